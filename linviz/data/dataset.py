@@ -1,0 +1,179 @@
+"""The table in memory: read-only columns that Scenes share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linviz.arrays import Array, Floats, Ints, Mask
+from linviz.solver.classes import class_number, number_name, sort_classes
+
+NO_LABEL = -1
+
+
+class Origin(IntEnum):
+    """Where a row's values come from."""
+
+    READ = 0
+    CHANGED = 1
+    ADDED = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers (float64, NaN in a gap) or text (int32 positions in `labels`, NO_LABEL in a gap)."""
+
+    name: str
+    values: Array
+    labels: tuple[str, ...] | None = None  # as classes: in sort_classes order, and some may have no row
+    strays: tuple[str, ...] = ()  # a few of the words that were read as gaps among numbers
+    names_rows: bool = False
+
+    def __post_init__(self) -> None:
+        self.values.flags.writeable = False
+
+    @classmethod
+    def of_numbers(cls, name: str, numbers: ArrayLike) -> Column:
+        return cls(name, np.array(numbers, dtype=np.float64))
+
+    @classmethod
+    def of_codes(cls, name: str, codes: ArrayLike, labels: Sequence[str]) -> Column:
+        """A text column from positions in `labels`, which may come in any order and repeat."""
+        ordered = sort_classes(set(labels))
+        position = {label: code for code, label in enumerate(ordered)}
+        recode = np.array([*(position[label] for label in labels), NO_LABEL], dtype=np.int32)
+        return cls(name, recode[np.asarray(codes, dtype=np.intp)], ordered)
+
+    @property
+    def gap(self) -> float:
+        return np.nan if self.labels is None else NO_LABEL
+
+    @cached_property
+    def gaps(self) -> Mask:
+        gaps: Mask = np.isnan(self.values) if self.labels is None else self.values == NO_LABEL
+        return gaps
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """The column as numbers, with NaN for gaps and for text that spells no number."""
+        if self.labels is None:
+            return self.values
+        spelled = np.array([*map(class_number, self.labels), None], dtype=np.float64)
+        return spelled[self.values]
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.labels is None or all(class_number(label) is not None for label in self.labels)
+
+    def as_classes(self) -> Column:
+        """The column with each distinct value as a label."""
+        if self.labels is not None:
+            return self
+        distinct = np.unique(self.values[~self.gaps])
+        codes = np.where(self.gaps, NO_LABEL, np.searchsorted(distinct, self.values)).astype(np.int32)
+        return replace(self, values=codes, labels=tuple(map(number_name, distinct)))
+
+    def as_numbers(self) -> Column:
+        return self if self.labels is None else replace(self, values=self.numbers, labels=None)
+
+    def text(self, row: int) -> str:
+        """One cell as it would be typed; a gap is empty."""
+        value = self.values[row]
+        if self.labels is None:
+            return "" if np.isnan(value) else number_name(value)
+        return "" if value == NO_LABEL else self.labels[value]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Columns of one length with distinct names.
+
+    A row keeps its id through every edit, and ids rise down the table, so undo, the selection and the
+    test split can tell rows apart while others come and go.
+    """
+
+    columns: tuple[Column, ...]
+    ids: Ints
+    origins: Array  # one Origin a row, as int8
+
+    @classmethod
+    def of(cls, columns: Iterable[Column]) -> Dataset:
+        columns = tuple(columns)
+        count = len(columns[0].values)
+        return cls(columns, np.arange(count, dtype=np.int32), np.zeros(count, dtype=np.int8))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, name: str) -> Column:
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._by_name)
+
+    def rows_of(self, ids: Ints) -> Ints:
+        """The positions of those of `ids` that are in the table."""
+        rows = np.searchsorted(self.ids, ids.astype(self.ids.dtype, copy=False))
+        inside = rows < len(self)
+        found: Ints = rows[inside][self.ids[rows[inside]] == ids[inside]]
+        return found
+
+    def with_column(self, column: Column, instead_of: str | None = None) -> Dataset:
+        """Put `column` in place of its namesake or of `instead_of`, or else at the end."""
+        old = column.name if instead_of is None else instead_of
+        if old not in self._by_name:
+            return replace(self, columns=(*self.columns, column))
+        if self[old] is column:
+            return self
+        return replace(self, columns=tuple(column if c.name == old else c for c in self.columns))
+
+    def with_cells(self, rows: Ints, cells: Mapping[str, ArrayLike]) -> Dataset:
+        """Change `rows` in the named columns; a text column takes codes."""
+
+        def changed(column: Column) -> Column:
+            values = column.values.copy()
+            values[rows] = cells[column.name]
+            return replace(column, values=values)
+
+        origins = self.origins
+        if not origins[rows].all():
+            origins = origins.copy()
+            origins[rows] = np.maximum(origins[rows], Origin.CHANGED)
+        return Dataset(tuple(changed(c) if c.name in cells else c for c in self.columns), self.ids, origins)
+
+    def with_rows(self, count: int, cells: Mapping[str, ArrayLike]) -> Dataset:
+        """Append `count` rows, with gaps in the columns that `cells` does not name."""
+
+        def longer(values: Array, added: ArrayLike) -> Array:
+            return np.concatenate([values, np.full(count, added, dtype=values.dtype)])
+
+        first_id = int(self.ids[-1]) + 1 if len(self) else 0
+        return Dataset(
+            tuple(replace(c, values=longer(c.values, cells.get(c.name, c.gap))) for c in self.columns),
+            longer(self.ids, first_id + np.arange(count)),
+            longer(self.origins, Origin.ADDED),
+        )
+
+    def take(self, rows: Ints | Mask) -> Dataset:
+        """Only `rows`, which must rise."""
+        columns = tuple(replace(c, values=c.values[rows]) for c in self.columns)
+        return Dataset(columns, self.ids[rows], self.origins[rows])
+
+    def without_rows(self, rows: Ints) -> Dataset:
+        keep = np.ones(len(self), dtype=bool)
+        keep[rows] = False
+        return self.take(keep)
+
+    def unused_name(self, wish: str) -> str:
+        taken = self._by_name
+        return next(n for n in (wish, *(f"{wish} {i + 2}" for i in range(len(taken)))) if n not in taken)
