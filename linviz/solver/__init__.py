@@ -1,0 +1,47 @@
+"""Linear models on numpy alone: arrays and settings in, a frozen Fit out."""
+
+from linviz.solver.basis import MAX_TERMS
+from linviz.solver.classes import class_number, number_name, sort_classes
+from linviz.solver.model import Model, Status
+from linviz.solver.models import MODELS
+from linviz.solver.path import TrainingPath
+from linviz.solver.problem import Floats, Ints, Problem, SolverError
+from linviz.solver.result import Fit
+from linviz.solver.settings import (
+    MAX_CLASSES,
+    MAX_DEGREE,
+    MAX_EPOCHS,
+    Optimizer,
+    Reduction,
+    Settings,
+    Targets,
+)
+from linviz.solver.solving import check, fit, gradient, line, solve
+
+__all__ = [
+    "MAX_CLASSES",
+    "MAX_DEGREE",
+    "MAX_EPOCHS",
+    "MAX_TERMS",
+    "MODELS",
+    "Fit",
+    "Floats",
+    "Ints",
+    "Model",
+    "Optimizer",
+    "Problem",
+    "Reduction",
+    "Settings",
+    "SolverError",
+    "Status",
+    "Targets",
+    "TrainingPath",
+    "check",
+    "class_number",
+    "fit",
+    "gradient",
+    "line",
+    "number_name",
+    "solve",
+    "sort_classes",
+]

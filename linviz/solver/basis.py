@@ -1,0 +1,183 @@
+"""Polynomials in centred, scaled features, and the way to and from the user's units.
+
+Every vector of terms or coefficients lists the monomials by rising degree and ends with the constant.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import combinations_with_replacement, product
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from linviz.solver.problem import Floats, SolverError
+
+MAX_TERMS = 2000
+MAX_EXPONENT = 140  # terms stay within 1e±140, so that sums of their squares stay finite
+EPSILON = float(np.finfo(np.float64).eps)
+
+_CENTRE_SAMPLE = 512
+_BLOCK_CELLS = 1 << 15  # a block of terms and its temporaries fit in the processor's cache
+_FLOAT32_SAFE = 1e30
+
+
+class Monomials:
+    """The monomials of some features up to a degree."""
+
+    def __init__(self, features: int, degree: int) -> None:
+        count = math.comb(features + degree, degree) - 1
+        if count > MAX_TERMS:
+            raise SolverError(
+                f"{features:,} features at degree {degree} make {count:,} terms; the limit is {MAX_TERMS:,}."
+            )
+        factors = [
+            term
+            for size in range(1, degree + 1)
+            for term in combinations_with_replacement(range(features), size)
+        ]
+        index = {term: row for row, term in enumerate([*factors, ()])}
+        self.degree = degree
+        self.size = count + 1
+        self.powers = tuple(tuple(map(term.count, range(features))) for term in factors)
+        # Each monomial above degree 1 is an earlier one times a feature.
+        self._products = [(index[term[:-1]], term[-1]) for term in factors[features:]]
+        # The binomial theorem: monomial k of (a + x) holds binomials[j, k] · x^j · a^quotients[j, k].
+        self._binomials = np.zeros((self.size, self.size))
+        self._quotients = np.zeros((self.size, self.size), dtype=np.intp)
+        for term, column in index.items():
+            for chosen in product((False, True), repeat=len(term)):
+                row = index[tuple(f for f, keep in zip(term, chosen, strict=True) if keep)]
+                rest = tuple(f for f, keep in zip(term, chosen, strict=True) if not keep)
+                self._binomials[row, column] += 1
+                self._quotients[row, column] = index[rest]
+
+    def complete(self, terms: Floats) -> Floats:
+        """Fill in (size, ...) `terms`, whose first rows hold the features."""
+        for row, (parent, feature) in enumerate(self._products, self.size - 1 - len(self._products)):
+            np.multiply(terms[parent], terms[feature], out=terms[row])
+        terms[-1] = 1.0
+        return terms
+
+    def substitution(self, shifts: Sequence[float], stretches: Sequence[float]) -> Floats:
+        """The matrix that takes a polynomial's coefficients in x to those in t, for x = shift + stretch·t."""
+        values = np.empty((self.size, 2))
+        values[: len(shifts), 0] = shifts
+        values[: len(shifts), 1] = stretches
+        self.complete(values)
+        return self._binomials * values[:, 0].take(self._quotients) * values[:, 1:]
+
+
+monomials = lru_cache(maxsize=16)(Monomials)
+
+
+class Basis:
+    """The monomials of u = (x − centre) / scale, in which high degrees stay well conditioned."""
+
+    def __init__(self, centres: Sequence[float], scales: Sequence[float], degree: int) -> None:
+        self.centres = tuple(centres)
+        self.scales = tuple(scales)
+        self.monomials = monomials(len(centres), degree)
+        self.size = self.monomials.size
+
+    @classmethod
+    def raw(cls, features: int, degree: int) -> "Basis":
+        """The monomials of the features as they are."""
+        return cls([0.0] * features, [1.0] * features, degree)
+
+    @classmethod
+    def around(cls, X: Floats, degree: int) -> "Basis":
+        """A basis in which every term of every row lies within ±1.
+
+        The centre is a median, which an outlier does not move; the scale is a power of two, which
+        divides exactly.
+        """
+        sample = np.sort(X[:: len(X) // _CENTRE_SAMPLE + 1].T)
+        middles = zip(
+            sample[:, (sample.shape[1] - 1) // 2].tolist(),
+            sample[:, sample.shape[1] // 2].tolist(),
+            strict=True,
+        )
+        centres = [low / 2 + high / 2 for low, high in middles]
+        scales = []
+        for centre, column in zip(centres, X.T, strict=True):
+            reach = max(float(column.max()) - centre, centre - float(column.min())) or abs(centre) or 1.0
+            size = max(reach, abs(centre))
+            if degree * math.log10(max(size, 1 / reach, size / reach)) > MAX_EXPONENT:
+                raise SolverError(
+                    f"A feature's values are too large or too close together for degree {degree}: "
+                    f"its terms would pass 1e±{MAX_EXPONENT}. Use other units or a lower degree."
+                )
+            if reach <= 4 * EPSILON * size:
+                reach = size  # constant but for rounding, which must not be magnified into a signal
+            scales.append(math.ldexp(1.0, math.frexp(reach)[1]))
+        return cls(centres, scales, degree)
+
+    @property
+    def rounding(self) -> float:
+        """How far the rounding of the features themselves can move a term."""
+        offset = max(abs(centre) / scale for centre, scale in zip(self.centres, self.scales, strict=True))
+        return EPSILON * self.monomials.degree * (1 + offset)
+
+    def coefficients_from(self, other: "Basis") -> Floats:
+        """The matrix that takes a polynomial's coefficients in another basis to this one."""
+        pairs = list(zip(self.centres, self.scales, other.centres, other.scales, strict=True))
+        return self.monomials.substitution(
+            [(centre - origin) / unit for centre, _, origin, unit in pairs],
+            [scale / unit for _, scale, _, unit in pairs],
+        )
+
+    @cached_property
+    def from_user(self) -> Floats:
+        """The matrix that takes weights and intercept in the user's units to coefficients."""
+        return self.monomials.substitution(self.centres, self.scales)
+
+    @cached_property
+    def to_user(self) -> Floats:
+        """The inverse of `from_user`."""
+        shifts = [-centre / scale for centre, scale in zip(self.centres, self.scales, strict=True)]
+        return self.monomials.substitution(shifts, [1 / scale for scale in self.scales])
+
+    def blocks(self, rows: int) -> list[slice]:
+        """Runs of rows that are small enough to work on in the cache."""
+        step = max(_BLOCK_CELLS // self.size, 1024)
+        return [slice(start, start + step) for start in range(0, rows, step)]
+
+    def terms(self, X: Floats) -> Floats:
+        """The terms of (n, d) points, as (size, n)."""
+        terms = np.empty((self.size, len(X)))
+        for row, column, centre, scale in zip(terms, X.T, self.centres, self.scales, strict=False):
+            np.subtract(column, centre, out=row)
+            row *= 1 / scale
+        return self.monomials.complete(terms)
+
+    def evaluate(self, coefficients: Floats, X: Floats) -> Floats:
+        """Polynomials (size,) or (K, size) at some points, as (n,) or (n, K)."""
+        values = np.empty((*coefficients.shape[:-1], len(X)))
+        for rows in self.blocks(len(X)):
+            values[..., rows] = coefficients @ self.terms(X[rows])
+        return values.T
+
+    def lattice(self, coefficients: Floats, xs: Floats, ys: Floats, dtype: DTypeLike) -> NDArray[Any]:
+        """Polynomials of two features on a lattice, as (..., len(ys), len(xs)).
+
+        They are first re-expanded about the lattice's own middle, so that float32 is enough.
+        """
+        degree = self.monomials.degree
+        axes = xs, ys
+        middles = [float(axis[0] + axis[-1]) / 2 for axis in axes]
+        halves = [abs(float(axis[-1] - axis[0])) / 2 or 1.0 for axis in axes]
+        local = coefficients @ Basis(middles, halves, degree).coefficients_from(self).T
+        largest = np.abs(local).max()
+        if np.dtype(dtype) == np.float32 and largest > _FLOAT32_SAFE:
+            local *= _FLOAT32_SAFE / largest  # keeps signs and order where the values cannot be held
+        x_powers, y_powers = zip(*self.monomials.powers, (0, 0), strict=True)
+        table = np.zeros((*local.shape[:-1], degree + 1, degree + 1))
+        table[..., y_powers, x_powers] = local
+        across, up = (
+            np.vander((axis - middle) / half, degree + 1, increasing=True)
+            for axis, middle, half in zip(axes, middles, halves, strict=True)
+        )
+        values: NDArray[Any] = (up @ table).astype(dtype) @ across.T.astype(dtype, order="C")
+        return values

@@ -1,0 +1,205 @@
+"""Training step by step, and the status of where it ended."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, repeat
+
+import numpy as np
+
+from linviz.solver.basis import MAX_EXPONENT, Basis
+from linviz.solver.design import triangular_root
+from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS
+from linviz.solver.model import Solution, Task
+from linviz.solver.path import Recorder, TrainingPath
+from linviz.solver.problem import Floats
+
+_CHUNK_CELLS = 1 << 18  # the work between two reports of progress
+_MAX_CHUNK = 256
+_ARRIVED = 1e-6  # how near the optimum's scores, relative to the targets' spread, counts as there
+
+
+def descend(task: Task, optimum: Solution) -> Solution:
+    """Gradient descent on all points, on batches or on single points, judged against the exact optimum."""
+    settings, count = task.settings, task.design.count
+    batch = min({"sgd": 1, "minibatch": settings.batch_size}.get(settings.optimizer, count), count)
+    terms, targets, to_user = _descent_terms(task)
+    if batch == count and task.loss in (SQUARED, SQUARED_PER_CLASS):
+        terms, targets = _compressed(task, terms, targets)
+
+    state = task.start
+    if settings.standardize:
+        state = np.linalg.solve(to_user, state.T).T
+    recorder = Recorder(state, len(terms))
+    total = settings.epochs * math.ceil(count / batch)
+    chunk = min(max(_CHUNK_CELLS // (min(batch, len(terms)) * state.size), 1), _MAX_CHUNK)
+    # Past this, squared errors could not be summed.
+    largest = 10.0**MAX_EXPONENT / max(terms.max(), -terms.min(), np.abs(to_user).max())
+    steps = _steps(task, terms, targets, state, batch)
+    overflowed = False
+    for done in range(0, total, chunk):
+        task.progress(done / total)
+        after, culprits = zip(*islice(steps, min(chunk, total - done)), strict=True)
+        states = np.array(after)
+        finite = np.abs(states).reshape(len(states), -1).max(axis=1) <= largest
+        overflowed = not finite.all()
+        recorder.extend(states[: finite.argmin()] if overflowed else states, list(culprits))
+        if overflowed:
+            break
+
+    recorded, states, rows = recorder.finish()
+    parameters = states @ to_user.T
+    losses = np.concatenate(
+        [task.loss.value(scores, targets).sum(axis=1) for scores in batched_scores(task, states, terms)]
+    )
+    path = TrainingPath(
+        recorded,
+        _objective(task, losses, parameters),
+        parameters,
+        parameters @ task.design.basis.from_user.T,
+        rows if settings.optimizer == "sgd" else None,
+    )
+    if not (overflowed or path.losses[-1] > path.losses[0] * (1 + 1e-12)):
+        return _judged(task, path, optimum)
+    fault = f"overflowed after {_steps_text(path)}" if overflowed else "ended above its starting loss"
+    message = (
+        f"The descent {fault} because the learning rate is too high; "
+        f"a rate of {_safe_rate(task, terms, batch):g} would work."
+    )
+    return Solution(path.coefficients[-1], parameters[-1], "diverged", message, path=path)
+
+
+def retrace(task: Task, coefficients: list[Floats], parameters: list[Floats], optimum: Solution) -> Solution:
+    """The solution of a method that took these steps from the task's start."""
+    start = task.start
+    all_parameters = np.array([start, *parameters])
+    states = np.array([start @ task.design.basis.from_user.T, *coefficients])
+    losses = np.zeros(len(states))
+    for rows, block in task.design.blocks:
+        losses += task.loss.value(np.moveaxis(states @ block, -1, 1), task.targets[rows]).sum(axis=1)
+    path = TrainingPath(
+        np.arange(len(states)), _objective(task, losses, all_parameters), all_parameters, states
+    )
+    return _judged(task, path, optimum)
+
+
+def batched_scores(task: Task, states: Floats, terms: Floats) -> Iterator[Floats]:
+    """The scores of many states on (n, p + 1) terms, a few states at a time: (some, n) or (some, n, K)."""
+    some = max(_CHUNK_CELLS // (4 * len(terms)), 1)
+    for first in range(0, len(states), some):
+        task.progress()
+        yield np.moveaxis(states[first : first + some] @ terms.T, -1, 1)
+
+
+def raw_terms(task: Task) -> Floats:
+    """Every point's raw terms, as (n, p + 1). Without an intercept the constant is 0, so b never moves."""
+    terms = Basis.raw(task.problem.X.shape[1], task.settings.degree).terms(task.problem.X).T
+    terms[:, -1] = task.settings.intercept
+    return terms
+
+
+def _descent_terms(task: Task) -> tuple[Floats, Floats, Floats]:
+    """The terms and targets that descent sees, and the matrix that takes its state to the user's units."""
+    terms, to_user = raw_terms(task), np.eye(task.design.basis.size)
+    if task.settings.standardize:
+        means, scales = task.design.standardising
+        terms[:, :-1] -= means
+        terms[:, :-1] /= scales
+        to_user[-1, :-1] = -means
+        to_user[:, :-1] /= scales
+    return terms, task.targets, to_user
+
+
+def _compressed(task: Task, terms: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """A few rows with the same summed squared error as all the points, whatever the weights."""
+    size = terms.shape[1]
+    blocks = (np.column_stack([terms[rows], targets[rows]]).T for rows, _ in task.design.blocks)
+    root = triangular_root(blocks, size + targets[0].size)
+    return root[:, :size].copy(), root[:, size:].reshape(-1, *targets.shape[1:]).copy()
+
+
+def _steps(
+    task: Task, terms: Floats, targets: Floats, state: Floats, batch: int
+) -> Iterator[tuple[Floats, int]]:
+    """Each step's new state and the first row of its batch, without end.
+
+    A batch bears its share of the penalty, and `mean` divides by the batch's size.
+    """
+    settings, count, slope = task.settings, task.design.count, task.loss.slope
+    penalised = np.append(np.full(terms.shape[1] - 1, settings.l2 / count), 0.0)
+
+    def rate_and_decay(size: int) -> tuple[float, Floats]:
+        rate = settings.learning_rate / (size if settings.reduction == "mean" else 1)
+        return rate, 1 - rate * size * penalised
+
+    def batches() -> Iterator[tuple[Floats, Floats, Floats, Floats, int]]:
+        rate, decay = rate_and_decay(batch)
+        if batch == count:
+            yield from repeat((terms.T, targets, rate * terms, decay, 0))
+        random = np.random.default_rng(settings.seed)
+        while True:
+            order = random.permutation(count)
+            for first in range(0, count, batch):
+                rows = order[first : first + batch]
+                some = terms.take(rows, axis=0)
+                own_rate, own_decay = (rate, decay) if len(rows) == batch else rate_and_decay(len(rows))
+                yield some.T, targets.take(rows, axis=0), own_rate * some, own_decay, int(rows[0])
+
+    for columns, wanted, scaled, decay, row in batches():
+        change = slope(state.dot(columns).T, wanted).T.dot(scaled)
+        state = (state * decay if settings.l2 else state) - change
+        yield state, row
+
+
+def _objective(task: Task, losses: Floats, parameters: Floats) -> Floats:
+    """Summed losses with the penalty added, on the settings' reduction."""
+    settings = task.settings
+    weights = parameters[..., :-1] * (task.design.term_scales if settings.standardize else 1.0)
+    penalties = np.square(math.sqrt(settings.l2 / 2) * weights).reshape(len(weights), -1).sum(axis=1)
+    objective: Floats = (losses + penalties) / (task.design.count if settings.reduction == "mean" else 1)
+    return objective
+
+
+def _safe_rate(task: Task, terms: Floats, batch: int) -> float:
+    """A round rate of at most one over the objective's largest curvature, so that every step descends."""
+    settings, count = task.settings, task.design.count
+    if batch == count:
+        per_point = np.linalg.eigvalsh(terms.T @ terms)[-1] / count
+    else:
+        per_point = 10 * np.square(terms).sum(axis=1).max()  # smaller still, as batches are noisy
+    curvature = task.loss.curvature * per_point + settings.l2 / count
+    rate = 1 / (curvature * (1 if settings.reduction == "mean" else batch))
+    unit = 10.0 ** math.floor(math.log10(rate))
+    return float(math.floor(rate / unit) * unit)
+
+
+def _judged(task: Task, path: TrainingPath, optimum: Solution) -> Solution:
+    """The last step, with the optimum's status if the gradient has vanished there and `stopped` if not."""
+    coefficients, parameters = path.coefficients[-1], path.parameters[-1]
+    if optimum.status == "separable":
+        message = (
+            f"Training stopped after {_steps_text(path)}; the classes separate, "
+            "so the weights would grow for ever."
+        )
+        return Solution(coefficients, parameters, "stopped", message, path=path)
+    gap = coefficients - optimum.coefficients
+    if task.coding.per_class and task.loss is not SQUARED_PER_CLASS:
+        gap = gap - gap.mean(axis=0)  # softmax ignores what all the scores share
+    distance = np.linalg.norm(gap @ task.design.root.T) / math.sqrt(task.design.count)
+    if not distance <= _ARRIVED * (task.targets.std() or np.abs(task.targets).max() or 1.0):
+        message = f"Training stopped after {_steps_text(path)}, before reaching the best fit."
+        return Solution(coefficients, parameters, "stopped", message, path=path)
+    if optimum.status == "no-boundary":
+        return replace(optimum, path=path)
+    message = f"Training reached the best fit within {_steps_text(path)}."
+    return replace(
+        optimum,
+        coefficients=coefficients,
+        parameters=parameters,
+        message=message if optimum.status == "ok" else optimum.message,
+        path=path,
+    )
+
+
+def _steps_text(path: TrainingPath) -> str:
+    return "1 step" if path.total_steps == 1 else f"{path.total_steps:,} steps"

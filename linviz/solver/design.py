@@ -1,0 +1,145 @@
+"""The design matrix of a problem, a block of rows at a time, and what is measured on it."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from linviz.solver.basis import Basis
+from linviz.solver.problem import Floats
+
+_KEPT_CELLS = 1 << 22  # above this, polynomial terms are rebuilt on each pass rather than stored
+
+
+class Progress:
+    """Tells a watcher how far the work is. The watcher cancels by raising."""
+
+    def __init__(self, watch: Callable[[float], None] | None) -> None:
+        self._watch = watch
+        self._fraction = 0.0
+
+    def __call__(self, fraction: float = 0.0) -> None:
+        if self._watch is not None:
+            self._fraction = max(self._fraction, min(fraction, 1.0))
+            self._watch(self._fraction)
+
+
+def triangular_root(blocks: Iterable[Floats], size: int) -> Floats:
+    """R with RᵀR = Σ block·blockᵀ, by QR, which does not square the condition number."""
+    root = np.zeros((size, size))
+    for block in blocks:
+        root = np.linalg.qr(np.hstack([root.T, block]).T, mode="r")
+    return root
+
+
+class Blocks:
+    """A (terms, n) matrix as a series of (rows, block) pairs."""
+
+    def __init__(
+        self, rows: list[slice], build: Callable[[int], Floats], keep: bool, progress: Progress
+    ) -> None:
+        self._rows = rows
+        self._build = build
+        self._keep = keep
+        self._kept: dict[int, Floats] = {}
+        self._progress = progress
+
+    def _block(self, index: int) -> Floats:
+        block = self._kept.get(index)
+        if block is None:
+            block = self._build(index)
+            if self._keep:
+                self._kept[index] = block
+        return block
+
+    def __iter__(self) -> Iterator[tuple[slice, Floats]]:
+        for index, rows in enumerate(self._rows):
+            self._progress()
+            yield rows, self._block(index)
+
+    def map(self, change: Callable[[slice, Floats], Floats]) -> "Blocks":
+        """Another matrix, each block of which is made from this one's."""
+        return Blocks(self._rows, lambda i: change(self._rows[i], self._block(i)), self._keep, self._progress)
+
+
+class Design:
+    """The terms of every point in a well-conditioned basis."""
+
+    def __init__(self, X: Floats, degree: int, intercept: bool, progress: Progress) -> None:
+        self.basis = basis = Basis.around(X, degree)
+        self.count = len(X)
+        self.intercept = intercept
+        rows = basis.blocks(self.count)
+        keep = degree == 1 or self.count * basis.size <= _KEPT_CELLS
+        self.blocks = Blocks(rows, lambda index: basis.terms(X[rows[index]]), keep, progress)
+
+    @cached_property
+    def gram(self) -> Floats:
+        """Σ ψψᵀ over the points' terms ψ."""
+        gram = np.zeros((self.basis.size, self.basis.size))
+        for _, block in self.blocks:
+            gram += block.dot(block.T)
+        return gram
+
+    @cached_property
+    def root(self) -> Floats:
+        """The Gram matrix's triangular root."""
+        return triangular_root((block for _, block in self.blocks), self.basis.size)
+
+    @property
+    def tolerance(self) -> float:
+        """The relative size below which a direction in the data is only rounding."""
+        return min(max(1e-13, 8 * self.basis.rounding), 1e-7)
+
+    @property
+    def means(self) -> Floats:
+        """The mean of each term of the basis."""
+        means: Floats = self.gram[-1] / self.count
+        return means
+
+    @property
+    def term_means(self) -> Floats:
+        """The mean of each raw term."""
+        return self.means @ self.basis.from_user[:, :-1]
+
+    @cached_property
+    def term_deviations(self) -> Floats:
+        """The standard deviation of each raw term (dividing by n); 0 where it is constant."""
+        means, expansion = self.means[:-1], self.basis.from_user[:-1, :-1]
+        squares = self.gram[:-1, :-1] / self.count
+        variances = ((squares - means[:, None] * means) @ expansion * expansion).sum(axis=0)
+        # A variance that is lost in the cancellation above, or in the data's rounding, is none.
+        sizes = np.sqrt(squares.diagonal()) @ np.abs(expansion)
+        floor = np.maximum(1e-7 * sizes, 1e-15 * np.abs(self.term_means))
+        deviations: Floats = np.sqrt(np.where(variances > floor**2, variances, 0.0))
+        return deviations
+
+    @cached_property
+    def term_scales(self) -> Floats:
+        """What standardising divides each raw term by."""
+        return np.where(self.term_deviations > 0, self.term_deviations, 1.0)
+
+    @property
+    def standardising(self) -> tuple[Floats, Floats]:
+        """What is subtracted from each raw term (nothing without an intercept), and what it is divided by."""
+        return self.term_means * self.intercept, self.term_scales
+
+    def moments(self, values: Floats) -> Floats:
+        """Σ value·ψ for (n,) or (n, K) values, as (size,) or (size, K)."""
+        moments = np.zeros((self.basis.size, *values.shape[1:]))
+        for rows, block in self.blocks:
+            moments += block.dot(values[rows])
+        return moments
+
+    def is_unrelated(self, values: Floats) -> bool:
+        """Whether no term correlates with the values beyond rounding, so that the best weights are 0."""
+        sizes = np.sqrt(self.gram.diagonal())
+        if self.intercept:
+            values = values - values.mean(axis=0)
+            moments, sizes = self.moments(values)[:-1], sizes[:-1]
+        else:
+            expansion = self.basis.from_user[:, :-1].T
+            moments, sizes = expansion @ self.moments(values), np.abs(expansion) @ sizes
+        noise = self.tolerance * math.sqrt(np.vdot(values, values))
+        return bool((np.abs(moments).T <= noise * sizes).all())

@@ -1,0 +1,95 @@
+"""Minimises ½ aᵀGa + Σ cost·max(0, 1 − a·z) in time linear in the number of points z."""
+
+import numpy as np
+
+from linviz.solver.design import Progress
+from linviz.solver.problem import Floats
+
+_DIRECT_POINTS = 2000
+_MAX_STEPS = 150
+_GAP = 1e-15  # relative to the objective
+_TO_BOUNDARY = 0.995
+
+
+def minimise_hinge(points: Floats, penalty: Floats, guess: Floats | None, progress: Progress) -> Floats:
+    """The optimum for (size, n) points, each already multiplied by its class's sign.
+
+    Of many points only those near the margin matter one by one. Those well outside cost nothing, and those
+    well inside cost what their mean does. Grouping them can only lower the objective, so the answer is
+    exact once every point lies where it was assumed to.
+    """
+    size, count = points.shape
+    if count <= max(_DIRECT_POINTS, 20 * size):
+        return _interior_point(points, np.ones(count), penalty, progress)
+    kept = int(np.sqrt(size) * count ** (2 / 3))
+    if guess is None:
+        sample = np.random.default_rng(0).integers(count, size=min(kept, count // 2))
+        guess = minimise_hinge(points[:, sample], penalty * (len(sample) / count), None, progress)
+    else:
+        kept = 100 * size
+    while kept < count // 2:
+        slack = 1 - guess @ points
+        near = np.zeros(count, dtype=bool)
+        near[np.argpartition(np.abs(slack), kept)[:kept]] = True
+        inside = slack > 0
+        for _ in range(4):
+            grouped = (inside & ~near).astype(np.float64)
+            members = max(grouped.sum(), 1.0)
+            some = np.column_stack([points[:, near], points @ grouped / members])
+            costs = np.append(np.ones(some.shape[1] - 1), members)
+            found = _interior_point(some, costs, penalty, progress)
+            slack = 1 - found @ points
+            strayed = np.where(inside, slack < -1e-9, slack > 1e-9) & ~near
+            if not strayed.any():
+                return found
+            if np.count_nonzero(strayed) > kept:
+                break
+            near |= strayed
+        kept *= 4
+    return _interior_point(points, np.ones(count), penalty, progress)
+
+
+def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Progress) -> Floats:
+    """Mehrotra's predictor-corrector method, on margin + shortfall − surplus = 1.
+
+    The rows of `state` are the surplus and the shortfall, then their multipliers α and cost − α.
+    """
+    size, count = points.shape
+    point = np.zeros(size)
+    state = np.ones((4, count))
+    state[1], state[2:] = 2.0, costs / 2
+    primal, dual = state[:2], state[2:]
+    change = np.empty_like(state)
+    best, least = point, np.inf
+    for _ in range(_MAX_STEPS):
+        progress()
+        margins, pull = point.dot(points), penalty.dot(point)
+        objective = point.dot(pull) / 2 + costs.dot(np.maximum(1 - margins, 0))
+        gap = np.vdot(primal, dual)
+        # Rounding in the margins adds to the objective what the shortfalls do not.
+        smooth = min(objective, point.dot(pull) / 2 + costs.dot(primal[1]))
+        if smooth <= least * (1 + 1e-13):
+            best, least = point, smooth
+        if not gap > _GAP * smooth:
+            break
+        ratios = primal / dual
+        weights = 1 / (ratios[0] + ratios[1])
+        weighted = points * weights
+        values, vectors = np.linalg.eigh(penalty + weighted.dot(points.T))
+        inverse = (vectors / np.maximum(values, values[-1] * 1e-17)).dot(vectors.T)
+        imbalance = points.dot(dual[0]) - pull
+        wanted = np.zeros_like(primal)  # each product of a variable and its multiplier, over the multiplier
+        for predicting in (True, False):
+            residual = 1 - margins + wanted[0] - wanted[1]
+            step = inverse.dot(imbalance + weighted.dot(residual))
+            np.multiply(residual - step.dot(points), weights, out=change[2])
+            np.negative(change[2], out=change[3])
+            np.subtract(wanted - primal, ratios * change[2:], out=change[:2])
+            length = 1 / max(-(change / state).min() / _TO_BOUNDARY, 1.0)
+            if predicting:
+                products = change[:2] * change[2:]
+                left = max(1 - length + length**2 * products.sum() / gap, 0.0)
+                wanted = (left**3 * gap / (2 * count) - length * products) / dual
+        point = point + length * step
+        state += length * change
+    return best

@@ -1,0 +1,75 @@
+"""Turns what a caller passes to `fit` into checked arrays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from linviz.solver.classes import number_name, sort_classes
+from linviz.solver.problem import Floats, Ints, SolverError
+from linviz.solver.settings import MAX_CLASSES
+
+_LABEL_SAMPLE = 256
+
+
+def finite_numbers(values: ArrayLike, name: str) -> Floats:
+    """The values as finite floats."""
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
+            raise TypeError(array.dtype)
+        numbers = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise SolverError(f"{name} must hold only real numbers, in rows of equal length.") from error
+    if not np.isfinite(numbers).all():
+        row = np.argwhere(~np.isfinite(np.atleast_1d(numbers)))[0, 0]
+        raise SolverError(f"{name} has a missing or infinite value at index {row}.")
+    return numbers
+
+
+def feature_matrix(X: ArrayLike) -> Floats:
+    """(n, d) finite floats; a flat sequence is one feature."""
+    matrix = finite_numbers(X, "X")
+    if matrix.ndim == 1:
+        matrix = matrix[:, None]
+    if matrix.ndim != 2 or not matrix.shape[1]:
+        raise SolverError(
+            f"X must have a row for each point and at least one column, not shape {matrix.shape}."
+        )
+    return matrix
+
+
+def target_column(y: ArrayLike, rows: int) -> NDArray[Any]:
+    """One value for each row of X."""
+    try:
+        column = np.asarray(y)
+    except ValueError as error:
+        raise SolverError("y must have one value for each point.") from error
+    if column.shape not in ((rows,), (rows, 1)):
+        raise SolverError(f"y must have one value for each of the {rows} points, not shape {column.shape}.")
+    return column.reshape(rows)
+
+
+def label_name(label: object) -> str:
+    """The name of the class that a label stands for."""
+    if label is None or (isinstance(label, float | np.floating) and not np.isfinite(label)):
+        raise SolverError("y has a missing or infinite label.")
+    return number_name(float(label)) if isinstance(label, float | np.floating) else str(label)
+
+
+def encode_labels(y: NDArray[Any]) -> tuple[Ints, tuple[str, ...], NDArray[Any]]:
+    """Each row's class code, the classes' names in order, and a label of each class."""
+    # A sample nearly always holds every class, which saves looking at each label in Python.
+    labels = {label_name(label): label for label in set(y[:: len(y) // _LABEL_SAMPLE + 1].tolist())}
+    while len(labels) <= MAX_CLASSES:
+        classes = sort_classes(labels)
+        codes = np.zeros(len(y), dtype=np.int8)
+        for count, name in enumerate(classes, 1):
+            codes += (y == labels[name]).view(np.int8) * np.int8(count)
+        if codes.all():
+            return codes - np.int8(1), classes, np.array([labels[name] for name in classes], dtype=y.dtype)
+        missed = y[codes == 0][:1].tolist()[0]
+        if label_name(missed) in labels:
+            raise SolverError(f"y has two different labels that both read {label_name(missed)}.")
+        labels[label_name(missed)] = missed
+    raise SolverError(f'y has more than {MAX_CLASSES} classes. To fit numbers, use model="regression".')

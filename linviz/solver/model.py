@@ -1,0 +1,186 @@
+"""What a model is: a row of facts, and a function from a Task to a Solution."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from linviz.solver.basis import Basis
+from linviz.solver.coding import Coding
+from linviz.solver.design import Design, Progress
+from linviz.solver.losses import Loss
+from linviz.solver.path import TrainingPath
+from linviz.solver.problem import Floats, Ints, Problem
+from linviz.solver.settings import Optimizer, Settings
+from linviz.solver.whitening import Whitening
+
+Status = Literal["needs-data", "diverged", "stopped", "separable", "not-unique", "no-boundary", "ok"]
+
+DEFAULTS = {field.name: field.default for field in fields(Settings) if field.name != "model"}
+
+_OPTIMIZER_OPTIONS: dict[Optimizer, frozenset[str]] = {
+    "exact": frozenset(),
+    "gd": frozenset({"learning_rate", "epochs", "start"}),
+    "minibatch": frozenset({"learning_rate", "epochs", "start", "seed", "batch_size"}),
+    "sgd": frozenset({"learning_rate", "epochs", "start", "seed"}),
+    "newton": frozenset({"epochs", "start"}),
+}
+_TRAINING_OPTIONS = frozenset().union(*_OPTIMIZER_OPTIONS.values())
+OPTIMIZERS = tuple(_OPTIMIZER_OPTIONS)
+# The options of a model that minimises a smooth, penalised loss with any of the optimizers.
+SMOOTH_OPTIONS = _TRAINING_OPTIONS | {"degree", "intercept", "l2", "standardize", "optimizer", "reduction"}
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """A model's answer. Arrays are (p + 1,), or (K, p + 1) with a score for each class; intercept last."""
+
+    coefficients: Floats  # in the basis
+    parameters: Floats  # in the user's units
+    status: Status = "ok"
+    message: str = "The best fit was found."
+    basis: Basis | None = None  # if not the design's
+    stand_in: float | None = None  # a penalty on standardised terms that replaced the settings' own
+    standard_errors: Floats | None = None
+    support_vectors: Ints | None = None
+    path: TrainingPath | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """All that a model needs to solve one problem."""
+
+    problem: Problem
+    settings: Settings  # options that are not in use have their defaults
+    coding: Coding
+    counts: list[int]  # the points of each outcome
+    loss: Loss
+    design: Design
+    progress: Progress
+    earlier: tuple[Basis, Solution] | None  # an answer of the same model and shape, to start from
+
+    @cached_property
+    def targets(self) -> Floats:
+        """The numbers to fit: (n,), or one-hot (n, K)."""
+        return self.coding.targets(self.problem.y)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The shape of a solution's arrays."""
+        return self.coding.shape(self.design.basis.size)
+
+    @property
+    def warm(self) -> Floats | None:
+        """The earlier answer's coefficients in this design's basis."""
+        if self.earlier is None:
+            return None
+        basis, solution = self.earlier
+        return solution.coefficients @ self.design.basis.coefficients_from(basis).T
+
+    @property
+    def start(self) -> Floats:
+        """Where training starts, in the user's units: zero, unless the settings give a start that fits."""
+        start = np.zeros(self.shape)
+        if self.settings.start is not None and len(self.settings.start) == start.size:
+            start.flat = self.settings.start
+        if not self.settings.intercept:
+            start[..., -1] = 0.0
+        return start
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """One row of the table of models."""
+
+    name: str
+    title: str
+    explanation: str
+    method: str  # the family of mathematics, for derivations and exported code
+    scale: Literal["score", "probability"] | None  # what the threshold is on; None for regression
+    options: frozenset[str]
+    loss_name: str
+    loss: Loss
+    coding: Callable[[tuple[str, ...], Settings], Coding]
+    solve: Callable[[Task], Solution]
+    per_class_loss: Loss | None = None
+    optimizers: tuple[Optimizer, ...] = ()
+    has_margins: bool = False
+    # The λ of the term (λ/2)‖w‖² that the objective adds to the summed loss.
+    penalty: Callable[[Settings], float] = lambda settings: settings.l2
+
+    @property
+    def classifies(self) -> bool:
+        """Whether the target is a class."""
+        return self.scale is not None
+
+    @property
+    def multiclass(self) -> bool:
+        """Whether it can give each class a score."""
+        return self.per_class_loss is not None
+
+    def loss_for(self, coding: Coding) -> Loss:
+        """The loss that suits a coding."""
+        return self.per_class_loss if coding.per_class and self.per_class_loss else self.loss
+
+    def options_in_use(self, settings: Settings) -> frozenset[str]:
+        """The options that the model reads with the chosen optimizer."""
+        if not self.optimizers:
+            return self.options
+        return (self.options - _TRAINING_OPTIONS) | _OPTIMIZER_OPTIONS[settings.optimizer]
+
+    def unused(self, settings: Settings) -> list[str]:
+        """The options that were changed from their defaults but are not in use."""
+        used = self.options_in_use(settings)
+        return [
+            name for name, value in DEFAULTS.items() if name not in used and getattr(settings, name) != value
+        ]
+
+    def effective(self, settings: Settings) -> Settings:
+        """The settings with every option that is not in use at its default."""
+        unused: dict[str, Any] = {name: DEFAULTS[name] for name in self.unused(settings)}
+        return replace(settings, **unused) if unused else settings
+
+
+def solution_at(coordinates: Floats, whitening: Whitening, errors: Floats | None = None) -> Solution:
+    """The solution at some whitened coordinates, which is `not-unique` if the design lacks a direction."""
+    coefficients, parameters = coordinates.dot(whitening.to_basis.T), coordinates.dot(whitening.to_user.T)
+    if whitening.unique:
+        return Solution(coefficients, parameters, standard_errors=errors)
+    message = (
+        "Many weights fit equally well, because there are too few points or a term is constant or "
+        "repeats others; one such fit is shown."
+    )
+    return Solution(coefficients, parameters, "not-unique", message)
+
+
+def flattened(task: Task, solution: Solution, intercept: Floats | float) -> Solution:
+    """A solution whose weights are zero but for rounding, with weights of exactly 0."""
+    parameters = np.zeros(task.shape)
+    parameters[..., -1] = intercept if task.settings.intercept else 0.0
+    solution = replace(solution, coefficients=parameters, parameters=parameters)
+    if solution.status != "ok" or not task.coding.classes:
+        return solution
+    message = "The best weights are all 0, so there is no boundary; a higher degree may find a curved one."
+    return replace(solution, status="no-boundary", message=message, standard_errors=None)
+
+
+def with_absent_classes(task: Task, solution: Solution) -> Solution:
+    """Add rows for the classes that have no points: so far below the others' mean that they never win."""
+    present = np.array(task.counts) > 0
+    if present.all():
+        return solution
+
+    def widened(rows: Floats) -> Floats:
+        wide = np.tile(rows.mean(axis=0), (len(present), 1))
+        wide[:, -1] -= 40.0
+        wide[present] = rows
+        return wide
+
+    return replace(
+        solution,
+        coefficients=widened(solution.coefficients),
+        parameters=widened(solution.parameters),
+        standard_errors=None,
+    )

@@ -1,0 +1,17 @@
+"""The table of models, in the order of the picker. A new model is a new file and a row here."""
+
+from linviz.solver.model import Model
+from linviz.solver.models import lda, least_squares, logistic, perceptron, regression, signed_distance, svm
+
+MODELS: dict[str, Model] = {
+    model.name: model
+    for model in (
+        regression.MODEL,
+        least_squares.MODEL,
+        logistic.MODEL,
+        signed_distance.MODEL,
+        perceptron.MODEL,
+        lda.MODEL,
+        svm.MODEL,
+    )
+}

@@ -1,0 +1,76 @@
+"""Linear discriminant analysis: Gaussian classes with one pooled covariance, and their shares as priors."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.solver.coding import probabilities
+from linviz.solver.losses import CROSS_ENTROPY, LOG
+from linviz.solver.model import Model, Solution, Task, flattened, solution_at, with_absent_classes
+from linviz.solver.problem import Floats
+from linviz.solver.whitening import whiten
+
+# Both are shares of the points' total scatter in the same direction.
+_SINGULAR = 1e-15
+_RIDGE = 1e-9
+
+
+def solve(task: Task) -> Solution:
+    design, counts = task.design, np.array(task.counts, dtype=np.float64)
+    present = np.flatnonzero(counts)
+    counts = counts[present]
+    whitening = whiten(design)
+    load = whitening.load.T
+
+    def members(rows: slice) -> Floats:
+        return (present[:, None] == task.coding.truth(task.problem.y[rows])).astype(np.float64)
+
+    means = np.zeros((design.basis.size, len(present)))
+    for rows, block in design.blocks:
+        means += block.dot(members(rows).T)
+    means /= counts
+    # The constant term has no scatter; giving it some keeps the matrix regular and changes no weight.
+    centre = load.dot(design.means)
+    scatter = design.count * centre[:, None] * centre
+    for rows, block in design.blocks:
+        deviations = load.dot(block - means.dot(members(rows)))
+        scatter += deviations.dot(deviations.T)
+    values, vectors = np.linalg.eigh(scatter)
+    singular = values[0] < _SINGULAR
+    if singular:
+        values = np.maximum(values, 0.0) + _RIDGE
+
+    # Each class's score is taken about the mean of all points.
+    offsets = (means.T - design.means).dot(load.T)
+    slopes = (offsets.dot(vectors) * (max(design.count - len(present), 1) / values)).dot(vectors.T)
+    priors = np.log(counts / design.count)
+    levels = priors - (slopes * offsets).sum(axis=1) / 2 - slopes.dot(centre)
+    if not task.coding.per_class:
+        slopes, levels, priors = slopes[1] - slopes[0], levels[1] - levels[0], priors[1] - priors[0]
+    solution = solution_at(slopes, whitening)
+    solution.coefficients[..., -1] += levels
+    solution.parameters[..., -1] += levels
+    if singular:
+        message = (
+            "The classes have no spread in some direction, so their covariance is singular; "
+            "the fit shown adds a vanishing ridge to it."
+        )
+        solution = replace(solution, status="not-unique", message=message)
+    if np.abs(offsets).max() < 1e-6 and all(task.counts) and design.is_unrelated(task.targets):
+        return flattened(task, solution, priors)
+    return with_absent_classes(task, solution)
+
+
+MODEL = Model(
+    name="lda",
+    title="Linear discriminant (LDA)",
+    explanation="Models each class as a Gaussian cloud, all of one shape, and picks the likelier class.",
+    method="lda",
+    scale="probability",
+    options=frozenset({"degree", "positive"}),
+    loss_name="log loss",
+    loss=LOG,
+    per_class_loss=CROSS_ENTROPY,
+    coding=probabilities,
+    solve=solve,
+)

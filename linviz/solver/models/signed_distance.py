@@ -1,0 +1,43 @@
+"""The largest sum of signed distances: max Σ y·w·(φ − c) with ‖w‖ = 1, c being the mean or the origin."""
+
+import numpy as np
+
+from linviz.solver.coding import signs
+from linviz.solver.losses import NEGATIVE_MARGIN
+from linviz.solver.model import Model, Solution, Task, flattened
+
+
+def solve(task: Task) -> Solution:
+    design, from_user = task.design, task.design.basis.from_user
+    if design.is_unrelated(task.targets):
+        return flattened(task, Solution(np.zeros(task.shape), np.zeros(task.shape)), 0.0)
+    if design.intercept:
+        moments = design.moments(task.targets - task.targets.mean())
+        moments[-1] = 0.0
+    else:
+        moments = design.moments(task.targets)
+    parameters = moments @ from_user
+    parameters[-1] = 0.0
+    parameters /= np.hypot.reduce(parameters)
+    coefficients = from_user @ parameters
+    if design.intercept:
+        coefficients[-1] = -coefficients[:-1] @ design.means[:-1]
+        parameters[-1] = -parameters[:-1] @ design.term_means
+    return Solution(coefficients, parameters)
+
+
+MODEL = Model(
+    name="signed-distance",
+    title="Signed distance",
+    explanation=(
+        "Turns a line through the mean of the points until their signed distances have the largest sum, "
+        "which suits classes of like size."
+    ),
+    method="signed-distance",
+    scale="score",
+    options=frozenset({"degree", "intercept", "positive"}),
+    loss_name="negative signed distance",
+    loss=NEGATIVE_MARGIN,
+    coding=signs,
+    solve=solve,
+)

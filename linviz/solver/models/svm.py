@@ -1,0 +1,81 @@
+"""The linear support vector machine: min ½‖w‖² + C Σ hinge, with b free."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.solver.coding import signs
+from linviz.solver.design import Design
+from linviz.solver.hinge import minimise_hinge
+from linviz.solver.losses import HINGE
+from linviz.solver.model import Model, Solution, Task, flattened, solution_at
+from linviz.solver.problem import Floats
+from linviz.solver.whitening import whiten
+
+_ON_MARGIN = 1e-6
+_FLAT = 1e-6  # scores that vary by less, at a cost that could make them vary by 1, are rounding
+
+
+def solve(task: Task) -> Solution:
+    design, targets = task.design, task.targets
+    cost = max(task.settings.cost, _least_cost(design))
+    whitening = whiten(design, 1 / cost)
+    points = np.empty((len(whitening.penalty), design.count))
+    for rows, block in design.blocks:
+        points[:, rows] = whitening.load.T.dot(block) * targets[rows]
+    warm = task.warm
+    guess = None if warm is None or not np.abs(warm).max() < 1e6 else whitening.locate(design, warm)
+    coordinates = minimise_hinge(points, whitening.penalty, guess, task.progress)
+
+    solution = solution_at(coordinates, whitening)
+    coefficients, parameters = solution.coefficients, solution.parameters
+    scores = coordinates.dot(points)
+    scores *= targets
+    if design.intercept:
+        scores -= coefficients[-1]
+        parameters[-1] -= coefficients[-1]
+        coefficients[-1] = 0.0
+    flat = np.abs(scores).max() < _FLAT / math.sqrt(design.count)
+    shrink = 0.0 if flat else task.settings.cost / cost
+    for values in (scores, coefficients, parameters):
+        values *= shrink
+    level = _middle_intercept(scores, targets, task.counts[1]) if design.intercept else 0.0
+    coefficients[-1] += level
+    parameters[-1] += level
+    support = np.flatnonzero((scores + level) * targets <= 1 + _ON_MARGIN * shrink)
+    solution = replace(solution, support_vectors=support)
+    return flattened(task, solution, level) if flat else solution
+
+
+def _least_cost(design: Design) -> float:
+    """A cost below which no score can cross the margins, so that the weights just shrink in proportion.
+
+    Solving there and scaling down keeps the digits of weights that are tiny beside the intercept.
+    """
+    squares = design.term_deviations**2 + (0.0 if design.intercept else design.term_means**2)
+    scatter = float(squares.sum()) * design.count
+    return 0.5 / (math.sqrt(design.count) * scatter) if scatter else 1.0
+
+
+def _middle_intercept(scores: Floats, targets: Floats, positives: int) -> float:
+    """The middle of the best intercepts: the loss's slope starts at −positives and rises by 1 at each kink."""
+    around = [positives - 1, positives]
+    low, high = np.argpartition(targets - scores, around)[around]
+    return float((targets[low] + targets[high]) - (scores[low] + scores[high])) / 2
+
+
+MODEL = Model(
+    name="svm",
+    title="Support vector machine",
+    explanation="Finds the widest margin between the classes, paying a cost for each point that strays into it.",
+    method="svm",
+    scale="score",
+    options=frozenset({"degree", "intercept", "positive", "cost"}),
+    loss_name="hinge loss",
+    loss=HINGE,
+    has_margins=True,
+    penalty=lambda settings: 1 / settings.cost,
+    coding=signs,
+    solve=solve,
+)

@@ -1,0 +1,248 @@
+"""A fitted model, and everything that can be asked of it."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from linviz.solver.basis import EPSILON, Basis
+from linviz.solver.coding import Coding
+from linviz.solver.inputs import feature_matrix
+from linviz.solver.losses import sigmoid, softmax
+from linviz.solver.model import Model, Solution, Status
+from linviz.solver.path import TrainingPath
+from linviz.solver.problem import Floats, Ints, SolverError
+from linviz.solver.settings import Settings
+
+_FARTHEST_LOGIT = 745.0  # stands for probabilities of exactly 0 and 1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit:
+    """The score z = w·φ(x) + b that a model found. Weights are in the user's units.
+
+    Scores and predictions go through a centred, scaled basis, never through the reported weights.
+    """
+
+    model: Model
+    settings: Settings
+    coding: Coding
+    basis: Basis
+    solution: Solution
+    penalty_used: tuple[float, bool] = (0.0, False)  # λ, and whether it acts on standardised terms
+    term_means: Floats | None = None  # what standardising subtracted, if anything was standardised
+    term_scales: Floats | None = None  # and what it divided by
+    labels: NDArray[Any] | None = None  # what `predict` calls each outcome, if not its name
+
+    def __repr__(self) -> str:
+        return f"Fit({self.model.name}, {self.status}, weights={self.weights}, intercept={self.intercept})"
+
+    @property
+    def status(self) -> Status:
+        return self.solution.status
+
+    @property
+    def message(self) -> str:
+        """The status in plain words."""
+        if self.usable and self.positive is not None and len(self.classes) > 2:
+            return f"{self.solution.message} It sets {self.classes[self.positive]} against the rest."
+        return self.solution.message
+
+    @property
+    def usable(self) -> bool:
+        return self.status != "needs-data"
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.coding.classes
+
+    @property
+    def positive(self) -> int | None:
+        """The positive class's index; None for regression or with a score for each class."""
+        return self.coding.positive
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        """What a point can be called: the negative and the positive name, or every class."""
+        return self.coding.outcomes
+
+    @property
+    def per_class(self) -> bool:
+        """Whether each class has a score, so that there is no threshold."""
+        return self.coding.per_class
+
+    @property
+    def levels(self) -> tuple[float, float] | None:
+        """Where the negative and the positive class sit on the output's scale."""
+        return self.coding.levels
+
+    @property
+    def default_threshold(self) -> float | None:
+        return None if self.levels is None else self.levels[0] / 2 + self.levels[1] / 2
+
+    @property
+    def weights(self) -> Floats:
+        """(p,), or (K, p) with a score for each class."""
+        return self.solution.parameters[..., :-1] + 0.0
+
+    @property
+    def intercept(self) -> Any:
+        """A float, or (K,) with a score for each class."""
+        return _last(self.solution.parameters)
+
+    @property
+    def powers(self) -> tuple[tuple[int, ...], ...]:
+        """For each weight, the exponent of each feature."""
+        return self.basis.monomials.powers
+
+    @property
+    def straight(self) -> bool:
+        return self.basis.monomials.degree == 1
+
+    @property
+    def has_boundary(self) -> bool:
+        """Whether it is a classifier whose score depends on the point."""
+        return self.model.classifies and bool(self.solution.coefficients[..., :-1].any())
+
+    @property
+    def standard_errors(self) -> Floats | None:
+        """Of the weights, then the intercept, for an unpenalised regression or logistic optimum."""
+        return self.solution.standard_errors
+
+    @property
+    def support_vectors(self) -> Ints | None:
+        """The rows on or inside the margins."""
+        return self.solution.support_vectors
+
+    @property
+    def path(self) -> TrainingPath | None:
+        return self.solution.path
+
+    def scores(self, X: ArrayLike) -> Floats:
+        """z for each point: (n,) or (n, K)."""
+        with np.errstate(all="ignore"):
+            return self.basis.evaluate(self.solution.coefficients, self._points(X))
+
+    def grid(self, xs: ArrayLike, ys: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+        """The scores of a two-feature fit on a lattice: (len(ys), len(xs)) or (K, len(ys), len(xs))."""
+        across, up = np.asarray(xs, dtype=np.float64), np.asarray(ys, dtype=np.float64)
+        with np.errstate(all="ignore"):
+            return self.basis.lattice(self.solution.coefficients, across, up, dtype)
+
+    def terms(self, X: ArrayLike) -> Floats:
+        """The raw monomials φ(x), as (n, p)."""
+        raw = Basis.raw(len(self.basis.centres), self.basis.monomials.degree)
+        return raw.terms(self._points(X))[:-1].T
+
+    def outputs(self, scores: Floats) -> Floats:
+        """Scores on the threshold's scale. With a score for each class, the classes are the last axis."""
+        if self.model.scale != "probability":
+            return scores
+        return softmax(scores) if self.per_class else sigmoid(scores)
+
+    def cut(self, threshold: float | None = None) -> float:
+        """A threshold (by default the model's own) as a score."""
+        if threshold is None:
+            threshold = self.default_threshold or 0.0
+        if self.model.scale != "probability" or self.per_class:
+            return threshold
+        if 0 < threshold < 1:
+            return math.log(threshold / (1 - threshold))
+        return math.copysign(_FARTHEST_LOGIT, threshold - 0.5)
+
+    def threshold_at(self, score: float) -> float:
+        """The inverse of `cut`."""
+        return float(sigmoid(np.asarray(score))) if self.model.scale == "probability" else float(score)
+
+    def decide(self, scores: Floats, threshold: float | None = None) -> Ints:
+        """Indices into `outcomes`. Ties go to the positive or first class, whichever way they rounded."""
+        rounding = 2 * EPSILON * float(np.abs(self.solution.coefficients).sum())
+        if self.per_class:
+            best: Ints = (scores >= scores.max(axis=-1, keepdims=True) - rounding).argmax(axis=-1)
+            return best
+        cut = self.cut(threshold)
+        if cut == -_FARTHEST_LOGIT and self.model.scale == "probability":
+            cut = -math.inf  # every probability is at least 0
+        return (scores >= cut - rounding).astype(np.intp)
+
+    def predict(self, X: ArrayLike, threshold: float | None = None) -> NDArray[Any]:
+        """Each point's label, or its fitted number for regression."""
+        if not self.usable:
+            raise SolverError(self.message)
+        scores = self.scores(feature_matrix(self._points(X)))
+        if not self.model.classifies:
+            return scores
+        labels = np.array(self.outcomes) if self.labels is None else self.labels
+        return labels[self.decide(scores, threshold)]
+
+    def truth(self, y: Ints) -> Ints:
+        """Class codes as indices into `outcomes`."""
+        return self.coding.truth(y)
+
+    def targets(self, y: NDArray[Any]) -> Floats:
+        """The numbers that the model fits: (n,), or one-hot (n, K)."""
+        return self.coding.targets(y)
+
+    def losses(self, scores: Floats, y: NDArray[Any]) -> Floats:
+        """Each point's loss. Leading axes of `scores` broadcast."""
+        with np.errstate(all="ignore"):
+            return self.model.loss_for(self.coding).value(scores, self.targets(y))
+
+    def penalty(self, weights: Floats) -> Floats:
+        """What the objective adds to the summed loss, for (..., p) or (..., K, p) weights."""
+        strength, standardised = self.penalty_used
+        if standardised and self.term_scales is not None:
+            weights = weights * self.term_scales
+        axes = (-2, -1) if self.per_class and weights.ndim > 1 else -1
+        penalty: Floats = np.square(math.sqrt(strength / 2) * weights).sum(axis=axes)
+        return penalty
+
+    def with_parameters(self, weights: ArrayLike, intercept: ArrayLike) -> "Fit":
+        """The same model with other weights, in the user's units."""
+        parameters = np.empty_like(self.solution.parameters)
+        parameters[..., :-1], parameters[..., -1] = weights, intercept
+        coefficients = parameters @ self.basis.from_user.T
+        return replace(
+            self, solution=Solution(coefficients, parameters, message="These weights were set by hand.")
+        )
+
+    def at(self, index: int) -> "Fit":
+        """The fit at one record of its training path."""
+        if self.path is None:
+            raise SolverError("This fit was solved exactly, so it has no training steps.")
+        solution = replace(
+            self.solution,
+            coefficients=self.path.coefficients[index],
+            parameters=self.path.parameters[index],
+            standard_errors=None,
+        )
+        return replace(self, solution=solution)
+
+    def centred(self) -> tuple[Floats, Floats, Floats, Any]:
+        """Round centres and scales, and the weights and intercept in u = (x − centre) / scale."""
+        exponents = [math.floor(math.log10(scale)) for scale in self.basis.scales]
+        centres = [round(c, 1 - e) + 0.0 for c, e in zip(self.basis.centres, exponents, strict=True)]
+        scales = [10.0**exponent for exponent in exponents]
+        change = Basis(centres, scales, self.basis.monomials.degree).coefficients_from(self.basis)
+        coefficients = self.solution.coefficients @ change.T
+        return np.array(centres), np.array(scales), coefficients[..., :-1], _last(coefficients)
+
+    def _points(self, X: ArrayLike) -> Floats:
+        features = len(self.basis.centres)
+        try:
+            points = np.asarray(X, dtype=np.float64)
+        except (TypeError, ValueError) as error:
+            raise SolverError("X must be a table of numbers with rows of equal length.") from error
+        if points.ndim < 2:
+            points = points.reshape(-1, 1) if features == 1 else points.reshape(1, -1)
+        if points.shape[1:] != (features,):
+            raise SolverError(
+                f"X must have as many columns as were fitted, {features}, not {points.shape[-1]}."
+            )
+        return points
+
+
+def _last(parameters: Floats) -> Any:
+    return float(parameters[-1]) + 0.0 if parameters.ndim == 1 else parameters[:, -1] + 0.0

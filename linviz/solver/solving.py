@@ -1,0 +1,174 @@
+"""The ways in: `fit` for scripts, and `solve`, `check`, `line` and `gradient` for prepared problems."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linviz.solver.basis import MAX_EXPONENT, Basis, monomials
+from linviz.solver.coding import Coding
+from linviz.solver.design import Design, Progress
+from linviz.solver.inputs import encode_labels, feature_matrix, finite_numbers, label_name, target_column
+from linviz.solver.model import DEFAULTS, Model, Solution, Task
+from linviz.solver.models import MODELS
+from linviz.solver.problem import Floats, Problem, SolverError
+from linviz.solver.result import Fit
+from linviz.solver.settings import Settings
+
+
+def fit(
+    X: ArrayLike, y: ArrayLike, model: str = "logistic", *, warm: Fit | None = None, **options: Any
+) -> Fit:
+    """Fit a model to points X, (n, d) or (n,), with labels y, or numbers for `regression`.
+
+    The options are the fields of `Settings`. `warm`, an earlier fit, may save time and never changes
+    the answer. Bad input raises `SolverError`.
+    """
+    row = _model(model)
+    for name in options.keys() - DEFAULTS.keys():
+        raise SolverError(f"There is no option {name}. The options are {', '.join(DEFAULTS)}.")
+    if options.get("positive") is not None:
+        options["positive"] = label_name(options["positive"])
+    if options.get("start") is not None:
+        options["start"] = tuple(finite_numbers(options["start"], "start").ravel().tolist())
+    settings = Settings(model, **options)
+    for name in row.unused(settings):
+        condition = f" with the optimizer {settings.optimizer}" if name in row.options else ""
+        raise SolverError(f"The model {model} has no option {name}{condition}.")
+
+    X = feature_matrix(X)
+    y = target_column(y, len(X))
+    if row.classifies:
+        codes, classes, labels = encode_labels(y)
+        problem = Problem(X, codes, classes)
+    else:
+        problem = Problem(X, finite_numbers(y, "y"))
+    check(problem, settings)
+    result = solve(problem, settings, warm=warm)
+    if not (row.classifies and result.usable):
+        return result
+    if result.positive is not None and len(classes) == 2:
+        labels = labels[[1 - result.positive, result.positive]]
+    elif result.positive is not None:
+        labels = np.array([result.outcomes[0], labels[result.positive]], dtype=object)
+    return replace(result, labels=labels)
+
+
+def check(problem: Problem, settings: Settings) -> None:
+    """Refuse a positive class, targets or a start that do not suit the data. `solve` passes over them."""
+    model = _model(settings.model)
+    settings = model.effective(settings)
+    if settings.positive is not None and settings.positive not in problem.classes:
+        raise SolverError(
+            f"There is no class {settings.positive}. The classes are {', '.join(problem.classes)}."
+        )
+    coding = model.coding(problem.classes, settings)
+    if settings.targets == "numbers" and len(problem.classes) > 1 and not coding.uses_own_numbers:
+        raise SolverError(
+            "The targets can be the classes' own numbers only with two classes whose names are numbers, "
+            "the larger being the positive one."
+        )
+    if settings.start is not None:
+        size = math.prod(coding.shape(monomials(problem.X.shape[1], settings.degree).size))
+        if len(settings.start) != size:
+            raise SolverError(
+                f"The start needs {size} numbers (the weights, then the intercept), not {len(settings.start)}."
+            )
+
+
+def solve(
+    problem: Problem,
+    settings: Settings,
+    *,
+    warm: Fit | None = None,
+    watch: Callable[[float], None] | None = None,
+) -> Fit:
+    """Fit a model, passing over the options that it lacks. Any thread may call this.
+
+    `warm` may be any earlier fit. `watch` is called often with the fraction done, and cancels by
+    raising. `SolverError` is raised only past the limits on the number and size of the terms.
+    """
+    model = _model(settings.model)
+    used = model.effective(settings)
+    coding = model.coding(problem.classes, used)
+    counts = coding.counts(problem.y)
+    if lack := _lack(problem, model, coding, counts):
+        basis = Basis.raw(problem.X.shape[1], used.degree)
+        nothing = np.zeros(coding.shape(basis.size))
+        return Fit(model, settings, coding, basis, Solution(nothing, nothing, "needs-data", lack))
+    if not model.classifies and max(problem.y.max(), -problem.y.min()) > 10.0**MAX_EXPONENT:
+        raise SolverError(f"The target's values are too large: the limit is 1e{MAX_EXPONENT}.")
+
+    progress = Progress(watch)
+    with np.errstate(all="ignore"):
+        design = Design(problem.X, used.degree, used.intercept, progress)
+        earlier = None
+        if (
+            warm is not None
+            and warm.usable
+            and (warm.model, warm.coding, warm.powers) == (model, coding, design.basis.monomials.powers)
+        ):
+            earlier = warm.basis, warm.solution
+        task = Task(problem, used, coding, counts, model.loss_for(coding), design, progress, earlier)
+        solution = model.solve(task)
+        penalty = (solution.stand_in, True) if solution.stand_in else (model.penalty(used), used.standardize)
+        standardising = design.standardising if penalty[1] else (None, None)
+    return Fit(model, settings, coding, solution.basis or design.basis, solution, penalty, *standardising)
+
+
+def line(weights: ArrayLike, intercept: float, problem: Problem, settings: Settings) -> Fit:
+    """A straight, single-score fit of the settings' model with the given weights. Nothing is solved."""
+    model = _model(settings.model)
+    settings = replace(settings, degree=1)
+    coding = model.coding(problem.classes, settings)
+    if coding.per_class:
+        positive = settings.positive if settings.positive in problem.classes else problem.classes[-1]
+        settings = replace(settings, positive=positive, targets=None)
+        coding = model.coding(problem.classes, settings)
+    used = model.effective(settings)
+    standardised = used.standardize and len(problem.X) > 0
+    standardising = (
+        Design(problem.X, 1, used.intercept, Progress(None)).standardising if standardised else (None, None)
+    )
+    basis = Basis.raw(problem.X.shape[1], 1)
+    nothing = Solution(np.zeros(basis.size), np.zeros(basis.size))
+    blank = Fit(model, settings, coding, basis, nothing, (model.penalty(used), standardised), *standardising)
+    return blank.with_parameters(weights, intercept)
+
+
+def gradient(fit: Fit, problem: Problem) -> Floats:
+    """The objective's gradient as descent sees it, weights then intercept.
+
+    It is on standardised terms and divided by n where the settings say so.
+    """
+    settings = fit.model.effective(fit.settings)
+    slopes = fit.model.loss_for(fit.coding).slope(fit.scores(problem.X), fit.targets(problem.y))
+    terms, pull = fit.terms(problem.X), fit.penalty_used[0] * fit.weights
+    if fit.term_means is not None and fit.term_scales is not None:
+        pull = pull * fit.term_scales**2
+        if settings.standardize:
+            terms, pull = (terms - fit.term_means) / fit.term_scales, pull / fit.term_scales
+    total = np.empty_like(fit.solution.parameters)
+    total[..., :-1] = slopes.T @ terms + pull
+    total[..., -1] = slopes.sum(axis=0) if settings.intercept else 0.0
+    return total / max(len(slopes), 1) if fit.settings.reduction == "mean" else total
+
+
+def _model(name: str) -> Model:
+    if name not in MODELS:
+        raise SolverError(f"There is no model {name}. The models are {', '.join(MODELS)}.")
+    return MODELS[name]
+
+
+def _lack(problem: Problem, model: Model, coding: Coding, counts: list[int]) -> str | None:
+    """What to do next, if there is too little to fit."""
+    if not len(problem.y):
+        return "There are no points yet. Add some" + (" of two classes." if model.classifies else ".")
+    if not model.classifies or sum(count > 0 for count in counts) > 1:
+        return None
+    if coding.positive is not None and len(coding.classes) > 2 and not counts[1]:
+        return f"The positive class, {coding.outcomes[1]}, has no points. Add one, or pick another class."
+    return "All the points are of one class. Add a point of another class."
