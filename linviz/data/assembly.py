@@ -1,0 +1,121 @@
+"""From the cells that a reader found to a Table with named, typed columns."""
+
+import unicodedata
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from linviz.data.cells import unguarded
+from linviz.data.dataset import Column, Dataset
+from linviz.data.errors import DataError
+from linviz.data.footers import without_clutter
+from linviz.data.grid import Grid, Row
+from linviz.data.labels import text_column
+from linviz.data.layout import Layout, reach
+from linviz.data.survey import DecimalRules, Survey
+from linviz.data.table import AmbiguousTable, ReadOptions, Table, Watch, check_limits, part_of
+from linviz.data.wording import counted, listed, quoted
+
+_ROW_NAME_HEADERS = ("", "id", "index", "row.names", "unnamed: 0")
+_MOST_STRAYS = 5
+
+
+def assemble(
+    grid: Grid, layout: Layout, options: ReadOptions, watch: Watch, guess: str | None = None
+) -> Table:
+    """`guess` is the decimal mark that the top of the table suggested, where the user chose none."""
+    notes = list(layout.notes)
+    if not len(grid):
+        raise DataError("The table has a header but no rows of data.")
+    grid = without_clutter(grid, layout, options.decimal or guess or ".", notes)
+    check_limits(rows=len(grid))
+    _check_lengths(grid, layout, options.separator)
+
+    headers = layout.names or [""] * max(layout.width, len(grid.columns))
+    kept = [j for j, header in enumerate(headers) if header or grid.column(j).filled.any()]
+    if not kept:
+        raise DataError("The table holds nothing but gaps.")
+    names = _distinct([headers[j] for j in kept], has_header=layout.names is not None)
+    steps = np.linspace(0, 1, 2 * len(kept) + 1).tolist()
+    watches = (part_of(watch, start, stop) for start, stop in pairwise(steps))
+    surveys = [Survey(grid.column(j), next(watches)) for j in kept]
+    rules = DecimalRules(grid, options.separator)
+    decimal = options.decimal or guess or rules.of_table(surveys) or "."
+
+    columns = []
+    for name, survey, step in zip(names, surveys, watches, strict=True):
+        step(0)
+        if survey.is_numeric or not survey.cells.filled.any():
+            mark = options.decimal or rules.of_column(survey, decimal)
+            columns.append(_number_column(name, survey, mark, notes, step))
+        else:
+            columns.append(text_column(name, survey.cells, notes, step))
+            if survey.numbers > survey.words:
+                words = listed(_words(survey), 3)
+                notes.append(f"{quoted(name)} was read as text: too many cells are not numbers ({words}).")
+    if layout.names is not None and len(kept) > 1 and headers[kept[0]].casefold() in _ROW_NAME_HEADERS:
+        columns[0] = replace(columns[0], names_rows=True)
+    target = names[kept.index(layout.target)] if layout.target in kept else None
+    decided = replace(options, header=layout.names is not None, decimal=decimal)
+    return Table(Dataset.of(columns), decided, notes=tuple(notes), target=target)
+
+
+def _check_lengths(grid: Grid, layout: Layout, separator: str | None) -> None:
+    """A row with a cell too many cannot be matched to the columns; nor, between spaces, one with too few."""
+    if separator is None:
+        return
+    odd = np.zeros(len(grid), dtype=bool)
+    for cells in grid.columns[layout.width :]:
+        odd |= cells.filled
+    if odd.any():
+        position = int(odd.argmax())
+        raise length_error(int(grid.lines[position]), reach(grid.row(position)), layout.width, separator)
+
+
+def length_error(line: int, cells: int, width: int, separator: str) -> AmbiguousTable:
+    if cells < width:
+        cause = "Between spaces an empty cell cannot be seen: write NA in it."
+    elif separator == ",":
+        cause = "A decimal comma, or a comma in a text, needs quotes around its cell."
+    else:
+        cause = "Check the separator, and put quotes around cells that hold it."
+    return AmbiguousTable(
+        f"Row {line} has {counted(cells, 'cell')}, but the table has {counted(width, 'column')}. {cause}"
+    )
+
+
+def _distinct(headers: Row, *, has_header: bool) -> list[str]:
+    wishes = [unicodedata.normalize("NFC", " ".join(unguarded(header).split())) for header in headers]
+    taken, names = set(wishes), list[str]()
+    for position, wish in enumerate(wishes, 1):
+        name = wish
+        if not wish or wish in names:
+            stem = wish or (
+                f"x{position}" if not has_header else "row" if position == 1 else f"column {position}"
+            )
+            name = next(n for n in (stem, *(f"{stem} {k + 2}" for k in range(len(taken)))) if n not in taken)
+            taken.add(name)
+        names.append(name)
+    return names
+
+
+def _words(survey: Survey) -> list[str]:
+    return list(dict.fromkeys(survey.cells.texts[survey.is_word].tolist()))
+
+
+def _number_column(name: str, survey: Survey, decimal: str, notes: list[str], watch: Watch) -> Column:
+    values = survey.values(decimal, watch)
+    strays = _words(survey)
+    if strays:
+        notes.append(
+            f"{quoted(name)} has {counted(survey.words, 'gap')} where words stood: {listed(strays)}."
+        )
+    if symbols := sorted({group.spelling.symbol for group in survey.groups} - {""}):
+        notes.append(f"The numbers in {quoted(name)} were read without their {listed(symbols)}.")
+    if survey.doubtful:
+        row = survey.first(survey.doubtful)
+        text = survey.cells.text(row)
+        if decimal not in text:
+            notes.append(f"In {quoted(name)}, {quoted(text)} was read as {values[row]:.15g}.")
+    return Column(name, values, strays=tuple(strays[:_MOST_STRAYS]))

@@ -1,0 +1,135 @@
+"""What the text of one cell stands for: a number, a gap or a word."""
+
+import math
+import re
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from linviz.arrays import Floats
+from linviz.data.errors import DataError
+from linviz.data.wording import quoted
+
+# Gaps in any column.
+GAPS = frozenset(
+    {"", "?", "-", "--", "–", "—", ".", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "\\N"}
+    | {"NaN", "nan", "NAN", "NULL", "null", "#N/A", "#NA", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"}
+    | {"#NAME?", "#NULL!"}
+)
+# Gaps among numbers, in any letter case. Among words, "None" or "Missing" may well be a class.
+_NUMBER_GAPS = frozenset(
+    {*map(str.casefold, GAPS), "none", "nil", "missing", "..", "...", "…", "---", "-nan", "n.d.", "n/d"}
+    | {sign + word for sign in ("", "+", "-", "−") for word in ("inf", "infinity", "∞")}
+)
+
+_SPACES = " \xa0\u2009\u202f"
+_GROUPING = _SPACES + "'’"
+_MINUS = "-−–‒－"
+_SIGN = f"[{_MINUS}+＋]"
+_CURRENCY = r"(?:(?:US|R|A|C)?\$|[€£¥￥₹₩₽₺]|EUR|USD|GBP|CHF|kr\.?|zł)"
+_NUMBER = re.compile(
+    rf"(?P<bracket>\()?(?P<sign>{_SIGN})?\s?(?:(?P<before>{_CURRENCY})\s?(?P<inner>{_SIGN})?)?"
+    rf"(?P<core>(?P<digits>[.,．]?\d(?:[\d.,．，{_GROUPING}]*[\d.．])?)(?:[eE][-+−]?\d+)?)"
+    rf"(?:\s?(?P<after>[%％]|{_CURRENCY}))?(?P<trailing>[-−])?(?(bracket)\))"
+)
+_MARKS = {".": ".．", ",": ",，"}
+_OTHER = {".": ",", ",": "."}
+_DIGITS = {
+    mark: re.compile(
+        rf"(?:\d*|(?!0)\d{{1,3}}([{_MARKS[other]}{_GROUPING}])(?:(?:\d{{3}}\1)*|(?:\d\d\1)+)\d{{3}})"
+        rf"(?:[{_MARKS[mark]}]\d*)?"
+    )
+    for mark, other in _OTHER.items()
+}
+_TO_PYTHON = {
+    mark: str.maketrans(_MARKS[mark] + "−", "..-", _MARKS[other] + _GROUPING)
+    for mark, other in _OTHER.items()
+}
+_LONGEST_NUMBER = 400
+
+
+class Kind(Enum):
+    GAP = 0
+    NUMBER = 1
+    WORD = 2
+
+
+class Spelling(NamedTuple):
+    """How a number is written."""
+
+    start: int  # text[start:stop] holds the digits, marks and exponent
+    stop: int
+    negative: bool
+    marks: str  # the decimal marks under which it is a number: ".", "," or both
+    doubtful: bool  # the two marks give two values, as with 1,234
+    symbol: str  # a currency or percent sign
+
+
+def spelling_of(text: str) -> Spelling | None:
+    found = _NUMBER.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
+    if found is None:
+        return None
+    digits = found["digits"]
+    marks = "".join(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))
+    signs = [sign for sign in found.group("bracket", "sign", "inner", "trailing") if sign]
+    if not marks or len(signs) > 1:
+        return None
+    negative = any(sign in f"({_MINUS}" for sign in signs)
+    doubtful = len(marks) == 2 and any(mark in digits for mark in ".,．，")
+    return Spelling(*found.span("core"), negative, marks, doubtful, found["before"] or found["after"] or "")
+
+
+def values_of(texts: Sequence[str], spelling: Spelling, decimal: str) -> Floats:
+    """The values of texts that share a spelling. `decimal` settles the doubtful ones."""
+    start, stop = spelling.start, spelling.stop
+    mark = decimal if decimal in spelling.marks else spelling.marks
+    cores = "\n".join([text[start:stop] for text in texts]).translate(_TO_PYTHON[mark]).split("\n")
+    values = np.fromiter(map(float, cores), np.float64, len(cores))
+    return -values if spelling.negative else values
+
+
+def is_number_gap(text: str) -> bool:
+    return text.casefold() in _NUMBER_GAPS
+
+
+def kind_of(text: str) -> Kind:
+    if is_number_gap(text):
+        return Kind.GAP
+    return Kind.WORD if spelling_of(text) is None else Kind.NUMBER
+
+
+def number_in(text: str, decimal: str = ".") -> float | None:
+    spelling = spelling_of(text)
+    return None if spelling is None else float(values_of([text], spelling, decimal)[0])
+
+
+def parse_cell(text: str) -> float:
+    """A number typed by the user, with either decimal mark; NaN for a gap."""
+    text = text.strip()
+    if text in GAPS or text.casefold() == "none":
+        return math.nan
+    spelling, number = spelling_of(text), number_in(text)
+    if spelling is None or number is None or not math.isfinite(number):
+        raise DataError(f"{quoted(text)} is not a number.")
+    if spelling.doubtful and "," in text:
+        whole, fraction = text.replace(",", ""), text.replace(",", ".")
+        raise DataError(f"{quoted(text)} could be {whole} or {fraction}. Type one of those.")
+    return number
+
+
+_PLAIN_NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def guarded(text: str) -> str:
+    """The text behind an apostrophe, if it would be taken for a formula, a gap or an amount."""
+    bare = text.lstrip("'").strip()
+    if not bare or _PLAIN_NUMBER.fullmatch(bare):
+        return text
+    return f"'{text}" if bare.startswith(_FORMULA_STARTS) or bare in GAPS or spelling_of(bare) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text

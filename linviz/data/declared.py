@@ -1,0 +1,76 @@
+"""Formats that declare their columns: Weka's .arff and Orange's .tab."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from linviz.data.errors import DataError
+from linviz.data.grid import Row
+from linviz.data.layout import Layout
+from linviz.data.table import check_limits
+
+_RELATION = re.compile(r"^[ \t]*@relation\b", re.IGNORECASE | re.MULTILINE)
+_DATA = re.compile(r"^[ \t]*@data[ \t]*$\n?", re.IGNORECASE | re.MULTILINE)
+_ATTRIBUTE = re.compile(
+    r"""^[ \t]*@attribute[ \t]+(?:'((?:\\.|[^'\\\n])*)'|"([^"\n]*)"|([^\s{]+))[ \t]*(.*)""",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ARFF_COMMENT = re.compile(r"^[ \t]*%.*", re.MULTILINE)
+_ARFF_QUOTED = re.compile(r"""'((?:\\.|[^'\\\n])*)'|"((?:\\.|[^"\\\n])*)\"""")
+_ESCAPE = re.compile(r"\\(.)")
+
+_ORANGE_TYPE = re.compile(r"c|d|s|t|continuous|discrete|string|time|text|basket|numeric|categorical|")
+_ORANGE_FLAG = re.compile(r"class|c|meta|m|ignore|i|weight|w|-dc|\S+=\S*")
+_ORANGE_PREFIX = re.compile(r"(?:[cmi][CDST]?|[CDST][cmi]?)#(?=.)")
+
+
+def is_arff(head: str) -> bool:
+    return _RELATION.search(head) is not None and _ATTRIBUTE.search(head) is not None
+
+
+def arff_layout(head: str) -> tuple[Layout, int]:
+    """The declared columns, and the offset at which the data starts."""
+    data = _DATA.search(head)
+    if data is None:
+        raise DataError("The ARFF file has no @data line.")
+    attributes = _ATTRIBUTE.findall(head, 0, data.start())
+    if not attributes:
+        raise DataError("The ARFF file declares no @attribute above its @data line.")
+    check_limits(columns=len(attributes))
+    if re.search(r"^[ \t]*\{", head[data.end() :], re.MULTILINE):
+        raise DataError("The ARFF file is in the sparse form, which linviz does not read. Save it in full.")
+    names = [_ESCAPE.sub(r"\1", "".join(name)) for *name, _ in attributes]
+    kinds = [kind.lower() for *_, kind in attributes]
+    numeric = tuple(j for j, kind in enumerate(kinds) if kind.startswith(("numeric", "real", "integer")))
+    target = len(names) - 1 if kinds[-1].startswith("{") else None  # Weka's habit
+    return Layout(names, head.count("\n", 0, data.end()), len(names), numeric, target=target), data.end()
+
+
+def arff_as_csv(blocks: Iterator[str]) -> Iterator[str]:
+    """ARFF data has % comments, either kind of quote, and backslashes."""
+
+    def requote(found: re.Match[str]) -> str:
+        return '"' + _ESCAPE.sub(r"\1", found[1] or found[2] or "").replace('"', '""') + '"'
+
+    for block in blocks:
+        block = _ARFF_COMMENT.sub("", block) if "%" in block else block
+        yield _ARFF_QUOTED.sub(requote, block) if "'" in block or "\\" in block else block
+
+
+def orange_layout(rows: Sequence[Row]) -> Layout | None:
+    """Orange puts a row of types and a row of roles below the names, or letters such as cD# before them."""
+    if len(rows) > 1 and any(map(_ORANGE_PREFIX.match, rows[0])):
+        prefixes = [found[0] if (found := _ORANGE_PREFIX.match(name)) else "" for name in rows[0]]
+        names = [name.removeprefix(prefix) for name, prefix in zip(rows[0], prefixes, strict=True)]
+        target = next((j for j, prefix in enumerate(prefixes) if "c" in prefix), None)
+        return Layout(names, 1, len(names), target=target)
+    if len(rows) < 3:
+        return None
+    names, types, roles = rows[:3]
+    # A discrete column may list its values in place of a type.
+    typed = any(map(_ORANGE_TYPE.fullmatch, filter(None, types))) and len(types) == len(names)
+    typed = typed and all(_ORANGE_TYPE.fullmatch(kind) or " " in kind for kind in types)
+    if not typed or not all(_ORANGE_FLAG.fullmatch(flag) for role in roles for flag in role.split()):
+        return None
+    numeric = tuple(j for j, kind in enumerate(types) if kind in ("c", "continuous", "numeric"))
+    target = next((j for j, role in enumerate(roles) if {"class", "c"} & set(role.split())), None)
+    return Layout(names, 3, len(names), numeric, target=target)

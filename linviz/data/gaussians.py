@@ -1,0 +1,79 @@
+"""The best possible rule for two known Gaussian classes in the plane, and its error."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.arrays import Floats
+
+_RAYS = 4_096
+
+
+@dataclass(frozen=True)
+class Gaussian:
+    mean_x: float
+    mean_y: float
+    spread_x: float
+    spread_y: float
+    correlation: float
+
+    @property
+    def mean(self) -> Floats:
+        return np.array([self.mean_x, self.mean_y], dtype=np.float64)
+
+    @property
+    def root(self) -> Floats:
+        """L with covariance L·Lᵀ."""
+        across = math.sqrt(1 - self.correlation**2)
+        return np.array([[self.spread_x, 0], [self.spread_y * self.correlation, self.spread_y * across]])
+
+    def place(self, e: Floats, f: Floats) -> Floats:
+        """Standard normal draws as points of this class, of shape (2, n)."""
+        return self.mean[:, None] + self.root @ np.stack([e, f])
+
+    def log_density(self) -> tuple[Floats, Floats, float]:
+        """Q, w and b with log density xᵀQx + w·x + b, but for a constant that all classes share."""
+        precision = np.linalg.inv(self.root @ self.root.T)
+        linear = precision @ self.mean
+        return -precision / 2, linear, float(-self.mean @ linear / 2 - np.log(np.diag(self.root)).sum())
+
+
+def _odds(a: Gaussian, b: Gaussian, share: float) -> tuple[Floats, Floats, float]:
+    (qa, wa, ba), (qb, wb, bb) = a.log_density(), b.log_density()
+    return qb - qa, wb - wa, bb - ba + math.log(share / (1 - share))
+
+
+def log_odds(a: Gaussian, b: Gaussian, share: float) -> tuple[Floats, float]:
+    """log P(b|x)/P(a|x) as weights of x₁, x₂, x₁², x₁·x₂, x₂² and an intercept. `share` is the prior of b."""
+    q, w, intercept = _odds(a, b, share)
+    return np.array([*w, q[0, 0], 2 * q[0, 1], q[1, 1]]), intercept
+
+
+def error_rate(a: Gaussian, b: Gaussian, share: float) -> float:
+    q, w, intercept = _odds(a, b, share)
+    if not q.any() and not w.any():  # the classes are one and the same
+        return min(share, 1 - share)
+    return (1 - share) * _chance_positive(a, q, w, intercept) + share * _chance_positive(
+        b, -q, -w, -intercept
+    )
+
+
+def _chance_positive(source: Gaussian, q: Floats, w: Floats, b: float) -> float:
+    """P(xᵀQx + w·x + b > 0), exact along each ray from the mean and averaged over the rays.
+
+    On a ray the form is a quadratic in the whitened radius r, and P(radius > r) = exp(−r²/2).
+    """
+    angles = (np.arange(_RAYS) + 0.5) * (2 * np.pi / _RAYS)
+    rays, mean = source.root @ np.stack([np.cos(angles), np.sin(angles)]), source.mean
+    square, linear = (rays * (q @ rays)).sum(axis=0), (2 * q @ mean + w) @ rays
+    constant = mean @ q @ mean + w @ mean + b
+    with np.errstate(divide="ignore", invalid="ignore"):
+        half = -(linear + np.copysign(np.sqrt(linear**2 - 4 * square * constant), linear)) / 2
+        roots = np.stack([half / square, constant / half])
+    far = 40.0  # no probability is left beyond
+    roots = np.sort(np.nan_to_num(roots, nan=0.0).clip(0, far), axis=0)
+    edges = np.vstack([np.zeros(_RAYS), roots, np.full(_RAYS, far)])
+    middles = (edges[:-1] + edges[1:]) / 2
+    positive = (square * middles + linear) * middles + constant > 0
+    return float((positive * -np.diff(np.exp(-(edges**2) / 2), axis=0)).sum(axis=0).mean())

@@ -1,0 +1,108 @@
+"""The cells of a table as a reader finds them, before the columns are given types."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linviz.arrays import Array, Floats, Ints, Mask
+from linviz.solver.classes import number_name
+
+NO_TEXT = -1
+Row = list[str]
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column. A cell is a number that its source has already parsed, a text, or empty."""
+
+    numbers: Floats  # NaN for a text or an empty cell
+    codes: Ints  # positions in `texts`, or NO_TEXT
+    texts: Array  # stripped strings, which may repeat or have lost their rows
+
+    @classmethod
+    def of_numbers(cls, numbers: Floats) -> Cells:
+        return cls(numbers, np.full(len(numbers), NO_TEXT, dtype=np.int32), np.empty(0, dtype=object))
+
+    @classmethod
+    def empty(cls, count: int) -> Cells:
+        return cls.of_numbers(np.full(count, np.nan))
+
+    @classmethod
+    def of_codes(cls, codes: Ints, texts: Sequence[str]) -> Cells:
+        stripped = np.array([*map(str.strip, texts), ""], dtype=object)
+        recode = np.where(stripped == "", NO_TEXT, np.arange(len(stripped))).astype(np.int32)
+        return cls(np.full(len(codes), np.nan), recode[codes], stripped[:-1])
+
+    @classmethod
+    def of_texts(cls, texts: Sequence[str]) -> Cells:
+        positions: dict[str, int] = {}
+        codes = np.array([positions.setdefault(text, len(positions)) for text in texts], dtype=np.int32)
+        return cls.of_codes(codes, list(positions))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Cells]) -> Cells:
+        codes, offset = [], 0
+        for part in parts:
+            codes.append(np.where(part.codes < 0, NO_TEXT, part.codes + offset) if offset else part.codes)
+            offset += len(part.texts)
+        numbers, texts = [part.numbers for part in parts], [part.texts for part in parts]
+        return cls(np.concatenate(numbers), np.concatenate(codes), np.concatenate(texts))
+
+    @property
+    def filled(self) -> Mask:
+        filled: Mask = (self.codes != NO_TEXT) | ~np.isnan(self.numbers)
+        return filled
+
+    def holds(self, text: str) -> Mask:
+        holds: Mask = np.append(self.texts == text, False)[self.codes]
+        return holds
+
+    def text(self, row: int) -> str:
+        if self.codes[row] != NO_TEXT:
+            return str(self.texts[self.codes[row]])
+        return "" if np.isnan(self.numbers[row]) else number_name(self.numbers[row])
+
+    def take(self, rows: Mask | slice) -> Cells:
+        return replace(self, numbers=self.numbers[rows], codes=self.codes[rows])
+
+
+@dataclass(frozen=True)
+class Grid:
+    columns: list[Cells]
+    lines: Ints  # each row's number in its source, from 1, for messages
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[Row], lines: Sequence[int], width: int) -> Grid:
+        columns = [Cells.of_texts([row[j] if j < len(row) else "" for row in rows]) for j in range(width)]
+        return cls(columns, np.array(lines, dtype=np.int32))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Grid]) -> Grid:
+        width = max(len(part.columns) for part in parts)
+        columns = [Cells.joined([part.column(j) for part in parts]) for j in range(width)]
+        return cls(columns, np.concatenate([part.lines for part in parts]))
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def filled(self) -> Mask:
+        """The rows with anything in them."""
+        filled = np.zeros(len(self), dtype=bool)
+        for cells in self.columns:
+            filled |= cells.filled
+        return filled
+
+    def column(self, position: int) -> Cells:
+        return self.columns[position] if position < len(self.columns) else Cells.empty(len(self))
+
+    def row(self, position: int) -> Row:
+        return [cells.text(position) for cells in self.columns]
+
+    def take(self, rows: Mask | slice) -> Grid:
+        if not isinstance(rows, slice) and rows.all():
+            return self
+        return Grid([cells.take(rows) for cells in self.columns], self.lines[rows])

@@ -1,0 +1,225 @@
+"""Finding the header and the first row of data among the rows at the top of a table."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from linviz.data.cells import Kind, kind_of, number_in
+from linviz.data.errors import DataError
+from linviz.data.grid import Row
+from linviz.data.table import AmbiguousTable, check_limits
+from linviz.data.wording import counted, quoted
+
+HEAD_ROWS = 300
+
+_RULE = re.compile(r"(?=.*(?:[-=_─]{3}|:-|-:))[-=_─┼+|: ]+|(?:```|~~~)\w*")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|in .+|.*[%°/²³$€£^].*|[kMGcmµμun]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|Ω|mol|Wh|bar|cal)[23]?"
+    r"|(?i:h|hrs?|hours?|mins?|minutes|secs?|seconds|days|weeks|months|yrs?|years|in|inch(?:es)?|ft|feet|lbs?"
+    r"|mi|miles|mph|rpm|ppm|psi|deg ?[cf]?|degrees|rad|eur|usd|gbp|pts|points|pcs|units?|percent|grams"
+    r"|met(?:er|re)s|kilograms|dollars|euros|mmhg|db)|[KCF]"
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: Row | None  # None without a header
+    start: int  # the position of the first row of data
+    width: int
+    numeric: tuple[int, ...] = ()  # the columns that start as numbers
+    notes: tuple[str, ...] = ()
+    target: int | None = None
+
+
+def is_rule(row: Row) -> bool:
+    """A line that is only drawn: the dashes under a Markdown header, or a code fence."""
+    return _RULE.fullmatch("".join(row)[:2_000]) is not None and not set(row) <= {"-", "--", ""}
+
+
+def reach(row: Row) -> int:
+    """The length of a row without its empty end."""
+    return next((len(row) - i for i, cell in enumerate(reversed(row)) if cell), 0)
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell for cell in row if cell]
+
+
+class _Head:
+    """The rows at the top that hold something, by their position in the source."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.rows = {i: row for i, row in enumerate(rows) if any(row) and not is_rule(row)}
+        if not self.rows:
+            raise DataError("The table is empty.")
+        check_limits(columns=max(map(reach, self.rows.values())))
+        self.kinds = {i: [kind_of(cell) for cell in row[: reach(row)]] for i, row in self.rows.items()}
+        with_numbers = [i for i, kinds in self.kinds.items() if Kind.NUMBER in kinds] or list(self.rows)
+        lower = with_numbers[len(with_numbers) // 3 :]  # clear of titles
+        lengths = Counter(len(self.rows[i]) for i in reversed(lower))
+        self.length = lengths.most_common(1)[0][0]
+        usual = [i for i in lower if len(self.rows[i]) == self.length]
+        self.width = max(len(self.kinds[i]) for i in usual)
+        self.fill = sorted(len(_filled(self.rows[i])) for i in usual)[len(usual) // 2]
+        tally = Counter((j, kind) for i in lower for j, kind in enumerate(self.kinds[i]))
+        self.numeric = [j for j in range(self.width) if tally[j, Kind.NUMBER] > tally[j, Kind.WORD]]
+        self.textual = [j for j in range(self.width) if j not in self.numeric and tally[j, Kind.WORD]]
+
+    def cell(self, i: int, j: int) -> str:
+        return self.rows[i][j] if j < len(self.rows[i]) else ""
+
+    def count(self, i: int, kind: Kind) -> int:
+        """How many of the numeric columns hold this kind of cell in row i."""
+        return sum(self.kinds[i][j] is kind for j in self.numeric if j < len(self.kinds[i]))
+
+    def below(self, i: int) -> list[int]:
+        return [k for k in self.rows if k > i]
+
+    def is_wordy(self, i: int) -> bool:
+        """Whether the row has words where the data has numbers."""
+        if self.count(i, Kind.NUMBER):
+            return False
+        short = len(self.rows[i]) < self.length and Kind.NUMBER not in self.kinds[i]
+        return self.count(i, Kind.WORD) > 0 or (short and Kind.WORD in self.kinds[i])
+
+    def is_caption(self, i: int) -> bool:
+        """Whether the row is a title, or a detail such as "Year:, 2024"."""
+        cells = _filled(self.rows[i])
+        if kind_of(cells[0]) is not Kind.WORD:
+            return False
+        return len(cells) == 1 < self.fill or (cells[0].endswith(":") and not cells[-1].endswith(":"))
+
+    def is_data(self, i: int) -> bool:
+        return self.count(i, Kind.NUMBER) > 0 and not self.count(i, Kind.WORD) and not self.is_caption(i)
+
+    def recurs(self, i: int) -> bool:
+        """Whether a text of the row comes again in the data below, as a class does and a name does not."""
+        data = [k for k in self.below(i) if self.rows[k] != self.rows[i]]
+        texts = [(j, self.cell(i, j)) for j in self.textual if kind_of(self.cell(i, j)) is Kind.WORD]
+        return any(self.cell(k, j) == text for j, text in texts for k in data)
+
+
+def find_layout(rows: Sequence[Row], header: bool | None, separator: str | None) -> Layout:
+    """`rows` are stripped cells; `header` is the user's word on whether the columns have names."""
+    head = _Head(rows)
+    above, start = _split(head)
+    name_row = _name_row(head, above, separator)
+    if header is False:
+        start = start if name_row is None else name_row
+        name_row = None
+    elif name_row is None and start in head.rows and (header or _first_row_names(head, start)):
+        name_row, start = start, start + 1
+    skipped = [i for i in head.rows if i < start and i != name_row]
+    notes = []
+    if skipped:
+        first = quoted(" ".join(_filled(head.rows[skipped[0]])))
+        notes.append(f"Skipped {counted(len(skipped), 'row')} above the data, starting with {first}.")
+    names, width = None, head.width
+    if name_row is not None:
+        names = _names(head, name_row, start, separator, notes)
+        width = len(names)
+    return Layout(names, start, width, tuple(head.numeric), tuple(notes))
+
+
+def _split(head: _Head) -> tuple[list[int], int]:
+    """The rows above the data, and the position at which the data starts."""
+    order = list(head.rows)
+    if not head.numeric:
+        start = next((i for i in order if not head.is_caption(i)), order[0])
+        return [i for i in order if i < start], start
+    # Details such as "Rows, 15" look like data, but a header follows them.
+    for n, i in enumerate(order):
+        cells = _filled(head.rows[i])
+        if len(cells) > 2 or kind_of(cells[0]) is not Kind.WORD or i - 1 not in head.rows:
+            is_header = head.is_wordy(i) and not head.is_caption(i) and not head.recurs(i)
+            if n and is_header and (head.fill > 2 or not head.is_data(order[n - 1]) or _is_brief(head, n)):
+                order = order[n:]
+                break
+            if len(cells) > 2 or kind_of(cells[0]) is not Kind.WORD:
+                break
+    first_clean = next((n for n, i in enumerate(order) if head.is_data(i)), len(order))
+    upper = order[:first_clean]
+    wordy = [i for i in upper if head.is_wordy(i) or head.is_caption(i)]
+    # Below the header, a row that has lost all its numbers still shows its class.
+    while len(wordy) > 1 and head.recurs(wordy[-1]):
+        wordy.pop()
+    start = next((i for i in order if not wordy or i > wordy[-1]), order[-1] + 1)
+    return [i for i in head.rows if i < start], start
+
+
+def _is_brief(head: _Head, count: int) -> bool:
+    """Whether the first `count` rows are too few to be a table of their own."""
+    return count <= 10 and count < len(head.rows) - count
+
+
+def _name_row(head: _Head, above: list[int], separator: str | None) -> int | None:
+    def names(i: int) -> int:
+        return min(len(set(_filled(head.rows[i]))), head.width)
+
+    def fits(i: int) -> bool:
+        if separator == " ":
+            return len(head.rows[i]) in (head.width, head.width - 1)
+        return not head.is_caption(i) or (len(head.rows[i]) == head.length and not head.rows[i][0])
+
+    candidates = [i for i in above if head.is_wordy(i) and fits(i)][-3:]
+    if len(candidates) > 1 and candidates[-2] == candidates[-1] - 1:
+        cells = [cell for cell in _filled(head.rows[candidates[-1]]) if kind_of(cell) is not Kind.GAP]
+        if 2 * sum(_UNIT.fullmatch(cell[:40]) is not None for cell in cells) >= len(cells):
+            candidates.pop()
+    # One name may be missing: that of the row names.
+    return max(candidates, key=lambda i: (min(names(i) + (not head.rows[i][0]), head.width), i), default=None)
+
+
+def _first_row_names(head: _Head, i: int) -> bool:
+    """Whether a first row that is not plainly words holds the names all the same."""
+    if head.recurs(i):
+        return False
+    if not head.numeric:
+        return True
+    numbers = {j: number for j in head.numeric if (number := number_in(head.cell(i, j))) is not None}
+    values = list(numbers.values())
+    columns = [[n for k in head.below(i) if (n := number_in(head.cell(k, j))) is not None] for j in numbers]
+    whole = all(value.is_integer() for value in values)
+    if head.count(i, Kind.WORD):
+        if whole and len(set(values)) == len(values) and not _has_class(values, columns):
+            return True
+        if not whole and head.count(i, Kind.WORD) == 1 < len(values):
+            return False
+        raise AmbiguousTable(
+            f"Row {i + 1} mixes words and numbers, so it could be the header or data. Choose whether "
+            "the table has a header."
+        )
+    if not values or not whole or min(map(len, columns)) < 3:
+        return False
+    if values == sorted(set(values)) and values[0] >= 1900 and values[-1] <= 2100:
+        far = all(not any(1500 <= n <= 2500 for n in column) for column in columns)
+        return far and (len(values) > 1 or bool(head.textual))
+    # pandas names columns 0, 1, 2... Such a row among long decimals is no measurement.
+    if len(values) > 1 and values == list(range(len(values))):
+        measured = sum(all(n != round(n, 3) for n in column[:3]) for column in columns)
+        fractional = sum(not any(n.is_integer() for n in column[:3]) for column in columns)
+        unseen = values[-1] not in columns[-1]
+        return measured > 1 or (len(values) > 2 and unseen and (fractional > 1 or not head.cell(i, 0)))
+    return False
+
+
+def _has_class(values: list[float], columns: list[list[float]]) -> bool:
+    return any(column.count(value) > 1 for value, column in zip(values, columns, strict=True))
+
+
+def _names(head: _Head, i: int, start: int, separator: str | None, notes: list[str]) -> Row:
+    names = head.rows[i]
+    data = [k for k in head.below(start - 1) if head.count(k, Kind.NUMBER)]
+    if len(names) >= head.width or not data or reach(head.rows[data[0]]) <= len(names):
+        return names
+    firsts = [head.cell(k, 0) for k in data]
+    distinct = len(set(firsts)) == len(firsts) and (0 not in head.numeric or "".join(firsts).isdecimal())
+    # With nothing but digits between commas, the extra cell may as well be the half of a decimal.
+    split_decimals = separator == "," and all(
+        cell.lstrip("-").isdecimal() for k in data for cell in head.rows[k]
+    )
+    if len(names) == head.width - 1 and distinct and not (split_decimals and len(data) < 10):
+        notes.append("The header is one name short, so the first column was read as the names of the rows.")
+        return ["", *names]
+    return names

@@ -1,0 +1,131 @@
+"""Opening a table from a file or from pasted text. Every failure is a DataError."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from linviz.data.cells import parse_cell, spelling_of
+from linviz.data.dataset import Column
+from linviz.data.delimited import read_delimited
+from linviz.data.errors import DataError
+from linviz.data.matrices import holds_matrices, read_matrices
+from linviz.data.table import AmbiguousTable, ReadOptions, Table, Watch, check_limits, part_of, unwatched
+from linviz.data.textfiles import blocks_of, open_text
+from linviz.data.workbooks import WORKBOOK_SUFFIXES, is_workbook, read_workbook
+
+__all__ = [
+    "TABLE_SUFFIXES",
+    "AmbiguousTable",
+    "ReadOptions",
+    "Table",
+    "parse_cell",
+    "read_table",
+    "read_text",
+    "read_vector",
+]
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff", *WORKBOOK_SUFFIXES)
+
+_UNDECIDED = ReadOptions()
+_OTHER_FORMATS = re.compile(
+    r'\s*(?:(?P<JSON>(?:\[\s*)?\{\s*")|(?P<HTML>(?i:<!doctype|<html|<table))|(?P<XML><\?xml)|(?P<PDF>%PDF-))'
+)
+
+
+def read_table(
+    path: Path, options: ReadOptions = _UNDECIDED, watch: Watch | None = None, max_rows: int | None = None
+) -> Table:
+    """Any thread may call this. With `max_rows`, only the top of the file is read."""
+    watch = watch or unwatched
+    _check(options)
+    try:
+        if path.is_dir():
+            raise DataError(f"{path} is a folder, not a table.")
+        size = path.stat().st_size
+        if not path.is_file():
+            raise DataError(f"{path} is not an ordinary file.")
+        check_limits(size=size)
+        with path.open("rb") as file:
+            start = file.read(8)
+        if not start:
+            raise DataError("The file is empty.")
+        if is_workbook(start):
+            table = read_workbook(path, options, watch, max_rows)
+        elif options.sheet is not None:
+            raise DataError("The file is not a workbook, so it has no sheets.")
+        else:
+            with open_text(path, watch, whole=max_rows is None) as stream:
+                blocks = blocks_of(stream, size, part_of(watch, 0, 0.8))
+                table = _read_blocks(blocks, options, part_of(watch, 0.8, 1), max_rows)
+    except FileNotFoundError as error:
+        raise DataError(f"There is no file {path}.") from error
+    except OSError as error:
+        raise DataError(f"{path} cannot be read: {error.strerror or error}.") from error
+    watch(1)
+    if max_rows is not None and len(table.data) > max_rows:
+        return replace(table, data=table.data.take(np.arange(max_rows)))
+    return table
+
+
+def read_text(text: str, options: ReadOptions = _UNDECIDED) -> Table:
+    """A table from the clipboard."""
+    _check(options)
+    check_limits(size=len(text))
+    return _read_blocks(
+        blocks_of(io.StringIO(text, newline=None), len(text), unwatched), options, unwatched, None
+    )
+
+
+def read_vector(text: str, length: int | None = None) -> Column | None:
+    """A pasted vector or single column, or None for anything else.
+
+    `length` is the number of rows it should have, which tells whether a first word is a header.
+    """
+    options = _UNDECIDED
+    if not holds_matrices(text):
+        lines = text.strip("\r\n").splitlines()
+        if len(lines) == 1 and all(map(spelling_of, cells := re.split(r"[\s,;]+", text.strip()))):
+            lines = cells
+        if len(lines) < 2 or any(map(_is_row, lines[1:20])):
+            return None
+        text = "\n".join(line if line.strip() else "?" for line in lines)  # an empty cell keeps its place
+        options = ReadOptions("\t", header={len(lines): False, len(lines) - 1: True}.get(length or 0))
+        if options.header is False and not spelling_of(lines[0].strip()) and spelling_of(lines[1].strip()):
+            options = ReadOptions("\t")
+    try:
+        columns = read_text(text, options).data.columns
+    except DataError:
+        return None
+    return columns[0] if len(columns) == 1 else None
+
+
+def _is_row(line: str) -> bool:
+    """Whether a line holds several cells. 1,5 counts as two, and "group 1" as one."""
+    if "\t" in line.strip():
+        return True
+    cells = re.split(r"\s*[,;|]\s*", line.strip())
+    if len(cells) > 1:
+        return any(map(spelling_of, cells))
+    words = line.split()
+    return len(words) > 1 and any(map(spelling_of, words[:-1]))
+
+
+def _check(options: ReadOptions) -> None:
+    if options.separator is not None and len(options.separator) != 1:
+        raise DataError("The separator must be one character.")
+    if options.decimal not in (None, ".", ","):
+        raise DataError("The decimal mark must be a point or a comma.")
+
+
+def _read_blocks(blocks: Iterator[str], options: ReadOptions, watch: Watch, max_rows: int | None) -> Table:
+    first = next(blocks, "")
+    if other := _OTHER_FORMATS.match(first):
+        raise DataError(f"This is {other.lastgroup}, which linviz does not read. Save the table as CSV.")
+    if options.separator is None and holds_matrices(first):
+        return read_matrices("".join([first, *blocks]), options, watch)
+    return read_delimited(chain([first], blocks), options, watch, max_rows)

@@ -1,0 +1,61 @@
+"""Splitting lines into cells, and finding the separator that does it best."""
+
+import csv
+import io
+from collections import Counter
+
+from linviz.data.cells import spelling_of
+from linviz.data.errors import DataError
+from linviz.data.grid import Row
+
+_SEPARATORS = ("\t", ";", ",", "|", " ")  # the first wins a tie
+_SAMPLE_LINES = 40
+_SAMPLE_CELLS = 30
+
+
+def split_rows(text: str, separator: str, quote: str = '"') -> list[tuple[Row, int]]:
+    """The stripped cells of each row, with the offset at which the row ends."""
+    stream = io.StringIO(text)
+    lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in stream) if separator == " " else stream
+    reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
+    try:
+        return [([cell.strip() for cell in row], stream.tell()) for row in reader]
+    except csv.Error as error:
+        raise DataError(f"Row {reader.line_num} has an endless cell. Is a closing quote missing?") from error
+
+
+def find_separator(text: str) -> str:
+    """The separator that gives rows of one length and leaves the numbers whole.
+
+    Dialect sniffers do not know that the comma in 1,5 may belong to the number, which is the hard case.
+    """
+    lines = [line for line in text.split("\n") if line.strip()]
+    sample = "\n".join(line[:2_000] for line in lines[-_SAMPLE_LINES:])
+    if lines and spelling_of(lines[0].strip()) is None and not any(s in lines[0] for s in ",; "):
+        below = [spelling_of(line.strip()) for line in lines[1:]]
+        if below and all(below):
+            return "\t"  # one named column, perhaps with decimal commas
+    scores = {separator: _score(sample, separator) for separator in _SEPARATORS}
+    return max(scores, key=scores.__getitem__)
+
+
+def _score(sample: str, separator: str) -> float:
+    rows = [row for row, _ in split_rows(sample, separator) if any(row)]
+    split = [row for row in rows if len(row) > 1]
+    if 2 * len(split) < len(rows) and not any(spelling_of(cell) for row in split for cell in row):
+        return 0
+    if not split:
+        return 0
+    regular = Counter(map(len, split)).most_common(1)[0][1] / len(rows)
+    cells = [cell for row in split for cell in row[:_SAMPLE_CELLS] if cell]
+    numbers = sum(spelling_of(cell) is not None for cell in cells)
+    if separator == " " and not numbers:
+        return 0
+    # A cell such as "5;2" or "3 a" shows that another separator was missed.
+    missed = sum(spelling_of(cell) is None and _holds_separator(cell) for cell in cells)
+    rarity = {"\t": 1.3, ";": 1.2, " ": 0.9}.get(separator, 1.0)  # few texts hold a tab; many hold a space
+    return rarity * (0.5 * len(split) / len(rows) + regular) * (1 + (numbers > 0) - missed / len(cells))
+
+
+def _holds_separator(cell: str) -> bool:
+    return any(spelling_of(piece.strip()) for s in _SEPARATORS if s in cell for piece in cell.split(s)[:4])

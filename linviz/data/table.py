@@ -1,0 +1,54 @@
+"""What the readers are asked for, what they return, and where they stop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from linviz.data.dataset import Dataset
+from linviz.data.errors import DataError
+
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 1_000
+MAX_BYTES = 500_000_000
+
+Watch = Callable[[float], None]  # hears the fraction done, and cancels by raising
+
+
+class AmbiguousTable(DataError):
+    """The table can be read in more than one way, or only with another separator, header or decimal mark."""
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None leaves a choice to the reader. The separator " " stands for any run of spaces."""
+
+    separator: str | None = None
+    header: bool | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    data: Dataset
+    options: ReadOptions  # as decided
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # sentences for the user: what was skipped, merged or taken for a gap
+    target: str | None = None  # the class column, where the file declares one
+
+
+def unwatched(fraction: float) -> None:
+    """The Watch of a job that nobody follows."""
+
+
+def part_of(watch: Watch, start: float, stop: float) -> Watch:
+    """The Watch of the step that takes a job from `start` to `stop`."""
+    return lambda fraction: watch(start + (stop - start) * fraction)
+
+
+def check_limits(*, rows: int = 0, columns: int = 0, size: int = 0) -> None:
+    if rows > MAX_ROWS:
+        raise DataError(f"The table has more than {MAX_ROWS:,} rows, the most that linviz opens.")
+    if columns > MAX_COLUMNS:
+        raise DataError(f"The table has {columns:,} columns; linviz opens at most {MAX_COLUMNS:,}.")
+    if size > MAX_BYTES:
+        raise DataError(f"The data takes {size / 1e6:,.0f} MB; linviz opens at most {MAX_BYTES / 1e6:g} MB.")

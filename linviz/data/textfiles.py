@@ -1,0 +1,50 @@
+"""A file's bytes as blocks of whole lines."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TextIO
+
+from linviz.data.errors import DataError
+from linviz.data.table import Watch
+
+_BLOCK = 1_000_000  # characters: long enough to parse fast, short enough to keep the window alive
+_SAMPLE = 65_536  # bytes
+
+
+def open_text(path: Path, watch: Watch, *, whole: bool) -> TextIO:
+    """Open a file in its own encoding. `whole` is False where only its top will be read."""
+    import chardet
+
+    encoding = chardet.detect(_telling_bytes(path, watch, whole), prefer_superset=True, compat_names=False)[
+        "encoding"
+    ]
+    if encoding is None:
+        raise DataError("The file is neither text nor a workbook.")
+    return path.open(encoding=encoding)
+
+
+def _telling_bytes(path: Path, watch: Watch, whole: bool) -> bytes:
+    """The first stretch that is more than plain ASCII: the only accent may be in the last row."""
+    with path.open("rb") as file:
+        while (sample := file.read(_SAMPLE)) and (whole or file.tell() < 4 * _BLOCK):
+            if not sample.isascii() or b"\0" in sample:
+                return sample + file.read(_SAMPLE)
+            watch(0)
+    return b""
+
+
+def blocks_of(stream: TextIO, size: int, watch: Watch) -> Iterator[str]:
+    """`stream` must translate its line ends. `size` is roughly its length."""
+    done = 0
+    try:
+        while block := stream.read(_BLOCK):
+            rest = stream.readline(_BLOCK)
+            if len(rest) == _BLOCK:
+                raise DataError(f"A line is longer than {_BLOCK:,} characters, so this is not a table.")
+            watch(min(1, done / size))
+            block += rest
+            done += len(block)
+            # Byte order marks of joined files, padding, and the end mark of DOS.
+            yield block.replace("\ufeff", "").replace("\0", "").replace("\x1a", "")
+    except UnicodeError as error:
+        raise DataError(f"The file is not {stream.encoding} text throughout. Save it as UTF-8.") from error

@@ -1,0 +1,56 @@
+"""Tables as CSV and as clipboard text, with nothing in them that a spreadsheet would run."""
+
+import io
+import re
+from collections.abc import Callable, Sequence
+from typing import TextIO
+
+import numpy as np
+
+from linviz.data.cells import guarded
+from linviz.data.dataset import Column
+from linviz.data.table import Watch, unwatched
+
+_BATCH_CELLS = 20_000
+# Spreadsheets in other countries split at semicolons and tabs; a leading # or % would read as a comment.
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|^[#%/\[]')
+
+
+def write_csv(stream: TextIO, columns: Sequence[Column], watch: Watch | None = None) -> None:
+    """Write a header and the rows, with every digit of each number. Gaps are empty cells."""
+    _write(stream, columns, ",", watch or unwatched)
+
+
+def as_tsv(columns: Sequence[Column]) -> str:
+    stream = io.StringIO()
+    _write(stream, columns, "\t", unwatched)
+    return stream.getvalue()
+
+
+def _write(stream: TextIO, columns: Sequence[Column], separator: str, watch: Watch) -> None:
+    stream.write(separator.join(_cell(column.name) for column in columns) + "\n")
+    spellers = [_speller(column) for column in columns]
+    count, step = len(columns[0].values), max(1, _BATCH_CELLS // len(columns))
+    for start in range(0, count, step):
+        watch(start / count)
+        cells = [spell(slice(start, start + step)) for spell in spellers]
+        stream.write("\n".join(map(separator.join, zip(*cells, strict=True))) + "\n")
+    watch(1)
+
+
+def _cell(text: str) -> str:
+    text = guarded(text)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _speller(column: Column) -> Callable[[slice], list[str]]:
+    if column.labels is not None:
+        labels = np.array([*map(_cell, column.labels), ""], dtype=object)
+        return lambda rows: list(labels[column.values[rows]])
+
+    def spell(rows: slice) -> list[str]:
+        values = column.values[rows]
+        text = "\n".join(map(repr, np.where(np.isinf(values), np.nan, values).tolist())) + "\n"
+        return text.replace(".0\n", "\n").replace("nan", "").split("\n")[:-1]
+
+    return spell
