@@ -18,8 +18,9 @@ MAX_TERMS = 2000
 MAX_EXPONENT = 140  # terms stay within 1e±140, so that sums of their squares stay finite
 EPSILON = float(np.finfo(np.float64).eps)
 
-_CENTRE_SAMPLE = 512
-_BLOCK_CELLS = 1 << 15  # a block of terms and its temporaries fit in the processor's cache
+_CENTRE_SAMPLE = 200
+_BLOCK_CELLS = 30_000  # a block of terms and its temporaries fit in the processor's cache
+_BLOCK_ROWS = 10_000  # above this BLAS starts threads, which cost more than they save
 _FLOAT32_SAFE = 1e30
 
 
@@ -63,13 +64,33 @@ class Monomials:
     def substitution(self, shifts: Sequence[float], stretches: Sequence[float]) -> Floats:
         """The matrix that takes a polynomial's coefficients in x to those in t, for x = shift + stretch·t."""
         values = np.empty((self.size, 2))
-        values[: len(shifts), 0] = shifts
-        values[: len(shifts), 1] = stretches
+        values.T[:, : len(shifts)] = shifts, stretches
         self.complete(values)
         return self._binomials * values[:, 0].take(self._quotients) * values[:, 1:]
 
 
 monomials = lru_cache(maxsize=16)(Monomials)
+
+
+def extremes(values: Floats) -> tuple[float, float]:
+    """The least and the greatest value."""
+    return float(np.minimum.reduce(values)), float(np.maximum.reduce(values))
+
+
+def _power_of_two_above(value: float) -> float:
+    return math.ldexp(1.0, math.frexp(value)[1])
+
+
+def _middle(column: Floats) -> float:
+    """The median; or of many values, a round number near it, which stays put while one point moves."""
+    sample = column[:: len(column) // _CENTRE_SAMPLE + 1].copy()
+    sample.sort()
+    last = len(sample) - 1
+    median = sample.item(last // 2) / 2 + sample.item(last - last // 2) / 2
+    spread = sample.item(last - last // 4) / 2 - sample.item(last // 4) / 2
+    if len(sample) == len(column) or not spread:
+        return float(median)
+    return float(median - math.remainder(median, _power_of_two_above(spread / 4)))
 
 
 class Basis:
@@ -93,16 +114,11 @@ class Basis:
         The centre is a median, which an outlier does not move; the scale is a power of two, which
         divides exactly.
         """
-        sample = np.sort(X[:: len(X) // _CENTRE_SAMPLE + 1].T)
-        middles = zip(
-            sample[:, (sample.shape[1] - 1) // 2].tolist(),
-            sample[:, sample.shape[1] // 2].tolist(),
-            strict=True,
-        )
-        centres = [low / 2 + high / 2 for low, high in middles]
+        centres = [_middle(column) for column in X.T]
         scales = []
         for centre, column in zip(centres, X.T, strict=True):
-            reach = max(float(column.max()) - centre, centre - float(column.min())) or abs(centre) or 1.0
+            low, high = extremes(column)
+            reach = max(high - centre, centre - low) or abs(centre) or 1.0
             size = max(reach, abs(centre))
             if degree * math.log10(max(size, 1 / reach, size / reach)) > MAX_EXPONENT:
                 raise SolverError(
@@ -111,10 +127,13 @@ class Basis:
                 )
             if reach <= 4 * EPSILON * size:
                 reach = size  # constant but for rounding, which must not be magnified into a signal
-            scales.append(math.ldexp(1.0, math.frexp(reach)[1]))
+            scales.append(_power_of_two_above(reach))
         return cls(centres, scales, degree)
 
-    @property
+    def same_as(self, other: "Basis") -> bool:
+        return (self.centres, self.scales, self.size) == (other.centres, other.scales, other.size)
+
+    @cached_property
     def rounding(self) -> float:
         """How far the rounding of the features themselves can move a term."""
         offset = max(abs(centre) / scale for centre, scale in zip(self.centres, self.scales, strict=True))
@@ -141,7 +160,7 @@ class Basis:
 
     def blocks(self, rows: int) -> list[slice]:
         """Runs of rows that are small enough to work on in the cache."""
-        step = max(_BLOCK_CELLS // self.size, 1024)
+        step = min(max(_BLOCK_CELLS // self.size, 1024), _BLOCK_ROWS)
         return [slice(start, start + step) for start in range(0, rows, step)]
 
     def terms(self, X: Floats) -> Floats:

@@ -29,7 +29,7 @@ def descend(task: Task, optimum: Solution) -> Solution:
 
     state = task.start
     if settings.standardize:
-        state = np.linalg.solve(to_user, state.T).T
+        state = state @ np.linalg.inv(to_user).T
     recorder = Recorder(state, len(terms))
     total = settings.epochs * math.ceil(count / batch)
     chunk = min(max(_CHUNK_CELLS // (min(batch, len(terms)) * state.size), 1), _MAX_CHUNK)

@@ -9,7 +9,8 @@ import numpy as np
 from linviz.solver.basis import Basis
 from linviz.solver.problem import Floats
 
-_KEPT_CELLS = 1 << 22  # above this, polynomial terms are rebuilt on each pass rather than stored
+_KEPT_CELLS = 1 << 19  # above this, rebuilding the terms on each pass is quicker than storing them
+_THIN = 6
 
 
 class Progress:
@@ -25,11 +26,17 @@ class Progress:
             self._watch(self._fraction)
 
 
+def cross(left: Floats, right: Floats) -> Floats:
+    """left·rightᵀ. For a few long rows, separate dot products are three times as fast as BLAS's matrix one."""
+    product: Floats = np.vecdot(left[:, None], right) if len(left) <= _THIN else left.dot(right.T)
+    return product
+
+
 def triangular_root(blocks: Iterable[Floats], size: int) -> Floats:
     """R with RᵀR = Σ block·blockᵀ, by QR, which does not square the condition number."""
     root = np.zeros((size, size))
     for block in blocks:
-        root = np.linalg.qr(np.hstack([root.T, block]).T, mode="r")
+        root = np.asarray(np.linalg.qr(np.hstack([root.T, block]).T, mode="r"))
     return root
 
 
@@ -58,9 +65,9 @@ class Blocks:
             self._progress()
             yield rows, self._block(index)
 
-    def map(self, change: Callable[[slice, Floats], Floats]) -> "Blocks":
+    def map(self, change: Callable[[Floats], Floats]) -> "Blocks":
         """Another matrix, each block of which is made from this one's."""
-        return Blocks(self._rows, lambda i: change(self._rows[i], self._block(i)), self._keep, self._progress)
+        return Blocks(self._rows, lambda i: change(self._block(i)), self._keep, self._progress)
 
 
 class Design:
@@ -71,7 +78,7 @@ class Design:
         self.count = len(X)
         self.intercept = intercept
         rows = basis.blocks(self.count)
-        keep = degree == 1 or self.count * basis.size <= _KEPT_CELLS
+        keep = self.count * basis.size <= _KEPT_CELLS
         self.blocks = Blocks(rows, lambda index: basis.terms(X[rows[index]]), keep, progress)
 
     @cached_property
@@ -79,7 +86,7 @@ class Design:
         """Σ ψψᵀ over the points' terms ψ."""
         gram = np.zeros((self.basis.size, self.basis.size))
         for _, block in self.blocks:
-            gram += block.dot(block.T)
+            gram += cross(block, block)
         return gram
 
     @cached_property
@@ -142,4 +149,4 @@ class Design:
             expansion = self.basis.from_user[:, :-1].T
             moments, sizes = expansion @ self.moments(values), np.abs(expansion) @ sizes
         noise = self.tolerance * math.sqrt(np.vdot(values, values))
-        return bool((np.abs(moments).T <= noise * sizes).all())
+        return bool((np.abs(moments.T) <= noise * sizes).all())

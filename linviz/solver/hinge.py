@@ -1,9 +1,12 @@
-"""Minimises ½ aᵀGa + Σ cost·max(0, 1 − a·z) in time linear in the number of points z."""
+"""Minimises ½ Σ penalty·a² + Σ cost·max(0, 1 − a·z) in time linear in the number of points z."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from linviz.solver.design import Progress
+from linviz.solver.design import Progress, cross
 from linviz.solver.problem import Floats
+
+Mask = NDArray[np.bool_]
 
 _DIRECT_POINTS = 2000
 _MAX_STEPS = 150
@@ -28,18 +31,14 @@ def minimise_hinge(points: Floats, penalty: Floats, guess: Floats | None, progre
     else:
         kept = 100 * size
     while kept < count // 2:
-        slack = 1 - guess @ points
-        near = np.zeros(count, dtype=bool)
-        near[np.argpartition(np.abs(slack), kept)[:kept]] = True
-        inside = slack > 0
+        inside, near = _sides(guess @ points, kept)
         for _ in range(4):
-            grouped = (inside & ~near).astype(np.float64)
-            members = max(grouped.sum(), 1.0)
+            grouped = inside & ~near
+            members = max(np.count_nonzero(grouped), 1)
             some = np.column_stack([points[:, near], points @ grouped / members])
             costs = np.append(np.ones(some.shape[1] - 1), members)
             found = _interior_point(some, costs, penalty, progress)
-            slack = 1 - found @ points
-            strayed = np.where(inside, slack < -1e-9, slack > 1e-9) & ~near
+            strayed = _crossed(found @ points, inside) & ~near
             if not strayed.any():
                 return found
             if np.count_nonzero(strayed) > kept:
@@ -49,13 +48,25 @@ def minimise_hinge(points: Floats, penalty: Floats, guess: Floats | None, progre
     return _interior_point(points, np.ones(count), penalty, progress)
 
 
+def _sides(margins: Floats, kept: int) -> tuple[Mask, Mask]:
+    """Which points are inside the margin, and which are among the nearest to it."""
+    inside, near = margins < 1, np.zeros(len(margins), dtype=bool)
+    margins -= 1
+    near[np.argpartition(np.abs(margins, out=margins), kept)[:kept]] = True
+    return inside, near
+
+
+def _crossed(margins: Floats, inside: Mask) -> Mask:
+    return np.where(inside, margins > 1 + 1e-9, margins < 1 - 1e-9)
+
+
 def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Progress) -> Floats:
     """Mehrotra's predictor-corrector method, on margin + shortfall − surplus = 1.
 
     The rows of `state` are the surplus and the shortfall, then their multipliers α and cost − α.
     """
     size, count = points.shape
-    point = np.zeros(size)
+    point, curvature = np.zeros(size), np.diag(penalty)
     state = np.ones((4, count))
     state[1], state[2:] = 2.0, costs / 2
     primal, dual = state[:2], state[2:]
@@ -63,7 +74,7 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
     best, least = point, np.inf
     for _ in range(_MAX_STEPS):
         progress()
-        margins, pull = point.dot(points), penalty.dot(point)
+        margins, pull = point.dot(points), penalty * point
         objective = point.dot(pull) / 2 + costs.dot(np.maximum(1 - margins, 0))
         gap = np.vdot(primal, dual)
         # Rounding in the margins adds to the objective what the shortfalls do not.
@@ -75,8 +86,11 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
         ratios = primal / dual
         weights = 1 / (ratios[0] + ratios[1])
         weighted = points * weights
-        values, vectors = np.linalg.eigh(penalty + weighted.dot(points.T))
-        inverse = (vectors / np.maximum(values, values[-1] * 1e-17)).dot(vectors.T)
+        normal = curvature + cross(weighted, points)
+        units = normal.diagonal() ** -0.5
+        values, vectors = np.linalg.eigh(normal * units * units[:, None])
+        vectors *= units[:, None]
+        inverse = (vectors / np.maximum(values, 1e-16)).dot(vectors.T)
         imbalance = points.dot(dual[0]) - pull
         wanted = np.zeros_like(primal)  # each product of a variable and its multiplier, over the multiplier
         for predicting in (True, False):

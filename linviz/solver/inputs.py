@@ -9,7 +9,7 @@ from linviz.solver.classes import number_name, sort_classes
 from linviz.solver.problem import Floats, Ints, SolverError
 from linviz.solver.settings import MAX_CLASSES
 
-_LABEL_SAMPLE = 256
+_LABEL_SAMPLE = 32
 
 
 def finite_numbers(values: ArrayLike, name: str) -> Floats:
@@ -50,11 +50,14 @@ def target_column(y: ArrayLike, rows: int) -> NDArray[Any]:
     return column.reshape(rows)
 
 
-def label_name(label: object) -> str:
+def label_name(label: Any) -> str:
     """The name of the class that a label stands for."""
-    if label is None or (isinstance(label, float | np.floating) and not np.isfinite(label)):
+    if isinstance(label, (str, int)):
+        return str(label)
+    fractional = isinstance(label, (float, np.floating))
+    if label is None or str(label) in ("nan", "inf", "-inf", "<NA>", "NaT"):
         raise SolverError("y has a missing or infinite label.")
-    return number_name(float(label)) if isinstance(label, float | np.floating) else str(label)
+    return number_name(float(label)) if fractional else str(label)
 
 
 def encode_labels(y: NDArray[Any]) -> tuple[Ints, tuple[str, ...], NDArray[Any]]:
@@ -63,12 +66,15 @@ def encode_labels(y: NDArray[Any]) -> tuple[Ints, tuple[str, ...], NDArray[Any]]
     labels = {label_name(label): label for label in set(y[:: len(y) // _LABEL_SAMPLE + 1].tolist())}
     while len(labels) <= MAX_CLASSES:
         classes = sort_classes(labels)
-        codes = np.zeros(len(y), dtype=np.int8)
-        for count, name in enumerate(classes, 1):
-            codes += (y == labels[name]).view(np.int8) * np.int8(count)
-        if codes.all():
-            return codes - np.int8(1), classes, np.array([labels[name] for name in classes], dtype=y.dtype)
-        missed = y[codes == 0][:1].tolist()[0]
+        codes, matched = np.zeros(len(y), dtype=np.int8), 0
+        for code, name in enumerate(classes):
+            members = y == labels[name]
+            matched += int(np.count_nonzero(members))
+            if code:
+                codes += members.view(np.int8) * code
+        if matched == len(y):
+            return codes, classes, np.array([labels[name] for name in classes], dtype=y.dtype)
+        missed = y.item(int(((codes == 0) & (y != labels[classes[0]])).argmax()))
         if label_name(missed) in labels:
             raise SolverError(f"y has two different labels that both read {label_name(missed)}.")
         labels[label_name(missed)] = missed

@@ -1,15 +1,19 @@
 """The penalised log loss in whitened coordinates, for two classes and for many."""
 
+import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from linviz.solver.design import Design
+from linviz.solver.design import Design, cross
 from linviz.solver.losses import CROSS_ENTROPY, softplus
 from linviz.solver.problem import Floats
 from linviz.solver.whitening import Whitening
+
+_ONE = np.ones(())  # quicker than a Python float, which numpy converts on every call
 
 
 class Derivatives(NamedTuple):
@@ -27,6 +31,11 @@ class Likelihood(ABC):
         self.design = design
         self.whitening = whitening
         self.targets = targets
+        # Whitening a pass's sums is cheaper than whitening its points, where that is accurate enough.
+        self._blocks, self._load = design.blocks, whitening.load
+        if not whitening.mild:
+            self._blocks = design.blocks.map(whitening.load.T.dot)
+            self._load = np.eye(whitening.size)
 
     @abstractmethod
     def unfold(self, point: Floats) -> Floats:
@@ -59,19 +68,11 @@ class Likelihood(ABC):
 
 
 class Binary(Likelihood):
-    """Σ log(1 + exp(−margin)), for targets of 0 and 1."""
+    """Σ log(1 + exp(−margin)), for targets of ±1."""
 
     def __init__(self, design: Design, whitening: Whitening, targets: Floats) -> None:
         super().__init__(design, whitening, targets)
         self.penalty = whitening.penalty
-        load = 2 * whitening.load.T
-
-        def signed(rows: slice, block: Floats) -> Floats:
-            white: Floats = load.dot(block)
-            white *= targets[rows] - 0.5
-            return white
-
-        self._blocks = design.blocks.map(signed)
 
     def unfold(self, point: Floats) -> Floats:
         return point
@@ -80,24 +81,35 @@ class Binary(Likelihood):
         return coordinates
 
     def value(self, point: Floats) -> float:
-        loss = sum(softplus(-point.dot(block)).sum() for _, block in self._blocks)
+        loss = sum(softplus(-margins).sum() for _, _, margins in self._margins(point))
         return float(loss + point @ self.penalty @ point / 2)
 
     def derivatives(self, point: Floats) -> Derivatives:
-        gradient, hessian, least = self.penalty.dot(point), self.penalty, np.inf
-        for _, block in self._blocks:
-            wrong = point.dot(block)
-            least = min(least, wrong[wrong.argmin()])
-            np.exp(wrong, out=wrong)
-            wrong += 1.0
-            np.reciprocal(wrong, out=wrong)  # now the probability of the wrong class
-            gradient -= block.dot(wrong)
+        size = len(self._load)
+        downhill, hessian, least = np.zeros(size), np.zeros((size, size)), np.inf
+        for signs, block, margins in self._margins(point):
+            least = min(least, margins.item(margins.argmin()))
+            wrong = np.exp(margins, out=margins)
+            wrong += _ONE
+            np.divide(_ONE, wrong, out=wrong)  # now the probability of the wrong class
+            downhill += block.dot(wrong * signs)
             wrong -= wrong * wrong
-            hessian = hessian + (block * wrong).dot(block.T)
-        return Derivatives(gradient, hessian, least)
+            hessian += cross(block * wrong, block)
+        return Derivatives(
+            self.penalty.dot(point) - downhill.dot(self._load),
+            self.penalty + self._load.T.dot(hessian).dot(self._load),
+            least,
+        )
 
     def margins(self, point: Floats) -> Floats:
-        return np.concatenate([point.dot(block) for _, block in self._blocks])[None]
+        return np.concatenate([margins for _, _, margins in self._margins(point)])[None]
+
+    def _margins(self, point: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
+        coefficients = self._load.dot(point)
+        for rows, block in self._blocks:
+            signs, margins = self.targets[rows], coefficients.dot(block)
+            margins *= signs
+            yield signs, block, margins
 
 
 @cache
@@ -106,54 +118,66 @@ def _contrasts(classes: int) -> Floats:
     return np.linalg.qr(np.eye(classes)[:, :-1] - 1 / classes)[0]
 
 
+def _kron(left: Floats, right: Floats) -> Floats:
+    """np.kron without its overhead."""
+    return (left[:, None, :, None] * right[:, None]).reshape(
+        len(left) * len(right), left.shape[1] * right.shape[1]
+    )
+
+
 class Softmax(Likelihood):
     """Σ −log softmax(z)[own class], for one-hot targets, over weights that sum to zero across classes."""
 
     def __init__(self, design: Design, whitening: Whitening, targets: Floats) -> None:
         super().__init__(design, whitening, targets)
-        self._classes = targets.shape[1]
-        self._spread = np.kron(_contrasts(self._classes), np.eye(len(whitening.penalty)))
-        self.penalty = np.kron(np.eye(self._classes - 1), whitening.penalty).astype(np.float64)
-        self._blocks = design.blocks.map(lambda _, block: whitening.load.T.dot(block))
+        self._contrasts = contrasts = _contrasts(targets.shape[1])
+        self._spread = _kron(contrasts, self._load)  # from a point to each class's weights on the blocks
+        self.penalty = _kron(np.eye(contrasts.shape[1]), whitening.penalty)
 
     def unfold(self, point: Floats) -> Floats:
-        coordinates: Floats = point.dot(self._spread.T).reshape(*point.shape[:-1], self._classes, -1)
-        return coordinates
+        return self._contrasts @ point.reshape(*point.shape[:-1], self._contrasts.shape[1], -1)
 
     def fold(self, coordinates: Floats) -> Floats:
-        return coordinates.ravel() @ self._spread
+        return (self._contrasts.T @ coordinates).ravel()
 
     def value(self, point: Floats) -> float:
-        coordinates = self.unfold(point)
-        loss = sum(
-            CROSS_ENTROPY.value(coordinates.dot(block).T, self.targets[rows]).sum()
-            for rows, block in self._blocks
-        )
+        loss = sum(CROSS_ENTROPY.value(scores.T, own.T).sum() for own, _, scores in self._scores(point))
         return float(loss + point @ self.penalty @ point / 2)
 
     def derivatives(self, point: Floats) -> Derivatives:
-        coordinates = self.unfold(point)
-        classes, size = coordinates.shape
-        gradient, hessian = np.zeros_like(coordinates), np.zeros((classes * size, classes * size))
-        least = np.inf
-        for rows, block in self._blocks:
-            own = self.targets[rows].T
-            scores = coordinates.dot(block)
-            shares = np.exp(scores - scores.max(axis=0))
+        classes, size = len(self._contrasts), len(self._load)
+        gradient, hessian = np.zeros((classes, size)), np.zeros((classes * size, classes * size))
+        least_odds = np.inf
+        for own, block, shares in self._scores(point):
+            shares -= shares.max(axis=0)
+            np.exp(shares, out=shares)
             shares /= shares.sum(axis=0)
             rivals = shares - shares * own
-            least = min(least, np.log(((shares - rivals).sum(axis=0) / rivals.max(axis=0)).min()))
-            gradient += (rivals - own * rivals.sum(axis=0)).dot(block.T)
+            wrong = rivals.sum(axis=0)
+            least_odds = min(least_odds, ((_ONE - wrong) / rivals.max(axis=0)).min())
+            gradient += (rivals - own * wrong).dot(block.T)
             weighted = (shares[:, None] * block).reshape(classes * size, -1)
             hessian -= weighted.dot(weighted.T)
         # p(1 − p) is taken as the sum of p·p' over the rivals, which keeps its digits when p is near 1.
-        pairs, each = hessian.reshape(classes, size, classes, size), np.arange(classes)
-        pairs[each, :, each] = 0.0
-        pairs[each, :, each] = -pairs.sum(axis=2)
-        hessian = self._spread.T.dot(hessian).dot(self._spread)
-        return Derivatives(self.fold(gradient) + self.penalty.dot(point), hessian + self.penalty, least)
+        pairs = hessian.reshape(classes, size, classes, size)
+        diagonal = np.einsum("kikj->kij", pairs)
+        diagonal[:] = 0.0
+        diagonal -= pairs.sum(axis=2)
+        return Derivatives(
+            self.penalty.dot(point) + gradient.ravel().dot(self._spread),
+            self.penalty + self._spread.T.dot(hessian).dot(self._spread),
+            math.log(least_odds) if least_odds > 0 else -math.inf,
+        )
 
     def margins(self, point: Floats) -> Floats:
-        coordinates, own = self.unfold(point), self.targets.T
-        scores = np.hstack([coordinates.dot(block) for _, block in self._blocks])
-        return np.where(own > 0, np.inf, (scores * own).sum(axis=0) - scores)
+        return np.hstack(
+            [
+                np.where(own, np.inf, (scores * own).sum(axis=0) - scores)
+                for own, _, scores in self._scores(point)
+            ]
+        )
+
+    def _scores(self, point: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
+        coefficients = self._spread.dot(point).reshape(len(self._contrasts), -1)
+        for rows, block in self._blocks:
+            yield self.targets[rows].T, block, coefficients.dot(block)

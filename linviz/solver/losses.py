@@ -13,7 +13,10 @@ from linviz.solver.problem import Floats
 
 @dataclass(frozen=True)
 class Loss:
-    """A loss, its derivative in z, and a bound on its second derivative."""
+    """A loss, its derivative in z, and a bound on its second derivative.
+
+    The derivative may overflow on the way to a finite answer, so its caller silences numpy.
+    """
 
     value: Callable[[Floats, Floats], Floats]
     slope: Callable[[Floats, Floats], Floats]
@@ -54,7 +57,7 @@ def _hinge(margin: float) -> Loss:
 
 SQUARED = Loss(lambda z, t: 0.5 * (z - t) ** 2, np.subtract, 1.0)
 SQUARED_PER_CLASS = Loss(lambda z, t: SQUARED.value(z, t).sum(axis=-1), np.subtract, 1.0)
-LOG = Loss(lambda z, t: softplus((1 - 2 * t) * z), lambda z, t: 0.5 * np.tanh(0.5 * z) + (0.5 - t), 0.25)
+LOG = Loss(lambda z, t: softplus((1 - 2 * t) * z), lambda z, t: np.reciprocal(np.exp(-z) + 1.0) - t, 0.25)
 CROSS_ENTROPY = Loss(_cross_entropy, lambda z, t: softmax(z) - t, 0.5)
 HINGE = _hinge(1.0)
 PERCEPTRON = _hinge(0.0)

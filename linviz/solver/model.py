@@ -20,6 +20,7 @@ Status = Literal["needs-data", "diverged", "stopped", "separable", "not-unique",
 
 DEFAULTS = {field.name: field.default for field in fields(Settings) if field.name != "model"}
 
+_WILD = 1e8
 _OPTIMIZER_OPTIONS: dict[Optimizer, frozenset[str]] = {
     "exact": frozenset(),
     "gd": frozenset({"learning_rate", "epochs", "start"}),
@@ -46,6 +47,7 @@ class Solution:
     standard_errors: Floats | None = None
     support_vectors: Ints | None = None
     path: TrainingPath | None = None
+    memory: object = None  # whatever helps the same model to start its next fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,13 @@ class Task:
         """The numbers to fit: (n,), or one-hot (n, K)."""
         return self.coding.targets(self.problem.y)
 
+    @cached_property
+    def signs(self) -> Floats:
+        """+1 for each point of the positive class, and −1 for the others."""
+        positive = (self.problem.y == self.coding.positive).view(np.int8)
+        signs: Floats = (positive + positive - np.int8(1)).astype(np.float64)
+        return signs
+
     @property
     def shape(self) -> tuple[int, ...]:
         """The shape of a solution's arrays."""
@@ -74,17 +83,21 @@ class Task:
     @property
     def warm(self) -> Floats | None:
         """The earlier answer's coefficients in this design's basis."""
+        return None if self.earlier is None else self.carried_over(self.earlier[1].coefficients)
+
+    def carried_over(self, coefficients: Floats) -> Floats | None:
+        """Coefficients in the earlier basis as those in this one, unless they are too wild to be of help."""
         if self.earlier is None:
             return None
-        basis, solution = self.earlier
-        return solution.coefficients @ self.design.basis.coefficients_from(basis).T
+        carried: Floats = coefficients.dot(self.design.basis.coefficients_from(self.earlier[0]).T)
+        return carried if np.abs(carried).max() < _WILD else None
 
     @property
     def start(self) -> Floats:
         """Where training starts, in the user's units: zero, unless the settings give a start that fits."""
         start = np.zeros(self.shape)
         if self.settings.start is not None and len(self.settings.start) == start.size:
-            start.flat = self.settings.start
+            start += np.reshape(self.settings.start, self.shape)
         if not self.settings.intercept:
             start[..., -1] = 0.0
         return start
@@ -132,10 +145,8 @@ class Model:
 
     def unused(self, settings: Settings) -> list[str]:
         """The options that were changed from their defaults but are not in use."""
-        used = self.options_in_use(settings)
-        return [
-            name for name, value in DEFAULTS.items() if name not in used and getattr(settings, name) != value
-        ]
+        changed = [name for name, default in DEFAULTS.items() if getattr(settings, name) != default]
+        return [name for name in changed if name not in self.options_in_use(settings)]
 
     def effective(self, settings: Settings) -> Settings:
         """The settings with every option that is not in use at its default."""
@@ -143,11 +154,13 @@ class Model:
         return replace(settings, **unused) if unused else settings
 
 
-def solution_at(coordinates: Floats, whitening: Whitening, errors: Floats | None = None) -> Solution:
+def solution_at(
+    coordinates: Floats, whitening: Whitening, errors: Floats | None = None, memory: object = None
+) -> Solution:
     """The solution at some whitened coordinates, which is `not-unique` if the design lacks a direction."""
     coefficients, parameters = coordinates.dot(whitening.to_basis.T), coordinates.dot(whitening.to_user.T)
     if whitening.unique:
-        return Solution(coefficients, parameters, standard_errors=errors)
+        return Solution(coefficients, parameters, standard_errors=errors, memory=memory)
     message = (
         "Many weights fit equally well, because there are too few points or a term is constant or "
         "repeats others; one such fit is shown."
@@ -168,9 +181,9 @@ def flattened(task: Task, solution: Solution, intercept: Floats | float) -> Solu
 
 def with_absent_classes(task: Task, solution: Solution) -> Solution:
     """Add rows for the classes that have no points: so far below the others' mean that they never win."""
-    present = np.array(task.counts) > 0
-    if present.all():
+    if all(task.counts):
         return solution
+    present = np.array(task.counts) > 0
 
     def widened(rows: Floats) -> Floats:
         wide = np.tile(rows.mean(axis=0), (len(present), 1))

@@ -1,4 +1,9 @@
-"""Newton's method on the log loss, which also tells whether a finite optimum exists."""
+"""Newton's method on the log loss, which also tells whether a finite optimum exists.
+
+With no penalty, a full step that changes no margin by as much as 1 proves that the optimum is finite.
+Where the classes separate, the steps never get that short: either every margin turns positive, or the
+loss levels off while the Hessian turns singular.
+"""
 
 import math
 from collections.abc import Iterator
@@ -9,11 +14,15 @@ import numpy as np
 from linviz.solver.likelihood import Derivatives, Likelihood
 from linviz.solver.problem import Floats
 
+# A step that moves no score by more than this is the last: the error left is less than its square.
+SETTLED = 3e-6
+
 _MAX_STEPS = 200
 _SINGULAR = 1e12  # the Hessian's condition number, on a whitened design
-_SETTLED = 3e-6  # a step that moves no score by more than this leaves an error of about its square
+_LEVEL = 1e-7  # what a step promises to gain when the loss has levelled off
 _NOISY = 1e-3  # steps this small that no longer shrink are rounding
 _CLEAR_MARGIN = 1e-6
+_STRIDE = 3.0
 
 Verdict = Literal["moving", "optimum", "separated", "singular"]
 
@@ -21,53 +30,57 @@ Verdict = Literal["moving", "optimum", "separated", "singular"]
 class Iterate(NamedTuple):
     point: Floats
     verdict: Verdict
-    hessian: Floats
+    spread: Floats | None = None  # at an optimum, S with S·Sᵀ the inverse Hessian
 
 
-def iterates(objective: Likelihood, point: Floats, stop_if_separated: bool) -> Iterator[Iterate]:
+def iterates(
+    objective: Likelihood, point: Floats, *, testing: bool, settled: float = SETTLED, white: bool = True
+) -> Iterator[Iterate]:
     """The start, then the point after each step. Only the last has a verdict other than `moving`.
 
-    With no penalty, a step that changes no margin by as much as 1 proves that the optimum is finite,
-    so `optimum` is never reported for classes that separate.
+    `testing` for separation hurries along a runaway direction, and ends as soon as that is certain.
+    `white` is False if the coordinates were whitened for other points than these.
     """
     here = objective.derivatives(point)
     last_reach = math.inf
     for _ in range(_MAX_STEPS):
-        if stop_if_separated and here.least_margin > _CLEAR_MARGIN:
-            yield Iterate(point, "separated", here.hessian)
+        if testing and here.least_margin > _CLEAR_MARGIN:
+            yield Iterate(point, "separated")
             return
         values, vectors = np.linalg.eigh(here.hessian)
-        floor = values[-1] / _SINGULAR
-        if not values[0] > floor:
-            if stop_if_separated or not floor > 0:
-                break
-            values = np.maximum(values, floor * 1e-3)
-        yield Iterate(point, "moving", here.hessian)
+        # Points at the origin of a fit without intercept leave the whole Hessian free to vanish.
+        floor = max(values.item(-1), testing * 0.01 / objective.design.count) / _SINGULAR
+        singular = not values.item(0) > floor
+        if singular:
+            values = np.maximum(values, floor / 100)
         step = vectors.dot(here.gradient.dot(vectors) / -values)
-        reach = _reach(objective, step)
-        if reach < _SETTLED or last_reach / 2 < reach < _NOISY:
-            yield Iterate(point + step, "optimum", here.hessian)
+        if singular and (not floor > 0 or (testing and -here.gradient.dot(step) < _LEVEL)):
+            break
+        yield Iterate(point, "moving")
+        reach = _reach(objective, step, white)
+        if (reach < settled or last_reach / 2 < reach < _NOISY) and not (singular and testing):
+            yield Iterate(point + step, "optimum", vectors / np.sqrt(values))
             return
-        moved = _advance(objective, point, step, reach)
+        stride = _STRIDE if testing and abs(reach - last_reach) < 0.03 * reach else 1.0
+        moved = _advance(objective, point, step if stride == 1 else stride * step, stride * reach)
         if moved is None:
             break
         (point, here), last_reach = moved, reach
-    yield Iterate(point, "singular", here.hessian)
+    yield Iterate(point, "singular")
 
 
-def minimise(objective: Likelihood, point: Floats, stop_if_separated: bool = False) -> Iterate:
+def minimise(objective: Likelihood, point: Floats, *, testing: bool) -> Iterate:
     """The last of the iterates."""
-    *_, last = iterates(objective, point, stop_if_separated)
+    *_, last = iterates(objective, point, testing=testing)
     return last
 
 
-def _reach(objective: Likelihood, step: Floats) -> float:
+def _reach(objective: Likelihood, step: Floats, white: bool) -> float:
     """A bound on how far a step moves any score: whitened rows, and the basis's terms, are at most 1."""
-    length = math.sqrt(step.dot(step))
-    # The second bound is the tighter one only where there are many more points than terms.
-    if objective.design.count < 1000:
+    length = math.sqrt(step.dot(step)) if white else math.inf
+    if white and objective.design.count < 1000:  # the other bound is tighter only with many points
         return length
-    return min(length, float(np.abs(objective.coefficients(step)).sum()))
+    return min(length, float(sum(map(abs, objective.coefficients(step).ravel().tolist()))))
 
 
 def _advance(
@@ -82,6 +95,6 @@ def _advance(
     before = objective.value(point)
     for halvings in range(60):
         ahead = point + step / 2**halvings
-        if objective.value(ahead) <= before:
+        if objective.value(ahead) <= before * (1 + 1e-15):
             return ahead, objective.derivatives(ahead) if halvings else there
     return None

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linviz.solver.basis import MAX_EXPONENT, Basis, monomials
+from linviz.solver.basis import MAX_EXPONENT, Basis, extremes, monomials
 from linviz.solver.coding import Coding
 from linviz.solver.design import Design, Progress
 from linviz.solver.inputs import encode_labels, feature_matrix, finite_numbers, label_name, target_column
@@ -50,16 +50,18 @@ def fit(
     result = solve(problem, settings, warm=warm)
     if not (row.classifies and result.usable):
         return result
-    if result.positive is not None and len(classes) == 2:
-        labels = labels[[1 - result.positive, result.positive]]
-    elif result.positive is not None:
+    if result.positive is not None and len(classes) > 2:
         labels = np.array([result.outcomes[0], labels[result.positive]], dtype=object)
+    elif result.positive == 0:
+        labels = labels[::-1]
     return replace(result, labels=labels)
 
 
 def check(problem: Problem, settings: Settings) -> None:
     """Refuse a positive class, targets or a start that do not suit the data. `solve` passes over them."""
     model = _model(settings.model)
+    if settings.positive is None and settings.targets is None and settings.start is None:
+        return
     settings = model.effective(settings)
     if settings.positive is not None and settings.positive not in problem.classes:
         raise SolverError(
@@ -99,7 +101,7 @@ def solve(
         basis = Basis.raw(problem.X.shape[1], used.degree)
         nothing = np.zeros(coding.shape(basis.size))
         return Fit(model, settings, coding, basis, Solution(nothing, nothing, "needs-data", lack))
-    if not model.classifies and max(problem.y.max(), -problem.y.min()) > 10.0**MAX_EXPONENT:
+    if not model.classifies and max(map(abs, extremes(problem.y))) > 10.0**MAX_EXPONENT:
         raise SolverError(f"The target's values are too large: the limit is 1e{MAX_EXPONENT}.")
 
     progress = Progress(watch)
@@ -114,6 +116,10 @@ def solve(
             earlier = warm.basis, warm.solution
         task = Task(problem, used, coding, counts, model.loss_for(coding), design, progress, earlier)
         solution = model.solve(task)
+        if not math.isfinite(solution.parameters.sum()):
+            raise SolverError(
+                "The weights are too large to hold in these units. Use other units or a lower degree."
+            )
         penalty = (solution.stand_in, True) if solution.stand_in else (model.penalty(used), used.standardize)
         standardising = design.standardising if penalty[1] else (None, None)
     return Fit(model, settings, coding, solution.basis or design.basis, solution, penalty, *standardising)
@@ -145,7 +151,8 @@ def gradient(fit: Fit, problem: Problem) -> Floats:
     It is on standardised terms and divided by n where the settings say so.
     """
     settings = fit.model.effective(fit.settings)
-    slopes = fit.model.loss_for(fit.coding).slope(fit.scores(problem.X), fit.targets(problem.y))
+    with np.errstate(over="ignore"):
+        slopes = fit.model.loss_for(fit.coding).slope(fit.scores(problem.X), fit.targets(problem.y))
     terms, pull = fit.terms(problem.X), fit.penalty_used[0] * fit.weights
     if fit.term_means is not None and fit.term_scales is not None:
         pull = pull * fit.term_scales**2

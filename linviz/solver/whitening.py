@@ -13,26 +13,41 @@ from linviz.solver.design import Design
 from linviz.solver.problem import Floats
 
 _WELL_CONDITIONED = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
+_MILD = 100.0
 
 
 @dataclass(frozen=True, eq=False)
 class Whitening:
-    """Coordinates a with scores a·(loadᵀψ), penalty ½ aᵀ·penalty·a, and Σ (loadᵀψ)(loadᵀψ)ᵀ + penalty = I."""
+    """Coordinates a with scores a·z, where z = loadᵀψ, and penalty ½‖penalty_root·a‖².
+
+    Σ zzᵀ plus the penalty's Hessian is the identity.
+    """
 
     load: Floats
-    penalty: Floats
     to_basis: Floats
     to_user: Floats
-    unique: bool
+    penalty_root: Floats | None = None
+    unique: bool = True
+    mild: bool = False  # the basis was nearly orthogonal already, so sums over ψ lose no digits that matter
+
+    @property
+    def size(self) -> int:
+        return int(self.load.shape[1])
+
+    @property
+    def penalty(self) -> Floats:
+        """The penalty's Hessian."""
+        root = self.penalty_root
+        return np.zeros((self.size, self.size)) if root is None else root.T.dot(root)
 
     def locate(self, design: Design, coefficients: Floats) -> Floats:
         """The coordinates whose scores are nearest to those of some coefficients."""
-        data = design.gram @ self.load
-        located: Floats = coefficients @ data
-        if self.penalty.any():
-            overlap = self.load.T @ data
-            located = np.linalg.solve(overlap + 1e-12 * np.eye(len(overlap)), located.T).T
-        return located
+        data = design.gram.dot(self.load)
+        located: Floats = coefficients.dot(data)
+        if self.penalty_root is None:
+            return located
+        overlap = self.load.T.dot(data) + 1e-12 * np.eye(self.size)
+        return np.asarray(np.linalg.solve(overlap, located.T).T, dtype=np.float64)
 
 
 def whiten(
@@ -44,44 +59,46 @@ def whiten(
     to_user = design.basis.to_user
     if not design.intercept:
         to_user = np.vstack([to_user[:-1], np.zeros(len(to_user))])
-    strengths = math.sqrt(l2) * (design.term_scales[:, None] if standardize and l2 else np.ones((1, 1)))
     total = free.T.dot(gram).dot(free)
     if l2:
+        strengths = math.sqrt(l2) * (design.term_scales[:, None] if standardize else 1.0)
         penalised = strengths * to_user[:-1].dot(free)
-        shrink = 1 / np.sqrt(1 + (penalised * penalised).sum(axis=0))
-        total = (total + penalised.T.dot(penalised)) * shrink * shrink[:, None]
+        shrink = 1 / np.hypot.reduce(penalised, axis=0, initial=1.0)
+        shrunk = penalised * shrink
+        total = total * shrink * shrink[:, None] + shrunk.T.dot(shrunk)
     values, vectors = np.linalg.eigh(total)
-    if values[0] * _WELL_CONDITIONED > max(values[-1], 1.0):
+    least, greatest = values.item(0), max(values.item(-1), 1.0)
+    if least * _WELL_CONDITIONED > greatest:
         inverse = vectors / np.sqrt(values)
-        if l2:
-            inverse *= shrink[:, None]
-        load = free.dot(inverse)
-        rows = penalised.dot(inverse) if l2 else np.zeros_like(inverse)
-        return Whitening(load, rows.T.dot(rows), load, to_user.dot(load), unique=True)
+        load = (free * shrink if l2 else free).dot(inverse)
+        penalty_root = shrunk.dot(inverse) if l2 else None
+        return Whitening(load, load, to_user.dot(load), penalty_root, mild=least * _MILD > greatest)
 
     _, singular, directions = np.linalg.svd(
         (design.root if root is None else root) @ free, full_matrices=False
     )
-    rank = int((singular > design.tolerance * max(singular[0], 1.0)).sum())
-    singular, directions = singular[:rank], directions[:rank]
-    load = free @ directions.T / singular
+    noise = design.tolerance * max(singular[0], 1.0)
+    rank = int((singular > noise).sum())
+    load = free @ directions[:rank].T / singular[:rank]
     if not l2:
-        return Whitening(load, np.zeros((rank, rank)), load, to_user @ load, unique=rank == len(total))
+        return Whitening(load, load, to_user @ load, unique=rank == len(total))
 
-    orthonormal, inverse = _pivoted_qr(np.vstack([singular[:, None] * directions, penalised]))
-    to_basis, rows = free @ inverse, orthonormal[rank:]
+    # Directions that are lost in the data's rounding are penalised by as much, or they would seem free.
+    data = np.maximum(singular, noise)[:, None] * directions
+    orthonormal, inverse = _pivoted_qr(np.vstack([data, penalised]))
+    to_basis = free @ inverse
     to_user = to_user @ to_basis
     # A heavily penalised weight is a difference of large coefficients; the factor holds it directly.
     cancels = (np.abs(penalised) @ np.abs(inverse)).max(axis=1) > 1
-    to_user[:-1][cancels] = (rows / strengths)[cancels]
-    return Whitening(load @ orthonormal[:rank], rows.T @ rows, to_basis, to_user, unique=True)
+    to_user[:-1][cancels] = (orthonormal[len(data) :] / strengths)[cancels]
+    return Whitening(load @ orthonormal[:rank], to_basis, to_user, orthonormal[rank:])
 
 
 def _free_directions(design: Design, gram: Floats) -> Floats:
     """Columns that span the allowed coefficients, each moving the scores by about one unit."""
     # A term that is zero but for rounding keeps the constant's scale, and so stays negligible.
-    floor = 4 * design.basis.rounding**2 * gram[-1, -1]
     squares = gram.diagonal().tolist()
+    floor = 4 * design.basis.rounding**2 * squares[-1]
     features = len(design.basis.centres)
     if min(squares[:features]) <= floor:
         constant = [feature for feature in range(features) if squares[feature] <= floor]

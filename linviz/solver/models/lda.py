@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.solver.coding import probabilities
+from linviz.solver.design import cross
 from linviz.solver.losses import CROSS_ENTROPY, LOG
 from linviz.solver.model import Model, Solution, Task, flattened, solution_at, with_absent_classes
 from linviz.solver.problem import Floats
@@ -23,18 +24,18 @@ def solve(task: Task) -> Solution:
     load = whitening.load.T
 
     def members(rows: slice) -> Floats:
-        return (present[:, None] == task.coding.truth(task.problem.y[rows])).astype(np.float64)
+        return np.equal(present[:, None], task.coding.truth(task.problem.y[rows])).astype(np.float64)
 
     means = np.zeros((design.basis.size, len(present)))
     for rows, block in design.blocks:
-        means += block.dot(members(rows).T)
+        means += cross(block, members(rows))
     means /= counts
     # The constant term has no scatter; giving it some keeps the matrix regular and changes no weight.
     centre = load.dot(design.means)
     scatter = design.count * centre[:, None] * centre
     for rows, block in design.blocks:
         deviations = load.dot(block - means.dot(members(rows)))
-        scatter += deviations.dot(deviations.T)
+        scatter += cross(deviations, deviations)
     values, vectors = np.linalg.eigh(scatter)
     singular = values[0] < _SINGULAR
     if singular:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from linviz.solver.coding import probabilities
 from linviz.solver.descent import descend, retrace
@@ -23,15 +23,27 @@ from linviz.solver.model import (
 )
 from linviz.solver.newton import Iterate, iterates, minimise
 from linviz.solver.problem import Floats, SolverError
+from linviz.solver.settings import Settings
 from linviz.solver.whitening import Whitening, whiten
 
 MAX_SOFTMAX_WEIGHTS = 4000
 
 _STAND_INS = [float(f"1e-{k}") for k in (2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 26, 32, 40, 50, 70, 100, 140)]
-_OUT_OF_PLAY = 18.0  # a point with this margin has a loss of about 1e-8
-_ESCAPED = 10.0  # by the time the Hessian is singular, separable points have at least this margin
+_ESCAPED = 12.0  # by the time the loss has levelled off, separable points have at least this margin
 _MAX_REWHITENINGS = 5
-_MAX_SHOWN_STEPS = 50
+_MAX_SHOWN_STEPS = 25
+_WARM_STEPS = 8
+_WARM_SETTLED = 1e-4
+
+
+class _Optimum(NamedTuple):
+    settings: Settings
+    whitening: Whitening
+    point: Floats
+
+
+class _StandIns(NamedTuple):
+    coefficients: list[Floats]  # the fit under each penalty that was tried
 
 
 def solve(task: Task) -> Solution:
@@ -49,45 +61,66 @@ def solve(task: Task) -> Solution:
 
 def _likelihood(task: Task, whitening: Whitening) -> Likelihood:
     if not task.coding.per_class:
-        return Binary(task.design, whitening, task.targets)
+        return Binary(task.design, whitening, task.signs)
     targets = task.targets if all(task.counts) else task.targets[:, np.array(task.counts) > 0]
     return Softmax(task.design, whitening, targets)
 
 
 def _optimum(task: Task) -> Solution:
     settings = task.settings
-    objective = _likelihood(task, whiten(task.design, settings.l2, settings.standardize))
-    if not len(objective.penalty):  # no intercept, and every point is at the origin
-        nowhere = np.zeros((*task.shape[:-1], 0))
-        return solution_at(nowhere, objective.whitening)
-
-    warm = task.warm if all(task.counts) else None
-    end = None if warm is None else _warm_search(task, objective, warm)
-    if end is None:
-        objective, end = _cold_search(task, objective)
+    found = _resumed_search(task)
+    if found is None:
+        whitening = whiten(task.design, settings.l2, settings.standardize)
+        if not whitening.size:  # no intercept, and every point is at the origin
+            return solution_at(np.zeros((*task.shape[:-1], 0)), whitening)
+        objective = _likelihood(task, whitening)
+        found = _warm_search(task, objective) or _cold_search(task, objective)
+    objective, end = found
     if end.verdict != "optimum" and not settings.l2:
         return with_absent_classes(task, _stand_in(task, objective, end))
 
-    errors = None if settings.l2 else _standard_errors(objective, end.hessian)
-    solution = with_absent_classes(
-        task, solution_at(objective.unfold(end.point), objective.whitening, errors)
-    )
-    if np.abs(solution.coefficients[..., :-1]).max() < 1e-6 and all(task.counts):
-        shares = 1 / len(task.counts)
-        if task.design.is_unrelated(task.targets - shares):
-            logs = np.log(task.counts)
-            return flattened(
-                task, solution, logs - logs.mean() if task.coding.per_class else logs[1] - logs[0]
-            )
+    whitening, errors, memory = objective.whitening, None, None
+    if end.spread is not None and not settings.l2:
+        errors = np.hypot.reduce(objective.unfold(end.spread.T).dot(whitening.to_user.T), axis=0, initial=0.0)
+    if whitening.mild and all(task.counts) and not (settings.l2 and settings.standardize):
+        memory = _Optimum(settings, whitening, end.point)
+    solution = with_absent_classes(task, solution_at(objective.unfold(end.point), whitening, errors, memory))
+    slopes = solution.coefficients[..., :-1]
+    if (
+        np.vdot(slopes, slopes) < 1e-12
+        and all(task.counts)
+        and task.design.is_unrelated(task.targets - 1 / len(task.counts))
+    ):
+        logs = np.log(task.counts)
+        return flattened(task, solution, logs - logs.mean() if task.coding.per_class else logs[1] - logs[0])
     return solution
 
 
-def _warm_search(task: Task, objective: Likelihood, warm: Floats) -> Iterate | None:
-    """Newton's end from an earlier answer, if it soon proves an optimum or a whole separation."""
-    if not np.abs(warm).max() < 1e6 or (not task.settings.l2 and not objective.whitening.unique):
+def _resumed_search(task: Task) -> tuple[Likelihood, Iterate] | None:
+    """The optimum, found in the earlier fit's own coordinates, if the points have barely changed."""
+    if task.earlier is None or not all(task.counts):
         return None
-    *_, end = islice(iterates(objective, objective.locate(warm), not task.settings.l2), 8)
-    return end if end.verdict in ("optimum", "separated") else None
+    basis, memory = task.earlier[0], task.earlier[1].memory
+    if not (
+        isinstance(memory, _Optimum) and memory.settings == task.settings and basis.same_as(task.design.basis)
+    ):
+        return None
+    objective = _likelihood(task, memory.whitening)
+    run = iterates(objective, memory.point, testing=not task.settings.l2, settled=_WARM_SETTLED, white=False)
+    *_, end = islice(run, _WARM_STEPS)
+    # A modest inverse Hessian shows that the old coordinates still suit the points.
+    if end.spread is None or not np.vdot(end.spread, end.spread) < 1e6:
+        return None
+    return objective, end
+
+
+def _warm_search(task: Task, objective: Likelihood) -> tuple[Likelihood, Iterate] | None:
+    """Newton's end from an earlier answer, if it soon proves an optimum or a whole separation."""
+    warm = task.warm
+    if warm is None or not all(task.counts):
+        return None
+    *_, end = islice(iterates(objective, objective.locate(warm), testing=not task.settings.l2), _WARM_STEPS)
+    return (objective, end) if end.verdict in ("optimum", "separated") else None
 
 
 def _cold_search(task: Task, objective: Likelihood) -> tuple[Likelihood, Iterate]:
@@ -96,19 +129,19 @@ def _cold_search(task: Task, objective: Likelihood) -> tuple[Likelihood, Iterate
     A singular Hessian means separation, unless far outliers squeezed the other points together. So the
     design is whitened again on the points still in play, and the search goes on if they span it.
     """
-    design, unpenalised = task.design, not task.settings.l2
-    end = minimise(objective, np.zeros(len(objective.penalty)), unpenalised)
+    design, testing = task.design, not task.settings.l2
+    end = minimise(objective, np.zeros(len(objective.penalty)), testing=testing)
     for _ in range(_MAX_REWHITENINGS):
-        if end.verdict != "singular" or not unpenalised:
+        if end.verdict != "singular" or not testing:
             break
-        live = objective.margins(end.point).min(axis=0) < _OUT_OF_PLAY
+        live = objective.margins(end.point).min(axis=0) < _ESCAPED
         root = triangular_root((block[:, live[rows]] for rows, block in design.blocks), design.basis.size)
         whitening = whiten(design, root=root)
-        if whitening.load.shape != objective.whitening.load.shape:
+        if whitening.mild or whitening.size != objective.whitening.size:
             break
         closer = _likelihood(task, whitening)
         start = closer.fold(objective.coefficients(end.point) @ root.T @ (root @ whitening.load))
-        objective, end = closer, minimise(closer, start, stop_if_separated=True)
+        objective, end = closer, minimise(closer, start, testing=True)
         if end.point is start:
             break
     return objective, end
@@ -116,57 +149,59 @@ def _cold_search(task: Task, objective: Likelihood) -> tuple[Likelihood, Iterate
 
 def _stand_in(task: Task, unpenalised: Likelihood, end: Iterate) -> Solution:
     """The fit under the largest stand-in penalty that leaves every separable point on its own side."""
-    separable: NDArray[np.bool_] | bool = True
-    if end.verdict != "separated":
-        separable = unpenalised.margins(end.point) > _ESCAPED
-    coefficients = None
-    if end.verdict == "separated" and np.abs(end.point).max() < 1e4:
-        coefficients = unpenalised.coefficients(end.point)
-    for strength in _STAND_INS:
+    whole = end.verdict == "separated"
+    separable = True if whole else unpenalised.margins(end.point) > _ESCAPED
+    memory = task.earlier[1].memory if task.earlier and all(task.counts) else None
+    earlier = memory.coefficients if isinstance(memory, _StandIns) else []
+    tried: list[Floats] = []
+    guess = unpenalised.coefficients(end.point) if whole else None
+    for rung, strength in enumerate(_STAND_INS):
         objective = _likelihood(task, whiten(task.design, strength, standardize=True))
-        point = _penalised_optimum(objective, coefficients)
+        point = _penalised_optimum(
+            objective, task.carried_over(earlier[rung]) if rung < len(earlier) else guess
+        )
+        guess = objective.coefficients(point)
+        tried.append(guess)
         if objective.margins(point).min(where=separable, initial=np.inf) > 1e-6:
             break
-        coefficients = objective.coefficients(point)
-    how = (
-        "The classes separate completely"
-        if end.verdict == "separated"
-        else "Some classes separate from others"
-        if task.coding.per_class
-        else "The classes separate but for ties"
-    )
+    if whole:
+        how = "The classes separate completely"
+    else:
+        how = (
+            "Some classes separate from others"
+            if task.coding.per_class
+            else "The classes separate but for ties"
+        )
     message = (
         f"{how}, so ever larger weights would fit ever better; "
         f"the fit shown has a small stand-in penalty (λ = {strength:g} on standardised terms)."
     )
-    solution = solution_at(objective.unfold(point), objective.whitening)
+    solution = solution_at(
+        objective.unfold(point), objective.whitening, memory=_StandIns(tried) if all(task.counts) else None
+    )
     return replace(solution, status="separable", message=message, stand_in=strength)
 
 
-def _penalised_optimum(objective: Likelihood, coefficients: Floats | None) -> Floats:
-    if coefficients is not None:
-        end = minimise(objective, objective.locate(coefficients))
+def _penalised_optimum(objective: Likelihood, guess: Floats | None) -> Floats:
+    if guess is not None:
+        *_, end = islice(iterates(objective, objective.locate(guess), testing=False), 3 * _WARM_STEPS)
         if end.verdict == "optimum":
             return end.point
-    return minimise(objective, np.zeros(len(objective.penalty))).point
-
-
-def _standard_errors(objective: Likelihood, hessian: Floats) -> Floats:
-    """The roots of the diagonal of the inverse Hessian, in the user's units."""
-    values, vectors = np.linalg.eigh(hessian)
-    spread = objective.unfold((vectors / np.sqrt(values)).T) @ objective.whitening.to_user.T
-    errors: Floats = np.hypot.reduce(spread, axis=0, initial=0.0)
-    return errors
+    return minimise(objective, np.zeros(len(objective.penalty)), testing=False).point
 
 
 def _newton_steps(task: Task, optimum: Solution) -> Solution:
     """Newton's method from the task's start, with every step recorded."""
     settings = task.settings
     whitening = whiten(task.design, settings.l2, settings.standardize)
-    objective = (Softmax if task.coding.per_class else Binary)(task.design, whitening, task.targets)
+    objective = (
+        Softmax(task.design, whitening, task.targets)
+        if task.coding.per_class
+        else _likelihood(task, whitening)
+    )
     points = []
     if len(objective.penalty):
-        run = iterates(objective, objective.locate(task.start @ task.design.basis.from_user.T), False)
+        run = iterates(objective, objective.locate(task.start @ task.design.basis.from_user.T), testing=False)
         limit = min(settings.epochs, _MAX_SHOWN_STEPS) if optimum.status == "separable" else settings.epochs
         points = [objective.unfold(iterate.point) for iterate in islice(run, 1, limit + 1)]
     coefficients = [point @ whitening.to_basis.T for point in points]
@@ -176,7 +211,7 @@ def _newton_steps(task: Task, optimum: Solution) -> Solution:
 MODEL = Model(
     name="logistic",
     title="Logistic regression",
-    explanation="Turns a score into a probability, and picks the weights that make the true classes most likely.",
+    explanation="Turns a score into a probability, with the weights that make the true classes likeliest.",
     method="logistic",
     scale="probability",
     options=SMOOTH_OPTIONS | {"positive"},

@@ -10,7 +10,7 @@ from linviz.solver.losses import SQUARED
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model, Solution, Task, flattened, solution_at
 from linviz.solver.whitening import whiten
 
-_MAX_REFINEMENTS = 4
+_MAX_STEPS = 5
 
 
 def solve(task: Task) -> Solution:
@@ -26,32 +26,34 @@ def solve(task: Task) -> Solution:
 def _optimum(task: Task) -> Solution:
     design, settings = task.design, task.settings
     whitening = whiten(design, settings.l2, settings.standardize)
-    load = whitening.load
-    level = task.targets.sum(axis=0) / design.count if settings.intercept else 0.0
-    targets = task.targets - level
+    load, penalty, targets = whitening.load, whitening.penalty, task.targets
+    level = targets.sum(axis=0) / design.count if settings.intercept else np.zeros(task.shape[:-1])
 
-    # In whitened coordinates the Hessian is the identity, so each pass is one Newton step. The later
-    # ones work on the residuals, and win back the digits that the first lost to rounding.
-    coordinates = design.moments(targets).T.dot(load)
-    for _ in range(_MAX_REFINEMENTS):
+    # In whitened coordinates the Hessian is the identity, so one Newton step is exact but for rounding.
+    # Further steps work on its residuals, and win back the digits that were lost.
+    coordinates = np.zeros((*task.shape[:-1], whitening.size))
+    for refinement in range(_MAX_STEPS):
         coefficients = coordinates.dot(load.T)
         moments, squares = np.zeros(task.shape), 0.0
         for rows, block in design.blocks:
-            residuals = targets[rows].T - coefficients.dot(block)
+            residuals = targets[rows].T - level[..., None]
+            if refinement:
+                residuals -= coefficients.dot(block)
             moments += residuals.dot(block.T)
             squares += float(np.vdot(residuals, residuals))
-        correction = moments.dot(load) - coordinates.dot(whitening.penalty)
-        coordinates = coordinates + correction
-        explained = float(np.vdot(coordinates, coordinates))
-        if np.vdot(correction, correction) <= 1e-24 * explained:
+        step = moments.dot(load) - coordinates.dot(penalty)
+        coordinates += step
+        gain, explained = float(np.vdot(step, step)), float(np.vdot(coordinates, coordinates))
+        squares = max(squares - gain, 0.0)
+        if gain <= 1e-24 * explained or (whitening.mild and squares > 1e-3 * gain):
             break
 
-    errors, spare = None, design.count - load.shape[1]
+    errors, spare = None, design.count - whitening.size
     if spare > 0 and not settings.l2 and not task.coding.classes:
         errors = math.sqrt(squares / spare) * np.hypot.reduce(whitening.to_user, axis=1, initial=0.0)
     solution = solution_at(coordinates, whitening, errors)
-    solution.coefficients[..., -1] += level
-    solution.parameters[..., -1] += level
+    solution.coefficients.T[-1] += level
+    solution.parameters.T[-1] += level
     if explained <= 1e-12 * squares + 1e-28 * design.count * np.vdot(level, level) and design.is_unrelated(
         targets
     ):

@@ -11,7 +11,7 @@ from linviz.solver.hinge import minimise_hinge
 from linviz.solver.losses import HINGE
 from linviz.solver.model import Model, Solution, Task, flattened, solution_at
 from linviz.solver.problem import Floats
-from linviz.solver.whitening import whiten
+from linviz.solver.whitening import Whitening, whiten
 
 _ON_MARGIN = 1e-6
 _FLAT = 1e-6  # scores that vary by less, at a cost that could make them vary by 1, are rounding
@@ -21,16 +21,19 @@ def solve(task: Task) -> Solution:
     design, targets = task.design, task.targets
     cost = max(task.settings.cost, _least_cost(design))
     whitening = whiten(design, 1 / cost)
-    points = np.empty((len(whitening.penalty), design.count))
+    turn, penalty = _principal_penalties(whitening)
+    load = (whitening.load @ turn).T
+    points = np.empty((whitening.size, design.count))
     for rows, block in design.blocks:
-        points[:, rows] = whitening.load.T.dot(block) * targets[rows]
+        points[:, rows] = load.dot(block) * targets[rows]
     warm = task.warm
-    guess = None if warm is None or not np.abs(warm).max() < 1e6 else whitening.locate(design, warm)
-    coordinates = minimise_hinge(points, whitening.penalty, guess, task.progress)
+    guess = None if warm is None else whitening.locate(design, warm) @ turn
+    found = minimise_hinge(points, penalty, guess, task.progress)
 
-    solution = solution_at(coordinates, whitening)
+    solution = solution_at(turn @ found, whitening)
     coefficients, parameters = solution.coefficients, solution.parameters
-    scores = coordinates.dot(points)
+    scores = found.dot(points)
+    del points
     scores *= targets
     if design.intercept:
         scores -= coefficients[-1]
@@ -48,6 +51,18 @@ def solve(task: Task) -> Solution:
     return flattened(task, solution, level) if flat else solution
 
 
+def _principal_penalties(whitening: Whitening) -> tuple[Floats, Floats]:
+    """A rotation that makes the penalty's Hessian diagonal, and that diagonal.
+
+    In large units the penalty is tiny, yet it alone picks among the lines that separate the classes.
+    """
+    assert whitening.penalty_root is not None
+    _, singular, turn = np.linalg.svd(whitening.penalty_root)
+    roots = np.full(whitening.size, 1e-14 * singular[0])
+    roots[: len(singular)] = np.maximum(singular, roots[0])
+    return turn.T, roots**2
+
+
 def _least_cost(design: Design) -> float:
     """A cost below which no score can cross the margins, so that the weights just shrink in proportion.
 
@@ -59,7 +74,7 @@ def _least_cost(design: Design) -> float:
 
 
 def _middle_intercept(scores: Floats, targets: Floats, positives: int) -> float:
-    """The middle of the best intercepts: the loss's slope starts at −positives and rises by 1 at each kink."""
+    """The middle of the best intercepts. The loss's slope is −positives, plus 1 for each kink passed."""
     around = [positives - 1, positives]
     low, high = np.argpartition(targets - scores, around)[around]
     return float((targets[low] + targets[high]) - (scores[low] + scores[high])) / 2
@@ -68,7 +83,7 @@ def _middle_intercept(scores: Floats, targets: Floats, positives: int) -> float:
 MODEL = Model(
     name="svm",
     title="Support vector machine",
-    explanation="Finds the widest margin between the classes, paying a cost for each point that strays into it.",
+    explanation="Finds the widest margin between the classes, at a cost for each point that strays in.",
     method="svm",
     scale="score",
     options=frozenset({"degree", "intercept", "positive", "cost"}),
