@@ -50,7 +50,7 @@ def assemble(
             mark = options.decimal or rules.of_column(survey, decimal)
             columns.append(_number_column(name, survey, mark, notes, step))
         else:
-            columns.append(text_column(name, survey.cells, notes, step))
+            columns.append(text_column(name, survey.cells, notes))
             if survey.numbers > survey.words:
                 words = listed(_words(survey), 3)
                 notes.append(f"{quoted(name)} was read as text: too many cells are not numbers ({words}).")
@@ -65,24 +65,21 @@ def _check_lengths(grid: Grid, layout: Layout, separator: str | None) -> None:
     """A row with a cell too many cannot be matched to the columns; nor, between spaces, one with too few."""
     if separator is None:
         return
-    odd = np.zeros(len(grid), dtype=bool)
+    odd = ~grid.column(layout.width - 1).filled if separator == " " else np.zeros(len(grid), dtype=bool)
     for cells in grid.columns[layout.width :]:
         odd |= cells.filled
-    if odd.any():
-        position = int(odd.argmax())
-        raise length_error(int(grid.lines[position]), reach(grid.row(position)), layout.width, separator)
-
-
-def length_error(line: int, cells: int, width: int, separator: str) -> AmbiguousTable:
-    if cells < width:
-        cause = "Between spaces an empty cell cannot be seen: write NA in it."
+    if not odd.any():
+        return
+    position = int(odd.argmax())
+    length = reach(grid.row(position))
+    if length < layout.width:
+        cause = "Between spaces, write NA in an empty cell, and quotes around a name of two words."
     elif separator == ",":
         cause = "A decimal comma, or a comma in a text, needs quotes around its cell."
     else:
         cause = "Check the separator, and put quotes around cells that hold it."
-    return AmbiguousTable(
-        f"Row {line} has {counted(cells, 'cell')}, but the table has {counted(width, 'column')}. {cause}"
-    )
+    found, wanted = counted(length, "cell"), counted(layout.width, "column")
+    raise AmbiguousTable(f"Row {grid.lines[position]} has {found}, but the table has {wanted}. {cause}")
 
 
 def _distinct(headers: Row, *, has_header: bool) -> list[str]:

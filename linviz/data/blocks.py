@@ -11,19 +11,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from linviz.arrays import Mask
-from linviz.data.assembly import length_error
 from linviz.data.cells import GAPS
 from linviz.data.errors import DataError
 from linviz.data.grid import Cells, Grid
 from linviz.data.layout import Layout
-from linviz.data.separators import split_rows
 from linviz.data.table import check_limits
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _LONGEST_CELL = 8_000_000
-_FEW_TEXTS = 1_000
 
 
 class _OpenQuote(Exception):
@@ -36,15 +33,15 @@ class BlockParser:
     layout: Layout
     separator: str
     quote: str
-    decimal: str
+    decimal: str | None  # None where the top of the table does not tell
+    spaced: bool  # the separator was runs of spaces, though they may have become tabs
 
     def __post_init__(self) -> None:
         self._width = self.layout.width
-        self._categories = set(range(self._width)) - set(self.layout.numeric)
 
-    def grids(self, blocks: Iterable[str], line: int) -> Iterator[Grid]:
-        """The rows of `blocks`, which end at line ends. `line` is the number of the first."""
-        waiting, open_line = "", line
+    def grids(self, blocks: Iterable[str]) -> Iterator[Grid]:
+        """The rows of `blocks`, which end at line ends."""
+        waiting, line, open_line = "", self.layout.start + 1, 0
         for block in blocks:
             waiting += block
             try:
@@ -54,7 +51,7 @@ class BlockParser:
                 if len(waiting) > _LONGEST_CELL:
                     break
                 continue
-            columns = [self._cells(j, frame[j]) for j in range(self._width)]
+            columns = [self._cells(frame[j]) for j in range(self._width)]
             grid = Grid(columns, np.arange(line, line + len(frame) - 1, dtype=np.int32))
             yield grid.take(self._rows_with_cells(grid, waiting))
             line, waiting = line + len(grid), ""
@@ -68,17 +65,19 @@ class BlockParser:
             raise DataError(f"From row {line} on, the rows have far fewer than {self._width} cells.")
         # pandas holds the rows to the length of the first, so a row of empty cells goes in front.
         ruler = self.separator.join([self.quote * 2] * self._width)
-        numeric = [j for j in self.layout.numeric if j < self._width]
-        textual = set(range(self._width)).difference(numeric)
-        gaps: dict[Any, list[str]] = {j: [""] if j in textual else list(GAPS) for j in range(self._width)}
+        decimal = self.decimal or "."
+        textual = set(range(self._width)).difference(self.layout.numeric)
+        # Between spaces, a row that ends in NA must be told from one that ends too soon.
+        verbatim = textual | {self.layout.width - 1} if self.spaced else textual
+        gaps: dict[Any, list[str]] = {j: [""] if j in verbatim else list(GAPS) for j in range(self._width)}
         try:
             return pd.read_csv(
                 io.BytesIO(f"{ruler}\n{block}".encode(errors="replace")),
                 sep=r"\s+" if self.separator == " " else self.separator,
                 quotechar=self.quote,
-                decimal=self.decimal if self.decimal != self.separator else "\1",
+                decimal=decimal if decimal != self.separator else "\1",  # quoted ones are read as text
                 header=None,
-                dtype={j: "category" if j in self._categories else object for j in textual},
+                dtype=dict.fromkeys(textual, object),
                 na_values=gaps,
                 keep_default_na=False,
                 skip_blank_lines=False,
@@ -95,41 +94,23 @@ class BlockParser:
                 return self._frame(block, line)
             raise DataError(f"The text from row {line} on cannot be split into cells.") from error
 
-    def _cells(self, position: int, series: pd.Series[Any]) -> Cells:
+    def _cells(self, series: pd.Series[Any]) -> Cells:
         import pandas as pd
 
         if series.dtype.kind in "fiu":
             return Cells.of_numbers(series.to_numpy(np.float64)[1:])
-        if isinstance(series.dtype, pd.CategoricalDtype):
-            codes, texts = np.asarray(series.cat.codes, np.intp), series.cat.categories.tolist()
-            if len(texts) > _FEW_TEXTS:  # sorting so many costs more than it saves
-                self._categories.discard(position)
-        else:
-            codes, distinct = pd.factorize(np.asarray(series.array, dtype=object))
-            texts = list(map(str, distinct.tolist()))
+        codes, distinct = pd.factorize(np.asarray(series.array, dtype=object))
+        texts = list(map(str, distinct.tolist()))  # pandas may have made booleans or huge integers
         return Cells.of_codes(codes[1:], texts)
 
     def _rows_with_cells(self, grid: Grid, block: str) -> Mask:
         """A row of NA is a row; an empty line is none. pandas gives NaN for both, so look at the line."""
         filled = grid.filled
-        doubtful = ~filled
-        if self.separator == " ":
-            doubtful |= ~grid.columns[self.layout.width - 1].filled
-        if not doubtful.any():
+        if filled.all():
             return filled
         lines = block.removesuffix("\n").split("\n")
         if len(lines) != len(grid):  # some cell holds a line break
             return filled
-        for row in np.flatnonzero(doubtful).tolist():
+        for row in np.flatnonzero(~filled).tolist():
             filled[row] = bool(lines[row].strip(f" \t\xa0{self.separator}{self.quote}"))
-            if self.separator == " " and filled[row]:
-                self._check_length(lines[row], int(grid.lines[row]))
         return filled
-
-    def _check_length(self, text: str, line: int) -> None:
-        cells = split_rows(text, " ", self.quote)[0][0]
-        remark = not any(cell[-1:].isdigit() for cell in cells[:1] + cells[-1:]) and not any(
-            j < len(cells) and cells[j][-1:].isdigit() for j in self.layout.numeric
-        )
-        if len(cells) < self.layout.width and not remark and not cells[0].isalpha():
-            raise length_error(line, len(cells), self.layout.width, " ")

@@ -1,7 +1,7 @@
 """Formats that declare their columns: Weka's .arff and Orange's .tab."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from linviz.data.errors import DataError
 from linviz.data.grid import Row
@@ -45,15 +45,14 @@ def arff_layout(head: str) -> tuple[Layout, int]:
     return Layout(names, head.count("\n", 0, data.end()), len(names), numeric, target=target), data.end()
 
 
-def arff_as_csv(blocks: Iterator[str]) -> Iterator[str]:
+def arff_as_csv(block: str) -> str:
     """ARFF data has % comments, either kind of quote, and backslashes."""
 
     def requote(found: re.Match[str]) -> str:
         return '"' + _ESCAPE.sub(r"\1", found[1] or found[2] or "").replace('"', '""') + '"'
 
-    for block in blocks:
-        block = _ARFF_COMMENT.sub("", block) if "%" in block else block
-        yield _ARFF_QUOTED.sub(requote, block) if "'" in block or "\\" in block else block
+    block = _ARFF_COMMENT.sub("", block) if "%" in block else block
+    return _ARFF_QUOTED.sub(requote, block) if "'" in block or "\\" in block else block
 
 
 def orange_layout(rows: Sequence[Row]) -> Layout | None:

@@ -18,9 +18,14 @@ from linviz.data.table import MAX_ROWS, ReadOptions, Table, Watch, check_limits
 from linviz.data.wording import counted
 
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
-# "#N/A", "#3" and "# of cars" are cells, not comments.
 _COMMENT = re.compile(
-    r"^[ \t]*(?:#+(?: (?!of )(?![,;|\t]).*|[^\d\s,;|][^,;|\t\n\d]{7,})?|(?:%|//) .*)$", re.MULTILINE
+    r"""^[ \t]*(?:
+        \#+[ ](?!of[ ]|[,;|\t]).*                         # "# of cars" is a name
+      | \#(?!\d|N/?A|NV|[A-Z/0]+[!?])[^,;|\t\n]*          # and "#3" and "#N/A" are cells
+      | (?:%|//)[ ][^,;|\t\n]*
+      | \+--[-+]*                                         # the frame of a drawn table
+    )$""",
+    re.MULTILINE | re.VERBOSE,
 )
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;\t ])'[^\W\d][^'\n]*'(?:$|[,;\t ])", re.MULTILINE)
 _WIDE_SPACE = re.compile(r"(?<=\S)(?: {2,}| *\t[ \t]*)(?=\S)")
@@ -29,41 +34,9 @@ _WIDE_SPACE = re.compile(r"(?<=\S)(?: {2,}| *\t[ \t]*)(?=\S)")
 def read_delimited(blocks: Iterator[str], options: ReadOptions, watch: Watch, max_rows: int | None) -> Table:
     """`blocks` end at line ends, and the first holds the top of the table. `watch` follows the last step."""
     first = next(blocks, "")
-    quote, guess = '"', None
-    if is_arff(first):
-        layout, offset = arff_layout(first)
-        body = arff_as_csv(chain([first[offset:]], blocks))
-        separator = find_separator(_top(next(arff_as_csv(iter([first[offset:]])))))
-        decided = replace(options, separator=options.separator or separator, decimal=".")
-    else:
-        declared = _SEP_LINE.match(first)
-        commented = _top(first := first[declared.end() :] if declared else first)
-        first, blocks = _without_comments(first), map(_without_comments, blocks)
-        separator = options.separator or (declared[1] if declared else find_separator(_top(first)))
-        if separator == " " and _is_aligned(_top(first)):
-            first, blocks, separator = _tabbed(first), map(_tabbed, blocks), "\t"
-            options = replace(options, separator=" ")
-        top = _top(first)
-        if '"' not in top and 2 * len(_SINGLE_QUOTED.findall(top)) >= top.count("\n") > 0:
-            quote = "'"
-        split = split_rows(top, separator, quote)
-        rows = [row for row, _ in split]
-        layout = orange_layout(rows) or find_layout(rows, options.header, separator)
-        if layout.names is None and options.header is not False:
-            layout = _with_commented_names(layout, commented, separator)
-        layout = _noting_short_rows(layout, rows)
-        body = chain([first[split[layout.start - 1][1] if layout.start else 0 :]], blocks)
-        decided = replace(options, separator=options.separator or separator)
-        if options.decimal is None:
-            head = Grid.of_rows(rows[layout.start :], range(layout.start + 1, len(rows) + 1), layout.width)
-            guess = DecimalRules(head, separator).of_table([Survey(cells) for cells in head.columns])
-    if not separator.isascii() or separator in ('"', "\n", "\r"):
-        raise DataError(f"{separator!r} cannot be the separator.")
-
+    parser, body = (_open_arff if is_arff(first) else _open_plain)(first, blocks, options)
     parts, count = [], 0
-    for part in BlockParser(layout, separator, quote, decided.decimal or guess or ".").grids(
-        body, layout.start + 1
-    ):
+    for part in parser.grids(body):
         parts.append(part)
         count += len(part)
         if count > (max_rows or MAX_ROWS) + HEAD_ROWS:  # with room for footers
@@ -71,7 +44,56 @@ def read_delimited(blocks: Iterator[str], options: ReadOptions, watch: Watch, ma
             break
     grid = Grid.joined(parts)
     parts.clear()
-    return assemble(grid, layout, decided, watch, guess)
+    decided = replace(options, separator=" " if parser.spaced else parser.separator)
+    return assemble(grid, parser.layout, decided, watch, parser.decimal)
+
+
+def _open_arff(first: str, blocks: Iterator[str], options: ReadOptions) -> tuple[BlockParser, Iterator[str]]:
+    layout, offset = arff_layout(first)
+    first = arff_as_csv(first[offset:])
+    separator = options.separator or find_separator(_top(first))
+    parser = BlockParser(layout, separator, '"', options.decimal or ".", spaced=separator == " ")
+    return parser, chain([first], map(arff_as_csv, blocks))
+
+
+def _open_plain(first: str, blocks: Iterator[str], options: ReadOptions) -> tuple[BlockParser, Iterator[str]]:
+    """Decide everything from the top of the table. Returns the parser and the text from the first data row."""
+    if declared := _SEP_LINE.match(first):
+        first = first[declared.end() :]
+    commented = _top(first)
+    first, blocks = _without_comments(first), map(_without_comments, blocks)
+    top = _top(first)
+    separator = options.separator or (declared[1] if declared else find_separator(top))
+    if not separator.isascii() or separator in '"\n\r\0':
+        raise DataError(f"{separator!r} cannot be the separator.")
+    spaced = separator == " "
+    if spaced and _is_aligned(top):
+        first, top, blocks, separator = _tabbed(first), _tabbed(top), map(_tabbed, blocks), "\t"
+    quote = "'" if '"' not in top and 2 * len(_SINGLE_QUOTED.findall(top)) > top.count("\n") else '"'
+    split = split_rows(top, separator, quote)
+    rows = [row for row, _ in split]
+    layout = _noting_short_rows(_layout(rows, commented, options.header, separator), rows)
+    decimal = options.decimal
+    if decimal is None:
+        head = Grid.of_rows(rows[layout.start :], range(layout.start + 1, len(rows) + 1), layout.width)
+        decimal = DecimalRules(head, separator).of_table([Survey(cells) for cells in head.columns])
+    offset = split[layout.start - 1][1] if layout.start else 0
+    return BlockParser(layout, separator, quote, decimal, spaced), chain([first[offset:]], blocks)
+
+
+def _layout(rows: list[Row], commented: str, header: bool | None, separator: str) -> Layout:
+    if declared := orange_layout(rows):
+        return declared
+    layout = find_layout(rows, header, separator)
+    start = next(i for i, row in enumerate(rows) if any(row))
+    # numpy.savetxt writes the header as a comment, right above the numbers.
+    above = commented.split("\n")[start - 1] if start else ""
+    if header is not False and Kind.NUMBER in map(kind_of, rows[start]) and _COMMENT.fullmatch(above):
+        for names, _ in split_rows(above.lstrip("#%/ \t"), separator):
+            plain = find_layout(rows, False, separator)
+            if len(names) == plain.width and plain.start == start and Kind.NUMBER not in map(kind_of, names):
+                return replace(plain, names=names)
+    return layout
 
 
 def _top(block: str) -> str:
@@ -83,18 +105,10 @@ def _top(block: str) -> str:
 
 def _without_comments(block: str) -> str:
     """Comment lines stay as empty lines, so that rows keep their numbers."""
-    marked = "#" in block or ("%" in block and "% " in block) or ("/" in block and "// " in block)
+    marked = any(
+        mark[0] in block and mark in block for mark in ("#", "% ", "// ", "+--")
+    )  # one letter is quick
     return _COMMENT.sub("", block) if marked else block
-
-
-def _with_commented_names(layout: Layout, commented: str, separator: str) -> Layout:
-    """numpy.savetxt writes the header as a comment."""
-    above = "\n".join(commented.split("\n")[: layout.start]).rstrip().rpartition("\n")[2]
-    if _COMMENT.fullmatch(above):
-        for names, _ in split_rows(above.lstrip("#%/ \t"), separator):
-            if len(names) == layout.width and Kind.NUMBER not in map(kind_of, names):
-                return replace(layout, names=names)
-    return layout
 
 
 def _noting_short_rows(layout: Layout, rows: list[Row]) -> Layout:

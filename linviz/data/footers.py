@@ -85,7 +85,8 @@ def _is_footer(grid: Grid, position: int, layout: Layout, decimal: str) -> bool:
     if Kind.NUMBER not in kinds:
         sentence = first in layout.numeric or " " in row[first] or row[first].endswith(":")
         return bool(apart or any(row[layout.width :]) or (sentence and (incomplete or " " in row[first])))
-    return row[first].endswith(":") or (first in layout.numeric and bool(apart) and len(words) > 1)
+    prose = len(words) > 1 and (apart or any(row[layout.width :]) or kinds.count(Kind.WORD) > 1)
+    return row[first].endswith(":") or (first in layout.numeric and bool(prose))
 
 
 def _sums_up(grid: Grid, position: int, layout: Layout, decimal: str, *, means: bool) -> bool:

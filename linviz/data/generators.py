@@ -57,9 +57,9 @@ class Recipe:
     values: tuple[tuple[str, float], ...] = ()
 
 
-def _share_of(index: Array, share: float) -> Array:
-    """Marks that share of any first n rows, give or take one."""
-    marked: Array = np.floor((index + 1) * share) > np.floor(index * share)
+def _among(rows: Array, share: float) -> Array:
+    """Marks that share of the rows. Multiples of the golden ratio spread evenly, and marks never move."""
+    marked: Array = (rows * (5**0.5 - 1) / 2 + 0.25) % 1 < share
     return marked
 
 
@@ -74,8 +74,7 @@ def _gaussian_pair(p: Values) -> tuple[Gaussian, Gaussian]:
 
 
 def _gaussians(d: Draws, p: Values) -> Points:
-    # Multiples of the golden ratio spread evenly, and a larger share only ever turns A into B.
-    second = (d.row * (5**0.5 - 1) / 2 + 0.25) % 1 < p["share"]
+    second = _among(d.row, p["share"])
     a, b = (gaussian.place(d.e, d.f) for gaussian in _gaussian_pair(p))
     x, y = np.where(second, b, a)
     return x, y, second
@@ -90,7 +89,7 @@ def _separable(d: Draws, p: Values) -> Points:
 
 def _outliers(d: Draws, p: Values) -> Points:
     second = d.row % 2
-    far = second * _share_of(d.row // 2, p["share"]) * p["distance"]
+    far = second * _among(d.row // 2, p["share"]) * p["distance"]
     centre = 2 * second - 1
     return centre + 0.6 * d.e + 0.94 * far, centre + 0.6 * d.f - 0.34 * far, second
 

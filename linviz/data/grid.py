@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,10 @@ from linviz.solver.classes import number_name
 
 NO_TEXT = -1
 Row = list[str]
+
+
+def _no_numbers(count: int) -> Floats:
+    return np.broadcast_to(np.nan, count)  # takes no memory
 
 
 @dataclass(frozen=True)
@@ -24,17 +29,17 @@ class Cells:
 
     @classmethod
     def of_numbers(cls, numbers: Floats) -> Cells:
-        return cls(numbers, np.full(len(numbers), NO_TEXT, dtype=np.int32), np.empty(0, dtype=object))
+        return cls(numbers, np.broadcast_to(np.int32(NO_TEXT), len(numbers)), np.empty(0, dtype=object))
 
     @classmethod
     def empty(cls, count: int) -> Cells:
-        return cls.of_numbers(np.full(count, np.nan))
+        return cls.of_numbers(_no_numbers(count))
 
     @classmethod
     def of_codes(cls, codes: Ints, texts: Sequence[str]) -> Cells:
         stripped = np.array([*map(str.strip, texts), ""], dtype=object)
         recode = np.where(stripped == "", NO_TEXT, np.arange(len(stripped))).astype(np.int32)
-        return cls(np.full(len(codes), np.nan), recode[codes], stripped[:-1])
+        return cls(_no_numbers(len(codes)), recode[codes], stripped[:-1])
 
     @classmethod
     def of_texts(cls, texts: Sequence[str]) -> Cells:
@@ -44,17 +49,27 @@ class Cells:
 
     @classmethod
     def joined(cls, parts: Sequence[Cells]) -> Cells:
+        numbers = np.concatenate([part.numbers for part in parts])
+        texts = np.concatenate([part.texts for part in parts])
+        if not len(texts):
+            return cls.of_numbers(numbers)
         codes, offset = [], 0
         for part in parts:
-            codes.append(np.where(part.codes < 0, NO_TEXT, part.codes + offset) if offset else part.codes)
+            codes.append(np.where(part.codes == NO_TEXT, NO_TEXT, part.codes + offset))
             offset += len(part.texts)
-        numbers, texts = [part.numbers for part in parts], [part.texts for part in parts]
-        return cls(np.concatenate(numbers), np.concatenate(codes), np.concatenate(texts))
+        return cls(numbers, np.concatenate(codes), texts)
 
     @property
     def filled(self) -> Mask:
         filled: Mask = (self.codes != NO_TEXT) | ~np.isnan(self.numbers)
         return filled
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How many cells hold each text."""
+        if not len(self.texts):
+            return np.zeros(0, dtype=np.intp)
+        return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
 
     def holds(self, text: str) -> Mask:
         holds: Mask = np.append(self.texts == text, False)[self.codes]

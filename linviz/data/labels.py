@@ -8,39 +8,37 @@ import numpy as np
 from linviz.data.cells import GAPS, unguarded
 from linviz.data.dataset import NO_LABEL, Column
 from linviz.data.grid import Cells
-from linviz.data.survey import BATCH
-from linviz.data.table import Watch
 from linviz.data.wording import counted, listed, quoted
-from linviz.solver.classes import class_number, number_name
+from linviz.solver.classes import class_number, number_name, sort_classes
 
 # A column with more distinct texts holds names, not classes: they are neither merged nor sorted.
 _MOST_LABELS = 1_000
+_GAP_TEXTS = np.array(sorted(GAPS), dtype=object)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\xad"))
 
 
-def text_column(name: str, cells: Cells, notes: list[str], watch: Watch) -> Column:
-    cells = _all_as_text(cells)
-    counts = np.bincount(cells.codes + 1, minlength=len(cells.texts) + 1)[1:]
-    used = np.flatnonzero(counts)
-    recode = np.full(len(cells.texts) + 1, NO_LABEL, dtype=np.int32)
-    positions = dict.fromkeys(GAPS, NO_LABEL)  # numbered from len(GAPS) on
-    for start in range(0, len(used), BATCH):
-        watch(start / len(used))
-        batch = used[start : start + BATCH]
-        recode[batch] = [positions.setdefault(text, len(positions)) for text in cells.texts[batch].tolist()]
-    if len(positions) - len(GAPS) > _MOST_LABELS:
-        names = list(positions)[len(GAPS) :]
-        codes = np.maximum(recode - len(GAPS), NO_LABEL)[cells.codes]
-        return Column(name, codes, tuple(unguarded(text) if text[0] == "'" else text for text in names))
+def text_column(name: str, cells: Cells, notes: list[str]) -> Column:
+    import pandas as pd
 
-    tally: Counter[str] = Counter()
-    for text, count in zip(cells.texts[used].tolist(), counts[used].tolist(), strict=True):
-        tally[text] += count
-    label_of = _labels(name, tally, notes)
-    labels = {label: code for code, label in enumerate(dict.fromkeys(label_of.values()))}
-    recode[used] = [labels[label_of[text]] if text in label_of else NO_LABEL for text in cells.texts[used]]
-    column = Column.of_codes(name, np.append(recode[:-1], NO_LABEL), list(labels))
-    return Column(name, column.values[cells.codes], column.labels)
+    cells = _all_as_text(cells)
+    used = np.flatnonzero(cells.counts)
+    positions, distinct = pd.factorize(np.concatenate([_GAP_TEXTS, cells.texts[used]]))
+    positions = positions[len(GAPS) :]
+    recode = np.full(len(cells.texts) + 1, NO_LABEL, dtype=np.int32)
+    if len(distinct) - len(GAPS) > _MOST_LABELS:
+        recode[used] = np.maximum(positions - len(GAPS), NO_LABEL)
+        labels = tuple(distinct[len(GAPS) :].tolist())
+        if "\0'" in "\0".join(("", *labels)):
+            labels = tuple(map(unguarded, labels))
+        return Column(name, recode[cells.codes], labels)
+
+    counts = np.bincount(positions, cells.counts[used], len(distinct)).astype(int).tolist()
+    label_of = _labels(name, +Counter(dict(zip(distinct.tolist(), counts, strict=True))), notes)
+    labels = sort_classes(set(label_of.values()))
+    code_of = {label: code for code, label in enumerate(labels)}
+    codes = [code_of[label_of[text]] if text in label_of else NO_LABEL for text in distinct.tolist()]
+    recode[used] = np.array(codes)[positions]
+    return Column(name, recode[cells.codes], labels)
 
 
 def _all_as_text(cells: Cells) -> Cells:

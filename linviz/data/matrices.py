@@ -124,7 +124,7 @@ def _rows(text: str, start: int, watch: Watch) -> tuple[list[Row], int]:
             rows[-1].append(token[kind].replace("''", "'"))
         elif kind != "skip":
             depth += (kind == "open") - (kind == "close")
-            has_semicolons |= token[0] == ";"
+            has_semicolons |= text.startswith(";", token.end() if depth == 0 else token.start())
             if depth == 0:
                 return _unwrapped(
                     [row for row in rows if row], text[start : token.end()], has_semicolons

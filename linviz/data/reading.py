@@ -16,7 +16,7 @@ from linviz.data.errors import DataError
 from linviz.data.matrices import holds_matrices, read_matrices
 from linviz.data.table import AmbiguousTable, ReadOptions, Table, Watch, check_limits, part_of, unwatched
 from linviz.data.textfiles import blocks_of, open_text
-from linviz.data.workbooks import WORKBOOK_SUFFIXES, is_workbook, read_workbook
+from linviz.data.workbooks import WORKBOOK_SUFFIXES, is_workbook, read_workbook, sheets_of
 
 __all__ = [
     "TABLE_SUFFIXES",
@@ -27,6 +27,7 @@ __all__ = [
     "read_table",
     "read_text",
     "read_vector",
+    "sheets_of",
 ]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff", *WORKBOOK_SUFFIXES)
@@ -91,7 +92,8 @@ def read_vector(text: str, length: int | None = None) -> Column | None:
         lines = text.strip("\r\n").splitlines()
         if len(lines) == 1 and all(map(spelling_of, cells := re.split(r"[\s,;]+", text.strip()))):
             lines = cells
-        if len(lines) < 2 or any(map(_is_row, lines[1:20])):
+        top = [line.strip() for line in lines[:20] if line.strip()]
+        if len(top) < 2 or any("\t" in line for line in top) or _are_rows(top):
             return None
         text = "\n".join(line if line.strip() else "?" for line in lines)  # an empty cell keeps its place
         options = ReadOptions("\t", header={len(lines): False, len(lines) - 1: True}.get(length or 0))
@@ -104,15 +106,10 @@ def read_vector(text: str, length: int | None = None) -> Column | None:
     return columns[0] if len(columns) == 1 else None
 
 
-def _is_row(line: str) -> bool:
-    """Whether a line holds several cells. 1,5 counts as two, and "group 1" as one."""
-    if "\t" in line.strip():
-        return True
-    cells = re.split(r"\s*[,;|]\s*", line.strip())
-    if len(cells) > 1:
-        return any(map(spelling_of, cells))
-    words = line.split()
-    return len(words) > 1 and any(map(spelling_of, words[:-1]))
+def _are_rows(lines: list[str]) -> bool:
+    """Whether every line holds several cells. 1,5 counts as two, and "group 1" as one."""
+    separated = all(re.search("[,;|]", line) for line in lines)
+    return separated or all(any(map(spelling_of, line.split()[:-1])) for line in lines[1:])
 
 
 def _check(options: ReadOptions) -> None:

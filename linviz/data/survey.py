@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from linviz.data.grid import NO_TEXT, Cells, Grid
 from linviz.data.table import AmbiguousTable, Watch, unwatched
 from linviz.data.wording import quoted
 
-BATCH = 20_000  # texts handled between two chances to cancel
+_BATCH = 20_000  # texts handled between two chances to cancel
 _ALL_NINES = str.maketrans("012345678", "999999999")
 _LEADING_ZERO = re.compile(r"0(?<![\d.,' ’]0)|0(?<=\D 0)")
 
@@ -49,24 +48,17 @@ class Survey:
         self.is_word: Mask = np.zeros(len(cells.texts), dtype=bool)
         self.numbers = int(np.count_nonzero(np.isfinite(cells.numbers)))
         self.words = 0
-        used = np.flatnonzero(self.counts)
-        for start in range(0, len(used), BATCH):
+        used = np.flatnonzero(cells.counts)
+        for start in range(0, len(used), _BATCH):
             watch(start / len(used))
-            self._sort(used[start : start + BATCH])
+            self._sort(used[start : start + _BATCH])
             if self.words > max(1, len(cells.codes) / 10):
                 break
-
-    @cached_property
-    def counts(self) -> Ints:
-        """How many cells hold each text."""
-        if not len(self.cells.texts):
-            return np.zeros(0, dtype=np.intp)
-        return np.bincount(self.cells.codes + 1, minlength=len(self.cells.texts) + 1)[1:]
 
     def _sort(self, batch: Ints) -> None:
         for shape, members in _by_shape(self.cells.texts[batch]):
             codes = batch[members]
-            count = int(self.counts[codes].sum())
+            count = int(self.cells.counts[codes].sum())
             if spelling := spelling_of(shape):
                 self.groups.append(Alike(spelling, codes, count))
                 self.numbers += count
@@ -121,7 +113,7 @@ class DecimalRules:
         if commas:
             for survey in unsettled:
                 # A few commas are too little to turn a whole column of 3.141 into thousands.
-                if self._sign(survey) == "." and (points or 10 * commas < survey.numbers):
+                if "." in self._signs(survey) and (points or 10 * commas < survey.numbers):
                     raise self._doubt(survey)
             return ","
         guesses = {self._guess(survey) for survey in unsettled}
@@ -131,7 +123,8 @@ class DecimalRules:
 
     def of_column(self, survey: Survey, table: str) -> str:
         other = "," if table == "." else "."
-        if not survey.votes(other):
+        slips = survey.votes(other) <= survey.votes(table) and self._signs(survey) <= {table}
+        if slips or not survey.votes(other):
             return table
         if survey.doubtful and (survey.votes(table) or 2 * survey.votes(other) < self._doubts(survey)):
             raise self._doubt(survey)
@@ -141,16 +134,16 @@ class DecimalRules:
         """The mark of a column of numbers like 1,234, in a table that gives no other hint."""
         if self.separator == ",":
             return "."
-        sign = self._sign(survey)
+        signs = self._signs(survey)
         # Decimals all have three places, or else no trailing zeros: 950 beside 1,200 is neither.
         has_whole = survey.numbers > self._doubts(survey)
         texts = (text for group in survey.doubtful for text in survey.cells.texts[group.codes])
         grouped = has_whole and any(re.search(r"0\D*$", text) for text in texts)
-        if sign == "," and grouped:
+        if signs == {","} and grouped:
             return "."
-        if sign == "," and self.separator == ";":
+        if signs == {","} and self.separator == ";":
             return ","
-        if sign == "." and self.separator != ";" and not grouped:
+        if signs == {"."} and self.separator != ";" and not grouped:
             return "."
         raise self._doubt(survey)
 
@@ -159,8 +152,9 @@ class DecimalRules:
         return sum(group.cells for group in survey.doubtful)
 
     @staticmethod
-    def _sign(survey: Survey) -> str:
-        return "," if "," in survey.cells.texts[survey.doubtful[0].codes[0]] else "."
+    def _signs(survey: Survey) -> set[str]:
+        """The punctuation of the doubtful numbers."""
+        return {"," if "," in survey.cells.texts[group.codes[0]] else "." for group in survey.doubtful}
 
     def _doubt(self, survey: Survey) -> AmbiguousTable:
         row = survey.first(survey.doubtful)

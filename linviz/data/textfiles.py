@@ -44,7 +44,8 @@ def blocks_of(stream: TextIO, size: int, watch: Watch) -> Iterator[str]:
             watch(min(1, done / size))
             block += rest
             done += len(block)
-            # Byte order marks of joined files, padding, and the end mark of DOS.
-            yield block.replace("\ufeff", "").replace("\0", "").replace("\x1a", "")
+            for mark in "\ufeff\0\x1a":  # the byte order marks of joined files, padding, the end mark of DOS
+                block = block.replace(mark, "") if mark in block else block
+            yield block
     except UnicodeError as error:
         raise DataError(f"The file is not {stream.encoding} text throughout. Save it as UTF-8.") from error

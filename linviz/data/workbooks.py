@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from linviz.data.assembly import assemble
+from linviz.data.cells import spelling_of
 from linviz.data.errors import DataError
 from linviz.data.grid import Cells, Grid
 from linviz.data.layout import HEAD_ROWS, find_layout
@@ -22,7 +22,7 @@ from linviz.data.wording import listed, quoted
 from linviz.solver.classes import number_name
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -35,53 +35,77 @@ def is_workbook(start: bytes) -> bool:
 
 
 def read_workbook(path: Path, options: ReadOptions, watch: Watch, max_rows: int | None) -> Table:
+    watch(0)
+    book, sheets = _open(path)
+    name = _sheet_name(sheets, options.sheet)
+    sheet, notes = _load(book, name), list[str]()
+    if options.sheet is None and not _has_numbers(sheet):
+        later = ((other, _load(book, other)) for other in sheets[1:])
+        name, sheet = next((pair for pair in later if _has_numbers(pair[1])), (name, sheet))
+        if name != sheets[0]:
+            notes.append(f"Opened the sheet {quoted(name)}, since {quoted(sheets[0])} holds no numbers.")
+    decided = ReadOptions(header=options.header, decimal=options.decimal, sheet=name)
+    try:
+        table = _read_sheet(sheet, decided, watch, max_rows)
+    except DataError as error:
+        if len(sheets) == 1:
+            raise
+        raise type(error)(f"Sheet {quoted(name)}: {error} The sheets are {listed(sheets)}.") from error
+    return Table(table.data, replace(decided, header=table.options.header), sheets, (*notes, *table.notes))
+
+
+def sheets_of(path: Path) -> tuple[str, ...]:
+    """The sheets to choose from when the first cannot be read; none for any other file."""
+    try:
+        return _open(path)[1]
+    except (DataError, OSError):
+        return ()
+
+
+def _open(path: Path) -> tuple[CalamineWorkbook, tuple[str, ...]]:
+    """The workbook and its sheets of cells, hidden ones last."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    watch(0)
     with _as_data_error(), path.open("rb") as file:
+        if not is_workbook(file.read(8)):
+            raise DataError("The file is not a workbook.")
         if zipfile.is_zipfile(file):
             with zipfile.ZipFile(file) as archive:
                 check_limits(size=sum(member.file_size for member in archive.infolist()))
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
-        found = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        found.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-        sheets = tuple(sheet.name for sheet in found)
-        name = _sheet_name(sheets, options.sheet)
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    try:
-        table = _read_sheet(
-            sheet, ReadOptions(header=options.header, decimal=options.decimal), watch, max_rows
-        )
-    except DataError as error:
-        if len(sheets) == 1:
-            raise
-        raise type(error)(f"Sheet {quoted(name)}: {error} The sheets are {listed(sheets)}.") from error
-    return replace(table, options=replace(table.options, decimal=options.decimal, sheet=name), sheets=sheets)
+    found = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    found.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+    return book, tuple(sheet.name for sheet in found)
+
+
+def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    with _as_data_error():
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 @contextmanager
 def _as_data_error() -> Iterator[None]:
     from python_calamine import CalamineError, PasswordError
 
-    damaged = "The file is a damaged workbook, or an archive that is no workbook."
+    damage = (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError, EOFError)
     try:
         yield
     except PasswordError as error:
         raise DataError("The workbook is protected by a password. Save a copy without one.") from error
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        NotImplementedError,
-        UnicodeError,
-        EOFError,
-    ) as error:
-        raise DataError(damaged) from error
     except BaseException as error:
-        if type(error).__name__ == "PanicException":  # from Rust; the class cannot be imported
-            raise DataError(damaged) from error
+        if "Cell limit" in str(error):
+            raise DataError(
+                "The sheet spans too many rows and columns. Is there a stray cell far out?"
+            ) from error
+        if isinstance(error, damage) or type(error).__name__ == "PanicException":  # Rust's has no import
+            raise DataError("The file is a damaged workbook, or an archive that is no workbook.") from error
         raise
+
+
+def _has_numbers(sheet: CalamineSheet) -> bool:
+    rows = islice(sheet.iter_rows(), HEAD_ROWS) if sheet.start is not None else ()
+    return any(spelling_of(_text(value)) for row in rows for value in row if value != "")
 
 
 def _sheet_name(sheets: tuple[str, ...], wish: str | None) -> str:
@@ -99,7 +123,7 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, watch: Watch, max_ro
     if sheet.start is None:
         raise DataError("The table is empty.")
     check_limits(columns=sheet.width)
-    rows = islice(sheet.iter_rows(), max_rows and max_rows + 2 * HEAD_ROWS)
+    rows = islice(sheet.iter_rows(preserve_errors=True), max_rows and max_rows + 2 * HEAD_ROWS)
     head = list(islice(rows, HEAD_ROWS))
     layout = find_layout([[_text(value).strip() for value in row] for row in head], options.header, None)
     body, line = chain(head[layout.start :], rows), layout.start + 1
@@ -125,4 +149,6 @@ def _cells(values: Sequence[object]) -> Cells:
 def _text(value: object) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
+    if type(value).__name__ == "CellError":
+        return "#N/A"
     return number_name(value) if isinstance(value, float) else str(value).replace("\0", "")
