@@ -66,6 +66,11 @@ class Column:
         spelled = np.array([*map(class_number, self.labels), None], dtype=np.float64)
         return spelled[self.values]
 
+    @cached_property
+    def counts(self) -> Ints:
+        """How many rows have each label."""
+        return np.bincount(self.values + 1, minlength=len(self.labels or ()) + 1)[1:]
+
     @property
     def is_numeric(self) -> bool:
         return self.labels is None or all(class_number(label) is not None for label in self.labels)
@@ -80,6 +85,22 @@ class Column:
 
     def as_numbers(self) -> Column:
         return self if self.labels is None else replace(self, values=self.numbers, labels=None)
+
+    def label_like(self, text: str) -> str | None:
+        """The label that differs from `text` at most in letter case, or in how a number is spelled."""
+        wanted, number = text.casefold(), class_number(text)
+        alike = (
+            label
+            for label in self.labels or ()
+            if label.casefold() == wanted or (number is not None and class_number(label) == number)
+        )
+        return next(alike, None)
+
+    def with_label(self, label: str) -> Column:
+        if label in (self.labels or ()):
+            return self
+        recoded = Column.of_codes(self.name, self.values, [*(self.labels or ()), label])
+        return replace(self, values=recoded.values, labels=recoded.labels)
 
     def text(self, row: int) -> str:
         """One cell as it would be typed; a gap is empty."""

@@ -1,0 +1,1 @@
+"""The Scene, its edits and history, and the project file."""

@@ -1,0 +1,75 @@
+"""Edits to the classes themselves."""
+
+import string
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.data.dataset import NO_LABEL, Column
+from linviz.data.errors import DataError
+from linviz.scene.edits import check_class_count, delete_points, with_roles
+from linviz.scene.scene import Scene
+from linviz.solver.classes import class_number, number_name
+
+
+def _label_column(scene: Scene) -> Column:
+    assert scene.roles.label is not None
+    return scene.data[scene.roles.label]
+
+
+def _with_labels(scene: Scene, column: Column) -> Scene:
+    """Classes are kept sorted, so their looks are written down before their positions change."""
+    check_class_count(column)
+    return replace(scene.solving(start=None), data=scene.data.with_column(column), looks=scene.class_looks)
+
+
+def next_class_name(scene: Scene) -> str:
+    numbers = [class_number(name) for name in scene.classes]
+    if numbers and None not in numbers:
+        return number_name(max(number or 0 for number in numbers) + 1)
+    taken = {name.upper() for name in scene.classes} or {"A"}
+    return next(letter for letter in string.ascii_uppercase if letter not in taken)
+
+
+def add_class(scene: Scene, name: str) -> Scene:
+    """A class with no points yet. Points that had no class column become class A."""
+    if scene.roles.label is None:
+        column = Column.of_codes(scene.data.unused_name("class"), np.zeros(len(scene.data)), ["A"])
+        scene = replace(scene, data=scene.data.with_column(column))
+        scene = with_roles(scene, replace(scene.roles, label=column.name))
+    return _with_labels(scene, _label_column(scene).with_label(name))
+
+
+def rename_class(scene: Scene, code: int, name: str) -> Scene:
+    column, old, name = _label_column(scene), scene.classes[code], name.strip()
+    if not name:
+        raise DataError("A class needs a name.")
+    if column.label_like(name) not in (None, old):
+        raise DataError(f"There is already a class called “{name}”.")
+    names = [name if label == old else label for label in scene.classes]
+    renamed = _with_labels(scene, Column.of_codes(column.name, column.values, names))
+    looks = tuple(replace(look, name=new) for look, new in zip(scene.class_looks, names, strict=True))
+    positive = name if scene.settings.positive == old else scene.settings.positive
+    if positive is None and len(names) == 2 and renamed.classes[-1] != names[-1]:
+        positive = names[-1]  # a new name must not turn the fit around
+    # Least squares may take its targets from the names, and then the old threshold is on another scale.
+    keeps_scale = "targets" not in scene.model.options
+    threshold = scene.threshold if keeps_scale else None
+    pins = tuple(replace(p, outcomes=tuple(name if o == old else o for o in p.outcomes)) for p in scene.pins)
+    return replace(renamed.solving(positive=positive), looks=looks, threshold=threshold, pins=pins)
+
+
+def recolour_class(scene: Scene, code: int, colour: str) -> Scene:
+    looks = list(scene.class_looks)
+    looks[code] = replace(looks[code], colour=colour)
+    return replace(scene, looks=tuple(looks))
+
+
+def remove_class(scene: Scene, code: int) -> Scene:
+    """Drop a class and its points."""
+    name = scene.classes[code]
+    scene = delete_points(scene, np.flatnonzero(scene.codes == code))
+    column = _label_column(scene)
+    codes = np.where(column.gaps, NO_LABEL, column.values - (column.values > code))
+    scene = _with_labels(scene, Column.of_codes(column.name, codes, [c for c in scene.classes if c != name]))
+    return scene.solving(positive=None) if scene.settings.positive == name else scene

@@ -1,0 +1,88 @@
+"""What a Scene shows, as opposed to what it fits."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+ViewName = Literal["scores", "roc", "weights", "3d", "training", "maths", "compare", "test"]
+Span = tuple[float, float]
+PLOT_VIEWS = ("plane", "scores", "roc", "weights", "3d", "training", "test")
+
+SHAPES = ("o", "s", "^", "D", "v", "P", "X", "p", "<", "*")
+# After Okabe and Ito, whose colours stay apart under colour blindness; shapes carry the rest.
+COLOURS = (
+    *("#0b5fa5", "#e8801a", "#009e73", "#cc79a7", "#56b4e9"),
+    *("#8c510a", "#7b52c9", "#b5a800", "#c1272d", "#70787f"),
+)
+LARGEST_LIMIT = 1e150
+_SMALLEST_SPAN = 1e-150
+_FINEST_ZOOM = 1e-12  # of the span to the values: past it, float64 cannot tell pixels apart
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The part of the plane in view."""
+
+    x: Span
+    y: Span
+
+    @property
+    def drawable(self) -> bool:
+        return all(
+            max(abs(low), abs(high)) <= LARGEST_LIMIT
+            and high - low >= max(_SMALLEST_SPAN, _FINEST_ZOOM * max(abs(low), abs(high)))
+            for low, high in (self.x, self.y)
+        )
+
+    def shifted(self, dx: float, dy: float) -> Limits:
+        return Limits((self.x[0] + dx, self.x[1] + dx), (self.y[0] + dy, self.y[1] + dy))
+
+    def zoomed(self, about: tuple[float, float], by: tuple[float, float]) -> Limits:
+        """Spans multiplied by `by`, with the point `about` staying where it is."""
+        x, y = (
+            (centre + (low - centre) * factor, centre + (high - centre) * factor)
+            for (low, high), centre, factor in zip((self.x, self.y), about, by, strict=True)
+        )
+        return Limits(x, y)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return math.fsum(self.x) / 2, math.fsum(self.y) / 2
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return self.x[1] - self.x[0], self.y[1] - self.y[0]
+
+
+@dataclass(frozen=True)
+class Look:
+    """How one class is drawn."""
+
+    name: str
+    colour: str
+    shape: str
+
+
+@dataclass(frozen=True)
+class Display:
+    limits: Limits | None = None  # None: around the data
+    shading: bool = True
+    mistakes: bool = True
+    by_prediction: bool = False
+    distances: bool = False
+    weight_vector: bool = False
+    residuals: bool = True
+    squares: bool = False
+    bayes: bool = False
+    table: bool = False
+
+    view: ViewName | None = "scores"
+    large: bool = False
+    scores_mode: Literal["curve", "loss"] = "curve"
+    roc_mode: Literal["roc", "precision-recall"] = "roc"
+    miss_cost: float = 1.0  # of a false negative, where a false positive costs 1
+    weight_axes: tuple[int, int] = (0, 1)  # positions among the weights followed by the intercept
+    turn: tuple[float, float] = (22.0, -60.0)  # elevation and azimuth of the 3D view, in degrees
+    sweep: Literal["degree", "l2"] = "degree"

@@ -1,0 +1,148 @@
+"""Edits to points and columns. Each takes a Scene and returns the next one."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linviz.arrays import Ints
+from linviz.data.dataset import NO_LABEL, Column, Dataset
+from linviz.data.errors import DataError
+from linviz.data.reading import parse_cell
+from linviz.scene.scene import Roles, Scene
+from linviz.solver.settings import MAX_CLASSES
+
+
+def _cells(scene: Scene, x: ArrayLike | None, y: ArrayLike | None, code: int | None) -> dict[str, ArrayLike]:
+    given = ((scene.roles.x, x), (scene.roles.y, y), (scene.roles.label, code))
+    return {name: value for name, value in given if name is not None and value is not None}
+
+
+def add_points(scene: Scene, x: ArrayLike, y: ArrayLike, code: int) -> Scene:
+    return replace(scene, data=scene.data.with_rows(np.size(x), _cells(scene, x, y, code)))
+
+
+def change_points(
+    scene: Scene, rows: Ints, x: ArrayLike | None = None, y: ArrayLike | None = None, code: int | None = None
+) -> Scene:
+    """Move or relabel `rows`; what is None stays."""
+    cells = _cells(scene, x, y, code)
+    if not (cells and len(rows)):
+        return scene
+    return replace(scene, data=scene.data.with_cells(rows, cells))
+
+
+def delete_points(scene: Scene, rows: Ints) -> Scene:
+    return replace(scene, data=scene.data.without_rows(rows)) if len(rows) else scene
+
+
+def duplicate_points(scene: Scene, rows: Ints, dx: float, dy: float) -> Scene:
+    """Copies of whole rows at the end of the table, set off from their originals."""
+    offsets = _cells(scene, dx, dy, None)
+    cells = {c.name: c.values[rows] + np.asarray(offsets.get(c.name, 0)) for c in scene.data.columns}
+    return replace(scene, data=scene.data.with_rows(len(rows), cells))
+
+
+def append_table(scene: Scene, table: Dataset) -> Scene:
+    """Rows of another table whose columns have the same names."""
+    data, cells = scene.data, dict[str, ArrayLike]()
+    for added in table.columns:
+        column = data[added.name]
+        if column.labels is None:
+            cells[added.name] = added.numbers
+            continue
+        added = added.as_classes()
+        both = Column.of_codes(column.name, column.values, [*column.labels, *(added.labels or ())])
+        if column.name == scene.roles.label:
+            check_class_count(both)
+        code = {label: place for place, label in enumerate(both.labels or ())}
+        cells[added.name] = np.array([*(code[label] for label in added.labels or ()), NO_LABEL])[added.values]
+        data = data.with_column(replace(column, values=both.values, labels=both.labels))
+    return replace(scene, data=data.with_rows(len(table), cells))
+
+
+def clear_points(scene: Scene) -> Scene:
+    return replace(delete_points(scene, np.arange(len(scene.data))), recipe=None, notes=())
+
+
+def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
+    """Set one cell from what the user typed."""
+    column, text = scene.data[name], text.strip()
+    value: float
+    if column.labels is None:
+        value = parse_cell(text)
+    elif not text:
+        value = NO_LABEL
+    else:
+        text = column.label_like(text) or text
+        column = column.with_label(text)
+        value = (column.labels or ()).index(text)
+        if name == scene.roles.label:
+            check_class_count(column)
+    return replace(scene, data=scene.data.with_column(column).with_cells(np.array([row]), {name: value}))
+
+
+def add_column(scene: Scene, column: Column) -> Scene:
+    if len(column.values) != len(scene.data):
+        raise DataError(f"“{column.name}” has {len(column.values):,} values for {len(scene.data):,} rows.")
+    return replace(
+        scene, data=scene.data.with_column(replace(column, name=scene.data.unused_name(column.name)))
+    )
+
+
+def rename_column(scene: Scene, old: str, new: str) -> Scene:
+    new = new.strip()
+    if new == old:
+        return scene
+    if not new or new in scene.data.names:
+        raise DataError(f"There is already a column called “{new}”." if new else "A column needs a name.")
+
+    def renamed(name: str) -> str:
+        return new if name == old else name
+
+    x, y, label, extra = scene.roles.x, scene.roles.y, scene.roles.label, scene.roles.extra
+    roles = Roles(renamed(x), y and renamed(y), label and renamed(label), tuple(map(renamed, extra)))
+    return replace(scene, data=scene.data.with_column(replace(scene.data[old], name=new), old), roles=roles)
+
+
+def check_class_count(column: Column) -> None:
+    if len(column.labels or ()) > MAX_CLASSES:
+        raise DataError(f"“{column.name}” would have more than {MAX_CLASSES} classes, which is the limit.")
+
+
+def with_roles(scene: Scene, roles: Roles) -> Scene:
+    """Use other columns, and drop whatever belonged to the old ones."""
+    old, data = scene.roles, scene.data
+    if roles == old:
+        return scene
+    for name in roles.numeric:
+        data = data.with_column(data[name].as_numbers())
+    if roles.label is not None:
+        data = data.with_column(data[roles.label].as_classes())
+        check_class_count(data[roles.label])
+    scene = replace(scene.solving(start=None), data=data, roles=roles, my_line=None)
+    if roles.label != old.label:
+        scene = replace(scene.solving(positive=None, targets=None), looks=(), threshold=None)
+    if (roles.x, roles.y) != (old.x, old.y):
+        scene = replace(scene.showing(limits=None), pins=())
+    return scene
+
+
+def assign_column(scene: Scene, role: str, name: str | None) -> Scene:
+    """Give a column the role of x, y or label. If it is on the other axis, the axes change places."""
+    old = scene.roles
+    x, y, label = old.x, old.y, None if old.label == name else old.label
+    if role == "x" and name is not None:
+        x, y = name, old.x if old.y == name else old.y
+    elif role == "y":
+        if name == old.x and old.y is None:
+            raise DataError(f"“{name}” is on the horizontal axis. Pick another column for x first.")
+        x, y = old.y if old.y is not None and name == old.x else old.x, name
+    else:
+        y, label = None if old.y == name else old.y, name
+    return with_roles(scene, Roles(x, y, label, tuple(other for other in old.extra if other != name)))
+
+
+def toggle_extra(scene: Scene, name: str) -> Scene:
+    extra = tuple(other for other in scene.data.names if (other in scene.roles.extra) != (other == name))
+    return with_roles(scene, replace(scene.roles, extra=extra))

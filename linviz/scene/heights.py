@@ -1,0 +1,63 @@
+"""Where points stand on the plane, which with one feature is at the height of their class."""
+
+import numpy as np
+
+from linviz.arrays import Floats
+from linviz.scene.display import LARGEST_LIMIT, Limits, Span
+from linviz.scene.scene import Scene
+
+HEIGHT_SPAN = (-0.2, 1.2)
+_MARGIN = 0.07
+
+
+def class_heights(scene: Scene) -> Floats:
+    """From 0 to 1 for each class, and NaN for one that has no points and so no part in the fit."""
+    codes = np.flatnonzero(scene.class_counts)
+    if len(codes) < 2:
+        codes = np.arange(len(scene.classes))
+    heights = np.full(len(scene.classes), np.nan)
+    names = [scene.classes[code] for code in codes]
+    if scene.settings.positive in names:
+        heights[codes] = [name == scene.settings.positive for name in names]
+    elif scene.model.classifies and not scene.model.multiclass:
+        heights[codes] = codes == codes[-1:]
+    else:
+        heights[codes] = np.linspace(0, 1, len(codes))
+    return heights
+
+
+def class_at_height(scene: Scene, height: float, preferred: int) -> int:
+    """The class that a click at `height` means."""
+    distances = np.abs(class_heights(scene) - height)
+    if np.isnan(distances[preferred]) or distances[preferred] == np.nanmin(distances):
+        return preferred
+    return int(np.nanargmin(distances))
+
+
+def positions(scene: Scene) -> tuple[Floats, Floats]:
+    """Every row's place on the plane, NaN where it has none."""
+    x = scene.data[scene.roles.x].numbers
+    if scene.roles.y is None:
+        return x, np.append(class_heights(scene), np.nan)[scene.codes]
+    return x, scene.data[scene.roles.y].numbers
+
+
+def span_around(values: Floats, margin: float = _MARGIN) -> Span:
+    """A drawable range with room around the finite values."""
+    low, high = (float(extreme.reduce(values, initial=np.nan)) for extreme in (np.fmin, np.fmax))
+    if np.isnan(low):
+        return 0.0, 10.0
+    low, high = np.clip([low, high], -LARGEST_LIMIT / 2, LARGEST_LIMIT / 2).tolist()
+    size = max(abs(low), abs(high))
+    room = (high - low) * margin if high - low > max(size * 1e-11, 1e-149) else max(size * 0.1, 1.0)
+    return low - room, high + room
+
+
+def limits_around_data(scene: Scene) -> Limits:
+    x, y = positions(scene)
+    return Limits(span_around(x), HEIGHT_SPAN if scene.roles.y is None else span_around(y))
+
+
+def framed(scene: Scene) -> Scene:
+    """The scene with its limits written down, so that later edits do not move the axes."""
+    return scene if scene.display.limits else scene.showing(limits=limits_around_data(scene))

@@ -1,0 +1,39 @@
+"""What a .linviz file holds: a plain project has one step, a lesson has several with text."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from linviz.scene.scene import Scene
+
+Comparison = Literal["at most", "at least", "equal to"]
+Controls = Literal["columns", "model", "shape", "training", "my line", "compare", "show"]
+
+
+@dataclass(frozen=True)
+class Task:
+    """What the student is to bring about. It is data: a quantity by name, never an expression."""
+
+    prompt: str
+    quantity: str
+    comparison: Comparison
+    value: float
+
+
+@dataclass(frozen=True)
+class Step:
+    scene: Scene
+    title: str = ""
+    text: str = ""  # Markdown, with formulas between dollar signs
+    task: Task | None = None
+    controls: tuple[Controls, ...] = ()  # the parts of the left panel that stay while presenting
+    attempt: Scene | None = None  # the scene as the student left it
+
+
+@dataclass(frozen=True)
+class Project:
+    steps: tuple[Step, ...]
+    title: str = ""  # only a lesson has one
+
+    @property
+    def is_lesson(self) -> bool:
+        return bool(self.title) or len(self.steps) > 1

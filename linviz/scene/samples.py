@@ -1,0 +1,60 @@
+"""The tables that ship with linviz, each with the settings that show it best."""
+
+from dataclasses import dataclass, field, replace
+
+from linviz.data.reading import read_table
+from linviz.folders import RESOURCES
+from linviz.scene.display import Limits
+from linviz.scene.heights import HEIGHT_SPAN
+from linviz.scene.scene import Scene
+from linviz.scene.starts import REGRESSION, unassigned, using
+from linviz.solver import Settings
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    file: str
+    settings: Settings = field(default_factory=Settings)
+    features: tuple[str, ...] | None = None
+    target: str | None = None
+    threshold: float | None = None
+    limits: Limits | None = None
+    credit: str = ""
+
+    def scene(self) -> Scene:
+        table = read_table(RESOURCES / "samples" / self.file)
+        scene = using(unassigned(table, self.settings), self.features, self.target)
+        notes = (self.credit, *scene.notes) if self.credit else scene.notes
+        return replace(scene.showing(limits=self.limits), threshold=self.threshold, notes=notes)
+
+
+SAMPLES = (
+    Sample("Fifteen points", "fifteen_points.csv", Settings(model="least-squares"), threshold=1.6),
+    Sample(
+        "Three students",
+        "three_students.csv",
+        Settings(optimizer="gd", learning_rate=0.01, epochs=1000, reduction="sum"),
+        limits=Limits((0.0, 10.0), HEIGHT_SPAN),
+    ),
+    Sample("Iris", "iris.csv", features=("3", "4"), credit="Data: Anderson (1935) and Fisher (1936)."),
+    Sample(
+        "Palmer penguins",
+        "penguins.csv",
+        features=("bill_length_mm", "flipper_length_mm"),
+        target="species",
+        credit="Data: Gorman and Palmer Station LTER, through Horst, Hill and Gorman (CC0).",
+    ),
+    *(
+        Sample(
+            f"Anscombe's quartet {numeral}",
+            "anscombe.csv",
+            REGRESSION,
+            (f"x{place}",),
+            f"y{place}",
+            limits=Limits((2.0, 20.0), (2.0, 14.0)),
+            credit="Data: Anscombe (1973).",
+        )
+        for place, numeral in enumerate(("I", "II", "III", "IV"), start=1)
+    ),
+)

@@ -1,0 +1,73 @@
+"""The Scenes that work starts from: an empty plane, a table, generated points."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from linviz.data.dataset import Column, Dataset
+from linviz.data.errors import DataError
+from linviz.data.generators import GENERATORS, Recipe, generate
+from linviz.data.reading import Table
+from linviz.data.roles import choose_columns
+from linviz.scene.display import Display, Limits
+from linviz.scene.edits import with_roles
+from linviz.scene.heights import HEIGHT_SPAN
+from linviz.scene.scene import Roles, Scene
+from linviz.solver import MODELS, Settings
+
+Blank = Literal["two features", "one feature", "regression"]
+
+REGRESSION = Settings(model="regression")
+
+
+def blank(kind: Blank = "two features") -> Scene:
+    names = {"two features": ("x₁", "x₂"), "one feature": ("x",), "regression": ("x", "y")}[kind]
+    data = Dataset.of([*(Column.of_numbers(n, []) for n in names), Column.of_codes("class", [], "AB")])
+    y = names[1] if len(names) > 1 else None
+    return Scene(
+        data,
+        Roles(names[0], y, "class"),
+        REGRESSION if kind == "regression" else Settings(),
+        display=Display(Limits((0.0, 10.0), (0.0, 10.0) if y else HEIGHT_SPAN)),
+    )
+
+
+def using(scene: Scene, features: Sequence[str] | None = None, target: str | None = None) -> Scene:
+    """The scene with these columns for its model; what is left out follows the default rule."""
+    classifies = scene.model.classifies
+    (x, *others), target = choose_columns(
+        scene.data, regression=not classifies, features=features, target=target
+    )
+    if classifies:
+        return with_roles(scene, Roles(x, next(iter(others), None), target, tuple(others[1:])))
+    label = None if scene.roles.label in (x, target, *others) else scene.roles.label
+    return with_roles(scene, Roles(x, target, label, tuple(others)))
+
+
+def unassigned(table: Table, settings: Settings) -> Scene:
+    """A table whose columns `using` has yet to pick."""
+    return Scene(table.data, Roles(table.data.names[0]), settings, notes=table.notes)
+
+
+def from_table(table: Table) -> Scene:
+    """Classify where a column looks like classes, and otherwise regress."""
+    try:
+        return using(unassigned(table, Settings()), target=table.target)
+    except DataError:
+        return using(unassigned(table, REGRESSION))
+
+
+def generated(recipe: Recipe, like: Scene) -> Scene:
+    """Generated points, under the settings of `like` where they suit the data."""
+    data = generate(recipe)
+    x, y, label = data.names
+    roles = Roles(x, y, label)
+    regression = GENERATORS[recipe.name].regression
+    settings = replace(like.settings, positive=None, start=None)
+    if MODELS[settings.model].classifies == regression:
+        settings = REGRESSION if regression else Settings()
+    if like.recipe is not None and like.recipe.name == recipe.name and like.data.names == data.names:
+        return replace(like, data=data, recipe=recipe, roles=roles)
+
+    display = replace(like.display, limits=None)
+    return Scene(data, roles, settings, split=like.split, display=display, recipe=recipe)

@@ -1,0 +1,71 @@
+"""An open project or lesson: its steps, a history for each, and whether it has been saved."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from linviz.scene.heights import framed
+from linviz.scene.history import History
+from linviz.scene.project import Project, Step
+from linviz.scene.scene import Scene
+
+
+@dataclass
+class Page:
+    """A step as its author wrote it, and what has been done to its scene since."""
+
+    step: Step
+    history: History
+    preview: Scene | None = None  # where a gesture has got to
+
+    @property
+    def scene(self) -> Scene:
+        return self.preview or self.history.scene
+
+    @classmethod
+    def of(cls, step: Step) -> Page:
+        scene = framed(step.scene)
+        return cls(replace(step, scene=scene, attempt=None), History(framed(step.attempt or scene)))
+
+
+class Work:
+    def __init__(self, project: Project, name: str = "Untitled", path: Path | None = None) -> None:
+        self.name = name
+        self.path = path  # where Save writes; never a table
+        self.source: Path | None = None  # the table it was read from
+        self.title = project.title or ("Lesson" if project.is_lesson else "")
+        self.pages = [Page.of(step) for step in project.steps]
+        self.index = 0
+        self.saved_state: object = self.state
+
+    @classmethod
+    def of_scene(cls, scene: Scene, name: str = "Untitled") -> Work:
+        return cls(Project((Step(scene),)), name)
+
+    @property
+    def is_lesson(self) -> bool:
+        return bool(self.title)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.index]
+
+    @property
+    def state(self) -> object:
+        """Equal at two moments if there is nothing new to save between them."""
+        return self.title, [(p.step if self.is_lesson else None, p.history.version) for p in self.pages]
+
+    @property
+    def modified(self) -> bool:
+        return self.state != self.saved_state
+
+    @property
+    def scene(self) -> Scene:
+        return self.page.scene
+
+    def project(self) -> Project:
+        if not self.is_lesson:
+            return Project((Step(self.scene),))
+        steps = (replace(p.step, attempt=None if p.scene == p.step.scene else p.scene) for p in self.pages)
+        return Project(tuple(steps), self.title)
