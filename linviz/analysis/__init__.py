@@ -1,0 +1,1 @@
+"""From a Scene to the numbers that plots, panels and exports show."""

@@ -1,0 +1,139 @@
+"""Scene -> rows in use -> fit -> evaluation: the one road that the window, exports and `linviz fit` take."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.analysis.cache import Latest
+from linviz.analysis.metrics import Evaluation, Metrics, Scored
+from linviz.analysis.rows import Rows, rows_in_use, rows_key
+from linviz.arrays import Floats, Ints
+from linviz.scene.scene import Scene
+from linviz.solver import Fit, SolverError, TrainingPath, line, solve
+
+# Takes the share of the work that is done, and cancels it by raising.
+Watch = Callable[[float], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    scene: Scene
+    rows: Rows
+    fit: Fit | None  # what the model found; None if the solver refused the settings
+    shown: Fit | None  # what is drawn and scored: the fit, a step of its training, or the user's line
+    evaluation: Evaluation | None  # of `shown`
+    message: str
+    step: int | None = None  # the record of fit.path that is shown
+    by_hand: bool = False
+
+    @property
+    def status(self) -> str:
+        return "refused" if self.fit is None else self.fit.status
+
+    @property
+    def called(self) -> Ints | None:
+        """What each point is called, as positions in the shown fit's outcomes."""
+        return None if self.evaluation is None else self.evaluation.called
+
+    @property
+    def train(self) -> Metrics | None:
+        return None if self.evaluation is None else self.evaluation.train
+
+    @property
+    def path(self) -> TrainingPath | None:
+        return None if self.fit is None else self.fit.path
+
+    @property
+    def threshold(self) -> float | None:
+        """None where there is nothing to cut: no fit, regression, or a score for each class."""
+        if self.shown is None or self.shown.default_threshold is None:
+            return None
+        return self.shown.default_threshold if self.scene.threshold is None else self.scene.threshold
+
+    @property
+    def cut(self) -> float:
+        """The threshold as a score."""
+        return 0.0 if self.shown is None or self.threshold is None else float(self.shown.cut(self.threshold))
+
+    @property
+    def outcome_codes(self) -> list[int | None]:
+        """For each outcome its position in Scene.classes, or None for "all the others"."""
+        fit, codes = self.shown, self.rows.class_codes.tolist()
+        if fit is None or fit.positive is None:
+            return list(codes)
+        return [codes[1 - fit.positive] if len(codes) == 2 else None, codes[fit.positive]]
+
+    @property
+    def signed_distances(self) -> Floats | None:
+        """Of each point from a straight boundary: positive on its own side."""
+        fit = self.shown
+        if fit is None or self.evaluation is None or fit.per_class or not (fit.straight and fit.has_boundary):
+            return None
+        scored = self.evaluation.scored
+        sides = np.where(scored.truth == 1, 1.0, -1.0)
+        with np.errstate(over="ignore", invalid="ignore"):
+            distances: Floats = (
+                sides * (scored.scores - self.cut) / np.hypot.reduce(np.append(fit.weights, 0))
+            )
+        return distances
+
+
+def fit_key(scene: Scene) -> object:
+    """Equal for two scenes if they have the same fit."""
+    return rows_key(scene), scene.settings
+
+
+class Pipeline:
+    """Each stage is cached on its inputs. Use one pipeline from one thread at a time."""
+
+    def __init__(self) -> None:
+        self._rows = Latest[Rows]()
+        self._fit = Latest[Fit]()
+        self._scored = Latest[Scored]()
+        self._evaluation = Latest[Evaluation]()
+
+    def run(self, scene: Scene, step: int | None = None, watch: Watch | None = None) -> Result:
+        rows = self._rows.get(rows_key(scene), lambda: rows_in_use(scene))
+        settings = rows.suited(scene.settings)
+        try:
+            fit = self._fit.get(
+                (rows, settings), lambda: solve(rows.train, settings, warm=self._fit.value, watch=watch)
+            )
+        except SolverError as error:
+            return Result(scene, rows, None, None, None, str(error))
+
+        by_hand = _placed_by_hand(scene, rows, fit)
+        step = None if step is None or fit.path is None or by_hand else min(step, len(fit.path.steps) - 1)
+        shown = by_hand or (fit if step is None else fit.at(step))
+        if not shown.usable:
+            return Result(scene, rows, fit, None, None, _what_to_do(scene, fit))
+        scored = self._scored.get((rows, shown), lambda: Scored.of(shown, rows.used))
+        evaluation = self._evaluation.get(
+            (scored, scene.threshold), lambda: scored.at(scene.threshold, rows.held_out)
+        )
+        return Result(scene, rows, fit, shown, evaluation, fit.message, step, by_hand is not None)
+
+
+def analyse(scene: Scene, watch: Watch | None = None) -> Result:
+    return Pipeline().run(scene, watch=watch)
+
+
+def _placed_by_hand(scene: Scene, rows: Rows, fit: Fit) -> Fit | None:
+    mine = scene.my_line
+    if mine is None or (scene.model.classifies and len(rows.used.classes) < 2):
+        return None
+    weights = np.array(mine.weights)
+    if len(weights) == len(scene.features):
+        return line(weights, mine.intercept, rows.train, rows.suited(scene.settings))
+    if fit.usable and np.shape(fit.weights) == weights.shape:
+        return fit.with_parameters(weights, mine.intercept)
+    return None
+
+
+def _what_to_do(scene: Scene, fit: Fit) -> str:
+    if scene.model.classifies and scene.roles.label is None:
+        return "These points have no classes yet: pick a class column, or add a class."
+    return fit.message

@@ -1,0 +1,177 @@
+"""A Result in words and rounded numbers, ready for the panels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from unicodedata import normalize
+
+import numpy as np
+
+from linviz.analysis.equation import Equation, term_names, variables
+from linviz.analysis.metrics import Metrics
+from linviz.analysis.my_line import objectives
+from linviz.analysis.numbers import counted, number, percent
+from linviz.analysis.result import Result
+from linviz.analysis.thresholds import threshold_span
+from linviz.arrays import Floats
+from linviz.data.dataset import Origin
+from linviz.scene.display import Span
+
+_LONGEST_NAME = 24
+_MOST_STANDARD_ERRORS = 12
+
+
+@dataclass(frozen=True)
+class Summary:
+    equation: str = ""
+    key: str = ""  # what the variables stand for
+    boundary: str = ""
+    status: str = ""
+    figures: tuple[tuple[str, str], ...] = ()  # (value, caption)
+    test_figures: tuple[tuple[str, str], ...] = ()
+    standard_errors: str = ""
+    objectives: str = ""  # of a hand-placed line
+    rule: str = ""  # the threshold, spelled out
+    threshold_span: Span | None = None  # for the slider
+    rows: str = ""
+
+    @property
+    def description(self) -> str:
+        """The fit for someone who cannot see the canvas."""
+        figures = ", ".join(f"{value} {caption}" for value, caption in self.figures)
+        parts = (self.rows, self.status, self.equation, self.key, self.boundary, self.rule, figures)
+        return " ".join(part.replace("\n", "; ").rstrip(".") + "." for part in parts if part)
+
+
+def short(name: str, longest: int = _LONGEST_NAME) -> str:
+    name = " ".join(name.split())
+    return name if len(name) <= longest else name[: longest - 1] + "…"
+
+
+def output_name(result: Result) -> str:
+    """What the model's output is called on an axis or in a readout."""
+    fit = result.shown
+    if not result.scene.model.classifies:
+        return f"predicted {short(result.scene.target or 'y')}"
+    if result.scene.model.scale != "probability":
+        return "score z"
+    return "probability" if fit is None or fit.per_class else f"P({short(fit.outcomes[1])})"
+
+
+def summarise(result: Result) -> Summary:
+    equation = Equation.of(result)
+    if equation is None or result.evaluation is None:
+        return Summary(status=result.message, rows=_rows(result))
+    fit, features = equation.fit, result.scene.features
+    scores = ["z" if fit.model.classifies else "ŷ"]
+    if fit.per_class:
+        scores = [f"z({short(name, 12)})" for name in fit.outcomes]
+    names = zip(variables(len(features)), features, strict=True)
+    key = ", ".join(
+        f"{x}\u00a0=\u00a0{short(name)}"
+        for x, name in names
+        if normalize("NFKC", x) != normalize("NFKC", name).lower()
+    )
+    return Summary(
+        equation="\n".join(f"{z} = {side}" for z, side in zip(scores, equation.right_sides(), strict=True)),
+        key="\n".join(filter(None, [*equation.substitutions(), key])),
+        boundary="\n".join(filter(None, [equation.general_form(), equation.slope_form()])),
+        status=_status(result),
+        figures=figures(result, result.evaluation.train),
+        test_figures=figures(result, result.evaluation.test),
+        standard_errors=_standard_errors(result),
+        objectives="\n".join(map(" = ".join, objectives(result))) if result.by_hand else "",
+        rule=_rule(result),
+        threshold_span=threshold_span(result),
+        rows=_rows(result),
+    )
+
+
+def figures(result: Result, metrics: Metrics | None) -> tuple[tuple[str, str], ...]:
+    if metrics is None:
+        return ()
+    summed = result.scene.settings.reduction == "sum"
+    loss = (
+        number(metrics.summed_loss if summed else metrics.mean_loss),
+        f"{'summed' if summed else 'mean'} {result.scene.model.loss_name}",
+    )
+    if metrics.errors is None:
+        return (number(metrics.r_squared), "R²"), (number(metrics.rmse), "RMSE"), loss
+    if metrics.count < 1000:
+        wrong = f"{metrics.errors} / {metrics.count}", "wrong"
+    else:
+        wrong = f"{metrics.errors:,}", f"wrong of {metrics.count:,}"
+    return (percent(metrics.accuracy), "correct"), wrong, loss
+
+
+def _status(result: Result) -> str:
+    if result.by_hand:
+        return "This is your own line, not the model's fit."
+    if result.step is not None and (path := result.path) is not None:
+        return f"Training, at step {path.steps[result.step]:,} of {path.total_steps:,}."
+    return result.message
+
+
+def _rule(result: Result) -> str:
+    fit = result.shown
+    if fit is None or not fit.model.classifies:
+        return ""
+    if result.threshold is None:
+        return "Each class has a score and the largest wins, so there is no threshold."
+    output = output_name(result).removeprefix("score ")
+    return f"“{short(fit.outcomes[1])}” when {output}\u00a0≥\u00a0{result.threshold:.6g}".replace(
+        "\u00a0-", "\u00a0−"
+    )
+
+
+def _standard_errors(result: Result) -> str:
+    fit = result.fit
+    if fit is None or fit is not result.shown or fit.standard_errors is None:
+        return ""
+    names = [*term_names(fit), "intercept"]
+    if len(names) > _MOST_STANDARD_ERRORS:
+        names = names[:_MOST_STANDARD_ERRORS]
+
+    def listed(errors: Floats) -> str:
+        shown = ", ".join(f"{n}\u00a0±{number(e, 2)}" for n, e in zip(names, errors, strict=False) if e)
+        return shown + (", …" if len(errors) > len(names) else "")
+
+    if not fit.per_class:
+        return listed(fit.standard_errors)
+    return "\n".join(
+        f"{short(c, 12)}: {listed(e)}" for c, e in zip(fit.outcomes, fit.standard_errors, strict=True)
+    )
+
+
+def _rows(result: Result) -> str:
+    rows, origins = result.rows, result.scene.data.origins
+    parts = [counted(len(rows), "point")]
+    if rows.left_out:
+        parts.append(f"{counted(rows.left_out, 'row')} left out for gaps")
+    if rows.held_out is not None:
+        parts.append(f"{np.count_nonzero(rows.held_out):,} held out")
+    added = np.count_nonzero(origins == Origin.ADDED)
+    changed = np.count_nonzero(origins) - added
+    if added < len(origins):  # on a plane drawn by hand, every point was added
+        parts += [f"{n:,} {what} by hand" for n, what in ((added, "added"), (changed, "changed")) if n]
+    return " · ".join(parts)
+
+
+@np.errstate(all="ignore")
+def readout(result: Result, point: list[float]) -> str:
+    """What the shown model makes of one point, given by its features."""
+    fit = result.shown
+    if fit is None or len(point) != len(fit.powers[0]):
+        return ""
+    scores = fit.scores(np.array([point]))
+    if not fit.model.classifies:
+        return f"ŷ = {number(scores[0], 4)}"
+    called = int(fit.decide(scores, result.threshold)[0])
+    name = short(fit.outcomes[called])
+    score, output = (
+        np.atleast_1d(v[0])[called if fit.per_class else 0] for v in (scores, fit.outputs(scores))
+    )
+    parts = [f"z = {number(score)}"]
+    if fit.model.scale == "probability" and np.isfinite(output):
+        parts.append(f"P({name if fit.per_class else short(fit.outcomes[1])}) = {output:.3f}")
+    return f"{', '.join(parts)} → “{name}”"
