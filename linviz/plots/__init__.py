@@ -1,0 +1,1 @@
+"""Pictures on a matplotlib Figure. The screen and the exports share them."""

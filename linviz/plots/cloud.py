@@ -1,0 +1,161 @@
+"""Points by class: markers while they can be told apart, a density picture when they cannot."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgb
+
+from linviz.arrays import Array, Floats, Ints, Mask
+from linviz.plots.painter import Painter
+from linviz.scene.display import Look
+
+MOST_DECORATED = 2_000  # past this, rings and perpendiculars would hide the points
+MOST_MARKERS = 10_000
+_MOST_UNCACHED = 250  # pasting a kept layer costs as much as this many markers
+_MOST_HALOS = 3_000
+UNLABELLED = Look("", "#8a9099", "o")
+NO_ROWS = np.zeros(0, dtype=np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: Floats
+    y: Floats
+    codes: Ints  # positions in `looks`; -1 for a point of no class
+    looks: tuple[Look, ...]
+    hollow: Mask | None = None
+    painted: Ints | None = None  # the class that gives each its colour, where that is not its own
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def _arrays(self) -> dict[str, Array | None]:
+        return {"x": self.x, "y": self.y, "codes": self.codes, "hollow": self.hollow, "painted": self.painted}
+
+    def take(self, rows: Ints | Mask) -> Points:
+        return replace(self, **{name: a if a is None else a[rows] for name, a in self._arrays().items()})  # type: ignore[arg-type]
+
+    def matches(self, other: Points, loose: Ints) -> bool:
+        """Whether both draw the same, leaving aside `loose` rows, which may also have been appended."""
+        shared = len(other)
+        if self.looks != other.looks or len(self) - shared != np.count_nonzero(loose >= shared):
+            return False
+        for mine, theirs in zip(self._arrays().values(), other._arrays().values(), strict=True):
+            if mine is theirs:
+                continue
+            if mine is None or theirs is None or mine.dtype != theirs.dtype:
+                return False
+            bits = f"u{mine.itemsize}"  # as bits, so that NaN equals NaN
+            differs = mine[:shared].view(bits) != theirs.view(bits)
+            differs[loose[loose < shared]] = False
+            if differs.any():
+                return False
+        return True
+
+
+def marker_size(count: int) -> float:
+    return next(
+        size for most, size in ((150, 8.5), (600, 6.5), (2500, 4.8), (math.inf, 3.0)) if count <= most
+    )
+
+
+def paint_halos(painter: Painter, pixels: Floats, size: float) -> None:
+    """The mark of the selection, the same in every view."""
+    every = max(1, math.ceil(len(pixels) / _MOST_HALOS))
+    painter.markers(pixels[::every], "o", size * 1.6 + 5, painter.style.accent, alpha=0.45)
+
+
+class Cloud:
+    """Keeps a picture of the points that stand still, so that a frame draws only those that move."""
+
+    def __init__(self) -> None:
+        self._kept: tuple[object, Points, Ints, Array] | None = None
+
+    def paint(self, painter: Painter, points: Points, held: Ints = NO_ROWS, scale: float = 1.0) -> None:
+        """`held` are the rows that a gesture is changing."""
+        size = marker_size(len(points)) * scale
+        if len(points) <= _MOST_UNCACHED or not painter.on_pixels:
+            _paint_points(painter, points, size)
+            return
+        key = painter.box.bounds, painter.axes.viewLim.bounds, painter.dpi, size
+        if not self._serves(key, points, held):
+            still = np.ones(len(points), dtype=bool)
+            still[held] = False
+            self._kept = key, points, held, _layer(painter, points.take(still) if len(held) else points, size)
+        assert self._kept is not None
+        painter.paste(self._kept[3], *painter.box.p0)
+        if len(held):
+            _paint_points(painter, points.take(held), max(size, 6.5) if len(held) == 1 else size)
+
+    def _serves(self, key: object, points: Points, held: Ints) -> bool:
+        if self._kept is None or self._kept[0] != key:
+            return False
+        _, kept, left_out, _ = self._kept
+        return np.array_equal(left_out, held[held < len(kept)]) and points.matches(kept, held)
+
+
+def _layer(painter: Painter, points: Points, size: float) -> Array:
+    left, bottom, right, top = painter.box.extents.round().astype(int)
+    renderer = RendererAgg(right, top, painter.dpi)
+    _paint_points(Painter(renderer, painter.axes, painter.style), points, size)
+    return np.asarray(renderer.buffer_rgba())[::-1][bottom:, left:].copy()
+
+
+def _paint_points(painter: Painter, points: Points, size: float) -> None:
+    pixels = painter.at(points.x, points.y)
+    if len(points) > MOST_MARKERS:
+        (left, bottom), (right, top) = painter.box.get_points()
+        x, y = pixels.T
+        in_view = (x >= left) & (x < right) & (y >= bottom) & (y < top)
+        if np.count_nonzero(in_view) > MOST_MARKERS:
+            _paint_density(painter, pixels, points, in_view)
+            return
+        pixels, points = pixels[in_view], points.take(in_view)
+    _paint_markers(painter, pixels, points, size)
+
+
+def _paint_markers(painter: Painter, pixels: Floats, points: Points, size: float) -> None:
+    looks, style = (*points.looks, UNLABELLED), painter.style
+    count = len(looks)
+    painted = points.codes if points.painted is None else points.painted
+    kinds = (points.codes % count * count + painted % count) * 2
+    if points.hollow is not None:
+        kinds += points.hollow
+    for kind in np.flatnonzero(np.bincount(kinds)).tolist():
+        shape, colour = looks[kind // 2 // count].shape, style.solid(looks[kind // 2 % count].colour)
+        group = pixels[kinds == kind]
+        if kind % 2:
+            painter.markers(group, shape, size * 0.85, style.paper, colour, min(1.4, size / 5))
+        elif size > 4:
+            painter.markers(group, shape, size, colour, style.paper, size / 10)
+        else:
+            painter.markers(group, shape, size, colour, alpha=0.75)
+
+
+def _paint_density(painter: Painter, pixels: Floats, points: Points, in_view: Mask) -> None:
+    """Each cell takes the mean colour of its points, and is more solid the more it holds."""
+    magnification = painter.renderer.get_image_magnification()
+    cell = max(2, round(1.6 * painter.point * magnification * painter.style.weight))
+    rows, columns = painter.image_shape(cell)
+    pixels -= painter.box.p0
+    pixels *= magnification / cell
+    column, row = pixels.T.astype(np.int32)
+    looks = (UNLABELLED, *points.looks)
+    codes = points.codes if points.painted is None else points.painted
+    size = rows * columns * len(looks)
+    bins = np.where(in_view, (row * columns + column) * len(looks) + codes + 1, size)
+    counts = np.bincount(bins, minlength=size)[:size].reshape(-1, len(looks)).astype(np.float32)
+
+    palette = np.array([(*to_rgb(painter.style.solid(look.colour)), 1) for look in looks], dtype=np.float32)
+    sums = counts @ palette
+    filled = np.flatnonzero(sums[:, 3])
+    totals = sums[filled, 3:]
+    rgba = sums[filled] / totals
+    rgba[:, 3:] = 0.55 + 0.45 * np.log(totals) / np.log(totals.max() + 1)
+    packed = np.zeros(rows * columns, dtype=np.uint32)
+    packed[filled] = (rgba * 255).astype(np.uint8).view(np.uint32).ravel()
+    painter.cover(packed.reshape(rows, columns), cell)

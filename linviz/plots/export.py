@@ -1,0 +1,42 @@
+"""Figures for files and the clipboard. Each is a fresh Figure, painted by the code that paints the screen."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+from matplotlib.figure import Figure
+
+from linviz.analysis.comparison import Comparison
+from linviz.analysis.result import Result
+from linviz.data.errors import DataError
+from linviz.plots.plane import PlanePlot
+from linviz.plots.plane_state import PlaneState
+from linviz.plots.style import Style
+from linviz.scene.atomic import replacing
+
+FORMATS = ("png", "svg", "pdf")
+SIZE = (6.4, 5.2)  # inches
+DPI = 200
+
+
+def figure_of(result: Result, view: str = "plane", size: tuple[float, float] = SIZE) -> Figure:
+    figure = Figure(figsize=size, dpi=DPI)
+    state = PlaneState(result.scene, result, Comparison().others(result), standalone=True)
+    PlanePlot(figure, Style()).show(state)
+    return figure
+
+
+def write_figure(figure: Figure, stream: BinaryIO, file_format: str) -> None:
+    figure.savefig(stream, format=file_format, dpi=figure.dpi)
+
+
+def format_of(path: Path) -> str:
+    file_format = path.suffix.lower().lstrip(".")
+    if file_format not in FORMATS:
+        raise DataError(f"“{path.name}” must end in .png, .svg or .pdf, which says what to write.")
+    return file_format
+
+
+def export_figure(result: Result, path: Path, view: str = "plane") -> None:
+    file_format, figure = format_of(path), figure_of(result, view)
+    with replacing(path) as stream:
+        write_figure(figure, stream, file_format)

@@ -1,0 +1,41 @@
+"""A key to lines and markers, cheap enough to paint in every frame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.analysis.summary import short
+from linviz.plots.painter import Painter
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    colour: str
+    dashes: Sequence[float] = ()
+    shape: str | None = None  # a marker in place of a line
+    hollow: bool = False
+
+
+def paint_legend(
+    painter: Painter, entries: Sequence[Entry], corner: tuple[int, int] = (0, 1), scale: float = 0.95
+) -> None:
+    """`corner` of the axes is (0, 1) for the upper left and (1, 0) for the lower right."""
+    if not entries:
+        return
+    em, style = painter.em * scale, painter.style
+    sample = em * (1.0 if all(entry.shape for entry in entries) else 2.4)
+    texts = [short(entry.text, max(8, int((painter.box.width - sample) / em * 1.7))) for entry in entries]
+    widths, heights = zip(*(painter.text_size(text, scale) for text in texts), strict=True)
+    size = np.array([sample + max(widths) + 1.5 * em, sum(heights) + 0.6 * em])
+    left, bottom = painter.box.p0 + em / 2 + (painter.box.size - size - em) * corner
+    painter.fill(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size + (left, bottom), style.paper, 0.82)
+    for place, (entry, text) in enumerate(zip(entries, texts, strict=True)):
+        x, y = left + em / 2, bottom + size[1] - 0.3 * em - (place + 0.5) * heights[0]
+        if entry.shape is None:
+            painter.line(np.array([(x, y), (x + sample, y)]), entry.colour, 1.8, entry.dashes)
+        else:
+            face, edge = (None, entry.colour) if entry.hollow else (entry.colour, None)
+            painter.markers(np.array([(x + sample / 2, y)]), entry.shape, 7.5, face, edge, 1.2)
+        painter.text((x + sample + em / 2, y), text, scale=scale)

@@ -1,0 +1,127 @@
+"""Geometry drawn over the plane: residuals, margins, the weight vector and signed distances."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from linviz.analysis.numbers import number
+from linviz.analysis.result import Result
+from linviz.arrays import Floats
+from linviz.plots.legend import Entry
+from linviz.plots.model_lines import model_path
+from linviz.plots.painter import Painter, segments
+from linviz.scene.display import Limits
+from linviz.scene.heights import positions
+
+MOST_LABELLED = 60
+_ARROW_LENGTH = 55  # points
+# Indexed by 2 × (it is positive) + (it is called positive).
+_CASES = (
+    ("TN", "true negative"),
+    ("FP", "false positive"),
+    ("FN", "false negative"),
+    ("TP", "true positive"),
+)
+_RIGHT, _WRONG = "#00785a", "#c1272d"
+_WRONG_DASHES = (3.0, 1.5)
+
+
+def _used_pixels(painter: Painter, result: Result) -> Floats:
+    x, y = positions(result.scene)
+    return painter.at(x[result.rows.in_table], y[result.rows.in_table])
+
+
+def paint_residuals(painter: Painter, result: Result) -> None:
+    assert result.evaluation is not None
+    display, style = result.scene.display, painter.style
+    points = _used_pixels(painter, result)
+    feet = painter.at(result.rows.used.X[:, 0], result.evaluation.scored.scores)
+    if display.squares:
+        # Square on the screen, so that areas compare as the squared errors do at any axis scales.
+        side = (points - feet)[:, ::-1] * (-1, 0)
+        corners = np.stack([feet, points, points + side, feet + side], axis=1)
+        painter.fill(corners, style.accent, 0.13, style.tint(style.accent))
+    if display.residuals or display.squares:
+        painter.line(segments(points, feet), style.muted, 0.9 if len(points) < 300 else 0.4, alpha=0.7)
+
+
+def paint_margins(painter: Painter, result: Result, limits: Limits) -> None:
+    assert result.shown is not None
+    for score in (-1.0, 1.0):
+        path = model_path(result.scene, result.shown, score, limits)
+        painter.line(painter.at(*path.T), painter.style.ink, 1, (5, 4), 0.7)
+
+
+def _normal(result: Result) -> Floats:
+    """The unit vector along w. Overlays come with equal scales, so it serves for pixels too."""
+    assert result.shown is not None
+    weights = np.append(result.shown.weights, 0)[:2]
+    normal: Floats = weights / np.hypot(*weights)
+    return normal
+
+
+def paint_weight_vector(painter: Painter, result: Result, path: Floats) -> None:
+    """From the middle of the boundary in view. Only its direction is to scale."""
+    if len(path) < 2:
+        return
+    style, normal = painter.style, _normal(result)
+    start = painter.at(*path[:2].T).mean(axis=0)
+    if result.scene.roles.y is None:
+        start[1] = painter.at(0, 0.75)[0, 1]
+    tip = start + normal * _ARROW_LENGTH * painter.point * style.weight
+    along, out = normal[::-1] * (-0.7, 0.7) * painter.em, normal * 0.7 * painter.em
+    painter.line(np.array([start + along, start + along + out, start + out]), style.accent, 0.9)
+    painter.arrow(start, tip, style.accent)
+    painter.text(tip + 1.2 * out, "w", style.accent, (0.5, 0.5), 1.25)
+
+
+def paint_distances(painter: Painter, result: Result) -> list[Entry]:
+    """Each point's perpendicular. Returns the key to it."""
+    distances, evaluation = result.signed_distances, result.evaluation
+    if (
+        distances is None
+        or evaluation is None
+        or evaluation.called is None
+        or evaluation.scored.truth is None
+    ):
+        return []
+    truth, style = evaluation.scored.truth, painter.style
+    points = _used_pixels(painter, result)
+    outward = np.where(truth, distances, -distances)[:, None] * _normal(result)
+    feet = points - outward * painter.box.width / painter.axes.viewLim.width
+    cases = 2 * truth + evaluation.called
+    entries = []
+    for case, (code, name) in enumerate(_CASES):
+        colour, dashes = (style.solid(_RIGHT), ()) if code[0] == "T" else (style.solid(_WRONG), _WRONG_DASHES)
+        mine = np.flatnonzero(cases == case)
+        painter.line(segments(points[mine], feet[mine]), colour, 1 if len(points) < 300 else 0.4, dashes, 0.8)
+        entries.append(Entry(f"{code}: {name} · {len(mine):,}", colour, dashes))
+    if len(points) <= MOST_LABELLED:
+        _label_distances(painter, points, distances, cases.tolist())
+    return entries
+
+
+def _label_distances(painter: Painter, points: Floats, distances: Floats, cases: list[int]) -> None:
+    """Each label takes the first corner of its point that is free, and the worst points choose first."""
+    scale, gap = 0.85, 0.45 * painter.em
+    taken = [(x - gap, y - gap, x + gap, y + gap) for x, y in points.tolist()]
+    left, bottom, right, top = painter.box.extents.tolist()
+    for place in np.argsort(distances).tolist():
+        (x, y), code = points[place].tolist(), _CASES[cases[place]][0]
+        words = (("+" if distances[place] >= 0 else "") + number(distances[place], 2), f" {code}")
+        (first, height), (second, _) = (painter.text_size(word, scale) for word in words)
+        width, height = first + second + 2, height * 0.8
+        for dx, dy in (
+            (gap, -height / 2),
+            (-gap - width, -height / 2),
+            (-width / 2, gap),
+            (-width / 2, -gap - height),
+        ):
+            x0, y0, x1, y1 = x + dx * 1.01, y + dy * 1.01, x + dx * 1.01 + width, y + dy * 1.01 + height
+            inside = left <= x0 and x1 <= right and bottom <= y0 and y1 <= top
+            if inside and not any(x0 < c and a < x1 and y0 < d and b < y1 for a, b, c, d in taken):
+                taken.append((x0, y0, x1, y1))
+                colour = painter.style.solid(_RIGHT if code[0] == "T" else _WRONG)
+                for word, start in zip(words, (x0, x1 - second), strict=True):
+                    painter.text((start, (y0 + y1) / 2), word, colour, scale=scale)
+                break

@@ -1,0 +1,211 @@
+"""Drawing straight onto a matplotlib renderer.
+
+A live frame is painted afresh from its data, with no artists to keep up to date, so nothing on it can be
+stale. The same calls draw the screen, PNG, SVG and PDF.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba
+from matplotlib.markers import MarkerStyle
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
+from numpy.typing import ArrayLike
+
+from linviz.arrays import Array, Floats
+from linviz.plots.lettering import LINE_HEIGHT, set_text, text_image, text_width
+from linviz.plots.style import Style
+
+_FAR = 1e7  # pixels; Agg's coordinates overflow not far beyond this
+_IDENTITY = IdentityTransform()
+# Evens out how large the shapes look.
+_SHAPE_SCALES = {
+    "s": 0.88,
+    "D": 0.82,
+    "^": 1.12,
+    "v": 1.12,
+    "<": 1.12,
+    "P": 1.12,
+    "X": 1.12,
+    "p": 1.1,
+    "*": 1.45,
+}
+
+
+@cache
+def _marker(shape: str) -> Path:
+    marker = MarkerStyle(shape)
+    return marker.get_path().transformed(
+        marker.get_transform() + Affine2D().scale(_SHAPE_SCALES.get(shape, 1))
+    )
+
+
+def segments(starts: Floats, ends: Floats) -> Floats:
+    """Many separate strokes as one path."""
+    return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2)
+
+
+class Painter:
+    """Places are in pixels from the figure's lower left; `at` converts from data. Sizes are in points."""
+
+    def __init__(self, renderer: RendererBase, axes: Axes, style: Style) -> None:
+        self.renderer = renderer
+        self.axes = axes
+        self.style = style
+        self.dpi = float(axes.figure.dpi)
+        self.box: Any = Bbox(
+            axes.bbox.get_points().round(3)
+        )  # its corners are arrays, whatever the stubs say
+        self.point = self.dpi / 72  # pixels in a point
+        self.em = style.text_size * self.point
+        self._clip: Bbox | None = self.box
+        view = axes.viewLim.get_points()
+        self._origin, self._scale = view[0], self.box.size / (view[1] - view[0])
+
+    @property
+    def on_pixels(self) -> bool:
+        """Whether this is the screen or a PNG, where pictures can be kept and pasted."""
+        return isinstance(self.renderer, RendererAgg)
+
+    def at(self, x: ArrayLike, y: ArrayLike) -> Floats:
+        """Data coordinates as an (n, 2) array of pixels."""
+        x, y = np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))
+        pixels = np.empty((2, len(x)))
+        for axis, values in enumerate((x, y)):
+            np.subtract(values, self._origin[axis], out=pixels[axis])
+            pixels[axis] *= self._scale[axis]
+            pixels[axis] += self.box.p0[axis]
+        return pixels.T
+
+    @contextmanager
+    def unclipped(self) -> Iterator[None]:
+        """Lets what is drawn reach into the margins."""
+        self._clip = None
+        try:
+            yield
+        finally:
+            self._clip = self.box
+
+    def _pen(self, colour: str | None, width: float, alpha: float = 1.0) -> GraphicsContextBase:
+        pen = self.renderer.new_gc()
+        pen.set_clip_rectangle(self._clip)
+        pen.set_foreground(to_rgba(colour or "none", alpha), isRGBA=True)
+        pen.set_linewidth(width * self.style.weight if colour else 0)
+        pen.set_joinstyle("round")
+        return pen
+
+    def line(
+        self,
+        pixels: Floats,
+        colour: str,
+        width: float = 1.0,
+        dashes: Sequence[float] = (),
+        alpha: float = 1.0,
+    ) -> None:
+        """A path that breaks at rows of NaN. Dashes are in widths of the line."""
+        if len(pixels) > 1:
+            pen = self._pen(colour, width, alpha)
+            if dashes:
+                pen.set_dashes(0, [dash * pen.get_linewidth() for dash in dashes])
+            self.renderer.draw_path(pen, Path(np.clip(pixels, -_FAR, _FAR)), _IDENTITY)
+            pen.restore()
+
+    def fill(self, corners: Floats, colour: str, alpha: float = 1.0, edge: str | None = None) -> None:
+        """One polygon (m, 2), or several of one size (n, m, 2)."""
+        polygons = np.clip(corners, -_FAR, _FAR).reshape(-1, *corners.shape[-2:])
+        polygons = polygons[np.isfinite(polygons).all(axis=(1, 2))]
+        if polygons.size:
+            pen = self._pen(edge, 0.8)
+            path = Path.make_compound_path_from_polys(polygons)
+            self.renderer.draw_path(pen, path, _IDENTITY, to_rgba(colour, alpha))
+            pen.restore()
+
+    def markers(
+        self,
+        pixels: Floats,
+        shape: str = "o",
+        size: float = 8.0,
+        face: str | None = None,
+        edge: str | None = None,
+        edge_width: float = 0.8,
+        alpha: float = 1.0,
+    ) -> None:
+        reach = size * self.style.weight * self.point
+        inside = (pixels > self.box.p0 - reach) & (pixels < self.box.p1 + reach)
+        pixels = pixels[inside[:, 0] & inside[:, 1]]
+        if len(pixels):
+            pen = self._pen(edge, edge_width, alpha)
+            pen.set_snap(shape == "s")
+            fill = to_rgba(face, alpha) if face else None
+            self.renderer.draw_markers(
+                pen, _marker(shape), Affine2D().scale(reach), Path(pixels), _IDENTITY, fill
+            )
+            pen.restore()
+
+    def arrow(self, start: Floats, end: Floats, colour: str, width: float = 1.8) -> None:
+        along = (end - start) / np.hypot(*(end - start)) * 5 * width * self.style.weight * self.point
+        across = along[::-1] * (-0.42, 0.42)
+        self.line(np.array([start, end - along / 2]), colour, width)
+        self.fill(np.array([end, end - along + across, end - along - across]), colour)
+
+    def image_shape(self, cell: int = 1) -> tuple[int, int]:
+        """The rows and columns that cover the axes, at `cell` image pixels each."""
+        width, height = np.ceil(self.box.size * self.renderer.get_image_magnification() / cell)
+        return max(1, int(height)), max(1, int(width))
+
+    def cover(self, colours: Array, cell: int = 1) -> None:
+        """Cover the axes with packed RGBA colours of `image_shape(cell)`, from the bottom row up."""
+        if cell > 1:
+            colours = colours.repeat(cell, axis=1).repeat(cell, axis=0)
+        self.paste(colours.view(np.uint8).reshape(*colours.shape, 4), *self.box.p0)
+
+    def paste(self, rgba: Array, x: float, y: float) -> None:
+        pen = self._pen(None, 0)
+        self.renderer.draw_image(pen, round(x), round(y), rgba)
+        pen.restore()
+
+    def text_size(self, text: str, scale: float = 1.0) -> tuple[float, float]:
+        return text_width(text, self.style.text_size * scale, self.dpi), LINE_HEIGHT * self.em * scale
+
+    def text(
+        self,
+        pixel: ArrayLike,
+        text: str,
+        colour: str | None = None,
+        anchor: tuple[float, float] = (0.0, 0.5),
+        scale: float = 1.0,
+    ) -> None:
+        """One line, as typed. `anchor` is the point of its box that lands on `pixel`, from 0 to 1."""
+        if not text.strip():
+            return
+        x, y = np.subtract(pixel, np.multiply(anchor, self.text_size(text, scale))).tolist()
+        size, colour = self.style.text_size * scale, colour or self.style.ink
+        if not (abs(x) < _FAR and abs(y) < _FAR):
+            return
+        if self.on_pixels:
+            self.paste(text_image(text, size, colour, self.dpi), x, y)
+        elif self._clip is None or self._clip.padded(self.em).contains(x, y):
+            set_text(self.renderer, x, y, text, size, colour, self.dpi)
+
+    def paragraph(self, text: str, middle: float = 0.5, scale: float = 1.0) -> None:
+        """Muted text wrapped to the axes, centred at a share of their height."""
+        lines = [""]
+        for word in text.split():
+            longer = f"{lines[-1]} {word}".strip()
+            if lines[-1] and self.text_size(longer, scale)[0] > self.box.width - self.em:
+                lines.append(word)
+            else:
+                lines[-1] = longer
+        x, y = self.box.p0 + self.box.size * (0.5, middle)
+        for place, line in enumerate(lines):
+            rise = ((len(lines) - 1) / 2 - place) * LINE_HEIGHT * self.em * scale
+            self.text((x, y + rise), line, self.style.muted, (0.5, 0.5), scale)

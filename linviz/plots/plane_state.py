@@ -1,0 +1,72 @@
+"""Everything that one frame of the plane is painted from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from linviz.analysis.comparison import Outline
+from linviz.analysis.result import Result
+from linviz.arrays import Array, Floats, Ints
+from linviz.plots.cloud import NO_ROWS, Points
+from linviz.scene.heights import positions
+from linviz.scene.scene import Scene
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """What the tool in hand adds to the picture, in data coordinates."""
+
+    outline: Floats | None = None  # of a box or lasso
+    ring: tuple[float, float, float] | None = None  # of the brush or eraser; its radius is in points
+    cursor: tuple[float, float] | None = None  # of the keyboard, or at typed values
+    handles: bool = False  # on the hand-placed line
+
+
+@dataclass(frozen=True, eq=False)
+class PlaneState:
+    """The points come from `scene` and the lines from `result`, which in a gesture may lag behind it."""
+
+    scene: Scene
+    result: Result | None = None
+    others: tuple[Outline, ...] = ()
+    selected: Ints = field(default_factory=lambda: NO_ROWS)  # rows of the table
+    held: Ints = field(default_factory=lambda: NO_ROWS)
+    marks: Marks = field(default_factory=Marks)
+    standalone: bool = False  # an export, which has no toolbar to name the classes
+
+    @cached_property
+    def in_step(self) -> Result | None:
+        """The result, if its rows are the scene's rows, so that it can decorate them."""
+        result = self.result
+        return result if result is not None and result.scene.data.ids is self.scene.data.ids else None
+
+    @cached_property
+    def points(self) -> Points:
+        scene, result = self.scene, self.result
+        hollow = painted = None
+        if result is not None and result.rows.held_out is not None:
+            hollow = self._per_row(result, result.rows.held_out, False)
+        if scene.display.by_prediction and result is not None and (called := result.called) is not None:
+            codes = np.array([-1 if code is None else code for code in result.outcome_codes], dtype=np.int32)
+            painted = self._per_row(result, codes[called], -1)
+        return Points(*positions(scene), scene.codes, scene.class_looks, hollow, painted)
+
+    def _per_row(self, result: Result, values: Array, fill: float) -> Array:
+        """Values of the result's rows in use, carried over to the scene's rows."""
+        values = result.rows.spread(values, fill)
+        if result is self.in_step:
+            return values
+        old, new = result.scene.data, self.scene.data
+        carried = np.full(len(new), fill, dtype=values.dtype)
+        carried[new.rows_of(old.ids)] = values[old.rows_of(new.ids)]
+        return carried
+
+    def places(self, result: Result, among_used: Array) -> tuple[Floats, Floats]:
+        """Where some of a result's rows in use are on the plane now."""
+        rows = result.rows.in_table[among_used]
+        if result is not self.in_step:
+            rows = self.scene.data.rows_of(result.scene.data.ids[rows])
+        return self.points.x[rows], self.points.y[rows]

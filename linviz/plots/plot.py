@@ -1,0 +1,137 @@
+"""What every plot has: axes that seldom change, and a live picture over them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axis import Axis
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator, ScalarFormatter
+
+from linviz.analysis.summary import short
+from linviz.plots.painter import Painter
+from linviz.plots.style import Style, font_for
+from linviz.scene.display import Limits
+
+T = TypeVar("T")
+Ticks = tuple[tuple[float, str], ...]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Everything about the axes. Drawing them is slow, so it happens only when this changes."""
+
+    limits: Limits
+    x_name: str = ""
+    y_name: str = ""
+    x_ticks: Ticks | None = None  # None: round numbers
+    y_ticks: Ticks | None = None
+    visible: bool = True
+
+
+BARE = Frame(Limits((0.0, 1.0), (0.0, 1.0)), visible=False)
+
+
+class _Live(Artist):
+    """Gives the live picture its place among the artists of an export."""
+
+    zorder = 3
+
+    def __init__(self, paint: Callable[[RendererBase], None]) -> None:
+        super().__init__()
+        self._paint = paint
+        self.set_animated(True)
+
+    def draw(self, renderer: RendererBase) -> None:
+        self._paint(renderer)
+
+
+class Plot(Generic[T]):
+    """A subclass says how to frame its data and how to paint it."""
+
+    margins = (5.6, 3.7, 1.2, 1.5)  # left, bottom, right and top, in ems
+
+    def __init__(self, figure: Figure, style: Style) -> None:
+        if figure.axes:
+            figure.delaxes(figure.axes[0])
+        self.figure, self.style = figure, style
+        self.data: T | None = None
+        self.frame = BARE
+        self.axes_are_stale = True
+        self._laid_out: object = None
+        figure.set_facecolor(style.paper)
+        self.axes = figure.add_axes((0, 0, 1, 1))
+        self.axes.patch.set_visible(False)
+        self.axes.set_title("", y=1)  # a given height spares a layout pass in every draw
+        self.axes.spines[["top", "right"]].set_visible(False)
+        for side in ("left", "bottom"):
+            self.axes.spines[side].set(
+                color=style.faint, linewidth=0.8 * style.weight, position=("outward", 0.4)
+            )
+        self.axes.tick_params(color=style.faint, labelcolor=style.muted, labelsize=style.text_size, length=3)
+        self.axes.add_artist(_Live(self.paint_on))
+
+    def frame_for(self, data: T) -> Frame:
+        raise NotImplementedError
+
+    def paint(self, painter: Painter, data: T) -> None:
+        raise NotImplementedError
+
+    def show(self, data: T) -> None:
+        self.data = data
+        self.lay_out()
+
+    def paint_on(self, renderer: RendererBase) -> None:
+        if self.data is not None:
+            with np.errstate(all="ignore"):  # far from the data a curve may overflow; it is then not drawn
+                self.paint(Painter(renderer, self.axes, self.style), self.data)
+
+    @property
+    def em(self) -> float:
+        return float(self.style.text_size * self.figure.dpi / 72)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Of visible axes, in pixels."""
+        return self._box(visible=True)[2:]
+
+    def _box(self, visible: bool) -> tuple[int, int, int, int]:
+        left, bottom, right, top = (round((m if visible else 0.4) * self.em) for m in self.margins)
+        width, height = map(int, self.figure.bbox.size)
+        return left, bottom, max(8, width - left - right), max(8, height - bottom - top)
+
+    def lay_out(self) -> None:
+        """Bring the axes in line with the data and the figure's size."""
+        frame = self.frame = BARE if self.data is None else self.frame_for(self.data)
+        wide, high = np.maximum(self.figure.bbox.size, 1)
+        if self._laid_out == (frame, wide, high, self.em):
+            return
+        self._laid_out, self.axes_are_stale = (frame, wide, high, self.em), True
+        left, bottom, width, height = self._box(frame.visible)
+        self.axes.set_position((left / wide, bottom / high, width / wide, height / high))
+        self.axes.set(xlim=frame.limits.x, ylim=frame.limits.y)
+        self.axes.axison = frame.visible
+        self._dress(self.axes.xaxis, frame.x_name, frame.x_ticks, width / self.em, 7.5)
+        self._dress(self.axes.yaxis, frame.y_name, frame.y_ticks, height / self.em, 5.5)
+        self.axes.xaxis.set_label_coords(0.5, -(self.margins[1] - 1.6) * self.em / height)
+        self.axes.yaxis.set_label_coords(-(self.margins[0] - 1.4) * self.em / width, 0.5)
+
+    def _dress(self, axis: Axis, name: str, ticks: Ticks | None, length: float, spacing: float) -> None:
+        """`length` and the `spacing` of ticks are in ems."""
+        name = short(name, max(8, int(length * 1.6)))
+        font = font_for(name, self.style.text_size * 1.05)
+        axis.set_label_text(name, color=self.style.ink, fontproperties=font, parse_math=False)
+        axis.get_offset_text().set(color=self.style.muted, size=self.style.text_size * 0.9)
+        if ticks is None:
+            formatter = ScalarFormatter()
+            formatter.set_powerlimits((-3, 5))
+            axis.set_major_locator(MaxNLocator(max(3, min(8, int(length / spacing))), steps=[1, 2, 5, 10]))
+            axis.set_major_formatter(formatter)
+        else:
+            axis.set_major_locator(FixedLocator([place for place, _ in ticks]))
+            axis.set_major_formatter(FixedFormatter([label for _, label in ticks]))

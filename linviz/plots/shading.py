@@ -1,0 +1,84 @@
+"""The wash of colour that shows how sure the model is at every pixel."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.colors import to_rgb
+
+from linviz.analysis.result import Result
+from linviz.arrays import Array
+from linviz.plots.cloud import UNLABELLED
+from linviz.plots.painter import Painter
+from linviz.scene.display import Limits
+from linviz.solver import Fit
+
+_SHADES = 128  # from the paper to one class's tint
+_REACH = 3.0  # units of score at which the tint is full
+_MOST_CELLS = 700_000  # scores in one frame; the wash is smooth, so larger cells do not show
+
+
+def outcome_colours(result: Result) -> tuple[str, ...]:
+    looks = result.scene.class_looks
+    return tuple((UNLABELLED if code is None else looks[code]).colour for code in result.outcome_codes)
+
+
+def _unit(fit: Fit) -> float:
+    """The step in score that takes the tint three quarters of the way. tanh(z / 2) is 2P − 1."""
+    if fit.model.scale == "probability":
+        return 2.0
+    return 0.35 * (1.0 if fit.levels is None else abs(fit.levels[1] - fit.levels[0]))
+
+
+@lru_cache(maxsize=16)
+def _ramps(paper: str, tints: tuple[str, ...]) -> Array:
+    """Packed RGBA, a row for each tint."""
+    strength = np.tanh((np.arange(_SHADES) + 0.5) / _SHADES * _REACH)[:, None]
+    start = np.array([*to_rgb(paper), 1])
+    ends = np.array([(*to_rgb(tint), 1) for tint in tints])[:, None]
+    channels: Array = np.round(255 * (start + (ends - start) * strength)).astype(np.uint8)
+    return channels.view(np.uint32)[..., 0]
+
+
+def paint_shading(painter: Painter, result: Result, limits: Limits) -> None:
+    fit = result.shown
+    if fit is None or not fit.has_boundary:
+        return
+    layers = 3 * len(fit.outcomes) if fit.per_class else 1
+    cell = int(np.ceil(np.sqrt(np.prod(painter.image_shape()) * layers / _MOST_CELLS)))
+    rows, columns = painter.image_shape(cell)
+    full_rows, full_columns = painter.image_shape()
+    xs = limits.x[0] + (np.arange(columns) + 0.5) * (cell / full_columns * limits.size[0])
+    ys = limits.y[0] + (np.arange(rows) + 0.5) * (cell / full_rows * limits.size[1])
+    if len(fit.powers[0]) == 1:
+        scores = fit.scores(xs[:, None]).T[..., None, :].astype(np.float32)
+    else:
+        scores = fit.grid(xs, ys, dtype=np.float32)
+
+    ramps = _ramps(painter.style.paper, tuple(map(painter.style.tint, outcome_colours(result))))
+    per_unit = _SHADES / (_REACH * _unit(fit))
+    if fit.per_class:
+        winners, lead = _winners(scores)
+        colours = ramps.take(winners * _SHADES + _shades(lead * per_unit, _SHADES), mode="clip")
+    else:
+        scores *= per_unit
+        scores += _SHADES - result.cut * per_unit
+        colours = np.concatenate([ramps[0, ::-1], ramps[1]]).take(_shades(scores, 2 * _SHADES), mode="clip")
+    painter.cover(colours if len(colours) == rows else colours.repeat(rows, axis=0), cell)
+
+
+def _shades(values: Array, count: int) -> Array:
+    shades: Array = values.clip(0, count - 1, out=values).astype(np.uint8)
+    return shades
+
+
+def _winners(scores: Array) -> tuple[Array, Array]:
+    """The leading class in each cell, and how far it leads. argmax across planes is several times slower."""
+    best, runner_up = scores[0], np.full_like(scores[0], -np.inf)
+    winners = np.zeros(best.shape, dtype=np.int16)
+    for code in range(1, len(scores)):
+        np.maximum(winners, (scores[code] > best) * np.int16(code), out=winners)
+        np.maximum(runner_up, np.minimum(best, scores[code]), out=runner_up)
+        best = np.maximum(best, scores[code])
+    return winners, best - runner_up

@@ -1,0 +1,92 @@
+"""Colours and sizes that every plot shares."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from matplotlib import font_manager
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.font_manager import FontProperties
+
+# For lines beside the primary one, so that they differ by dash as well as by colour.
+OTHER_LINES = (
+    ("#7b3fa0", (4.0, 2.0)),
+    ("#00876c", (1.0, 1.5)),
+    ("#c1272d", (6.0, 1.5, 1.0, 1.5)),
+    ("#8c6d1f", (2.0, 2.0)),
+    ("#2b8cbe", (8.0, 2.0)),
+    ("#d1569c", (4.0, 1.5, 1.0, 1.5, 1.0, 1.5)),
+)
+_FONT = "DejaVu Sans"  # comes with matplotlib
+_FALLBACK_FONTS = (
+    *(
+        "Noto Sans CJK SC",
+        "Noto Sans CJK JP",
+        "Source Han Sans",
+        "WenQuanYi Micro Hei",
+        "Droid Sans Fallback",
+    ),
+    *("Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI", "Leelawadee UI", "Segoe UI Symbol"),
+    *("PingFang SC", "Hiragino Sans", "Hiragino Sans GB", "Apple SD Gothic Neo", "Arial Unicode MS"),
+    *("Noto Sans Devanagari", "Noto Sans Thai"),
+)
+
+
+@dataclass(frozen=True)
+class Style:
+    dark: bool = False
+    text_size: float = 9.5  # in points
+    weight: float = 1.0  # multiplies the widths of lines and the sizes of markers
+
+    @property
+    def paper(self) -> str:
+        return "#1b1d21" if self.dark else "#ffffff"
+
+    @property
+    def ink(self) -> str:
+        return "#eceef1" if self.dark else "#1b1d21"
+
+    @property
+    def muted(self) -> str:
+        return "#a9afb8" if self.dark else "#5c6370"
+
+    @property
+    def faint(self) -> str:
+        return "#565c66" if self.dark else "#b4b9c1"
+
+    @property
+    def accent(self) -> str:
+        """For what the user holds or has selected."""
+        return "#d9a5ff" if self.dark else "#7b3fa0"
+
+    def solid(self, colour: str) -> str:
+        """A class or line colour, lifted so that it shows on dark paper."""
+        return blend(colour, "#ffffff", 0.28) if self.dark else colour
+
+    def tint(self, colour: str) -> str:
+        """The colour of a class's region."""
+        return blend(self.paper, self.solid(colour), 0.26 if self.dark else 0.2)
+
+    def other_line(self, place: int) -> tuple[str, tuple[float, ...]]:
+        colour, dashes = OTHER_LINES[place % len(OTHER_LINES)]
+        return self.solid(colour), dashes
+
+
+@lru_cache(maxsize=512)
+def blend(colour: str, other: str, share: float) -> str:
+    red, green, blue = (a + (b - a) * share for a, b in zip(to_rgb(colour), to_rgb(other), strict=True))
+    return to_hex((red, green, blue))
+
+
+def font_for(text: str, size: float) -> FontProperties:
+    """The system's fonts for other scripts are large, so they load only for text that needs them."""
+    usual = font_manager.get_font(font_manager.findfont(_FONT))
+    covered = all(usual.get_char_index(ord(letter)) for letter in text if letter != "\n")
+    return FontProperties(family=[_FONT, *(() if covered else _installed_fallbacks())], size=size)
+
+
+@cache
+def _installed_fallbacks() -> tuple[str, ...]:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    return tuple(name for name in _FALLBACK_FONTS if name in installed)
