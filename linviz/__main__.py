@@ -1,0 +1,5 @@
+"""`python -m linviz`."""
+
+from linviz.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,41 @@
+"""`linviz` opens the window, and `linviz fit` fits a file without one."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from linviz import __version__
+from linviz.qt_libraries import obstacle
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a redirected stream on Windows would lack ₁ and 合格
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Each branch imports its own: `fit` must not load Qt, and the window should not wait for the rest.
+    if list(arguments[:1]) == ["fit"]:
+        from linviz.fit_command import fit_command
+
+        return fit_command(arguments[1:])
+
+    parser = argparse.ArgumentParser(
+        prog="linviz",
+        description="Explore and teach linear models.",
+        epilog="linviz fit FILE fits a file with no window; see linviz fit --help.",
+    )
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a table, project or lesson to open"
+    )
+    parser.add_argument("--version", action="version", version=f"linviz {__version__}")
+    options = parser.parse_args(arguments)
+    if problem := obstacle():
+        parser.exit(1, f"linviz: {problem}\n")
+
+    from linviz.gui.app import run
+
+    return run(options.file)

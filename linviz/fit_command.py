@@ -1,0 +1,205 @@
+"""`linviz fit`: from options to a Scene, and from its Result to whatever was asked for."""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import json
+import sys
+import warnings
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import get_args
+
+from linviz.analysis.programs import LANGUAGES, program
+from linviz.analysis.report import as_json, as_text
+from linviz.analysis.result import Result, analyse
+from linviz.data.errors import DataError
+from linviz.data.reading import AmbiguousTable, ReadOptions, read_table
+from linviz.data.roles import find_column
+from linviz.scene.display import PLOT_VIEWS
+from linviz.scene.project import Project, Step
+from linviz.scene.project_file import SUFFIX, is_project, load_project, save_project
+from linviz.scene.scene import Scene, Split
+from linviz.scene.soundness import MAX_TEST_SHARE, threshold_suits
+from linviz.scene.starts import unassigned, using
+from linviz.solver import MODELS, Optimizer, Reduction, Settings, SolverError, Targets
+
+REFUSED = 2
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="linviz fit",
+        usage="%(prog)s FILE [options]",
+        description="Fit a linear model to a table or a .linviz project.",
+        epilog="Exit status: 0 with a fit of any status; 2 for too little data, a bad file or a bad option.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("file", type=Path, metavar="FILE")
+    add = parser.add_argument_group("columns", "by name, or by position from 1").add_argument
+    add("--features", metavar="A,B")
+    add("--target", metavar="C")
+    add = parser.add_argument_group("model").add_argument
+    add("--model", choices=MODELS, metavar="NAME", help=f"{', '.join(MODELS)} (default: {Settings().model})")
+    add("--positive", metavar="CLASS", help="the positive class; with three or more, against the rest")
+    add("--threshold", type=float, metavar="T", help="on the probability or the score, as the model has it")
+    add("--degree", type=int, metavar="D", help="of the polynomial")
+    add("--l2", type=float, metavar="LAMBDA", help="adds (λ/2)‖w‖² to the summed loss")
+    add("--cost", type=float, metavar="C", help="of a point inside the margin")
+    add("--no-intercept", dest="intercept", action="store_const", const=False, help="fix b = 0")
+    add("--standardize", action="store_const", const=True, help="penalise and descend on standardised terms")
+    add("--targets", choices=get_args(Targets), help="the numbers that least squares fits to the classes")
+    add = parser.add_argument_group("training").add_argument
+    add("--optimizer", choices=get_args(Optimizer))
+    add("--learning-rate", type=float, metavar="R")
+    add("--epochs", type=int, metavar="N")
+    add("--reduction", choices=get_args(Reduction), help="descend on the mean or the sum of the losses")
+    add("--batch-size", type=int, metavar="N")
+    add("--seed", type=int, metavar="N", help="of the order in which points come")
+    add("--test-share", type=float, metavar="S", help="hold out this share of the rows, such as 0.3")
+    add = parser.add_argument_group(
+        "reading a table", "each is worked out from the file if left out"
+    ).add_argument
+    add("--sheet", metavar="NAME")
+    add(
+        "--separator",
+        type=lambda text: {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text),
+        metavar="CHAR",
+    )
+    add("--decimal", choices=(".", ","), metavar="MARK")
+    add("--header", action=argparse.BooleanOptionalAction)
+    output = parser.add_argument_group("output")
+    printed = output.add_mutually_exclusive_group().add_argument
+    printed("--json", action="store_true", help="print the result as JSON, at full precision")
+    printed("--code", choices=LANGUAGES, help="print a program that reproduces the fit")
+    output.add_argument("--plot", type=Path, metavar="OUT", help="write a figure: .png, .svg or .pdf")
+    output.add_argument("--view", choices=PLOT_VIEWS, help="what --plot draws (default: plane)")
+    output.add_argument("--save", type=Path, metavar="OUT.linviz", help="write the scene as a project")
+    return parser
+
+
+def fit_command(arguments: Sequence[str]) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        printed = _run(options)
+    except (DataError, SolverError) as error:
+        advice = " Use --separator, --decimal, --header or --no-header." * isinstance(error, AmbiguousTable)
+        print(f"linviz fit: {error}{advice}", file=sys.stderr)
+        return REFUSED
+    print(printed.rstrip("\n"))
+    return 0
+
+
+def _run(options: argparse.Namespace) -> str:
+    if options.view and not options.plot:
+        raise DataError("--view says what --plot draws, so it needs --plot.")
+    if options.save and not is_project(options.save):
+        raise DataError(f"--save writes a project, so its name must end in {SUFFIX}.")
+    scene = _scene(options)
+    result = analyse(replace(scene, my_line=None))
+    _check(result, options)
+    if options.code:
+        printed = program(result, options.code).text
+    else:
+        printed = json.dumps(as_json(result), allow_nan=False) if options.json else as_text(result)
+    if options.plot:
+        from linviz.plots.export import export_figure  # matplotlib takes longer to load than most fits take
+
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        export_figure(analyse(scene) if scene.my_line else result, options.plot, options.view or "plane")
+    if options.save:
+        save_project(Project((Step(scene),)), options.save)
+    return printed
+
+
+def _scene(options: argparse.Namespace) -> Scene:
+    given = {f.name: value for f in fields(Settings) if (value := getattr(options, f.name, None)) is not None}
+    positive = given.pop("positive", None)
+    reading = ReadOptions(**{f.name: getattr(options, f.name) for f in fields(ReadOptions)})
+    if is_project(options.file):
+        if reading != ReadOptions():
+            raise DataError("--sheet, --separator, --decimal and --header are for tables, not for projects.")
+        step = load_project(options.file).steps[0]
+        scene = _with_project_columns((step.attempt or step.scene).solving(**given), options)
+    else:
+        _check_options(Settings(**given), options)
+        table = read_table(options.file, reading)
+        scene = unassigned(table, Settings(**given))
+        features = _features(scene, options.features)
+        declared = table.target if scene.model.classifies and not features else None
+        scene = using(scene, features, options.target or declared)
+    _check_options(scene.settings, options)
+    if positive is not None:
+        scene = scene.solving(positive=_class_named(scene, positive))
+    if options.test_share is not None:
+        if not 0 <= options.test_share <= MAX_TEST_SHARE:
+            raise DataError(f"--test-share must be from 0 to {MAX_TEST_SHARE}.")
+        scene = replace(scene, split=Split(options.test_share, scene.split.seed))
+    if options.threshold is not None:
+        if not threshold_suits(scene, options.threshold):
+            wanted = (
+                "a probability between 0 and 1" if scene.model.scale == "probability" else "a finite number"
+            )
+            raise DataError(
+                f"--threshold must be {wanted} for {scene.settings.model}, not {options.threshold}."
+            )
+        scene = replace(scene, threshold=options.threshold)
+    return scene
+
+
+def _features(scene: Scene, listed: str | None) -> list[str] | None:
+    if listed is None:
+        return None
+    names = [listed] if listed in scene.data.names else next(csv.reader([" ".join(listed.splitlines())]), [])
+    if not names:
+        raise DataError("--features names no column.")
+    return [find_column(scene.data, name) for name in names]
+
+
+def _with_project_columns(scene: Scene, options: argparse.Namespace) -> Scene:
+    features, target = _features(scene, options.features), options.target
+    if features is None and target is None and scene.target is not None:
+        return scene
+    if target is not None:
+        target = find_column(scene.data, target)
+    elif scene.target not in (features or ()):
+        target = scene.target
+    return using(scene, features or [name for name in scene.features if name != target], target)
+
+
+def _check_options(settings: Settings, options: argparse.Namespace) -> None:
+    model = MODELS[settings.model]
+    allowed = {"model", *model.options_in_use(settings), *(["threshold"] if model.classifies else [])}
+    for name in ("threshold", *(field.name for field in fields(Settings))):
+        if name not in allowed and getattr(options, name, None) is not None:
+            flag = "--no-intercept" if name == "intercept" else f"--{name.replace('_', '-')}"
+            lacking = (
+                f"--optimizer {settings.optimizer}" if name in model.options else f"--model {model.name}"
+            )
+            raise DataError(f"{flag} does not apply to {lacking}.")
+
+
+def _class_named(scene: Scene, wish: str) -> str:
+    present = [name for name, count in zip(scene.classes, scene.class_counts, strict=True) if count]
+    name = (
+        wish
+        if wish in present
+        else scene.roles.label and scene.data[scene.roles.label].label_like(wish.strip())
+    )
+    if name is None or name not in present:
+        raise DataError(f"There is no class “{wish}”. The classes are {', '.join(present)}.")
+    return name
+
+
+def _check(result: Result, options: argparse.Namespace) -> None:
+    if result.shown is None:
+        gaps = f" {result.rows.left_out:,} rows were left out for gaps." * bool(result.rows.left_out)
+        raise DataError(f"{result.status}: {result.message}{gaps}")
+    if options.positive is not None and result.scene.settings.positive not in result.shown.classes:
+        raise DataError(
+            f"Every row of class “{options.positive}” has a gap, so it cannot be the positive one."
+        )
+    if options.threshold is not None and result.threshold is None:
+        raise DataError("With a score for each class there is no threshold. --positive picks one class.")

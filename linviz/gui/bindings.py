@@ -1,0 +1,124 @@
+"""Controls that show one value of the Scene and ask for another when the user changes them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QSignalBlocker, Slot
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
+
+from linviz.gui.document import Document
+from linviz.gui.widgets import Choice, NumberBox, Slider, described, row
+from linviz.scene.scene import Scene
+
+T = TypeVar("T")
+Get = Callable[[Scene], T]
+Put = Callable[[Scene, T], Scene]
+Field = tuple[Get[Any], Put[Any]]
+
+_UNSEEN = object()
+_NOTCHES_PER_DECADE = 20
+
+
+def setting(name: str) -> Field:
+    return (lambda s: getattr(s.settings, name)), (lambda s, value: s.solving(**{name: value}))
+
+
+def shown(name: str) -> Field:
+    return (lambda s: getattr(s.display, name)), (lambda s, value: s.showing(**{name: value}))
+
+
+class Bindings(QObject):
+    """A control is touched only when its own value changes, so a drag costs the panels next to nothing."""
+
+    def __init__(self, owner: QObject, document: Document) -> None:
+        super().__init__(owner)
+        self.document = document
+        self._followers: list[list[Any]] = []
+        document.scene_changed.connect(self._update)
+        document.refused.connect(self._restore)
+
+    def follow(self, get: Get[T], show: Callable[[T], object]) -> None:
+        """Call `show` now, and again whenever `get` gives something else."""
+        value = get(self.document.scene)
+        self._followers.append([get, show, value])
+        show(value)
+
+    @Slot()
+    def _update(self) -> None:
+        scene = self.document.scene
+        for follower in self._followers:
+            get, show, seen = follower
+            if (value := get(scene)) != seen:
+                follower[2] = value
+                show(value)
+
+    @Slot()
+    def _restore(self) -> None:
+        for follower in self._followers:
+            follower[2] = _UNSEEN
+        self._update()
+
+    def _put(self, name: str, field: Field, value: object, merge: bool = False) -> None:
+        self.document.edit(f"Change {name[0].lower()}{name[1:]}", lambda scene: field[1](scene, value), merge)
+
+    def check(self, name: str, tip: str, field: Field) -> QCheckBox:
+        box = described(QCheckBox(name), name, tip)
+        self.toggle(box, name, field)
+        return box
+
+    def toggle(self, button: QAbstractButton, name: str, field: Field) -> None:
+        def show(checked: bool) -> None:
+            with QSignalBlocker(button):
+                button.setChecked(checked)
+
+        self.follow(field[0], show)
+        button.toggled.connect(lambda checked: self._put(name, field, checked))
+
+    def choice(self, name: str, tip: str, field: Field, items: Get[Iterable[tuple[object, str]]]) -> Choice:
+        box = described(Choice(), name, tip)
+        self.follow(
+            lambda scene: tuple(items(scene)), lambda new: box.offer(new, field[0](self.document.scene))
+        )
+        self.follow(field[0], box.choose)
+        box.currentIndexChanged.connect(lambda: self._put(name, field, box.currentData()))
+        return box
+
+    def number(self, name: str, tip: str, field: Field, box: NumberBox) -> NumberBox:
+        self.follow(field[0], box.put)
+        box.valueChanged.connect(lambda: self._put(name, field, box.number, merge=True))
+        return described(box, name, tip)
+
+    def slide(self, slider: Slider, name: str, change: Put[int]) -> None:
+        """One drag of the handle is one step of undo."""
+
+        def moved(position: int) -> None:
+            scene = change(self.document.scene, position)
+            if slider.isSliderDown():
+                self.document.preview(scene)
+            else:
+                self.document.commit(scene, name, merge=True)
+
+        slider.valueChanged.connect(moved)
+        slider.sliderReleased.connect(lambda: self.document.commit(self.document.scene, name))
+
+    def log_slider(
+        self, name: str, tip: str, field: Field, decades: tuple[int, int], zero: bool = False
+    ) -> QWidget:
+        """A slider over powers of ten beside its number. With `zero`, the far left is exactly 0."""
+        get, put = field
+        first, last = (decade * _NOTCHES_PER_DECADE for decade in decades)
+        slider = described(Slider(first - zero, last), f"{name} slider", tip)
+
+        def value_at(notch: int) -> float:
+            return 0.0 if notch < first else float(f"{10 ** (notch / _NOTCHES_PER_DECADE):.2g}")
+
+        box = self.number(name, tip, field, NumberBox(0 if zero else 1e-12, 1e12))
+        self.follow(get, lambda v: slider.place(math.log10(v) * _NOTCHES_PER_DECADE if v else -math.inf))
+        self.follow(get, lambda v: box.setSingleStep(10.0 ** math.floor(math.log10(v or 0.1) - 0.01)))
+        self.slide(
+            slider, f"Change {name[0].lower()}{name[1:]}", lambda scene, notch: put(scene, value_at(notch))
+        )
+        return row(slider, box)

@@ -1,0 +1,1 @@
+"""The canvases, and the tools that work on the plane."""

@@ -1,0 +1,52 @@
+"""From a press to its release: one step of undo."""
+
+from __future__ import annotations
+
+from linviz.arrays import Floats, Ints
+from linviz.gui.canvas.pointer import Pointer
+from linviz.gui.document import Document
+from linviz.plots.cloud import NO_ROWS
+from linviz.scene.scene import Scene
+
+
+class Gesture:
+    """A subclass says what a drag does, and what a click does if the hand never moved."""
+
+    name = ""  # in the Undo menu
+    slop = 1.4  # typographic points that a hand may wander in a click
+
+    def __init__(self, document: Document, start: Pointer) -> None:
+        self.document, self.start = document, start
+        self.base = document.scene
+        self.outline: Floats | None = None
+        self._dragging = False
+        self._shown: Scene | None = None
+
+    def drag(self, pointer: Pointer) -> None:
+        raise NotImplementedError
+
+    def click(self) -> None:
+        pass
+
+    def finish(self) -> None:
+        if self._shown is not None:
+            self.document.commit(self._shown, self.name)
+
+    def show(self, scene: Scene, held: Ints = NO_ROWS) -> None:
+        self.document.preview(scene, held)
+        self._shown = self.document.scene
+
+    @property
+    def overtaken(self) -> bool:
+        """Whether something else, such as Undo, changed the scene while the button was down."""
+        return self.document.scene is not (self._shown or self.base)
+
+    def move(self, pointer: Pointer) -> None:
+        self._dragging = self._dragging or pointer.travelled_from(self.start) >= self.slop
+        if self._dragging:
+            self.drag(pointer)
+
+    def release(self) -> None:
+        if not self._dragging:
+            self.click()
+        self.finish()

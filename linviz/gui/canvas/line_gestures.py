@@ -1,0 +1,92 @@
+"""Gestures that move the threshold, the user's own line and the view."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.analysis.my_line import through
+from linviz.analysis.result import Result
+from linviz.analysis.thresholds import tidy_threshold
+from linviz.arrays import Floats
+from linviz.gui.canvas.gesture import Gesture
+from linviz.gui.canvas.pointer import Pointer
+from linviz.gui.document import Document
+from linviz.plots.model_lines import output_at
+from linviz.scene.display import Limits
+
+
+class MoveThreshold(Gesture):
+    """The boundary, or with one feature the level line, stays under the hand."""
+
+    name = "Move threshold"
+    slop = 2.5
+
+    def __init__(
+        self,
+        document: Document,
+        start: Pointer,
+        result: Result,
+        by_height: bool,
+        on_click: Callable[[], None],
+    ) -> None:
+        super().__init__(document, start)
+        self._result, self._by_height, self._on_click = result, by_height, on_click
+
+    def click(self) -> None:
+        self._on_click()
+
+    @np.errstate(all="ignore")
+    def drag(self, pointer: Pointer) -> None:
+        fit = self._result.shown
+        assert fit is not None
+        if self._by_height:
+            threshold = output_at(fit, pointer.place[1])
+        else:
+            threshold = fit.threshold_at(fit.scores(pointer.place[None, : len(self.base.features)])[0])
+        if np.isfinite(threshold):
+            self.show(replace(self.base, threshold=tidy_threshold(self._result, threshold)))
+
+
+class PlaceLine(Gesture):
+    """The line runs through a pivot and the hand or, with no pivot, slides along with the hand."""
+
+    name = "Place my line"
+    slop = 2.5
+
+    def __init__(
+        self,
+        document: Document,
+        start: Pointer,
+        result: Result,
+        limits: Limits,
+        pivot: Floats | None,
+        ends: Floats,
+    ) -> None:
+        super().__init__(document, start)
+        self._result, self._limits, self._pivot, self._ends = result, limits, pivot, ends
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._pivot is None:
+            first, second = self._ends + (pointer.place - self.start.place)
+        else:
+            first, second = self._pivot, pointer.place
+        scene = through(self._result, self.document.scene, self._limits, first, second)
+        if scene is not self.document.scene:
+            self.show(scene)
+
+
+class Pan(Gesture):
+    name = "Pan"
+
+    def __init__(self, document: Document, start: Pointer, limits: Limits) -> None:
+        super().__init__(document, start)
+        self._limits = limits
+
+    def drag(self, pointer: Pointer) -> None:
+        dx, dy = ((self.start.pixel - pointer.pixel) / self.start.point * self.start.per_point).tolist()
+        limits = self._limits.shifted(dx, 0.0 if self.base.roles.y is None else dy)
+        if limits.drawable:
+            self.show(self.base.showing(limits=limits))

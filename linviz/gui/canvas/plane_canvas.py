@@ -1,0 +1,206 @@
+"""The canvas in the middle of the window: it turns events into gestures, and the document into frames."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.backend_bases import MouseButton
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal, Slot
+from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QWheelEvent
+
+from linviz.analysis.my_line import first_line
+from linviz.analysis.result import fit_key
+from linviz.gui.appearance import Appearance
+from linviz.gui.canvas.gesture import Gesture
+from linviz.gui.canvas.keyboard import Keyboard
+from linviz.gui.canvas.live_canvas import LiveCanvas
+from linviz.gui.canvas.pointer import Pointer
+from linviz.gui.canvas.tools import TOOLS, Press, pan
+from linviz.gui.document import Document
+from linviz.plots.plane import PlanePlot, needs_equal_scales
+from linviz.plots.plane_state import Marks, PlaneState
+
+# A result that comes within this many milliseconds shares a frame with the point that caused it.
+_WAIT_FOR_RESULT = 12
+_STALE_AFTER = 0.15  # seconds for which the last line may stand in for one that is being fitted
+_ZOOM_PER_NOTCH = 0.85
+
+
+class PlaneCanvas(LiveCanvas[PlanePlot]):
+    hovered = Signal(object)  # a place in data coordinates, or None
+    tool_changed = Signal()
+    points_menu_wanted = Signal(QPoint)
+    axes_wanted = Signal()
+
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        super().__init__(PlanePlot, appearance)
+        self.document = document
+        self.tool = "point"
+        self.keyboard = Keyboard(document)
+        self._gesture: Gesture | None = None
+        self._pointer: Pointer | None = None
+        self.setAccessibleName("Plane of points")
+        self.setMinimumSize(200, 160)
+        self.mpl_connect("button_press_event", self._on_press)
+        self.mpl_connect("motion_notify_event", self._on_move)
+        self.mpl_connect("button_release_event", self._on_release)
+        document.scene_changed.connect(self._on_scene)
+        document.work_changed.connect(self._on_work)
+        document.others_changed.connect(self.present_within)
+        document.selection_changed.connect(self._refresh)
+        self.update_plot()
+
+    def use_tool(self, name: str) -> None:
+        self.tool, document = name, self.document
+        self.setCursor(TOOLS[name].cursor)
+        result = document.current_result
+        if (
+            name == "line"
+            and document.scene.my_line is None
+            and result is not None
+            and document.scene.fits_plane
+        ):
+            document.commit(first_line(result, document.scene, self.plot.frame.limits), "Place my line")
+        self.tool_changed.emit()
+        self.present_within()
+
+    def zoom(self, factor: float, pixel: tuple[float, float] | None = None) -> None:
+        """About a pixel, or the middle. Over one axis's labels, only that axis zooms."""
+        scene, limits, box = self.document.scene, self.plot.frame.limits, self.plot.axes.bbox
+        if self._gesture is not None:
+            return
+        share = np.full(2, 0.5) if pixel is None else (pixel - box.p0) / box.size
+        x, y = ((limits.x[0], limits.y[0]) + share.clip(0, 1) * limits.size).tolist()
+        by = tuple(1.0 if share[axis] < 0 and not needs_equal_scales(scene) else factor for axis in (0, 1))
+        limits = limits.zoomed((x, y), (by[0], 1.0 if scene.roles.y is None else by[1]))
+        if limits.drawable:
+            self.document.show("Zoom", merge=True, limits=limits)
+            self.update_plot()  # the next turn of the wheel starts from here
+
+    def update_plot(self) -> None:
+        document, tool, pointer = self.document, TOOLS[self.tool], self._pointer
+        scene, result, flight = document.scene, document.current_result, document.fitter.flight
+        waiting_long = flight is not None and flight.age > _STALE_AFTER and not document.in_gesture
+        if result is not None and waiting_long and fit_key(result.scene) != fit_key(scene):
+            result = None
+        ring = (
+            (pointer.place[0], pointer.place[1], tool.radius) if tool.radius and pointer is not None else None
+        )
+        cursor = self.keyboard.cursor
+        marks = Marks(
+            outline=None if self._gesture is None else self._gesture.outline,
+            ring=ring,
+            cursor=None if cursor is None else (cursor[0], cursor[1]),
+            handles=self.tool == "line",
+        )
+        others = document.others if result is not None else ()
+        self.plot.show(PlaneState(scene, result, others, document.selected, document.held, marks))
+
+    @Slot()
+    def _on_scene(self) -> None:
+        self.present_within(_WAIT_FOR_RESULT)
+
+    @Slot()
+    def _refresh(self) -> None:
+        self.present_within(0 if self.document.idle else _WAIT_FOR_RESULT)
+
+    @Slot()
+    def _on_work(self) -> None:
+        self._gesture = self.keyboard.cursor = None
+        self.update_plot()
+        self.use_tool("line" if self.document.scene.my_line else "point")
+
+    def _on_press(self, event: Any) -> None:
+        if (
+            self._gesture is not None
+            and not self._gesture.overtaken
+            and event.button != self._gesture.start.button
+        ):
+            return
+        self.update_plot()
+        pointer = Pointer.of(event, self.plot)
+        press, self.keyboard.cursor = Press(self.document, self.plot, pointer), None
+        self._gesture = None
+        if not pointer.inside:
+            if event.dblclick:
+                self.axes_wanted.emit()
+        elif pointer.button is MouseButton.MIDDLE:
+            self._gesture = pan(press)
+        elif pointer.button is MouseButton.RIGHT and self._offers_menu(press):
+            height = self.figure.bbox.height
+            place = np.array([pointer.pixel[0], height - pointer.pixel[1]]) / self.device_pixel_ratio
+            self.points_menu_wanted.emit(self.mapToGlobal(QPoint(*place.astype(int).tolist())))
+        elif pointer.button in (MouseButton.LEFT, MouseButton.RIGHT):
+            self._gesture = TOOLS[self.tool].begin(press)
+
+    def _offers_menu(self, press: Press) -> bool:
+        """With the Point tool a right click adds a point, unless it is on one that is selected."""
+        row = None if TOOLS[self.tool].radius else press.row()
+        if row is not None and self.tool != "point" and row not in self.document.selected:
+            self.document.select(np.array([row]))
+        return row is not None and row in self.document.selected
+
+    def _on_move(self, event: Any) -> None:
+        pointer = Pointer.of(event, self.plot)
+        self._pointer = pointer if pointer.inside else None
+        if self._gesture is not None and self._gesture.overtaken:
+            self._gesture = None
+        if self._gesture is not None:
+            self._gesture.move(pointer)
+        else:
+            self._hover(pointer)
+        if TOOLS[self.tool].radius or (self._gesture is not None and self._gesture.outline is not None):
+            self._refresh()
+
+    def _hover(self, pointer: Pointer) -> None:
+        self.hovered.emit(pointer.place if pointer.inside else None)
+        press, cursor = Press(self.document, self.plot, pointer), TOOLS[self.tool].cursor
+        if not pointer.inside:
+            cursor = Qt.CursorShape.ArrowCursor
+        elif self.tool == "point" and press.row() is not None:
+            cursor = Qt.CursorShape.OpenHandCursor
+        elif self.tool == "point" and (press.on_boundary() or press.on_level_line()):
+            cursor = Qt.CursorShape.SizeAllCursor
+        if cursor != self.cursor().shape():
+            self.setCursor(cursor)
+
+    def _on_release(self, event: Any) -> None:
+        gesture = self._gesture
+        if gesture is not None and event.button == gesture.start.button:
+            self._gesture = None
+            if not gesture.overtaken:
+                gesture.release()
+            self._refresh()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self.hovered.emit(None)
+        if TOOLS[self.tool].radius:
+            self.present_within()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if notches := event.angleDelta().y() / 120:
+            self.zoom(_ZOOM_PER_NOTCH ** max(-10, min(10, notches)), self.mouseEventCoords(event))
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoom(1 / max(0.2, 1 + event.value()), self.mouseEventCoords(event))
+            return True
+        return bool(super().event(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._gesture is not None:
+            if event.key() == Qt.Key.Key_Escape:
+                self._gesture = None
+                self.document.cancel_gesture()
+        elif self.keyboard.press(event, self.plot.frame.limits):
+            self.update_plot()
+            self.hovered.emit(self.keyboard.cursor)
+        else:
+            event.ignore()
+            return
+        self._refresh()

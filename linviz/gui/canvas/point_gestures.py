@@ -1,0 +1,142 @@
+"""Gestures that add, move, erase and select points."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.path import Path
+
+from linviz.arrays import Floats, Ints, Mask
+from linviz.gui.canvas.gesture import Gesture
+from linviz.gui.canvas.pointer import Pointer
+from linviz.gui.document import Document
+from linviz.scene.edits import add_points, change_points, delete_points
+from linviz.scene.heights import class_at_height, positions
+from linviz.scene.scene import Scene
+
+BRUSH_RADIUS = 26.0  # typographic points
+ERASER_RADIUS = 14.0
+_DAB_SPACING = 5.0
+
+
+def class_for(scene: Scene, height: float, code: int) -> int:
+    """With one feature, the height of a click picks its class."""
+    return class_at_height(scene, height, code) if scene.roles.y is None and scene.classes else code
+
+
+def with_point(scene: Scene, place: Floats, code: int) -> Scene:
+    return add_points(scene, place[0], place[1], class_for(scene, place[1], code))
+
+
+class MovePoints(Gesture):
+    def __init__(self, document: Document, start: Pointer, rows: Ints) -> None:
+        super().__init__(document, start)
+        self.name = "Move point" if len(rows) == 1 else "Move points"
+        self._rows, self._from = rows, self.base
+
+    def drag(self, pointer: Pointer) -> None:
+        scene, rows = self._from, self._rows
+        dx, dy = pointer.place - self.start.place
+        x = scene.data[scene.roles.x].values[rows] + dx
+        if scene.roles.y is not None:
+            self.show(change_points(scene, rows, x, scene.data[scene.roles.y].values[rows] + dy), rows)
+            return
+        own = int(scene.codes[rows[0]])
+        code = class_for(scene, pointer.place[1], own) if len(rows) == 1 else own
+        self.show(change_points(scene, rows, x, code=None if code == own else code), rows)
+
+
+class AddPoint(MovePoints):
+    """The point appears at the press, and follows the hand until the release."""
+
+    def __init__(self, document: Document, start: Pointer, code: int) -> None:
+        super().__init__(document, start, np.array([len(document.scene.data)]))
+        self.name, self._from = "Add point", with_point(self.base, start.place, code)
+        self.show(self._from, self._rows)
+
+
+def _stroke(last: Pointer, pointer: Pointer, spacing: float) -> Floats:
+    """Places from one event to the next, so that a quick hand leaves no gaps."""
+    length = np.hypot(*((pointer.place - last.place) / pointer.per_point))
+    count = int(length / spacing)
+    return np.asarray(
+        last.place + np.arange(1, count + 1)[:, None] / max(count, 1) * (pointer.place - last.place)
+    )
+
+
+class Brush(Gesture):
+    name = "Brush points"
+    slop = 0.0
+
+    def __init__(self, document: Document, start: Pointer, code: int) -> None:
+        super().__init__(document, start)
+        self._code, self._last = class_for(self.base, start.place[1], code), start
+        self._random = np.random.default_rng([len(self.base.data), *np.abs(start.pixel).astype(int)])
+        self._spray(np.tile(start.place, (4, 1)))
+
+    def drag(self, pointer: Pointer) -> None:
+        if len(places := _stroke(self._last, pointer, _DAB_SPACING)):
+            self._last = pointer
+            self._spray(places)
+
+    def _spray(self, places: Floats) -> None:
+        x, y = (places + self._random.normal(size=places.shape) * self.start.per_point * BRUSH_RADIUS / 2).T
+        scene = add_points(self.document.scene, x, y, self._code)
+        self.show(scene, np.arange(len(self.base.data), len(scene.data)))
+
+
+class Erase(Gesture):
+    name = "Erase points"
+    slop = 0.0
+
+    def __init__(self, document: Document, start: Pointer) -> None:
+        super().__init__(document, start)
+        self._last = start
+        self.drag(start)
+
+    def drag(self, pointer: Pointer) -> None:
+        scene = self.document.scene
+        x, y = positions(scene)
+        near, _ = pointer.rows_within(pointer.travelled_from(self._last) + ERASER_RADIUS, x, y)
+        offsets = (np.column_stack([x[near], y[near]]) - pointer.place) / pointer.per_point
+        back = (self._last.place - pointer.place) / pointer.per_point
+        along = (offsets @ back / max(float(back @ back), 1e-9)).clip(0, 1)
+        rows = near[np.hypot(*(offsets - along[:, None] * back).T) <= ERASER_RADIUS]
+        self._last = pointer
+        if len(rows):
+            self.show(delete_points(scene, rows))
+
+
+class SelectBox(Gesture):
+    slop = 3.0
+
+    def drag(self, pointer: Pointer) -> None:
+        (left, top), (right, bottom) = self.start.place, pointer.place
+        self.outline = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+    def finish(self) -> None:
+        rows = self.document.selected if self.start.adding else np.zeros(0, dtype=int)
+        if self.outline is not None:
+            x, y = positions(self.base)
+            (left, bottom), (right, top) = self.outline.min(axis=0), self.outline.max(axis=0)
+            chosen = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
+            chosen[chosen] = self._encloses(x[chosen], y[chosen])
+            chosen[rows] = True
+            rows = np.flatnonzero(chosen)
+        self.document.select(rows)
+
+    def _encloses(self, x: Floats, y: Floats) -> Mask | bool:
+        """For points inside the outline's bounding box."""
+        return True
+
+
+class SelectLasso(SelectBox):
+    _MOST_CORNERS = 100
+
+    def drag(self, pointer: Pointer) -> None:
+        self.outline = np.vstack([self.start.place if self.outline is None else self.outline, pointer.place])
+
+    def _encloses(self, x: Floats, y: Floats) -> Mask | bool:
+        assert self.outline is not None
+        corners = self.outline[:: 1 + len(self.outline) // self._MOST_CORNERS]
+        origin, unit = self.start.place, self.start.per_point
+        return Path((corners - origin) / unit).contains_points((np.column_stack([x, y]) - origin) / unit)

@@ -1,0 +1,194 @@
+"""The tools of the toolbar: which gesture a press begins."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.backend_bases import MouseButton
+from PySide6.QtCore import Qt
+
+from linviz.gui.canvas.gesture import Gesture
+from linviz.gui.canvas.line_gestures import MoveThreshold, Pan, PlaceLine
+from linviz.gui.canvas.point_gestures import (
+    BRUSH_RADIUS,
+    ERASER_RADIUS,
+    AddPoint,
+    Brush,
+    Erase,
+    MovePoints,
+    SelectBox,
+    SelectLasso,
+    with_point,
+)
+from linviz.gui.canvas.pointer import GRAB_LINE, GRAB_POINT, Pointer
+from linviz.gui.document import Document
+from linviz.plots.cloud import MOST_DECORATED, NO_ROWS
+from linviz.plots.model_lines import height_of
+from linviz.plots.plane import PlanePlot
+from linviz.scene.heights import positions
+
+
+@dataclass(frozen=True)
+class Press:
+    """A pointer over the plane, with what it would take hold of."""
+
+    document: Document
+    plot: PlanePlot
+    pointer: Pointer
+
+    @property
+    def code(self) -> int:
+        """The active class or, for the right button, the next one."""
+        other = self.pointer.button is MouseButton.RIGHT
+        return (self.document.active_class + other) % max(1, len(self.document.scene.classes))
+
+    def row(self) -> int | None:
+        return self.pointer.nearest(*positions(self.document.scene), GRAB_POINT * self.plot.style.weight)
+
+    def on_boundary(self) -> bool:
+        result = self.document.current_result
+        return (
+            result is not None
+            and result.threshold is not None
+            and self.pointer.touches(self.plot.model_path())
+        )
+
+    def on_level_line(self) -> bool:
+        result = self.document.current_result
+        if (
+            result is None
+            or result.shown is None
+            or result.threshold is None
+            or result.scene.roles.y is not None
+        ):
+            return False
+        gap = abs(height_of(result.shown, result.threshold) - self.pointer.place[1])
+        return bool(gap <= GRAB_LINE * self.pointer.per_point[1])
+
+
+def pan(press: Press) -> Gesture:
+    return Pan(press.document, press.pointer, press.plot.frame.limits)
+
+
+def _take_hold(press: Press, row: int) -> Gesture | None:
+    """Select a point, and move it together with any that are selected with it."""
+    document, selected = press.document, press.document.selected
+    if press.pointer.adding:
+        document.select(np.setxor1d(selected, [row]))
+        return None
+    if row not in selected:
+        document.select(np.array([row]))
+    return None if document.scene.locked else MovePoints(document, press.pointer, document.selected)
+
+
+def _point(press: Press) -> Gesture | None:
+    document, pointer, result = press.document, press.pointer, press.document.current_result
+    if pointer.button is MouseButton.LEFT:
+        row, on_level = press.row(), press.on_level_line()
+        # In a crowd there is a point under every pixel, and the line could never be taken.
+        line_first = row is None or len(document.scene.data) > MOST_DECORATED
+        if result is not None and line_first and (on_level or press.on_boundary()):
+
+            def add() -> None:
+                document.edit_points("Add point", lambda scene: with_point(scene, pointer.place, press.code))
+
+            return MoveThreshold(document, pointer, result, on_level, add)
+        if row is not None:
+            return _take_hold(press, row)
+    document.select(NO_ROWS)
+    return AddPoint(document, pointer, press.code) if document.may_change_points() else pan(press)
+
+
+def _brush(press: Press) -> Gesture | None:
+    return Brush(press.document, press.pointer, press.code) if press.document.may_change_points() else None
+
+
+def _erase(press: Press) -> Gesture | None:
+    return Erase(press.document, press.pointer) if press.document.may_change_points() else None
+
+
+def _selecting(gesture: type[SelectBox]) -> Callable[[Press], Gesture | None]:
+    def begin(press: Press) -> Gesture | None:
+        row = press.row()
+        crowded = len(press.document.scene.data) > MOST_DECORATED
+        if row is None or (crowded and row not in press.document.selected):
+            return gesture(press.document, press.pointer)
+        return _take_hold(press, row)
+
+    return begin
+
+
+def _my_line(press: Press) -> Gesture | None:
+    result, pointer, handles = press.document.current_result, press.pointer, press.plot.handles()
+    if result is None:
+        return None
+    handle = pointer.nearest(handles[:, 0], handles[:, 1], 1.5 * GRAB_POINT)
+    pivot = None if len(handles) and pointer.touches(press.plot.model_path()) else pointer.place
+    if handle is not None:
+        pivot = handles[1 - handle]
+    return PlaceLine(press.document, pointer, result, press.plot.frame.limits, pivot, handles)
+
+
+@dataclass(frozen=True)
+class Tool:
+    title: str
+    key: str
+    tip: str
+    hints: tuple[str, ...]  # {active} and {other} are class names
+    begin: Callable[[Press], Gesture | None]
+    cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
+    radius: float | None = None
+
+
+_SELECTION_HINTS = ("Drag a selected point to move them all", "Right-click one to relabel, copy or delete")
+TOOLS = {
+    "point": Tool(
+        "Point",
+        "P",
+        "Click to add a point. Drag a point to move it, or the boundary to move the threshold.",
+        ("Click: add {active}", "Right-click: add {other}", "Drag a point or the boundary", "Scroll to zoom"),
+        _point,
+    ),
+    "brush": Tool(
+        "Brush",
+        "B",
+        "Spray many points at once.",
+        ("Drag: spray {active}", "Right-drag: spray {other}"),
+        _brush,
+        radius=BRUSH_RADIUS,
+    ),
+    "select": Tool(
+        "Select",
+        "S",
+        "Drag a box around points to move, relabel, copy or delete them. Shift adds to the selection.",
+        ("Drag a box around points", *_SELECTION_HINTS),
+        _selecting(SelectBox),
+    ),
+    "lasso": Tool(
+        "Lasso",
+        "O",
+        "Draw a loop around points to select them. Shift adds to the selection.",
+        ("Draw a loop around points", *_SELECTION_HINTS),
+        _selecting(SelectLasso),
+    ),
+    "erase": Tool(
+        "Erase", "E", "Rub points out.", ("Drag over points to erase them",), _erase, radius=ERASER_RADIUS
+    ),
+    "line": Tool(
+        "My line",
+        "L",
+        "Place a line by hand and see how it scores, then reveal the best fit.",
+        ("Drag a handle to turn the line", "Drag the line to slide it", "Drag elsewhere to draw a new one"),
+        _my_line,
+    ),
+    "pan": Tool(
+        "Pan",
+        "H",
+        "Drag the plane around. The middle button does this with any tool.",
+        ("Drag to pan", "Scroll to zoom", "Scroll over an axis to zoom it alone"),
+        pan,
+        Qt.CursorShape.OpenHandCursor,
+    ),
+}

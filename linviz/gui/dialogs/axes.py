@@ -1,0 +1,65 @@
+"""Typing the names and limits of the axes."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit, QWidget
+
+from linviz.data.errors import DataError
+from linviz.gui.document import Document
+from linviz.gui.widgets import WARNING, Label, NumberBox, described, ems
+from linviz.scene.display import Limits
+from linviz.scene.edits import rename_column
+
+
+class AxesDialog(QDialog):
+    def __init__(self, parent: QWidget, document: Document, limits: Limits) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Axes")
+        self._document, self._limits = document, limits
+        self.names: list[QLineEdit] = []
+        self.ends: list[tuple[NumberBox, NumberBox]] = []
+        grid, roles = QGridLayout(self), document.scene.roles
+        for column, heading in enumerate(("Name", "From", "To"), start=1):
+            grid.addWidget(Label(heading), 0, column)
+        axes = (("Horizontal", roles.x, limits.x), ("Vertical", roles.y, limits.y))
+        for line, (axis, name, span) in enumerate(axes, start=1):
+            if name is None:
+                continue
+            edit = described(QLineEdit(name), f"{axis} axis name", "It is also the name of the column.")
+            edit.setMinimumWidth(ems(13))
+            low, high = (
+                described(NumberBox(step=1.0, digits=11), f"{axis} axis {end}", f"The {end} value in view.")
+                for end in ("lowest", "highest")
+            )
+            for box, value in zip((low, high), span, strict=True):
+                box.setMinimumWidth(ems(9))
+                box.put(value)
+            for column, widget in enumerate((Label(axis, wrap=False), edit, low, high)):
+                grid.addWidget(widget, line, column)
+            self.names.append(edit)
+            self.ends.append((low, high))
+        self.problem = Label(tone=WARNING)
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        grid.addWidget(self.problem, 3, 0, 1, 4)
+        grid.addWidget(buttons, 4, 0, 1, 4)
+
+    def accept(self) -> None:
+        for box in self.findChildren(NumberBox):
+            box.interpretText()
+        spans = [(low.value(), high.value()) for low, high in self.ends]
+        limits = Limits(*[*spans, self._limits.y][:2])
+        scene = self._document.scene
+        try:
+            if not limits.drawable:
+                raise DataError("Each axis must run from a smaller number to a clearly larger one.")
+            for old, edit in zip(scene.roles.numeric, self.names, strict=False):
+                scene = rename_column(scene, old, edit.text())
+        except DataError as error:
+            self.problem.setText(str(error))
+            return
+        self._document.commit(scene.showing(limits=limits), "Change axes")
+        super().accept()

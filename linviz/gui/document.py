@@ -1,0 +1,233 @@
+"""The open work, and the one place where a new Scene becomes the current one."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal, Slot
+
+from linviz.analysis.comparison import Comparison, Outline, has_others
+from linviz.analysis.result import Pipeline, Result, Watch, fit_key
+from linviz.analysis.summary import Summary, summarise
+from linviz.arrays import Ints
+from linviz.data.errors import DataError
+from linviz.gui.worker import Worker
+from linviz.plots.cloud import NO_ROWS
+from linviz.scene.heights import framed
+from linviz.scene.scene import Scene
+from linviz.scene.starts import blank
+from linviz.scene.work import Work
+
+GESTURE_PATIENCE = 0.7  # seconds; a fit that always gave way to a moving hand would never be seen
+_RUN_GAP = 0.8  # seconds of quiet that end a run of wheel turns or key repeats
+
+
+class Document(QObject):
+    """GUI thread only. Panels ask it for a new Scene, and follow its signals."""
+
+    work_changed = Signal()  # another project, lesson or step is open
+    scene_changed = Signal()
+    committed = Signal()  # the history, the name or the saved state may have changed
+    result_changed = Signal()
+    others_changed = Signal()
+    selection_changed = Signal()
+    step_changed = Signal()
+    active_class_changed = Signal()
+    refused = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.own = Work.of_scene(blank())
+        self.lesson: Work | None = None  # covers the user's own work while it is open
+        self.result: Result | None = None  # the newest, which may be of an earlier scene
+        self.summary = Summary()
+        self.others: tuple[Outline, ...] = ()
+        self.held: Ints = NO_ROWS  # the rows that a gesture is changing
+        self.step: int | None = None  # the record of the training path on show; None is the end
+        self.fitter, self._comparer = Worker(self), Worker(self)
+        self._pipeline, self._comparison = Pipeline(), Comparison()
+        self._selected_ids: Ints = NO_ROWS
+        self._active_class = ""
+        self._requested: object = None
+        self._last_commit = 0.0
+        self.fitter.done.connect(self._take_result)
+        self._comparer.done.connect(self._take_others)
+
+    @property
+    def work(self) -> Work:
+        return self.lesson or self.own
+
+    @property
+    def scene(self) -> Scene:
+        return self.work.scene
+
+    @property
+    def in_gesture(self) -> bool:
+        return self.work.page.preview is not None
+
+    @property
+    def idle(self) -> bool:
+        return self.fitter.idle and self._comparer.idle
+
+    def close(self) -> None:
+        self.fitter.close()
+        self._comparer.close()
+
+    def open(self, work: Work) -> None:
+        """A lesson opens over the user's own work; anything else replaces it."""
+        self.work.page.preview = None
+        self.own, self.lesson = (self.own, work) if work.is_lesson else (work, None)
+        self.turn_to(work.index)
+
+    def turn_to(self, index: int) -> None:
+        """Show a step of the open work afresh."""
+        for page in self.work.pages:
+            page.preview = None
+        self.work.index = index
+        self.fitter.abandon()
+        self._comparer.abandon()
+        self.result, self.summary, self.others = None, Summary(), ()
+        self.held = self._selected_ids = NO_ROWS
+        self._active_class, self._requested = "", None
+        self._announce()
+        self.work_changed.emit()
+        self.selection_changed.emit()
+        self.committed.emit()
+
+    def preview(self, scene: Scene, held: Ints = NO_ROWS) -> None:
+        """Show where a gesture has got to. `commit` or `cancel_gesture` ends it."""
+        self.work.page.preview, self.held = framed(scene), held
+        self._announce()
+
+    def commit(self, scene: Scene, name: str, merge: bool = False) -> None:
+        """One step of undo. With `merge`, quick repeats of it count as one."""
+        history, now = self.work.page.history, time.monotonic()
+        if now - self._last_commit > _RUN_GAP:
+            history.end_run()
+        self._last_commit = now
+        history.commit(framed(scene), name, merge)
+        self._settle()
+
+    def edit(self, name: str, change: Callable[[Scene], Scene], merge: bool = False) -> None:
+        """Commit a change that may be refused with a DataError."""
+        try:
+            self.commit(change(self.scene), name, merge)
+        except DataError as error:
+            self.refused.emit(str(error))
+
+    def edit_points(self, name: str, change: Callable[[Scene], Scene], merge: bool = False) -> None:
+        if self.may_change_points():
+            self.edit(name, change, merge)
+
+    def may_change_points(self) -> bool:
+        """False, with a word to the user, while the points are locked."""
+        if self.scene.locked:
+            self.refused.emit("The points are locked. Data ▸ Lock points unlocks them.")
+        return not self.scene.locked
+
+    def show(self, name: str, merge: bool = False, **display: Any) -> None:
+        self.commit(self.scene.showing(**display), name, merge)
+
+    def cancel_gesture(self) -> None:
+        if self.in_gesture:
+            self._settle()
+
+    def undo(self) -> None:
+        if not self.in_gesture:
+            self.work.page.history.undo()
+        self._settle()
+
+    def redo(self) -> None:
+        if not self.in_gesture:
+            self.work.page.history.redo()
+        self._settle()
+
+    @property
+    def selected(self) -> Ints:
+        """Rows of the scene's table, rising."""
+        return self.scene.data.rows_of(self._selected_ids) if len(self._selected_ids) else NO_ROWS
+
+    @property
+    def has_selection(self) -> bool:
+        return len(self._selected_ids) > 0
+
+    def select(self, rows: Ints) -> None:
+        ids = self.scene.data.ids[np.sort(rows)]
+        if not np.array_equal(ids, self._selected_ids):
+            self._selected_ids = ids
+            self.selection_changed.emit()
+
+    @property
+    def active_class(self) -> int:
+        """The position in Scene.classes of the class that a click adds."""
+        classes = self.scene.classes
+        return classes.index(self._active_class) if self._active_class in classes else 0
+
+    def pick_class(self, code: int) -> None:
+        if code < len(self.scene.classes):
+            self._active_class = self.scene.classes[code]
+            self.active_class_changed.emit()
+
+    def show_step(self, step: int | None) -> None:
+        if step != self.step:
+            self.step = step
+            self._request()
+            self.step_changed.emit()
+
+    def _settle(self) -> None:
+        self.work.page.preview, self.held = None, NO_ROWS
+        self._announce()
+        self.select(self.selected)  # the id of a deleted row may be given to a later one
+        self.committed.emit()
+
+    def _announce(self) -> None:
+        if self.step is not None and fit_key(self.scene) != self._requested:
+            self.step = None
+            self.step_changed.emit()
+        self._request()
+        self.scene_changed.emit()
+
+    def _request(self) -> None:
+        scene, step, pipeline = self.scene, self.step, self._pipeline
+
+        def job(watch: Watch) -> tuple[Result, Summary]:
+            result = pipeline.run(scene, step, watch)
+            return result, summarise(result)
+
+        same_fit, self._requested = fit_key(scene) == self._requested, fit_key(scene)
+        self.fitter.submit(job, math.inf if same_fit else self.patience)
+
+    @property
+    def patience(self) -> float:
+        """How long a job may run before it gives way to the next."""
+        return GESTURE_PATIENCE if self.in_gesture or self.step is not None else 0.0
+
+    @Slot(object)
+    def _take_result(self, outcome: tuple[Result, Summary]) -> None:
+        result, self.summary = outcome
+        if self.result is None or not alike(self.result.scene, result.scene) or not has_others(result.scene):
+            self._comparer.abandon()
+            self.others = ()
+        self.result = result
+        self.result_changed.emit()
+        if has_others(result.scene) and result is self.result:
+            comparison = self._comparison
+            self._comparer.submit(lambda watch: comparison.others(result, watch), self.patience)
+
+    @Slot(object)
+    def _take_others(self, others: tuple[Outline, ...]) -> None:
+        self.others = others
+        self.others_changed.emit()
+
+    @property
+    def current_result(self) -> Result | None:
+        """The newest result, unless it answers a different question than the scene now asks."""
+        return self.result if self.result is not None and alike(self.result.scene, self.scene) else None
+
+
+def alike(one: Scene, other: Scene) -> bool:
+    return (one.roles, one.settings.model, one.classes) == (other.roles, other.settings.model, other.classes)

@@ -1,0 +1,148 @@
+"""The Edit menu's work on the selection and the clipboard."""
+
+from __future__ import annotations
+
+import uuid
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QByteArray, QMimeData, QObject, QPoint, Qt, Signal
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from linviz.analysis.numbers import counted
+from linviz.analysis.summary import short
+from linviz.data.dataset import Column, Dataset
+from linviz.data.errors import DataError
+from linviz.data.reading import read_vector
+from linviz.data.roles import looks_like_classes
+from linviz.data.writing import as_tsv
+from linviz.gui.document import Document
+from linviz.gui.files import Files
+from linviz.gui.tasks import run_task
+from linviz.gui.widgets import as_typed
+from linviz.scene import edits
+from linviz.scene.scene import Scene
+from linviz.solver import Settings
+
+_OUR_COPY = "application/x-linviz-points"
+_DUPLICATE_OFFSET = 0.03  # of the view
+
+
+class Editing(QObject):
+    told = Signal(str)
+
+    def __init__(self, window: QWidget, document: Document, files: Files) -> None:
+        super().__init__(window)
+        self._window, self._document, self._files = window, document, files
+        self._copied: tuple[str, Dataset] | None = None
+
+    def select_all(self) -> None:
+        self._document.select(np.arange(len(self._document.scene.data)))
+
+    def delete(self) -> None:
+        rows = self._document.selected
+        self._document.edit_points("Delete points", lambda scene: edits.delete_points(scene, rows))
+
+    def clear(self) -> None:
+        self._document.edit_points("Clear the plane", edits.clear_points)
+
+    def relabel(self, code: int) -> None:
+        rows = self._document.selected
+        self._document.edit_points(
+            "Relabel points", lambda scene: edits.change_points(scene, rows, code=code)
+        )
+
+    def relabel_as_next(self) -> None:
+        scene, rows = self._document.scene, self._document.selected
+        if len(rows) and scene.classes:
+            self.relabel((int(scene.codes[rows[0]]) + 1) % len(scene.classes))
+
+    def duplicate(self) -> None:
+        document = self._document
+        rows, count, limits = document.selected, len(document.scene.data), document.scene.display.limits
+        if len(rows) and limits is not None:
+            dx, dy = (_DUPLICATE_OFFSET * size for size in limits.size)
+            document.edit_points(
+                "Duplicate points", lambda scene: edits.duplicate_points(scene, rows, dx, -dy)
+            )
+            self._select_added(count)
+
+    def _select_added(self, count_before: int) -> None:
+        if len(self._document.scene.data) > count_before:
+            self._document.select(np.arange(count_before, len(self._document.scene.data)))
+
+    def copy(self) -> None:
+        """The selection, or the whole table if there is none, as cells for a spreadsheet."""
+        data, rows = self._document.scene.data, self._document.selected
+        data = data.take(rows) if len(rows) else data
+        self._copied = uuid.uuid4().hex, data
+        contents = QMimeData()
+        contents.setText(
+            run_task(self._window, "Copying…", lambda _: as_tsv(data.columns), cancellable=False)
+        )
+        contents.setData(_OUR_COPY, QByteArray(self._copied[0].encode()))
+        QApplication.clipboard().setMimeData(contents)
+        self.told.emit(f"Copied {counted(len(data), 'row')}.")
+
+    def cut(self) -> None:
+        if len(self._document.selected):
+            self.copy()
+            self.delete()
+
+    def paste(self) -> None:
+        self.take(QApplication.clipboard().mimeData())
+
+    def take(self, contents: QMimeData | None) -> None:
+        """What was pasted or dropped: a file, points copied here, a column, or a table."""
+        document, count = self._document, len(self._document.scene.data)
+        files = [url.toLocalFile() for url in contents.urls() if url.isLocalFile()] if contents else []
+        if files:
+            self._files.open(Path(files[0]))
+        elif contents is None or not contents.text().strip():
+            document.refused.emit("There is no table on the clipboard.")
+        elif (copied := self._own_points(contents)) is not None:
+            document.edit_points("Paste points", lambda scene: edits.append_table(scene, copied))
+            self._select_added(count)
+        else:
+            self._take_text(contents.text())
+
+    def _own_points(self, contents: QMimeData) -> Dataset | None:
+        if self._copied is None or contents.data(_OUR_COPY) != QByteArray(self._copied[0].encode()):
+            return None
+        return self._copied[1] if self._copied[1].names == self._document.scene.data.names else None
+
+    def _take_text(self, text: str) -> None:
+        document = self._document
+        try:
+            column = run_task(self._window, "Reading…", lambda _: read_vector(text), cancellable=False)
+        except DataError:
+            column = None  # reading it as a table will say what is wrong
+        if column is None or not len(document.scene.data):
+            self._files.open_text(text)
+        else:
+            document.edit_points("Paste column", lambda scene: _with_pasted_column(scene, column))
+
+    def fill_relabel_menu(self, menu: QMenu) -> None:
+        menu.clear()
+        for code, name in enumerate(self._document.scene.classes):
+            menu.addAction(as_typed(short(name, 40)), partial(self.relabel, code))
+
+    def pop_menu(self, place: QPoint) -> None:
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Delete", self.delete)
+        self.fill_relabel_menu(menu.addMenu("Relabel as"))
+        menu.addAction("Duplicate", self.duplicate)
+        menu.addAction("Copy", self.copy)
+        menu.popup(place)
+
+
+def _with_pasted_column(scene: Scene, column: Column) -> Scene:
+    """A column of classes goes into use at once where the points have none."""
+    scene = edits.add_column(scene, column)
+    if scene.roles.label is not None or not looks_like_classes(column):
+        return scene
+    scene = edits.with_roles(scene, replace(scene.roles, label=scene.data.names[-1]))
+    return scene if scene.model.classifies else scene.solving(model=Settings().model)

@@ -1,0 +1,95 @@
+"""Figures, predictions, equations and programs, out of the window."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QWidget
+
+from linviz.analysis.latex import equation_as_latex
+from linviz.analysis.predictions import prediction_columns
+from linviz.analysis.result import Result, Watch, analyse
+from linviz.data.errors import DataError
+from linviz.data.writing import write_csv
+from linviz.gui.dialogs.messages import complain, show_dialog
+from linviz.gui.dialogs.paths import ask_to_write
+from linviz.gui.document import Document
+from linviz.gui.tasks import attempt, run_task
+from linviz.gui.worker import Cancelled
+from linviz.plots.export import export_figure, figure_of, write_figure
+from linviz.scene.atomic import replacing_text
+
+_FIGURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
+
+
+class Exports(QObject):
+    told = Signal(str)
+
+    def __init__(self, window: QWidget, document: Document) -> None:
+        super().__init__(window)
+        self._window, self._document = window, document
+
+    def _with_result(self, use: Callable[[Result], object]) -> None:
+        """Of the scene as it is now, even if its fit is still on its way."""
+        scene, result = self._document.scene, self._document.result
+        try:
+            if result is None or result.scene != scene:
+                result = run_task(self._window, "Fitting…", lambda watch: analyse(scene, watch))
+            use(result)
+        except DataError as error:
+            complain(self._window, str(error))
+        except Cancelled:
+            pass
+
+    def ask_for_figure(self, view: str = "plane") -> None:
+        name = self._document.work.name + ("" if view == "plane" else f" {view}")
+        ask_to_write(self._window, "Export figure", name, _FIGURES, lambda path: self.figure(path, view))
+
+    def figure(self, path: Path, view: str = "plane") -> None:
+        def export(result: Result) -> None:
+            export_figure(result, path, view)  # matplotlib must stay on this thread
+            self.told.emit(f"Exported {path.name}.")
+
+        self._with_result(export)
+
+    def copy_figure(self, view: str = "plane") -> None:
+        def copy(result: Result) -> None:
+            stream = io.BytesIO()
+            write_figure(figure_of(result, view), stream, "png")
+            QApplication.clipboard().setImage(QImage.fromData(stream.getvalue()))
+            self.told.emit("Copied the figure.")
+
+        self._with_result(copy)
+
+    def ask_for_predictions(self) -> None:
+        name = f"{self._document.work.name} with predictions"
+        ask_to_write(self._window, "Export data", name, {".csv": "CSV table"}, self.predictions)
+
+    def predictions(self, path: Path) -> None:
+        def export(result: Result) -> None:
+            def write(watch: Watch) -> None:
+                with replacing_text(path, "utf-8-sig") as stream:  # Excel needs the mark to read UTF-8
+                    write_csv(stream, [*result.scene.data.columns, *prediction_columns(result)], watch)
+
+            if attempt(self._window, f"Writing {path.name}…", write):
+                self.told.emit(f"Exported {path.name}.")
+
+        self._with_result(export)
+
+    def copy_latex(self) -> None:
+        def copy(result: Result) -> None:
+            latex = equation_as_latex(result)
+            if latex is not None:
+                QApplication.clipboard().setText(latex)
+            self.told.emit("Copied the equation as LaTeX." if latex else "There is no equation yet.")
+
+        self._with_result(copy)
+
+    def show_program(self) -> None:
+        from linviz.gui.dialogs.program import ProgramDialog  # its templates are not needed at the start
+
+        self._with_result(lambda result: show_dialog(ProgramDialog(self._window, result)))

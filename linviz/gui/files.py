@@ -1,0 +1,204 @@
+"""Opening and saving. Unsaved work is never dropped without asking."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from linviz.analysis.result import Watch
+from linviz.data.errors import DataError
+from linviz.data.reading import TABLE_SUFFIXES, AmbiguousTable, ReadOptions, Table, read_table, read_text
+from linviz.gui.dialogs.messages import Button, ask, complain, show_dialog
+from linviz.gui.dialogs.paths import ask_to_open, ask_to_write
+from linviz.gui.dialogs.preview import PREVIEW_ROWS, PreviewDialog
+from linviz.gui.document import Document
+from linviz.gui.places import remember_file
+from linviz.gui.recovery import Copy, Recovery, orphans
+from linviz.gui.tasks import attempt, run_task
+from linviz.gui.worker import Cancelled
+from linviz.scene.project_file import SUFFIX, is_project, load_project, save_project
+from linviz.scene.samples import Sample
+from linviz.scene.starts import Blank, blank, from_table
+from linviz.scene.work import Work
+
+Then = Callable[[], object]
+# Reads a table with some options, either whole or only its first rows.
+Reader = Callable[[ReadOptions, Watch, int | None], Table]
+
+
+class Files(QObject):
+    told = Signal(str)
+
+    def __init__(self, window: QWidget, document: Document) -> None:
+        super().__init__(window)
+        self._window, self._document = window, document
+        self.recovery = Recovery(self, document)
+
+    def new(self, kind: Blank) -> None:
+        self.begin(Work.of_scene(blank(kind)))
+
+    def open_sample(self, sample: Sample) -> None:
+        scene = run_task(
+            self._window, f"Opening {sample.title}…", lambda _: sample.scene(), cancellable=False
+        )
+        self.begin(Work.of_scene(scene, sample.title))
+
+    def ask_to_open(self) -> None:
+        ask_to_open(self._window, [SUFFIX, *TABLE_SUFFIXES], self.open)
+
+    def open(self, path: Path, asking: bool = True) -> bool:
+        """Whether the file was read. Without `asking`, unsaved work is set aside for recovery."""
+        if not is_project(path):
+            return self._open_table(path.stem, partial(read_table, path), path, ReadOptions(), asking)
+        try:
+            project = run_task(self._window, f"Opening {path.name}…", lambda _: load_project(path), False)
+        except DataError as error:
+            complain(self._window, str(error))
+            return False
+        remember_file(path)
+        self.begin(Work(project, path.stem, path.absolute()), asking)
+        return True
+
+    def open_text(self, text: str) -> None:
+        self._open_table(
+            "Pasted table", lambda options, *_: read_text(text, options), None, ReadOptions(), True
+        )
+
+    def read_again(self) -> None:
+        if path := self._document.work.source:
+            self._preview(path.stem, partial(read_table, path), path)
+
+    def _open_table(
+        self, name: str, read: Reader, path: Path | None, options: ReadOptions, asking: bool
+    ) -> bool:
+        def job(watch: Watch) -> Work | None:
+            table = read(options, watch, None)
+            if asking and len(table.sheets) > 1 and options.sheet is None:
+                return None
+            return Work.of_scene(from_table(table), name)
+
+        try:
+            work = run_task(self._window, f"Opening {name}…", job)
+        except AmbiguousTable as error:
+            self._preview(name, read, path, str(error))
+        except DataError as error:
+            box = ask(self._window, str(error), {Button.Open: lambda: self._preview(name, read, path)})
+            box.button(Button.Open).setText("Reading options…")
+        except Cancelled:
+            pass
+        else:
+            if work is None:
+                self._preview(name, read, path)
+                return False
+            work.source = path and path.absolute()
+            if path is None:
+                work.saved_state = None  # it exists nowhere else
+            else:
+                remember_file(path)
+            self.begin(work, asking)
+            return True
+        return False
+
+    def _preview(self, name: str, read: Reader, path: Path | None, problem: str = "") -> None:
+        def first_rows(options: ReadOptions) -> Table:
+            return run_task(
+                self._window, f"Reading {name}…", lambda watch: read(options, watch, PREVIEW_ROWS), False
+            )
+
+        dialog = PreviewDialog(self._window, name, first_rows, problem)
+        dialog.chosen.connect(lambda options: self._open_table(name, read, path, options, asking=True))
+        show_dialog(dialog)
+
+    def begin(self, work: Work, asking: bool = True, then: Then = lambda: None) -> None:
+        """Make `work` the open one. A lesson displaces only another lesson."""
+        document = self._document
+        displaced = list(filter(None, [document.lesson, None if work.is_lesson else document.own]))
+
+        def switch() -> None:
+            for old in displaced:
+                (self.recovery.discard if asking else self.recovery.set_aside)(old)
+            document.open(work)
+            then()
+
+        self.settle(displaced if asking else [], switch)
+
+    def leave_lesson(self) -> None:
+        if lesson := self._document.lesson:
+
+            def leave() -> None:
+                self.recovery.discard(lesson)
+                self._document.open(self._document.own)
+
+            self.settle([lesson], leave)
+
+    def settle(self, works: Sequence[Work], then: Then) -> None:
+        """Have the user save or give up each of `works` that has changed, and only then go on."""
+        changed = [work for work in works if work.modified]
+        if not changed:
+            then()
+            return
+        work, go_on = changed[0], partial(self.settle, changed[1:], then)
+        question = f"Save your {'work in the lesson' if work.is_lesson else 'changes to'} “{work.name}”?"
+        ask(self._window, question, {Button.Save: lambda: self.save(work, go_on), Button.Discard: go_on})
+
+    def save(self, work: Work | None = None, then: Then = lambda: None) -> None:
+        work = work or self._document.work
+        if work.path is None:
+            self.save_as(work, then)
+        else:
+            self.save_to(work.path, work, then)
+
+    def save_as(self, work: Work | None = None, then: Then = lambda: None) -> None:
+        work = work or self._document.work
+        save = partial(self.save_to, work=work, then=then)
+        ask_to_write(self._window, "Save", work.name + SUFFIX, {SUFFIX: "linviz project"}, save)
+
+    def save_to(self, path: Path, work: Work, then: Then = lambda: None) -> None:
+        project, state = work.project(), work.state
+        if attempt(
+            self._window, f"Saving {path.name}…", lambda _: save_project(project, path), cancellable=False
+        ):
+            work.path, work.name, work.saved_state = path, path.stem, state
+            remember_file(path)
+            self._document.committed.emit()
+            self.told.emit(f"Saved {path.name}.")
+            then()
+
+    def offer_recovery(self, say_if_none: bool = False) -> None:
+        """Ask about each copy that a crash left, until the user takes one back or puts them off."""
+        copy = next(orphans(), None)
+        if copy is None:
+            if say_if_none:
+                self.told.emit("There is no unsaved work to recover.")
+            return
+
+        def discard() -> None:
+            copy.discard()
+            self.offer_recovery()
+
+        question = f"linviz closed before “{copy.name}” was saved. Do you want it back?"
+        box = ask(self._window, question, {Button.Yes: partial(self._recover, copy), Button.Discard: discard})
+        box.button(Button.Yes).setText("Restore")
+        box.button(Button.Cancel).setText("Later")
+        box.button(Button.Cancel).clicked.connect(copy.lock.unlock)
+
+    def _recover(self, copy: Copy) -> None:
+        def job(_: Watch) -> Work:
+            return Work(load_project(copy.path), copy.name)
+
+        try:
+            work = run_task(self._window, f"Restoring {copy.name}…", job, cancellable=False)
+        except DataError as error:
+            complain(self._window, str(error))
+            return
+        work.saved_state = None
+        self.begin(work, then=lambda: self._adopt(work, copy))
+
+    def _adopt(self, work: Work, copy: Copy) -> None:
+        self.recovery.adopt(work, copy)
+        if any(True for _ in orphans()):
+            self.told.emit("There is more unsaved work: File ▸ Recover unsaved work.")

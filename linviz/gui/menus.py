@@ -1,0 +1,195 @@
+"""The menu bar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, get_args
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from linviz.data.generators import GENERATORS
+from linviz.gui.appearance import TEXT_SIZES, THEMES
+from linviz.gui.bindings import Bindings
+from linviz.gui.canvas.tools import TOOLS
+from linviz.gui.dialogs.help import show_about, show_guide, show_shortcuts
+from linviz.gui.panels.compare import pin_line
+from linviz.gui.places import recent_files
+from linviz.gui.widgets import as_typed
+from linviz.scene.samples import SAMPLES
+from linviz.scene.starts import Blank
+from linviz.solver.settings import MAX_CLASSES
+
+if TYPE_CHECKING:
+    from linviz.gui.window import MainWindow
+
+Key = QKeySequence.StandardKey
+_ZOOM_STEP = 0.8
+
+
+def build_menus(window: MainWindow) -> None:
+    builders = {"&File": _file, "&Edit": _edit, "&Data": _data, "&Samples": _samples, "&View": _view}
+    for title, build in (builders | {"&Lessons": _lessons, "&Help": _help}).items():
+        menu = QMenu(title, window)
+        menu.setObjectName(title.lstrip("&"))
+        build(window, menu)
+        window.menuBar().addMenu(menu)
+
+
+def _submenu(menu: QMenu, title: str) -> QMenu:
+    submenu = QMenu(title, menu)
+    menu.addMenu(submenu)
+    return submenu
+
+
+def _file(window: MainWindow, menu: QMenu) -> None:
+    add, files, exports = window.commands.add, window.files, window.exports
+    new = _submenu(menu, "&New")
+    for place, kind in enumerate(get_args(Blank)):
+        add(new, kind.capitalize(), partial(files.new, kind), [] if place else [Key.New])
+    add(menu, "&Open…", files.ask_to_open, [Key.Open], "A table, a project or a lesson.", "open")
+    recent = _submenu(menu, "Open &recent")
+
+    def list_recent() -> None:
+        recent.clear()
+        for path in recent_files():
+            recent.addAction(as_typed(f"{path.name}  –  {path.parent}"), partial(files.open, path))
+        if recent.isEmpty():
+            recent.addAction("Nothing yet").setEnabled(False)
+
+    recent.aboutToShow.connect(list_recent)
+    add(menu, "Recover unsaved work…", partial(files.offer_recovery, say_if_none=True))
+    menu.addSeparator()
+    add(menu, "&Save", files.save, [Key.Save])
+    add(menu, "Save &as…", files.save_as, [Key.SaveAs, "Ctrl+Shift+S"])
+    menu.addSeparator()
+    add(menu, "Export &figure…", exports.ask_for_figure, ["Ctrl+E"])
+    add(menu, "Export &data with predictions…", exports.ask_for_predictions)
+    add(menu, "Export as a &program…", exports.show_program, ["Ctrl+Shift+E"])
+    menu.addSeparator()
+    add(menu, "&Quit", window.close, [Key.Quit, Key.Close]).setMenuRole(QAction.MenuRole.QuitRole)
+
+
+def _edit(window: MainWindow, menu: QMenu) -> None:
+    add, document, editing = window.commands.add, window.document, window.editing
+    undo = add(menu, "&Undo", document.undo, [Key.Undo], icon="undo")
+    redo = add(menu, "&Redo", document.redo, [Key.Redo, "Ctrl+Y"], icon="redo")
+
+    def name_steps() -> None:
+        history = document.work.page.history
+        for action, verb, step in ((undo, "&Undo", history.undo_name), (redo, "&Redo", history.redo_name)):
+            action.setEnabled(step is not None)
+            action.setText(f"{verb} {step[0].lower()}{step[1:]}" if step else verb)
+
+    document.committed.connect(name_steps)
+    menu.addSeparator()
+    on_selection = [add(menu, "Cu&t", editing.cut, [Key.Cut])]
+    add(menu, "&Copy", editing.copy, [Key.Copy])
+    add(menu, "&Paste", editing.paste, [Key.Paste])
+    add(menu, "Copy figure", window.exports.copy_figure, ["Ctrl+Shift+C"])
+    add(menu, "Copy equation as LaTeX", window.exports.copy_latex)
+    menu.addSeparator()
+    add(menu, "Select &all", editing.select_all, [Key.SelectAll])
+    on_selection.append(add(menu, "&Delete", editing.delete, ["Del", "Backspace"]))
+    on_selection.append(add(menu, "Duplicate", editing.duplicate, ["Ctrl+D"]))
+    on_selection.append(add(menu, "Relabel as the next class", editing.relabel_as_next, ["R"]))
+    relabel = _submenu(menu, "Re&label as")
+    relabel.aboutToShow.connect(lambda: editing.fill_relabel_menu(relabel))
+
+    def follow_selection() -> None:
+        for action in (*on_selection, relabel.menuAction()):
+            action.setEnabled(document.has_selection)
+
+    document.selection_changed.connect(follow_selection)
+    add(menu, "Clear the plane", editing.clear, ["Ctrl+Shift+Backspace"])
+    menu.addSeparator()
+    tools, group = _submenu(menu, "T&ool"), QActionGroup(menu)
+    for name, tool in TOOLS.items():
+        group.addAction(
+            add(tools, tool.title, partial(window.canvas.use_tool, name), [tool.key], tool.tip, name, True)
+        )
+    window.canvas.tool_changed.connect(
+        lambda: window.commands[TOOLS[window.canvas.tool].title].setChecked(True)
+    )
+
+
+def _data(window: MainWindow, menu: QMenu) -> None:
+    add, document, classes = window.commands.add, window.document, window.classes
+    bind = Bindings(menu, document)
+
+    def toggle_table() -> None:
+        document.show("Show or hide the table", table=not document.scene.display.table)
+
+    def toggle_lock() -> None:
+        document.commit(replace(document.scene, locked=not document.scene.locked), "Lock or unlock points")
+
+    table = add(menu, "&Table", toggle_table, ["T"], "Every row, with its prediction.", "table", True)
+    lock = add(
+        menu,
+        "&Lock points",
+        toggle_lock,
+        ["Ctrl+L"],
+        "Stop stray clicks from changing the data.",
+        "lock",
+        True,
+    )
+    bind.follow(lambda scene: scene.display.table, table.setChecked)
+    bind.follow(lambda scene: scene.locked, lock.setChecked)
+    again = add(menu, "&Reading options…", window.files.read_again)
+    bind.follow(lambda _: document.work.source is not None, again.setEnabled)
+    adjust = add(menu, "Adjust &generated points…", window.adjust_generator, ["G"])
+    bind.follow(lambda scene: scene.recipe is not None, adjust.setEnabled)
+    menu.addSeparator()
+    another = add(menu, "&Add a class", classes.add_class)
+    bind.follow(lambda scene: len(scene.classes) < MAX_CLASSES, another.setEnabled)
+    add(menu, "Re&name the active class…", classes.rename_class, ["F2"])
+    add(menu, "Re&colour the active class…", classes.recolour_class)
+    add(menu, "Re&move the active class", classes.remove_class)
+
+
+def _samples(window: MainWindow, menu: QMenu) -> None:
+    add = window.commands.add
+    for sample in SAMPLES:
+        add(menu, sample.title, partial(window.files.open_sample, sample))
+    menu.addSeparator()
+    for name, generator in GENERATORS.items():
+        add(menu, f"{generator.title}…", partial(window.generate, name))
+
+
+def _view(window: MainWindow, menu: QMenu) -> None:
+    add, document, appearance = window.commands.add, window.document, window.appearance
+    fit = partial(document.show, "Fit to data", limits=None)
+    add(menu, "&Fit to data", fit, ["F", "Ctrl+0"], "Bring every point into view.", "fit")
+    add(menu, "Zoom &in", partial(window.canvas.zoom, _ZOOM_STEP), [Key.ZoomIn, "+", "="])
+    add(menu, "Zoom &out", partial(window.canvas.zoom, 1 / _ZOOM_STEP), [Key.ZoomOut, "-"])
+    add(menu, "&Axes…", window.edit_axes, ["A"])
+    add(menu, "Pin this line", partial(pin_line, document), ["K"])
+    menu.addSeparator()
+    window.views.fill_menu(menu, window.commands)
+    menu.addSeparator()
+    _one_of(_submenu(menu, "&Theme"), THEMES, appearance.theme, appearance.set_theme)
+    _one_of(_submenu(menu, "Te&xt size"), TEXT_SIZES, appearance.text_size, appearance.set_text_size)
+    tip = "Full screen, with large type and only what an audience needs."
+    add(menu, "&Present", window.toggle_presenting, ["F5", Key.FullScreen], tip, "present")
+
+
+def _one_of(menu: QMenu, titles: Mapping[Any, str], current: object, choose: Callable[[Any], None]) -> None:
+    group = QActionGroup(menu)
+    for value, title in titles.items():
+        action = menu.addAction(title, partial(choose, value))
+        action.setCheckable(True)
+        action.setChecked(value == current)
+        group.addAction(action)
+
+
+def _lessons(window: MainWindow, menu: QMenu) -> None:
+    window.lessons.fill_menu(menu, window.commands)
+
+
+def _help(window: MainWindow, menu: QMenu) -> None:
+    add, commands = window.commands.add, window.commands
+    add(menu, "User &guide", partial(show_guide, window), [Key.HelpContents, "F1"])
+    add(menu, "&Keyboard shortcuts", partial(show_shortcuts, window, commands), ["?"])
+    add(menu, "&About linviz", partial(show_about, window)).setMenuRole(QAction.MenuRole.AboutRole)

@@ -1,0 +1,139 @@
+"""A chip for each class: it picks the class that a click adds, and its menu edits the class."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSize, Qt, Slot
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QColorDialog, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
+
+from linviz.analysis.numbers import counted
+from linviz.analysis.summary import short
+from linviz.gui.appearance import Appearance
+from linviz.gui.bindings import Bindings
+from linviz.gui.dialogs.messages import ask_text, show_dialog
+from linviz.gui.document import Document
+from linviz.gui.icons import marker_icon
+from linviz.gui.widgets import as_typed, described, flush
+from linviz.scene.class_edits import add_class, next_class_name, recolour_class, remove_class, rename_class
+from linviz.solver.settings import MAX_CLASSES
+
+_CHIP_PADDING = 40  # pixels: the marker and the frame
+
+
+class ClassBar(QWidget):
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        super().__init__()
+        self._document, self._appearance = document, appearance
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        layout = flush(QHBoxLayout(self), 1)
+        self.chips = [self._chip(code) for code in range(MAX_CLASSES)]
+        self._add = described(QToolButton(autoRaise=True), "Add a class", "Add another class of points.")
+        self._add.setText("+ Class")
+        self._add.clicked.connect(self.add_class)
+        for button in (*self.chips, self._add):
+            layout.addWidget(button)
+        layout.addStretch(1)
+        bind = Bindings(self, document)
+        bind.follow(lambda scene: scene.class_looks, lambda _: self._dress())
+        bind.follow(lambda scene: scene.class_counts.tolist(), lambda _: self._caption())
+        document.active_class_changed.connect(self._mark_active)
+        document.work_changed.connect(self._mark_active)
+        appearance.changed.connect(self._dress)
+
+    def _chip(self, code: int) -> QToolButton:
+        chip = QToolButton(autoRaise=True)
+        chip.setCheckable(True)
+        chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        chip.clicked.connect(partial(self._document.pick_class, code))
+        chip.customContextMenuRequested.connect(partial(self._pop_menu, code))
+        return chip
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(120, self._add.sizeHint().height())
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._caption()
+
+    @Slot()
+    def _dress(self) -> None:
+        looks = self._document.scene.class_looks
+        for code, chip in enumerate(self.chips):
+            chip.setVisible(code < len(looks))
+        for chip, look in zip(self.chips, looks, strict=False):
+            chip.setIcon(marker_icon(look.shape, self._appearance.style.solid(look.colour)))
+        self._add.setVisible(len(looks) < MAX_CLASSES)
+        self._caption()
+        self._mark_active()
+
+    def _caption(self) -> None:
+        """The fullest captions that there is room for."""
+        scene = self._document.scene
+        classes = list(zip(scene.classes, scene.class_counts.tolist(), strict=True))
+        room = self.width() - self._add.sizeHint().width() - _CHIP_PADDING * len(classes)
+        choices = (
+            [f"{short(name, 20)} · {count:,}" for name, count in classes],
+            *([short(name, longest) for name, _ in classes] for longest in (20, 12, 7)),
+        )
+        fitting = (texts for texts in choices if self.fontMetrics().horizontalAdvance("".join(texts)) <= room)
+        texts = next(fitting, [""] * len(classes))
+        styles = Qt.ToolButtonStyle
+        for code, (chip, text, (name, count)) in enumerate(zip(self.chips, texts, classes, strict=False)):
+            chip.setText(as_typed(text))
+            chip.setToolButtonStyle(styles.ToolButtonTextBesideIcon if text else styles.ToolButtonIconOnly)
+            tip = f"“{name}”, {counted(count, 'point')}. Key {(code + 1) % 10} picks it; right-click edits."
+            described(chip, f"Class {name}", tip)
+
+    @Slot()
+    def _mark_active(self) -> None:
+        for code, chip in enumerate(self.chips):
+            chip.setChecked(code == self._document.active_class)
+
+    def _pop_menu(self, code: int, place: QPoint) -> None:
+        self._document.pick_class(code)
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Rename…", self.rename_class)
+        menu.addAction("Colour…", self.recolour_class)
+        menu.addAction("Remove, with its points", self.remove_class)
+        menu.popup(self.chips[code].mapToGlobal(place))
+
+    @Slot()
+    def add_class(self) -> None:
+        name = next_class_name(self._document.scene)
+        self._document.edit("Add class", lambda scene: add_class(scene, name))
+        if name in self._document.scene.classes:
+            self._document.pick_class(self._document.scene.classes.index(name))
+
+    def rename_class(self) -> None:
+        document, code = self._document, self._document.active_class
+
+        def rename(name: str) -> None:
+            document.edit("Rename class", lambda scene: rename_class(scene, code, name))
+            if name.strip() in document.scene.classes:
+                document.pick_class(document.scene.classes.index(name.strip()))
+
+        if document.scene.classes:
+            ask_text(self, "Rename class", "Name of the class", document.scene.classes[code], rename)
+
+    def recolour_class(self) -> None:
+        document, code = self._document, self._document.active_class
+        if document.scene.classes:
+            dialog = QColorDialog(QColor(document.scene.class_looks[code].colour), self)
+            dialog.colorSelected.connect(
+                lambda colour: document.edit(
+                    "Recolour class", lambda s: recolour_class(s, code, colour.name())
+                )
+            )
+            show_dialog(dialog)
+
+    def remove_class(self) -> None:
+        document = self._document
+        if len(document.scene.classes) <= 2:
+            document.refused.emit("A classifier needs two classes. Erase the points instead.")
+        else:
+            document.edit_points("Remove class", lambda scene: remove_class(scene, document.active_class))

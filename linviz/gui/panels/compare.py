@@ -1,0 +1,88 @@
+"""Other lines beside the primary one: rival models, pinned lines and the Bayes boundary."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from linviz.analysis.comparison import has_bayes_line
+from linviz.analysis.pins import can_pin, pin_of
+from linviz.gui.bindings import Bindings
+from linviz.gui.document import Document
+from linviz.gui.widgets import Section, described
+from linviz.scene.rivals import rivals_for
+from linviz.scene.scene import Scene
+
+MOST_PINS = 6
+_TIP = "Draw other models' lines on the same plane, or pin this one to see what an edit does to it."
+
+
+class CompareMenu(QMenu):
+    def __init__(self, document: Document, parent: QPushButton) -> None:
+        super().__init__("Compare with", parent)
+        self._document = document
+        self.aboutToShow.connect(self._fill)
+
+    @Slot()
+    def _fill(self) -> None:
+        document, scene = self._document, self._document.scene
+        self.clear()
+        for key, rival in rivals_for(scene).items():
+            action = self.addAction(rival.title, partial(self._toggle, key))
+            action.setCheckable(True)
+            action.setChecked(key in scene.compare)
+        if has_bayes_line(scene):
+            action = self.addAction(
+                "Bayes boundary", lambda: document.show("Compare", bayes=not scene.display.bayes)
+            )
+            action.setCheckable(True)
+            action.setChecked(scene.display.bayes)
+        self.addSeparator()
+        self.addAction("Pin this line", partial(pin_line, document))
+        unpin = self.addAction(
+            "Remove pinned lines", lambda: document.commit(replace(scene, pins=()), "Remove pins")
+        )
+        unpin.setEnabled(bool(scene.pins))
+
+    def _toggle(self, key: str) -> None:
+        scene = self._document.scene
+        compare = (
+            tuple(k for k in scene.compare if k != key) if key in scene.compare else (*scene.compare, key)
+        )
+        self._document.commit(replace(scene, compare=compare), "Compare")
+
+
+def pin_line(document: Document) -> None:
+    result, scene = document.current_result, document.scene
+    if result is None or not can_pin(result):
+        document.refused.emit("There is no line on the plane to pin.")
+    elif len(scene.pins) >= MOST_PINS:
+        document.refused.emit(f"{MOST_PINS} lines are pinned already. Remove them to pin more.")
+    else:
+        document.commit(replace(scene, pins=(*scene.pins, pin_of(result))), "Pin this line")
+
+
+def compare_button(owner: Bindings) -> QPushButton:
+    button = described(QPushButton(), "Compare with", _TIP)
+    button.setMenu(CompareMenu(owner.document, button))
+    owner.follow(_chosen, button.setText)
+    return button
+
+
+def _chosen(scene: Scene) -> str:
+    if not (scene.compare or scene.pins or scene.display.bayes):
+        return "Nothing"
+    names = [rival.title for key, rival in rivals_for(scene).items() if key in scene.compare]
+    names += ["Pinned line"] * len(scene.pins) + ["Bayes boundary"] * (
+        scene.display.bayes and has_bayes_line(scene)
+    )
+    return f"{len(names)} other lines" if len(names) > 1 else next(iter(names), "Nothing")
+
+
+class CompareSection(Section):
+    def __init__(self, document: Document) -> None:
+        super().__init__("Compare with", _TIP)
+        self.add(compare_button(Bindings(self, document)))

@@ -1,0 +1,93 @@
+"""The right panel."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt, Slot
+
+from linviz.gui.appearance import Appearance
+from linviz.gui.document import Document
+from linviz.gui.panels.confusion import ConfusionMatrix
+from linviz.gui.panels.figures import Figures
+from linviz.gui.panels.probe import ProbeSection
+from linviz.gui.widgets import GOOD, MUTED, PLAIN, WARNING, Label, Section, SidePanel, described
+from linviz.plots.shading import outcome_colours
+
+_TONES = {"ok": GOOD, "diverged": WARNING, "refused": WARNING}
+_LONGEST_IN_LARGE_TYPE = 70
+_LONGEST_IN_PLACE = 330  # a longer equation would push the scores out of sight
+
+
+class ResultsPanel(SidePanel):
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        super().__init__("Results", 26.8)
+        self._document, self._appearance = document, appearance
+        self._equation = described(
+            Label(scale=1.2), "Equation", "The model's score, in the units of your data."
+        )
+        self._small_equation = described(Label(), "Equation", "The model's score, in the units of your data.")
+        self._long_equation = described(Label(), "Equation", "The model's score, in the units of your data.")
+        self._key = Label(tone=MUTED)
+        self._boundary = described(Label(tone=MUTED), "Boundary", "Where the score equals the threshold.")
+        self._status = described(Label(), "Status", "How the fit ended.")
+        self._figures, self._test_figures = Figures(), Figures(scale=1.2)
+        self._errors = Label()
+        self.confusion, self.probe = ConfusionMatrix(), ProbeSection(document)
+
+        result = Section("Result", "The fitted line and how well it does.")
+        for widget in (self._equation, self._small_equation, self._key, self._boundary, self._status):
+            result.add(widget)
+        result.add(self._figures)
+        result.add(self._test_figures)
+        self._long_section = Section("Equation", "The model's score, term by term.", folded=True)
+        self._long_section.add(self._long_equation)
+        self._confusion_section = Section("Confusion matrix", "Which classes are mistaken for which.")
+        self._confusion_section.add(self.confusion)
+        tip = "How much each weight would vary from one sample of points to the next."
+        self._errors_section = Section("Standard errors", tip, folded=True)
+        self._errors_section.add(self._errors)
+        self._long_equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.add(result, self._long_section, self._confusion_section)
+
+        document.result_changed.connect(self._show)
+        document.work_changed.connect(self._show)
+        appearance.changed.connect(self._show)
+        appearance.changed.connect(self.updateGeometry)
+        self._long_section.heading.toggled.connect(self._show)
+
+    def add_views(self, views: Section) -> None:
+        self.add(views, self.probe, self._errors_section)
+
+    @Slot()
+    def _show(self) -> None:
+        result, summary = self._document.result, self._document.summary
+        length = len(summary.equation)
+        self._equation.say(summary.equation if length <= _LONGEST_IN_LARGE_TYPE else "")
+        self._small_equation.say(
+            summary.equation if _LONGEST_IN_LARGE_TYPE < length <= _LONGEST_IN_PLACE else ""
+        )
+        folded = length > _LONGEST_IN_PLACE
+        self._long_section.setVisible(folded)
+        unfolded = folded and self._long_section.heading.isChecked()
+        self._long_equation.setText(f"{summary.equation}\n{summary.key}".strip() if unfolded else "")
+        self._key.say("" if folded else summary.key)
+        self._boundary.say(summary.boundary and f"Boundary: {summary.boundary}".replace("\n", "\nthat is, "))
+
+        tone = (
+            _TONES.get(result.status, PLAIN)
+            if result and not result.by_hand and result.step is None
+            else PLAIN
+        )
+        if tone != self._status.foregroundRole():
+            self._status.setForegroundRole(tone)
+        self._status.say(f"✓ {summary.status}" if tone is GOOD else summary.status)
+        self._figures.say(summary.figures)
+        self._test_figures.say(summary.test_figures, " (test)")
+        self._errors_section.setVisible(bool(summary.standard_errors))
+        self._errors.setText(summary.standard_errors)
+
+        metrics = None if result is None else result.train
+        counts = None if metrics is None else metrics.confusion
+        self._confusion_section.setVisible(counts is not None)
+        if result is not None and result.shown is not None and counts is not None:
+            tints = tuple(map(self._appearance.style.tint, outcome_colours(result)))
+            self.confusion.show_counts(counts.tolist(), result.shown.outcomes, tints)

@@ -1,0 +1,121 @@
+"""The status bar: what the mouse would do, what is under it, and how many rows are in use."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QTimer, Signal, Slot
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+
+from linviz.analysis.numbers import number
+from linviz.analysis.summary import readout, short
+from linviz.arrays import Floats
+from linviz.gui.bindings import Bindings
+from linviz.gui.canvas.plane_canvas import PlaneCanvas
+from linviz.gui.canvas.tools import TOOLS
+from linviz.gui.document import Document
+from linviz.gui.widgets import MUTED, PLAIN, WARNING, Label, described
+from linviz.scene.scene import Scene
+
+_NOTICE_TIME = 6000  # milliseconds
+_PULSE = 100
+
+
+class StatusBar(QStatusBar):
+    fit_is_slow = Signal()
+
+    def __init__(self, document: Document, canvas: PlaneCanvas) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._document, self._canvas = document, canvas
+        self._place: Floats | None = None
+        self.hints, self.readout, self.rows = (
+            Label(wrap=False),
+            Label(wrap=False),
+            Label(tone=MUTED, wrap=False),
+        )
+        self.hints.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.progress = described(
+            QProgressBar(format="Fitting…", maximum=100), "Progress", "A long fit is running."
+        )
+        self.progress.setFixedWidth(140)
+        self.progress.setMaximumHeight(self.fontMetrics().height())
+        self.setContentsMargins(6, 0, 6, 0)
+        self.addWidget(self.hints, 1)
+        for widget in (self.readout, self.progress, self.rows):
+            self.addPermanentWidget(widget)
+        self.readout.setContentsMargins(0, 0, 14, 0)
+        self.progress.hide()
+
+        self._notice = QTimer(self, singleShot=True, interval=_NOTICE_TIME)
+        self._notice.timeout.connect(self._show_hints)
+        self._pulse = QTimer(self, interval=_PULSE)
+        self._pulse.timeout.connect(self._show_progress)
+        Bindings(self, document).follow(_hinted, lambda _: self._show_hints())
+        canvas.tool_changed.connect(self._show_hints)
+        canvas.hovered.connect(self._hover)
+        document.active_class_changed.connect(self._show_hints)
+        document.scene_changed.connect(self._await_fit)
+        document.result_changed.connect(self._show_result)
+        document.refused.connect(self.warn)
+
+    @Slot(str)
+    def warn(self, text: str) -> None:
+        self.tell(text)
+        self.hints.setForegroundRole(WARNING)
+
+    @Slot(str)
+    def tell(self, text: str) -> None:
+        self.hints.setForegroundRole(PLAIN)
+        self.hints.setText(text)
+        self._notice.start()
+
+    @Slot()
+    def _show_hints(self) -> None:
+        scene, active, tool = self._document.scene, self._document.active_class, self._canvas.tool
+        names = [f"“{short(name, 16)}”" for name in scene.classes] or ["a point"]
+        hints = TOOLS[tool].hints
+        if not scene.fits_plane:
+            hints = ("The plane has no room for this many features, so the Scores view stands in for it",)
+        elif tool == "point" and scene.locked:
+            hints = ("The points are locked", "Drag the boundary to move the threshold", "Scroll to zoom")
+        elif tool == "point" and not scene.model.classifies:
+            hints = ("Click: add a point", "Drag a point to move it", "Scroll to zoom")
+        elif tool == "point" and scene.roles.y is None:
+            hints = ("Click: add a point of the class at that height", "Drag a point or the threshold")
+        self.hints.setForegroundRole(PLAIN)
+        self.hints.setText(
+            "      ".join(hints).format(active=names[active], other=names[(active + 1) % len(names)])
+        )
+
+    @Slot(object)
+    def _hover(self, place: Floats | None) -> None:
+        self._place, result = place, self._document.current_result
+        if place is None or result is None:
+            self.readout.setText("")
+            return
+        point = place.tolist()[: len(result.scene.features)]
+        self.readout.setText(f"({', '.join(number(value, 4) for value in point)})   {readout(result, point)}")
+
+    @Slot()
+    def _await_fit(self) -> None:
+        self._pulse.start()
+
+    @Slot()
+    def _show_result(self) -> None:
+        self.rows.setText(self._document.summary.rows)
+        self._hover(None if self._document.in_gesture else self._place)
+        self._show_progress()
+
+    @Slot()
+    def _show_progress(self) -> None:
+        flight = self._document.fitter.flight
+        slow = flight is not None and flight.age * 1000 >= _PULSE / 2
+        if flight is None:
+            self._pulse.stop()
+        elif slow:
+            self.progress.setValue(round(100 * flight.progress))
+            self.fit_is_slow.emit()
+        if slow == self.progress.isHidden():
+            self.progress.setVisible(slow)
+
+
+def _hinted(scene: Scene) -> object:
+    return scene.classes, scene.locked, scene.roles, scene.model.classifies

@@ -1,0 +1,152 @@
+"""The data table beside the canvas."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, QTimer, Slot
+from PySide6.QtGui import QColor, QShowEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from linviz.analysis.cache import Latest
+from linviz.analysis.predictions import prediction_columns
+from linviz.arrays import Ints
+from linviz.data.dataset import Column
+from linviz.gui.appearance import Appearance
+from linviz.gui.document import Document
+from linviz.gui.panels.table_model import ColumnsModel
+from linviz.gui.widgets import described, ems
+from linviz.scene.edits import type_cell
+
+_PACE = 120  # milliseconds between refreshes while the plane is changing
+
+
+def plain_table(view: QTableView) -> None:
+    """Rows of one height, so that Qt never measures a million of them."""
+    view.setWordWrap(False)
+    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    view.verticalHeader().setDefaultSectionSize(ems(1.8))
+    view.horizontalHeader().setDefaultSectionSize(ems(6.6))
+    view.setTabKeyNavigation(False)
+
+
+class DataTable(QTableView):
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        super().__init__()
+        described(self, "Data table", "Double-click a cell to edit it, or click a heading to sort by it.")
+        self._document, self._appearance = document, appearance
+        self._order, self._predictions = Latest[Ints | None](), Latest[list[Column]]()
+        self._selecting = False
+        self.columns = ColumnsModel(self)
+        self.setModel(self.columns)
+        plain_table(self)
+        self.setMinimumWidth(ems(12))
+        self.setCornerButtonEnabled(False)
+        # A header asks row by row whether its whole column is selected, so it gets a selection of its own.
+        header = self.horizontalHeader()
+        header.setSelectionModel(QItemSelectionModel(self.columns, header))
+        header.sectionPressed.disconnect()
+        header.sectionEntered.disconnect()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self._refresh)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+
+        self._due = QTimer(self, singleShot=True, interval=_PACE)
+        self._due.timeout.connect(self._refresh)
+        self.columns.typed.connect(self._type)
+        self.selectionModel().selectionChanged.connect(self._share_selection)
+        document.result_changed.connect(self._refresh_soon)
+        document.committed.connect(self._refresh)
+        document.work_changed.connect(self._forget_sorting)
+        document.selection_changed.connect(self._take_selection)
+
+    @property
+    def idle(self) -> bool:
+        return not self._due.isActive()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def selectAll(self) -> None:
+        self._document.select(np.arange(len(self._document.scene.data)))
+
+    @Slot()
+    def _forget_sorting(self) -> None:
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+
+    @Slot()
+    def _refresh_soon(self) -> None:
+        if self.isVisible() and not self._due.isActive():
+            self._due.start()
+
+    @Slot()
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        scene, result, header = self._document.scene, self._document.current_result, self.horizontalHeader()
+        computed = self._predictions.value or []
+        if result is not None and result.scene.data.ids is scene.data.ids:
+            computed = self._predictions.get(result.evaluation, lambda: prediction_columns(result))
+        else:  # the headings stay while the next fit is on its way
+            computed = [Column(c.name, np.broadcast_to(np.nan, len(scene.data))) for c in computed]
+        columns = (*scene.data.columns, *computed)
+        place, falling = (
+            header.sortIndicatorSection(),
+            header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder,
+        )
+        # Rows keep their places while they are edited, as in a spreadsheet.
+        key = place, falling, self._document.work, len(scene.data)
+        order = self._order.get(
+            key, lambda: _order(columns[place], falling) if 0 <= place < len(columns) else None
+        )
+        self.columns.editable = not scene.locked
+        with QSignalBlocker(self.selectionModel()):
+            self.columns.show(scene.data.columns, computed, order)
+        self._mark_selection()
+
+    def _mark_selection(self) -> None:
+        marked = np.zeros(self.columns.rowCount(), dtype=bool)
+        rows = self._document.selected
+        marked[rows[rows < len(marked)]] = True
+        style = self._appearance.style
+        self.columns.marked, self.columns.mark_colour = marked, QColor(style.tint(style.accent))
+        self.viewport().update()
+        self.verticalHeader().viewport().update()
+
+    @Slot()
+    def _share_selection(self) -> None:
+        chosen = np.zeros(self.columns.rowCount(), dtype=bool)
+        selection = self.selectionModel().selection()
+        for span in map(selection.at, range(selection.count())):
+            chosen[self.columns.table_rows(slice(span.top(), span.bottom() + 1))] = True
+        self._selecting = True
+        self._document.select(np.flatnonzero(chosen[: len(self._document.scene.data)]))
+        self._selecting = False
+
+    @Slot()
+    def _take_selection(self) -> None:
+        if not self.isVisible():
+            return
+        rows = self._document.selected
+        if not self._selecting:
+            with QSignalBlocker(self.selectionModel()):
+                self.clearSelection()
+            if len(rows) and rows[0] < self.columns.rowCount():
+                self.scrollTo(
+                    self.columns.index(self.columns.shown_row(int(rows[0])), max(0, self.columnAt(0)))
+                )
+        self._mark_selection()
+
+    @Slot(int, str, str)
+    def _type(self, row: int, name: str, text: str) -> None:
+        if name in self._document.scene.data.names and row < len(self._document.scene.data):
+            self._document.edit_points("Edit cell", lambda scene: type_cell(scene, row, name, text))
+
+
+def _order(column: Column, falling: bool) -> Ints:
+    """Gaps go last either way."""
+    values = np.where(column.gaps, np.inf, -column.values if falling else column.values)
+    if column.labels is not None and len(column.labels) < 2**15:  # a stable sort of small integers is linear
+        return np.argsort(values.clip(max=2**15 - 1).astype(np.int16), kind="stable")
+    return np.argsort(values)

@@ -1,0 +1,73 @@
+"""The threshold as a slider, a number and a sentence."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Slot
+
+from linviz.analysis.thresholds import NEAREST_TO_CERTAIN, tidy_threshold
+from linviz.gui.bindings import setting
+from linviz.gui.document import Document
+from linviz.gui.panels.model import OptionsSection, positive_classes
+from linviz.gui.widgets import MUTED, Label, NumberBox, Slider, described, row
+from linviz.scene.scene import Scene
+from linviz.scene.soundness import LARGEST_WEIGHT
+
+_NOTCHES = 200
+_TIP = (
+    "A point is called positive when the model's output reaches this. It moves the boundary without a refit."
+)
+
+
+class ThresholdSection(OptionsSection):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "Threshold", "Where the model's output is cut into two classes.")
+        self._document, self._span = document, (0.0, 1.0)
+        self.slider = described(Slider(0, _NOTCHES), "Threshold slider", _TIP)
+        self.box = described(NumberBox(), "Threshold", _TIP)
+        self.box.setObjectName("threshold")
+        self._controls, self._rule = row(self.slider, self.box), Label(tone=MUTED)
+        self.add(self._controls)
+        self.add(self._rule)
+        tip = "The class that high scores stand for. With three or more, it is set against all the others."
+        picker = self.bind.choice("Positive class", tip, setting("positive"), positive_classes)
+        self.add_option("positive", "Positive", picker)
+
+        self.bind.follow(lambda scene: scene.model.scale, self._use_scale)
+        self.bind.slide(self.slider, "Move threshold", self._slid)
+        self.box.valueChanged.connect(self._typed)
+        document.result_changed.connect(self._show)
+
+    def _use_scale(self, scale: str | None) -> None:
+        with QSignalBlocker(self.box), QSignalBlocker(self.slider):
+            probability = scale == "probability"
+            edge = NEAREST_TO_CERTAIN
+            self.box.setRange(*((edge, 1 - edge) if probability else (-LARGEST_WEIGHT, LARGEST_WEIGHT)))
+            self.slider.setRange(probability, _NOTCHES - probability)
+        self._controls.setEnabled(scale is not None)
+
+    def _slid(self, scene: Scene, notch: int) -> Scene:
+        result, (low, high) = self._document.current_result, self._span
+        if result is None:
+            return scene
+        return replace(scene, threshold=tidy_threshold(result, low + (high - low) * notch / _NOTCHES))
+
+    @Slot(float)
+    def _typed(self, value: float) -> None:
+        self._document.commit(replace(self._document.scene, threshold=value), "Move threshold", merge=True)
+
+    @Slot()
+    def _show(self) -> None:
+        result, summary, scene = self._document.current_result, self._document.summary, self._document.scene
+        if result is None:
+            return
+        probability = scene.model.scale == "probability"
+        self._controls.setEnabled(result.threshold is not None)
+        self._rule.setText(summary.rule or "It applies once there is a line.")
+        low, high = self._span = summary.threshold_span or ((0.0, 1.0) if probability else (-1.0, 1.0))
+        default = None if result.shown is None else result.shown.default_threshold
+        threshold = next(t for t in (scene.threshold, default, (low + high) / 2) if t is not None)
+        self.box.setSingleStep((high - low) / 100 or 0.01)
+        self.box.put(threshold)
+        self.slider.place((threshold - low) / (high - low or 1) * _NOTCHES)

@@ -1,0 +1,28 @@
+"""Where linviz keeps a user's settings, recovery files and log."""
+
+import os
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import QSettings, QStandardPaths
+
+HOME_VARIABLE = "LINVIZ_HOME"
+_MOST_RECENT = 10
+
+
+def home() -> Path:
+    usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(os.environ.get(HOME_VARIABLE) or Path(usual, "linviz"))
+
+
+def preferences() -> QSettings:
+    return QSettings(str(home() / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def recent_files() -> list[Path]:
+    return [Path(name) for name in cast(list[str], preferences().value("recent", [], list))]
+
+
+def remember_file(path: Path) -> None:
+    paths = dict.fromkeys([path.absolute(), *recent_files()])
+    preferences().setValue("recent", [str(recent) for recent in paths][:_MOST_RECENT])

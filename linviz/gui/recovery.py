@@ -1,0 +1,132 @@
+"""Copies of unsaved work, kept up to date so that a crash loses only the last moments."""
+
+from __future__ import annotations
+
+import time
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal, Slot
+
+from linviz.data.errors import DataError
+from linviz.gui.document import Document
+from linviz.gui.places import home
+from linviz.scene.project import Project
+from linviz.scene.project_file import SUFFIX, save_project
+from linviz.scene.work import Work
+
+INTERVAL = 1500  # milliseconds
+
+
+@dataclass
+class Copy:
+    """A recovery file. Its lock tells other windows that its owner is still alive."""
+
+    path: Path
+    lock: QLockFile
+    state: object = None  # of the work when it was last written
+
+    @classmethod
+    def claim(cls, path: Path) -> Copy | None:
+        lock = QLockFile(str(path.with_suffix(".lock")))
+        lock.setStaleLockTime(0)  # stale only when its process is gone, however old it is
+        return cls(path, lock) if lock.tryLock(0) else None
+
+    @property
+    def name(self) -> str:
+        return unquote(self.path.stem.partition("-")[2])
+
+    def discard(self) -> None:
+        self.path.unlink(missing_ok=True)
+        self.lock.unlock()
+
+
+def _folder() -> Path:
+    return home() / "recovery"
+
+
+def orphans() -> Iterator[Copy]:
+    """Copies whose windows are gone, the newest first. Each is claimed as it is yielded."""
+    for path in sorted(_folder().glob(f"*{SUFFIX}"), reverse=True):
+        if copy := Copy.claim(path):
+            yield copy
+
+
+class Recovery(QObject):
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject, document: Document) -> None:
+        super().__init__(parent)
+        self._document = document
+        self._copies: dict[Work, Copy] = {}
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="linviz-recovery")
+        self._writing: Future[None] | None = None
+        self._timer = QTimer(self, interval=INTERVAL)
+        self._timer.timeout.connect(self.catch_up)
+        self._timer.start()
+
+    @Slot()
+    def catch_up(self) -> None:
+        if self._writing is not None and not self._writing.done():
+            return
+        for work in filter(None, (self._document.own, self._document.lesson)):
+            if work.modified or work.page.preview is not None:
+                self._write(work)
+            else:
+                self.discard(work)
+
+    def adopt(self, work: Work, copy: Copy) -> None:
+        """A recovered copy stays until its work is saved or discarded."""
+        self._copies[work] = copy
+
+    def discard(self, work: Work) -> None:
+        if copy := self._copies.pop(work, None):
+            self._thread.submit(copy.discard)
+
+    def set_aside(self, work: Work) -> None:
+        """Leave unsaved work to be offered back at the next start."""
+        if not work.modified:
+            self.discard(work)
+            return
+        self._write(work)
+        if copy := self._copies.pop(work, None):
+            self._thread.submit(copy.lock.unlock)
+
+    def wait(self) -> None:
+        self._thread.submit(lambda: None).result()
+
+    def close(self) -> None:
+        """The user has saved or given up whatever was open."""
+        self._timer.stop()
+        for work in list(self._copies):
+            self.discard(work)
+        self._thread.shutdown()
+
+    def _write(self, work: Work) -> None:
+        copy = self._copies.get(work) or self._new_copy(work)
+        if copy is None:
+            self.failed.emit(f"No recovery copy can be kept in {_folder()}. Save your work soon.")
+        elif copy.state != (state := (work.state, work.page.preview)):
+            self._copies[work], copy.state = copy, state
+            self._writing = self._thread.submit(self._save, work.project(), copy)
+
+    def _new_copy(self, work: Work) -> Copy | None:
+        with suppress(OSError):
+            _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        stamp = f"{time.time_ns():x}{uuid.uuid4().hex[:8]}"
+        return Copy.claim(_folder() / f"{stamp}-{quote(work.name[:20], safe=' ', errors='replace')}{SUFFIX}")
+
+    def _save(self, project: Project, copy: Copy) -> None:
+        """On the recovery thread."""
+        try:
+            save_project(project, copy.path)
+        except DataError as error:
+            copy.state = None
+            self.failed.emit(
+                f"No recovery copy can be kept: {str(error).rpartition(': ')[2]} Save your work soon."
+            )

@@ -1,0 +1,67 @@
+"""Opening, saving and exporting off the GUI thread, with progress and Cancel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from linviz.analysis.result import Watch
+from linviz.data.errors import DataError
+from linviz.gui.dialogs.messages import complain
+from linviz.gui.widgets import Label
+from linviz.gui.worker import Cancelled, Flight
+
+T = TypeVar("T")
+
+_UNNOTICED = 0.08  # seconds
+
+
+def run_task(parent: QWidget, title: str, job: Callable[[Watch], T], cancellable: bool = True) -> T:
+    """The job's value. Raises what the job raises, or Cancelled. The window takes no edits meanwhile."""
+    flight = Flight()
+    with ThreadPoolExecutor(1, thread_name_prefix="linviz-task") as thread:
+        future = thread.submit(job, flight.watch)
+        if not wait([future], _UNNOTICED).done:
+            dialog = QProgressDialog(parent, minimum=0, maximum=100, autoReset=False, minimumDuration=0)
+            dialog.setWindowTitle("linviz")
+            dialog.setLabel(Label(title))
+            dialog.setWindowModality(Qt.WindowModality.WindowModal)
+            if cancellable:
+                dialog.canceled.connect(flight.abandon)
+            else:
+                dialog.setCancelButtonText("")
+            loop, pulse = QEventLoop(), QTimer(interval=25)
+
+            def check() -> None:
+                if future.done():
+                    loop.quit()
+                elif flight.wanted:
+                    dialog.setValue(min(99, round(100 * flight.progress)))
+
+            pulse.timeout.connect(check)
+            pulse.start()
+            dialog.show()
+            loop.exec()
+            pulse.stop()
+            dialog.hide()
+            dialog.deleteLater()
+    if not flight.wanted and future.exception() is not None:
+        raise Cancelled
+    return future.result()
+
+
+def attempt(parent: QWidget, title: str, job: Callable[[Watch], object], cancellable: bool = True) -> bool:
+    """Whether the job ran to its end. If it was refused, the user has been told why."""
+    try:
+        run_task(parent, title, job, cancellable)
+    except DataError as error:
+        complain(parent, str(error))
+    except Cancelled:
+        pass
+    else:
+        return True
+    return False

@@ -1,0 +1,247 @@
+"""The main window: it holds the parts together and does none of their work."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import (
+    QByteArray,
+    QCoreApplication,
+    QEvent,
+    QPoint,
+    QSignalBlocker,
+    Qt,
+    QTimer,
+    Signal,
+    Slot,
+)
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+
+from linviz.data.generators import GENERATORS, Recipe
+from linviz.gui.appearance import Appearance
+from linviz.gui.bindings import Bindings
+from linviz.gui.canvas.plane_canvas import PlaneCanvas
+from linviz.gui.commands import Commands
+from linviz.gui.dialogs.axes import AxesDialog
+from linviz.gui.dialogs.generate import GeneratorDialog
+from linviz.gui.dialogs.messages import show_dialog
+from linviz.gui.document import Document
+from linviz.gui.editing import Editing
+from linviz.gui.exports import Exports
+from linviz.gui.files import Files
+from linviz.gui.icons import application_icon
+from linviz.gui.lessons import Lessons
+from linviz.gui.menus import build_menus
+from linviz.gui.panels.classes import ClassBar
+from linviz.gui.panels.controls import ControlsPanel
+from linviz.gui.panels.results import ResultsPanel
+from linviz.gui.panels.status import StatusBar
+from linviz.gui.panels.table import DataTable
+from linviz.gui.places import preferences
+from linviz.gui.toolbar import ToolBar
+from linviz.gui.views import Views
+from linviz.gui.widgets import flush
+from linviz.scene.starts import generated
+from linviz.scene.work import Work
+
+DEFAULT_SIZE = (1280, 800)
+# Python's default of 5 ms lets a solver's loop hold the GIL against every call that a frame makes.
+_SWITCH_INTERVAL = 0.0002
+
+
+class MainWindow(QMainWindow):
+    drawn = Signal(object)  # the Result, once the plane and the panels show it
+
+    def __init__(self) -> None:
+        super().__init__()
+        sys.setswitchinterval(_SWITCH_INTERVAL)
+        self.appearance = Appearance(self)
+        self.document = document = Document(self)
+        self.commands = Commands(self, self.appearance)
+        self.files, self.exports = Files(self, document), Exports(self, document)
+        self.editing = Editing(self, document, self.files)
+        self.canvas = PlaneCanvas(document, self.appearance)
+        self.classes = ClassBar(document, self.appearance)
+        self.controls = ControlsPanel(document, self.appearance)
+        self.results = ResultsPanel(document, self.appearance)
+        self.table = DataTable(document, self.appearance)
+        self.views = Views(self, document, self.appearance, self.exports)
+        self.lessons = Lessons(self, document, self.appearance, self.files)
+        self.status = StatusBar(document, self.canvas)
+        build_menus(self)
+        self.toolbar = ToolBar(self, self.commands, self.classes)
+        self.commands.paint_icons()
+        self._state_before_presenting = self.windowState()
+        self._remembers_layout = self._may_close = False
+        self._lay_out()
+        self._connect()
+        document.turn_to(0)
+
+    def _lay_out(self) -> None:
+        self.results.add_views(self.views.small)
+        self._stage = QStackedWidget()
+        self._splitter = QSplitter(childrenCollapsible=False)
+        for widget in (self.canvas, self.views.stand_in):
+            self._stage.addWidget(widget)
+        for place, widget in enumerate((self._stage, self.views.large, self.table)):
+            self._splitter.addWidget(widget)
+            self._splitter.setStretchFactor(place, 1)
+        self._splitter.setSizes([1100, 1000, 900])
+        middle = flush(QVBoxLayout())
+        middle.addWidget(self.lessons.card)
+        middle.addWidget(self._splitter, 1)
+        centre = QWidget()
+        self.setCentralWidget(centre)
+        columns = flush(QHBoxLayout(centre))
+        columns.addWidget(self.controls)
+        columns.addLayout(middle, 1)
+        columns.addWidget(self.results)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self.setWindowIcon(application_icon())
+        self.setAcceptDrops(True)
+        self.resize(*DEFAULT_SIZE)
+        self.canvas.setFocus()
+
+    def _connect(self) -> None:
+        document, canvas = self.document, self.canvas
+        bind = Bindings(self, document)
+        bind.follow(lambda scene: not scene.fits_plane, self._stage.setCurrentIndex)
+        bind.follow(lambda scene: scene.display.table, self.table.setVisible)
+        # Connected last, so that every panel has taken the result before it is painted.
+        document.result_changed.connect(self._paint_result)
+        document.committed.connect(self._show_title)
+        for source in (self.files, self.exports, self.editing):
+            source.told.connect(self.status.tell)
+        self.files.recovery.failed.connect(self.status.warn)
+        self.status.fit_is_slow.connect(canvas.present_within)
+        self.appearance.changed.connect(self.toolbar.fit_words)
+        self.controls.columns.reading_options_wanted.connect(self.files.read_again)
+        self.controls.my_line.removed.connect(lambda: canvas.use_tool("point"))
+        self.results.probe.moved.connect(self._mark_probe)
+        canvas.points_menu_wanted.connect(self.editing.pop_menu)
+        canvas.axes_wanted.connect(self.edit_axes)
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self.stop_threads)
+
+    def open(self, path: str | PathLike[str]) -> bool:
+        """Open a table, project or lesson, and say whether that worked. `drawn` follows.
+
+        It asks nothing: unsaved work is kept for File ▸ Recover unsaved work.
+        """
+        with QSignalBlocker(self):  # a late `drawn` of the old scene would be taken for the file's
+            return self.files.open(Path(path), asking=False)
+
+    @property
+    def idle(self) -> bool:
+        """Whether everything on show is up to date."""
+        return self.document.idle and self.canvas.idle and self.views.idle and self.table.idle
+
+    @Slot()
+    def _paint_result(self) -> None:
+        result = self.document.result
+        if self.document.scene.fits_plane:
+            self.canvas.present()
+        if not self.document.in_gesture:
+            self.canvas.setAccessibleDescription(self.document.summary.description)
+        for event in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+            QCoreApplication.sendPostedEvents(None, event)
+        self.drawn.emit(result)
+
+    @Slot()
+    def _show_title(self) -> None:
+        work = self.document.work
+        self.setWindowTitle(f"{work.name.replace('[*]', '')}[*] – linviz")
+        self.setWindowModified(work.modified)
+
+    @Slot(object)
+    def _mark_probe(self, values: list[float]) -> None:
+        self.canvas.keyboard.cursor = np.array([*values, 0.5][:2])
+        self.canvas.present_within()
+
+    def edit_axes(self) -> None:
+        show_dialog(AxesDialog(self, self.document, self.canvas.plot.frame.limits))
+
+    def generate(self, name: str) -> None:
+        work = Work.of_scene(
+            generated(Recipe(name), replace(self.document.scene, recipe=None)), GENERATORS[name].title
+        )
+        self.files.begin(work, then=self.adjust_generator)
+
+    def adjust_generator(self) -> None:
+        for dialog in self.findChildren(GeneratorDialog):
+            dialog.close()
+        if recipe := self.document.scene.recipe:
+            dialog = GeneratorDialog(self, self.document, recipe.name)
+            dialog.adjustSize()
+            dialog.move(
+                self.mapToGlobal(self.rect().bottomRight()) - dialog.rect().bottomRight() - QPoint(8, 60)
+            )
+            dialog.show()
+
+    def toggle_presenting(self) -> None:
+        presenting = not self.appearance.presenting
+        for part in (self.menuBar(), self.toolbar, self.status, self.results):
+            part.setVisible(not presenting)
+        self.appearance.set_presenting(presenting)
+        if presenting:
+            self._state_before_presenting = self.windowState()
+        self.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before_presenting)
+        self.canvas.setFocus()
+
+    def resume(self) -> None:
+        """Take up the layout of the last run, and offer back what a crash left."""
+        self._remembers_layout, stored = True, preferences()
+        if isinstance(geometry := stored.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        if isinstance(sizes := stored.value("splitter"), QByteArray):
+            self._splitter.restoreState(sizes)
+        QTimer.singleShot(0, self, self.files.offer_recovery)
+
+    @Slot()
+    def stop_threads(self) -> None:
+        self.document.close()
+        self.views.close()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if Qt.Key.Key_0 <= event.key() <= Qt.Key.Key_9:
+            self.document.pick_class((event.key() - Qt.Key.Key_1) % 10)
+        elif event.key() == Qt.Key.Key_Escape and self.appearance.presenting:
+            self.toggle_presenting()
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        contents = event.mimeData()
+        if any(url.isLocalFile() for url in contents.urls()) or (
+            contents.hasText() and not contents.hasUrls()
+        ):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # on a move, the source would delete its copy
+        event.accept()
+        self.editing.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        works = list(filter(None, (self.document.lesson, self.document.own)))
+        if not self._may_close and any(work.modified for work in works):
+            event.ignore()
+            self.files.settle(works, self.close_without_asking)
+            return
+        if self.appearance.presenting:
+            self.toggle_presenting()
+        elif self._remembers_layout:
+            preferences().setValue("geometry", self.saveGeometry())
+            preferences().setValue("splitter", self._splitter.saveState())
+        self.stop_threads()
+        self.files.recovery.close()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
