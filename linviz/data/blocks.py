@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from linviz.arrays import Mask
-from linviz.data.cells import GAPS
+from linviz.data.cells import GAPS, spelling_of
 from linviz.data.errors import DataError
 from linviz.data.grid import Cells, Grid
 from linviz.data.layout import Layout
@@ -53,6 +53,8 @@ class BlockParser:
                 continue
             columns = [self._cells(frame[j]) for j in range(self._width)]
             grid = Grid(columns, np.arange(line, line + len(frame) - 1, dtype=np.int32))
+            if self.quote in waiting and waiting.count("\n") > len(grid):
+                self._check_swallowed_rows(grid)
             yield grid.take(self._rows_with_cells(grid, waiting))
             line, waiting = line + len(grid), ""
         if waiting:
@@ -102,6 +104,16 @@ class BlockParser:
         codes, distinct = pd.factorize(np.asarray(series.array, dtype=object))
         texts = list(map(str, distinct.tolist()))  # pandas may have made booleans or huge integers
         return Cells.of_codes(codes[1:], texts)
+
+    def _check_swallowed_rows(self, grid: Grid) -> None:
+        """Two stray quotes make one cell of all the rows between them."""
+        for cells in grid.columns:
+            for text in cells.texts.tolist():
+                row = text.split("\n", 2)[1].split(self.separator) if "\n" in text else []
+                numbers = [spelling_of(row[j].strip()) for j in self.layout.numeric if j < len(row)]
+                if len(row) == self.layout.width > 1 and numbers and all(numbers):
+                    line = grid.lines[cells.holds(text).argmax()]
+                    raise DataError(f"A quote opens in row {line} and takes in the rows below. Close it.")
 
     def _rows_with_cells(self, grid: Grid, block: str) -> Mask:
         """A row of NA is a row; an empty line is none. pandas gives NaN for both, so look at the line."""

@@ -62,14 +62,19 @@ def orange_layout(rows: Sequence[Row]) -> Layout | None:
         names = [name.removeprefix(prefix) for name, prefix in zip(rows[0], prefixes, strict=True)]
         target = next((j for j, prefix in enumerate(prefixes) if "c" in prefix), None)
         return Layout(names, 1, len(names), target=target)
-    if len(rows) < 3:
+    filled = [i for i, row in enumerate(rows) if any(row)]
+    if len(filled) < 3:
         return None
-    names, types, roles = rows[:3]
+    names, types, roles = (rows[i] for i in filled[:3])
+    has_roles = all(_ORANGE_FLAG.fullmatch(flag) for role in roles for flag in role.split())
+    if not has_roles and filled[2] == filled[1] + 1:  # with no roles, their row is empty
+        return None
     # A discrete column may list its values in place of a type.
     typed = any(map(_ORANGE_TYPE.fullmatch, filter(None, types))) and len(types) == len(names)
-    typed = typed and all(_ORANGE_TYPE.fullmatch(kind) or " " in kind for kind in types)
-    if not typed or not all(_ORANGE_FLAG.fullmatch(flag) for role in roles for flag in role.split()):
+    if not typed or not all(_ORANGE_TYPE.fullmatch(kind) or " " in kind for kind in types):
         return None
     numeric = tuple(j for j, kind in enumerate(types) if kind in ("c", "continuous", "numeric"))
-    target = next((j for j, role in enumerate(roles) if {"class", "c"} & set(role.split())), None)
-    return Layout(names, 3, len(names), numeric, target=target)
+    target = next(
+        (j for j, role in enumerate(roles) if has_roles and {"class", "c"} & set(role.split())), None
+    )
+    return Layout(names, filled[2] + has_roles, len(names), numeric, target=target)

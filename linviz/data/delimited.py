@@ -28,6 +28,7 @@ _COMMENT = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;\t ])'[^\W\d][^'\n]*'(?:$|[,;\t ])", re.MULTILINE)
+_WRAPPED = re.compile(r'^"((?:[^"\n]|"")*+)"$', re.MULTILINE)
 _WIDE_SPACE = re.compile(r"(?<=\S)(?: {2,}| *\t[ \t]*)(?=\S)")
 
 
@@ -57,14 +58,16 @@ def _open_arff(first: str, blocks: Iterator[str], options: ReadOptions) -> tuple
 
 
 def _open_plain(first: str, blocks: Iterator[str], options: ReadOptions) -> tuple[BlockParser, Iterator[str]]:
-    """Decide everything from the top of the table. Returns the parser and the text from the first data row."""
+    """A parser that suits the top of the table, and the text from the first row of data on."""
     if declared := _SEP_LINE.match(first):
         first = first[declared.end() :]
+    if _is_wrapped(_top(first)):
+        first, blocks = _unwrapped(first), map(_unwrapped, blocks)
     commented = _top(first)
     first, blocks = _without_comments(first), map(_without_comments, blocks)
     top = _top(first)
     separator = options.separator or (declared[1] if declared else find_separator(top))
-    if not separator.isascii() or separator in '"\n\r\0':
+    if not separator.isascii() or separator in "\"'\n\r\0":
         raise DataError(f"{separator!r} cannot be the separator.")
     spaced = separator == " "
     if spaced and _is_aligned(top):
@@ -100,7 +103,10 @@ def _top(block: str) -> str:
     """The first lines: fewer of them if they are long."""
     lines = block.split("\n", HEAD_ROWS)
     top = block[: len(block) - len(lines[HEAD_ROWS])] if len(lines) > HEAD_ROWS else block
-    return top[: top.find("\n", 200_000) + 1 or None]
+    top = top[: top.find("\n", 200_000) + 1 or None]
+    if len(top) > 2_000_000:
+        raise DataError("A line has over a million characters, so this is not a table.")
+    return top
 
 
 def _without_comments(block: str) -> str:
@@ -128,6 +134,16 @@ def _noting_short_rows(layout: Layout, rows: list[Row]) -> Layout:
         f"Row {short[0]} has only {counted(len(rows[short[0] - 1]), 'cell')}. Rows that end early got gaps."
     )
     return replace(layout, notes=(*layout.notes, note))
+
+
+def _is_wrapped(top: str) -> bool:
+    """A spreadsheet that opened a table as one column saves each line in quotes."""
+    lines = top.strip("\n").split("\n")
+    return re.search("[,;\t]", lines[0]) is not None and all(map(_WRAPPED.fullmatch, lines))
+
+
+def _unwrapped(block: str) -> str:
+    return _WRAPPED.sub(lambda line: line[1].replace('""', '"'), block)
 
 
 def _tabbed(block: str) -> str:

@@ -19,6 +19,10 @@ _SUMMARY = re.compile(rf"(?:(?P<total>{_TOTAL})|{_STATISTIC})(?: ?[:.]| ?\(.*\))
 
 def without_clutter(grid: Grid, layout: Layout, decimal: str, notes: list[str]) -> Grid:
     grid = _without_inner_headers(grid, layout, notes)
+    subtotals = grid.columns[0].holds("Subtotal") | grid.columns[0].holds("subtotal")
+    if subtotals.any() and not subtotals.all():
+        notes.append(f"Skipped {counted(int(subtotals.sum()), 'row')} of subtotals.")
+        grid = grid.take(~subtotals)
     stop = len(grid)
     while stop > max(1, len(grid) - _MOST_FOOTERS) and _is_footer(grid, stop - 1, layout, decimal):
         stop -= 1
@@ -62,6 +66,10 @@ def _kinds(row: Row, layout: Layout) -> list[Kind]:
     return [kind_of(row[j]) if j < len(row) else Kind.GAP for j in layout.numeric]
 
 
+def _summary(cell: str) -> re.Match[str] | None:
+    return _SUMMARY.fullmatch(cell[:60])
+
+
 def _is_footer(grid: Grid, position: int, layout: Layout, decimal: str) -> bool:
     row = grid.row(position)
     if is_rule(row):
@@ -77,14 +85,20 @@ def _is_footer(grid: Grid, position: int, layout: Layout, decimal: str) -> bool:
     if not words:
         return incomplete and _sums_up(grid, position, layout, decimal, means=False)
     first = words[0]
-    if summary := _SUMMARY.fullmatch(row[first][:60]):
-        plain = first in layout.numeric or incomplete or apart or (summary["total"] and first == 0)
+    if summary := _summary(row[first]):
+        # Max may be a person and "average" a class, unless something else sets the row apart.
+        follows = _summary(grid.columns[first].text(position - 1)) is not None
+        total = summary["total"] and (first == 0 or incomplete)
+        plain = first in layout.numeric or apart or total or follows
         return bool(plain) or _sums_up(grid, position, layout, decimal, means=True)
     if any(row[:first]) or layout.width == 1:
         return False
     if Kind.NUMBER not in kinds:
-        sentence = first in layout.numeric or " " in row[first] or row[first].endswith(":")
-        return bool(apart or any(row[layout.width :]) or (sentence and (incomplete or " " in row[first])))
+        sentence = first in layout.numeric or ":" in row[first] or row[first].count(" ") > 1
+        marked_gaps = any(cell and kind_of(cell) is Kind.GAP for cell in row)
+        return not marked_gaps and bool(
+            apart or any(row[layout.width :]) or (sentence and (incomplete or " " in row[first]))
+        )
     prose = len(words) > 1 and (apart or any(row[layout.width :]) or kinds.count(Kind.WORD) > 1)
     return row[first].endswith(":") or (first in layout.numeric and bool(prose))
 

@@ -18,7 +18,7 @@ _UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|.*[%°/²³$€£^].*|[kMGcmµμun]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|Ω|mol|Wh|bar|cal)[23]?"
     r"|(?i:h|hrs?|hours?|mins?|minutes|secs?|seconds|days|weeks|months|yrs?|years|in|inch(?:es)?|ft|feet|lbs?"
     r"|mi|miles|mph|rpm|ppm|psi|deg ?[cf]?|degrees|rad|eur|usd|gbp|pts|points|pcs|units?|percent|grams"
-    r"|met(?:er|re)s|kilograms|dollars|euros|mmhg|db)|[KCF]"
+    r"|(?:centi|milli|kilo)?met(?:er|re)s|kilograms|newtons|volts|dollars|euros|mmhg|db)|[KCF]"
 )
 
 
@@ -57,8 +57,10 @@ class _Head:
         self.kinds = {i: [kind_of(cell) for cell in row[: reach(row)]] for i, row in self.rows.items()}
         with_numbers = [i for i, kinds in self.kinds.items() if Kind.NUMBER in kinds] or list(self.rows)
         lower = with_numbers[len(with_numbers) // 3 :]  # clear of titles
-        lengths = Counter(len(self.rows[i]) for i in reversed(lower))
-        self.length = lengths.most_common(1)[0][0]
+        lengths = Counter(len(self.rows[i]) for i in lower)
+        # On a tie, the row with the fewest words is data and the other a remark.
+        typical = max(lower, key=lambda i: (lengths[len(self.rows[i])], -self.kinds[i].count(Kind.WORD), i))
+        self.length = len(self.rows[typical])
         usual = [i for i in lower if len(self.rows[i]) == self.length]
         self.width = max(len(self.kinds[i]) for i in usual)
         self.fill = sorted(len(_filled(self.rows[i])) for i in usual)[len(usual) // 2]
@@ -72,6 +74,12 @@ class _Head:
     def count(self, i: int, kind: Kind) -> int:
         """How many of the numeric columns hold this kind of cell in row i."""
         return sum(self.kinds[i][j] is kind for j in self.numeric if j < len(self.kinds[i]))
+
+    def column(self, j: int, start: int) -> list[str]:
+        return [self.cell(i, j) for i in self.rows if i >= start]
+
+    def is_full(self, i: int) -> bool:
+        return len(_filled(self.rows[i])) >= self.fill and not self.is_caption(i)
 
     def below(self, i: int) -> list[int]:
         return [k for k in self.rows if k > i]
@@ -88,7 +96,8 @@ class _Head:
         cells = _filled(self.rows[i])
         if kind_of(cells[0]) is not Kind.WORD:
             return False
-        return len(cells) == 1 < self.fill or (cells[0].endswith(":") and not cells[-1].endswith(":"))
+        detail = cells[0].endswith(":") and not cells[-1].endswith(":")
+        return len(cells) == 1 < self.fill or detail or cells[1:] == ["="]  # MATLAB prints "X ="
 
     def is_data(self, i: int) -> bool:
         return self.count(i, Kind.NUMBER) > 0 and not self.count(i, Kind.WORD) and not self.is_caption(i)
@@ -128,29 +137,33 @@ def _split(head: _Head) -> tuple[list[int], int]:
     if not head.numeric:
         start = next((i for i in order if not head.is_caption(i)), order[0])
         return [i for i in order if i < start], start
-    # Details such as "Rows, 15" look like data, but a header follows them.
-    for n, i in enumerate(order):
-        cells = _filled(head.rows[i])
-        if len(cells) > 2 or kind_of(cells[0]) is not Kind.WORD or i - 1 not in head.rows:
-            is_header = head.is_wordy(i) and not head.is_caption(i) and not head.recurs(i)
-            if n and is_header and (head.fill > 2 or not head.is_data(order[n - 1]) or _is_brief(head, n)):
-                order = order[n:]
-                break
-            if len(cells) > 2 or kind_of(cells[0]) is not Kind.WORD:
-                break
+    order = order[_count_details(head) :]
     first_clean = next((n for n, i in enumerate(order) if head.is_data(i)), len(order))
     upper = order[:first_clean]
     wordy = [i for i in upper if head.is_wordy(i) or head.is_caption(i)]
     # Below the header, a row that has lost all its numbers still shows its class.
-    while len(wordy) > 1 and head.recurs(wordy[-1]):
+    while len(wordy) > 1 and head.recurs(wordy[-1]) and head.is_full(wordy[-2]):
         wordy.pop()
     start = next((i for i in order if not wordy or i > wordy[-1]), order[-1] + 1)
+    if wordy and set(head.rows.get(start, "?")) <= {"", "-", "–"} and "-" not in head.column(0, start + 1):
+        start += 1  # units, of which there are none
     return [i for i in head.rows if i < start], start
 
 
-def _is_brief(head: _Head, count: int) -> bool:
-    """Whether the first `count` rows are too few to be a table of their own."""
-    return count <= 10 and count < len(head.rows) - count
+def _count_details(head: _Head) -> int:
+    """Details such as "Rows, 15" may look like data, but they are few, and a header follows them."""
+    for count, (i, row) in enumerate(head.rows.items()):
+        cells = _filled(row)
+        is_pair = len(cells) <= 2 and kind_of(cells[0]) is Kind.WORD
+        is_header = (
+            head.is_wordy(i) and head.is_full(i) and (head.count(i, Kind.WORD) > 1 or not head.recurs(i))
+        )
+        few = head.fill > 2 or count <= min(10, len(head.rows) - count)
+        if is_header and few and count and (not is_pair or i - 1 not in head.rows):
+            return count
+        if not is_pair:
+            break
+    return 0
 
 
 def _name_row(head: _Head, above: list[int], separator: str | None) -> int | None:
@@ -159,7 +172,7 @@ def _name_row(head: _Head, above: list[int], separator: str | None) -> int | Non
 
     def fits(i: int) -> bool:
         if separator == " ":
-            return len(head.rows[i]) in (head.width, head.width - 1)
+            return len(head.rows[i]) in (head.width, head.width - 1) and head.rows[i][-1] != "="
         return not head.is_caption(i) or (len(head.rows[i]) == head.length and not head.rows[i][0])
 
     candidates = [i for i in above if head.is_wordy(i) and fits(i)][-3:]
@@ -179,7 +192,7 @@ def _first_row_names(head: _Head, i: int) -> bool:
         return True
     numbers = {j: number for j in head.numeric if (number := number_in(head.cell(i, j))) is not None}
     values = list(numbers.values())
-    columns = [[n for k in head.below(i) if (n := number_in(head.cell(k, j))) is not None] for j in numbers]
+    columns = [[n for n in map(number_in, head.column(j, i + 1)) if n is not None] for j in numbers]
     whole = all(value.is_integer() for value in values)
     if head.count(i, Kind.WORD):
         if whole and len(set(values)) == len(values) and not _has_class(values, columns):
@@ -210,16 +223,26 @@ def _has_class(values: list[float], columns: list[list[float]]) -> bool:
 
 def _names(head: _Head, i: int, start: int, separator: str | None, notes: list[str]) -> Row:
     names = head.rows[i]
-    data = [k for k in head.below(start - 1) if head.count(k, Kind.NUMBER)]
-    if len(names) >= head.width or not data or reach(head.rows[data[0]]) <= len(names):
-        return names
-    firsts = [head.cell(k, 0) for k in data]
-    distinct = len(set(firsts)) == len(firsts) and (0 not in head.numeric or "".join(firsts).isdecimal())
-    # With nothing but digits between commas, the extra cell may as well be the half of a decimal.
-    split_decimals = separator == "," and all(
-        cell.lstrip("-").isdecimal() for k in data for cell in head.rows[k]
-    )
-    if len(names) == head.width - 1 and distinct and not (split_decimals and len(data) < 10):
+    trailing = head.length - head.width  # separators that end every line
+    if trailing and len(names) < head.length and not any(names[-trailing:]):
+        names = names[:-trailing]
+    data = [head.rows[k] for k in head.below(start - 1) if len(head.rows[k]) == head.length]
+    if len(names) == head.width - 1 and data and _starts_with_row_names(head, data, separator):
         notes.append("The header is one name short, so the first column was read as the names of the rows.")
         return ["", *names]
     return names
+
+
+def _starts_with_row_names(head: _Head, data: list[Row], separator: str | None) -> bool:
+    """Whether the extra cell of each row is its name, as R writes it, and not half of another cell."""
+    firsts = [row[0] for row in data]
+    numbers = [number_in(first) for first in firsts]
+    if len(set(firsts)) < len(firsts) or (
+        0 in head.numeric and not all(n is not None and n % 1 == 0 for n in numbers)
+    ):
+        return False
+    if separator == ",":  # 1,5 may be one number
+        return len(data) >= 10 or not all(cell.lstrip("-").isdecimal() for row in data for cell in row)
+    if separator == " " and any(j + 1 in head.textual for j in head.textual if j):  # and two words one label
+        return 0 in head.textual or numbers in (list(range(len(data))), list(range(1, len(data) + 1)))
+    return True

@@ -28,6 +28,7 @@ _TOKEN = re.compile(
 _TURNED = re.compile(r"(?:,[ \t]*dtype=[\w.]+)?\)?(\.?'|\.T\b)")
 _CONSTANT = re.compile(r"(?:(?:np|numpy|math)\.)?(true|false|nan|inf|none|na)", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+−]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|[Ii]nf)")
+_LINE_OF_NUMBERS = re.compile(r"^[-.,;\t ]*+\d[-\d.,;\t ]*+$", re.MULTILINE)
 _FIRST_VALUE = re.compile(
     r"""[\[({\s]*(?:[%#].*\s*[\[(]?)?(?:[-+−.\d'"\]]|(?:np\.)?(?i:true|false|nan|none))"""
 )
@@ -49,18 +50,17 @@ class _Matrix:
         )
 
 
-def holds_matrices(head: str) -> bool:
-    head = head[:20_000]
+def holds_matrices(text: str) -> bool:
+    """Whether the text is code. In a table, too, a bracket may start a cell or a detail: size = [2, 3]."""
+    head = text[:20_000]
     for start in _START.finditer(head):
-        if _FIRST_VALUE.match(head, start.end(), start.end() + 200):
-            before = [line.strip() for line in head[: start.start()].split("\n")]
-            # In a table, a bracket may start a cell below the header, or a detail such as "size = [2, 3]".
-            if start["name"]:
-                return (
-                    len(re.findall(r"(?m)^[-\d.,;\t ]*\d[-\d.,;\t ]*$", head[head.rfind("]") + 1 :])) < 2
-                    or "]" not in head
-                )
-            return all(not line or line.startswith(("%", "#", "```")) for line in before)
+        if not _FIRST_VALUE.match(head, start.end(), start.end() + 200):
+            continue
+        if start["name"]:
+            after = head.rpartition("]")[2]
+            return "]" not in head or "[" in after or len(_LINE_OF_NUMBERS.findall(after)) < 2
+        before = [line.strip() for line in head[: start.start()].split("\n")]
+        return all(not line or line.startswith(("%", "#", "```")) for line in before)
     return False
 
 

@@ -36,6 +36,7 @@ _UNDECIDED = ReadOptions()
 _OTHER_FORMATS = re.compile(
     r'\s*(?:(?P<JSON>(?:\[\s*)?\{\s*")|(?P<HTML>(?i:<!doctype|<html|<table))|(?P<XML><\?xml)|(?P<PDF>%PDF-))'
 )
+_SCALED_DISPLAY = re.compile(r"^ *(?:1\.0e[-+]\d+ \*|Columns 1 through \d+:?) *$", re.MULTILINE)
 
 
 def read_table(
@@ -123,6 +124,8 @@ def _read_blocks(blocks: Iterator[str], options: ReadOptions, watch: Watch, max_
     first = next(blocks, "")
     if other := _OTHER_FORMATS.match(first):
         raise DataError(f"This is {other.lastgroup}, which linviz does not read. Save the table as CSV.")
+    if _SCALED_DISPLAY.search(first, 0, 2_000):
+        raise DataError("MATLAB printed this matrix scaled or in pieces. Copy the output of mat2str instead.")
     if options.separator is None and holds_matrices(first):
         return read_matrices("".join([first, *blocks]), options, watch)
     return read_delimited(chain([first], blocks), options, watch, max_rows)

@@ -46,6 +46,8 @@ def _score(sample: str, separator: str) -> float:
         return 0
     if not split:
         return 0
+    if separator == "\t" and any(len(row) == 1 and _is_spaced_numbers(row[0]) for row in rows):
+        return 1  # typed by hand, with spaces here and tabs there
     regular = Counter(map(len, split)).most_common(1)[0][1] / len(rows)
     cells = [cell for row in split for cell in row[:_SAMPLE_CELLS] if cell]
     numbers = sum(spelling_of(cell) is not None for cell in cells)
@@ -55,6 +57,11 @@ def _score(sample: str, separator: str) -> float:
     missed = sum(spelling_of(cell) is None and _holds_separator(cell) for cell in cells)
     rarity = {"\t": 1.3, ";": 1.2, " ": 0.9}.get(separator, 1.0)  # few texts hold a tab; many hold a space
     return rarity * (0.5 * len(split) / len(rows) + regular) * (1 + (numbers > 0) - missed / len(cells))
+
+
+def _is_spaced_numbers(line: str) -> bool:
+    pieces = line.split()
+    return len(pieces) > 1 and 2 * sum(spelling_of(piece) is not None for piece in pieces) > len(pieces)
 
 
 def _holds_separator(cell: str) -> bool:

@@ -14,7 +14,7 @@ from linviz.data.table import AmbiguousTable, Watch, unwatched
 from linviz.data.wording import quoted
 
 _BATCH = 20_000  # texts handled between two chances to cancel
-_ALL_NINES = str.maketrans("012345678", "999999999")
+_SHAPES = str.maketrans("012345678\1", "9999999990")
 _LEADING_ZERO = re.compile(r"0(?<![\d.,' ’]0)|0(?<=\D 0)")
 
 
@@ -31,7 +31,7 @@ def _by_shape(texts: Array) -> Iterator[tuple[str, Ints]]:
     import pandas as pd
 
     # A leading zero stays part of the shape, since 0,123 cannot be thousands.
-    marked = _LEADING_ZERO.sub("\1", "\0".join(texts.tolist())).translate(_ALL_NINES).replace("\1", "0")
+    marked = _LEADING_ZERO.sub("\1", "\0".join(texts.tolist()).replace("\1", "?")).translate(_SHAPES)
     codes, shapes = pd.factorize(np.array(marked.split("\0"), dtype=object))
     order = np.argsort(codes, kind="stable")
     stops = np.cumsum(np.bincount(codes)).tolist()

@@ -8,6 +8,7 @@ from linviz.data.errors import DataError
 from linviz.data.table import Watch
 
 _BLOCK = 1_000_000  # characters: long enough to parse fast, short enough to keep the window alive
+_LONGEST_LINE = 100_000_000  # a pasted matrix may be one line
 _SAMPLE = 65_536  # bytes
 
 
@@ -38,9 +39,11 @@ def blocks_of(stream: TextIO, size: int, watch: Watch) -> Iterator[str]:
     done = 0
     try:
         while block := stream.read(_BLOCK):
-            rest = stream.readline(_BLOCK)
-            if len(rest) == _BLOCK:
-                raise DataError(f"A line is longer than {_BLOCK:,} characters, so this is not a table.")
+            rest = stream.readline(_LONGEST_LINE)
+            if len(rest) == _LONGEST_LINE:
+                raise DataError(
+                    f"A line is longer than {_LONGEST_LINE:,} characters, so this is not a table."
+                )
             watch(min(1, done / size))
             block += rest
             done += len(block)

@@ -17,7 +17,7 @@ from linviz.data.cells import spelling_of
 from linviz.data.errors import DataError
 from linviz.data.grid import Cells, Grid
 from linviz.data.layout import HEAD_ROWS, find_layout
-from linviz.data.table import ReadOptions, Table, Watch, check_limits, part_of
+from linviz.data.table import AmbiguousTable, ReadOptions, Table, Watch, check_limits, part_of
 from linviz.data.wording import listed, quoted
 from linviz.solver.classes import number_name
 
@@ -38,12 +38,11 @@ def read_workbook(path: Path, options: ReadOptions, watch: Watch, max_rows: int 
     watch(0)
     book, sheets = _open(path)
     name = _sheet_name(sheets, options.sheet)
-    sheet, notes = _load(book, name), list[str]()
-    if options.sheet is None and not _has_numbers(sheet):
-        later = ((other, _load(book, other)) for other in sheets[1:])
-        name, sheet = next((pair for pair in later if _has_numbers(pair[1])), (name, sheet))
-        if name != sheets[0]:
-            notes.append(f"Opened the sheet {quoted(name)}, since {quoted(sheets[0])} holds no numbers.")
+    sheet = _load(book, name)
+    if options.sheet is None and len(sheets) > 1 and not _has_numbers(sheet):
+        raise AmbiguousTable(
+            f"The first sheet, {quoted(name)}, has no numbers. Choose from {listed(sheets[1:])}."
+        )
     decided = ReadOptions(header=options.header, decimal=options.decimal, sheet=name)
     try:
         table = _read_sheet(sheet, decided, watch, max_rows)
@@ -51,7 +50,7 @@ def read_workbook(path: Path, options: ReadOptions, watch: Watch, max_rows: int 
         if len(sheets) == 1:
             raise
         raise type(error)(f"Sheet {quoted(name)}: {error} The sheets are {listed(sheets)}.") from error
-    return Table(table.data, replace(decided, header=table.options.header), sheets, (*notes, *table.notes))
+    return Table(table.data, replace(decided, header=table.options.header), sheets, table.notes)
 
 
 def sheets_of(path: Path) -> tuple[str, ...]:
@@ -104,7 +103,7 @@ def _as_data_error() -> Iterator[None]:
 
 
 def _has_numbers(sheet: CalamineSheet) -> bool:
-    rows = islice(sheet.iter_rows(), HEAD_ROWS) if sheet.start is not None else ()
+    rows = sheet.to_python(nrows=HEAD_ROWS)
     return any(spelling_of(_text(value)) for row in rows for value in row if value != "")
 
 

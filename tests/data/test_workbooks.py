@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 from linviz.data import table as limits
 from linviz.data.errors import DataError
-from linviz.data.reading import ReadOptions, read_table, sheets_of
+from linviz.data.reading import AmbiguousTable, ReadOptions, read_table, sheets_of
 
 ROWS = [["x", "y", "passed"], [0.1 + 0.25, 2, True], [1.234, 4, False], [5, 6, True]]
 
@@ -70,10 +70,9 @@ def test_choosing_a_sheet(save):
         read_table(path, ReadOptions(sheet="Blank"))
 
 
-def test_a_first_sheet_of_remarks_gives_way_to_the_data(save):
-    table = read_table(save(About=[["Read me"], ["Measured in May"]], Data=ROWS))
-    assert (table.options.sheet, table.data.names) == ("Data", ("x", "y", "passed"))
-    assert '"About"' in table.notes[0]
+def test_a_first_sheet_of_remarks_points_to_the_others(save):
+    with pytest.raises(AmbiguousTable, match=r'"About", has no numbers. Choose from "Data"'):
+        read_table(save(About=[["Read me"], ["Measured in May"]], Data=ROWS))
 
 
 def test_opendocument(tmp_path):
