@@ -88,7 +88,9 @@ def rows(model: str, count: int) -> Iterator[str]:
     seconds = dict(zip(ours | theirs, race(*ours.values(), *theirs.values()), strict=True))
     peer = min(theirs, key=seconds.__getitem__, default=None)
     for name, run in ours.items():
-        against = f"{peer} | {seconds[peer] * 1e3:.2f} | {seconds[peer] / seconds[name]:.1f}x" if peer else " | | "
+        against = (
+            f"{peer} | {seconds[peer] * 1e3:.2f} | {seconds[peer] / seconds[name]:.1f}x" if peer else " | | "
+        )
         memory = peak_memory(run) / X.nbytes
         yield f"| {name} | {count:,} | {seconds[name] * 1e3:.2f} | {against} | {memory:.1f}x |"
 

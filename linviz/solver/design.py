@@ -10,7 +10,7 @@ from linviz.solver.basis import Basis
 from linviz.solver.problem import Floats
 
 _KEPT_CELLS = 1 << 19  # above this, rebuilding the terms on each pass is quicker than storing them
-_THIN = 6
+_THIN_ROWS, _THIN_LENGTH = 6, 500
 
 
 class Progress:
@@ -27,8 +27,9 @@ class Progress:
 
 
 def cross(left: Floats, right: Floats) -> Floats:
-    """left·rightᵀ. For a few long rows, separate dot products are three times as fast as BLAS's matrix one."""
-    product: Floats = np.vecdot(left[:, None], right) if len(left) <= _THIN else left.dot(right.T)
+    """left·rightᵀ. For a few long rows, separate dot products beat BLAS's matrix product."""
+    thin = len(left) <= _THIN_ROWS and left.shape[1] >= _THIN_LENGTH
+    product: Floats = np.vecdot(left[:, None], right) if thin else left.dot(right.T)
     return product
 
 
@@ -143,7 +144,8 @@ class Design:
         """Whether no term correlates with the values beyond rounding, so that the best weights are 0."""
         sizes = np.sqrt(self.gram.diagonal())
         if self.intercept:
-            values = values - values.mean(axis=0)
+            values = values - values[0]  # exactly 0 if they are constant
+            values -= values.mean(axis=0)
             moments, sizes = self.moments(values)[:-1], sizes[:-1]
         else:
             expansion = self.basis.from_user[:, :-1].T

@@ -10,7 +10,7 @@ Mask = NDArray[np.bool_]
 
 _DIRECT_POINTS = 2000
 _MAX_STEPS = 150
-_GAP = 1e-15  # relative to the objective
+_GAP = 1e-16  # relative to the objective
 _TO_BOUNDARY = 0.995
 
 
@@ -34,7 +34,7 @@ def minimise_hinge(points: Floats, penalty: Floats, guess: Floats | None, progre
         inside, near = _sides(guess @ points, kept)
         for _ in range(4):
             grouped = inside & ~near
-            members = max(np.count_nonzero(grouped), 1)
+            members = int(np.count_nonzero(grouped)) or 1
             some = np.column_stack([points[:, near], points @ grouped / members])
             costs = np.append(np.ones(some.shape[1] - 1), members)
             found = _interior_point(some, costs, penalty, progress)

@@ -43,6 +43,8 @@ def target_column(y: ArrayLike, rows: int) -> NDArray[Any]:
     """One value for each row of X."""
     try:
         column = np.asarray(y)
+        if column.dtype.kind == "U" and column is not y:
+            column = np.asarray(y, dtype=object)  # or a NaN among words would become the word "nan"
     except ValueError as error:
         raise SolverError("y must have one value for each point.") from error
     if column.shape not in ((rows,), (rows, 1)):

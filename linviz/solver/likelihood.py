@@ -17,7 +17,7 @@ _ONE = np.ones(())  # quicker than a Python float, which numpy converts on every
 
 
 class Derivatives(NamedTuple):
-    gradient: Floats
+    downhill: Floats  # minus the gradient
     hessian: Floats
     least_margin: float
 
@@ -57,6 +57,14 @@ class Likelihood(ABC):
     def margins(self, point: Floats) -> Floats:
         """How far each point's own score leads each rival's, as (rivals, n); inf against itself."""
 
+    @abstractmethod
+    def to_user(self) -> Floats:
+        """The (..., p + 1, size) map from a point to the parameters in the user's units."""
+
+    def first_guess(self) -> Floats:
+        """Where the search for the optimum starts."""
+        return np.zeros(len(self.penalty))
+
     def locate(self, coefficients: Floats) -> Floats:
         """The point for some coefficients in the design's basis."""
         return self.fold(self.whitening.locate(self.design, coefficients))
@@ -80,6 +88,15 @@ class Binary(Likelihood):
     def fold(self, coordinates: Floats) -> Floats:
         return coordinates
 
+    def to_user(self) -> Floats:
+        return self.whitening.to_user
+
+    def first_guess(self) -> Floats:
+        """Least squares, steepened as LDA would be, which saves about three steps."""
+        fitted: Floats = self.design.moments(self.targets).dot(self.whitening.load)
+        unexplained = 1 - float(fitted.dot(fitted)) / self.design.count
+        return fitted * (2 / max(unexplained, 0.35))
+
     def value(self, point: Floats) -> float:
         loss = sum(softplus(-margins).sum() for _, _, margins in self._margins(point))
         return float(loss + point @ self.penalty @ point / 2)
@@ -96,7 +113,7 @@ class Binary(Likelihood):
             wrong -= wrong * wrong
             hessian += cross(block * wrong, block)
         return Derivatives(
-            self.penalty.dot(point) - downhill.dot(self._load),
+            downhill.dot(self._load) - self.penalty.dot(point),
             self.penalty + self._load.T.dot(hessian).dot(self._load),
             least,
         )
@@ -135,10 +152,15 @@ class Softmax(Likelihood):
         self.penalty = _kron(np.eye(contrasts.shape[1]), whitening.penalty)
 
     def unfold(self, point: Floats) -> Floats:
-        return self._contrasts @ point.reshape(*point.shape[:-1], self._contrasts.shape[1], -1)
+        return self._contrasts @ point.reshape(self._contrasts.shape[1], -1)
 
     def fold(self, coordinates: Floats) -> Floats:
         return (self._contrasts.T @ coordinates).ravel()
+
+    def to_user(self) -> Floats:
+        return _kron(self._contrasts, self.whitening.to_user).reshape(
+            len(self._contrasts), -1, len(self.penalty)
+        )
 
     def value(self, point: Floats) -> float:
         loss = sum(CROSS_ENTROPY.value(scores.T, own.T).sum() for own, _, scores in self._scores(point))
@@ -146,7 +168,7 @@ class Softmax(Likelihood):
 
     def derivatives(self, point: Floats) -> Derivatives:
         classes, size = len(self._contrasts), len(self._load)
-        gradient, hessian = np.zeros((classes, size)), np.zeros((classes * size, classes * size))
+        downhill, hessian = np.zeros((classes, size)), np.zeros((classes * size, classes * size))
         least_odds = np.inf
         for own, block, shares in self._scores(point):
             shares -= shares.max(axis=0)
@@ -155,7 +177,7 @@ class Softmax(Likelihood):
             rivals = shares - shares * own
             wrong = rivals.sum(axis=0)
             least_odds = min(least_odds, ((_ONE - wrong) / rivals.max(axis=0)).min())
-            gradient += (rivals - own * wrong).dot(block.T)
+            downhill += (own * wrong - rivals).dot(block.T)
             weighted = (shares[:, None] * block).reshape(classes * size, -1)
             hessian -= weighted.dot(weighted.T)
         # p(1 − p) is taken as the sum of p·p' over the rivals, which keeps its digits when p is near 1.
@@ -164,7 +186,7 @@ class Softmax(Likelihood):
         diagonal[:] = 0.0
         diagonal -= pairs.sum(axis=2)
         return Derivatives(
-            self.penalty.dot(point) + gradient.ravel().dot(self._spread),
+            downhill.ravel().dot(self._spread) - self.penalty.dot(point),
             self.penalty + self._spread.T.dot(hessian).dot(self._spread),
             math.log(least_odds) if least_odds > 0 else -math.inf,
         )

@@ -1,9 +1,9 @@
 """What a model is: a row of facts, and a function from a Task to a Solution."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,13 +13,12 @@ from linviz.solver.design import Design, Progress
 from linviz.solver.losses import Loss
 from linviz.solver.path import TrainingPath
 from linviz.solver.problem import Floats, Ints, Problem
-from linviz.solver.settings import Optimizer, Settings
+from linviz.solver.settings import DEFAULTS, Optimizer, Settings
 from linviz.solver.whitening import Whitening
 
 Status = Literal["needs-data", "diverged", "stopped", "separable", "not-unique", "no-boundary", "ok"]
 
-DEFAULTS = {field.name: field.default for field in fields(Settings) if field.name != "model"}
-
+_DUST = 4e-15
 _WILD = 1e8
 _OPTIMIZER_OPTIONS: dict[Optimizer, frozenset[str]] = {
     "exact": frozenset(),
@@ -34,6 +33,19 @@ OPTIMIZERS = tuple(_OPTIMIZER_OPTIONS)
 SMOOTH_OPTIONS = _TRAINING_OPTIONS | {"degree", "intercept", "l2", "standardize", "optimizer", "reduction"}
 
 
+class Uncertainty(NamedTuple):
+    """The covariance of an optimum's coordinates, and the map from them to the user's units."""
+
+    to_user: Floats
+    covariance: Floats
+
+    def standard_errors(self) -> Floats:
+        units = np.maximum(np.abs(self.to_user).max(axis=-1), 1e-300)  # keeps the squares finite
+        effects = self.to_user / units[..., None]
+        errors: Floats = units * np.sqrt(np.abs(np.vecdot(effects @ self.covariance, effects)))
+        return errors
+
+
 @dataclass(frozen=True, eq=False)
 class Solution:
     """A model's answer. Arrays are (p + 1,), or (K, p + 1) with a score for each class; intercept last."""
@@ -44,7 +56,7 @@ class Solution:
     message: str = "The best fit was found."
     basis: Basis | None = None  # if not the design's
     stand_in: float | None = None  # a penalty on standardised terms that replaced the settings' own
-    standard_errors: Floats | None = None
+    uncertainty: Uncertainty | None = None
     support_vectors: Ints | None = None
     path: TrainingPath | None = None
     memory: object = None  # whatever helps the same model to start its next fit
@@ -145,8 +157,7 @@ class Model:
 
     def unused(self, settings: Settings) -> list[str]:
         """The options that were changed from their defaults but are not in use."""
-        changed = [name for name, default in DEFAULTS.items() if getattr(settings, name) != default]
-        return [name for name in changed if name not in self.options_in_use(settings)]
+        return [name for name in settings.changed if name not in self.options_in_use(settings)]
 
     def effective(self, settings: Settings) -> Settings:
         """The settings with every option that is not in use at its default."""
@@ -155,17 +166,44 @@ class Model:
 
 
 def solution_at(
-    coordinates: Floats, whitening: Whitening, errors: Floats | None = None, memory: object = None
+    coordinates: Floats,
+    whitening: Whitening,
+    level: Floats | None = None,
+    uncertainty: Uncertainty | None = None,
+    memory: object = None,
 ) -> Solution:
-    """The solution at some whitened coordinates, which is `not-unique` if the design lacks a direction."""
+    """The solution at some coordinates, raised by a level; `not-unique` if the design lacks a direction."""
     coefficients, parameters = coordinates.dot(whitening.to_basis.T), coordinates.dot(whitening.to_user.T)
+    if level is not None:
+        coefficients.T[-1] += level
+        parameters.T[-1] += level
     if whitening.unique:
-        return Solution(coefficients, parameters, standard_errors=errors, memory=memory)
+        return Solution(coefficients, parameters, uncertainty=uncertainty, memory=memory)
     message = (
         "Many weights fit equally well, because there are too few points or a term is constant or "
         "repeats others; one such fit is shown."
     )
     return Solution(coefficients, parameters, "not-unique", message)
+
+
+def without_dust(task: Task, solution: Solution) -> Solution:
+    """An unpenalised solution with exact zeros in place of weights that are only rounding.
+
+    Points on y = 2x then give an intercept of 0, not 4e-16.
+    """
+    if task.settings.l2 or not task.settings.intercept:
+        return solution
+    sizes, to_user = np.abs(solution.coefficients), task.design.basis.to_user.T
+    dust = sizes < _DUST * sizes[..., :-1].max()
+    if not (
+        np.count_nonzero(dust)
+        or np.count_nonzero(np.abs(solution.parameters) < _DUST * sizes.dot(np.abs(to_user)))
+    ):
+        return solution
+    coefficients = np.where(dust, 0.0, solution.coefficients)
+    parameters = coefficients.dot(to_user)
+    parameters[np.abs(parameters) < _DUST * np.abs(coefficients).dot(np.abs(to_user))] = 0.0
+    return replace(solution, coefficients=coefficients, parameters=parameters)
 
 
 def flattened(task: Task, solution: Solution, intercept: Floats | float) -> Solution:
@@ -176,7 +214,7 @@ def flattened(task: Task, solution: Solution, intercept: Floats | float) -> Solu
     if solution.status != "ok" or not task.coding.classes:
         return solution
     message = "The best weights are all 0, so there is no boundary; a higher degree may find a curved one."
-    return replace(solution, status="no-boundary", message=message, standard_errors=None)
+    return replace(solution, status="no-boundary", message=message, uncertainty=None)
 
 
 def with_absent_classes(task: Task, solution: Solution) -> Solution:
@@ -195,5 +233,5 @@ def with_absent_classes(task: Task, solution: Solution) -> Solution:
         solution,
         coefficients=widened(solution.coefficients),
         parameters=widened(solution.parameters),
-        standard_errors=None,
+        uncertainty=None,
     )

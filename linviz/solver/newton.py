@@ -16,21 +16,22 @@ from linviz.solver.problem import Floats
 
 # A step that moves no score by more than this is the last: the error left is less than its square.
 SETTLED = 3e-6
+CLEAR_MARGIN = 1e-6
 
 _MAX_STEPS = 200
 _SINGULAR = 1e12  # the Hessian's condition number, on a whitened design
 _LEVEL = 1e-7  # what a step promises to gain when the loss has levelled off
 _NOISY = 1e-3  # steps this small that no longer shrink are rounding
-_CLEAR_MARGIN = 1e-6
 _STRIDE = 3.0
+_TINY = 1e-150
 
-Verdict = Literal["moving", "optimum", "separated", "singular"]
+Verdict = Literal["moving", "optimum", "separated", "singular", "stalled"]
 
 
 class Iterate(NamedTuple):
     point: Floats
     verdict: Verdict
-    spread: Floats | None = None  # at an optimum, S with S·Sᵀ the inverse Hessian
+    covariance: Floats | None = None  # the inverse Hessian, at an optimum
 
 
 def iterates(
@@ -44,35 +45,48 @@ def iterates(
     here = objective.derivatives(point)
     last_reach = math.inf
     for _ in range(_MAX_STEPS):
-        if testing and here.least_margin > _CLEAR_MARGIN:
+        if testing and here.least_margin > CLEAR_MARGIN:
             yield Iterate(point, "separated")
             return
-        values, vectors = np.linalg.eigh(here.hessian)
         # Points at the origin of a fit without intercept leave the whole Hessian free to vanish.
-        floor = max(values.item(-1), testing * 0.01 / objective.design.count) / _SINGULAR
-        singular = not values.item(0) > floor
-        if singular:
-            values = np.maximum(values, floor / 100)
-        step = vectors.dot(here.gradient.dot(vectors) / -values)
-        if singular and (not floor > 0 or (testing and -here.gradient.dot(step) < _LEVEL)):
-            break
+        inverse, singular = _inverted(here.hessian, 0.01 / objective.design.count if testing else _TINY)
+        step = inverse.dot(here.downhill)
+        promise = here.downhill.dot(step)
+        if singular and testing and not promise > _LEVEL:
+            yield Iterate(point, "singular")
+            return
         yield Iterate(point, "moving")
         reach = _reach(objective, step, white)
         if (reach < settled or last_reach / 2 < reach < _NOISY) and not (singular and testing):
-            yield Iterate(point + step, "optimum", vectors / np.sqrt(values))
+            yield Iterate(point + step, "optimum", inverse)
             return
-        stride = _STRIDE if testing and abs(reach - last_reach) < 0.03 * reach else 1.0
-        moved = _advance(objective, point, step if stride == 1 else stride * step, stride * reach)
+        if testing and abs(reach - last_reach) < 0.03 * reach:
+            moved = _advance(objective, point, _STRIDE * step, _STRIDE * reach, promise)
+        else:
+            moved = _advance(objective, point, step, reach, promise)
         if moved is None:
             break
         (point, here), last_reach = moved, reach
-    yield Iterate(point, "singular")
+    yield Iterate(point, "stalled")
 
 
 def minimise(objective: Likelihood, point: Floats, *, testing: bool) -> Iterate:
     """The last of the iterates."""
     *_, last = iterates(objective, point, testing=testing)
     return last
+
+
+def _inverted(hessian: Floats, least_scale: float) -> tuple[Floats, bool]:
+    """The inverse, and whether the Hessian is singular; if so its smallest eigenvalues are raised first."""
+    try:
+        inverse: Floats = np.asarray(np.linalg.inv(hessian))
+        if np.vdot(inverse, inverse) * max(float(np.vdot(hessian, hessian)), least_scale**2) < _SINGULAR**2:
+            return inverse, False
+    except np.linalg.LinAlgError:
+        pass
+    values, vectors = np.linalg.eigh(np.nan_to_num(hessian))
+    floor = max(values.item(-1), least_scale) / _SINGULAR
+    return (vectors / np.maximum(values, floor / 100)).dot(vectors.T), values.item(0) <= floor
 
 
 def _reach(objective: Likelihood, step: Floats, white: bool) -> float:
@@ -84,13 +98,13 @@ def _reach(objective: Likelihood, step: Floats, white: bool) -> float:
 
 
 def _advance(
-    objective: Likelihood, point: Floats, step: Floats, reach: float
+    objective: Likelihood, point: Floats, step: Floats, reach: float, promise: float
 ) -> tuple[Floats, Derivatives] | None:
     """Take the step, halved until the objective falls."""
     ahead = point + step
     there = objective.derivatives(ahead)
-    # A short step, or one that ends still going downhill, is sure to have lowered a convex objective.
-    if reach < 0.5 or there.gradient.dot(step) <= 0:
+    # The objective is convex, so it need not be computed after a short step or one that ends about level.
+    if reach < 0.5 or -there.downhill.dot(step) <= (0.1 * promise if reach < 4 else 0.0):
         return ahead, there
     before = objective.value(point)
     for halvings in range(60):

@@ -21,3 +21,4 @@ class Problem:
     X: Floats
     y: NDArray[Any]
     classes: tuple[str, ...] = ()
+    labels: NDArray[Any] | None = None  # what `Fit.predict` calls each class, if not its name

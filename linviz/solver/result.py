@@ -34,7 +34,7 @@ class Fit:
     penalty_used: tuple[float, bool] = (0.0, False)  # λ, and whether it acts on standardised terms
     term_means: Floats | None = None  # what standardising subtracted, if anything was standardised
     term_scales: Floats | None = None  # and what it divided by
-    labels: NDArray[Any] | None = None  # what `predict` calls each outcome, if not its name
+    labels: NDArray[Any] | None = None  # what `predict` calls each class, if not its name
 
     def __repr__(self) -> str:
         return f"Fit({self.model.name}, {self.status}, weights={self.weights}, intercept={self.intercept})"
@@ -109,7 +109,8 @@ class Fit:
     @property
     def standard_errors(self) -> Floats | None:
         """Of the weights, then the intercept, for an unpenalised regression or logistic optimum."""
-        return self.solution.standard_errors
+        uncertainty = self.solution.uncertainty
+        return None if uncertainty is None else uncertainty.standard_errors()
 
     @property
     def support_vectors(self) -> Ints | None:
@@ -174,7 +175,11 @@ class Fit:
         scores = self.scores(feature_matrix(self._points(X)))
         if not self.model.classifies:
             return scores
-        labels = np.array(self.outcomes) if self.labels is None else self.labels
+        labels = np.array(self.classes) if self.labels is None else self.labels
+        if self.positive is not None and len(labels) == 2:
+            labels = labels[[1 - self.positive, self.positive]]
+        elif self.positive is not None:
+            labels = np.array([self.outcomes[0], labels.item(self.positive)], dtype=object)
         return labels[self.decide(scores, threshold)]
 
     def truth(self, y: Ints) -> Ints:
@@ -216,7 +221,7 @@ class Fit:
             self.solution,
             coefficients=self.path.coefficients[index],
             parameters=self.path.parameters[index],
-            standard_errors=None,
+            uncertainty=None,
         )
         return replace(self, solution=solution)
 

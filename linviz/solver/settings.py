@@ -1,8 +1,7 @@
 """Everything that decides a fit, apart from the data."""
 
-import math
-from dataclasses import dataclass
-from typing import Literal, get_args
+from dataclasses import dataclass, fields
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -16,6 +15,7 @@ MAX_CLASSES = 10
 MAX_DEGREE = 10
 MAX_EPOCHS = 1_000_000
 
+_LARGEST_START = 1e100
 _WHOLE = (int, np.integer)
 _REAL = (float, int, np.floating, np.integer)
 _RANGES = {
@@ -56,19 +56,33 @@ class Settings:
     seed: int = 0
     start: tuple[float, ...] | None = None  # the weights, then the intercept, in the user's units
 
+    @property
+    def changed(self) -> list[str]:
+        """The options that differ from their defaults."""
+        values = vars(self)
+        return [name for name, default in DEFAULTS.items() if values[name] != default]
+
     def __post_init__(self) -> None:
-        for name, (kind, low, high) in _RANGES.items():
-            value = getattr(self, name)
-            if not (isinstance(value, kind) and low <= value <= high):
-                span = (
-                    f"a whole number from {low:,} to {high:,}"
-                    if kind is _WHOLE
-                    else f"a number from {low:g} to {high:g}"
-                )
-                raise SolverError(f"The option {name} must be {span}, not {value!r}.")
-        for name, choices in _CHOICES.items():
-            if getattr(self, name) not in choices:
-                listed = ", ".join(str(choice) for choice in choices if choice is not None)
-                raise SolverError(f"The option {name} must be one of {listed}, not {getattr(self, name)!r}.")
-        if self.start is not None and not all(map(math.isfinite, self.start)):
-            raise SolverError("The starting weights must be finite numbers.")
+        for name, value in vars(self).items():
+            if value is not DEFAULTS.get(name, value):
+                _check_option(name, value)
+
+
+DEFAULTS = {field.name: field.default for field in fields(Settings) if field.name != "model"}
+
+
+def _check_option(name: str, value: Any) -> None:
+    if name in _RANGES:
+        kind, low, high = _RANGES[name]
+        if not (isinstance(value, kind) and low <= value <= high):
+            span = (
+                f"whole number from {low:,} to {high:,}"
+                if kind is _WHOLE
+                else f"number from {low:g} to {high:g}"
+            )
+            raise SolverError(f"The option {name} must be a {span}, not {value!r}.")
+    elif name in _CHOICES and value not in _CHOICES[name]:
+        listed = ", ".join(str(choice) for choice in _CHOICES[name] if choice is not None)
+        raise SolverError(f"The option {name} must be one of {listed}, not {value!r}.")
+    elif name == "start" and not all(abs(number) <= _LARGEST_START for number in value):
+        raise SolverError(f"The starting weights must be numbers within ±{_LARGEST_START:g}.")

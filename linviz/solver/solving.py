@@ -12,11 +12,11 @@ from linviz.solver.basis import MAX_EXPONENT, Basis, extremes, monomials
 from linviz.solver.coding import Coding
 from linviz.solver.design import Design, Progress
 from linviz.solver.inputs import encode_labels, feature_matrix, finite_numbers, label_name, target_column
-from linviz.solver.model import DEFAULTS, Model, Solution, Task
+from linviz.solver.model import Model, Solution, Task
 from linviz.solver.models import MODELS
 from linviz.solver.problem import Floats, Problem, SolverError
 from linviz.solver.result import Fit
-from linviz.solver.settings import Settings
+from linviz.solver.settings import DEFAULTS, Settings
 
 
 def fit(
@@ -41,20 +41,12 @@ def fit(
 
     X = feature_matrix(X)
     y = target_column(y, len(X))
-    if row.classifies:
-        codes, classes, labels = encode_labels(y)
-        problem = Problem(X, codes, classes)
-    else:
-        problem = Problem(X, finite_numbers(y, "y"))
+    try:
+        problem = Problem(X, *encode_labels(y)) if row.classifies else Problem(X, finite_numbers(y, "y"))
+    except TypeError as error:
+        raise SolverError("y has a missing label, or one that is not a number or text.") from error
     check(problem, settings)
-    result = solve(problem, settings, warm=warm)
-    if not (row.classifies and result.usable):
-        return result
-    if result.positive is not None and len(classes) > 2:
-        labels = np.array([result.outcomes[0], labels[result.positive]], dtype=object)
-    elif result.positive == 0:
-        labels = labels[::-1]
-    return replace(result, labels=labels)
+    return solve(problem, settings, warm=warm)
 
 
 def check(problem: Problem, settings: Settings) -> None:
@@ -77,7 +69,7 @@ def check(problem: Problem, settings: Settings) -> None:
         size = math.prod(coding.shape(monomials(problem.X.shape[1], settings.degree).size))
         if len(settings.start) != size:
             raise SolverError(
-                f"The start needs {size} numbers (the weights, then the intercept), not {len(settings.start)}."
+                f"The start needs {size} numbers (weights, then intercept), not {len(settings.start)}."
             )
 
 
@@ -116,13 +108,14 @@ def solve(
             earlier = warm.basis, warm.solution
         task = Task(problem, used, coding, counts, model.loss_for(coding), design, progress, earlier)
         solution = model.solve(task)
-        if not math.isfinite(solution.parameters.sum()):
+        if not math.isfinite(sum(solution.parameters.ravel().tolist())):
             raise SolverError(
                 "The weights are too large to hold in these units. Use other units or a lower degree."
             )
         penalty = (solution.stand_in, True) if solution.stand_in else (model.penalty(used), used.standardize)
-        standardising = design.standardising if penalty[1] else (None, None)
-    return Fit(model, settings, coding, solution.basis or design.basis, solution, penalty, *standardising)
+        means, scales = design.standardising if penalty[1] else (None, None)
+    basis = solution.basis or design.basis
+    return Fit(model, settings, coding, basis, solution, penalty, means, scales, problem.labels)
 
 
 def line(weights: ArrayLike, intercept: float, problem: Problem, settings: Settings) -> Fit:

@@ -41,13 +41,15 @@ class Whitening:
         return np.zeros((self.size, self.size)) if root is None else root.T.dot(root)
 
     def locate(self, design: Design, coefficients: Floats) -> Floats:
-        """The coordinates whose scores are nearest to those of some coefficients."""
-        data = design.gram.dot(self.load)
-        located: Floats = coefficients.dot(data)
+        """Coordinates with about the scores of some coefficients, to start a search from."""
+        fitted: Floats = coefficients.dot(design.gram).dot(self.load)
         if self.penalty_root is None:
-            return located
-        overlap = self.load.T.dot(data) + 1e-12 * np.eye(self.size)
-        return np.asarray(np.linalg.solve(overlap, located.T).T, dtype=np.float64)
+            return fitted
+        # The penalty shrinks that fit. Undoing it in full would magnify rounding where it shrinks most.
+        penalty, located = self.penalty, fitted
+        for _ in range(4):
+            located = fitted + located.dot(penalty)
+        return located
 
 
 def whiten(
@@ -66,13 +68,11 @@ def whiten(
         shrink = 1 / np.hypot.reduce(penalised, axis=0, initial=1.0)
         shrunk = penalised * shrink
         total = total * shrink * shrink[:, None] + shrunk.T.dot(shrunk)
-    values, vectors = np.linalg.eigh(total)
-    least, greatest = values.item(0), max(values.item(-1), 1.0)
-    if least * _WELL_CONDITIONED > greatest:
-        inverse = vectors / np.sqrt(values)
+    inverse, condition = _inverse_cholesky(total)
+    if condition < _WELL_CONDITIONED:
         load = (free * shrink if l2 else free).dot(inverse)
         penalty_root = shrunk.dot(inverse) if l2 else None
-        return Whitening(load, load, to_user.dot(load), penalty_root, mild=least * _MILD > greatest)
+        return Whitening(load, load, to_user.dot(load), penalty_root, mild=condition < _MILD)
 
     _, singular, directions = np.linalg.svd(
         (design.root if root is None else root) @ free, full_matrices=False
@@ -92,6 +92,15 @@ def whiten(
     cancels = (np.abs(penalised) @ np.abs(inverse)).max(axis=1) > 1
     to_user[:-1][cancels] = (orthonormal[len(data) :] / strengths)[cancels]
     return Whitening(load @ orthonormal[:rank], to_basis, to_user, orthonormal[rank:])
+
+
+def _inverse_cholesky(matrix: Floats) -> tuple[Floats, float]:
+    """W with Wᵀ·matrix·W = I, and about the condition number, for a matrix with a diagonal near 1."""
+    try:
+        inverse: Floats = np.asarray(np.linalg.inv(np.linalg.cholesky(matrix))).T
+    except np.linalg.LinAlgError:
+        return matrix, math.inf
+    return inverse, float(np.vdot(inverse, inverse))
 
 
 def _free_directions(design: Design, gram: Floats) -> Floats:

@@ -7,12 +7,20 @@ import numpy as np
 from linviz.solver.coding import probabilities
 from linviz.solver.design import cross
 from linviz.solver.losses import CROSS_ENTROPY, LOG
-from linviz.solver.model import Model, Solution, Task, flattened, solution_at, with_absent_classes
+from linviz.solver.model import (
+    Model,
+    Solution,
+    Task,
+    flattened,
+    solution_at,
+    with_absent_classes,
+    without_dust,
+)
 from linviz.solver.problem import Floats
 from linviz.solver.whitening import whiten
 
 # Both are shares of the points' total scatter in the same direction.
-_SINGULAR = 1e-15
+_SINGULAR = 1e-13
 _RIDGE = 1e-9
 
 
@@ -48,9 +56,7 @@ def solve(task: Task) -> Solution:
     levels = priors - (slopes * offsets).sum(axis=1) / 2 - slopes.dot(centre)
     if not task.coding.per_class:
         slopes, levels, priors = slopes[1] - slopes[0], levels[1] - levels[0], priors[1] - priors[0]
-    solution = solution_at(slopes, whitening)
-    solution.coefficients[..., -1] += levels
-    solution.parameters[..., -1] += levels
+    solution = without_dust(task, solution_at(slopes, whitening, levels))
     if singular:
         message = (
             "The classes have no spread in some direction, so their covariance is singular; "

@@ -17,11 +17,12 @@ from linviz.solver.model import (
     Model,
     Solution,
     Task,
+    Uncertainty,
     flattened,
     solution_at,
     with_absent_classes,
 )
-from linviz.solver.newton import Iterate, iterates, minimise
+from linviz.solver.newton import CLEAR_MARGIN, Iterate, iterates, minimise
 from linviz.solver.problem import Floats, SolverError
 from linviz.solver.settings import Settings
 from linviz.solver.whitening import Whitening, whiten
@@ -30,10 +31,13 @@ MAX_SOFTMAX_WEIGHTS = 4000
 
 _STAND_INS = [float(f"1e-{k}") for k in (2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 26, 32, 40, 50, 70, 100, 140)]
 _ESCAPED = 12.0  # by the time the loss has levelled off, separable points have at least this margin
+_MODEST = 300.0  # coordinates beyond this are a worse start than none
+_SQUEEZED = 1e6  # how much farther out than the points in play an outlier must be to stall the search
 _MAX_REWHITENINGS = 5
 _MAX_SHOWN_STEPS = 25
-_WARM_STEPS = 8
-_WARM_SETTLED = 1e-4
+_FIRM = 1e9
+_WARM_STEPS = 12
+_WARM_SETTLED = 1e-3  # on a loose bound of the step: the error left in the weights is near 1e-8
 
 
 class _Optimum(NamedTuple):
@@ -43,6 +47,7 @@ class _Optimum(NamedTuple):
 
 
 class _StandIns(NamedTuple):
+    runaway: Floats  # coefficients that showed the separation
     coefficients: list[Floats]  # the fit under each penalty that was tried
 
 
@@ -74,17 +79,19 @@ def _optimum(task: Task) -> Solution:
         if not whitening.size:  # no intercept, and every point is at the origin
             return solution_at(np.zeros((*task.shape[:-1], 0)), whitening)
         objective = _likelihood(task, whitening)
-        found = _warm_search(task, objective) or _cold_search(task, objective)
+        found = _search(task, objective)
     objective, end = found
     if end.verdict != "optimum" and not settings.l2:
         return with_absent_classes(task, _stand_in(task, objective, end))
 
     whitening, errors, memory = objective.whitening, None, None
-    if end.spread is not None and not settings.l2:
-        errors = np.hypot.reduce(objective.unfold(end.spread.T).dot(whitening.to_user.T), axis=0, initial=0.0)
+    if end.covariance is not None and not settings.l2:
+        errors = Uncertainty(objective.to_user(), end.covariance)
     if whitening.mild and all(task.counts) and not (settings.l2 and settings.standardize):
         memory = _Optimum(settings, whitening, end.point)
-    solution = with_absent_classes(task, solution_at(objective.unfold(end.point), whitening, errors, memory))
+    solution = with_absent_classes(
+        task, solution_at(objective.unfold(end.point), whitening, None, errors, memory)
+    )
     slopes = solution.coefficients[..., :-1]
     if (
         np.vdot(slopes, slopes) < 1e-12
@@ -108,36 +115,45 @@ def _resumed_search(task: Task) -> tuple[Likelihood, Iterate] | None:
     objective = _likelihood(task, memory.whitening)
     run = iterates(objective, memory.point, testing=not task.settings.l2, settled=_WARM_SETTLED, white=False)
     *_, end = islice(run, _WARM_STEPS)
-    # A modest inverse Hessian shows that the old coordinates still suit the points.
-    if end.spread is None or not np.vdot(end.spread, end.spread) < 1e6:
+    return (objective, end) if _is_firm(end) else None
+
+
+def _is_firm(end: Iterate) -> bool:
+    """Whether a search ended at an optimum so well determined that every start would lead to the same."""
+    return end.covariance is not None and bool(np.vdot(end.covariance, end.covariance) < _FIRM**2)
+
+
+def _warm_end(task: Task, objective: Likelihood) -> Iterate | None:
+    """Newton's end from where the earlier search ended, if it soon comes to a verdict."""
+    if task.earlier is None or not all(task.counts):
         return None
-    return objective, end
-
-
-def _warm_search(task: Task, objective: Likelihood) -> tuple[Likelihood, Iterate] | None:
-    """Newton's end from an earlier answer, if it soon proves an optimum or a whole separation."""
-    warm = task.warm
-    if warm is None or not all(task.counts):
+    memory = task.earlier[1].memory
+    warm = task.carried_over(memory.runaway) if isinstance(memory, _StandIns) else task.warm
+    if warm is None:
         return None
-    *_, end = islice(iterates(objective, objective.locate(warm), testing=not task.settings.l2), _WARM_STEPS)
-    return (objective, end) if end.verdict in ("optimum", "separated") else None
+    run = iterates(objective, objective.locate(warm), testing=not task.settings.l2)
+    *_, end = islice(run, _WARM_STEPS)
+    return None if end.verdict in ("moving", "stalled") else end
 
 
-def _cold_search(task: Task, objective: Likelihood) -> tuple[Likelihood, Iterate]:
-    """Newton's end from zero.
+def _search(task: Task, objective: Likelihood) -> tuple[Likelihood, Iterate]:
+    """Newton's end, and the objective whose coordinates it is in.
 
     A singular Hessian means separation, unless far outliers squeezed the other points together. So the
     design is whitened again on the points still in play, and the search goes on if they span it.
     """
     design, testing = task.design, not task.settings.l2
-    end = minimise(objective, np.zeros(len(objective.penalty)), testing=testing)
+    end = _warm_end(task, objective) or minimise(objective, objective.first_guess(), testing=testing)
     for _ in range(_MAX_REWHITENINGS):
-        if end.verdict != "singular" or not testing:
+        if not testing or end.verdict not in ("singular", "stalled"):
             break
         live = objective.margins(end.point).min(axis=0) < _ESCAPED
         root = triangular_root((block[:, live[rows]] for rows, block in design.blocks), design.basis.size)
         whitening = whiten(design, root=root)
-        if whitening.mild or whitening.size != objective.whitening.size:
+        if whitening.size != objective.whitening.size:
+            break
+        stretch = np.abs(design.root @ whitening.load).max()
+        if end.verdict == "stalled" and stretch < _SQUEEZED:
             break
         closer = _likelihood(task, whitening)
         start = closer.fold(objective.coefficients(end.point) @ root.T @ (root @ whitening.load))
@@ -148,46 +164,64 @@ def _cold_search(task: Task, objective: Likelihood) -> tuple[Likelihood, Iterate
 
 
 def _stand_in(task: Task, unpenalised: Likelihood, end: Iterate) -> Solution:
-    """The fit under the largest stand-in penalty that leaves every separable point on its own side."""
+    """The fit under the largest stand-in penalty that leaves every separable point on its own side.
+
+    If rounding lets none do so, it is the one that comes nearest.
+    """
     whole = end.verdict == "separated"
     separable = True if whole else unpenalised.margins(end.point) > _ESCAPED
     memory = task.earlier[1].memory if task.earlier and all(task.counts) else None
     earlier = memory.coefficients if isinstance(memory, _StandIns) else []
-    tried: list[Floats] = []
-    guess = unpenalised.coefficients(end.point) if whole else None
+    runaway = unpenalised.coefficients(end.point)
+    guess = runaway if whole and np.abs(end.point).max() < _MODEST else None
+    tried: list[Solution] = []
+    misplaced: list[int] = []
     for rung, strength in enumerate(_STAND_INS):
         objective = _likelihood(task, whiten(task.design, strength, standardize=True))
-        point = _penalised_optimum(
-            objective, task.carried_over(earlier[rung]) if rung < len(earlier) else guess
-        )
-        guess = objective.coefficients(point)
-        tried.append(guess)
-        if objective.margins(point).min(where=separable, initial=np.inf) > 1e-6:
+        warm = task.carried_over(earlier[rung]) if rung < len(earlier) else None
+        point = _penalised_optimum(objective, warm, guess)
+        tried.append(solution_at(objective.unfold(point), objective.whitening))
+        misplaced.append(int(np.count_nonzero(separable & ~(objective.margins(point) > CLEAR_MARGIN))))
+        if not misplaced[-1]:
             break
-    if whole:
+        guess = tried[-1].coefficients
+
+    best = misplaced.index(min(misplaced))
+    solution, strength = tried[best], _STAND_INS[best]
+    # A whole separation is proved again at once from the fit itself, which keeps clear of the points.
+    memory = _StandIns(solution.coefficients if whole else runaway, [each.coefficients for each in tried])
+    return replace(
+        solution,
+        status="separable",
+        message=_separation_message(task, end, strength),
+        stand_in=strength,
+        memory=memory if all(task.counts) else None,
+    )
+
+
+def _separation_message(task: Task, end: Iterate, strength: float) -> str:
+    if end.verdict == "separated":
         how = "The classes separate completely"
+    elif end.verdict == "stalled":
+        how = "Some of the points separate, or all but separate"
+    elif task.coding.per_class:
+        how = "Some classes separate from others"
     else:
-        how = (
-            "Some classes separate from others"
-            if task.coding.per_class
-            else "The classes separate but for ties"
-        )
-    message = (
+        how = "The classes separate but for ties"
+    return (
         f"{how}, so ever larger weights would fit ever better; "
         f"the fit shown has a small stand-in penalty (λ = {strength:g} on standardised terms)."
     )
-    solution = solution_at(
-        objective.unfold(point), objective.whitening, memory=_StandIns(tried) if all(task.counts) else None
-    )
-    return replace(solution, status="separable", message=message, stand_in=strength)
 
 
-def _penalised_optimum(objective: Likelihood, guess: Floats | None) -> Floats:
-    if guess is not None:
-        *_, end = islice(iterates(objective, objective.locate(guess), testing=False), 3 * _WARM_STEPS)
-        if end.verdict == "optimum":
+def _penalised_optimum(objective: Likelihood, warm: Floats | None, guess: Floats | None) -> Floats:
+    """The optimum from the earlier fit if that is quick, and otherwise from the guess."""
+    if warm is not None:
+        *_, end = islice(iterates(objective, objective.locate(warm), testing=False), 2 * _WARM_STEPS)
+        if _is_firm(end):
             return end.point
-    return minimise(objective, np.zeros(len(objective.penalty)), testing=False).point
+    start = objective.first_guess() if guess is None else objective.locate(guess)
+    return minimise(objective, start, testing=False).point
 
 
 def _newton_steps(task: Task, optimum: Solution) -> Solution:

@@ -75,13 +75,10 @@ def _updates(task: Task, signed: Floats, state: Floats) -> Iterator[tuple[Floats
 
 def _errors(task: Task, states: Floats, terms: Floats) -> Ints:
     """How many points each of some weights calls wrongly."""
-    positive = task.targets > 0
-    return np.concatenate(
-        [
-            ((scores >= 0) != positive).sum(axis=1, dtype=np.int32)
-            for scores in batched_scores(task, states, terms)
-        ]
-    )
+    positive = np.packbits(task.targets > 0)
+    # Counting set bits is several times as fast as summing booleans.
+    wrong = (np.packbits(scores >= 0, axis=1) ^ positive for scores in batched_scores(task, states, terms))
+    return np.concatenate([np.bitwise_count(bits).sum(axis=1, dtype=np.intp) for bits in wrong])
 
 
 MODEL = Model(

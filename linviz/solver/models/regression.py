@@ -1,13 +1,21 @@
 """Linear regression: min ½ Σ (z − y)² + (λ/2)‖w‖²."""
 
-import math
-
 import numpy as np
 
 from linviz.solver.coding import Coding
 from linviz.solver.descent import descend, retrace
 from linviz.solver.losses import SQUARED
-from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model, Solution, Task, flattened, solution_at
+from linviz.solver.model import (
+    OPTIMIZERS,
+    SMOOTH_OPTIONS,
+    Model,
+    Solution,
+    Task,
+    Uncertainty,
+    flattened,
+    solution_at,
+    without_dust,
+)
 from linviz.solver.whitening import whiten
 
 _MAX_STEPS = 5
@@ -50,15 +58,13 @@ def _optimum(task: Task) -> Solution:
 
     errors, spare = None, design.count - whitening.size
     if spare > 0 and not settings.l2 and not task.coding.classes:
-        errors = math.sqrt(squares / spare) * np.hypot.reduce(whitening.to_user, axis=1, initial=0.0)
-    solution = solution_at(coordinates, whitening, errors)
-    solution.coefficients.T[-1] += level
-    solution.parameters.T[-1] += level
+        errors = Uncertainty(whitening.to_user, np.eye(whitening.size) * (squares / spare))
+    solution = solution_at(coordinates, whitening, level, errors)
     if explained <= 1e-12 * squares + 1e-28 * design.count * np.vdot(level, level) and design.is_unrelated(
         targets
     ):
         return flattened(task, solution, level)
-    return solution
+    return without_dust(task, solution)
 
 
 MODEL = Model(

@@ -41,9 +41,9 @@ def solve(task: Task) -> Solution:
         coefficients[-1] = 0.0
     flat = np.abs(scores).max() < _FLAT / math.sqrt(design.count)
     shrink = 0.0 if flat else task.settings.cost / cost
+    level = _middle_intercept(scores, shrink, targets, task.counts[1]) if design.intercept else 0.0
     for values in (scores, coefficients, parameters):
         values *= shrink
-    level = _middle_intercept(scores, targets, task.counts[1]) if design.intercept else 0.0
     coefficients[-1] += level
     parameters[-1] += level
     support = np.flatnonzero((scores + level) * targets <= 1 + _ON_MARGIN * shrink)
@@ -73,11 +73,11 @@ def _least_cost(design: Design) -> float:
     return 0.5 / (math.sqrt(design.count) * scatter) if scatter else 1.0
 
 
-def _middle_intercept(scores: Floats, targets: Floats, positives: int) -> float:
+def _middle_intercept(scores: Floats, shrink: float, targets: Floats, positives: int) -> float:
     """The middle of the best intercepts. The loss's slope is −positives, plus 1 for each kink passed."""
     around = [positives - 1, positives]
     low, high = np.argpartition(targets - scores, around)[around]
-    return float((targets[low] + targets[high]) - (scores[low] + scores[high])) / 2
+    return float((targets[low] + targets[high]) - shrink * (scores[low] + scores[high])) / 2
 
 
 MODEL = Model(

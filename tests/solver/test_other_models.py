@@ -1,0 +1,118 @@
+"""Signed distance, the perceptron, LDA and the support vector machine."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.optimize import lsq_linear
+from scipy.stats import multivariate_normal
+from sklearn.svm import SVC
+
+from linviz.solver import fit
+from tests.solver.samples import blobs, parameters
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("degree", [1, 3])
+def test_signed_distance_is_its_closed_form(intercept, degree):
+    X, y = blobs()
+    result = fit(X, y, "signed-distance", intercept=intercept, degree=degree)
+    terms = result.terms(X)
+    centre = terms.mean(axis=0) * intercept
+    direction = (2 * y - 1) @ (terms - centre)
+    direction /= np.linalg.norm(direction)
+    assert_allclose(parameters(result), [*direction, -direction @ centre])
+    assert_allclose(result.scores(X), (terms - centre) @ direction)
+
+
+def rosenblatt(X, y, epochs):
+    """The weights after each update, and the rows that caused them."""
+    history, culprits = [np.zeros(X.shape[1] + 1)], [-1]
+    for row in list(range(len(y))) * epochs:
+        point = (2 * y[row] - 1) * np.append(X[row], 1)
+        if point @ history[-1] <= 0:
+            history.append(history[-1] + point)
+            culprits.append(row)
+    return np.array(history), culprits
+
+
+@pytest.mark.parametrize(("gap", "status"), [(1, "stopped"), (5, "ok")])
+def test_the_perceptron_follows_its_rule(gap, status):
+    X, y = blobs(600, gap=gap)
+    X = np.round(4 * X)
+    result, (history, culprits) = fit(X, y, "perceptron", epochs=20), rosenblatt(X, y, 20)
+    errors = ((history[:, :2] @ X.T + history[:, 2:] >= 0) != y).sum(axis=1)
+    assert result.status == status
+    assert_array_equal(result.path.parameters, history)
+    assert_array_equal(result.path.culprits, culprits)
+    assert_array_equal(result.path.errors, errors)
+    assert_array_equal(parameters(result), history[-1 if status == "ok" else errors.argmin()])
+    assert (result.predict(X) != y).sum() == errors.min()
+
+
+def test_a_perceptron_that_starts_right_makes_no_update():
+    result = fit([1, 3], [0, 1], "perceptron", start=(1, -2))
+    assert (result.status, result.path.total_steps, result.intercept) == ("ok", 0, -2)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_lda_gives_the_posterior_of_pooled_gaussians(classes):
+    X, y = blobs(classes=classes)
+    means = np.array([X[y == k].mean(axis=0) for k in range(classes)])
+    pooled = (X - means[y]).T @ (X - means[y]) / (len(y) - classes)
+    joint = np.column_stack([multivariate_normal(mean, pooled).pdf(X) for mean in means]) * np.bincount(y)
+    posterior = joint / joint.sum(axis=1, keepdims=True)
+    result = fit(X, y, "lda")
+    assert_allclose(result.outputs(result.scores(X)), posterior if classes > 2 else posterior[:, 1])
+
+
+@pytest.mark.parametrize("angle", [0.0, 0.4, 1.0])
+def test_lda_trusts_a_direction_with_no_spread(angle):
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    X, y = blobs(500)
+    X[:, 0] = 1 + 3 * y
+    result = fit(X @ turn, y, "lda")
+    assert result.status == "not-unique"
+    assert_array_equal(
+        result.predict(np.array([[2.499, -9], [2.499, 9], [2.501, -9], [2.501, 9]]) @ turn), [0, 0, 1, 1]
+    )
+
+
+def test_svm_agrees_with_libsvm():
+    X, y = blobs()
+    result, peer = fit(X, y, "svm", cost=2.0), SVC(kernel="linear", C=2.0, tol=1e-9).fit(X, y)
+    assert_allclose(parameters(result), [*peer.coef_[0], *peer.intercept_], rtol=1e-4)
+    assert_array_equal(result.support_vectors, np.sort(peer.support_))
+
+
+@pytest.mark.parametrize("count", [12, 200, 12_000])
+@pytest.mark.parametrize("cost", [1e-7, 0.05, 1.0, 1e3])
+@pytest.mark.parametrize("intercept", [True, False])
+def test_svm_meets_the_conditions_for_an_optimum(count, cost, intercept):
+    X, y = blobs(count)
+    result, signs = fit(X, y, "svm", cost=cost, intercept=intercept, degree=2), 2 * y - 1
+    slack = 1 - signs * result.scores(X)
+    points = signs[:, None] * np.column_stack([result.terms(X), np.full(count, intercept)])
+    # w / C is the sum of the points inside the margin, plus a share of each point on it.
+    rest = np.append(result.weights / cost, 0) - points[slack > 1e-9].sum(axis=0)
+    on_margin = points[np.abs(slack) <= 1e-9].T
+    if on_margin.size:
+        rest -= on_margin @ lsq_linear(on_margin, rest, (0, 1), method="bvls").x
+    assert_allclose(rest, 0, atol=1e-6)
+
+
+def test_svm_takes_the_middle_of_the_best_intercepts():
+    # Every point is inside the margin, so w = C·Σ y·x, and b is free until 0 or 7 reaches it.
+    assert_allclose(parameters(fit([0, 1, 2, 7], [0, 0, 1, 1], "svm", cost=0.01)), [0.08, -0.28])
+    tiny = fit(np.array([0, 1, 2, 7]) * 1e-9, [0, 0, 1, 1], "svm")
+    assert_allclose(parameters(tiny), [8e-9, -28e-18])
+
+
+def test_svm_in_huge_units_finds_the_widest_margin():
+    X, y = blobs(gap=5)
+    assert_allclose(fit(X * 1e9, y, "svm").scores(X * 1e9), fit(X, y, "svm", cost=1e4).scores(X), atol=1e-7)
+
+
+def test_svm_has_no_boundary_when_a_small_class_is_surrounded():
+    result = fit([0, 1, 2.2, 3, 4], [0, 0, 1, 0, 0], "svm")
+    assert result.status == "no-boundary"
+    assert_array_equal(parameters(result), [0, -1])

@@ -1,0 +1,151 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import LinearRegression, Ridge
+
+from linviz.solver import fit
+from tests.solver.samples import blobs, exact_least_squares, parameters
+
+NOISE = np.random.default_rng(0).normal(size=(40, 3))
+HARD = {
+    "years": (np.arange(1980.0, 2020.0), 6),
+    "timestamps": (1.7e9 + 60 * np.arange(40.0), 3),
+    "tiny units": (NOISE[:, 0] * 1e-9, 3),
+    "huge units": (NOISE[:, 0] * 1e9, 3),
+    "mixed units": (NOISE[:, :2] * [1e-9, 1e9], 2),
+    "degree ten off centre": (np.linspace(-9, -3, 40), 10),
+    "skewed": (np.exp(2 * NOISE[:, 0]), 5),
+    "an outlier": (np.append(NOISE[:-1, 0], 1e9), 1),
+    "two years": (np.round(2000 + 10 * NOISE[:, :2]), 3),
+}
+
+
+@pytest.mark.parametrize("data", HARD)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"intercept": False},
+        {"l2": 2.0},
+        {"l2": 2.0, "standardize": True},
+        {"l2": 0.5, "intercept": False},
+    ],
+    ids=str,
+)
+def test_hard_data_agrees_with_rational_arithmetic(data, options):
+    (X, degree), y = HARD[data], np.sin(np.arange(40) / 5) + NOISE[:, 2]
+    result = fit(X, y, "regression", degree=degree, **options)
+    assert result.status == "ok"
+    expected = exact_least_squares(X, y, result.powers, **options)
+    # A penalised weight that is lost in the rounding of the other weights has no digits to get right.
+    floor = 1e-15 * np.abs(expected[:-1]).max() if "l2" in options else 0
+    assert_allclose(parameters(result), expected, rtol=1e-7, atol=floor)
+
+
+def test_longley_has_its_certified_digits():
+    # Certified by the NIST Statistical Reference Datasets.
+    weights = [
+        15.0618722713733,
+        -0.035819179292591,
+        -2.02022980381683,
+        -1.03322686717359,
+        -0.0511041056535807,
+        1829.15146461355,
+    ]
+    data = sm.datasets.longley.load()
+    result = fit(data.exog, data.endog, "regression")
+    assert_allclose(parameters(result), [*weights, -3482258.63459582], rtol=1e-11)
+
+
+@pytest.mark.parametrize("ratio", [1.0, 0.1])
+def test_wampler_polynomials_are_recovered(ratio):
+    x, coefficients = np.arange(21.0), ratio ** np.arange(6)
+    result = fit(x, np.polyval(coefficients[::-1], x), "regression", degree=5)
+    assert_allclose([result.intercept, *result.weights], coefficients, rtol=1e-8)
+
+
+def test_ridge_agrees_with_scikit_learn_over_many_blocks():
+    X, _ = blobs(25_000, features=4)
+    y = np.sin(X).sum(axis=1)
+    result = fit(X, y, "regression", degree=3, l2=3.0)
+    peer = Ridge(alpha=3.0).fit(result.terms(X), y)
+    assert_allclose(parameters(result), [*peer.coef_, peer.intercept_], atol=1e-9)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_standard_errors_agree_with_statsmodels(intercept):
+    X, y = NOISE[:, :2] + 3, NOISE[:, 2]
+    result = fit(X, y, "regression", degree=2, intercept=intercept)
+    terms = result.terms(X)
+    expected = sm.OLS(y, sm.add_constant(terms, prepend=False) if intercept else terms).fit().bse
+    assert_allclose(result.standard_errors[: len(expected)], expected, rtol=1e-9)
+
+
+def test_no_standard_errors_with_a_penalty_or_no_spare_point():
+    assert fit([1, 2, 4], [1, 3, 2], "regression", l2=1.0).standard_errors is None
+    assert fit([1, 2], [1, 3], "regression").standard_errors is None
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        np.column_stack([NOISE[:, 0], 1.8 * NOISE[:, 0] + 32]),
+        np.column_stack([NOISE[:, 0], NOISE[:, 0] + 1e6]),
+        np.column_stack([NOISE[:, 0], np.full(40, 0.1)]),
+        np.column_stack([NOISE[:, 0], np.tile([0.3, 0.1 + 0.2], 20)]),
+    ],
+    ids=["fahrenheit", "far offset", "constant", "constant but for rounding"],
+)
+def test_a_redundant_column_leaves_the_fitted_values(X):
+    result = fit(X, NOISE[:, 2], "regression")
+    assert result.status == "not-unique"
+    assert_allclose(result.predict(X), fit(X[:, 0], NOISE[:, 2], "regression").predict(X[:, 0]), atol=1e-8)
+    assert fit(X, NOISE[:, 2], "regression", l2=1.0).status == "ok"
+
+
+def test_too_few_points_are_interpolated():
+    result = fit([1, 2, 4], [1, 3, 2], "regression", degree=8)
+    assert result.status == "not-unique"
+    assert_allclose(result.predict([1, 2, 4]), [1, 3, 2])
+    assert_array_equal(parameters(fit([5], [3], "regression")), [0, 3])
+
+
+def test_a_column_of_ones_can_stand_for_the_intercept():
+    result = fit(np.column_stack([NOISE[:, 0], np.ones(40)]), NOISE[:, 2], "regression", intercept=False)
+    assert result.status == "ok"
+    assert_allclose(result.weights, parameters(fit(NOISE[:, 0], NOISE[:, 2], "regression")))
+
+
+def test_rounding_is_not_reported_as_a_weight():
+    x = np.array([0.1, 0.7, 1.3, 2.9])
+    assert fit(x, 2 * x, "regression").intercept == 0
+    assert_array_equal(parameters(fit(x, [0.1] * 4, "regression", degree=2)), [0, 0, 0.1])
+
+
+@pytest.mark.parametrize(
+    ("labels", "options", "levels"),
+    [
+        ((1, 2), {}, (1, 2)),
+        ((2, 10), {}, (2, 10)),
+        ((1, 2), {"positive": 1}, (0, 1)),
+        (("no", "yes"), {}, (0, 1)),
+        ((1, 2), {"targets": "zero-one"}, (0, 1)),
+        ((1, 2), {"targets": "plus-minus"}, (-1, 1)),
+    ],
+)
+def test_least_squares_targets(labels, options, levels):
+    X, y = blobs()
+    result = fit(X, np.array(labels)[y], "least-squares", **options)
+    peer = LinearRegression().fit(X, np.array(levels)[1 - y if "positive" in options else y])
+    assert (result.levels, result.default_threshold) == (levels, sum(levels) / 2)
+    assert_allclose(parameters(result), [*peer.coef_, peer.intercept_])
+
+
+@pytest.mark.parametrize(("classes", "options"), [(4, {}), (2, {"targets": "one-hot"})])
+def test_one_hot_targets_give_each_class_a_score(classes, options):
+    X, y = blobs(classes=classes)
+    result, peer = fit(X, y, "least-squares", **options), LinearRegression().fit(X, np.eye(classes)[y])
+    assert result.default_threshold is None
+    assert_allclose(parameters(result), np.column_stack([peer.coef_, peer.intercept_]))
+    assert_array_equal(result.predict(X), peer.predict(X).argmax(axis=1))
