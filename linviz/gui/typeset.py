@@ -1,0 +1,233 @@
+"""Markdown with LaTeX formulas, set in a text document that loads no file and no address."""
+
+from __future__ import annotations
+
+import html
+import math
+import re
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QByteArray, QEvent, QRectF, Qt, QUrl
+from PySide6.QtGui import (
+    QFontInfo,
+    QFontMetrics,
+    QImage,
+    QPainter,
+    QResizeEvent,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextImageFormat,
+)
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication, QFrame, QTextBrowser
+
+from linviz.gui.appearance import Appearance
+from linviz.plots.style import blend
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+LONGEST_FORMULA = 3000  # characters
+_LARGEST_FORMULA = 120  # ems, either way
+_TYPESETTING_BUDGET = 20_000  # characters of formulas in one text; the rest stay as typed
+_EM = 100  # the size at which outlines are kept
+_FORMULA_SIZE = 1.12  # the maths font's letters are smaller than those of screen fonts
+_TIGHTEST = 0.65  # how far a formula may shrink to fit the width
+_MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")  # can expand without end
+# A minus that is a sign, which ziamath would space as a subtraction. Words are passed over.
+_SIGN = re.compile(r"\\text\{[^}]*\}|([=(,<>]|\\(?:approx|geq?|leq?|pm|times|cdot))\s*-")
+_SLOT = "\ufffc"
+
+
+def escape_markdown(text: str) -> str:
+    """`text` as Markdown that shows exactly it, on one line."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
+
+
+@dataclass(frozen=True)
+class _Outline:
+    """A typeset formula. Lengths are in ems."""
+
+    svg: str
+    width: float
+    height: float  # above the baseline
+    depth: float  # below it
+
+
+@lru_cache(maxsize=1024)
+def _outline(latex: str, inline: bool) -> _Outline | None:
+    if len(latex) > LONGEST_FORMULA or _MACRO.search(latex):
+        return None
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # how it finds its font
+        import ziamath
+
+    ziamath.config.svg2 = False  # Qt draws no <symbol>
+    try:
+        signed = _SIGN.sub(lambda found: found[1] + "{-}" if found[1] else found[0], latex)
+        svg = ziamath.Latex(signed, size=_EM, inline=inline, color="currentColor").svg()
+    except Exception:  # the parser's errors share no base class
+        return None
+    box = QSvgRenderer(QByteArray(svg.encode())).viewBoxF()
+    if box.isEmpty() or max(box.width(), abs(box.top()), abs(box.bottom())) > _LARGEST_FORMULA * _EM:
+        return None
+    return _Outline(svg, box.width() / _EM, -box.top() / _EM, box.bottom() / _EM)
+
+
+@lru_cache(maxsize=256)
+def _picture(outline: _Outline, em: float, above: int, below: int, ink: str, ratio: float) -> QImage:
+    """The formula with its baseline `above` pixels from the top."""
+    width = outline.width * em
+    size = math.ceil(math.ceil(width + 1) * ratio), math.ceil((above + below) * ratio)
+    image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    place = QRectF(0.5, above - outline.height * em, width, (outline.height + outline.depth) * em)
+    with QPainter(image) as painter:
+        QSvgRenderer(QByteArray(outline.svg.replace("currentColor", ink).encode())).render(painter, place)
+    return image
+
+
+def _formula_html(_: object, tokens: Sequence[Token], index: int, __: object, env: dict[str, Any]) -> str:
+    token = tokens[index]
+    latex, inline = token.content.strip(), token.type == "math_inline"
+    env["spent"] += len(latex) + 20
+    outline = _outline(latex, inline) if env["spent"] <= _TYPESETTING_BUDGET else None
+    if outline is None:
+        shown = f"<code>{html.escape(token.markup + latex + token.markup)}</code>"
+    else:
+        env["outlines"].append(outline)
+        shown = '<img src="formula:" width="1" height="1">'
+    return f'<p align="center">{shown}</p>' if token.block else shown
+
+
+@cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parser.disable(["image", "link", "autolink", "reference", "html_block", "html_inline"])
+    # Without spaces or digits outside its signs, "$5 and $6" stays a pair of prices.
+    dollarmath_plugin(parser, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
+    for rule in ("math_inline", "math_inline_double", "math_block"):
+        parser.add_render_rule(rule, _formula_html)
+    return parser
+
+
+class TypesetDocument(QTextDocument):
+    """Its only pictures are those handed to `picture_format`."""
+
+    def __init__(self) -> None:
+        super().__init__(undoRedoEnabled=False, documentMargin=0)
+        self._pictures: list[QImage] = []
+        self.widest_formula = 0.0  # in pixels, before any shrinking
+
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        number = QUrl(name).path()
+        if number.isdecimal() and int(number) < len(self._pictures):
+            return self._pictures[int(number)]
+        return QImage(1, 1, QImage.Format.Format_Alpha8)  # given nothing, Qt would look for a file
+
+    def picture_format(self, image: QImage) -> QTextImageFormat:
+        look = QTextImageFormat()
+        look.setName(f"picture:{len(self._pictures)}")
+        look.setWidth(math.floor(image.deviceIndependentSize().width()))
+        look.setHeight(math.floor(image.deviceIndependentSize().height()))
+        self._pictures.append(image)
+        return look
+
+    def typeset(self, markdown: str, ink: str, paper: str, ratio: float, room: float) -> None:
+        """Show `markdown`, with `ratio` dots to a pixel and formulas at most `room` pixels wide."""
+        env: dict[str, Any] = {"outlines": [], "spent": 0}
+        body = _parser().render(markdown.replace(_SLOT, ""), env)
+        em = QFontInfo(self.defaultFont()).pixelSize()
+        gap = round(em * 0.45)
+        self.clear()
+        self._pictures = []
+        self.setDefaultStyleSheet(
+            f"p, ul, ol, pre, table {{margin-top: 0; margin-bottom: {gap}px}}"
+            f"h1, h2, h3, h4, h5, h6 {{margin-top: {gap}px; margin-bottom: {gap // 2}px; font-weight: 600}}"
+            "h1 {font-size: x-large} h2 {font-size: large} h3, h4, h5, h6 {font-size: medium}"
+            f"td, th {{padding: 0 {gap}px}} th {{font-weight: normal; color: {blend(paper, ink, 0.7)}}}"
+        )
+        self.setIndentWidth(em * 1.5)
+        self.setHtml(body)
+        self.widest_formula = max((o.width for o in env["outlines"]), default=0) * em * _FORMULA_SIZE + 2
+        edit = QTextCursor(self)
+        edit.beginEditBlock()
+        slot = QTextCursor(self)
+        for outline in env["outlines"]:
+            slot = self.find(_SLOT, slot)
+            shrink = min(max((room - 2) / (outline.width * em * _FORMULA_SIZE), _TIGHTEST), 1)
+            slot.setCharFormat(self._on_baseline(outline, em * _FORMULA_SIZE * shrink, ink, ratio))
+        edit.endEditBlock()
+
+    def _on_baseline(self, outline: _Outline, em: float, ink: str, ratio: float) -> QTextImageFormat:
+        """Qt hangs a picture by the font's descent or by its middle, so it is padded to suit one."""
+        metrics = QFontMetrics(self.defaultFont())
+        above, below = max(math.ceil(outline.height * em), 1), math.ceil(outline.depth * em - 0.25)
+        if below <= metrics.descent():
+            below, alignment = metrics.descent(), QTextCharFormat.VerticalAlignment.AlignBaseline
+        else:
+            rise = round(metrics.xHeight() / 2)
+            below = max(below, above - rise)
+            above, alignment = below + rise, QTextCharFormat.VerticalAlignment.AlignMiddle
+        look = self.picture_format(_picture(outline, em, above, below, ink, ratio))
+        look.setVerticalAlignment(alignment)
+        return look
+
+
+class MarkdownView(QTextBrowser):
+    """Follows the theme, the text size and the screen's pixel ratio."""
+
+    def __init__(self, appearance: Appearance) -> None:
+        super().__init__(openLinks=False)
+        self._appearance = appearance
+        self._markdown = ""
+        self._page = TypesetDocument()
+        self._page.setParent(self)
+        self._room = 0
+        self.setDocument(self._page)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        appearance.changed.connect(self._typeset)
+
+    @property
+    def markdown(self) -> str:
+        return self._markdown
+
+    def set_markdown(self, text: str) -> None:
+        if text != self._markdown:
+            self._markdown = text
+            self._typeset()
+
+    def _typeset(self) -> None:
+        if not self._markdown:
+            self._page.clear()
+            return
+        style, scrolled = self._appearance.style, self.verticalScrollBar().value()
+        self._room = self._room_now()
+        self._page.setDefaultFont(QApplication.font())
+        self._page.typeset(self._markdown, style.ink, style.paper, self.devicePixelRatioF(), self._room)
+        self.verticalScrollBar().setValue(scrolled)
+
+    def _room_now(self) -> int:
+        """Always less a scroll bar, so that one coming or going changes nothing."""
+        bar = self.verticalScrollBar().sizeHint().width()
+        return self.maximumViewportSize().width() - bar - round(2 * self._page.documentMargin())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        room = self._room_now()
+        if room != self._room and self._page.widest_formula > min(room, self._room):
+            self._typeset()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self._typeset()
+        return super().event(event)
