@@ -1,0 +1,120 @@
+"""The plainest form of the terms in which a short program still gets the weights right."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from linviz.arrays import Floats
+from linviz.data.errors import DataError
+from linviz.solver import Fit
+from linviz.solver.basis import Basis
+from linviz.solver.design import Design
+from linviz.solver.whitening import whiten
+
+# Condition numbers. The programs solve normal equations, which square them.
+_FINE_AS_IT_IS = 1e4
+_FINE_ONCE_SCALED = 3e4
+_FINE_FOR_A_LIBRARY = 1e6
+_NEGLIGIBLE_PENALTY = 1e-12  # beside terms with a variance of 1
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """`plain` terms are the raw ones; `mixed` ones are fixed combinations of them."""
+
+    kind: Literal["plain", "standardised", "mixed"]
+    to_basis: Floats  # takes the program's weights and intercept to coefficients in the design's basis
+    origin: tuple[float, ...] | None = None  # subtracted from the features before the terms are formed
+    constant: tuple[int, ...] = ()  # terms with no spread to divide by
+    mix: Floats | None = None  # the terms and the constant, times this, are what is fitted
+    unmix: Floats | None = None  # takes the program's weights and intercept to the user's units
+    shares: Floats | None = None  # of λ, for each combination; None if all bear it in full
+
+
+def as_set(design: Design, standardize: bool) -> Scaling:
+    """For rules whose result depends on the scaling."""
+    return _standardised(design) if standardize else Scaling("plain", design.basis.from_user)
+
+
+def well_conditioned(design: Design, fit: Fit, one_penalty: bool, centred: bool) -> Scaling:
+    """For an optimum, which no scaling moves as long as the penalty follows it.
+
+    `centred` says that the solver finds the intercept apart from the weights, which matters only where
+    many fits are equally good.
+    """
+    l2, standardize = fit.penalty_used
+    strengths = math.sqrt(l2) * (design.term_scales if standardize else np.ones(len(fit.powers)))
+
+    def condition(scaling: Scaling) -> float:
+        penalty = strengths[:, None] * (design.basis.to_user @ scaling.to_basis)[:-1]
+        stacked = np.vstack([design.root @ scaling.to_basis, penalty])
+        return float(np.linalg.cond(stacked if design.intercept else stacked[:, :-1]))
+
+    own = as_set(design, standardize and l2 > 0)
+    if one_penalty and l2:
+        choices = [(own, _FINE_FOR_A_LIBRARY)]
+    else:
+        choices = [(own, _FINE_AS_IT_IS), (_standardised(design), _FINE_ONCE_SCALED)]
+    if design.intercept and not l2 and not fit.straight:
+        choices.append((_shifted(design), _FINE_ONCE_SCALED))
+    fine = (
+        scaling for scaling, limit in choices if fit.status != "not-unique" and condition(scaling) < limit
+    )
+    return next(fine, None) or _mixed(design, fit, strengths, one_penalty, centred)
+
+
+def _standardising(means: Floats, scales: Floats) -> Floats:
+    """The matrix that takes weights and an intercept on standardised terms to those on the terms."""
+    matrix = np.diag(np.append(1 / scales, 1.0))
+    matrix[-1, :-1] = -means / scales
+    return matrix
+
+
+def _standardised(design: Design) -> Scaling:
+    constant = tuple(np.flatnonzero(design.term_deviations == 0).tolist())
+    to_basis = design.basis.from_user @ _standardising(*design.standardising)
+    return Scaling("standardised", to_basis, constant=constant)
+
+
+def _shifted(design: Design) -> Scaling:
+    """Standardised powers of x − origin, which stay apart where those of x, such as years, do not."""
+    means = design.means[:-1]
+    centred = design.root[:, :-1] - design.root[:, -1:] * means
+    deviations = np.linalg.norm(centred, axis=0) / math.sqrt(design.count)
+    scales = np.where(deviations > design.tolerance, deviations, 1.0)
+    return Scaling("standardised", _standardising(means, scales), design.basis.centres)
+
+
+def _mixed(design: Design, fit: Fit, strengths: Floats, one_penalty: bool, centred: bool) -> Scaling:
+    """The solver's own coordinates. They also settle which of many equally good fits is meant."""
+    l2, standardize = fit.penalty_used
+    whitening, count = whiten(design, l2, standardize), design.count
+    turn = np.eye(whitening.load.shape[1])
+    ones = design.gram[-1] @ whitening.load  # the coordinates of a score that is 1 at every point
+    if design.intercept:  # they stay apart, as the program's own intercept
+        turn = np.linalg.svd(ones[None])[2][1:].T
+    if not turn.size:
+        raise DataError("The points all lie at one place, so a program would have no weights to fit.")
+    turn = turn * math.sqrt(count)
+    shares = None
+    if l2:
+        _, roots, axes = np.linalg.svd(strengths[:, None] * (whitening.to_user[:-1] @ turn))
+        turn, shares = turn @ axes.T, roots**2 / l2
+        if one_penalty:
+            turn, shares = turn / np.sqrt(np.maximum(shares, _NEGLIGIBLE_PENALTY * count / l2)), None
+
+    basis = design.basis
+    unscaled = Basis(basis.centres, [1.0] * len(basis.centres), basis.monomials.degree)
+    constant = np.eye(basis.size)[-1] if centred or whitening.unique else whitening.to_basis @ ones
+    return Scaling(
+        "mixed",
+        np.column_stack([whitening.to_basis @ turn, constant]),
+        basis.centres,
+        mix=unscaled.coefficients_from(basis) @ whitening.load @ turn,
+        unmix=np.column_stack([whitening.to_user @ turn, basis.to_user @ constant]),
+        shares=shares,
+    )
