@@ -1,6 +1,7 @@
 """The rows of a scene that take part in its fit."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -63,7 +64,7 @@ def rows_in_use(scene: Scene) -> Rows:
     gaps = y < 0 if scene.model.classifies else np.isnan(y)
     for column in columns:
         gaps |= column.gaps
-    in_table = np.flatnonzero(~gaps) if gaps.any() else np.arange(len(y))
+    in_table = np.flatnonzero(~gaps) if gaps.any() else _every_row(len(y))
     left_out = len(y) - len(in_table)
     kept = in_table if left_out else slice(None)
     X, y = np.stack([column.values[kept] for column in columns]).T, y[kept]
@@ -79,6 +80,11 @@ def rows_in_use(scene: Scene) -> Rows:
     if held_out is not None:
         train = Problem(X.T.compress(~held_out, axis=1).T, y[~held_out], used.classes)
     return Rows(used, train, in_table, held_out, class_codes, left_out)
+
+
+@lru_cache(maxsize=1)
+def _every_row(count: int) -> Ints:
+    return np.arange(count)
 
 
 def _held_out(ids: Ints, split: Split) -> Mask | None:

@@ -48,6 +48,15 @@ def short(name: str, longest: int = _LONGEST_NAME) -> str:
     return name if len(name) <= longest else name[: longest - 1] + "…"
 
 
+def distinct_parts(names: tuple[str, ...]) -> list[str]:
+    """Three or more names without the word they all start with: Iris-setosa would be cut to "Iris-…"."""
+    start = 0
+    if len(names) > 2:
+        ends = (end for end, letter in enumerate(names[0], start=1) if letter in " -_")
+        start = max((e for e in ends if all(n.startswith(names[0][:e]) and n[e:] for n in names)), default=0)
+    return [" ".join(name[start:].split()) for name in names]
+
+
 def output_name(result: Result) -> str:
     """What the model's output is called on an axis or in a readout."""
     fit = result.shown
@@ -65,7 +74,7 @@ def summarise(result: Result) -> Summary:
     fit, features = equation.fit, result.scene.features
     scores = ["z" if fit.model.classifies else "ŷ"]
     if fit.per_class:
-        scores = [f"z({short(name, 12)})" for name in fit.outcomes]
+        scores = [f"z({short(name, 12)})" for name in distinct_parts(fit.outcomes)]
     names = zip(variables(len(features)), features, strict=True)
     key = ", ".join(
         f"{x}\u00a0=\u00a0{short(name)}"

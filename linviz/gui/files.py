@@ -86,7 +86,8 @@ class Files(QObject):
         except AmbiguousTable as error:
             self._preview(name, read, path, str(error))
         except DataError as error:
-            box = ask(self._window, str(error), {Button.Open: lambda: self._preview(name, read, path)})
+            text = f"“{path.name if path else name}” could not be opened.\n\n{error}"
+            box = ask(self._window, text, {Button.Open: lambda: self._preview(name, read, path)})
             box.button(Button.Open).setText("Reading options…")
         except Cancelled:
             pass

@@ -7,38 +7,40 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
 
 from linviz.gui.commands import Commands
+from linviz.gui.panels.classes import ClassBar
 from linviz.gui.widgets import described, ems
 
-_WIDTH_FOR_WORDS = 92  # ems
+# The buttons that have words beside their icons, in the order in which they give them up for lack of room.
+_WORDED = ("Open", "Present", "Lessons", "Erase", "Select", "Brush", "Point", "Samples", "My line")
 
 
 class ToolBar(QToolBar):
-    def __init__(self, window: QWidget, commands: Commands, classes: QWidget) -> None:
+    def __init__(self, window: QWidget, commands: Commands, classes: ClassBar) -> None:
         super().__init__("Tools", window, movable=False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self._worded: list[QToolButton] = []
-        self._add(commands["Open"], worded=True)
+        self._classes = classes
+        self._buttons: dict[str, QToolButton] = {}
+        self._add(commands["Open"])
         self._add_menu(window, commands, "Samples", "Real tables, and generated points with live parameters.")
         for name in ("Undo", "Redo"):
             self._add(commands[name])
         self.addSeparator()
         for name in ("Point", "Brush", "Select", "Lasso", "Erase", "My line"):
-            self._add(commands[name], worded=name != "Lasso")
+            self._add(commands[name])
         self.addSeparator()
         self.addWidget(classes)
         for name in ("Pan", "Fit to data", "Lock points", "Table"):
             self._add(commands[name])
         self.addSeparator()
         self._add_menu(window, commands, "Lessons", "Guided lessons, and writing your own.")
-        self._add(commands["Present"], worded=True)
+        self._add(commands["Present"])
 
-    def _add(self, action: QAction, worded: bool = False) -> QToolButton:
+    def _add(self, action: QAction) -> QToolButton:
         self.addAction(action)
         button = self.widgetForAction(action)
         assert isinstance(button, QToolButton)
         button.setAccessibleName(action.iconText())
-        if worded:
-            self._worded.append(button)
+        self._buttons[action.iconText()] = button
         return button
 
     def _add_menu(self, window: QWidget, commands: Commands, title: str, tip: str) -> None:
@@ -46,7 +48,7 @@ class ToolBar(QToolBar):
         assert menu is not None
         action = QAction(title, self)
         commands.give_icon(action, title.lower())
-        button = described(self._add(action, worded=True), title, tip)
+        button = described(self._add(action), title, tip)
         action.triggered.connect(lambda: menu.popup(button.mapToGlobal(button.rect().bottomLeft())))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -55,7 +57,10 @@ class ToolBar(QToolBar):
 
     def fit_words(self) -> None:
         self.setIconSize(QSize(ems(1.45), ems(1.45)))
-        styles = Qt.ToolButtonStyle
-        roomy = self.width() >= ems(_WIDTH_FOR_WORDS)
-        for button in self._worded:
-            button.setToolButtonStyle(styles.ToolButtonTextBesideIcon if roomy else styles.ToolButtonIconOnly)
+        for name in _WORDED:
+            self._buttons[name].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        for name in _WORDED:
+            buttons = sum(button.sizeHint().width() + 1 for button in self._buttons.values())
+            if buttons + self._classes.width_for_names() + ems(3) <= self.width():
+                break
+            self._buttons[name].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)

@@ -151,7 +151,6 @@ class NumberBox(QDoubleSpinBox):
         self.setKeyboardTracking(False)
         self.setRange(low, high)
         self.setSingleStep(step)
-        self.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     @property

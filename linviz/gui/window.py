@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -46,12 +45,11 @@ from linviz.gui.places import preferences
 from linviz.gui.toolbar import ToolBar
 from linviz.gui.views import Views
 from linviz.gui.widgets import flush
+from linviz.gui.worker import share_the_processor
 from linviz.scene.starts import generated
 from linviz.scene.work import Work
 
 DEFAULT_SIZE = (1280, 800)
-# Python's default of 5 ms lets a solver's loop hold the GIL against every call that a frame makes.
-_SWITCH_INTERVAL = 0.0002
 
 
 class MainWindow(QMainWindow):
@@ -59,7 +57,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        sys.setswitchinterval(_SWITCH_INTERVAL)
+        share_the_processor()
         self.appearance = Appearance(self)
         self.document = document = Document(self)
         self.commands = Commands(self, self.appearance)
@@ -113,6 +111,7 @@ class MainWindow(QMainWindow):
         bind = Bindings(self, document)
         bind.follow(lambda scene: not scene.fits_plane, self._stage.setCurrentIndex)
         bind.follow(lambda scene: scene.display.table, self.table.setVisible)
+        bind.follow(lambda scene: scene.classes, lambda _: self.toolbar.fit_words())
         # Connected last, so that every panel has taken the result before it is painted.
         document.result_changed.connect(self._paint_result)
         document.committed.connect(self._show_title)

@@ -3,16 +3,28 @@
 from __future__ import annotations
 
 import math
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
+from threadpoolctl import threadpool_limits
 
 from linviz.analysis.result import Watch
 
 Job = Callable[[Watch], object]
+
+
+@cache
+def share_the_processor() -> None:
+    """Keep workers from holding up frames. This affects the whole process."""
+    # At Python's default of 5 ms, a solver's loop holds the GIL against every call that a frame makes.
+    sys.setswitchinterval(0.0002)
+    # BLAS's own threads spin while they wait, on the cores that the window and its worker need.
+    threadpool_limits(1, "blas")
 
 
 class Cancelled(Exception):

@@ -61,14 +61,16 @@ def _normal(result: Result) -> Floats:
 
 
 def paint_weight_vector(painter: Painter, result: Result, path: Floats) -> None:
-    """From the middle of the boundary in view. Only its direction is to scale."""
+    """From near one end of the boundary in view, away from the points. Only its direction is to scale."""
     if len(path) < 2:
         return
     style, normal = painter.style, _normal(result)
-    start = painter.at(*path[:2].T).mean(axis=0)
-    if result.scene.roles.y is None:
-        start[1] = painter.at(0, 0.75)[0, 1]
-    tip = start + normal * _ARROW_LENGTH * painter.point * style.weight
+    shaft = normal * _ARROW_LENGTH * painter.point * style.weight
+    ends = painter.at(*path[:2].T)
+    starts = np.array([[0.8, 0.2], [0.2, 0.8]]) @ ends
+    off_centre = np.abs((starts + shaft - painter.box.p0) / painter.box.size - 0.5).max(axis=1)
+    start = starts[off_centre.argmin()]
+    tip = start + shaft
     along, out = normal[::-1] * (-0.7, 0.7) * painter.em, normal * 0.7 * painter.em
     painter.line(np.array([start + along, start + along + out, start + out]), style.accent, 0.9)
     painter.arrow(start, tip, style.accent)

@@ -139,6 +139,8 @@ class Painter:
         edge_width: float = 0.8,
         alpha: float = 1.0,
     ) -> None:
+        if not len(pixels):
+            return
         reach = size * self.style.weight * self.point
         inside = (pixels > self.box.p0 - reach) & (pixels < self.box.p1 + reach)
         pixels = pixels[inside[:, 0] & inside[:, 1]]
@@ -162,11 +164,20 @@ class Painter:
         width, height = np.ceil(self.box.size * self.renderer.get_image_magnification() / cell)
         return max(1, int(height)), max(1, int(width))
 
-    def cover(self, colours: Array, cell: int = 1) -> None:
+    def cover(self, colours: Array, cell: int = 1, opaque: bool = False) -> None:
         """Cover the axes with packed RGBA colours of `image_shape(cell)`, from the bottom row up."""
-        if cell > 1:
-            colours = colours.repeat(cell, axis=1).repeat(cell, axis=0)
-        self.paste(colours.view(np.uint8).reshape(*colours.shape, 4), *self.box.p0)
+        wide = colours.repeat(cell, axis=1)
+        if opaque and isinstance(self.renderer, RendererAgg):  # nothing to blend, so no need for draw_image
+            left, bottom, right, top = self.box.extents.round().astype(int)
+            screen = np.asarray(self.renderer.buffer_rgba()).view(np.uint32)[::-1, :, 0][
+                bottom:top, left:right
+            ]
+            for offset in range(cell):
+                rows = screen[offset::cell]
+                rows[:] = wide[: len(rows), : rows.shape[1]]
+        else:
+            tall = wide.repeat(cell, axis=0)
+            self.paste(tall.view(np.uint8).reshape(*tall.shape, 4), *self.box.p0)
 
     def paste(self, rgba: Array, x: float, y: float) -> None:
         pen = self._pen(None, 0)

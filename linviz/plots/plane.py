@@ -77,14 +77,15 @@ class PlanePlot(Plot[PlaneState]):
         scene, result, points = data.scene, data.result, data.points
         size = marker_size(len(points))
         entries = self._class_entries(data) if data.standalone else []
+        path = self.model_path()
         if result is not None and result.shown is not None:
-            entries += self._paint_model(painter, data, result)
+            entries += self._paint_model(painter, data, result, path)
         entries += self._paint_others(painter, data)
         paint_halos(painter, painter.at(points.x[data.selected], points.y[data.selected]), size)
         self._cloud.paint(painter, points, data.held)
         if result is not None and result.shown is not None:
             if len(points) > MOST_DECORATED:  # the line must show through the crowd
-                self._paint_line(painter, result, self.model_path())
+                self._paint_line(painter, result, path)
             entries += self._paint_rings(painter, data, result, size)
         if not len(points) and not data.standalone and scene.my_line is None:
             painter.paragraph(_hint(scene), scale=1.15)
@@ -103,10 +104,10 @@ class PlanePlot(Plot[PlaneState]):
             entries.append(Entry("test set", self.style.muted, shape="o", hollow=True))
         return entries
 
-    def _paint_model(self, painter: Painter, data: PlaneState, result: Result) -> list[Entry]:
+    def _paint_model(self, painter: Painter, data: PlaneState, result: Result, path: Floats) -> list[Entry]:
         display, fit, limits = data.scene.display, result.shown, self.frame.limits
         assert fit is not None
-        path, entries = self.model_path(), []
+        entries = []
         decorated = len(result.rows) <= MOST_DECORATED
         if not fit.model.classifies:
             if decorated:
@@ -148,9 +149,9 @@ class PlanePlot(Plot[PlaneState]):
         """Around mistakes, support vectors, and the point that caused the step on show."""
         assert result.shown is not None
         assert result.evaluation is not None
-        style, rows, wrong, entries = self.style, result.rows, result.evaluation.wrong, []
-        if len(rows) > MOST_DECORATED:
+        if len(result.rows) > MOST_DECORATED:
             return []
+        style, rows, wrong, entries = self.style, result.rows, result.evaluation.wrong, []
         if result.shown.support_vectors is not None and result.shown is result.fit:
             pixels = painter.at(*data.places(result, rows.in_training[result.shown.support_vectors]))
             painter.markers(pixels, "s", size * 1.7 + 1, None, style.solid(_SUPPORT), 1.1)

@@ -16,7 +16,7 @@ from linviz.solver import Fit
 
 _SHADES = 128  # from the paper to one class's tint
 _REACH = 3.0  # units of score at which the tint is full
-_MOST_CELLS = 700_000  # scores in one frame; the wash is smooth, so larger cells do not show
+_MOST_CELLS = 130_000  # scores in one frame; the wash is smooth, so larger cells do not show
 
 
 def outcome_colours(result: Result) -> tuple[str, ...]:
@@ -45,7 +45,7 @@ def paint_shading(painter: Painter, result: Result, limits: Limits) -> None:
     fit = result.shown
     if fit is None or not fit.has_boundary:
         return
-    layers = 3 * len(fit.outcomes) if fit.per_class else 1
+    layers = len(fit.outcomes) / 2 if fit.per_class else 1
     cell = int(np.ceil(np.sqrt(np.prod(painter.image_shape()) * layers / _MOST_CELLS)))
     rows, columns = painter.image_shape(cell)
     full_rows, full_columns = painter.image_shape()
@@ -65,7 +65,7 @@ def paint_shading(painter: Painter, result: Result, limits: Limits) -> None:
         scores *= per_unit
         scores += _SHADES - result.cut * per_unit
         colours = np.concatenate([ramps[0, ::-1], ramps[1]]).take(_shades(scores, 2 * _SHADES), mode="clip")
-    painter.cover(colours if len(colours) == rows else colours.repeat(rows, axis=0), cell)
+    painter.cover(colours if len(colours) == rows else colours.repeat(rows, axis=0), cell, opaque=True)
 
 
 def _shades(values: Array, count: int) -> Array:

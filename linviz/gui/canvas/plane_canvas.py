@@ -122,6 +122,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         pointer = Pointer.of(event, self.plot)
         press, self.keyboard.cursor = Press(self.document, self.plot, pointer), None
         self._gesture = None
+        self.present_within(_WAIT_FOR_RESULT)
         if not pointer.inside:
             if event.dblclick:
                 self.axes_wanted.emit()
@@ -146,6 +147,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self._pointer = pointer if pointer.inside else None
         if self._gesture is not None and self._gesture.overtaken:
             self._gesture = None
+            self._refresh()
         if self._gesture is not None:
             self._gesture.move(pointer)
         else:

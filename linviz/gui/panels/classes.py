@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QColorDialog, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from linviz.analysis.numbers import counted
-from linviz.analysis.summary import short
+from linviz.analysis.summary import distinct_parts, short
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import Bindings
 from linviz.gui.dialogs.messages import ask_text, show_dialog
@@ -19,7 +19,7 @@ from linviz.gui.widgets import as_typed, described, flush
 from linviz.scene.class_edits import add_class, next_class_name, recolour_class, remove_class, rename_class
 from linviz.solver.settings import MAX_CLASSES
 
-_CHIP_PADDING = 40  # pixels: the marker and the frame
+_CHIP_PADDING = 38  # pixels: the marker and the frame
 
 
 class ClassBar(QWidget):
@@ -50,6 +50,13 @@ class ClassBar(QWidget):
         chip.customContextMenuRequested.connect(partial(self._pop_menu, code))
         return chip
 
+    def width_for_names(self) -> int:
+        return self._width_of([short(name, 12) for name in distinct_parts(self._document.scene.classes)])
+
+    def _width_of(self, texts: list[str]) -> int:
+        words = self.fontMetrics().horizontalAdvance("".join(texts))
+        return words + _CHIP_PADDING * len(texts) + self._add.sizeHint().width()
+
     def minimumSizeHint(self) -> QSize:
         return QSize(120, self._add.sizeHint().height())
 
@@ -74,12 +81,11 @@ class ClassBar(QWidget):
         """The fullest captions that there is room for."""
         scene = self._document.scene
         classes = list(zip(scene.classes, scene.class_counts.tolist(), strict=True))
-        room = self.width() - self._add.sizeHint().width() - _CHIP_PADDING * len(classes)
         choices = (
             [f"{short(name, 20)} · {count:,}" for name, count in classes],
-            *([short(name, longest) for name, _ in classes] for longest in (20, 12, 7)),
+            *([short(name, longest) for name in distinct_parts(scene.classes)] for longest in (20, 12, 7)),
         )
-        fitting = (texts for texts in choices if self.fontMetrics().horizontalAdvance("".join(texts)) <= room)
+        fitting = (texts for texts in choices if self._width_of(texts) <= self.width())
         texts = next(fitting, [""] * len(classes))
         styles = Qt.ToolButtonStyle
         for code, (chip, text, (name, count)) in enumerate(zip(self.chips, texts, classes, strict=False)):

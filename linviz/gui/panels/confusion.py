@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from linviz.analysis.summary import distinct_parts
 from linviz.gui.widgets import MUTED, described
 
 _TIP = "Rows are what the points are, and columns what the model calls them. The diagonal is right."
@@ -46,7 +47,7 @@ class ConfusionMatrix(QWidget):
             return
         size, metrics, palette = len(self.counts), self.fontMetrics(), self.palette()
         wordy = size <= _MOST_WITH_WORDS
-        names = _without_shared_start(self._names)
+        names = distinct_parts(self._names)
         sides = [f"is {name}" if wordy else name for name in names]
         left = min(max(map(metrics.horizontalAdvance, sides)) + 10, self.width() * 0.3)
         top, width, height = metrics.height() + 3, (self.width() - left) / size, self._row_height
@@ -73,11 +74,3 @@ class ConfusionMatrix(QWidget):
                     painter.fillRect(cell, QColor(self._tints[row]) if row == column else plain)
                     painter.setPen(palette.color(QPalette.ColorRole.WindowText if count else MUTED))
                     painter.drawText(cell, centred, f"{count:,}")
-
-
-def _without_shared_start(names: tuple[str, ...]) -> list[str]:
-    """Iris-setosa and Iris-virginica would both be cut to "Iris-…"."""
-    ends = (end for end, letter in enumerate(names[0], start=1) if letter in " -_")
-    start = max((end for end in ends if all(name.startswith(names[0][:end]) for name in names)), default=0)
-    cut = len(names) > _MOST_WITH_WORDS and all(name[start:] for name in names)
-    return [" ".join(name[start if cut else 0 :].split()) for name in names]

@@ -1,0 +1,63 @@
+import re
+import unicodedata
+
+import numpy as np
+import pytest
+
+from linviz.analysis.latex import equation_as_latex
+from linviz.analysis.numbers import number, percent
+from linviz.analysis.result import analyse
+from linviz.analysis.summary import readout, summarise
+from linviz.scene.class_edits import rename_class
+from tests.scenes import blobs, sample, scene_of
+
+
+def evaluated(text, **names):
+    """What a student would get from the text on screen."""
+    text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda power: f"**({power[0]})", text).replace("×", "*")
+    text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    return eval(re.sub(r"(?<=[\d)]) ?(?=[xu])", "*", text), names)
+
+
+@pytest.mark.parametrize("degree", [1, 2, 6, 10])
+@pytest.mark.parametrize(("start", "step"), [(0, 1), (1990, 1), (1.7e9, 60), (0, 1e-9)])
+def test_the_equation_on_screen_reproduces_the_curve(degree, start, step):
+    x, y = start + step * np.arange(30), np.sin(np.arange(30) / 4)
+    result = analyse(scene_of(x, y, "A" * 30, model="regression", degree=degree))
+    summary, names = summarise(result), {"x": x}
+    if summary.key.startswith("u = "):
+        names["u"] = evaluated(summary.key.splitlines()[0].removeprefix("u = "), x=x)
+    curve = result.evaluation.scored.scores
+    assert evaluated(summary.equation.removeprefix("ŷ = "), **names) == pytest.approx(
+        curve, abs=0.01 * np.ptp(curve)
+    )
+
+
+def test_the_boundary_in_both_forms():
+    boundary = summarise(analyse(sample("Fifteen points"))).boundary.replace("\xa0", " ")
+    assert boundary == "0.346 x₁ − 0.132 x₂ − 0.550 = 0\nx₂ = 2.615 x₁ − 4.157"
+
+
+def test_an_upright_boundary_has_no_slope():
+    scene = scene_of([1, 1, 2, 4, 5, 5], [0, 2, 1, 1, 0, 2], "AAABBB", model="least-squares")
+    assert summarise(analyse(scene)).boundary.splitlines()[1] == "x₁ = 3.000"
+
+
+def test_the_readout():
+    assert readout(analyse(sample("Three students")), [4.0]) == "z = 1.90, P(1) = 0.870 → “1”"
+
+
+def test_latex_keeps_names_as_text():
+    latex = equation_as_latex(analyse(rename_class(blobs(), 1, r"c$_\input{x}%")))
+    assert r"P(\text{c\$\_\textbackslash{}input\{x\}\%}) &=" in latex
+
+
+def test_numbers():
+    assert [number(v) for v in (0, 999.9, -0.012345, 1.5e-9, 2e7)] == [
+        "0",
+        "1000",
+        "−0.0123",
+        "1.50×10⁻⁹",
+        "2.00×10⁷",
+    ]
+    assert [percent(v) for v in (0, 0.0001, 0.5, 0.9996, 1)] == ["0%", "0.01%", "50%", "99.96%", "100%"]

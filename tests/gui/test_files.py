@@ -1,0 +1,278 @@
+"""Data in, figures out, and nothing lost."""
+
+import csv
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QProgressDialog
+
+from linviz.gui import files
+from linviz.gui.dialogs.preview import PreviewDialog
+from linviz.gui.hand import Hand
+from linviz.gui.places import recent_files
+from linviz.gui.recovery import INTERVAL, orphans
+from linviz.scene.class_edits import rename_class
+from linviz.scene.project_file import load_project
+from tests.gui.looking import answer, control, dialog, pick, words
+from tests.scenes import blobs, contents
+
+Button = QMessageBox.StandardButton
+TABLE = "height,weight,age,sex\n160,55,30,f\n170,60,NA,f\n175,80,41,m\n168,75,25,m\n172,66,52,f\n"
+
+
+@pytest.fixture
+def table_file(tmp_path):
+    path = tmp_path / "people.csv"
+    path.write_text(TABLE)
+    return path
+
+
+def choose_file(window, path):
+    box = dialog(window, QFileDialog)
+    box.setDirectory(str(path.parent))
+    box.findChild(QLineEdit, "fileNameEdit").setText(path.name)
+    box.accept()
+
+
+def paste(window, text):
+    QApplication.clipboard().setText(text)
+    window.commands["Paste"].trigger()
+    Hand(window).settle()
+
+
+def test_a_clear_file_opens_onto_the_canvas_and_columns_can_be_switched(qtbot, window, hand, table_file):
+    with qtbot.waitSignal(window.drawn) as drawn:
+        window.open(str(table_file))
+    assert (drawn.args[0].scene.features, dialog(window)) == (("height", "weight"), None)
+    assert recent_files() == [table_file]
+    pick(window, "y column", "age")
+    hand.settle()
+    hand.click((162, 50))
+    assert window.status.rows.text() == "5 points · 1 row left out for gaps · 1 added by hand"
+    pick(window, "y column", None)
+    hand.settle()
+    assert window.document.result.scene.features == ("height",)
+
+
+@pytest.mark.parametrize("name", ["missing.csv", "junk.csv", "junk.linviz"])
+def test_a_failed_open_leaves_the_work_as_it_was(window, hand, tmp_path, name):
+    hand.click((1, 1))
+    scene = window.document.scene
+    if name != "missing.csv":
+        (tmp_path / name).write_bytes(bytes(range(256)) * 4)
+    assert not window.open(tmp_path / name)
+    assert name in dialog(window, QMessageBox).text()
+    assert window.document.scene is scene
+
+
+def test_a_slow_open_can_be_cancelled(window, hand, table_file, monkeypatch):
+    def endless(path, options, watch, max_rows):
+        while True:
+            watch(0.5)
+
+    monkeypatch.setattr(files, "read_table", endless)
+    scene, finger = window.document.scene, QTimer(interval=1)
+    finger.timeout.connect(lambda: (box := dialog(window, QProgressDialog)) and box.close())
+    finger.start()
+    assert not window.open(table_file)
+    assert (window.document.scene, dialog(window)) == (scene, None)
+
+
+def test_an_ambiguous_file_goes_to_the_preview(window, hand, tmp_path):
+    (tmp_path / "a.csv").write_text("a;b\n1,234;2,500\n3,456;4,250\n5,678;7,125\n".replace(";", "\t"))
+    assert not window.open(tmp_path / "a.csv")
+    preview = dialog(window, PreviewDialog)
+    assert "1,234" in preview.message.text()
+    pick(preview, "Decimal mark", ",")
+    preview.accept()
+    assert window.document.scene.data["a"].values.tolist() == [1.234, 3.456, 5.678]
+
+
+def test_a_workbook_offers_its_sheets(window, hand, tmp_path):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for sheet, slope in ((book.active, 2), (book.create_sheet("Second"), 3)):
+        for row in (["x", "y"], *([x + 0.5, slope * x + 0.25] for x in range(5))):
+            sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    window.files.open(tmp_path / "a.xlsx")
+    pick(dialog(window), "Sheet", "Second")
+    dialog(window).accept()
+    hand.settle()
+    assert window.document.result.fit.weights == pytest.approx([3])
+
+
+def test_a_dropped_file_opens(window, table_file):
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(str(table_file))])
+    buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    window.dropEvent(QDropEvent(QPointF(500, 300), Qt.DropAction.CopyAction, dropped, *buttons))
+    Hand(window).settle()
+    assert window.document.work.name == "people"
+
+
+def test_a_pasted_matrix_and_then_its_classes(window):
+    paste(window, "X = [0.1,0.9;0.2,0.6;3.3,4.2;5.5,6.1];")
+    assert window.document.result.fit.model.name == "regression"
+    paste(window, "g = [1,2];")
+    assert "2 values for 4 rows" in window.status.hints.text()
+    paste(window, "g = [1,1,2,2];")
+    assert (window.document.scene.target, window.document.result.train.errors) == ("g", 0)
+
+
+def test_copied_points_paste_back_as_more_points(window, show):
+    scene = show(blobs(6)).scene
+    window.document.select(np.array([1, 2]))
+    window.commands["Copy"].trigger()
+    assert len(QApplication.clipboard().text().splitlines()) == 3
+    window.commands["Paste"].trigger()
+    assert window.document.scene.data["u"].values[6:].tolist() == scene.data["u"].values[1:3].tolist()
+    assert window.document.selected.tolist() == [6, 7]
+    QApplication.clipboard().clear()
+
+
+def test_save_never_overwrites_the_table_and_the_project_opens_again(window, hand, table_file):
+    window.open(table_file)
+    hand.settle()
+    hand.click((162, 78))
+    window.commands["Save"].trigger()
+    choose_file(window, table_file.with_name("people.csv.txt"))
+    saved = contents(window.document.scene)
+    assert (table_file.read_text(), window.isWindowModified()) == (TABLE, False)
+    window.commands["Two features"].trigger()
+    window.open(table_file.with_name("people.csv.txt.linviz"))
+    assert contents(window.document.scene) == saved
+
+
+@pytest.mark.parametrize("action", ["Two features", "Iris", "Moons", "Quit"])
+def test_unsaved_work_is_never_dropped_without_asking(window, hand, action):
+    hand.click((1, 1))
+    work = window.document.work
+    window.commands[action].trigger()
+    answer(window, Button.Cancel)
+    assert window.isVisible()
+    assert window.document.work is work
+    window.commands[action].trigger()
+    answer(window, Button.Discard)
+    assert window.document.work is not work or not window.isVisible()
+
+
+def test_a_failed_save_keeps_the_window_open(window, hand, tmp_path):
+    hand.click((1, 1))
+    window.document.work.path = tmp_path / "gone" / "a.linviz"
+    window.close()
+    answer(window, Button.Save)
+    assert "could not be written" in dialog(window, QMessageBox).text()
+    assert window.isVisible()
+    assert window.document.work.modified
+
+
+def test_opening_from_a_script_sets_unsaved_work_aside(window, hand, table_file):
+    hand.click((1, 1))
+    window.open(table_file)
+    window.files.recovery.wait()
+    window.commands["Recover unsaved work"].trigger()
+    answer(window, Button.Yes)
+    assert len(window.document.scene.data) == 1
+
+
+CRASH = """
+import os, sys
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from linviz.gui import MainWindow
+from linviz.gui.hand import Hand, wait_until
+from linviz.gui.places import home
+application, windows = QApplication([]), []
+for count in (1, 2):
+    windows.append(MainWindow())
+    windows[-1].show()
+    hand = Hand(windows[-1])
+    hand.settle()
+    for x in range(count):
+        hand.click((x + 1, 1))
+wait_until(lambda: len(list(home().glob("recovery/*.linviz"))) == 2)
+for window in windows:
+    window.files.recovery.wait()
+    window.files.recovery.catch_up()
+    window.files.recovery.wait()
+os.kill(os.getpid(), 9)
+"""
+
+
+def test_after_a_kill_the_work_of_both_windows_is_offered_back(qtbot, make_window):
+    assert 2 * INTERVAL < 5000
+    assert subprocess.run([sys.executable, "-c", CRASH]).returncode in (-9, 9)
+    counts = set()
+    for window in (make_window(), make_window()):
+        window.resume()
+        qtbot.waitUntil(lambda window=window: dialog(window) is not None)
+        answer(window, Button.Yes)
+        assert window.document.work.modified
+        counts.add(len(window.document.scene.data))
+    assert counts == {1, 2}
+
+
+def test_a_living_window_keeps_its_copy_to_itself_and_removes_it_when_saved(window, hand, home, tmp_path):
+    recovery = window.files.recovery
+    hand.press((1, 1))  # even a gesture that has not ended is kept
+    recovery.catch_up()
+    recovery.wait()
+    (copy,) = home.glob("recovery/*.linviz")
+    assert len(load_project(copy).steps[0].scene.data) == 1
+    assert not list(orphans())
+    hand.release()
+    window.files.save_to(tmp_path / "a.linviz", window.document.work)
+    recovery.catch_up()
+    recovery.wait()
+    assert not list(home.glob("recovery/*"))
+
+
+def test_the_layout_is_remembered(make_window):
+    first = make_window()
+    first.resume()
+    first.resize(760, 640)
+    first.close()
+    second = make_window()
+    second.resume()
+    assert second.height() == 640
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_the_figure_is_exported(window, show, tmp_path, suffix, start):
+    show(blobs())
+    window.commands["Export figure"].trigger()
+    choose_file(window, tmp_path / f"a.{suffix}")
+    assert (tmp_path / f"a.{suffix}").read_bytes().startswith(start)
+
+
+def test_the_clipboard_takes_the_figure_the_equation_and_the_program(window, show):
+    show(blobs())
+    window.commands["Copy figure"].trigger()
+    assert QApplication.clipboard().image().width() > 1000
+    window.commands["Copy equation as LaTeX"].trigger()
+    assert "x_{1}" in QApplication.clipboard().text()
+    window.commands["Export as a program"].trigger()
+    assert "import numpy" in dialog(window).text.toPlainText()
+
+
+@pytest.mark.filterwarnings("ignore:Glyph")
+@pytest.mark.parametrize("name", ["$a$", "<b>", "_x", "=1+1", 'it\'s "x"', "合格", "a&b {0}"])
+def test_users_text_stays_text(window, show, tmp_path, name):
+    show(rename_class(blobs(), 1, name))
+    assert f"“{name}” when P({name})" in words(window.controls)
+    assert control(window, f"Class {name}").text().replace("&&", "&").startswith(name)
+    window.exports.figure(tmp_path / "a.svg")
+    escaped = name.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    assert f"<!-- {escaped} -->" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+    window.exports.predictions(tmp_path / "a.csv")
+    rows = list(csv.reader(Path(tmp_path / "a.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert rows[0][:4] == ["u", "v", "kind", "predicted"]
+    assert rows[2][2].lstrip("'") == name
+    assert not rows[2][2].startswith("=")

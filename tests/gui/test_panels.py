@@ -1,0 +1,181 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QInputDialog,
+    QScrollBar,
+    QTextBrowser,
+)
+
+from linviz.data.generators import GENERATORS
+from linviz.gui.app import Mishaps
+from linviz.gui.dialogs.generate import GeneratorDialog
+from linviz.gui.hand import Hand
+from linviz.gui.widgets import NumberBox
+from linviz.scene.samples import SAMPLES
+from tests.gui.looking import control, dialog, pick, pixels, words
+from tests.scenes import blobs, sample
+
+
+def visible_names(window):
+    return {
+        widget.accessibleName()
+        for widget in window.controls.findChildren(QAbstractSpinBox)
+        if widget.isVisible()
+    }
+
+
+def test_the_options_follow_the_model(window, show):
+    show(blobs())
+    assert visible_names(window) == {"Threshold", "Degree", "Penalty λ"}
+    pick(window, "Training", "minibatch")
+    assert visible_names(window) == {"Threshold", "Degree", "Penalty λ", "Rate", "Epochs", "Batch", "Seed"}
+    pick(window, "Model", "svm")
+    assert visible_names(window) == {"Threshold", "Degree", "Cost C"}
+
+
+def test_the_penalty_slider_is_logarithmic_and_ends_at_zero(window, show):
+    show(blobs())
+    slider, seen = control(window, "Penalty λ slider"), []
+    for notch in (-20, 0, 40, slider.minimum()):
+        slider.setValue(notch)
+        seen.append(window.document.scene.settings.l2)
+    assert seen == [0.1, 1, 100, 0]
+
+
+def test_the_loss_is_summed_or_mean_as_chosen(window, hand, show):
+    show(sample("Three students"))
+    assert "1.05\nsummed log loss" in words(window.results)
+    pick(window, "Training", "exact")
+    pick(window, "Loss", "mean")
+    hand.settle()
+    assert "mean log loss" in words(window.results)
+
+
+@pytest.mark.parametrize(("typed", "value"), [("1e-9", 1e-9), ("0,25", 0.25), ("−3", -3), ("abc", 7)])
+def test_numbers_are_taken_as_people_type_them(qtbot, typed, value):
+    box = NumberBox()
+    qtbot.addWidget(box)
+    box.setValue(7)
+    box.lineEdit().setText(typed)
+    box.interpretText()
+    assert box.value() == value
+
+
+def test_classes_are_added_renamed_and_removed(window, hand, show):
+    show(blobs())
+    control(window, "Add a class").click()
+    hand.click((9, 1))
+    assert window.document.result.fit.outcomes == ("A", "B", "C")
+    window.commands["Rename the active class"].trigger()
+    dialog(window, QInputDialog).setTextValue("cats")
+    dialog(window, QInputDialog).accept()
+    pick(window, "Positive class", "cats")
+    hand.settle()
+    assert window.document.result.fit.outcomes == ("not cats", "cats")
+    window.commands["Remove the active class"].trigger()
+    assert (window.document.scene.classes, len(window.document.scene.data)) == (("A", "B"), 40)
+
+
+def test_the_table_edits_sorts_and_shares_its_selection(qtbot, window, hand, show):
+    show(blobs(8))
+    window.commands["Table"].trigger()
+    hand.settle()
+    table, model, document = window.table, window.table.columns, window.document
+    headings = [model.headerData(c, Qt.Orientation.Horizontal) for c in range(model.columnCount())]
+    assert headings == ["u", "v", "kind", "predicted", "score", "P(B)"]
+    table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.DescendingOrder)
+    largest = int(document.scene.data["u"].values.argmax())
+    qtbot.mouseClick(
+        table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(model.index(0, 0)).center()
+    )
+    assert document.selected.tolist() == [largest]
+    model.setData(model.index(0, 0), "0.5")
+    hand.settle()
+    assert document.result.scene.data["u"].values[largest] == 0.5
+    hand.click(tuple(document.scene.data[name].values[0] for name in "uv"))
+    assert np.flatnonzero(model.marked).tolist() == [0]
+
+
+@pytest.mark.parametrize("title", [sample.title for sample in SAMPLES])
+def test_every_sample_opens_with_a_fit(window, hand, title):
+    window.commands[title].trigger()
+    hand.settle()
+    assert (window.document.work.name, window.document.result.fit.usable) == (title, True)
+
+
+def test_every_generator_follows_its_parameters(window, hand):
+    for generator in GENERATORS.values():
+        window.document.work.saved_state = window.document.work.state
+        window.commands[generator.title].trigger()
+        count = next(parameter for parameter in generator.parameters if parameter.name == "n")
+        control(dialog(window, GeneratorDialog), count.title).setValue(123)
+        hand.settle()
+        assert len(window.document.result.rows) == 123
+        assert window.document.result.fit.model.classifies != generator.regression
+
+
+def test_every_control_has_a_name_and_a_tooltip(window, show):
+    show(blobs(optimizer="minibatch", epochs=2))
+    window.commands["My line"].trigger()
+    kinds = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox)
+    controls = [
+        w
+        for kind in kinds
+        for w in window.findChildren(kind)
+        if w.isVisible() and not isinstance(w, QScrollBar)
+    ]
+    assert len(controls) > 40
+    assert not [widget for widget in controls if not (widget.accessibleName() and widget.toolTip())]
+
+
+def test_no_two_commands_share_a_key(window):
+    keys = [key.toString() for action in window.actions() for key in action.shortcuts()]
+    assert len(keys) == len(set(keys)) > 20
+
+
+def test_the_theme_and_text_size_reach_the_plots_and_are_remembered(make_window):
+    window = make_window()
+    size = window.font().pointSizeF()
+    window.appearance.set_theme("dark")
+    window.appearance.set_text_size(135)
+    second = make_window()
+    for each in (window, second):
+        Hand(each).settle()
+        assert pixels(each.canvas).mean() < 60 > pixels(each.controls).mean()
+        assert each.font().pointSizeF() == pytest.approx(1.35 * size)
+
+
+def test_presenting_keeps_only_what_an_audience_needs(qtbot, window, hand, show):
+    show(blobs())
+    window.commands["Present"].trigger()
+    hand.settle()
+    assert window.isFullScreen()
+    assert not window.toolbar.isVisible()
+    assert not window.results.isVisible()
+    assert visible_names(window) == {"Threshold"}
+    assert "correct" in words(window.controls)
+    qtbot.keyClick(window.canvas, Qt.Key.Key_Escape)
+    assert window.toolbar.isVisible()
+    assert not window.isFullScreen()
+
+
+@pytest.mark.parametrize(
+    ("command", "text"), [("User guide", "threshold"), ("Keyboard shortcuts", "Fit to data")]
+)
+def test_help(window, command, text):
+    window.commands[command].trigger()
+    assert text in dialog(window).findChild(QTextBrowser).toPlainText()
+
+
+def test_an_unexpected_error_is_shown_and_logged_and_the_work_is_kept(qtbot, window, hand, home):
+    hand.click((1, 1))
+    Mishaps(window).report(KeyError, KeyError("oops"), None)
+    qtbot.waitUntil(lambda: dialog(window) is not None)
+    window.files.recovery.wait()
+    assert "oops" in (home / "linviz.log").read_text()
+    assert len(list(home.glob("recovery/*.linviz"))) == 1

@@ -1,0 +1,39 @@
+import math
+import threading
+
+import pytest
+from PySide6.QtCore import QObject
+
+from linviz.gui.hand import wait_until
+from linviz.gui.worker import Worker
+
+
+@pytest.fixture
+def worker(qapp):
+    owner = QObject()
+    worker = Worker(owner)
+    worker.results = []
+    worker.done.connect(worker.results.append)
+    yield worker
+    worker.close()
+
+
+def test_a_new_job_replaces_the_waiting_one_and_a_patient_one_lets_the_first_finish(worker):
+    go = threading.Event()
+    worker.submit(lambda watch: (go.wait(), watch(0.5), "first")[-1])
+    for name in ("second", "third"):
+        worker.submit(lambda watch, name=name: name, patience=math.inf)
+    go.set()
+    wait_until(lambda: worker.idle)
+    assert worker.results == ["first", "third"]
+
+
+def test_a_job_gives_way_to_the_next(worker):
+    def endless(watch):
+        while True:
+            watch(0)
+
+    worker.submit(endless)
+    worker.submit(lambda watch: "next")
+    wait_until(lambda: worker.idle)
+    assert worker.results == ["next"]

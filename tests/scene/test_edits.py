@@ -1,0 +1,93 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from linviz.analysis.result import analyse
+from linviz.data.dataset import Column, Dataset
+from linviz.data.errors import DataError
+from linviz.scene import class_edits, edits
+from linviz.scene.heights import class_at_height, class_heights, limits_around_data
+from linviz.scene.scene import Roles
+from tests.scenes import blobs, sample, scene_of
+
+
+def labels(scene):
+    return [scene.classes[code] for code in scene.codes]
+
+
+def test_renaming_a_class_keeps_its_points_its_look_and_the_fit():
+    scene = blobs()
+    renamed = class_edits.rename_class(scene, 0, "zebra")
+    assert labels(renamed) == [label.replace("A", "zebra") for label in labels(scene)]
+    assert renamed.class_looks[1] == replace(scene.class_looks[0], name="zebra")
+    assert analyse(renamed).fit.weights == pytest.approx(analyse(scene).fit.weights)
+
+
+@pytest.mark.parametrize("name", ["", " ", "b"])
+def test_a_class_name_must_be_new(name):
+    with pytest.raises(DataError):
+        class_edits.rename_class(blobs(), 0, name)
+
+
+def test_classes_come_and_go_without_changing_the_others():
+    scene = blobs(30, "ACD")
+    more = class_edits.add_class(scene, "B")
+    assert labels(more) == labels(scene)
+    assert len({look.shape for look in more.class_looks}) == 4
+    fewer = class_edits.remove_class(more, 2)
+    assert labels(fewer) == [label for label in labels(scene) if label != "C"]
+    assert fewer.class_looks[-1] == scene.class_looks[-1]
+
+
+def test_there_are_at_most_ten_classes():
+    with pytest.raises(DataError, match="10 classes"):
+        class_edits.add_class(blobs(20, "ABCDEFGHIJ"), "K")
+
+
+def test_a_table_without_classes_gets_a_class_column():
+    scene = class_edits.add_class(sample("Anscombe's quartet I"), "B")
+    assert scene.class_counts.tolist() == [11, 0]
+
+
+def test_typed_cells():
+    scene = edits.type_cell(blobs(4), 0, "u", "1,5")
+    scene = edits.type_cell(edits.type_cell(scene, 1, "kind", " a "), 2, "kind", "new")
+    assert scene.data["u"].values[0] == 1.5
+    assert labels(scene) == ["A", "A", "new", "B"]
+    with pytest.raises(DataError, match="twelve"):
+        edits.type_cell(scene, 0, "u", "twelve")
+
+
+def test_picking_the_other_axis_swaps_them():
+    scene = edits.assign_column(blobs(), "x", "v")
+    assert scene.roles == Roles("v", "u", "kind")
+    assert scene.display.limits is None
+
+
+def test_appended_rows_keep_their_labels():
+    other = Dataset.of(
+        [Column.of_numbers("u", [1]), Column.of_numbers("v", [2]), Column.of_codes("kind", [0], ["0"])]
+    )
+    assert labels(edits.append_table(blobs(2), other)) == ["A", "B", "0"]
+
+
+def test_another_model_resets_the_threshold_and_another_degree_does_not():
+    scene = replace(blobs(), threshold=0.7)
+    assert scene.solving(degree=2).threshold == 0.7
+    assert scene.solving(model="lda").threshold is None
+
+
+def test_heights_follow_the_positive_class():
+    scene = scene_of([1, 2, 3], None, "ABC")
+    assert class_heights(scene).tolist() == [0, 0.5, 1]
+    assert class_heights(scene.solving(positive="B")).tolist() == [0, 1, 0]
+    assert class_at_height(scene.solving(positive="B"), 0.1, preferred=2) == 2
+    assert class_at_height(scene, 0.6, preferred=0) == 1
+
+
+@pytest.mark.parametrize(
+    "x", [[0, 0], [1e9, 1e9], [1e-12, 2e-12], [1.7e9, 1.7e9 + 1], [-1e300, 1e300], [np.nan] * 2]
+)
+def test_limits_around_any_data_can_be_drawn(x):
+    assert limits_around_data(scene_of(x, x, "AB")).drawable

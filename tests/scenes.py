@@ -1,0 +1,48 @@
+"""Small scenes that tests start from."""
+
+import numpy as np
+
+from linviz.data.dataset import Column, Dataset
+from linviz.scene.display import Display, Limits
+from linviz.scene.samples import SAMPLES
+from linviz.scene.scene import Roles, Scene
+from linviz.solver import Settings
+
+PLANE = Limits((0.0, 10.0), (0.0, 10.0))
+
+
+def scene_of(x, y, labels, limits=PLANE, **settings):
+    """`y` may be None for one feature, and `labels` a string of one-letter classes."""
+    names = sorted(set(labels))
+    columns = [Column.of_numbers("u", x), *([] if y is None else [Column.of_numbers("v", y)])]
+    columns.append(Column.of_codes("kind", [names.index(label) for label in labels], names))
+    roles = Roles("u", None if y is None else "v", "kind")
+    return Scene(
+        Dataset.of(columns), roles, Settings(**settings), display=Display(None if y is None else limits)
+    )
+
+
+def blobs(count=40, classes="AB", seed=1, **settings):
+    """Overlapping classes around the middle of a 0 to 10 plane."""
+    codes = np.arange(count) % len(classes)
+    angles = np.pi * 1.25 + 2 * np.pi * codes / len(classes)
+    x, y = (
+        5
+        + 1.5 * np.array([np.cos(angles), np.sin(angles)])
+        + np.random.default_rng(seed).normal(0, 1.2, (2, count))
+    )
+    return scene_of(x, y, [classes[code] for code in codes], **settings)
+
+
+def sample(title):
+    return next(sample for sample in SAMPLES if sample.title == title).scene()
+
+
+def contents(scene):
+    """Equal for two scenes exactly when they are the same to the bit."""
+    data = scene.data
+    columns = [
+        (c.name, c.values.dtype, c.values.tobytes(), c.labels, c.strays, c.names_rows) for c in data.columns
+    ]
+    fields = {name: getattr(scene, name) for name in Scene.__dataclass_fields__ if name != "data"}
+    return fields, columns, data.ids.tolist(), data.origins.tolist()
