@@ -61,7 +61,7 @@ def descend(task: Task, optimum: Solution) -> Solution:
     )
     if not (overflowed or path.losses[-1] > path.losses[0] * (1 + 1e-12)):
         return _judged(task, path, optimum)
-    fault = f"overflowed after {_steps_text(path)}" if overflowed else "ended above its starting loss"
+    fault = f"overflowed at step {path.total_steps + 1:,}" if overflowed else "ended above its starting loss"
     message = (
         f"The descent {fault} because the learning rate is too high; "
         f"a rate of {_safe_rate(task, terms, batch):g} would work."

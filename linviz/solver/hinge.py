@@ -11,6 +11,7 @@ Mask = NDArray[np.bool_]
 _DIRECT_POINTS = 2000
 _MAX_STEPS = 150
 _GAP = 1e-16  # relative to the objective
+_GOOD_GAP = 1e-9  # below this, a gap that no longer shrinks is rounding
 _TO_BOUNDARY = 0.995
 
 
@@ -72,6 +73,7 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
     primal, dual = state[:2], state[2:]
     change = np.empty_like(state)
     best, least = point, np.inf
+    gaps: list[float] = []
     for _ in range(_MAX_STEPS):
         progress()
         margins, pull = point.dot(points), penalty * point
@@ -81,7 +83,9 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
         smooth = min(objective, point.dot(pull) / 2 + costs.dot(primal[1]))
         if smooth <= least * (1 + 1e-13):
             best, least = point, smooth
-        if not gap > _GAP * smooth:
+        gaps.append(gap)
+        stuck = len(gaps) > 4 and gaps[-5] < min(_GOOD_GAP * smooth, 2 * min(gaps[-4:]))
+        if not gap > _GAP * smooth or stuck:
             break
         ratios = primal / dual
         weights = 1 / (ratios[0] + ratios[1])

@@ -7,12 +7,12 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from linviz.solver.basis import Basis
+from linviz.solver.basis import MAX_EXPONENT, Basis
 from linviz.solver.coding import Coding
 from linviz.solver.design import Design, Progress
 from linviz.solver.losses import Loss
 from linviz.solver.path import TrainingPath
-from linviz.solver.problem import Floats, Ints, Problem
+from linviz.solver.problem import Floats, Ints, Problem, SolverError
 from linviz.solver.settings import DEFAULTS, Optimizer, Settings
 from linviz.solver.whitening import Whitening
 
@@ -112,6 +112,8 @@ class Task:
             start += np.reshape(self.settings.start, self.shape)
         if not self.settings.intercept:
             start[..., -1] = 0.0
+        if not np.abs(start @ self.design.basis.from_user.T).max() < 10.0**MAX_EXPONENT:
+            raise SolverError(f"The starting weights give scores beyond 1e{MAX_EXPONENT}. Start nearer to 0.")
         return start
 
 

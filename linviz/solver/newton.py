@@ -107,8 +107,12 @@ def _advance(
     if reach < 0.5 or -there.downhill.dot(step) <= (0.1 * promise if reach < 4 else 0.0):
         return ahead, there
     before = objective.value(point)
-    for halvings in range(60):
-        ahead = point + step / 2**halvings
+    # Where every point is far from the boundary the Hessian all but vanishes, and the step is absurd.
+    room = 100 * (math.hypot(*point.tolist()) + math.sqrt(objective.design.count))
+    share = min(room / math.hypot(*step.tolist()), 1.0)
+    for _ in range(60):
+        ahead = point + share * step
         if objective.value(ahead) <= before * (1 + 1e-15):
-            return ahead, objective.derivatives(ahead) if halvings else there
+            return ahead, there if share == 1 else objective.derivatives(ahead)
+        share /= 2
     return None

@@ -136,3 +136,11 @@ def test_the_watcher_sees_progress_and_can_cancel(settings):
         solve(problem_for("logistic", 2), settings, watch=watch)
     assert seen == sorted(seen)
     assert seen[-1] < 1e-3
+
+
+@pytest.mark.parametrize("start", [(30, 10), (-900, 400)])
+def test_newton_returns_from_a_start_where_the_loss_is_straight(start):
+    x, y = [1, 2, 3, 4], [0, 1, 0, 1]
+    result = fit(x, y, optimizer="newton", start=start)
+    assert result.status == "ok"
+    assert_allclose(parameters(result), parameters(fit(x, y)))

@@ -35,7 +35,6 @@ _MODEST = 300.0  # coordinates beyond this are a worse start than none
 _SQUEEZED = 1e6  # how much farther out than the points in play an outlier must be to stall the search
 _MAX_REWHITENINGS = 5
 _MAX_SHOWN_STEPS = 25
-_FIRM = 1e9
 _WARM_STEPS = 12
 _WARM_SETTLED = 1e-3  # on a loose bound of the step: the error left in the weights is near 1e-8
 
@@ -115,12 +114,10 @@ def _resumed_search(task: Task) -> tuple[Likelihood, Iterate] | None:
     objective = _likelihood(task, memory.whitening)
     run = iterates(objective, memory.point, testing=not task.settings.l2, settled=_WARM_SETTLED, white=False)
     *_, end = islice(run, _WARM_STEPS)
-    return (objective, end) if _is_firm(end) else None
-
-
-def _is_firm(end: Iterate) -> bool:
-    """Whether a search ended at an optimum so well determined that every start would lead to the same."""
-    return end.covariance is not None and bool(np.vdot(end.covariance, end.covariance) < _FIRM**2)
+    # A modest inverse Hessian shows that the old coordinates still suit the points.
+    if end.covariance is None or not np.vdot(end.covariance, end.covariance) < 1e12:
+        return None
+    return objective, end
 
 
 def _warm_end(task: Task, objective: Likelihood) -> Iterate | None:
@@ -218,7 +215,7 @@ def _penalised_optimum(objective: Likelihood, warm: Floats | None, guess: Floats
     """The optimum from the earlier fit if that is quick, and otherwise from the guess."""
     if warm is not None:
         *_, end = islice(iterates(objective, objective.locate(warm), testing=False), 2 * _WARM_STEPS)
-        if _is_firm(end):
+        if end.verdict == "optimum":
             return end.point
     start = objective.first_guess() if guess is None else objective.locate(guess)
     return minimise(objective, start, testing=False).point
