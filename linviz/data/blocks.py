@@ -48,10 +48,10 @@ class BlockParser:
                 frame = self._frame(waiting, line)
             except _OpenQuote as error:  # a cell with a line break goes on in the next block
                 open_line = line + error.row
-                if len(waiting) > _LONGEST_CELL:
+                if len(waiting) - len(block) > _LONGEST_CELL:
                     break
                 continue
-            columns = [self._cells(frame[j]) for j in range(self._width)]
+            columns = [self._cells(series) for _, series in frame.items()]
             grid = Grid(columns, np.arange(line, line + len(frame) - 1, dtype=np.int32))
             if self.quote in waiting and waiting.count("\n") > len(grid):
                 self._check_swallowed_rows(grid)
@@ -123,6 +123,7 @@ class BlockParser:
         lines = block.removesuffix("\n").split("\n")
         if len(lines) != len(grid):  # some cell holds a line break
             return filled
-        for row in np.flatnonzero(~filled).tolist():
+        written = np.fromiter(map(bool, lines), bool, len(lines))
+        for row in np.flatnonzero(written & ~filled).tolist():
             filled[row] = bool(lines[row].strip(f" \t\xa0{self.separator}{self.quote}"))
         return filled

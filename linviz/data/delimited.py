@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from linviz.data.assembly import assemble
 from linviz.data.blocks import BlockParser
@@ -36,6 +36,8 @@ def read_delimited(blocks: Iterator[str], options: ReadOptions, watch: Watch, ma
     """`blocks` end at line ends, and the first holds the top of the table. `watch` follows the last step."""
     first = next(blocks, "")
     parser, body = (_open_arff if is_arff(first) else _open_plain)(first, blocks, options)
+    if max_rows is None:  # each block has a cost for each column, so wide tables take several at once
+        body = _joined(body, 1 + parser.layout.width // 30)
     parts, count = [], 0
     for part in parser.grids(body):
         parts.append(part)
@@ -97,6 +99,11 @@ def _layout(rows: list[Row], commented: str, header: bool | None, separator: str
             if len(names) == plain.width and plain.start == start and Kind.NUMBER not in map(kind_of, names):
                 return replace(plain, names=names)
     return layout
+
+
+def _joined(blocks: Iterator[str], count: int) -> Iterator[str]:
+    for first in blocks:
+        yield "".join([first, *islice(blocks, count - 1)])
 
 
 def _top(block: str) -> str:

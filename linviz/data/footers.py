@@ -94,11 +94,11 @@ def _is_footer(grid: Grid, position: int, layout: Layout, decimal: str) -> bool:
     if any(row[:first]) or layout.width == 1:
         return False
     if Kind.NUMBER not in kinds:
-        sentence = first in layout.numeric or ":" in row[first] or row[first].count(" ") > 1
+        text = row[first]
+        sentence = ":" in text or text.count(" ") > 1 or kinds.count(Kind.WORD) > 1
+        lone = first in layout.numeric and (incomplete or " " in text)
         marked_gaps = any(cell and kind_of(cell) is Kind.GAP for cell in row)
-        return not marked_gaps and bool(
-            apart or any(row[layout.width :]) or (sentence and (incomplete or " " in row[first]))
-        )
+        return not marked_gaps and bool(apart or any(row[layout.width :]) or sentence or lone)
     prose = len(words) > 1 and (apart or any(row[layout.width :]) or kinds.count(Kind.WORD) > 1)
     return row[first].endswith(":") or (first in layout.numeric and bool(prose))
 

@@ -64,7 +64,7 @@ class _Head:
         usual = [i for i in lower if len(self.rows[i]) == self.length]
         self.width = max(len(self.kinds[i]) for i in usual)
         self.fill = sorted(len(_filled(self.rows[i])) for i in usual)[len(usual) // 2]
-        tally = Counter((j, kind) for i in lower for j, kind in enumerate(self.kinds[i]))
+        tally = Counter((j, kind) for i in usual for j, kind in enumerate(self.kinds[i]))
         self.numeric = [j for j in range(self.width) if tally[j, Kind.NUMBER] > tally[j, Kind.WORD]]
         self.textual = [j for j in range(self.width) if j not in self.numeric and tally[j, Kind.WORD]]
 
@@ -171,14 +171,17 @@ def _name_row(head: _Head, above: list[int], separator: str | None) -> int | Non
         return min(len(set(_filled(head.rows[i]))), head.width)
 
     def fits(i: int) -> bool:
-        if separator == " ":
-            return len(head.rows[i]) in (head.width, head.width - 1) and head.rows[i][-1] != "="
-        return not head.is_caption(i) or (len(head.rows[i]) == head.length and not head.rows[i][0])
+        row = head.rows[i]
+        if head.is_caption(i):  # but a lone name may follow the empty one of the row names
+            return len(row) == head.length and not row[0]
+        return (
+            separator != " " or len(row) == head.width or (len(row) == head.width - 1 and i + 1 in head.rows)
+        )
 
     candidates = [i for i in above if head.is_wordy(i) and fits(i)][-3:]
     if len(candidates) > 1 and candidates[-2] == candidates[-1] - 1:
         cells = [cell for cell in _filled(head.rows[candidates[-1]]) if kind_of(cell) is not Kind.GAP]
-        if 2 * sum(_UNIT.fullmatch(cell[:40]) is not None for cell in cells) >= len(cells):
+        if 2 * sum(_UNIT.fullmatch(cell[:40]) is not None for cell in cells) > len(cells):
             candidates.pop()
     # One name may be missing: that of the row names.
     return max(candidates, key=lambda i: (min(names(i) + (not head.rows[i][0]), head.width), i), default=None)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 
 from linviz.data.cells import spelling_of
@@ -9,6 +10,8 @@ from linviz.data.errors import DataError
 from linviz.data.grid import Row
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")  # the first wins a tie
+_DIGIT = re.compile(r"\d")
+_NUMBERED_LABEL = re.compile(r"[^\W\d]+ \d+")  # such as "group 1"
 _SAMPLE_LINES = 40
 _SAMPLE_CELLS = 30
 
@@ -27,10 +30,11 @@ def split_rows(text: str, separator: str, quote: str = '"') -> list[tuple[Row, i
 def find_separator(text: str) -> str:
     """The separator that gives rows of one length and leaves the numbers whole.
 
-    Dialect sniffers do not know that the comma in 1,5 may belong to the number, which is the hard case.
+    Dialect sniffers stumble on the hard cases: decimal commas, runs of spaces, and titles.
     """
     lines = [line for line in text.split("\n") if line.strip()]
-    sample = "\n".join(line[:2_000] for line in lines[-_SAMPLE_LINES:])
+    numbered = [line for line in lines if _DIGIT.search(line)]  # titles and remarks often have none
+    sample = "\n".join(line[:2_000] for line in (numbered if len(numbered) > 2 else lines)[-_SAMPLE_LINES:])
     if lines and spelling_of(lines[0].strip()) is None and not any(s in lines[0] for s in ",; "):
         below = [spelling_of(line.strip()) for line in lines[1:]]
         if below and all(below):
@@ -55,8 +59,9 @@ def _score(sample: str, separator: str) -> float:
         return 0
     # A cell such as "5;2" or "3 a" shows that another separator was missed.
     missed = sum(spelling_of(cell) is None and _holds_separator(cell) for cell in cells)
+    doubt = min(1, missed / (len(split) if separator in " ," else len(cells)))
     rarity = {"\t": 1.3, ";": 1.2, " ": 0.9}.get(separator, 1.0)  # few texts hold a tab; many hold a space
-    return rarity * (0.5 * len(split) / len(rows) + regular) * (1 + (numbers > 0) - missed / len(cells))
+    return rarity * (0.5 * len(split) / len(rows) + regular) * (1 + (numbers > 0) - doubt)
 
 
 def _is_spaced_numbers(line: str) -> bool:
@@ -65,4 +70,6 @@ def _is_spaced_numbers(line: str) -> bool:
 
 
 def _holds_separator(cell: str) -> bool:
-    return any(spelling_of(piece.strip()) for s in _SEPARATORS if s in cell for piece in cell.split(s)[:4])
+    if _NUMBERED_LABEL.fullmatch(cell):
+        return False
+    return any(spelling_of(piece.strip()) for s in _SEPARATORS if s in cell for piece in cell.split(s))

@@ -122,7 +122,8 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, watch: Watch, max_ro
     if sheet.start is None:
         raise DataError("The table is empty.")
     check_limits(columns=sheet.width)
-    rows = islice(sheet.iter_rows(preserve_errors=True), max_rows and max_rows + 2 * HEAD_ROWS)
+    every_row: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    rows = islice(every_row, max_rows and max_rows + 2 * HEAD_ROWS)
     head = list(islice(rows, HEAD_ROWS))
     layout = find_layout([[_text(value).strip() for value in row] for row in head], options.header, None)
     body, line = chain(head[layout.start :], rows), layout.start + 1
