@@ -60,17 +60,23 @@ class _Outline:
     depth: float  # below it
 
 
+def _tidied(latex: str) -> str:
+    """With braces where ziamath needs them: around a sign, and around a matrix that has an exponent."""
+    latex = re.sub(r"\\begin\{.matrix\}", r"{\g<0>", re.sub(r"\\end\{.matrix\}", r"\g<0>}", latex))
+    return _SIGN.sub(lambda found: found[1] + "{-}" if found[1] else found[0], latex)
+
+
 @lru_cache(maxsize=1024)
 def _outline(latex: str, inline: bool) -> _Outline | None:
     if len(latex) > LONGEST_FORMULA or _MACRO.search(latex):
         return None
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # how it finds its font
-        import ziamath
+        from ziamath.config import config
+        from ziamath.zmath import Latex
 
-    ziamath.config.svg2 = False  # Qt draws no <symbol>
+    config.svg2 = False  # Qt draws no <symbol>
     try:
-        signed = _SIGN.sub(lambda found: found[1] + "{-}" if found[1] else found[0], latex)
-        svg = ziamath.Latex(signed, size=_EM, inline=inline, color="currentColor").svg()
+        svg = Latex(_tidied(latex), size=_EM, inline=inline, color="currentColor").svg()
     except Exception:  # the parser's errors share no base class
         return None
     box = QSvgRenderer(QByteArray(svg.encode())).viewBoxF()
