@@ -23,7 +23,7 @@ from linviz.scene.project import Project, Step
 from linviz.scene.project_file import SUFFIX, is_project, load_project, save_project
 from linviz.scene.scene import Scene, Split
 from linviz.scene.soundness import MAX_TEST_SHARE, threshold_suits
-from linviz.scene.starts import unassigned, using
+from linviz.scene.starts import declared_classes, unassigned, using
 from linviz.solver import MODELS, Optimizer, Reduction, Settings, SolverError, Targets
 
 REFUSED = 2
@@ -85,7 +85,7 @@ def fit_command(arguments: Sequence[str]) -> int:
     try:
         printed = _run(options)
     except (DataError, SolverError) as error:
-        advice = " Use --separator, --decimal, --header or --no-header." * isinstance(error, AmbiguousTable)
+        advice = " See --decimal, --separator, --header and --sheet." * isinstance(error, AmbiguousTable)
         print(f"linviz fit: {error}{advice}", file=sys.stderr)
         return REFUSED
     print(printed.rstrip("\n"))
@@ -128,7 +128,8 @@ def _scene(options: argparse.Namespace) -> Scene:
         table = read_table(options.file, reading)
         scene = unassigned(table, Settings(**given))
         features = _features(scene, options.features)
-        declared = table.target if scene.model.classifies and not features else None
+        declared = declared_classes(table) if scene.model.classifies else None
+        declared = None if declared in (features or ()) else declared
         scene = using(scene, features, options.target or declared)
     _check_options(scene.settings, options)
     if positive is not None:

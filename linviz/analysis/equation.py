@@ -14,7 +14,8 @@ from linviz.solver import Fit
 
 _DIGITS = np.arange(3, 16)
 _MOST_PLAIN_DIGITS = 7  # past this, the centred form is the shorter one
-_TOLERANCE = 0.01  # what rounding may move a score by, at worst, as a share of the scores' range
+_TOLERANCE = 0.005  # what rounding may move a score by, at worst, as a share of the scores' range
+_LOGIT_TOLERANCE = 0.05  # about 0.01 of probability
 _SAMPLE = 200
 
 
@@ -104,7 +105,9 @@ class Equation:
             return cls(fit, plain, int(_DIGITS[0]), None, result.cut)
         every = slice(None, None, -(-len(result.rows) // _SAMPLE))
         points, scores = result.rows.used.X[every], result.evaluation.scored.scores[every]
-        tolerance = _TOLERANCE * float(np.ptp(scores) or np.abs(scores).max()) / 2
+        tolerance = _TOLERANCE * float(np.ptp(scores) or np.abs(scores).max())
+        if fit.model.scale == "probability":
+            tolerance = min(tolerance, _LOGIT_TOLERANCE)
         digits = _digits_needed(plain, points, fit, tolerance)
         if digits > _MOST_PLAIN_DIGITS and not fit.straight:
             centres, scales, weights, intercept = fit.centred()

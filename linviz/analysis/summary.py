@@ -106,11 +106,8 @@ def figures(result: Result, metrics: Metrics | None) -> tuple[tuple[str, str], .
     )
     if metrics.errors is None:
         return (number(metrics.r_squared), "R²"), (number(metrics.rmse), "RMSE"), loss
-    if metrics.count < 1000:
-        wrong = f"{metrics.errors} / {metrics.count}", "wrong"
-    else:
-        wrong = f"{metrics.errors:,}", f"wrong of {metrics.count:,}"
-    return (percent(metrics.accuracy), "correct"), wrong, loss
+    wrong = f"{metrics.errors} / {metrics.count}" if metrics.count < 1000 else f"{metrics.errors:,}"
+    return (percent(metrics.accuracy), "correct"), (wrong, "wrong"), loss
 
 
 def _status(result: Result) -> str:

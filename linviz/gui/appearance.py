@@ -56,6 +56,9 @@ class Appearance(QObject):
             QApplication.setStyle("fusion")
         if QApplication.palette() != (palette := _palette(self.style)):
             QApplication.setPalette(palette)
+            if dark:  # Fusion outlines a box in a darker shade, which would leave an empty one invisible
+                palette.setColor(QPalette.ColorRole.Base, QColor(self.style.faint))
+            QApplication.setPalette(palette, "QCheckBox")
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
         font.setPointSizeF(max(font.pointSizeF(), 9.5) * self.scale)
         if QApplication.font() != font:

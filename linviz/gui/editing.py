@@ -114,12 +114,12 @@ class Editing(QObject):
         return self._copied[1] if self._copied[1].names == self._document.scene.data.names else None
 
     def _take_text(self, text: str) -> None:
-        document = self._document
+        document, count = self._document, len(self._document.scene.data)
         try:
-            column = run_task(self._window, "Reading…", lambda _: read_vector(text), cancellable=False)
+            column = run_task(self._window, "Reading…", lambda _: read_vector(text, count), cancellable=False)
         except DataError:
             column = None  # reading it as a table will say what is wrong
-        if column is None or not len(document.scene.data):
+        if column is None or not count:
             self._files.open_text(text)
         else:
             document.edit_points("Paste column", lambda scene: _with_pasted_column(scene, column))

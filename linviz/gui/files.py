@@ -11,7 +11,15 @@ from PySide6.QtWidgets import QWidget
 
 from linviz.analysis.result import Watch
 from linviz.data.errors import DataError
-from linviz.data.reading import TABLE_SUFFIXES, AmbiguousTable, ReadOptions, Table, read_table, read_text
+from linviz.data.reading import (
+    TABLE_SUFFIXES,
+    AmbiguousTable,
+    ReadOptions,
+    Table,
+    read_table,
+    read_text,
+    sheets_of,
+)
 from linviz.gui.dialogs.messages import Button, ask, complain, show_dialog
 from linviz.gui.dialogs.paths import ask_to_open, ask_to_write
 from linviz.gui.dialogs.preview import PREVIEW_ROWS, PreviewDialog
@@ -110,7 +118,7 @@ class Files(QObject):
                 self._window, f"Reading {name}…", lambda watch: read(options, watch, PREVIEW_ROWS), False
             )
 
-        dialog = PreviewDialog(self._window, name, first_rows, problem)
+        dialog = PreviewDialog(self._window, name, first_rows, sheets_of(path) if path else (), problem)
         dialog.chosen.connect(lambda options: self._open_table(name, read, path, options, asking=True))
         show_dialog(dialog)
 

@@ -70,9 +70,13 @@ class Recovery(QObject):
         self._timer.timeout.connect(self.catch_up)
         self._timer.start()
 
+    @property
+    def idle(self) -> bool:
+        return self._writing is None or self._writing.done()
+
     @Slot()
     def catch_up(self) -> None:
-        if self._writing is not None and not self._writing.done():
+        if not self.idle:
             return
         for work in filter(None, (self._document.own, self._document.lesson)):
             if work.modified or work.page.preview is not None:

@@ -35,7 +35,7 @@ class PlaneState:
     selected: Ints = field(default_factory=lambda: NO_ROWS)  # rows of the table
     held: Ints = field(default_factory=lambda: NO_ROWS)
     marks: Marks = field(default_factory=Marks)
-    standalone: bool = False  # an export, which has no toolbar to name the classes
+    standalone: bool = False  # exported or presented, with no toolbar to name the classes
 
     @cached_property
     def in_step(self) -> Result | None:

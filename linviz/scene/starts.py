@@ -8,7 +8,7 @@ from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.generators import GENERATORS, Recipe, generate
 from linviz.data.reading import Table
-from linviz.data.roles import choose_columns
+from linviz.data.roles import choose_columns, looks_like_classes
 from linviz.scene.display import Display, Limits
 from linviz.scene.edits import with_roles
 from linviz.scene.heights import HEIGHT_SPAN
@@ -49,10 +49,15 @@ def unassigned(table: Table, settings: Settings) -> Scene:
     return Scene(table.data, Roles(table.data.names[0]), settings, notes=table.notes)
 
 
+def declared_classes(table: Table) -> str | None:
+    """The class column that the file itself names, as Orange and Weka files do."""
+    return table.target if table.target and looks_like_classes(table.data[table.target]) else None
+
+
 def from_table(table: Table) -> Scene:
     """Classify where a column looks like classes, and otherwise regress."""
     try:
-        return using(unassigned(table, Settings()), target=table.target)
+        return using(unassigned(table, Settings()), target=declared_classes(table))
     except DataError:
         return using(unassigned(table, REGRESSION))
 

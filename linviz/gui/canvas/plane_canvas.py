@@ -95,7 +95,11 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
             handles=self.tool == "line",
         )
         others = document.others if result is not None else ()
-        self.plot.show(PlaneState(scene, result, others, document.selected, document.held, marks))
+        self.plot.show(
+            PlaneState(
+                scene, result, others, document.selected, document.held, marks, self._appearance.presenting
+            )
+        )
 
     @Slot()
     def _on_scene(self) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Signal, Slot
@@ -28,7 +28,12 @@ class PreviewDialog(QDialog):
     chosen = Signal(object)  # ReadOptions
 
     def __init__(
-        self, parent: QWidget, name: str, read: Callable[[ReadOptions], Table], problem: str = ""
+        self,
+        parent: QWidget,
+        name: str,
+        read: Callable[[ReadOptions], Table],
+        sheets: Sequence[str],
+        problem: str,
     ) -> None:
         """`read` gives the first rows. `problem` is what reading all of them ran into."""
         super().__init__(parent)
@@ -61,7 +66,11 @@ class PreviewDialog(QDialog):
         layout.addLayout(options)
         for widget in (view, self.message, self._buttons):
             layout.addWidget(widget)
-        self._offer_only({"separator", "decimal", "header"})
+        self.choices["sheet"].offer([(name, short(name, 40)) for name in sheets])
+        for field in ("separator", "decimal") if sheets else ("sheet",):
+            self.choices[field].hide()
+            self._captions[field].hide()
+        self._first_options = self._options()
         self._show()
 
     def _options(self) -> ReadOptions:
@@ -69,15 +78,10 @@ class PreviewDialog(QDialog):
             ReadOptions(), **{field: choice.currentData() for field, choice in self.choices.items()}
         )
 
-    def _offer_only(self, fields: set[str]) -> None:
-        for field, choice in self.choices.items():
-            choice.setVisible(field in fields)
-            self._captions[field].setVisible(field in fields)
-
     @Slot()
     def _show(self) -> None:
         options = self._options()
-        problem = self._problem if options == ReadOptions() else ""
+        problem = self._problem if options == self._first_options else ""
         try:
             table = self._read(options)
         except DataError as error:
@@ -93,11 +97,7 @@ class PreviewDialog(QDialog):
         self._buttons.button(QDialogButtonBox.StandardButton.Open).setEnabled(not problem)
 
     def _show_decisions(self, table: Table) -> None:
-        if table.sheets:
-            self.choices["sheet"].offer(
-                [(name, short(name, 40)) for name in table.sheets], table.options.sheet
-            )
-            self._offer_only({"sheet", "header"})
+
         for field, (_, items) in _CHOICES.items():
             if items and self.choices[field].currentIndex() == 0:
                 decided = items.get(getattr(table.options, field))

@@ -56,7 +56,10 @@ class ColumnsSection(Section):
         self._menu.aboutToShow.connect(self._list_extras)
         self._extra.setMenu(self._menu)
         self.add(self._extra, "Also")
-        bind.follow(lambda scene: len(scene.roles.extra), lambda n: self._extra.setText(f"{n or 'no'} more"))
+        bind.follow(
+            lambda scene: len(scene.roles.extra),
+            lambda n: self._extra.setText(f"{n} more" if n else "(none)"),
+        )
 
         notes = Label(tone=MUTED)
         self.add(notes)

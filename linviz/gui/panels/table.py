@@ -25,7 +25,8 @@ def plain_table(view: QTableView) -> None:
     view.setWordWrap(False)
     view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     view.verticalHeader().setDefaultSectionSize(ems(1.8))
-    view.horizontalHeader().setDefaultSectionSize(ems(6.6))
+    view.horizontalHeader().setDefaultSectionSize(ems(5.9))
+    view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
     view.setTabKeyNavigation(False)
 
 
@@ -90,19 +91,20 @@ class DataTable(QTableView):
             computed = self._predictions.get(result.evaluation, lambda: prediction_columns(result))
         else:  # the headings stay while the next fit is on its way
             computed = [Column(c.name, np.broadcast_to(np.nan, len(scene.data))) for c in computed]
-        columns = (*scene.data.columns, *computed)
+        in_use = [scene.data[name] for name in (*scene.roles.numeric, scene.roles.label) if name is not None]
+        columns = (*in_use, *computed, *(column for column in scene.data.columns if column not in in_use))
         place, falling = (
             header.sortIndicatorSection(),
             header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder,
         )
         # Rows keep their places while they are edited, as in a spreadsheet.
-        key = place, falling, self._document.work, len(scene.data)
+        key = place, falling, self._document.work.page.history, len(scene.data), scene.roles
         order = self._order.get(
             key, lambda: _order(columns[place], falling) if 0 <= place < len(columns) else None
         )
         self.columns.editable = not scene.locked
         with QSignalBlocker(self.selectionModel()):
-            self.columns.show(scene.data.columns, computed, order)
+            self.columns.show(columns, computed, order)
         self._mark_selection()
 
     def _mark_selection(self) -> None:

@@ -13,6 +13,7 @@ from linviz.analysis.numbers import number
 from linviz.analysis.summary import short
 from linviz.arrays import Ints, Mask
 from linviz.data.dataset import Column
+from linviz.gui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -30,24 +31,29 @@ class ColumnsModel(QAbstractTableModel):
         self.marked: Mask | None = None  # by the table's rows
         self.mark_colour = QColor()
         self.editable = False
-        self._own = 0  # the columns after these are predictions
+        self._computed: Sequence[Column] = ()
         self._italic = QFont()
         self._italic.setItalic(True)
 
-    def show(self, own: Sequence[Column], computed: Sequence[Column] = (), order: Ints | None = None) -> None:
-        columns = (*own, *computed)
+    def show(
+        self, columns: Sequence[Column], computed: Sequence[Column] = (), order: Ints | None = None
+    ) -> None:
+        """`computed` are those of `columns` that hold predictions."""
         reshaped = (len(columns), len(columns[0].values) if columns else 0) != (
             self.columnCount(),
             self.rowCount(),
         )
         if reshaped:
             self.beginResetModel()
-        self.columns, self._own, self.order = columns, len(own), order
+        self.columns, self._computed, self.order = columns, computed, order
         if reshaped:
             self.marked = None
             self.endResetModel()
         elif columns:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
+
+    def _is_computed(self, index: Index) -> bool:
+        return self.columns[index.column()] in self._computed
 
     def table_rows(self, shown: Any) -> Any:
         return shown if self.order is None else self.order[shown]
@@ -63,7 +69,7 @@ class ColumnsModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if self.editable and index.column() < self._own else flags
+        return flags | Qt.ItemFlag.ItemIsEditable if self.editable and not self._is_computed(index) else flags
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role in (_Role.DisplayRole, _Role.EditRole):
@@ -71,12 +77,12 @@ class ColumnsModel(QAbstractTableModel):
             text = column.text(row)
             if role == _Role.EditRole or column.labels is not None or not text:
                 return text
-            if index.column() >= self._own:
+            if self._is_computed(index):
                 return number(column.values[row], 4)
             return text if len(text) <= 10 else f"{column.values[row]:.6g}"
         if role == _Role.TextAlignmentRole and self.columns[index.column()].labels is None:
             return _RIGHT
-        if role == _Role.FontRole and index.column() >= self._own:
+        if role == _Role.FontRole and self._is_computed(index):
             return self._italic
         if (
             role == _Role.BackgroundRole
@@ -92,8 +98,9 @@ class ColumnsModel(QAbstractTableModel):
         return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if role != _Role.DisplayRole:
-            return None
-        if orientation == Qt.Orientation.Horizontal:
-            return short(self.columns[section].name) if section < len(self.columns) else None
-        return str(self.table_rows(section) + 1) if section < self.rowCount() else None
+        if orientation == Qt.Orientation.Vertical:
+            shown = role == _Role.DisplayRole and 0 <= section < self.rowCount()
+            return str(self.table_rows(section) + 1) if shown else None
+        if role in (_Role.DisplayRole, _Role.ToolTipRole) and 0 <= section < len(self.columns):
+            return (short if role == _Role.DisplayRole else tooltip)(self.columns[section].name)
+        return None
