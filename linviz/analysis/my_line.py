@@ -74,18 +74,22 @@ def steepened(result: Result, scene: Scene, factor: float) -> Scene:
     )
 
 
-@np.errstate(all="ignore")
 def objectives(result: Result) -> tuple[tuple[str, str], ...]:
-    """(name, value) of what the shown line scores on the training points."""
+    return tuple((name, number(value, 4)) for name, value in sums(result).items())
+
+
+@np.errstate(all="ignore")
+def sums(result: Result) -> dict[str, float]:
+    """By name, what the shown line scores on the training points."""
     if result.evaluation is None or result.shown is None or result.shown.per_class:
-        return ()
+        return {}
     scored, training = result.evaluation.scored, result.rows.in_training
     scores = scored.scores[training]
     if scored.truth is None:
-        return (("Σ (ŷ − y)²", number(((scores - scored.y[training]) ** 2).sum(), 4)),)
+        return {"Σ (ŷ − y)²": float(((scores - scored.y[training]) ** 2).sum())}
     margins = np.where(scored.truth[training], 1, -1) * (scores - _middle(result))
-    sums = {"summed log loss": np.logaddexp(0, -margins).sum()}
+    found = {"summed log loss": np.logaddexp(0, -margins).sum()}
     if (distances := result.signed_distances) is not None:
         distances = distances[training]
-        sums = {"Σ y·d": distances.sum(), "Σ σ(y·d)": (0.5 + 0.5 * np.tanh(distances / 2)).sum()} | sums
-    return tuple((name, number(float(value), 4)) for name, value in sums.items())
+        found = {"Σ y·d": distances.sum(), "Σ σ(y·d)": (0.5 + 0.5 * np.tanh(distances / 2)).sum()} | found
+    return {name: float(value) for name, value in found.items()}

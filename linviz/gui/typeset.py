@@ -13,10 +13,12 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QByteArray, QEvent, QRectF, Qt, QUrl
 from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
     QFontInfo,
     QFontMetrics,
     QImage,
     QPainter,
+    QPalette,
     QResizeEvent,
     QTextCharFormat,
     QTextCursor,
@@ -42,6 +44,7 @@ _TIGHTEST = 0.65  # how far a formula may shrink to fit the width
 _MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")  # can expand without end
 # A minus that is a sign, which ziamath would space as a subtraction. Words are passed over.
 _SIGN = re.compile(r"\\text\{[^}]*\}|([=(,<>]|\\(?:approx|geq?|leq?|pm|times|cdot))\s*-")
+_MATRIX = re.compile(r"\\begin\{(.matrix)\}.*?\\end\{\1\}", re.DOTALL)
 _SLOT = "\ufffc"
 
 
@@ -61,8 +64,8 @@ class _Outline:
 
 
 def _tidied(latex: str) -> str:
-    """With braces where ziamath needs them: around a sign, and around a matrix that has an exponent."""
-    latex = re.sub(r"\\begin\{.matrix\}", r"{\g<0>", re.sub(r"\\end\{.matrix\}", r"\g<0>}", latex))
+    """ziamath needs braces around a sign and a matrix with an exponent, and sets columns too close."""
+    latex = _MATRIX.sub(lambda found: "{" + found[0].replace("&", r"\;\;&") + "}", latex)
     return _SIGN.sub(lambda found: found[1] + "{-}" if found[1] else found[0], latex)
 
 
@@ -173,6 +176,13 @@ class TypesetDocument(QTextDocument):
             shrink = min(max((room - 2) / (outline.width * em * _FORMULA_SIZE), _TIGHTEST), 1)
             slot.setCharFormat(self._on_baseline(outline, em * _FORMULA_SIZE * shrink, ink, ratio))
         edit.endEditBlock()
+
+    def paint(self, painter: QPainter, part: QRectF) -> None:
+        """In black, whatever the theme."""
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.clip, context.palette = part, QPalette(Qt.GlobalColor.white)
+        painter.setClipRect(part)
+        self.documentLayout().draw(painter, context)
 
     def _on_baseline(self, outline: _Outline, em: float, ink: str, ratio: float) -> QTextImageFormat:
         """Qt hangs a picture by the font's descent or by its middle, so it is padded to suit one."""

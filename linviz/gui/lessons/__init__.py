@@ -1,9 +1,5 @@
-from PySide6.QtWidgets import QWidget
+"""Taking, writing and printing lessons."""
 
+from linviz.gui.lessons.actions import Lessons
 
-class Lessons:
-    def __init__(self, window, document, appearance, files):
-        self.card = QWidget()
-        self.card.hide()
-
-    def fill_menu(self, menu, commands): ...
+__all__ = ["Lessons"]

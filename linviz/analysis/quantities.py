@@ -1,0 +1,207 @@
+"""The numbers that a task can be about. Lesson files name them by their keys, so a key never changes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from linviz.analysis.comparison import has_bayes_line
+from linviz.analysis.metrics import Metrics
+from linviz.analysis.my_line import sums
+from linviz.analysis.numbers import number
+from linviz.analysis.result import Result
+from linviz.arrays import Floats, Ints, Mask
+from linviz.data.generators import Recipe, bayes_quadratic, generate
+
+T = TypeVar("T")
+Measure = Callable[[Result], float | None]
+
+_BAYES_SAMPLE = 20_000
+
+
+@dataclass(frozen=True)
+class Quantity:
+    title: str
+    needs: str  # what a scene must have for the quantity to exist
+    measure: Measure
+    whole: bool = False
+    unit: str = ""
+
+    def of(self, result: Result) -> float | None:
+        """None without a line to judge, so that an empty plane solves nothing."""
+        if result.evaluation is None or result.train is None:
+            return None
+        with np.errstate(all="ignore"):
+            value = self.measure(result)
+        if value is None or math.isnan(value):
+            return None
+        return float(value) * (100 if self.unit == "%" else 1)
+
+    def text(self, value: float) -> str:
+        return (f"{value:,.0f}" if self.whole else number(value, 3 if self.unit else 4)) + self.unit
+
+
+def _of(part: Callable[[Result], T | None], read: Callable[[T], float | None]) -> Measure:
+    return lambda result: None if (found := part(result)) is None else read(found)
+
+
+def _train(result: Result) -> Metrics | None:
+    return result.train
+
+
+def _test(result: Result) -> Metrics | None:
+    return result.evaluation.test if result.evaluation else None
+
+
+def _mine(result: Result) -> Result | None:
+    return result if result.by_hand else None
+
+
+def _trained(result: Result) -> Metrics | None:
+    return None if result.path is None or result.by_hand else result.train
+
+
+def _cells(result: Result) -> Ints | None:
+    confusion = result.train.confusion if result.train else None
+    return confusion if confusion is not None and len(confusion) == 2 else None
+
+
+def _straight(result: Result) -> Floats | None:
+    """The weights of a single straight line."""
+    fit = result.shown
+    return fit.weights if fit is not None and fit.straight and not fit.per_class else None
+
+
+def _cost(result: Result) -> float | None:
+    cells = _cells(result)
+    return None if cells is None else float(cells[0, 1] + result.scene.display.miss_cost * cells[1, 0])
+
+
+def _recall_less_false_alarms(cells: Ints) -> float:
+    false_alarms, recall = cells[:, 1] / cells.sum(axis=1)
+    return float(recall - false_alarms)
+
+
+def _slope(result: Result) -> float | None:
+    weights, classifies = _straight(result), result.scene.model.classifies
+    if weights is None or len(weights) != 1 + classifies:
+        return None
+    return float(-weights[0] / weights[1] if classifies else weights[0])
+
+
+def _crossing(result: Result) -> float | None:
+    weights, fit = _straight(result), result.shown
+    if weights is None or fit is None or len(weights) != 1 or not fit.has_boundary:
+        return None
+    return float((result.cut - fit.intercept) / weights[0])
+
+
+def _distances(result: Result) -> Floats | None:
+    distances = result.signed_distances
+    return None if distances is None else distances[result.rows.in_training]
+
+
+def _my_sum(name: str) -> Measure:
+    return _of(_mine, lambda result: sums(result).get(name))
+
+
+def _residual_sum(result: Result) -> float | None:
+    if result.evaluation is None or result.scene.model.classifies:
+        return None
+    scored = result.evaluation.scored
+    return abs(float((scored.scores - scored.y)[result.rows.in_training].sum()))
+
+
+def _loss_growth(result: Result) -> float | None:
+    path = result.path
+    return None if path is None else float(path.losses[-1] / path.losses[0])
+
+
+def _steps_to_settle(result: Result) -> float | None:
+    return result.path.total_steps if result.path is not None and result.status == "ok" else None
+
+
+def _support_vectors(result: Result) -> float | None:
+    rows = result.shown.support_vectors if result.shown else None
+    return None if rows is None else len(rows)
+
+
+@lru_cache(maxsize=1)
+def _bayes_calls(recipe: Recipe) -> tuple[Floats, Mask]:
+    """New points from the recipe's classes, and which of them the Bayes boundary calls the second."""
+    x, y = (column.values for column in generate(recipe).columns[:2])
+    quadratic = bayes_quadratic(recipe)
+    assert quadratic is not None
+    return np.column_stack([x, y]), quadratic[0] @ [x, y, x * x, x * y, y * y] + quadratic[1] >= 0
+
+
+def _bayes_gap(result: Result) -> float | None:
+    recipe, fit = result.scene.recipe, result.shown
+    if recipe is None or fit is None or not has_bayes_line(result.scene):
+        return None
+    values = dict(recipe.values) | {"n": _BAYES_SAMPLE, "seed": 0}
+    points, second = _bayes_calls(Recipe(recipe.name, tuple(values.items())))
+    called_second = fit.decide(fit.scores(points), result.threshold) == (fit.positive != 0)
+    return float((called_second != second).mean())
+
+
+_FIT, _CLASSES, _TWO = "a fitted line", "a classifier and its points", "two classes and a boundary"
+_NUMBERS, _BOUNDARY, _TRAINING = "a regression line", "one straight boundary", "step-by-step training"
+_MY_BOUNDARY, _MY_REGRESSION = "My line as a boundary", "My line in a regression"
+
+QUANTITIES = {
+    "errors": Quantity("Wrong points", _CLASSES, _of(_train, lambda m: m.errors), whole=True),
+    "accuracy": Quantity("Correct", _CLASSES, _of(_train, lambda m: m.accuracy), unit="%"),
+    "false-positives": Quantity("False positives", _TWO, _of(_cells, lambda c: c[0, 1]), whole=True),
+    "false-negatives": Quantity("False negatives", _TWO, _of(_cells, lambda c: c[1, 0]), whole=True),
+    "called-positive": Quantity("Called positive", _TWO, _of(_cells, lambda c: c[:, 1].sum()), whole=True),
+    "precision": Quantity(
+        "Precision", "a point called positive", _of(_train, lambda m: m.precision), unit="%"
+    ),
+    "recall": Quantity("Recall", _TWO, _of(_train, lambda m: m.recall), unit="%"),
+    "f1": Quantity("F1", _TWO, _of(_train, lambda m: m.f1), unit="%"),
+    "roc-height": Quantity(
+        "Recall minus false positive rate", _TWO, _of(_cells, _recall_less_false_alarms), unit="%"
+    ),
+    "cost": Quantity("Cost of the mistakes", _TWO, _cost),
+    "threshold": Quantity("Threshold", _TWO, lambda result: result.threshold),
+    "r-squared": Quantity("R²", _NUMBERS, _of(_train, lambda m: m.r_squared)),
+    "rmse": Quantity("RMSE", _NUMBERS, _of(_train, lambda m: m.rmse)),
+    "mean-loss": Quantity("Mean loss", _FIT, _of(_train, lambda m: m.mean_loss)),
+    "test-errors": Quantity(
+        "Wrong test points", "a classifier and a test set", _of(_test, lambda m: m.errors), whole=True
+    ),
+    "test-rmse": Quantity("Test RMSE", "a regression and a test set", _of(_test, lambda m: m.rmse)),
+    "slope": Quantity("Slope", "one straight line on the plane", _slope),
+    "crossing": Quantity("Boundary at x", "a boundary on one feature", _crossing),
+    "weight-length": Quantity("Length of w", "one straight line", _of(_straight, lambda w: math.hypot(*w))),
+    "smallest-distance": Quantity("Smallest signed distance", _BOUNDARY, _of(_distances, np.min)),
+    "largest-distance": Quantity("Largest signed distance", _BOUNDARY, _of(_distances, np.max)),
+    "support-vectors": Quantity("Support vectors", "a support vector machine", _support_vectors, whole=True),
+    "scores": Quantity("Scores fitted", _FIT, _of(lambda r: r.shown, lambda f: np.size(f.intercept)), True),
+    "points": Quantity("Points", _FIT, lambda result: len(result.rows), whole=True),
+    "bayes-gap": Quantity("Disagreement with Bayes", "generated Gaussians", _bayes_gap, unit="%"),
+    "trained-mean-loss": Quantity(
+        "Mean loss after training", _TRAINING, _of(_trained, lambda m: m.mean_loss)
+    ),
+    "trained-summed-loss": Quantity(
+        "Summed loss after training", _TRAINING, _of(_trained, lambda m: m.summed_loss)
+    ),
+    "loss-growth": Quantity("Last loss ÷ first loss", _TRAINING, _loss_growth),
+    "steps-to-settle": Quantity("Steps to settle", "training that settles", _steps_to_settle, whole=True),
+    "my-errors": Quantity(
+        "My line's wrong points", _MY_BOUNDARY, _of(_mine, _of(_train, lambda m: m.errors)), whole=True
+    ),
+    "my-squared-error": Quantity("My line's Σ (ŷ − y)²", _MY_REGRESSION, _my_sum("Σ (ŷ − y)²")),
+    "my-residual-sum": Quantity("My line's |Σ (ŷ − y)|", _MY_REGRESSION, _of(_mine, _residual_sum)),
+    "my-distance-sum": Quantity("My line's Σ y·d", _MY_BOUNDARY, _my_sum("Σ y·d")),
+    "my-sigmoid-sum": Quantity("My line's Σ σ(y·d)", _MY_BOUNDARY, _my_sum("Σ σ(y·d)")),
+    "my-log-loss": Quantity("My line's summed log loss", _MY_BOUNDARY, _my_sum("summed log loss")),
+    "my-margin": Quantity("My line's margin", _MY_BOUNDARY, _of(_mine, _of(_distances, np.min))),
+    "elevation": Quantity("Elevation of the 3D view", _FIT, lambda r: r.scene.display.turn[0], unit="°"),
+}

@@ -1,0 +1,66 @@
+"""Whether a Result does what a lesson's task asks."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.analysis.quantities import QUANTITIES, Quantity
+from linviz.analysis.result import Result
+from linviz.analysis.summary import short
+from linviz.data.dataset import Dataset
+from linviz.scene.project import Task
+from linviz.scene.scene import Scene
+
+_ROUNDING = 1e-12  # 7 of 10 is 70%, whatever the last bit says
+
+
+@dataclass(frozen=True)
+class Verdict:
+    solved: bool
+    reading: str  # where the quantity stands, or why it cannot be told
+
+
+def goal_of(task: Task) -> str:
+    """As in "Wrong points: at most 0"."""
+    quantity = QUANTITIES.get(task.quantity)
+    title = short(task.quantity, 40) if quantity is None else quantity.title
+    return f"{title}: {_target(task, quantity)}"
+
+
+def _target(task: Task, quantity: Quantity | None) -> str:
+    value = f"{task.value + 0.0:,.10g}".replace("-", "−")
+    return f"{task.comparison} {value}{quantity.unit if quantity else ''}"
+
+
+def check(task: Task, result: Result, start: Scene) -> Verdict:
+    """`start` is the step as its author left it. If that is locked, its points must be as they were."""
+    quantity = QUANTITIES.get(task.quantity)
+    if quantity is None:
+        return Verdict(False, f"This linviz cannot check the quantity “{short(task.quantity, 40)}”.")
+    if start.locked and not _same_points(start.data, result.scene.data):
+        return Verdict(False, "This task is about the points as they were. Reset brings them back.")
+    value = quantity.of(result)
+    if value is None:
+        return Verdict(False, f"{quantity.title}: needs {quantity.needs}.")
+    reading = f"{quantity.title}: {quantity.text(value)} (goal: {_target(task, quantity)})"
+    return Verdict(_meets(value, task, quantity), reading)
+
+
+def _meets(value: float, task: Task, quantity: Quantity) -> bool:
+    if math.isclose(value, task.value, rel_tol=_ROUNDING, abs_tol=_ROUNDING):
+        return True
+    if task.comparison == "equal to":  # to the digits shown
+        return not quantity.whole and quantity.text(value) == quantity.text(task.value)
+    return value < task.value if task.comparison == "at most" else value > task.value
+
+
+def _same_points(start: Dataset, now: Dataset) -> bool:
+    if start is now:
+        return True
+    return all(
+        column.name in now.names and np.array_equal(column.values, now[column.name].values, equal_nan=True)
+        for column in start.columns
+    )

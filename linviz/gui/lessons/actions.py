@@ -1,0 +1,154 @@
+"""The Lessons menu, and what its commands do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Slot
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
+
+from linviz.analysis.result import Result, analyse
+from linviz.data.errors import DataError
+from linviz.gui.appearance import Appearance
+from linviz.gui.commands import Commands
+from linviz.gui.dialogs.messages import Button, ask, complain, show_dialog
+from linviz.gui.dialogs.paths import ask_to_write
+from linviz.gui.document import Document
+from linviz.gui.files import Files
+from linviz.gui.lessons.card import LessonCard
+from linviz.gui.lessons.editor import StepEditor
+from linviz.gui.lessons.handout import write_handout
+from linviz.gui.tasks import run_task
+from linviz.gui.worker import Cancelled
+from linviz.scene import lessons
+from linviz.scene.scene import Scene
+from linviz.scene.work import Work
+
+if TYPE_CHECKING:
+    from linviz.gui.window import MainWindow
+
+Condition = Callable[[Work], bool]
+
+
+def _has_earlier(work: Work) -> bool:
+    return work.index > 0
+
+
+def _has_later(work: Work) -> bool:
+    return work.index < len(work.pages) - 1
+
+
+class Lessons(QObject):
+    def __init__(self, window: MainWindow, document: Document, appearance: Appearance, files: Files) -> None:
+        super().__init__(window)
+        self._window, self._document, self._appearance, self._files = window, document, appearance, files
+        self.card = LessonCard(document, appearance)
+        self._conditions: dict[QAction, Condition] = {}  # for commands that need an open lesson
+        self._was_in_lesson = False
+        document.work_changed.connect(self._follow_step)
+
+    def fill_menu(self, menu: QMenu, commands: Commands) -> None:
+        def add(
+            text: str, do: Callable[[], object], tip: str, keys: str = "", when: Condition = lambda _: True
+        ) -> QAction:
+            action = commands.add(menu, text, do, keys.split(), tip)
+            self._conditions[action] = when
+            return action
+
+        for number, lesson in enumerate(lessons.LESSONS, start=1):
+            menu.addAction(f"&{number}  {lesson.title}", partial(self.open, lesson))
+        menu.addSeparator()
+        on = add("&Next step", partial(self.turn, 1), "Your work on this one is kept.", "PgDown", _has_later)
+        back = add("&Previous step", partial(self.turn, -1), "As you left it.", "PgUp", _has_earlier)
+        reset = add("&Reset step", self.reset, "Start this step again. Undo takes that back.")
+        add("Reset every step", self.reset_all, "Clear all attempts, as before handing the file out.")
+        add("Export a PDF &handout…", self.ask_for_handout, "Every step, with your attempts.")
+        leave = add("&Leave the lesson", self._files.leave_lesson, "Go back to your own work.")
+        for action, words in ((back, "‹ Back"), (on, "Next ›"), (reset, "Reset"), (leave, "Leave")):
+            self.card.add_button(action, words)
+        menu.addSeparator()
+        commands.add(menu, "&Write a new lesson…", self.write_new, tip="Its first step is this scene.")
+        add("&Edit this step…", self.edit, "Its title, text and task.")
+        add("&Add this scene as a step…", partial(self._add, lessons.branch_step), "After this one.")
+        add("Add my &own work as a step…", partial(self._add, self._add_own), "The scene under the lesson.")
+        add("Move step earlier", partial(self.move, -1), "Swap it with the one before.", when=_has_earlier)
+        add("Move step later", partial(self.move, 1), "Swap it with the one after.", when=_has_later)
+        add("Delete step…", self.ask_to_delete, "With its text.", when=lambda work: len(work.pages) > 1)
+
+    @Slot()
+    def _follow_step(self) -> None:
+        lesson, scene = self._document.lesson, self._document.scene
+        for action, condition in self._conditions.items():
+            action.setEnabled(lesson is not None and condition(lesson))
+        if lesson is not None or self._was_in_lesson:  # a presenter has no toolbar to pick the tool from
+            by_hand = lesson is not None and scene.my_line is not None and scene.locked
+            self._window.canvas.use_tool("line" if by_hand else "point")
+        self._was_in_lesson = lesson is not None
+
+    def open(self, lesson: lessons.ShippedLesson) -> None:
+        try:
+            self._files.begin(lesson.work())
+        except DataError as error:
+            complain(self._window, str(error))
+
+    def turn(self, by: int) -> None:
+        self._document.turn_to(self._document.work.index + by)
+
+    def reset(self) -> None:
+        self._document.commit(self._document.work.page.step.scene, lessons.RESET)
+
+    def reset_all(self) -> None:
+        def reset() -> None:
+            for page in self._document.work.pages:
+                lessons.reset(page)
+            self._document.turn_to(0)
+
+        ask(self._window, "Clear the attempts at every step of this lesson?", {Button.Yes: reset})
+
+    def write_new(self) -> None:
+        self._files.begin(lessons.new_lesson(self._document.scene), then=self.edit)
+
+    def edit(self) -> None:
+        show_dialog(StepEditor(self._window, self._document, self._appearance))
+
+    def _change(self, change: Callable[[Work], None]) -> None:
+        work = self._document.work
+        change(work)
+        self._document.turn_to(work.index)
+
+    def _add(self, add: Callable[[Work], None]) -> None:
+        self._change(add)
+        self.edit()
+
+    def _add_own(self, work: Work) -> None:
+        lessons.add_step(work, self._document.own.scene)
+
+    def move(self, by: int) -> None:
+        self._change(partial(lessons.move_step, by=by))
+
+    def ask_to_delete(self) -> None:
+        question = f"Delete step {self._document.work.index + 1} with its text? This cannot be undone."
+        box = ask(self._window, question, {Button.Yes: partial(self._change, lessons.remove_step)})
+        box.button(Button.Yes).setText("Delete")
+        box.setDefaultButton(Button.Cancel)
+
+    def ask_for_handout(self) -> None:
+        name = self._document.work.name
+        ask_to_write(self._window, "Export a handout", name, {".pdf": "PDF document"}, self.export_handout)
+
+    def export_handout(self, path: Path) -> None:
+        def fit(scene: Scene) -> Result:
+            return run_task(self._window, f"Writing {path.name}…", partial(analyse, scene))
+
+        try:
+            write_handout(self._document.work.project(), path, fit)
+        except DataError as error:
+            complain(self._window, str(error))
+        except Cancelled:
+            pass
+        else:
+            self._files.told.emit(f"Exported {path.name}.")

@@ -1,0 +1,135 @@
+"""The strip above the canvas: a step's text, its task with a live tick, and the way on."""
+
+from __future__ import annotations
+
+import math
+
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtGui import QAction, QFont, QPalette, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+
+from linviz.analysis.summary import short
+from linviz.analysis.tasks import Verdict, check, goal_of
+from linviz.gui.appearance import Appearance
+from linviz.gui.document import Document
+from linviz.gui.typeset import MarkdownView
+from linviz.gui.widgets import GOOD, MUTED, PLAIN, Label, described, flush
+
+LONGEST_PROMPT = 300  # characters; a longer one would push the canvas out of the window
+_TEXT_SHARE = 0.3  # of the window's height; longer text scrolls
+
+
+class _OneLine(Label):
+    """Cut short where it does not fit, so that what it says never changes the layout."""
+
+    def __init__(self, tone: QPalette.ColorRole = PLAIN) -> None:
+        super().__init__(tone=tone, wrap=False)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.whole = ""
+
+    def put(self, text: str) -> None:
+        self.whole = " ".join(text.split())
+        self.setText(self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, self.width()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.put(self.whole)
+
+
+class LessonCard(QFrame):
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        super().__init__()
+        self._document = document
+        self.verdict: Verdict | None = None  # None: there is no task, or no fit yet
+        self.title, self.place = _OneLine(), Label(tone=MUTED, wrap=False)
+        self.text = described(MarkdownView(appearance), "Lesson text", "What this step is about.")
+        self.text.setToolTip("")  # it would cover the words
+        self.text.viewport().setAutoFillBackground(False)
+        self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.mark, self.prompt, self.reading = Label(scale=1.5, wrap=False), Label(), _OneLine(MUTED)
+        bold = QFont()
+        bold.setWeight(QFont.Weight.DemiBold)
+        self.title.setFont(bold)
+        self._lay_out()
+        self.hide()
+        self.text.document().documentLayout().documentSizeChanged.connect(self._fit_text)
+        document.work_changed.connect(self._show_step)
+        document.result_changed.connect(self._check)
+
+    def _lay_out(self) -> None:
+        self.setAccessibleName("Lesson")
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
+        self._header = flush(QHBoxLayout(), 4)
+        self._header.addWidget(self.title, 1)
+        self._header.addWidget(self.place)
+        self._header.addSpacing(6)
+        self._task = QWidget(autoFillBackground=True)
+        self._task.setBackgroundRole(QPalette.ColorRole.Base)
+        grid = flush(QGridLayout(self._task))
+        grid.setContentsMargins(8, 3, 8, 3)
+        grid.setHorizontalSpacing(6)
+        self.mark.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        grid.addWidget(self.mark, 0, 0, 2, 1)
+        grid.addWidget(self.prompt, 0, 1)
+        grid.addWidget(self.reading, 1, 1)
+        grid.setColumnStretch(1, 1)
+        column = flush(QVBoxLayout(self), 3)
+        column.setContentsMargins(10, 4, 8, 7)
+        column.addLayout(self._header)
+        column.addWidget(self.text)
+        column.addWidget(self._task)
+
+    def add_button(self, action: QAction, words: str) -> None:
+        action.setIconText(words)
+        button = QToolButton()
+        button.setDefaultAction(action)
+        button.setAccessibleName(action.text().replace("&", ""))
+        self._header.addWidget(button)
+
+    @Slot()
+    def _show_step(self) -> None:
+        work = self._document.work
+        self.setVisible(work.is_lesson)
+        step = work.page.step
+        self.title.put(step.title or work.title)
+        self.place.setText(f"Step {work.index + 1} of {len(work.pages)}")
+        self.text.set_markdown(step.text)
+        self.text.verticalScrollBar().setValue(0)
+        self.text.setVisible(bool(step.text))
+        self._task.setVisible(step.task is not None)
+        if step.task is not None:
+            self.prompt.setText(short(step.task.prompt, LONGEST_PROMPT) or goal_of(step.task))
+        self._show_verdict(None)
+
+    @Slot()
+    def _check(self) -> None:
+        step, result = self._document.work.page.step, self._document.result
+        if step.task is not None and result is not None:
+            verdict = check(step.task, result, step.scene)
+            if verdict != self.verdict:
+                self._show_verdict(verdict)
+
+    def _show_verdict(self, verdict: Verdict | None) -> None:
+        self.verdict = verdict
+        solved = verdict is not None and verdict.solved
+        self.mark.setText("✓" if solved else "○")
+        self.mark.setFixedWidth(self.mark.fontMetrics().height())
+        self.mark.setAccessibleName("Task solved" if solved else "Task not solved yet")
+        self.reading.put("Solved. " * solved + (verdict.reading if verdict else ""))
+        for label in (self.mark, self.reading):
+            label.setForegroundRole(GOOD if solved else MUTED)
+
+    @Slot()
+    def _fit_text(self) -> None:
+        needed = math.ceil(self.text.document().size().height())
+        most = round(self.window().height() * _TEXT_SHARE)
+        policy = (
+            Qt.ScrollBarPolicy.ScrollBarAsNeeded if needed > most else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        )
+        self.text.setFixedHeight(min(needed, most))
+        if policy != self.text.verticalScrollBarPolicy():
+            self.text.setVerticalScrollBarPolicy(policy)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_text()
+        self._show_verdict(self.verdict)  # the text size may have changed

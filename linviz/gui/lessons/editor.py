@@ -1,0 +1,181 @@
+"""Writing one step of a lesson: its words, its task and the controls that stay while presenting."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import get_args
+
+from PySide6.QtCore import QTimer, Slot
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from linviz.analysis.quantities import QUANTITIES
+from linviz.analysis.summary import short
+from linviz.analysis.tasks import check
+from linviz.gui.appearance import Appearance
+from linviz.gui.dialogs.messages import Button, ask
+from linviz.gui.document import Document
+from linviz.gui.lessons.card import LONGEST_PROMPT
+from linviz.gui.typeset import MarkdownView
+from linviz.gui.widgets import MUTED, Choice, Label, NumberBox, described, ems, flush, row
+from linviz.scene.lessons import rewrite_step
+from linviz.scene.project import Comparison, Controls, Step, Task
+
+_TYPING_PAUSE = 250  # milliseconds before the preview follows
+
+
+class StepEditor(QDialog):
+    """Edits the open step. It never closes on changes without asking."""
+
+    def __init__(self, parent: QWidget, document: Document, appearance: Appearance) -> None:
+        super().__init__(parent)
+        self._document, self._work, self._page = document, document.work, document.work.page
+        self.setWindowTitle(f"Edit step {self._work.index + 1}")
+        self._form = QFormLayout(self)
+        self._add_words(appearance)
+        self._add_task()
+        self._add_scene_options()
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self._form.addRow(buttons)
+        self._as_opened = self._written()
+        self._try_task()
+        self.resize(ems(58), ems(36))
+        self.title.setFocus()
+
+    def _add_words(self, appearance: Appearance) -> None:
+        step = self._page.step
+        self.lesson_title = described(QLineEdit(self._work.title), "Lesson title", "The whole lesson's name.")
+        self.title = described(QLineEdit(step.title), "Step title", "A few words above the text.")
+        tip = "Markdown: **bold**, *italic*, lists and tables. Formulas are LaTeX between dollar signs."
+        self.text = described(QPlainTextEdit(step.text, tabChangesFocus=True), "Step text", tip)
+        self.text.setPlaceholderText(tip)
+        self.preview = described(MarkdownView(appearance), "Preview", "The text as the student will see it.")
+        self.preview.document().setDocumentMargin(4)
+        self.preview.set_markdown(step.text)
+        pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
+        pause.timeout.connect(self._show_preview)
+        self.text.textChanged.connect(pause.start)
+        both = flush(QHBoxLayout(), 6)
+        both.addWidget(self.text, 1)
+        both.addWidget(self.preview, 1)
+        self._form.addRow("Lesson", self.lesson_title)
+        self._form.addRow("Step", self.title)
+        self._form.addRow("Text", both)
+
+    def _add_task(self) -> None:
+        task = self._page.step.task or Task("", "errors", "at most", 0.0)
+        self.has_task = described(
+            QCheckBox("Task"), "Task", "Ask for something, and tick it when it is done."
+        )
+        self.prompt = described(QLineEdit(task.prompt), "Task prompt", "What the student is to do.")
+        self.prompt.setMaxLength(max(LONGEST_PROMPT, len(task.prompt)))
+        self.prompt.setPlaceholderText("Move the threshold until no point is wrong.")
+        titles = {key: q.title + (f" ({q.unit})" if q.unit else "") for key, q in QUANTITIES.items()}
+        titles.setdefault(task.quantity, f"{short(task.quantity)} (unknown)")
+        self.quantity = described(Choice(titles.items()), "Quantity", "The number that is checked.")
+        comparisons = Choice((name, name) for name in get_args(Comparison))
+        self.comparison = described(comparisons, "Comparison", "“Equal to” means to the digits shown.")
+        self.comparison.setMinimumContentsLength(8)
+        self.value = described(NumberBox(step=1.0), "Goal", "What the quantity is compared with.")
+        self.quantity.choose(task.quantity)
+        self.comparison.choose(task.comparison)
+        self.value.put(task.value)
+        self.trial = Label(tone=MUTED)
+        self._goal = row(self.quantity, self.comparison, self.value)
+        self.has_task.setChecked(self._page.step.task is not None)
+        self._form.addRow(self.has_task, self.prompt)
+        self._form.addRow("", self._goal)
+        self._form.addRow("", self.trial)
+        self.has_task.toggled.connect(self._try_task)
+        self.quantity.currentIndexChanged.connect(self._try_task)
+        self.comparison.currentIndexChanged.connect(self._try_task)
+        self.value.valueChanged.connect(self._try_task)
+        self._document.result_changed.connect(self._try_task)
+
+    def _add_scene_options(self) -> None:
+        step = self._page.step
+        tip = "The task then counts only while the points are as you left them."
+        self.lock = described(QCheckBox("Lock the points"), "Lock the points", tip)
+        self.lock.setChecked(step.scene.locked)
+        name = "Start the step from the scene as it is now"
+        self.adopt = described(QCheckBox(name), name, "Otherwise what you changed is kept as an attempt.")
+        self.adopt.setEnabled(self._page.scene != step.scene)
+        self.adopt.toggled.connect(self._follow_lock)
+        self._form.addRow("Scene", self.adopt)
+        self._form.addRow("", self.lock)
+        self.controls: dict[Controls, QCheckBox] = {}
+        boxes = flush(QHBoxLayout(), 8)
+        for section in get_args(Controls):
+            title = section.capitalize()
+            box = described(QCheckBox(title), f"Keep {title}", "Keep these controls while presenting.")
+            box.setChecked(section in step.controls)
+            boxes.addWidget(box)
+            self.controls[section] = box
+        boxes.addStretch(1)
+        self._form.addRow("Presenting", boxes)
+
+    @Slot()
+    def _show_preview(self) -> None:
+        self.preview.set_markdown(self.text.toPlainText())
+
+    @Slot(bool)
+    def _follow_lock(self, adopted: bool) -> None:
+        if adopted and self._page.scene.locked:
+            self.lock.setChecked(True)
+
+    def _task(self) -> Task | None:
+        if not self.has_task.isChecked():
+            return None
+        quantity, comparison = self.quantity.currentData(), self.comparison.currentData()
+        return Task(self.prompt.text().strip(), quantity, comparison, self.value.value())
+
+    @Slot()
+    def _try_task(self) -> None:
+        task, result = self._task(), self._document.result
+        for widget in (self.prompt, self._goal):
+            widget.setEnabled(task is not None)
+        if task is None or result is None:
+            self.trial.setText("")
+        else:
+            verdict = check(task, result, result.scene)
+            self.trial.setText(
+                f"{'Solved' if verdict.solved else 'Not solved'} as it is now. {verdict.reading}"
+            )
+
+    def _written(self) -> tuple[str, Step]:
+        scene = self._page.scene if self.adopt.isChecked() else self._page.step.scene
+        step = Step(
+            replace(scene, locked=self.lock.isChecked()),
+            self.title.text().strip(),
+            self.text.toPlainText(),
+            self._task(),
+            tuple(name for name, box in self.controls.items() if box.isChecked()),
+        )
+        return self.lesson_title.text().strip() or self._work.title, step
+
+    def accept(self) -> None:
+        self.value.interpretText()
+        if self._written() != self._as_opened:
+            rewrite_step(self._work, *self._written())
+            self._document.turn_to(self._work.index)
+        super().accept()
+
+    def reject(self) -> None:
+        if self._written() == self._as_opened:
+            super().reject()
+            return
+        question = "Keep your changes to this step?"
+        box = ask(self, question, {Button.Save: self.accept, Button.Discard: super().reject})
+        box.button(Button.Save).setText("Keep")

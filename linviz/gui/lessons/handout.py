@@ -1,0 +1,164 @@
+"""A lesson as a PDF: each step's text, figures and task, and the student's attempt at it."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, Qt
+from PySide6.QtGui import (
+    QFont,
+    QImage,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextCursor,
+    QTextFormat,
+    QTextTableFormat,
+)
+from PySide6.QtWidgets import QApplication
+
+from linviz.analysis.result import Result, analyse
+from linviz.analysis.summary import summarise
+from linviz.analysis.tasks import check, goal_of
+from linviz.gui.typeset import TypesetDocument, escape_markdown
+from linviz.plots.export import figure_of, write_figure
+from linviz.plots.style import Style
+from linviz.scene.atomic import replacing
+from linviz.scene.display import PLOT_VIEWS
+from linviz.scene.project import Project, Step
+from linviz.scene.scene import Scene
+
+Fitter = Callable[[Scene], Result]
+
+_DOTS_PER_INCH = 96  # of the layout; text stays outlines, and pictures have more
+_FORMULA_SHARPNESS = 5
+_TEXT_PIXELS = 13
+_FIGURE_INCHES = (4.6, 3.5)  # as drawn; on the page it takes half the width
+_GAP = 22  # between steps, and above the page number
+
+
+def write_handout(project: Project, path: Path, fit: Fitter = analyse) -> None:
+    """GUI thread only. Raises DataError if the file cannot be written, and leaves an older one whole."""
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(project.title)
+    writer.setCreator("linviz")
+    writer.setResolution(_DOTS_PER_INCH)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(18, 15, 18, 12), QPageLayout.Unit.Millimeter)
+    with QPainter(writer) as painter:
+        sheets = _Sheets(writer, painter)
+        heading = f"# {escape_markdown(project.title)}\n\nName: {escape_markdown('_' * 40)}\n\n"
+        for number, step in enumerate(project.steps, start=1):
+            sheets.add(_section(heading * (number == 1), number, step, fit, writer.width()))
+    with replacing(path) as stream:
+        stream.write(buffer.data().data())
+
+
+def _font() -> QFont:
+    font = QFont(QApplication.font().family())
+    font.setPixelSize(_TEXT_PIXELS)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font
+
+
+def _section(heading: str, number: int, step: Step, fit: Fitter, width: int) -> TypesetDocument:
+    start = fit(step.scene)
+    attempt = None if step.attempt is None else fit(step.attempt)
+    title = f"{heading}## {number}\\. {escape_markdown(step.title)}"
+    section, style = TypesetDocument(), Style()
+    section.setDefaultFont(_font())
+    section.setUseDesignMetrics(True)
+    words = "\n\n".join([title, step.text, *_task_lines(step, start, attempt)])
+    section.typeset(words, style.ink, style.paper, _FORMULA_SHARPNESS, width)
+    _add_figures(section, _figures(start, attempt), width / 2 - 4)
+    return section
+
+
+def _task_lines(step: Step, start: Result, attempt: Result | None) -> list[str]:
+    lines = []
+    if step.task is not None:
+        prompt = f"{step.task.prompt} ({goal_of(step.task)})" if step.task.prompt else goal_of(step.task)
+        lines.append(f"**Task.** {escape_markdown(prompt)}")
+        verdict = check(step.task, attempt or start, step.scene)
+        if attempt is not None or verdict.solved:
+            outcome = "✓ Solved." if verdict.solved else "Not solved."
+            lines.append(f"**{outcome}** {escape_markdown(verdict.reading)}")
+    if attempt is not None:
+        summary = summarise(attempt)
+        facts = [attempt.scene.model.title, *summary.equation.splitlines(), summary.rule, summary.rows]
+        lines.append(f"**Attempt.** {escape_markdown('; '.join(filter(None, facts)))}.")
+    return lines
+
+
+def _figures(start: Result, attempt: Result | None) -> list[tuple[str, Result, str]]:
+    """(caption, result, view), two to a row."""
+    display = start.scene.display
+    views = ["plane", *([display.view] if display.large and display.view in PLOT_VIEWS else [])]
+    if attempt is None:
+        return [("", start, str(view)) for view in views]
+    pair = (("At the start", start), ("The attempt", attempt))
+    return [(caption * (view == "plane"), result, str(view)) for view in views for caption, result in pair]
+
+
+def _add_figures(section: TypesetDocument, figures: list[tuple[str, Result, str]], width: float) -> None:
+    cursor = QTextCursor(section)
+    cursor.movePosition(QTextCursor.MoveOperation.End)
+    look = QTextTableFormat()
+    look.setBorder(0)
+    look.setCellPadding(0)
+    table = cursor.insertTable((len(figures) + 1) // 2, 2, look)
+    for place, (caption, result, view) in enumerate(figures):
+        stream = io.BytesIO()
+        write_figure(figure_of(result, view, _FIGURE_INCHES), stream, "png")
+        image = QImage.fromData(stream.getvalue()).convertToFormat(QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(image.width() / width)
+        cell = table.cellAt(*divmod(place, 2)).firstCursorPosition()
+        centred = cell.blockFormat()
+        centred.setProperty(QTextFormat.Property.BlockAlignment, int(Qt.AlignmentFlag.AlignHCenter))
+        cell.setBlockFormat(centred)
+        if caption:
+            cell.insertText(caption + "\n")
+        cell.insertImage(section.picture_format(image))
+
+
+class _Sheets:
+    """Sections one below another. Only one that is longer than a page is split."""
+
+    def __init__(self, writer: QPdfWriter, painter: QPainter) -> None:
+        self._writer, self._painter = writer, painter
+        self._page = QRectF(0, 0, writer.width(), writer.height() - _GAP)
+        self._count, self._used = 1, 0.0
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        self._write_number()
+
+    def add(self, section: TypesetDocument) -> None:
+        section.setTextWidth(self._page.width())
+        height = section.size().height()
+        if self._used and self._used + height > self._page.height():
+            self._turn()
+        section.setPageSize(self._page.size())
+        for page in range(section.pageCount()):
+            if page:
+                self._turn()
+            part = self._page.translated(0, page * self._page.height())
+            self._painter.save()
+            self._painter.translate(0, self._used - part.top())
+            section.paint(self._painter, part)
+            self._painter.restore()
+        self._used += height + _GAP
+
+    def _turn(self) -> None:
+        self._writer.newPage()
+        self._count, self._used = self._count + 1, 0.0
+        self._write_number()
+
+    def _write_number(self) -> None:
+        self._painter.setFont(_font())
+        self._painter.setPen(Style().muted)
+        foot = QRectF(0, self._page.bottom(), self._page.width(), _GAP)
+        self._painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, str(self._count))
