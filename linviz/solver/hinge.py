@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from linviz.solver.design import Progress, cross
+from linviz.solver.design import Progress, cross, triangular_root
 from linviz.solver.problem import Floats
 
 Mask = NDArray[np.bool_]
@@ -78,7 +78,7 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
         progress()
         margins, pull = point.dot(points), penalty * point
         objective = point.dot(pull) / 2 + costs.dot(np.maximum(1 - margins, 0))
-        gap = np.vdot(primal, dual)
+        gap = float(np.vdot(primal, dual))
         # Rounding in the margins adds to the objective what the shortfalls do not.
         smooth = min(objective, point.dot(pull) / 2 + costs.dot(primal[1]))
         if smooth <= least * (1 + 1e-13):
@@ -110,4 +110,31 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
                 wanted = (left**3 * gap / (2 * count) - length * products) / dual
         point = point + length * step
         state += length * change
-    return best
+    return _polished(best, points, costs, penalty)
+
+
+def _polished(point: Floats, points: Floats, costs: Floats, penalty: Floats) -> Floats:
+    """The exact optimum with the points that are all but on the margin held there, if that is no worse.
+
+    Where more points lie on the margin than are needed, as on a grid, the iterates get only half the digits.
+    """
+
+    def objective(candidate: Floats) -> float:
+        slack = 1 - candidate.dot(points)
+        return float(candidate.dot(penalty * candidate) / 2 + costs.dot(slack * (slack > 1e-13)))
+
+    slack, to_beat = 1 - point.dot(points), objective(point) * (1 + 1e-14)
+    for nearness in (1e-2, 1e-4, 1e-6):
+        held = np.abs(slack) < nearness
+        if not held.any():
+            break
+        root = triangular_root([np.vstack([points[:, held], slack[held]])], len(point) + 1)
+        left, singular, right = np.linalg.svd(root[:-1, :-1])
+        rank = np.count_nonzero(singular > 1e-10 * singular[0])
+        candidate = point + (root[:-1, -1] @ left[:, :rank] / singular[:rank]) @ right[:rank]
+        free = right[rank:]
+        downhill = points.dot(costs * (slack >= nearness)) - penalty * candidate
+        candidate += np.linalg.lstsq((free * penalty) @ free.T, free @ downhill)[0] @ free
+        if objective(candidate) <= to_beat:
+            return np.asarray(candidate)
+    return point

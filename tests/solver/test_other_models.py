@@ -116,3 +116,12 @@ def test_svm_has_no_boundary_when_a_small_class_is_surrounded():
     result = fit([0, 1, 2.2, 3, 4], [0, 0, 1, 0, 0], "svm")
     assert result.status == "no-boundary"
     assert_array_equal(parameters(result), [0, -1])
+
+
+@pytest.mark.parametrize("cost", [1.0, 1e4])
+def test_svm_on_a_grid_has_clear_weights_or_none(cost):
+    random = np.random.default_rng(0)
+    for _ in range(60):
+        X, y = random.integers(4, size=(9, 2)), np.append([0, 1], random.random(7) < 0.35)
+        weights = np.abs(fit(X, y, "svm", cost=cost).weights)
+        assert ((weights < 1e-9) | (weights > 0.05)).all()

@@ -14,7 +14,7 @@ from linviz.solver.problem import Floats
 from linviz.solver.whitening import Whitening, whiten
 
 _ON_MARGIN = 1e-6
-_FLAT = 1e-6  # scores that vary by less, at a cost that could make them vary by 1, are rounding
+_NO_GAIN = 1e-13  # weights that lower the objective by a smaller share than this are rounding
 
 
 def solve(task: Task) -> Solution:
@@ -34,12 +34,14 @@ def solve(task: Task) -> Solution:
     coefficients, parameters = solution.coefficients, solution.parameters
     scores = found.dot(points)
     del points
+    objective = found.dot(penalty * found) / 2 + np.maximum(1 - scores, 0).sum()
+    without_weights = 2 * min(task.counts) if design.intercept else design.count
+    flat = objective >= without_weights * (1 - _NO_GAIN)
     scores *= targets
     if design.intercept:
         scores -= coefficients[-1]
         parameters[-1] -= coefficients[-1]
         coefficients[-1] = 0.0
-    flat = np.abs(scores).max() < _FLAT / math.sqrt(design.count)
     shrink = 0.0 if flat else task.settings.cost / cost
     level = _middle_intercept(scores, shrink, targets, task.counts[1]) if design.intercept else 0.0
     for values in (scores, coefficients, parameters):
