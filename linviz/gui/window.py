@@ -18,7 +18,7 @@ from PySide6.QtCore import (
     Signal,
     Slot,
 )
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from linviz.data.generators import GENERATORS, Recipe
@@ -44,12 +44,13 @@ from linviz.gui.panels.table import DataTable
 from linviz.gui.places import preferences
 from linviz.gui.toolbar import ToolBar
 from linviz.gui.views import Views
-from linviz.gui.widgets import flush
+from linviz.gui.widgets import ems, flush
 from linviz.gui.worker import share_the_processor
 from linviz.scene.starts import generated
 from linviz.scene.work import Work
 
 DEFAULT_SIZE = (1280, 800)
+_ROOM_FOR_ALL = 128  # ems of width; in less, the right panel makes way for a large view
 
 
 class MainWindow(QMainWindow):
@@ -122,6 +123,8 @@ class MainWindow(QMainWindow):
         self.appearance.changed.connect(self.toolbar.fit_words)
         self.controls.columns.reading_options_wanted.connect(self.files.read_again)
         self.controls.my_line.removed.connect(lambda: canvas.use_tool("point"))
+        self.appearance.changed.connect(self._fit_results)
+        self.views.moved.connect(self._fit_results)
         self.results.probe.moved.connect(self._mark_probe)
         canvas.points_menu_wanted.connect(self.editing.pop_menu)
         canvas.axes_wanted.connect(self.edit_axes)
@@ -151,6 +154,14 @@ class MainWindow(QMainWindow):
         for event in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
             QCoreApplication.sendPostedEvents(None, event)
         self.drawn.emit(result)
+
+    @Slot()
+    def _fit_results(self) -> None:
+        crowded = self.views.is_large and self.width() < ems(_ROOM_FOR_ALL)
+        self.results.setVisible(not (crowded or self.appearance.presenting))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_results()
 
     @Slot()
     def _show_title(self) -> None:
@@ -185,7 +196,7 @@ class MainWindow(QMainWindow):
 
     def toggle_presenting(self) -> None:
         presenting = not self.appearance.presenting
-        for part in (self.menuBar(), self.toolbar, self.status, self.results):
+        for part in (self.menuBar(), self.toolbar, self.status):
             part.setVisible(not presenting)
         self.appearance.set_presenting(presenting)
         if presenting:

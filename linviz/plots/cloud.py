@@ -115,10 +115,10 @@ def _paint_points(painter: Painter, points: Points, size: float) -> None:
             _paint_density(painter, pixels, points, in_view)
             return
         pixels, points = pixels[in_view], points.take(in_view)
-    _paint_markers(painter, pixels, points, size)
+    paint_markers(painter, pixels, points, size)
 
 
-def _paint_markers(painter: Painter, pixels: Floats, points: Points, size: float) -> None:
+def paint_markers(painter: Painter, pixels: Floats, points: Points, size: float) -> None:
     looks, style = (*points.looks, UNLABELLED), painter.style
     count = len(looks)
     painted = points.codes if points.painted is None else points.painted

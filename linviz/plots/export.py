@@ -11,6 +11,8 @@ from linviz.data.errors import DataError
 from linviz.plots.plane import PlanePlot
 from linviz.plots.plane_state import PlaneState
 from linviz.plots.style import Style
+from linviz.plots.views import plot_of
+from linviz.plots.views.view_plot import ViewState
 from linviz.scene.atomic import replacing
 
 FORMATS = ("png", "svg", "pdf")
@@ -19,9 +21,14 @@ DPI = 200
 
 
 def figure_of(result: Result, view: str = "plane", size: tuple[float, float] = SIZE) -> Figure:
+    """`view` is "plane" or a view with a plot. One that does not apply gives a figure that says why."""
     figure = Figure(figsize=size, dpi=DPI)
-    state = PlaneState(result.scene, result, Comparison().others(result), standalone=True)
-    PlanePlot(figure, Style()).show(state)
+    if view == "plane" and result.scene.fits_plane:
+        state = PlaneState(result.scene, result, Comparison().others(result), standalone=True)
+        PlanePlot(figure, Style()).show(state)
+    else:
+        plot = plot_of("scores" if view == "plane" else view)(figure, Style())
+        plot.show(ViewState(plot.study().complete(result), standalone=True))
     return figure
 
 

@@ -81,6 +81,7 @@ class Display:
     view: ViewName | None = "scores"
     large: bool = False
     scores_mode: Literal["curve", "loss"] = "curve"
+    residuals_by: Literal["fitted", "leverage"] = "fitted"
     roc_mode: Literal["roc", "precision-recall"] = "roc"
     miss_cost: float = 1.0  # of a false negative, where a false positive costs 1
     weight_axes: tuple[int, int] = (0, 1)  # positions among the weights followed by the intercept

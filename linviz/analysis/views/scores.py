@@ -1,0 +1,178 @@
+"""Every point by its score: along the output curve, on its loss, or for regression by its residual."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from linviz.analysis.cache import Latest
+from linviz.analysis.metrics import Scored
+from linviz.analysis.result import Result, Watch
+from linviz.analysis.summary import output_name, short
+from linviz.analysis.views.leverage import Leverage
+from linviz.analysis.views.study import (
+    DoesNotApply,
+    Finding,
+    Study,
+    dots_of,
+    fitted,
+    round_span,
+    sample_note,
+    sentences,
+)
+from linviz.arrays import Floats, Ints
+from linviz.scene.display import Limits
+from linviz.solver import Fit
+from linviz.solver.losses import HINGE, LOG, PERCEPTRON, SQUARED, Loss
+
+Places = Callable[[Ints], tuple[Floats, Floats]]
+
+_ZERO_ONE = Loss(lambda z, t: (t * z < 0).astype(np.float64), lambda z, t: np.zeros_like(z))
+_LOSSES = {"0-1": _ZERO_ONE, "squared": SQUARED, "log": LOG, "hinge": HINGE, "perceptron": PERCEPTRON}
+_MOST_IN_ONE_ROW = 120  # more points are spread about their row, so that their density shows
+_LEAST_REACH = 6.0  # of the margin's axis, before far points are left at its edge
+
+
+@dataclass(frozen=True, eq=False)
+class Scores(Finding):
+    kind: Literal["curve", "leads", "loss", "residuals"]
+    limits: Limits
+    names: tuple[str, str]  # of the axes
+    dots: Ints  # the rows in use that are drawn
+    places: Places  # of any rows in use
+    ringed: Ints  # the dots that are mistakes, or have high leverage
+
+
+def loss_curves(fit: Fit, margins: Floats) -> dict[str, tuple[Floats, bool]]:
+    """Each loss at these margins, and whether it is the fit's own."""
+    own = fit.model.loss
+    losses = _LOSSES if own in _LOSSES.values() else _LOSSES | {"−margin": own}
+    return {name: (loss.value(margins, np.ones(1)), loss is own) for name, loss in losses.items()}
+
+
+def margins_of(scored: Scored, rows: Ints) -> Floats:
+    """y·z with y = ±1. A score that was fitted to other targets is first rescaled to match."""
+    fit, scores = scored.fit, scored.scores[rows]
+    assert fit.levels is not None
+    assert scored.truth is not None
+    if fit.model.scale == "score":
+        scores = (scores - fit.cut(None)) / ((fit.levels[1] - fit.levels[0]) / 2)
+    return np.where(scored.truth[rows], scores, -scores)
+
+
+def leads_of(scored: Scored, rows: Ints) -> Floats:
+    """With a score for each class: a point's own class's score, less the best of the others."""
+    assert scored.truth is not None
+    scores = scored.scores[rows]
+    own = scored.truth[rows, None] == np.arange(scores.shape[1])
+    leads: Floats = scores[own] - np.where(own, -np.inf, scores).max(axis=1)
+    return leads
+
+
+class ScoresStudy(Study[Scores]):
+    def __init__(self) -> None:
+        self._dots, self._leverage = Latest[Ints](), Latest[Leverage]()
+
+    def find(self, result: Result, watch: Watch, in_gesture: bool) -> Scores:
+        fit, evaluation = fitted(result)
+        rows, scored = result.rows, evaluation.scored
+        dots = self._dots.get(rows, lambda: dots_of(rows.used))
+        if evaluation.wrong is None:
+            intercept = fit.settings.intercept
+            leverage = self._leverage.get(
+                (rows, fit.powers, intercept), lambda: Leverage(rows.train.X, fit, watch)
+            )
+            return _residuals(result, scored, dots, leverage)
+        ringed = dots[evaluation.wrong[dots]] if result.scene.display.mistakes else dots[:0]
+        if result.scene.display.scores_mode == "loss":
+            return _on_loss(result, scored, dots, ringed)
+        return (_leads if fit.per_class else _on_curve)(result, scored, dots, ringed)
+
+
+def _scatter(result: Result, rows: Ints) -> Floats:
+    """From −1 to 1, and always the same for the same point."""
+    if len(result.rows) <= _MOST_IN_ONE_ROW:
+        return np.zeros(len(rows))
+    ids = result.scene.data.ids[result.rows.in_table[rows]]
+    return np.asarray(ids * 0.7548776662466927 % 1 * 2 - 1)
+
+
+def _on_curve(result: Result, scored: Scored, dots: Ints, ringed: Ints) -> Scores:
+    fit = scored.fit
+    assert fit.levels is not None
+    low, high = fit.levels
+    gap, middle, probability = high - low, fit.cut(None), fit.model.scale == "probability"
+
+    def places(rows: Ints) -> tuple[Floats, Floats]:
+        return scored.scores[rows], fit.targets(scored.y[rows]) + 0.05 * gap * _scatter(result, rows)
+
+    reach = 4.0 if probability else 0.7 * gap
+    seen = [scored.scores[dots], [middle - reach, middle + reach]]
+    if result.step is not None and result.fit is not None:  # the axis then stands still during a replay
+        seen.append(result.fit.scores(result.rows.used.X[dots]))
+    room = gap * (0.12 if probability else 0.35)
+    limits = Limits(round_span(np.concatenate(seen)), (low - room, high + room))
+    names = "score z", output_name(result) if probability else "target"
+    note = sample_note(len(dots), len(result.rows))
+    return Scores(result, note, "curve", limits, names, dots, places, ringed)
+
+
+def _leads(result: Result, scored: Scored, dots: Ints, ringed: Ints) -> Scores:
+    count = len(scored.fit.outcomes)
+
+    def places(rows: Ints) -> tuple[Floats, Floats]:
+        return leads_of(scored, rows), count - 1 - scored.y[rows] + 0.14 * _scatter(result, rows)
+
+    leads = leads_of(scored, dots)
+    across = round_span(np.append(leads, [0.0, -0.25 * leads.max()]))
+    caption = sample_note(len(dots), len(result.rows)) or "Left of 0, another class wins."
+    names = "own score − best other score", ""
+    return Scores(result, caption, "leads", Limits(across, (-0.4, count - 0.3)), names, dots, places, ringed)
+
+
+def _on_loss(result: Result, scored: Scored, dots: Ints, ringed: Ints) -> Scores:
+    fit = scored.fit
+    if fit.per_class:
+        raise DoesNotApply("A margin needs two sides. Pick a positive class to set against the rest.")
+
+    def places(rows: Ints) -> tuple[Floats, Floats]:
+        margins = margins_of(scored, rows)
+        return margins, fit.model.loss.value(margins, np.ones(1))
+
+    margins, losses = places(dots)
+    near = (margins <= max(_LEAST_REACH, 2 * np.median(np.abs(margins)))) | (losses > 1)
+    across = round_span(np.append(margins[near], [-2.0, 3.0]), 0.03)
+    limits = Limits(across, round_span(np.append(losses[near], [0.0, 3.0]), 0.05))
+    beyond = np.count_nonzero(margins > across[1])
+    rescaled = fit.model.scale == "score" and fit.levels != (-1.0, 1.0)
+    caption = sentences(
+        "Targets rescaled to ±1." * rescaled,
+        sample_note(len(dots), len(result.rows)) or f"{beyond:,} further right, at the edge." * bool(beyond),
+    )
+    return Scores(result, caption, "loss", limits, ("margin y·z", "loss"), dots, places, ringed)
+
+
+def _residuals(result: Result, scored: Scored, dots: Ints, leverage: Leverage) -> Scores:
+    X, by_leverage = result.rows.used.X, result.scene.display.residuals_by == "leverage"
+    if len(dots) < len(X):  # a sample would miss the very points that this picture is for
+        dots = np.union1d(dots, [np.abs(scored.y - scored.scores).argmax()])
+
+    def places(rows: Ints) -> tuple[Floats, Floats]:
+        return leverage.of(X[rows]) if by_leverage else scored.scores[rows], scored.y[rows] - scored.scores[
+            rows
+        ]
+
+    across, residuals = places(dots)
+    # An exact fit leaves only rounding, which must not be magnified into a pattern.
+    reach = max(float(np.abs(residuals).max()), 1e-9 * float(np.abs(scored.y[dots]).max()))
+    limits = Limits(
+        round_span(np.append(across, 0.0) if by_leverage else across),
+        round_span(np.array([-reach, reach]), 0.08),
+    )
+    ringed = dots[leverage.of(X[dots]) > leverage.high]
+    caption = sample_note(len(dots), len(X)) or "Rings: over twice the mean leverage." * bool(len(ringed))
+    names = "leverage" if by_leverage else f"predicted {short(result.scene.target or 'y')}", "residual y − ŷ"
+    return Scores(result, caption, "residuals", limits, names, dots, places, ringed)

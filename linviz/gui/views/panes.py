@@ -1,0 +1,61 @@
+"""The two places for a view in the middle of the window."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Slot
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from linviz.gui.appearance import Appearance
+from linviz.gui.document import Document
+from linviz.gui.views.plot_view import Caption
+from linviz.gui.views.scores import StandIn
+from linviz.gui.widgets import PLAIN, flush
+
+_LONGEST_EQUATION = 56
+
+
+class LargePane(QWidget):
+    """It heads the view with the key numbers, since in a narrow window the right panel makes way for it."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.numbers = Caption(2)
+        self.numbers.setForegroundRole(PLAIN)
+        self.column, self.top = flush(QVBoxLayout(self), 4), flush(QHBoxLayout(), 6)
+        self.column.setContentsMargins(8, 6, 10, 6)
+        self.column.addLayout(self.top)
+        self.top.addWidget(self.numbers, 1)
+        document.result_changed.connect(self._show_numbers)
+        self.hide()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_numbers()
+
+    @Slot()
+    def _show_numbers(self) -> None:
+        if self.isVisible():
+            summary, result = self._document.summary, self._document.result
+            figures = "  ·  ".join(f"{value} {caption}" for value, caption in summary.figures)
+            troubled = result is not None and result.status == "diverged" and result.shown is result.fit
+            equation = summary.equation if len(summary.equation) <= _LONGEST_EQUATION else ""
+            lines = [summary.status] if troubled or not figures else [equation, figures]
+            self.numbers.setText("\n".join(filter(None, lines)))
+
+
+class StandInPane(QWidget):
+    """Holds a Scores view of its own, from the first time that it is shown."""
+
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        super().__init__()
+        self._document, self._appearance = document, appearance
+        self.view: StandIn | None = None
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 4)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.view is None:
+            self.view = StandIn(self._document, self._appearance)
+            self._column.addWidget(self.view)
+            self.view.show()

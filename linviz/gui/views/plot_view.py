@@ -1,0 +1,189 @@
+"""A view that is a picture, with a caption and the mouse and keys to work it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.backend_bases import MouseButton
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Slot
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from linviz.analysis.views.study import F
+from linviz.gui.appearance import Appearance
+from linviz.gui.canvas.gesture import Gesture
+from linviz.gui.canvas.live_canvas import LiveCanvas
+from linviz.gui.canvas.pointer import Pointer
+from linviz.gui.document import Document, alike
+from linviz.gui.views.view import View
+from linviz.gui.widgets import MUTED, Label, described, ems
+from linviz.plots.cloud import NO_ROWS
+from linviz.plots.views.view_plot import ViewPlot, ViewState
+from linviz.scene.scene import Scene
+
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Down: (0, -1),
+    Qt.Key.Key_Up: (0, 1),
+}
+
+
+class Drag(Gesture):
+    """`change` gives the scene for a place of the hand, or None if it has dealt with the move itself."""
+
+    slop = 2.0
+
+    def __init__(
+        self,
+        document: Document,
+        start: Pointer,
+        name: str,
+        change: Callable[[Scene, Pointer], Scene | None],
+        click: Callable[[], object],
+    ) -> None:
+        super().__init__(document, start)
+        self.name, self._change, self._click = name, change, click
+
+    def drag(self, pointer: Pointer) -> None:
+        if (scene := self._change(self.base, pointer)) is not None:
+            self.show(scene)
+
+    def click(self) -> None:
+        self._click()
+
+
+class _Canvas(LiveCanvas[Any]):
+    def sizeHint(self) -> QSize:
+        return QSize(ems(20), ems(16))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(ems(12), ems(11))
+
+
+class Caption(Label):
+    """Of a fixed height, so that live numbers never resize the picture above them."""
+
+    def __init__(self, lines: int) -> None:
+        super().__init__(tone=MUTED, scale=0.92)
+        self._lines = lines
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(ems(8), self._lines * self.fontMetrics().lineSpacing() + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def heightForWidth(self, width: int) -> int:
+        return self.sizeHint().height()
+
+
+class PlotView(View[F]):
+    """A subclass adds its controls and `caption` beneath the canvas."""
+
+    hint = ""  # what the hand and the keys can do
+    caption_lines = 2
+
+    def __init__(self, document: Document, appearance: Appearance, plot: type[ViewPlot[F]]) -> None:
+        super().__init__(document, appearance, plot.study())
+        self.canvas: LiveCanvas[Any] = _Canvas(plot, appearance)
+        self.caption = Caption(self.caption_lines)
+        self._gesture: Gesture | None = None
+        self.column.addWidget(self.canvas, 1)
+        self.canvas.mpl_connect("button_press_event", self._on_press)
+        self.canvas.mpl_connect("motion_notify_event", self._on_move)
+        self.canvas.mpl_connect("button_release_event", self._on_release)
+        self.canvas.installEventFilter(self)
+        described(self.canvas, "View", self.hint)
+        document.selection_changed.connect(self._on_selection)
+
+    @property
+    def plot(self) -> ViewPlot[F]:
+        plot: ViewPlot[F] = self.canvas.plot
+        return plot
+
+    @property
+    def idle(self) -> bool:
+        return super().idle and self.canvas.idle
+
+    def begin(self, finding: F, pointer: Pointer) -> Gesture | None:
+        """What a press starts. By default it picks the point under it."""
+        self.pick(finding, pointer)
+        return None
+
+    def nudge(self, finding: F, across: float, up: float) -> None:
+        """What an arrow key does. A step is 1, or less with Shift."""
+
+    def enter(self, finding: F) -> None:
+        """What the Enter key does."""
+
+    def present(self) -> None:
+        self._update_plot()
+        if self.isVisible():
+            self.canvas.present()
+        caption = "" if isinstance(self.finding, str) else self.finding.caption
+        self.caption.setText(caption)
+        if not self.document.in_gesture:
+            said = self.finding if isinstance(self.finding, str) else f"{caption} {self.hint}"
+            self.canvas.setAccessibleDescription(said)
+
+    def _update_plot(self) -> None:
+        finding, document, selected = self.finding, self.document, NO_ROWS
+        if not isinstance(finding, str) and (len(document.held) or document.has_selection):
+            marked = document.scene.data.ids[document.held if len(document.held) == 1 else document.selected]
+            selected = finding.result.rows.find(finding.result.scene.data.rows_of(marked))
+        self.plot.data = ViewState(finding, selected, steady=document.in_gesture)
+
+    @Slot()
+    def _on_selection(self) -> None:
+        if self.isVisible():
+            self._update_plot()
+            self.canvas.present_within(30)
+
+    def pick(self, finding: F, pointer: Pointer) -> None:
+        rows, x, y = self.plot.dots(finding)
+        if not len(rows):
+            return
+        document, result, nearest = self.document, finding.result, pointer.nearest(x, y)
+        ids = result.scene.data.ids[result.rows.in_table[rows[[] if nearest is None else [nearest]]]]
+        picked = document.scene.data.rows_of(ids)
+        document.select(np.setxor1d(document.selected, picked) if pointer.adding else picked)
+
+    def _current(self) -> F | None:
+        """The finding, unless it is of another question than the scene now asks."""
+        finding = self.plot.finding
+        return finding if finding is not None and alike(finding.result.scene, self.document.scene) else None
+
+    def _on_press(self, event: Any) -> None:
+        if (finding := self._current()) is not None and event.button == MouseButton.LEFT:
+            self._gesture = self.begin(finding, Pointer.of(event, self.plot))
+
+    def _on_move(self, event: Any) -> None:
+        if self._gesture is not None and not self._gesture.overtaken:
+            self._gesture.move(Pointer.of(event, self.plot))
+
+    def _on_release(self, event: Any) -> None:
+        if self._gesture is not None and event.button == MouseButton.LEFT:
+            gesture, self._gesture = self._gesture, None
+            if not gesture.overtaken:
+                gesture.release()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+            return False
+        key, finding = event.key(), self._current()
+        if self._gesture is not None:
+            if key == Qt.Key.Key_Escape:
+                self._gesture = None
+                self.document.cancel_gesture()
+        elif finding is not None and key in _ARROWS:
+            step = 0.2 if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1.0
+            self.nudge(finding, _ARROWS[key][0] * step, _ARROWS[key][1] * step)
+        elif finding is not None and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.enter(finding)
+        else:
+            event.ignore()  # on to the window, which matplotlib's own handler would prevent
+        return True

@@ -1,0 +1,83 @@
+"""The Scores view, which also takes the plane's place when there are more features than axes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtCore import Slot
+
+from linviz.analysis.result import Result
+from linviz.analysis.thresholds import tidy_threshold
+from linviz.analysis.views.scores import Scores
+from linviz.analysis.views.study import unwatched
+from linviz.gui.appearance import Appearance
+from linviz.gui.bindings import shown
+from linviz.gui.canvas.gesture import Gesture
+from linviz.gui.canvas.pointer import GRAB_LINE, Pointer
+from linviz.gui.document import Document
+from linviz.gui.views.plot_view import Drag, PlotView
+from linviz.gui.widgets import Choice
+from linviz.plots.views.scores import ScoresPlot
+from linviz.scene.scene import Scene
+
+_MODES = (("curve", "By score"), ("loss", "By loss"))
+_RESIDUAL_MODES = (("fitted", "By prediction"), ("leverage", "By leverage"))
+_KEY_STEP = 0.02  # of the axis
+_MOST_CELLS_AT_ONCE = 200_000  # points times terms that are studied within a frame
+
+
+class ScoresView(PlotView[Scores]):
+    hint = "Drag, or use the arrow keys, to move the threshold. Click a point to select it."
+
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        super().__init__(document, appearance, ScoresPlot)
+        tip = "Lay the points along the score, or on their loss against the margin y·z."
+        self.mode = self.bind.choice("Scores mode", tip, shown("scores_mode"), lambda _: _MODES)
+        tip = "Lay the residuals along the prediction, or along how hard each point can pull the line."
+        self.residuals = self.bind.choice("Residuals", tip, shown("residuals_by"), lambda _: _RESIDUAL_MODES)
+        for choice in (self.mode, self.residuals):
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.add_row(self.caption, self.mode, self.residuals)
+        self.bind.follow(lambda scene: scene.model.classifies, self.mode.setVisible)
+        self.bind.follow(lambda scene: scene.model.classifies, self.residuals.setHidden)
+
+    def begin(self, finding: Scores, pointer: Pointer) -> Gesture | None:
+        result, fit = finding.result, finding.result.shown
+        if finding.kind != "curve" or fit is None or result.threshold is None:
+            return super().begin(finding, pointer)
+        away = abs(pointer.place - (result.cut, result.threshold)) / pointer.per_point
+        by_height = away[1] <= GRAB_LINE and away[0] > 2 * GRAB_LINE
+
+        def moved(scene: Scene, to: Pointer) -> Scene:
+            threshold = to.place[1] if by_height else fit.threshold_at(to.place[0])
+            return replace(scene, threshold=tidy_threshold(result, threshold))
+
+        return Drag(self.document, pointer, "Move threshold", moved, lambda: self.pick(finding, pointer))
+
+    def nudge(self, finding: Scores, across: float, up: float) -> None:
+        scene, fit = self.document.scene, finding.result.shown
+        if finding.kind == "curve" and fit is not None:
+            cut = fit.cut(scene.threshold) + (across + up) * _KEY_STEP * finding.limits.size[0]
+            threshold = tidy_threshold(finding.result, fit.threshold_at(cut))
+            self.document.commit(replace(scene, threshold=threshold), "Move threshold", merge=True)
+
+
+class StandIn(ScoresView):
+    """In the plane's place it keeps the plane's pace, and is painted before the window says `drawn`."""
+
+    @Slot()
+    def refresh(self) -> None:
+        result = self.document.result
+        if self.isVisible() and result is not None and self.worker.idle and _is_quick(result):
+            self.take(self.job(result)(unwatched))
+        else:
+            super().refresh()
+
+
+def _is_quick(result: Result) -> bool:
+    if result.shown is None or result.scene.model.classifies:
+        return True
+    return len(result.rows) * len(result.shown.powers) <= _MOST_CELLS_AT_ONCE  # leverage reads every cell
+
+
+VIEW = ScoresView

@@ -1,0 +1,103 @@
+"""A view: it studies each result on a worker while it is visible, and shows what it finds."""
+
+from __future__ import annotations
+
+import time
+from typing import Any, Generic
+
+from PySide6.QtCore import Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from linviz.analysis.result import Result
+from linviz.analysis.views.study import F, Study
+from linviz.gui.appearance import Appearance
+from linviz.gui.bindings import Bindings
+from linviz.gui.document import Document
+from linviz.gui.exports import Exports
+from linviz.gui.widgets import flush
+from linviz.gui.worker import Job, Worker
+
+_PACE = 0.033  # seconds from one look at the result to the next, which leaves most frames to the plane
+
+
+class View(QWidget, Generic[F]):
+    """A subclass adds its widgets to `column`, and shows `finding` in `present`."""
+
+    painted = Signal()  # a new finding is on show
+
+    def __init__(self, document: Document, appearance: Appearance, study: Study[F]) -> None:
+        super().__init__()
+        self.document, self.appearance, self.study = document, appearance, study
+        self.finding: F | str = ""
+        self.bind, self.worker = Bindings(self, document), Worker(self)
+        self.column = flush(QVBoxLayout(self), 4)
+        self._looked = 0.0
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self.look)
+        self.worker.done.connect(self.take)
+        document.result_changed.connect(self.refresh)
+        document.work_changed.connect(self._forget)
+
+    @property
+    def idle(self) -> bool:
+        return self.worker.idle and not self._timer.isActive()
+
+    def present(self) -> None:
+        raise NotImplementedError
+
+    def exports(self, exports: Exports, name: str) -> dict[str, Any]:
+        """The entries of the view's export menu."""
+        return {
+            "Export figure…": lambda: exports.ask_for_figure(name),
+            "Copy figure": lambda: exports.copy_figure(name),
+        }
+
+    def add_row(self, *widgets: QWidget, stretching: tuple[int, ...] = (0,)) -> None:
+        layout = flush(QHBoxLayout(), 6)
+        for place, widget in enumerate(widgets):
+            layout.addWidget(widget, place in stretching)
+        self.column.addLayout(layout)
+
+    def job(self, result: Result) -> Job:
+        study, in_gesture = self.study, self.document.in_gesture
+        return lambda watch: study.run(result, watch, in_gesture)
+
+    @Slot()
+    def refresh(self) -> None:
+        if self.isVisible() and not self._timer.isActive():
+            self._timer.start(max(0, round(1000 * (self._looked + _PACE - time.monotonic()))))
+
+    @Slot()
+    def look(self) -> None:
+        self._looked = time.monotonic()
+        if (result := self.document.result) is not None:
+            self.worker.submit(self.job(result), self.document.patience)
+
+    @Slot(object)
+    def take(self, finding: F | str) -> None:
+        self.finding = finding
+        self.present()
+        self.painted.emit()
+        if self.study.unfinished:
+            self.refresh()
+
+    @Slot()
+    def _forget(self) -> None:
+        self.worker.abandon()
+        self.finding = ""
+        if self.isVisible():
+            self.present()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self.worker.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+        self.worker.abandon()
+        self.finding = ""  # it would be stale by the time it was seen again, and holds a whole table
+        self.present()

@@ -1,0 +1,140 @@
+"""Where the views show: small in the right panel, large beside the plane, or in the plane's place."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal, Slot
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
+
+from linviz.analysis.views import VIEWS
+from linviz.gui.appearance import Appearance
+from linviz.gui.bindings import Bindings
+from linviz.gui.commands import Commands
+from linviz.gui.document import Document
+from linviz.gui.exports import Exports
+from linviz.gui.views.deck import Deck
+from linviz.gui.views.icon_button import IconButton
+from linviz.gui.views.panes import LargePane, StandInPane
+from linviz.gui.views.player import Player
+from linviz.gui.views.view import View
+from linviz.gui.widgets import Section, flush
+from linviz.scene.display import ViewName
+
+
+class Views(QObject):
+    moved = Signal()  # the large pane has come or gone
+
+    def __init__(self, window: QWidget, document: Document, appearance: Appearance, exports: Exports) -> None:
+        super().__init__(window)
+        self._document, self._appearance, self._exports = document, appearance, exports
+        self.player = Player(self, document)
+        self.deck = Deck(document, appearance, self.player)
+        self.small = Section("Look closer", "Other views of the same scene. Each follows every edit.")
+        self.large, self.stand_in = LargePane(document), StandInPane(document, appearance)
+        self.is_large = False
+        self._last: ViewName = "scores"
+
+        self.export_button = IconButton(appearance, "export", "Export this view", "Save or copy this view.")
+        self.size_button = IconButton(
+            appearance, "enlarge", "Enlarge or shrink", "Show this view large beside the plane, or small."
+        )
+        self._buttons, self._small_top, self._small_body = QWidget(), flush(QHBoxLayout()), QWidget()
+        buttons = flush(QHBoxLayout(self._buttons))
+        buttons.addWidget(self.export_button)
+        buttons.addWidget(self.size_button)
+        flush(QVBoxLayout(self._small_body))
+        self.small.add(self._small_body)
+        self.small.layout().insertLayout(0, self._small_top)  # type: ignore[union-attr]
+        self._small_top.addWidget(self.small.heading, 1)
+        self._move_deck()
+
+        self.deck.tabs.picked.connect(self.show)
+        self.size_button.clicked.connect(self.toggle_large)
+        self.export_button.clicked.connect(self._pop_exports)
+        self.small.heading.clicked.connect(lambda unfolded: self.show(self._last if unfolded else None))
+        Bindings(self, document).follow(
+            lambda scene: (scene.display.view, scene.display.large, scene.fits_plane),
+            lambda _: self._arrange(),
+        )
+        appearance.changed.connect(self._arrange)
+        document.work_changed.connect(self._arrange)
+
+    @property
+    def current(self) -> View[Any] | None:
+        """The view on show in the panel or the large pane."""
+        return self.deck.current
+
+    @property
+    def _all(self) -> list[View[Any]]:
+        return [*self.deck.made.values(), *filter(None, [self.stand_in.view])]
+
+    @property
+    def idle(self) -> bool:
+        return all(view.idle for view in self._all)
+
+    def close(self) -> None:
+        self.player.pause()
+        for view in self._all:
+            view.stop()
+
+    def show(self, name: ViewName | None) -> None:
+        """While presenting there is no side panel, so the view comes large."""
+        large = name is not None and (self._document.scene.display.large or self._appearance.presenting)
+        self._document.show("Change view", view=name, large=large)
+
+    @Slot()
+    def toggle_large(self) -> None:
+        if self.is_large:
+            view = None if self._appearance.presenting and self._document.work.is_lesson else self._last
+            self._document.show("Shrink view", view=view, large=False)
+        else:
+            self._document.show("Enlarge view", view=self._last, large=True)
+
+    def fill_menu(self, menu: QMenu, commands: Commands) -> None:
+        views = QMenu("&Look closer", menu)
+        menu.addMenu(views)
+        for key, (name, row) in enumerate(VIEWS.items(), start=1):
+            commands.add(views, f"{row.title} view", partial(self.show, name), [f"Ctrl+{key}"], row.tip)
+        commands.add(menu, "&Enlarge or shrink the view", self.toggle_large, ["V"])
+        commands.add(menu, "Play or pause training", self.player.toggle, ["/"])
+        commands.add(menu, "Step back", partial(self.player.step, -1), [","])
+        commands.add(menu, "Step forward", partial(self.player.step, 1), ["."])
+
+    @Slot()
+    def _pop_exports(self) -> None:
+        menu = QMenu(self.export_button)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text, export in self.deck.view(self._last).exports(self._exports, self._last).items():
+            menu.addAction(text, export)
+        menu.popup(self.export_button.mapToGlobal(self.export_button.rect().bottomLeft()))
+
+    @Slot()
+    def _arrange(self) -> None:
+        scene = self._document.scene
+        name = scene.display.view
+        self._last = name or self._last
+        in_planes_place = name == "scores" and not scene.fits_plane
+        for_audience = self._appearance.presenting and self._document.work.is_lesson
+        large = name is not None and (scene.display.large or (for_audience and not in_planes_place))
+        self.deck.turn_to(None if in_planes_place and not large else name)
+        self.deck.tabs.mark(name)
+        self.small.heading.setChecked(name is not None)
+        self._buttons.setVisible(name is not None)
+        if large != self.is_large:
+            self.is_large = large
+            self._move_deck()
+            self.moved.emit()
+
+    def _move_deck(self) -> None:
+        large = self.is_large
+        (self.large.top if large else self._small_top).addWidget(self._buttons)
+        if large:
+            self.large.column.addWidget(self.deck, 1)
+        else:
+            self._small_body.layout().addWidget(self.deck)  # type: ignore[union-attr]
+        self.size_button.use_icon("shrink" if large else "enlarge")
+        self.large.setVisible(large)
+        if self.small.parent() is not None:  # until then it would open as a window of its own
+            self.small.setVisible(not large)

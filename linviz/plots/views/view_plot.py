@@ -1,0 +1,114 @@
+"""What the views' plots share: a reason in place of a picture, steady axes, and the scene's own points."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic
+
+import numpy as np
+
+from linviz.analysis.result import Result
+from linviz.analysis.summary import short
+from linviz.analysis.views.study import MOST_DOTS, F, Study, scattered
+from linviz.arrays import Floats, Ints
+from linviz.plots.cloud import NO_ROWS, Points, marker_size, paint_halos, paint_markers
+from linviz.plots.legend import Entry
+from linviz.plots.painter import Painter
+from linviz.plots.plot import BARE, Frame, Plot
+
+_CAPTION_ROOM = 3.2  # ems above the axes of an export
+_ROOMY = 30  # ems of width from which markers have their full size
+
+
+@dataclass(frozen=True, eq=False)
+class ViewState(Generic[F]):
+    finding: F | str  # or the reason why there is none
+    selected: Ints = field(default_factory=lambda: NO_ROWS)  # among the rows in use
+    steady: bool = False  # keep the axes as they are
+    standalone: bool = False  # an export, which has to carry its own caption and key
+
+
+class ViewPlot(Plot[ViewState[F]]):
+    study: ClassVar[type[Study[Any]]]
+    margins = (4.9, 3.3, 1.0, 1.2)
+
+    def frame_of(self, finding: F) -> Frame:
+        raise NotImplementedError
+
+    def draw(self, painter: Painter, finding: F) -> None:
+        raise NotImplementedError
+
+    def dots(self, finding: F) -> tuple[Ints, Floats, Floats]:
+        """The rows in use that can be picked in this picture, and their places in data coordinates."""
+        return NO_ROWS, np.zeros(0), np.zeros(0)
+
+    @property
+    def finding(self) -> F | None:
+        return None if self.data is None or isinstance(self.data.finding, str) else self.data.finding
+
+    @property
+    def standalone(self) -> bool:
+        return self.data is not None and self.data.standalone
+
+    @property
+    def selected(self) -> Ints:
+        rows = NO_ROWS if self.data is None else self.data.selected
+        return rows[scattered(len(rows), MOST_DOTS)]
+
+    def frame_for(self, data: ViewState[F]) -> Frame:
+        if isinstance(data.finding, str):
+            return BARE
+        frame, old = self.frame_of(data.finding), self.frame
+        if data.steady and old.visible and (frame.x_name, frame.y_name) == (old.x_name, old.y_name):
+            return old
+        return frame if frame.limits.drawable else BARE
+
+    def _box(self, visible: bool) -> tuple[int, int, int, int]:
+        left, bottom, width, height = super()._box(visible)
+        return left, bottom, width, height - round(_CAPTION_ROOM * self.em * self.standalone)
+
+    def paint(self, painter: Painter, data: ViewState[F]) -> None:
+        if isinstance(data.finding, str) or self.frame is BARE:
+            too_large = "These numbers are too large to draw."
+            painter.paragraph(data.finding if isinstance(data.finding, str) else too_large)
+            return
+        self.draw(painter, data.finding)
+        if data.standalone:
+            with painter.unclipped():
+                painter.paragraph(data.finding.caption, 1 + 2.2 * painter.em / painter.box.height)
+
+    def dot_size(self, count: int) -> float:
+        return marker_size(count) * min(1.0, max(0.8, self.size[0] / self.em / _ROOMY))
+
+    def paint_dots(self, painter: Painter, result: Result, rows: Ints, pixels: Floats, size: float) -> None:
+        """Rows in use, looking as they do on the plane."""
+        scene, held_out = result.scene, result.rows.held_out
+        codes = (
+            np.full(len(rows), -1) if scene.roles.label is None else scene.codes[result.rows.in_table[rows]]
+        )
+        hollow = None if held_out is None else held_out[rows]
+        paint_markers(
+            painter, pixels, Points(pixels[:, 0], pixels[:, 1], codes, scene.class_looks, hollow), size
+        )
+
+    def paint_selection(self, painter: Painter, result: Result, pixels: Floats, size: float) -> None:
+        """`pixels` are those of `selected`, which are drawn on top even if the sample passed them over."""
+        if len(pixels):
+            paint_halos(painter, pixels, size)
+            self.paint_dots(painter, result, self.selected, pixels, size)
+
+    def class_entries(self, result: Result) -> list[Entry]:
+        """For an export, which has no toolbar to name the classes."""
+        scene = result.scene
+        looks = [look for look, count in zip(scene.class_looks, scene.class_counts, strict=True) if count]
+        if not self.standalone or len(looks) < 2:
+            return []
+        return [
+            Entry(short(look.name, 40), self.style.solid(look.colour), shape=look.shape) for look in looks
+        ]
+
+
+def rectangle(painter: Painter, left: float, right: float) -> Floats:
+    """The corners of an upright band between two pixels."""
+    bottom, top = painter.box.intervaly
+    return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
