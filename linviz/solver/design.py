@@ -1,6 +1,7 @@
 """The design matrix of a problem, a block of rows at a time, and what is measured on it."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
@@ -78,17 +79,26 @@ class Design:
         self.basis = basis = Basis.around(X, degree)
         self.count = len(X)
         self.intercept = intercept
+        self._gram: Floats | None = None
         rows = basis.blocks(self.count)
         keep = self.count * basis.size <= _KEPT_CELLS
         self.blocks = Blocks(rows, lambda index: basis.terms(X[rows[index]]), keep, progress)
 
-    @cached_property
+    def first_pass(self) -> Iterator[tuple[slice, Floats]]:
+        """The blocks, with the Gram matrix summed on the way, which saves building them twice."""
+        gram = np.zeros((self.basis.size, self.basis.size))
+        for rows, block in self.blocks:
+            gram += cross(block, block)
+            yield rows, block
+        self._gram = gram
+
+    @property
     def gram(self) -> Floats:
         """Σ ψψᵀ over the points' terms ψ."""
-        gram = np.zeros((self.basis.size, self.basis.size))
-        for _, block in self.blocks:
-            gram += cross(block, block)
-        return gram
+        if self._gram is None:
+            deque(self.first_pass(), maxlen=0)
+        assert self._gram is not None
+        return self._gram
 
     @cached_property
     def root(self) -> Floats:

@@ -1,5 +1,7 @@
 """Linear regression: min ½ Σ (z − y)² + (λ/2)‖w‖²."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from linviz.solver.coding import Coding
@@ -16,6 +18,7 @@ from linviz.solver.model import (
     solution_at,
     without_dust,
 )
+from linviz.solver.problem import Floats
 from linviz.solver.whitening import whiten
 
 _MAX_STEPS = 5
@@ -31,24 +34,33 @@ def solve(task: Task) -> Solution:
     return descend(task, optimum)
 
 
+def _residual_sums(
+    task: Task, blocks: Iterable[tuple[slice, Floats]], level: Floats, coefficients: Floats | None = None
+) -> tuple[Floats, float]:
+    """Σ r·ψ and Σ r² for the residuals r of a level plus a polynomial."""
+    moments, squares = np.zeros(task.shape), 0.0
+    for rows, block in blocks:
+        residuals = task.targets[rows].T - level[..., None]
+        if coefficients is not None:
+            residuals -= coefficients.dot(block)
+        moments += residuals.dot(block.T)
+        squares += float(np.vdot(residuals, residuals))
+    return moments, squares
+
+
 def _optimum(task: Task) -> Solution:
-    design, settings = task.design, task.settings
-    whitening = whiten(design, settings.l2, settings.standardize)
-    load, penalty, targets = whitening.load, whitening.penalty, task.targets
+    design, settings, targets = task.design, task.settings, task.targets
     level = targets.sum(axis=0) / design.count if settings.intercept else np.zeros(task.shape[:-1])
+    moments, squares = _residual_sums(task, design.first_pass(), level)
+    whitening = whiten(design, settings.l2, settings.standardize)
+    load, penalty = whitening.load, whitening.penalty
 
     # In whitened coordinates the Hessian is the identity, so one Newton step is exact but for rounding.
     # Further steps work on its residuals, and win back the digits that were lost.
     coordinates = np.zeros((*task.shape[:-1], whitening.size))
     for refinement in range(_MAX_STEPS):
-        coefficients = coordinates.dot(load.T)
-        moments, squares = np.zeros(task.shape), 0.0
-        for rows, block in design.blocks:
-            residuals = targets[rows].T - level[..., None]
-            if refinement:
-                residuals -= coefficients.dot(block)
-            moments += residuals.dot(block.T)
-            squares += float(np.vdot(residuals, residuals))
+        if refinement:
+            moments, squares = _residual_sums(task, design.blocks, level, coordinates.dot(load.T))
         step = moments.dot(load) - coordinates.dot(penalty)
         coordinates += step
         gain, explained = float(np.vdot(step, step)), float(np.vdot(coordinates, coordinates))
