@@ -24,7 +24,7 @@ from linviz.scene.project_file import SUFFIX, is_project, load_project, save_pro
 from linviz.scene.scene import Scene, Split
 from linviz.scene.soundness import MAX_TEST_SHARE, threshold_suits
 from linviz.scene.starts import declared_classes, unassigned, using
-from linviz.solver import MODELS, Optimizer, Reduction, Settings, SolverError, Targets
+from linviz.solver import MODELS, Optimizer, Reduction, Settings, SolverError, Targets, check
 
 REFUSED = 2
 
@@ -81,7 +81,11 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def fit_command(arguments: Sequence[str]) -> int:
-    options = _parser().parse_args(arguments)
+    words = list(arguments)
+    if "--threshold" in words[:-1]:  # argparse would take -1e-3 for an option
+        at = words.index("--threshold")
+        words[at : at + 2] = ["=".join(words[at : at + 2])]
+    options = _parser().parse_args(words)
     try:
         printed = _run(options)
     except (DataError, SolverError) as error:
@@ -202,5 +206,7 @@ def _check(result: Result, options: argparse.Namespace) -> None:
         raise DataError(
             f"Every row of class “{options.positive}” has a gap, so it cannot be the positive one."
         )
+    if options.targets is not None:
+        check(result.rows.train, result.shown.settings)
     if options.threshold is not None and result.threshold is None:
         raise DataError("With a score for each class there is no threshold. --positive picks one class.")

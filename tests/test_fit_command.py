@@ -65,6 +65,8 @@ def test_a_saved_project_gives_its_settings_as_defaults(fit, tmp_path):
         ([FIFTEEN, "--save", FIFTEEN], ".linviz"),
         ([FIFTEEN, "--plot", "a.bmp"], ".png"),
         ([FIFTEEN, "--plot", "no/such/folder.png"], "could not be written"),
+        ([IRIS, "--model", "least-squares", "--targets", "numbers"], "own numbers"),
+        ([FIFTEEN, "--threshold", "-1e-3"], "between 0 and 1"),
         ([IRIS, "--threshold", "0.5"], "no threshold"),
     ],
 )

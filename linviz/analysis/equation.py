@@ -16,6 +16,7 @@ _DIGITS = np.arange(3, 16)
 _MOST_PLAIN_DIGITS = 7  # past this, the centred form is the shorter one
 _TOLERANCE = 0.005  # what rounding may move a score by, at worst, as a share of the scores' range
 _LOGIT_TOLERANCE = 0.05  # about 0.01 of probability
+_NOISE = 1e-5  # of the tolerance: a term that adds less is left out
 _SAMPLE = 200
 
 
@@ -74,12 +75,13 @@ def _rounded(values: Floats) -> Floats:
     return rounded
 
 
-def _digits_needed(parameters: Floats, points: Floats, fit: Fit, tolerance: float) -> int:
-    """The fewest digits that keep the scores of `points` within `tolerance`."""
-    slips = (_rounded(parameters) - parameters).reshape(-1, parameters.shape[-1])
-    worst = np.abs(slips[:, :-1] @ fit.terms(points).T + slips[:, -1:]).reshape(len(_DIGITS), -1).max(axis=1)
-    enough = worst <= tolerance
-    return int(_DIGITS[enough.argmax() if enough.any() else -1])
+def _tidied(parameters: Floats, terms: Floats, tolerance: float) -> tuple[Floats, int]:
+    """The parameters without their rounding noise, and the fewest digits that stay within `tolerance`."""
+    terms = np.vstack([terms.T, np.ones(len(terms))])
+    parameters = np.where(np.abs(parameters) * np.abs(terms).max(axis=1) < _NOISE * tolerance, 0, parameters)
+    slips = np.abs((_rounded(parameters) - parameters) @ terms)
+    enough = slips.reshape(len(_DIGITS), -1).max(axis=1) <= tolerance
+    return parameters, int(_DIGITS[enough.argmax() if enough.any() else -1])
 
 
 def _table(weights: Floats, intercept: Floats | float) -> Floats:
@@ -108,11 +110,12 @@ class Equation:
         tolerance = _TOLERANCE * float(np.ptp(scores) or np.abs(scores).max())
         if fit.model.scale == "probability":
             tolerance = min(tolerance, _LOGIT_TOLERANCE)
-        digits = _digits_needed(plain, points, fit, tolerance)
+        plain, digits = _tidied(plain, fit.terms(points), tolerance)
         if digits > _MOST_PLAIN_DIGITS and not fit.straight:
             centres, scales, weights, intercept = fit.centred()
-            centred = _table(weights, intercept)
-            fewer = _digits_needed(centred, (points - centres) / scales, fit, tolerance)
+            centred, fewer = _tidied(
+                _table(weights, intercept), fit.terms((points - centres) / scales), tolerance
+            )
             if fewer < digits:
                 return cls(fit, centred, fewer, (centres, scales), result.cut)
         return cls(fit, plain, digits, None, result.cut)
@@ -139,7 +142,7 @@ class Equation:
     @property
     def _has_line(self) -> bool:
         fit = self.fit
-        return fit.model.classifies and fit.straight and fit.has_boundary and not fit.per_class
+        return fit.has_boundary and fit.straight and not fit.per_class and bool(self.parameters[0, :-1].any())
 
     def general_form(self, notation: Notation = PLAIN) -> str | None:
         """A straight boundary as ax + by + c = 0."""
@@ -155,9 +158,9 @@ class Equation:
         if not self._has_line or len(weights) > 2:
             return None
         names, offset = variables(len(weights), notation), self.cut - intercept
-        pulls = np.abs(self.fit.centred()[2])  # of each feature, in units of its own spread
-        if len(weights) == 1 or pulls[1] <= 1e-12 * pulls[0]:
+        if len(weights) == 1 or not weights[1]:
             return f"{names[0]} = {linear_sum([offset / weights[0]], [''], self.digits + 1, notation)}"
-        slope = 0.0 if pulls[0] <= 1e-12 * pulls[1] else -weights[0] / weights[1]
-        line = linear_sum([slope, offset / weights[1]], [names[0], ""], self.digits + 1, notation)
+        line = linear_sum(
+            [-weights[0] / weights[1], offset / weights[1]], [names[0], ""], self.digits + 1, notation
+        )
         return f"{names[1]} = {line}"

@@ -40,7 +40,7 @@ def test_the_boundary_in_both_forms():
 
 def test_an_upright_boundary_has_no_slope():
     scene = scene_of([1, 1, 2, 4, 5, 5], [0, 2, 1, 1, 0, 2], "AAABBB", model="least-squares")
-    assert summarise(analyse(scene)).boundary.splitlines()[1] == "x₁ = 3.000"
+    assert summarise(analyse(scene)).boundary.replace("\xa0", " ") == "0.278 x₁ − 0.833 = 0\nx₁ = 3.000"
 
 
 def test_the_readout():
