@@ -100,7 +100,8 @@ class Plan:
         if self.recipe.optimum and self.fit.per_class:
             start = start - start.mean(axis=1, keepdims=True)
         if self.scaling.kind != "plain":
-            start = np.linalg.lstsq(self.scaling.to_basis, self.design.basis.from_user @ start, 0)[0]
+            coefficients = self.design.basis.from_user @ start
+            start = np.asarray(np.linalg.lstsq(self.scaling.to_basis, coefficients, 0)[0], dtype=np.float64)
         return start if self.settings.intercept else start[:-1]
 
 

@@ -47,10 +47,11 @@ def program(result: Result, language: str, data_file: str | None = None) -> Prog
         raise DataError(f"There is no fit to write a program for. {result.message}")
     chosen, train = LANGUAGES[language], result.rows.train
     planned = plan(result.fit, train, chosen)
-    first_class = chosen.spelling.first_index if result.fit.model.classifies else 0
-    data = np.column_stack([train.X, train.y + first_class])
-    large = len(data) > MOST_INLINE_ROWS
+    large = len(train.y) > MOST_INLINE_ROWS
     beside = data_file if large else None
+    # A file counts classes from 0 in every language, so that programs in two languages can share it.
+    first_class = chosen.spelling.first_index if result.fit.model.classifies and beside is None else 0
+    data = np.column_stack([train.X, train.y + first_class])
     text = (
         _environment(chosen)
         .get_template("main.j2")

@@ -27,8 +27,11 @@ def test_every_kind_of_plot_is_drawn_without_a_warning(language, tmp_path):
         result_of("three on a line", "least-squares"),
         result_of("yearly", "regression", degree=6),
         result_of("overlap", "regression"),
+        result_of("overlap", "least-squares", optimizer="gd", learning_rate=10.0),
         awkward(),
     ]
+    if language in ("sklearn", "torch"):  # they draw with NumPy's lines
+        results = results[:1]
     outputs = run_all(language, [program(result, language).text for result in results], tmp_path)
     for result, output in zip(results, outputs, strict=True):
         assert disagreement(result, output) < 1e-6
@@ -72,7 +75,7 @@ def drawn(tmp_path, monkeypatch):
 
 def test_names_show_as_typed_in_matplotlib(drawn):
     axes = drawn(awkward())
-    texts = [axes.xaxis.label, axes.yaxis.label, *axes.get_legend().get_texts()]
+    texts = [axes.xaxis.label, axes.yaxis.label, *axes.figure.legends[0].get_texts()]
     assert [text.get_text() for text in texts] == [*FEATURES, *awkward().scene.classes]
     assert not any(text.get_parse_math() for text in texts)
 

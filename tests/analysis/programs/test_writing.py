@@ -29,11 +29,12 @@ def test_everyday_program_is_short_and_holds_no_fitted_weight(language):
     assert not any(f"{abs(weight):.12f}"[:7] in exported.text for weight in result.fit.weights)
 
 
-def test_table_holds_the_training_rows_to_the_bit():
+@pytest.mark.parametrize("language", ["numpy", "r"])
+def test_table_holds_the_training_rows_to_the_bit_whatever_the_language(language):
     X, y = clouds(count=15_000)
     result = analyse(replace(scene_of((X / 7, y)), split=Split(0.2)))
     file = io.StringIO()
-    program(result, "numpy", "table.csv").table(file)
+    program(result, language, "table.csv").table(file)
     table = np.loadtxt(file.getvalue().splitlines(), delimiter=",", skiprows=1)
     np.testing.assert_array_equal(table, np.column_stack([result.rows.train.X, result.rows.train.y]))
 
