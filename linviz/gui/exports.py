@@ -33,7 +33,7 @@ class Exports(QObject):
         super().__init__(window)
         self._window, self._document = window, document
 
-    def _with_result(self, use: Callable[[Result], object]) -> None:
+    def with_result(self, use: Callable[[Result], object]) -> None:
         """Of the scene as it is now, even if its fit is still on its way."""
         scene, result = self._document.scene, self._document.result
         try:
@@ -54,7 +54,7 @@ class Exports(QObject):
             export_figure(result, path, view)  # matplotlib must stay on this thread
             self.told.emit(f"Exported {path.name}.")
 
-        self._with_result(export)
+        self.with_result(export)
 
     def copy_figure(self, view: str = "plane") -> None:
         def copy(result: Result) -> None:
@@ -63,7 +63,7 @@ class Exports(QObject):
             QApplication.clipboard().setImage(QImage.fromData(stream.getvalue()))
             self.told.emit("Copied the figure.")
 
-        self._with_result(copy)
+        self.with_result(copy)
 
     def ask_for_predictions(self) -> None:
         name = f"{self._document.work.name} with predictions"
@@ -78,7 +78,7 @@ class Exports(QObject):
             if attempt(self._window, f"Writing {path.name}…", write):
                 self.told.emit(f"Exported {path.name}.")
 
-        self._with_result(export)
+        self.with_result(export)
 
     def copy_latex(self) -> None:
         def copy(result: Result) -> None:
@@ -87,9 +87,9 @@ class Exports(QObject):
                 QApplication.clipboard().setText(latex)
             self.told.emit("Copied the equation as LaTeX." if latex else "There is no equation yet.")
 
-        self._with_result(copy)
+        self.with_result(copy)
 
     def show_program(self) -> None:
         from linviz.gui.dialogs.program import ProgramDialog  # its templates are not needed at the start
 
-        self._with_result(lambda result: show_dialog(ProgramDialog(self._window, result)))
+        self.with_result(lambda result: show_dialog(ProgramDialog(self._window, result)))

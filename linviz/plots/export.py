@@ -6,7 +6,8 @@ from typing import BinaryIO
 from matplotlib.figure import Figure
 
 from linviz.analysis.comparison import Comparison
-from linviz.analysis.result import Result
+from linviz.analysis.result import Result, Watch
+from linviz.analysis.views.study import unwatched
 from linviz.data.errors import DataError
 from linviz.plots.plane import PlanePlot
 from linviz.plots.plane_state import PlaneState
@@ -47,3 +48,11 @@ def export_figure(result: Result, path: Path, view: str = "plane") -> None:
     file_format, figure = format_of(path), figure_of(result, view)
     with replacing(path) as stream:
         write_figure(figure, stream, file_format)
+
+
+def export_gif(result: Result, path: Path, watch: Watch = unwatched) -> None:
+    """The fit's training as an animation. Raises DataError if it has no steps."""
+    from linviz.plots.views.animation import write_gif  # with the Training view, which few runs need
+
+    with replacing(path) as stream:
+        write_gif(result, stream, watch)

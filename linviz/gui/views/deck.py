@@ -20,7 +20,7 @@ from linviz.scene.display import ViewName
 class Deck(QWidget):
     def __init__(self, document: Document, appearance: Appearance, player: Player) -> None:
         super().__init__()
-        self._document, self._appearance = document, appearance
+        self._document, self._appearance, self._player = document, appearance, player
         self.made: dict[ViewName, View[Any]] = {}
         self.current: View[Any] | None = None
         self.tabs, self.transport = Tabs(), Transport(player, appearance)
@@ -33,6 +33,7 @@ class Deck(QWidget):
         if name not in self.made:
             module = import_module(f"{__package__}.{VIEWS[name].module}")
             view = self.made[name] = module.VIEW(self._document, self._appearance)
+            view.step_wanted.connect(self._player.go_to)
             view.hide()
             self._column.insertWidget(1, view, 1)
         return self.made[name]

@@ -120,6 +120,10 @@ class PlotView(View[F]):
     def enter(self, finding: F) -> None:
         """What the Enter key does."""
 
+    def describe(self, finding: F) -> str:
+        """For someone who cannot see the picture."""
+        return finding.caption
+
     def present(self) -> None:
         self._update_plot()
         if self.isVisible():
@@ -127,7 +131,11 @@ class PlotView(View[F]):
         caption = "" if isinstance(self.finding, str) else self.finding.caption
         self.caption.setText(caption)
         if not self.document.in_gesture:
-            said = self.finding if isinstance(self.finding, str) else f"{caption} {self.hint}"
+            said = (
+                self.finding
+                if isinstance(self.finding, str)
+                else f"{self.describe(self.finding)} {self.hint}"
+            )
             self.canvas.setAccessibleDescription(said)
 
     def _update_plot(self) -> None:
@@ -152,13 +160,13 @@ class PlotView(View[F]):
         picked = document.scene.data.rows_of(ids)
         document.select(np.setxor1d(document.selected, picked) if pointer.adding else picked)
 
-    def _current(self) -> F | None:
+    def current(self) -> F | None:
         """The finding, unless it is of another question than the scene now asks."""
         finding = self.plot.finding
         return finding if finding is not None and alike(finding.result.scene, self.document.scene) else None
 
     def _on_press(self, event: Any) -> None:
-        if (finding := self._current()) is not None and event.button == MouseButton.LEFT:
+        if (finding := self.current()) is not None and event.button == MouseButton.LEFT:
             self._gesture = self.begin(finding, Pointer.of(event, self.plot))
 
     def _on_move(self, event: Any) -> None:
@@ -174,7 +182,7 @@ class PlotView(View[F]):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
             return False
-        key, finding = event.key(), self._current()
+        key, finding = event.key(), self.current()
         if self._gesture is not None:
             if key == Qt.Key.Key_Escape:
                 self._gesture = None

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from typing import Any, Generic
+from collections.abc import Callable
+from typing import Generic
 
 from PySide6.QtCore import Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -25,6 +26,7 @@ class View(QWidget, Generic[F]):
     """A subclass adds its widgets to `column`, and shows `finding` in `present`."""
 
     painted = Signal()  # a new finding is on show
+    step_wanted = Signal(int)  # a record of the training path
 
     def __init__(self, document: Document, appearance: Appearance, study: Study[F]) -> None:
         super().__init__()
@@ -46,7 +48,7 @@ class View(QWidget, Generic[F]):
     def present(self) -> None:
         raise NotImplementedError
 
-    def exports(self, exports: Exports, name: str) -> dict[str, Any]:
+    def exports(self, exports: Exports, name: str) -> dict[str, Callable[[], object]]:
         """The entries of the view's export menu."""
         return {
             "Export figure…": lambda: exports.ask_for_figure(name),

@@ -75,7 +75,8 @@ class ViewPlot(Plot[ViewState[F]]):
         self.draw(painter, data.finding)
         if data.standalone:
             with painter.unclipped():
-                painter.paragraph(data.finding.caption, 1 + 2.2 * painter.em / painter.box.height)
+                caption = data.finding.caption.replace("\n", " · ")
+                painter.paragraph(caption, 1 + 2.0 * painter.em / painter.box.height)
 
     def dot_size(self, count: int) -> float:
         return marker_size(count) * min(1.0, max(0.8, self.size[0] / self.em / _ROOMY))

@@ -1,0 +1,22 @@
+"""Bands of a surface as polygons that can be filled in one go."""
+
+import contourpy
+import numpy as np
+
+from linviz.arrays import Floats
+
+
+def bands(x: Floats, y: Floats, z: Floats, levels: Floats) -> list[Floats]:
+    """For each two neighbouring levels, the region between them, as one polygon (m, 2), which may be empty.
+
+    Every ring of a region returns to the polygon's first corner, so the joins enclose nothing.
+    """
+    tracer = contourpy.contour_generator(x, y, z, fill_type=contourpy.FillType.ChunkCombinedOffset)
+    polygons = []
+    for filled in tracer.multi_filled(levels):
+        corners, offsets = filled[0][0], filled[1][0]
+        if corners is None or offsets is None:
+            polygons.append(np.zeros((0, 2)))
+        else:
+            polygons.append(np.insert(corners, offsets[2:].tolist(), corners[0], axis=0))
+    return polygons

@@ -1,0 +1,145 @@
+"""Training and test error as the degree or the penalty varies."""
+
+from __future__ import annotations
+
+import math
+import time
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from linviz.analysis.cache import Latest
+from linviz.analysis.metrics import Metrics, Scored
+from linviz.analysis.numbers import number
+from linviz.analysis.result import Result, Watch
+from linviz.analysis.rows import Rows
+from linviz.analysis.views.study import DoesNotApply, Finding, Study, fitted, scattered, sentences
+from linviz.arrays import Floats, Mask
+from linviz.scene.scene import Scene
+from linviz.solver import MAX_DEGREE, Fit, Problem, Settings, SolverError, solve
+
+MOST_POINTS = 20_000
+_MOST_TERMS = 300
+_SLICE = 0.012  # seconds of fitting before what is known is shown
+_SWEEPS = {
+    "degree": ("degree", range(1, MAX_DEGREE + 1)),
+    "l2": ("penalty λ", [10.0**power for power in range(-4, 5)]),
+    "cost": ("cost C", [10.0**power for power in range(-3, 5)]),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep(Finding):
+    option: str  # the field of Settings that varies
+    name: str
+    values: tuple[float, ...]
+    errors: Floats  # (values, 2), training and test: the share wrong, or the RMSE. NaN where not known
+    fresh: Mask  # False where the errors are still those of an earlier scene
+    own: tuple[float, float, float] | None  # the scene's own value, and its two errors
+
+
+def sweep_options(scene: Scene) -> list[tuple[object, str]]:
+    """The values of Display.sweep that the model can vary, with their names."""
+    penalty = next((option for option in ("l2", "cost") if option in scene.model.options), None)
+    return [("degree", "degree"), *([] if penalty is None else [("l2", _SWEEPS[penalty][0])])]
+
+
+def _side_by_side(train: Metrics | None, test: Metrics | None) -> str:
+    def said(metrics: Metrics) -> str:
+        if metrics.errors is None:
+            return f"RMSE {number(metrics.rmse)}"
+        return f"{metrics.errors:,} of {metrics.count:,} wrong"
+
+    return "\n".join(f"{name}: {said(part)}." for name, part in (("Training", train), ("Test", test)) if part)
+
+
+def _error(metrics: Metrics | None) -> float:
+    error = None if metrics is None else metrics.rmse if metrics.accuracy is None else 1 - metrics.accuracy
+    return math.nan if error is None else error
+
+
+@dataclass
+class _Stop:
+    """One value of the swept option."""
+
+    fit: Latest[Fit] = field(default_factory=Latest)
+    errors: tuple[float, float] = (math.nan, math.nan)
+    key: object = None  # of what `errors` answer
+    seconds: float = 0.0  # that they took
+    turn: float = 0.0  # when they were worked out
+
+
+class SweepStudy(Study[Sweep]):
+    """It fits a few values at a time. During a gesture the slow ones wait for its end."""
+
+    def __init__(self) -> None:
+        self._stops, self._sample = Latest[dict[float, _Stop]](), Latest[Rows]()
+
+    def find(self, result: Result, watch: Watch, in_gesture: bool) -> Sweep:
+        scene, (_, evaluation) = result.scene, fitted(result)
+        if result.rows.held_out is None:
+            raise DoesNotApply("Hold out some points to see how the model does on points it has not seen.")
+        penalties = [option for option in ("l2", "cost") if option in scene.model.options]
+        option = penalties[0] if scene.display.sweep == "l2" and penalties else "degree"
+        name, candidates = _SWEEPS[option]
+        features = len(scene.features)
+        values = tuple(
+            v
+            for v in candidates
+            if option != "degree" or v == 1 or math.comb(features + int(v), features) <= _MOST_TERMS
+        )
+        stops = self._stops.get(
+            (option, values, scene.roles, scene.model), lambda: {v: _Stop() for v in values}
+        )
+        rows = self._sample.get(result.rows, lambda: _sampled(result.rows))
+        settings = replace(rows.suited(scene.settings), optimizer="exact", start=None)
+        keys = {value: (rows, replace(settings, **{option: value}), scene.threshold) for value in values}  # type: ignore[arg-type]
+
+        began = time.monotonic()
+        for value in sorted(values, key=lambda value: stops[value].turn):
+            stop, now = stops[value], time.monotonic()
+            if stop.key != keys[value] and not (in_gesture and stop.seconds > _SLICE):
+                if now - began > _SLICE:
+                    self.unfinished = True
+                    break
+                stop.errors = _errors(stop.fit, *keys[value], len(rows) / len(result.rows), watch)
+                stop.key, stop.turn, stop.seconds = keys[value], now, time.monotonic() - now
+
+        own = getattr(scene.settings, option), _error(evaluation.train), _error(evaluation.test)
+        caption = sentences(
+            _side_by_side(evaluation.train, evaluation.test),
+            "The curves are of exact fits." * (result.path is not None and bool(scene.model.optimizers)),
+            f"The curves use {len(rows):,} of the points." * (len(rows) < len(result.rows)),
+        )
+        errors = np.array([stops[value].errors for value in values])
+        fresh = np.array([stops[value].key == keys[value] for value in values])
+        return Sweep(result, caption, option, name, values, errors, fresh, own if own[0] else None)
+
+
+def _sampled(rows: Rows) -> Rows:
+    if len(rows) <= MOST_POINTS:
+        return rows
+    assert rows.held_out is not None
+    kept, classes = scattered(len(rows), MOST_POINTS), rows.used.classes
+    X, y, held_out = rows.used.X[kept], rows.used.y[kept], rows.held_out[kept]
+    train = Problem(X[~held_out], y[~held_out], classes)
+    return replace(
+        rows, used=Problem(X, y, classes), train=train, in_table=rows.in_table[kept], held_out=held_out
+    )
+
+
+def _errors(
+    latest: Latest[Fit], rows: Rows, settings: Settings, threshold: float | None, share: float, watch: Watch
+) -> tuple[float, float]:
+    """On a `share` of the points, the penalty shrinks with the summed loss that it is weighed against."""
+    try:
+        settings = replace(settings, l2=settings.l2 * share, cost=settings.cost / share)
+        fit = latest.get(
+            (rows, settings), lambda: solve(rows.train, settings, warm=latest.value, watch=watch)
+        )
+    except SolverError:
+        return math.nan, math.nan
+    if not fit.usable:
+        return math.nan, math.nan
+    evaluation = Scored.of(fit, rows.used).at(threshold, rows.held_out)
+    return _error(evaluation.train), _error(evaluation.test)

@@ -1,0 +1,183 @@
+"""The model's output as a sheet over two features, in a unit cube: x and y from −1 to 1, height 0 to 1."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.analysis.cache import Latest
+from linviz.analysis.curves import boundary
+from linviz.analysis.result import Result, Watch
+from linviz.analysis.summary import output_name, short
+from linviz.analysis.views.contours import bands
+from linviz.analysis.views.study import (
+    DoesNotApply,
+    Finding,
+    Study,
+    dots_of,
+    fitted,
+    round_span,
+    sample_note,
+)
+from linviz.arrays import Floats, Ints
+from linviz.scene.display import Limits, Span
+from linviz.solver import Fit
+
+_BANDS = 12
+_WIRES, _WIRE_SAMPLES = 9, 65
+_NEAR_CERTAIN = np.array([0.004, 0.02])  # extra levels at both ends, which round a sigmoid's shoulders
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    corners: Floats  # (m, 3), in the cube
+    height: float  # of its middle
+    outcome: int | None  # what a point beneath it is called; None for regression
+
+
+@dataclass(frozen=True, eq=False)
+class Cube:
+    floor: Limits
+    heights: Span
+
+    def of(self, X: Floats, outputs: Floats | float) -> Floats:
+        """(n, 2) features and their outputs as (n, 3) places."""
+        places = np.empty((len(X), 3))
+        places[:, :2] = (X - self.floor.centre) / self.floor.size * 2
+        places[:, 2] = self.height_of(outputs)
+        return places
+
+    def height_of(self, outputs: Floats | float) -> Floats:
+        return np.divide(np.subtract(outputs, self.heights[0]), self.heights[1] - self.heights[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Surface(Finding):
+    cube: Cube
+    names: tuple[str, str, str]
+    ticks: tuple[float, ...]  # outputs to mark on the upright axis
+    bands: list[Band]  # from the lowest up
+    wires: Floats  # lines over the sheet, broken by rows of NaN
+    level: float | None  # the threshold's height
+    cut: Floats  # where the sheet meets the threshold, or the classes' sheets one another
+    dots: Ints
+
+    def places(self, rows: Ints) -> tuple[Floats, Floats]:
+        """Rows in use at their target heights, and the places on the sheet above or below them."""
+        fit, evaluation = fitted(self.result)
+        X, y = self.result.rows.used.X[rows], self.result.rows.used.y[rows]
+        outputs, targets = fit.outputs(evaluation.scored.scores[rows]), fit.targets(y)
+        if fit.per_class:
+            outputs, targets = outputs[np.arange(len(y)), y], np.ones(len(y))
+        points, feet = self.cube.of(X, targets), self.cube.of(X, np.clip(outputs, *self.cube.heights))
+        points[(np.abs(points[:, :2]) > 1).any(axis=1)] = np.nan
+        return points, feet
+
+
+class SurfaceStudy(Study[Surface]):
+    def __init__(self) -> None:
+        self._dots = Latest[Ints]()
+        self._last: Surface | None = None
+
+    def find(self, result: Result, watch: Watch, in_gesture: bool) -> Surface:
+        scene, rows, last = result.scene, result.rows, self._last
+        if len(scene.features) > 2:
+            raise DoesNotApply(
+                "The sheet needs two features. With more, there is no axis left for its height."
+            )
+        if len(scene.features) == 1:
+            raise DoesNotApply(
+                "With one feature the plane shows it all. Add a second under Columns for a sheet."
+            )
+        fit, _ = fitted(result)
+        dots = self._dots.get(rows, lambda: dots_of(rows.used))
+        height_name = output_name(result) if scene.model.classifies else short(scene.target or "y")
+        names = short(scene.features[0], 18), short(scene.features[1], 18), height_name
+        cube = (
+            last.cube if in_gesture and last is not None and last.names == names else _cube(result, fit, dots)
+        )
+        if not cube.floor.drawable:
+            raise DoesNotApply("These numbers are too large to draw.")
+
+        cut, level, caption = (
+            np.zeros((0, 3)),
+            None,
+            "The fit is the sheet nearest to the points, measured upright.",
+        )
+        if fit.model.classifies:
+            line = boundary(fit, result.cut, cube.floor) if fit.has_boundary else np.zeros((0, 2))
+            if result.threshold is None:
+                line = _refined(line) if fit.straight else line
+                cut = cube.of(line, fit.outputs(fit.scores(line)).max(axis=1))
+                caption = "A sheet for each class. The highest one wins."
+            else:
+                cut, level = cube.of(line, result.threshold), float(cube.height_of(result.threshold))
+                caption = "The boundary is where the sheet crosses the threshold."
+        ticks = fit.levels or ((0.0, 1.0) if fit.per_class else cube.heights)
+        caption = sample_note(len(dots), len(rows)) or caption
+        sheet = _bands(result, fit, cube)
+        self._last = Surface(result, caption, cube, names, ticks, sheet, _wires(fit, cube), level, cut, dots)
+        return self._last
+
+
+def _cube(result: Result, fit: Fit, dots: Ints) -> Cube:
+    scene, points = result.scene, result.rows.used
+    floor = scene.display.limits if scene.fits_plane else None
+    floor = floor or Limits(*(round_span(column) for column in points.X[dots].T))
+    if not fit.model.classifies:
+        return Cube(floor, round_span(points.y[dots], 0.15))
+    low, high = fit.levels or (0.0, 1.0)
+    room = 0.0 if fit.model.scale == "probability" else 0.5 * (high - low)
+    threshold = low if result.threshold is None else result.threshold
+    return Cube(floor, (min(low, threshold) - room, max(high, threshold) + room))
+
+
+def _refined(line: Floats) -> Floats:
+    """Straight pieces cut into short ones, which can follow the sheet."""
+    shares = np.linspace(0, 1, 24)[:, None]
+    return np.reshape(line[:-1, None] * (1 - shares) + line[1:, None] * shares, (-1, 2))
+
+
+def _bands(result: Result, fit: Fit, cube: Cube) -> list[Band]:
+    count = 2 if fit.straight and not fit.per_class else 48
+    xs, ys = np.linspace(*cube.floor.x, count), np.linspace(*cube.floor.y, count)
+    scores = fit.grid(xs, ys)
+    if not np.isfinite(scores).all():
+        return []
+    outputs, probability = np.linspace(*cube.heights, _BANDS + 1), fit.model.scale == "probability"
+    if probability:
+        outputs = np.union1d(outputs, np.concatenate([_NEAR_CERTAIN, 1 - _NEAR_CERTAIN]))
+    if result.threshold is not None:
+        outputs = np.union1d(outputs, np.clip([result.threshold], *cube.heights))
+    if fit.per_class:
+        sheets = np.moveaxis(fit.outputs(np.moveaxis(scores, 0, -1)), -1, 0)
+        outputs = outputs[cube.height_of(outputs) > 0.05]  # the floor would be covered by every class
+        levels = outputs.copy()
+    else:
+        sheets, levels = scores[None], np.array([fit.cut(output) for output in outputs.tolist()])
+    if probability:
+        levels[0], levels[-1] = levels[0] if fit.per_class else -np.inf, np.inf
+    rising = np.append(True, np.diff(levels) > 0)  # two outputs can share a score through rounding
+    outputs, levels, found = outputs[rising], levels[rising], []
+    for place, sheet in enumerate(sheets):
+        for low, high, polygon in zip(outputs, outputs[1:], bands(xs, ys, sheet, levels), strict=False):
+            if len(polygon):
+                heights = fit.outputs(fit.scores(polygon))
+                heights = (heights[:, place] if fit.per_class else heights).clip(low, high)
+                above = None if result.threshold is None else int(low / 2 + high / 2 > result.threshold)
+                middle = float(cube.height_of(low / 2 + high / 2))
+                found.append(Band(cube.of(polygon, heights), middle, place if fit.per_class else above))
+    return sorted(found, key=lambda band: band.height)
+
+
+def _wires(fit: Fit, cube: Cube) -> Floats:
+    across, along = np.meshgrid(
+        np.linspace(0, 1, _WIRES), np.append(np.linspace(0, 1, _WIRE_SAMPLES), np.nan)
+    )
+    shares = np.column_stack([across.T.ravel(), along.T.ravel()])
+    X = (cube.floor.x[0], cube.floor.y[0]) + np.vstack([shares, shares[:, ::-1]]) * cube.floor.size
+    outputs = fit.outputs(fit.scores(X))
+    wires = cube.of(X, outputs.max(axis=1) if fit.per_class else outputs)
+    wires[~(np.abs(wires[:, 2] - 0.5) <= 0.5)] = np.nan
+    return wires

@@ -1,0 +1,213 @@
+"""The loss as a map over two parameters, with the optimum and the training path on it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linviz.analysis.cache import Latest
+from linviz.analysis.equation import term_names
+from linviz.analysis.numbers import lowered, number
+from linviz.analysis.result import Result, Watch
+from linviz.analysis.summary import short
+from linviz.analysis.views.contours import bands
+from linviz.analysis.views.landscape import MOST_POINTS, Landscape, flat_parameters, objective_of
+from linviz.analysis.views.study import DoesNotApply, Finding, Study, fitted, round_span, sentences
+from linviz.analysis.views.training import loss_title
+from linviz.arrays import Floats
+from linviz.scene.display import Limits
+from linviz.solver import Fit, solve
+
+_LEVELS = 11
+_ALONG, _ACROSS = 23, 29  # the grid follows the valley, so that a narrow one is not missed
+_FARTHEST_PATH = 4.0  # in sizes of the usual view; a diverging path is followed no further
+_REMARKS = {
+    "lda": "LDA does not minimise this loss.",
+    "signed-distance": "The fit is the lowest place with ‖w‖ = 1.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Weights(Finding):
+    choices: tuple[tuple[int, str], ...]  # the free parameters: (position, name)
+    axes: tuple[int, int]
+    names: tuple[str, str]
+    limits: Limits
+    bands: list[Floats]  # from the lowest loss up
+    held: Floats  # every parameter, as the map holds them
+    best: Floats | None
+    best_name: str
+    path: Floats | None  # (records, 2)
+    here: Floats | None  # the line on show
+
+    def parameters_at(self, place: Floats) -> Floats:
+        """All of them, with the two on the axes rounded to what a hand can mean."""
+        parameters = self.held.copy()
+        digits = 3 - np.floor(np.log10(self.limits.size)).astype(int)
+        parameters[list(self.axes)] = [round(float(v), int(d)) for v, d in zip(place, digits, strict=True)]
+        return parameters
+
+
+def parameter_names(fit: Fit) -> list[str]:
+    """One for each of `flat_parameters`."""
+    terms = term_names(fit)
+    weights = [f"w{lowered(place)}" for place in range(1, len(terms) + 1)] if len(terms) > 1 else ["w"]
+    if not fit.straight:
+        weights = [f"{weight} ({term})" for weight, term in zip(weights, terms, strict=True)]
+    if not fit.per_class:
+        return [*weights, "b"]
+    return [f"{name} of {short(outcome, 12)}" for outcome in fit.outcomes for name in (*weights, "b")]
+
+
+class WeightsStudy(Study[Weights]):
+    def __init__(self) -> None:
+        self._optimum, self._landscape, self._bands = (
+            Latest[Fit](),
+            Latest[Landscape](),
+            Latest[list[Floats]](),
+        )
+        self._last: Weights | None = None
+
+    def find(self, result: Result, watch: Watch, in_gesture: bool) -> Weights:
+        shown, evaluation = fitted(result)
+        fit, points = result.fit, result.rows.train
+        assert evaluation.train is not None
+        if fit is None or not fit.usable:
+            raise DoesNotApply(result.message)
+        names, size = parameter_names(fit), len(fit.powers) + 1
+        has_intercept = fit.model.effective(fit.settings).intercept
+        free = [place for place in range(len(names)) if has_intercept or place % size < size - 1]
+        if len(free) < 2:
+            raise DoesNotApply(
+                "A map needs two parameters, and this fit has one. Tick Intercept for another."
+            )
+        first, second = list(
+            dict.fromkeys(a for a in (*result.scene.display.weight_axes, *free) if a in free)
+        )[:2]
+        axes, pair = (first, second), [first, second]
+
+        best = self._optimum.get(fit, lambda: self._best(result, fit, watch))
+        unbounded = best is not fit and best.status == "separable"
+        home = fit if unbounded else best
+        here, held = _on_map(shown, fit), flat_parameters(home).copy()
+        holder = (
+            "where training ended" if unbounded else "at the best fit" if _minimises(fit) else "at the fit"
+        )
+        if result.by_hand and here is not None:
+            holder, own = "as on your line", held[pair]
+            held = here.copy()
+            held[pair] = own
+        landscape = self._landscape.get(
+            (home, fit, axes, held.tobytes()), lambda: Landscape(fit, _moved(home, held), points, axes)
+        )
+        path = None if fit.path is None else fit.path.parameters.reshape(len(fit.path.steps), -1)[:, pair]
+        here, last = None if here is None else here[pair], self._last
+        axis_names = names[first], names[second]
+        if in_gesture and last is not None and last.names == axis_names:
+            limits = last.limits
+        else:
+            limits = _limits(landscape, fit, path, here)
+        if not limits.drawable:
+            raise DoesNotApply("These weights are too large to draw.")
+
+        loss = objective_of(fit, evaluation.train.summed_loss, _weights_on_map(shown, fit), len(points.y))
+        others = [names[place] for place in free if place not in axes]
+        held_ones = f"{others[0]} is" if len(others) == 1 else f"The other {len(others)} are"
+        caption = sentences(
+            f"{loss_title(fit).capitalize()} {number(float(loss), 4)}." * (here is not None),
+            f"{held_ones} held {holder}{'; the path is projected' * (path is not None)}." * bool(others),
+            _REMARKS.get(fit.model.method, ""),
+            f"Contours are estimated from {MOST_POINTS:,} points." * (len(points.y) > MOST_POINTS),
+        )
+        self._last = Weights(
+            result,
+            caption,
+            tuple((place, names[place]) for place in free),
+            axes,
+            axis_names,
+            limits,
+            self._bands.get((landscape, limits), lambda: _bands(landscape, limits, watch)),
+            held,
+            None if unbounded else landscape.centre,
+            "best fit" if _minimises(fit) else "fit",
+            path,
+            here,
+        )
+        return self._last
+
+    def _best(self, result: Result, fit: Fit, watch: Watch) -> Fit:
+        if fit.path is None or not fit.model.optimizers:
+            return fit
+        exact = replace(fit.settings, optimizer="exact")
+        return solve(result.rows.train, exact, warm=self._optimum.value, watch=watch)
+
+
+def _minimises(fit: Fit) -> bool:
+    return bool(fit.model.optimizers) or fit.model.has_margins
+
+
+def _on_map(shown: Fit, fit: Fit) -> Floats | None:
+    """The shown parameters, laid out as the fit's. A straight line by hand lacks the higher terms."""
+    if shown.per_class != fit.per_class:
+        return None
+    parameters = np.zeros_like(fit.solution.parameters)
+    parameters[..., : len(shown.powers)], parameters[..., -1] = shown.weights, shown.intercept
+    return parameters.ravel()
+
+
+def _weights_on_map(shown: Fit, fit: Fit) -> Floats:
+    parameters = _on_map(shown, fit)
+    return fit.weights if parameters is None else parameters.reshape(fit.solution.parameters.shape)[..., :-1]
+
+
+def _moved(fit: Fit, parameters: Floats) -> Fit:
+    if np.array_equal(parameters, flat_parameters(fit)):
+        return fit  # its own basis is more exact than weights in the user's units
+    table = parameters.reshape(fit.solution.parameters.shape)
+    return fit.with_parameters(table[..., :-1], table[..., -1])
+
+
+def _limits(landscape: Landscape, fit: Fit, path: Floats | None, here: Floats | None) -> Limits:
+    """About the fit and far enough to hold zero, then widened for whatever lies outside."""
+    terms = landscape.terms.reshape(2, -1)
+    unit = 1.0 if fit.levels is None else fit.levels[1] - fit.levels[0]
+    sizes = np.sqrt(np.square(terms).sum(axis=1) / landscape.terms.shape[1])
+    pull = max(float((np.abs(landscape.centre) * sizes).max()) / 2, unit * fit.model.classifies) or unit
+    reach = 1.15 * np.maximum(np.abs(landscape.centre), pull / np.where(sizes > 0, sizes, pull))
+    seen = [np.array([landscape.centre - reach, landscape.centre + reach])]
+    if path is not None:
+        near = (np.abs(path - landscape.centre) <= _FARTHEST_PATH * reach).all(axis=1)
+        seen += [path[:1], path[near]]
+    if here is not None and (path is None or not (path == here).all(axis=1).any()):
+        seen.append(here[None])
+    return Limits(*(round_span(values, 0.02) for values in np.concatenate(seen).T))
+
+
+def _bands(landscape: Landscape, limits: Limits, watch: Watch) -> list[Floats]:
+    low, size = np.array([limits.x[0], limits.y[0]]), np.array(limits.size)
+    terms = landscape.terms.reshape(2, -1) * size[:, None]
+    terms /= np.abs(terms).max() or 1.0
+    steepness, directions = np.linalg.eigh(terms @ terms.T)
+    narrowness = np.sqrt(steepness[1] / max(steepness[0], 1e-8 * steepness[1])) if steepness[1] else 1.0
+    middle = ((landscape.centre - low) / size).clip(0, 1)
+    corners = (np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) - middle) @ directions
+    along, across = (
+        np.sinh(np.linspace(-1, 1, count) * np.arcsinh(squeeze)) / squeeze * reach
+        for count, squeeze, reach in zip(
+            (_ALONG, _ACROSS), (5, 5 * narrowness), 1.01 * np.abs(corners).max(axis=0), strict=True
+        )
+    )
+    shares = middle + np.stack(np.meshgrid(along, across), axis=-1) @ directions.T
+    places = low + shares * size
+    heights = landscape.heights(places.reshape(-1, 2), watch).reshape(_ACROSS, _ALONG)
+    if not np.isfinite(heights).all():
+        raise DoesNotApply("The loss is too large to draw here.")
+    # The root of a bowl is a cone, which straight lines between the grid's points follow well.
+    rises = np.sqrt(heights - heights.min())
+    top = rises[(np.abs(shares - 0.5) <= 0.55).all(axis=-1)].max()
+    if not top > 0:
+        return []
+    first = 0.25 / narrowness / _LEVELS if narrowness > 2 else 0.05  # a narrow valley still gets closed rings
+    levels = top * np.geomspace(min(max(first, 0.004), 0.05) * 3, 0.9, _LEVELS)
+    return bands(places[..., 0], places[..., 1], rises, np.concatenate([[-1.0], levels, [np.inf]]))

@@ -1,0 +1,79 @@
+"""The Test set view."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.analysis.views.holdout import Sweep, sweep_options
+from linviz.gui.appearance import Appearance
+from linviz.gui.bindings import shown
+from linviz.gui.canvas.gesture import Gesture
+from linviz.gui.canvas.pointer import Pointer
+from linviz.gui.document import Document
+from linviz.gui.views.plot_view import Drag, PlotView
+from linviz.gui.widgets import Label, NumberBox, Slider, described
+from linviz.plots.views.holdout import SweepPlot, positions
+from linviz.scene.scene import Scene
+from linviz.scene.soundness import MAX_TEST_SHARE
+
+_NOTCH = 5  # per cent
+
+
+def _split(scene: Scene, **changes: float) -> Scene:
+    return replace(scene, split=replace(scene.split, **changes))  # type: ignore[arg-type]
+
+
+class HoldoutView(PlotView[Sweep]):
+    hint = "Click, drag or use the arrow keys to give the model that degree or penalty."
+
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        super().__init__(document, appearance, SweepPlot)
+        tip = "The share of the points that the fit never sees. They are drawn hollow."
+        self.share = described(Slider(0, round(100 * MAX_TEST_SHARE / _NOTCH)), "Test share", tip)
+        self.share.setPageStep(2)
+        said = Label(wrap=False)
+        said.setMinimumWidth(said.fontMetrics().horizontalAdvance("Hold out 00%"))
+        self.bind.slide(
+            self.share, "Change test share", lambda scene, notch: _split(scene, share=notch * _NOTCH / 100)
+        )
+        self.bind.follow(lambda scene: 100 * scene.split.share / _NOTCH, self.share.place)
+        self.bind.follow(lambda scene: f"Hold out {scene.split.share:.0%}", said.setText)
+        field = (lambda scene: scene.split.seed), (lambda scene, seed: _split(scene, seed=seed))
+        self.seed = self.bind.number(
+            "Test seed", "Picks which points are held out.", field, NumberBox(0, 2**31 - 1, 1)
+        )
+        self.sweep = self.bind.choice("Sweep", "What the curves vary.", shown("sweep"), sweep_options)
+        self.sweep.setSizeAdjustPolicy(self.sweep.SizeAdjustPolicy.AdjustToContents)
+        self.add_row(self.caption, self.sweep)
+        self.add_row(said, self.share, Label("Seed", wrap=False), self.seed, stretching=(1,))
+
+    def present(self) -> None:
+        super().present()
+        self.sweep.setEnabled(not isinstance(self.finding, str))
+
+    def _using(self, scene: Scene, finding: Sweep, place: float) -> Scene:
+        nearest = np.abs(positions(finding, finding.values) - place).argmin()
+        return scene.solving(**{finding.option: finding.values[nearest]})
+
+    def begin(self, finding: Sweep, pointer: Pointer) -> Gesture | None:
+        document, name = self.document, f"Change {finding.name}"
+        if not pointer.inside:
+            return None
+        return Drag(
+            document,
+            pointer,
+            name,
+            lambda scene, to: self._using(scene, finding, to.place[0]),
+            lambda: document.commit(self._using(document.scene, finding, pointer.place[0]), name),
+        )
+
+    def nudge(self, finding: Sweep, across: float, up: float) -> None:
+        scene = self.document.scene
+        own = getattr(scene.settings, finding.option) or finding.values[0] / 10
+        place = float(positions(finding, own)) + float(np.sign(across + up))
+        self.document.commit(self._using(scene, finding, place), f"Change {finding.name}", merge=True)
+
+
+VIEW = HoldoutView

@@ -1,0 +1,49 @@
+"""The 3D view."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from linviz.analysis.views.surface import Surface
+from linviz.gui.appearance import Appearance
+from linviz.gui.canvas.gesture import Gesture
+from linviz.gui.canvas.pointer import Pointer
+from linviz.gui.document import Document
+from linviz.gui.views.plot_view import Drag, PlotView
+from linviz.plots.views.surface import ELEVATIONS, SurfacePlot
+from linviz.scene.display import Display
+from linviz.scene.scene import Scene
+
+_DEGREES_PER_POINT = 0.6
+_KEY_STEP = 7.5  # degrees
+
+
+def _turned(turn: tuple[float, float], across: float, up: float) -> tuple[float, float]:
+    """The near side of the cube follows the hand."""
+    elevation, azimuth = float(np.clip(turn[0] - up, *ELEVATIONS)), (turn[1] - across + 180) % 360 - 180
+    return round(elevation, 1), round(azimuth, 1)
+
+
+class SurfaceView(PlotView[Surface]):
+    hint = "Drag, or use the arrow keys, to turn it; Enter turns it back. Click a point to select it."
+
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        super().__init__(document, appearance, SurfacePlot)
+        self.add_row(self.caption)
+
+    def begin(self, finding: Surface, pointer: Pointer) -> Gesture | None:
+        def turned(scene: Scene, to: Pointer) -> Scene:
+            across, up = ((to.pixel - pointer.pixel) / to.point * _DEGREES_PER_POINT).tolist()
+            return scene.showing(turn=_turned(scene.display.turn, across, up))
+
+        return Drag(self.document, pointer, "Turn 3D view", turned, lambda: self.pick(finding, pointer))
+
+    def nudge(self, finding: Surface, across: float, up: float) -> None:
+        turn = _turned(self.document.scene.display.turn, across * _KEY_STEP, up * _KEY_STEP)
+        self.document.show("Turn 3D view", merge=True, turn=turn)
+
+    def enter(self, finding: Surface) -> None:
+        self.document.show("Turn 3D view", turn=Display().turn)
+
+
+VIEW = SurfaceView

@@ -1,0 +1,102 @@
+"""The Weights view."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+
+from linviz.analysis.my_line import placed
+from linviz.analysis.views.training import stepping
+from linviz.analysis.views.weights import Weights
+from linviz.arrays import Floats
+from linviz.gui.appearance import Appearance
+from linviz.gui.canvas.gesture import Gesture
+from linviz.gui.canvas.pointer import Pointer
+from linviz.gui.document import Document
+from linviz.gui.views.plot_view import Drag, PlotView
+from linviz.gui.widgets import Choice, Label, described
+from linviz.plots.views.weights import WeightsPlot
+from linviz.scene.scene import Scene
+from linviz.solver import SolverError
+
+_KEY_STEP = 0.02  # of the axes
+
+
+class WeightsView(PlotView[Weights]):
+    hint = "Drag, or use the arrow keys, to move the line. Click, or press Enter, to start training there."
+    caption_lines = 3
+
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        super().__init__(document, appearance, WeightsPlot)
+        self.axes = tuple(
+            described(Choice(), f"Parameter {way}", f"The parameter that runs {way} the map.")
+            for way in ("across", "up")
+        )
+        self._offered: object = None
+        for axis, choice in enumerate(self.axes):
+            choice.currentIndexChanged.connect(partial(self._choose, axis))
+        self.add_row(self.caption)
+        across, up = Label("Across", wrap=False), Label("Up", wrap=False)
+        self.add_row(across, self.axes[0], up, self.axes[1], stretching=(1, 3))
+
+    def present(self) -> None:
+        super().present()
+        offer = ((), (0, 0)) if isinstance(self.finding, str) else (self.finding.choices, self.finding.axes)
+        if offer != self._offered:
+            self._offered = offer
+            for choice, chosen in zip(self.axes, offer[1], strict=True):
+                choice.offer(offer[0], chosen)
+
+    def _choose(self, axis: int, index: int) -> None:
+        """Picking the other axis's parameter swaps the two."""
+        if (finding := self.current()) is not None:
+            chosen, axes = self.axes[axis].itemData(index), list(finding.axes)
+            axes[1 - axis], axes[axis] = axes[axis if chosen == axes[1 - axis] else 1 - axis], chosen
+            self.document.show("Change parameters", weight_axes=tuple(axes))
+
+    def begin(self, finding: Weights, pointer: Pointer) -> Gesture | None:
+        if not pointer.inside:
+            return None
+        return Drag(
+            self.document,
+            pointer,
+            "Move my line",
+            lambda scene, to: self._with_line(scene, finding, to.place),
+            lambda: self._start_at(finding, pointer.place),
+        )
+
+    def nudge(self, finding: Weights, across: float, up: float) -> None:
+        if finding.here is not None:
+            place = finding.here + np.multiply((across, up), finding.limits.size) * _KEY_STEP
+            if (scene := self._with_line(self.document.scene, finding, place)) is not None:
+                self.document.commit(scene, "Move my line", merge=True)
+
+    def enter(self, finding: Weights) -> None:
+        if finding.here is not None:
+            self._start_at(finding, finding.here)
+
+    def _with_line(self, scene: Scene, finding: Weights, place: Floats) -> Scene | None:
+        if finding.result.fit is None or finding.result.fit.per_class:
+            self.document.refused.emit(
+                "One line cannot stand for three classes. Pick a positive class first."
+            )
+            return None
+        parameters = finding.parameters_at(place)
+        return placed(scene, parameters[:-1], parameters[-1])
+
+    def _start_at(self, finding: Weights, place: Floats) -> None:
+        """A model that is not trained in steps gets the user's line there instead."""
+        document, scene = self.document, self.document.scene
+        if "start" not in scene.model.options:
+            if (with_line := self._with_line(scene, finding, place)) is not None:
+                document.commit(with_line, "Move my line")
+            return
+        start = tuple(finding.parameters_at(place).tolist())
+        try:
+            document.commit(stepping(scene, finding.result).solving(start=start), "Start training here")
+        except SolverError as error:
+            document.refused.emit(str(error))
+
+
+VIEW = WeightsView

@@ -1,0 +1,86 @@
+"""A training run as an animated GIF: the plane beside the loss curve."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from linviz.analysis.comparison import Comparison
+from linviz.analysis.result import Result, Watch
+from linviz.analysis.views.study import DoesNotApply
+from linviz.analysis.views.training import at_record, training_path
+from linviz.arrays import Array, Ints
+from linviz.data.errors import DataError
+from linviz.plots.plane import PlanePlot
+from linviz.plots.plane_state import PlaneState
+from linviz.plots.plot import Plot
+from linviz.plots.style import Style
+from linviz.plots.views.scores import ScoresPlot
+from linviz.plots.views.training import TrainingPlot
+from linviz.plots.views.view_plot import ViewState
+
+MOST_FRAMES = 60
+_DPI = 100
+_SIZES = (5.2, 4.4), (3.8, 4.4)  # inches
+_RUN, _SLOWEST_FRAME, _LAST_FRAME = 6000, 500, 2000  # milliseconds
+
+
+def frame_records(count: int) -> Ints:
+    """Which of `count` records to show: most of the early ones, where most of the change is."""
+    if count <= MOST_FRAMES:
+        return np.arange(count)
+    spare = (count - MOST_FRAMES) * np.linspace(0, 1, MOST_FRAMES) ** 3
+    return np.arange(MOST_FRAMES) + spare.round().astype(np.intp)
+
+
+class _Camera:
+    """Draws a plot's axes only when they change."""
+
+    def __init__(self, plot_type: type[Plot[Any]], size: tuple[float, float]) -> None:
+        self._canvas: Any = FigureCanvasAgg(Figure(figsize=size, dpi=_DPI))
+        self._plot = plot_type(self._canvas.figure, Style())
+
+    def shoot(self, data: object) -> Array:
+        self._plot.show(data)
+        if self._plot.axes_are_stale:
+            self._canvas.draw()
+            self._background = self._canvas.copy_from_bbox(self._canvas.figure.bbox)
+            self._plot.axes_are_stale = False
+        self._canvas.restore_region(self._background)
+        self._plot.paint_on(self._canvas.get_renderer())
+        return np.asarray(self._canvas.buffer_rgba())[..., :3]
+
+
+def _frames(result: Result, records: list[int | None], watch: Watch) -> Iterator[Image.Image]:
+    scene, others = result.scene, Comparison().others(result, watch)
+    main = _Camera(PlanePlot if scene.fits_plane else ScoresPlot, _SIZES[0])
+    side, scores, training = _Camera(TrainingPlot, _SIZES[1]), ScoresPlot.study(), TrainingPlot.study()
+    for done, record in enumerate(records):
+        watch(done / len(records))
+        now = at_record(result, record)
+        if scene.fits_plane:
+            left = main.shoot(PlaneState(scene, now, others, standalone=True))
+        else:
+            left = main.shoot(ViewState(scores.run(now), standalone=True))
+        picture = Image.fromarray(
+            np.hstack([left, side.shoot(ViewState(training.run(now), standalone=True))])
+        )
+        yield picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+
+
+def write_gif(result: Result, stream: BinaryIO, watch: Watch) -> None:
+    try:
+        count = len(training_path(result).steps)
+    except DoesNotApply as reason:
+        raise DataError(str(reason)) from None
+    records: list[int | None] = [*frame_records(count).tolist()[:-1], None]
+    pause = min(_SLOWEST_FRAME, _RUN // len(records))
+    first, *rest = _frames(result, records, watch)
+    first.save(
+        stream, "GIF", save_all=True, append_images=rest, duration=[pause] * len(rest) + [_LAST_FRAME], loop=0
+    )

@@ -1,0 +1,73 @@
+"""The Test set view."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from linviz.analysis.views.holdout import Sweep, SweepStudy
+from linviz.analysis.views.study import round_span
+from linviz.arrays import Floats
+from linviz.plots.legend import Entry, paint_legend
+from linviz.plots.painter import Painter
+from linviz.plots.plot import Frame
+from linviz.plots.views.training import powers_of_ten
+from linviz.plots.views.view_plot import ViewPlot
+from linviz.scene.display import Limits
+
+_TEST = "#c1272d"
+_HEADROOM = 2.5  # times the worst training error; a test error can be millions of times as large
+
+
+def positions(finding: Sweep, values: ArrayLike) -> Floats:
+    """Along the horizontal axis, where a penalty goes by its logarithm."""
+    numbers = np.asarray(values, dtype=np.float64)
+    return numbers if finding.option == "degree" else np.log10(numbers)
+
+
+class SweepPlot(ViewPlot[Sweep]):
+    study = SweepStudy
+
+    def frame_of(self, finding: Sweep) -> Frame:
+        places = positions(finding, finding.values)
+        across = float(places[0] - 0.4), float(places[-1] + 0.4)
+        train, test = (errors[np.isfinite(errors)] for errors in finding.errors.T)
+        worst = max(train.max(initial=0), test.min() if len(test) else 0)
+        classifies = finding.result.scene.model.classifies
+        top = max(worst, test.max(initial=0) if classifies else min(test.max(initial=0), _HEADROOM * worst))
+        top = round_span(np.array([0, top or 0.1]), 0.3)[1]
+        ticks = (
+            tuple((v, f"{v}") for v in finding.values)
+            if finding.option == "degree"
+            else powers_of_ten(across)
+        )
+        limits = Limits(across, (-0.04 * top, top))
+        if not classifies:
+            return Frame(limits, finding.name, "RMSE", ticks)
+        shares = MaxNLocator(3, steps=[1, 2, 5, 10]).tick_values(0, top)
+        per_cent = tuple((float(share), f"{100 * share:g}%") for share in shares if share <= min(top, 1))
+        return Frame(limits, finding.name, "wrong", ticks, per_cent)
+
+    def draw(self, painter: Painter, finding: Sweep) -> None:
+        style, places, top = self.style, positions(finding, finding.values), self.frame.limits.y[1]
+        colours = style.ink, style.solid(_TEST)
+        if finding.own is not None:
+            own = positions(finding, finding.own[0])
+            painter.line(painter.at(own, self.frame.limits.y), style.accent, 7, alpha=0.16)
+        for part, (colour, errors) in enumerate(zip(colours, finding.errors.T, strict=True)):
+            pixels, face = painter.at(places, errors), style.paper if part else colour
+            painter.line(pixels, colour, 1.5, alpha=1.0 if finding.fresh.all() else 0.55)
+            painter.markers(pixels[finding.fresh & (errors <= top)], "o", 4.6, face, colour, 1.2)
+            with painter.unclipped():
+                painter.markers(painter.at(places[errors > top], top), "^", 5, colour)
+            if finding.own is not None:
+                painter.markers(painter.at(own, finding.own[1 + part]), "o", 7.5, face, colour, 1.6)
+        entries = [
+            Entry("training", colours[0], shape="o"),
+            Entry("test", colours[1], shape="o", hollow=True),
+        ]
+        paint_legend(painter, entries, (0, 1), 0.85)
+
+
+PLOT = SweepPlot

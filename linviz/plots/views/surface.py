@@ -1,0 +1,145 @@
+"""The 3D view. Seen from above, whatever is nearer on a line of sight is higher, so height is depth."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from linviz.analysis.numbers import MINUS
+from linviz.analysis.views.surface import Band, Surface, SurfaceStudy
+from linviz.arrays import Floats, Ints
+from linviz.plots.legend import paint_legend
+from linviz.plots.painter import Painter, segments
+from linviz.plots.plot import Frame
+from linviz.plots.shading import outcome_colours
+from linviz.plots.style import blend
+from linviz.plots.views.view_plot import ViewPlot
+from linviz.scene.display import Limits
+
+ELEVATIONS = (0.0, 90.0)
+_TALL = 1.35  # the cube's height, where its floor is 2 wide
+_REACH = (1.42, 1.22)  # of the turning cube from its middle
+_LABEL_ROOM = (2.4, 1.2)  # ems
+_SQUARE = np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
+_SHEET = "#2a9d8f"
+_MOST_STEMS = 200
+
+
+def _square_at(height: float) -> Floats:
+    return np.column_stack([_SQUARE, np.full(len(_SQUARE), height)])
+
+
+class SurfacePlot(ViewPlot[Surface]):
+    study = SurfaceStudy
+
+    def frame_of(self, finding: Surface) -> Frame:
+        size = np.array(self._box(visible=False)[2:])
+        elevation = np.radians(self._turn(finding)[0])
+        tall = max(_REACH[1], _REACH[0] * np.sin(elevation) + _TALL / 2 * np.cos(elevation))
+        room = np.maximum(size / 2 - np.multiply(_LABEL_ROOM, self.em), 1)
+        x, y = (size / 2 / (room / (_REACH[0], tall)).min()).tolist()
+        return Frame(Limits((-x, x), (-y, y)), visible=False)
+
+    def _turn(self, finding: Surface) -> tuple[float, float]:
+        elevation, azimuth = finding.result.scene.display.turn
+        return float(np.clip(elevation, *ELEVATIONS)), azimuth
+
+    def project(self, finding: Surface, places: Floats) -> Floats:
+        """(n, 3) places in the cube as (n, 2) data coordinates."""
+        elevation, azimuth = np.radians(self._turn(finding))
+        right = -np.sin(azimuth), np.cos(azimuth), 0.0
+        up = (
+            -np.sin(elevation) * np.cos(azimuth),
+            -np.sin(elevation) * np.sin(azimuth),
+            np.cos(elevation) * _TALL,
+        )
+        return np.asarray((places - (0, 0, 0.5)) @ np.array([right, up]).T)
+
+    def dots(self, finding: Surface) -> tuple[Ints, Floats, Floats]:
+        x, y = self.project(finding, finding.places(finding.dots)[0]).T
+        return finding.dots, x, y
+
+    def draw(self, painter: Painter, finding: Surface) -> None:
+        def at(places: Floats) -> Floats:
+            return painter.at(*self.project(finding, places).T)
+
+        style, result, level = self.style, finding.result, finding.level
+        colours = [style.solid(colour) for colour in outcome_colours(result)]
+        points, feet = finding.places(finding.dots)
+        size = self.dot_size(len(points)) * 0.85
+        floor = at(_square_at(0))
+        painter.fill(floor, style.faint, 0.13, style.faint)
+        self._draw_axes(painter, finding, floor, at(_square_at(1)))
+        painter.line(at(finding.cut * (1, 1, 0)), style.muted, 1, (3, 2))
+
+        for upper in (False, True) if level is not None else (True,):
+            parting = -np.inf if level is None else level
+            for band in finding.bands:
+                if (band.height > parting) == upper:
+                    painter.fill(at(band.corners), *self._tint(finding, band, colours))
+            wires = np.where((finding.wires[:, 2:] >= parting) == upper, finding.wires, np.nan)
+            painter.line(at(wires), style.ink, 0.5, alpha=0.28)
+            if level is not None and not upper:
+                painter.fill(at(_square_at(level)), style.accent, 0.1)
+                painter.line(at(_square_at(level)), style.accent, 1, alpha=0.7)
+        painter.line(at(finding.cut), style.ink, 2)
+        if len(points) <= _MOST_STEMS:
+            painter.line(segments(at(points), at(feet)), style.muted, 0.7, alpha=0.7)
+        self.paint_dots(painter, result, finding.dots, at(points), size)
+        self.paint_selection(painter, result, at(finding.places(self.selected)[0]), size)
+        paint_legend(painter, self.class_entries(result), (1, 1), 0.85)
+
+    def _tint(self, finding: Surface, band: Band, colours: list[str]) -> tuple[str, float]:
+        """The colour and opacity of a band: the stronger, the surer the model is there."""
+        if band.outcome is None:
+            return blend(self.style.paper, _SHEET, 0.3 + 0.7 * band.height), 0.6
+        if finding.level is None:
+            return colours[band.outcome], 0.06 + 0.36 * band.height**2
+        sureness = min(1.0, 2 * abs(band.height - finding.level))
+        return blend(self.style.paper, colours[band.outcome], round(0.22 + 0.42 * sureness, 2)), 0.68
+
+    def _draw_axes(self, painter: Painter, finding: Surface, floor: Floats, ceiling: Floats) -> None:
+        """Names along the two nearest edges of the floor, and heights up its leftmost corner."""
+        style, em, cube = self.style, painter.em, finding.cube
+        centre = floor[:4].mean(axis=0)
+        for axis, span in enumerate((cube.floor.x, cube.floor.y)):
+            edges = ((0, 1), (3, 2)) if axis == 0 else ((0, 3), (1, 2))  # each from its low end
+            start, end = floor[list(min(edges, key=lambda edge: round(floor[list(edge), 1].sum(), 3)))]
+            length = float(np.hypot(*(end - start)))
+            if length < 3 * em:
+                continue
+            outward = (end - start)[::-1] * (1, -1) / length
+            outward *= -1 if outward @ ((start + end) / 2 - centre - (0, 1)) < 0 else 1
+            anchor = tuple(0.5 - 0.5 * np.clip(outward * 1.6, -1, 1))
+            roomy = length > 9 * em
+            if roomy:
+                for value in MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(*span):
+                    share = (value - span[0]) / (span[1] - span[0])
+                    if 0.04 <= share <= 0.96:
+                        pixel = start + share * (end - start)
+                        painter.line(np.array([pixel, pixel + 0.3 * em * outward]), style.faint, 0.8)
+                        painter.text(pixel + 0.35 * em * outward, _tick(value), style.muted, anchor, 0.8)
+            pixel = (start + end) / 2 + (1.9 if roomy else 0.3) * em * outward
+            self._name(painter, pixel, finding.names[axis], anchor)
+
+        corner = int(floor[:4, 0].argmin())
+        foot, top = floor[corner], ceiling[corner]
+        painter.line(np.array([foot, top]), style.faint, 0.8)
+        if top[1] - foot[1] > 3 * em:
+            for output in finding.ticks:
+                pixel = foot + cube.height_of(output) * (top - foot)
+                painter.text(pixel - (0.35 * em, 0), _tick(output), style.muted, (1, 0.5), 0.8)
+            self._name(painter, top + np.array([0, 0.5 * em]), finding.names[2], (0.5, 0))
+
+    def _name(self, painter: Painter, pixel: Floats, name: str, anchor: tuple[float, ...]) -> None:
+        """Moved as far as it takes to stay whole."""
+        size = np.array(painter.text_size(name, 0.92))
+        corner = (pixel - size * anchor).clip(painter.box.p0, painter.box.p1 - size)
+        painter.text(corner, name, anchor=(0, 0), scale=0.92)
+
+
+def _tick(value: float) -> str:
+    return f"{value + 0.0:.6g}".replace("-", MINUS)
+
+
+PLOT = SurfacePlot

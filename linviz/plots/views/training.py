@@ -1,0 +1,52 @@
+"""The Training view."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from linviz.analysis.numbers import raised
+from linviz.analysis.views.study import round_span
+from linviz.analysis.views.training import Training, TrainingStudy
+from linviz.plots.painter import Painter
+from linviz.plots.plot import Frame, Ticks
+from linviz.plots.views.view_plot import ViewPlot
+from linviz.scene.display import Limits, Span
+
+_MOST_STEP_MARKS = 40
+
+
+def powers_of_ten(span: Span, most: int = 4) -> Ticks:
+    """For an axis that holds logarithms."""
+    first, last = math.ceil(span[0]), math.floor(span[1])
+    powers = range(first, last + 1, (last - first) // most + 1)
+    return tuple((p, f"{10.0**p:g}" if abs(p) <= 2 else f"10{raised(p)}") for p in powers)
+
+
+class TrainingPlot(ViewPlot[Training]):
+    study = TrainingStudy
+
+    def frame_of(self, finding: Training) -> Frame:
+        last, heights = max(float(finding.steps[-1]), 1.0), finding.heights
+        up = round_span(heights if finding.logarithmic else np.append(heights, 0.0), 0.03)
+        if not finding.logarithmic:
+            up = -0.04 * up[1], up[1]
+        whole = tuple((step, f"{step}") for step in range(int(last) + 1)) if last < 6 else None
+        ticks = powers_of_ten(up) if finding.logarithmic else None
+        return Frame(Limits((-0.03 * last, 1.03 * last), up), "step", finding.name, whole, ticks)
+
+    def draw(self, painter: Painter, finding: Training) -> None:
+        style, record, pixels = self.style, finding.record, painter.at(finding.steps, finding.heights)
+        walked = pixels if finding.result.step is None else pixels[: record + 1]
+        painter.line(pixels[len(walked) - 1 :], style.faint, 1.2)
+        painter.line(painter.at(finding.steps[record], self.frame.limits.y), style.accent, 0.8, alpha=0.5)
+        jagged = np.count_nonzero(np.diff(finding.heights) > 0) > _MOST_STEP_MARKS
+        painter.line(walked, style.ink, 0.6 if jagged else 1.8)
+        if len(pixels) <= _MOST_STEP_MARKS:
+            painter.markers(walked, "o", 4.5, style.ink)
+        with painter.unclipped():
+            painter.markers(pixels[record : record + 1], "o", 9, style.paper, style.accent, 2.2)
+
+
+PLOT = TrainingPlot
