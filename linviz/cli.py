@@ -28,13 +28,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         description="Explore and teach linear models.",
         epilog="linviz fit FILE fits a file with no window; see linviz fit --help.",
     )
-    parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a table, project or lesson to open"
-    )
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("file", nargs="?", type=Path, metavar="FILE", help="a table, project or lesson to open")
+    either("--self-check", action="store_true", help="try the application; exit 0 if all of it works")
     parser.add_argument("--version", action="version", version=f"linviz {__version__}")
     options = parser.parse_args(arguments)
     if problem := obstacle():
         parser.exit(1, f"linviz: {problem}\n")
+
+    if options.self_check:
+        from linviz.gui.self_check import self_check
+
+        return self_check()
 
     from linviz.gui.app import run
 

@@ -1,0 +1,149 @@
+"""What the self-check does with the window. Each trial raises if its outcome is wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from PySide6.QtWidgets import QComboBox
+
+from linviz.analysis.programs import LANGUAGES, program
+from linviz.analysis.result import Result
+from linviz.folders import RESOURCES
+from linviz.gui.hand import Hand, wait_until
+from linviz.gui.icons import application_icon
+from linviz.gui.window import MainWindow
+from linviz.scene.samples import SAMPLES
+from linviz.scene.starts import blank
+from linviz.scene.work import Work
+from linviz.solver import MODELS
+
+_CLICKS = (((2, 2), (3, 5), (5, 3), (7, 6)), ((8, 8), (6, 8), (8, 4), (4, 4)))  # the classes overlap
+_SIGNATURES = {".png": b"\x89PNG", ".svg": b"<svg", ".pdf": b"%PDF"}
+_PASSED = ("пройден", "не пройден")
+
+
+class Failed(Exception):
+    pass
+
+
+def _expect(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Failed(otherwise)
+
+
+class Trial:
+    """The window under trial, and a folder to write in."""
+
+    def __init__(self, window: MainWindow, folder: Path) -> None:
+        self.window, self.folder, self.hand = window, folder, Hand(window)
+        self.document = window.document
+
+    def fitted(self, what: str) -> Result:
+        self.hand.settle()
+        result = self.document.result
+        if result is None or result.fit is None or not result.fit.usable:
+            raise Failed(f"{what} has no fit.")
+        return result
+
+    def start_afresh(self) -> None:
+        """Nothing is then unsaved, so the window has nothing to ask."""
+        self.document.open(Work.of_scene(blank()))
+        self.hand.settle()
+
+    def click_in_points(self) -> Result:
+        self.start_afresh()
+        for code, places in enumerate(_CLICKS):
+            self.document.pick_class(code)
+            for place in places:
+                self.hand.click(place)
+        return self.fitted("The clicked scene")
+
+    def open(self, path: Path) -> Result:
+        _expect(self.window.open(path), f"{path.name} did not open.")
+        return self.fitted(path.name)
+
+
+def _show_the_window(trial: Trial) -> None:
+    wait_until(trial.window.windowHandle().isExposed)
+    trial.hand.settle()
+    _expect(np.ptp(trial.window.canvas.buffer_rgba()), "The plane is blank.")
+    _expect(not application_icon().pixmap(32).isNull(), "The icon cannot be drawn.")
+
+
+def _add_points(trial: Trial) -> None:
+    scene = trial.click_in_points().scene
+    points = np.column_stack([scene.data[name].values for name in scene.features])
+    clicked = np.concatenate(_CLICKS)
+    _expect(points.shape == clicked.shape, f"{len(clicked)} clicks made {len(points)} points.")
+    _expect(np.allclose(points, clicked, atol=0.1), "The points are not where the clicks were.")
+
+
+def _fit_every_model(trial: Trial) -> None:
+    trial.click_in_points()
+    picker = trial.window.findChild(QComboBox, "model")
+    if picker is None:
+        raise Failed("There is no model picker.")
+    for name in MODELS:
+        picker.setCurrentIndex(picker.findData(name))
+        picker.activated.emit(picker.currentIndex())
+        _expect(trial.fitted(name).scene.settings.model == name, f"Picking {name} did not fit it.")
+
+
+def _open_every_sample(trial: Trial) -> None:
+    trial.start_afresh()
+    for sample in SAMPLES:
+        trial.window.files.open_sample(sample)
+        trial.fitted(sample.title)
+        _expect(trial.document.work.name == sample.title, f"{sample.title} did not open.")
+
+
+def _open_a_workbook(trial: Trial) -> None:
+    scene = trial.open(RESOURCES / "self-check" / "exam.xlsx").scene
+    _expect(set(scene.classes) == {"pass", "fail"}, f"The workbook's classes were read as {scene.classes}.")
+
+
+def _open_an_old_encoding(trial: Trial) -> None:
+    rows = (f"{hours},5;{_PASSED[hours in (1, 2, 3, 5)]}" for hours in range(1, 13))
+    path = trial.folder / "экзамен.csv"
+    path.write_text("\n".join(["часы подготовки;результат экзамена", *rows]), encoding="cp1251")
+    classes = trial.open(path).scene.classes
+    _expect(set(classes) == set(_PASSED), f"The table's classes were read as {classes}.")
+
+
+def _save_and_reopen(trial: Trial) -> None:
+    rows, path = len(trial.click_in_points().scene.data), trial.folder / "points.linviz"
+    trial.window.files.save_to(path, trial.document.work)
+    trial.start_afresh()
+    _expect(len(trial.open(path).scene.data) == rows, "The project came back with other points.")
+
+
+def _export_figures(trial: Trial) -> None:
+    trial.click_in_points()
+    for suffix, signature in _SIGNATURES.items():
+        path = trial.folder / f"plane{suffix}"
+        trial.window.exports.figure(path)
+        _expect(signature in path.read_bytes()[:500], f"{path.name} is not what its name says.")
+    with Image.open(trial.folder / "plane.png") as picture:
+        _expect(np.ptp(np.asarray(picture)), "plane.png is blank.")
+
+
+def _write_programs(trial: Trial) -> None:
+    result = trial.click_in_points()
+    for language in LANGUAGES:
+        _expect(program(result, language).text, f"The program in {language} is empty.")
+
+
+TRIALS: dict[str, Callable[[Trial], None]] = {
+    "Show the window": _show_the_window,
+    "Add points with the mouse": _add_points,
+    "Fit every model": _fit_every_model,
+    "Open every sample": _open_every_sample,
+    "Open a workbook": _open_a_workbook,
+    "Open a table in an old encoding": _open_an_old_encoding,
+    "Save a project and open it again": _save_and_reopen,
+    "Export PNG, SVG and PDF": _export_figures,
+    "Write programs": _write_programs,
+}

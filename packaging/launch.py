@@ -1,0 +1,5 @@
+"""The bundle's program."""
+
+from linviz.cli import main
+
+raise SystemExit(main())
