@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -41,6 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         return self_check()
 
+    gc.disable()  # until the window is up: starting makes many objects, and nearly all of them last
     from linviz.gui.app import run
 
     return run(options.file)

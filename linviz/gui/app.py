@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import signal
 import sys
@@ -98,4 +99,6 @@ def run(path: Path | None) -> int:
         QTimer.singleShot(0, window, lambda: window.files.open(path))
     window.resume()
     window.show()
+    gc.freeze()  # later collections pass over what starting made
+    gc.enable()
     return application.exec()
