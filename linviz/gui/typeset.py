@@ -102,6 +102,14 @@ def _picture(outline: _Outline, em: float, above: int, below: int, ink: str, rat
     return image
 
 
+def formula_picture(latex: str, em: float, ink: str, ratio: float) -> tuple[QImage, int]:
+    """One of linviz's own formulas, and the pixels from its top down to its baseline."""
+    outline = _outline(latex, False)
+    assert outline is not None
+    above, below = math.ceil(outline.height * em), max(0, math.ceil(outline.depth * em))
+    return _picture(outline, em, above, below, ink, ratio), above
+
+
 def _formula_html(_: object, tokens: Sequence[Token], index: int, __: object, env: dict[str, Any]) -> str:
     token = tokens[index]
     latex, inline = token.content.strip(), token.type == "math_inline"

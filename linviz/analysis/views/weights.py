@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -208,6 +209,6 @@ def _bands(landscape: Landscape, limits: Limits, watch: Watch) -> list[Floats]:
     top = rises[(np.abs(shares - 0.5) <= 0.55).all(axis=-1)].max()
     if not top > 0:
         return []
-    first = 0.25 / narrowness / _LEVELS if narrowness > 2 else 0.05  # a narrow valley still gets closed rings
-    levels = top * np.geomspace(min(max(first, 0.004), 0.05) * 3, 0.9, _LEVELS)
+    crowding = 1.5 + min(math.log10(narrowness), 1.0)  # so that a narrow valley still has closed rings
+    levels = top * np.linspace(0.14, 0.96, _LEVELS) ** crowding
     return bands(places[..., 0], places[..., 1], rises, np.concatenate([[-1.0], levels, [np.inf]]))

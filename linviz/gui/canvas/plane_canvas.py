@@ -84,6 +84,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         waiting_long = flight is not None and flight.age > _STALE_AFTER and not document.in_gesture
         if result is not None and waiting_long and fit_key(result.scene) != fit_key(scene):
             result = None
+        result = result if scene.fits_plane else None  # a frame may fall due while the plane is hidden
         ring = (
             (pointer.place[0], pointer.place[1], tool.radius) if tool.radius and pointer is not None else None
         )

@@ -45,7 +45,7 @@ class SweepPlot(ViewPlot[Sweep]):
         limits = Limits(across, (-0.04 * top, top))
         if not classifies:
             return Frame(limits, finding.name, "RMSE", ticks)
-        shares = MaxNLocator(3, steps=[1, 2, 5, 10]).tick_values(0, top)
+        shares = MaxNLocator(4 if self.size[1] < 20 * self.em else 7, steps=[1, 2, 5, 10]).tick_values(0, top)
         per_cent = tuple((float(share), f"{100 * share:g}%") for share in shares if share <= min(top, 1))
         return Frame(limits, finding.name, "wrong", ticks, per_cent)
 
@@ -67,7 +67,7 @@ class SweepPlot(ViewPlot[Sweep]):
             Entry("training", colours[0], shape="o"),
             Entry("test", colours[1], shape="o", hollow=True),
         ]
-        paint_legend(painter, entries, (0, 1), 0.85)
+        paint_legend(painter, entries, (0.5, 1), 0.85)
 
 
 PLOT = SweepPlot

@@ -17,8 +17,8 @@ from linviz.plots.views.view_plot import ViewPlot
 from linviz.scene.display import Limits
 
 ELEVATIONS = (0.0, 90.0)
-_TALL = 1.35  # the cube's height, where its floor is 2 wide
-_REACH = (1.42, 1.22)  # of the turning cube from its middle
+_TALL = (1.3, 2.1)  # the cube's least and greatest height, where its floor is 2 wide
+_REACH = 1.42  # of the floor's corners from its middle
 _LABEL_ROOM = (2.4, 1.2)  # ems
 _SQUARE = np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
 _SHEET = "#2a9d8f"
@@ -35,10 +35,15 @@ class SurfacePlot(ViewPlot[Surface]):
     def frame_of(self, finding: Surface) -> Frame:
         size = np.array(self._box(visible=False)[2:])
         elevation = np.radians(self._turn(finding)[0])
-        tall = max(_REACH[1], _REACH[0] * np.sin(elevation) + _TALL / 2 * np.cos(elevation))
+        tall = _REACH * np.sin(elevation) + self._tall / 2 * np.cos(elevation)
         room = np.maximum(size / 2 - np.multiply(_LABEL_ROOM, self.em), 1)
-        x, y = (size / 2 / (room / (_REACH[0], tall)).min()).tolist()
+        x, y = (size / 2 / (room / (_REACH, tall)).min()).tolist()
         return Frame(Limits((-x, x), (-y, y)), visible=False)
+
+    @property
+    def _tall(self) -> float:
+        width, height = self.figure.bbox.size
+        return float(np.clip(2.2 * height / width, *_TALL))
 
     def _turn(self, finding: Surface) -> tuple[float, float]:
         elevation, azimuth = finding.result.scene.display.turn
@@ -51,7 +56,7 @@ class SurfacePlot(ViewPlot[Surface]):
         up = (
             -np.sin(elevation) * np.cos(azimuth),
             -np.sin(elevation) * np.sin(azimuth),
-            np.cos(elevation) * _TALL,
+            np.cos(elevation) * self._tall,
         )
         return np.asarray((places - (0, 0, 0.5)) @ np.array([right, up]).T)
 

@@ -30,7 +30,7 @@ class ViewState(Generic[F]):
 
 class ViewPlot(Plot[ViewState[F]]):
     study: ClassVar[type[Study[Any]]]
-    margins = (4.9, 3.3, 1.0, 1.2)
+    margins = (4.9, 3.5, 1.0, 1.2)
 
     def frame_of(self, finding: F) -> Frame:
         raise NotImplementedError

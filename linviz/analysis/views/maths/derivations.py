@@ -1,0 +1,188 @@
+"""How each family of models arrives at its weights, with the training points' own numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.analysis.equation import term_names
+from linviz.analysis.result import Watch
+from linviz.analysis.views.landscape import objective_of
+from linviz.analysis.views.maths.page import Block, Figures, Heading, Words, figure, matrix
+from linviz.arrays import Floats
+from linviz.solver import Fit, Problem, gradient, solve
+
+_WORST_CONDITION = 1e7  # past this, an inverse of the rounded numbers would be nonsense
+_NOISE = 1e-7  # a gradient, as a share of its terms' size, that is rounding
+_MOST_NAMED_TERMS = 9
+
+
+def design_of(fit: Fit, X: Floats) -> Floats:
+    """Each point's terms, then a 1 if there is an intercept."""
+    terms = fit.terms(X)
+    return np.column_stack([terms, np.ones(len(X))]) if has_intercept(fit) else terms
+
+
+def has_intercept(fit: Fit) -> bool:
+    return fit.model.effective(fit.settings).intercept
+
+
+def as_column(fit: Fit, parameters: Floats) -> Floats:
+    """θ: the weights, then the intercept if there is one. Each class that has a score has a column."""
+    return parameters[..., : None if has_intercept(fit) else -1].T
+
+
+def _what_x_holds(fit: Fit) -> Words:
+    names = term_names(fit)
+    names = names if len(names) <= _MOST_NAMED_TERMS else [*names[:3], "…", names[-1]]
+    theta = "the weights, then b" if has_intercept(fit) else "the weights"
+    return Words(
+        f"X has a row ({', '.join(names + ['1'] * has_intercept(fit))}) for each point. θ holds {theta}."
+    )
+
+
+def _penalty_note(fit: Fit) -> list[Block]:
+    strength, standardised = fit.penalty_used
+    if not strength:
+        return []
+    entry = "the variance of each term" if standardised else "1 for each weight"
+    return [Words(f"λ = {strength:g}. D is diagonal, with {entry}{' and 0 for b' * has_intercept(fit)}.")]
+
+
+def _least_squares(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block]:
+    if fit.path is not None:
+        fit = solve(points, replace(fit.settings, optimizer="exact"), watch=watch)
+    X, y = design_of(fit, points.X), fit.targets(points.y)
+    gram, moments, (strength, standardised) = X.T @ X, X.T @ y, fit.penalty_used
+    system, name = gram.copy(), r"X^\top X + \lambda D" if strength else r"X^\top X"
+    weights = np.arange(len(fit.powers))
+    system[weights, weights] += strength * (
+        fit.term_scales**2 if standardised and fit.term_scales is not None else 1
+    )
+    blocks: list[Block] = [
+        Heading("The least-squares solution"),
+        (rf"\theta = ({name})^+ X^\top y",),
+        (r"X^\top X =", matrix(gram), r"X^\top y =", matrix(moments)),
+        *_penalty_note(fit),
+    ]
+    theta = as_column(fit, fit.solution.parameters)
+    sizes = np.sqrt(np.diag(system))
+    if not np.isfinite(system).all():
+        blocks.append(Words("These sums are too large to invert."))
+    elif fit.status == "not-unique":
+        inverse = np.linalg.pinv(system, rcond=1e-13, hermitian=True)
+        blocks.append((f"({name})^+ =", matrix(inverse)))
+        blocks.append(Words("Many θ fit equally well. The pseudo-inverse gives the shortest of them."))
+        theta = inverse @ moments
+    elif sizes.all() and np.linalg.cond(balanced := system / sizes / sizes[:, None]) < _WORST_CONDITION:
+        blocks.append((f"({name})^+ =", matrix(np.linalg.inv(balanced) / sizes / sizes[:, None])))
+    else:
+        blocks.append(
+            Words("Inverting this by hand would lose most digits, so the fit works on centred terms.")
+        )
+    return [*blocks, (r"\theta =", matrix(theta)), _what_x_holds(fit), ("X =", matrix(X), "y =", matrix(y))]
+
+
+def _logistic(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block]:
+    count, mean, penalised = len(points.y), shown.settings.reduction == "mean", bool(shown.penalty_used[0])
+    summed = float(shown.losses(shown.scores(points.X), points.y).sum())
+    loss = r"-\sum_i \ln p_{i,y_i}" if shown.per_class else r"-\sum_i [y_i \ln p_i + (1-y_i) \ln(1-p_i)]"
+    loss += r" + \frac{\lambda}{2} \theta^\top D \theta" * penalised
+    slope = r"X^\top (p - y)" + r" + \lambda D \theta" * penalised
+    plain = replace(shown, settings=replace(shown.settings, standardize=False))
+    slopes, X = as_column(shown, gradient(plain, points)), design_of(shown, points.X)
+    sizes = np.abs(X).sum(axis=0) / (count if mean else 1)
+    slopes.T[np.abs(slopes.T) < _NOISE * sizes] = 0.0
+    n = r"n\," * mean
+    return [
+        Heading("The likeliest weights"),
+        (
+            r"p_k = \frac{e^{z_k}}{\sum_j e^{z_j}}" if shown.per_class else r"p = \frac{1}{1 + e^{-z}}",
+            r"z = X \theta",
+        ),
+        (f"{n}J = {loss}",),
+        (
+            "J =",
+            figure(objective_of(shown, summed, shown.weights, count)),
+            *(("n =", Figures(f"{count:,}")) * mean),
+        ),
+        (rf"{n}\nabla J = {slope}",),
+        (r"\theta =", matrix(as_column(shown, shown.solution.parameters)), r"\nabla J =", matrix(slopes)),
+        Words("No formula gives θ. It is searched for, and found where the gradient ∇J is zero."),
+        *_penalty_note(shown),
+        _what_x_holds(shown),
+    ]
+
+
+def _lda(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block]:
+    terms, truth = fit.terms(points.X), fit.truth(points.y)
+    present, places, counts = np.unique(truth, return_inverse=True, return_counts=True)
+    means = np.array([terms[truth == code].mean(axis=0) for code in present])
+    deviations = terms - means[places]
+    pooled = deviations.T @ deviations / max(len(terms) - len(present), 1)
+    blocks: list[Block] = [
+        Heading("Gaussian classes of one shape"),
+        Words("Each class has a column of means μ and a share π. Σ is their pooled covariance."),
+        (r"\mu =", matrix(means.T), r"\pi =", matrix((counts / len(terms))[None])),
+        (r"\Sigma = \frac{1}{n - K} \sum_i (x_i - \mu_{y_i})(x_i - \mu_{y_i})^\top", "=", matrix(pooled)),
+    ]
+    if fit.per_class:
+        return [
+            *blocks,
+            (r"w_k = \Sigma^{-1} (\mu_k - \bar{x})", "=", matrix(fit.weights.T)),
+            (r"b_k = \ln \pi_k - \frac{1}{2} w_k \cdot (\mu_k + \bar{x})", "=", matrix(fit.intercept[None])),
+        ]
+    return [
+        *blocks,
+        (r"w = \Sigma^{-1} (\mu_1 - \mu_0) =", matrix(fit.weights)),
+        (r"b = \ln \frac{\pi_1}{\pi_0} - \frac{1}{2} w \cdot (\mu_1 + \mu_0)", "=", figure(fit.intercept)),
+    ]
+
+
+def _svm(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block]:
+    hinge = float(shown.losses(shown.scores(points.X), points.y).sum())
+    squared, cost = float(shown.weights @ shown.weights), shown.settings.cost
+    return [
+        Heading("The widest margin"),
+        (r"J = \frac{1}{2} \|w\|^2 + C \sum_i \max(0, 1 - y_i z_i)",),
+        (
+            "J =",
+            Figures(f"{figure(squared / 2).text} + {cost:g} × {figure(hinge).text}"),
+            "=",
+            figure(squared / 2 + cost * hinge),
+        ),
+        ("w =", matrix(shown.weights), "b =", figure(shown.intercept)),
+        *([(r"\text{margin} = \frac{2}{\|w\|} =", figure(2 / squared**0.5))] if squared else []),
+        Words("y is ±1. Only points with y·z ≤ 1, the support vectors, hold the line in place."),
+    ]
+
+
+def _signed_distance(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block]:
+    terms = fit.terms(points.X)
+    centre = terms.mean(axis=0) * has_intercept(fit)
+    return [
+        Heading("The largest sum of signed distances"),
+        Words(
+            f"y is ±1, and the line passes through c, {'the mean' if has_intercept(fit) else 'the origin'}."
+        ),
+        (
+            "c =",
+            matrix(centre),
+            r"v = \sum_i y_i (x_i - c) =",
+            matrix(fit.targets(points.y) @ (terms - centre)),
+        ),
+        Words("The sum of signed distances is w·v, which is largest when w points along v."),
+        (r"w = \frac{v}{\|v\|} =", matrix(fit.weights), r"b = -w \cdot c =", figure(fit.intercept)),
+    ]
+
+
+# By Model.method. A model without a row still has its points and its steps worked through.
+DERIVATIONS: dict[str, Callable[[Fit, Fit, Problem, Watch], list[Block]]] = {
+    "least-squares": _least_squares,
+    "logistic": _logistic,
+    "lda": _lda,
+    "svm": _svm,
+    "signed-distance": _signed_distance,
+}

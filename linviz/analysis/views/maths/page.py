@@ -1,0 +1,80 @@
+"""A page of mathematics. Its LaTeX never holds a number, so each formula is typeset only once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linviz.analysis.numbers import MINUS, number
+
+DIGITS = 5
+_MOST_ROWS, _MOST_COLUMNS = 6, 6
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Words:
+    text: str
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Numbers, and the signs between them, as plain text."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Matrix:
+    rows: tuple[tuple[str, ...], ...]
+
+
+# LaTeX is a plain str. A line may break before each piece of LaTeX, and before figures that follow figures.
+Line = tuple[str | Figures | Matrix, ...]
+Block = Heading | Words | Line
+
+
+def spelled(value: float) -> str:
+    """With enough digits to check by hand, and no idle zeros."""
+    rounded = float(f"{value:.{DIGITS}g}")
+    if abs(rounded - value) <= 1e-12 * abs(value) and (not value or 1e-4 <= abs(value) < 1e5):
+        return f"{rounded + 0.0:g}".replace("-", MINUS)
+    return number(value, DIGITS)
+
+
+def figure(value: ArrayLike) -> Figures:
+    return Figures(spelled(float(np.asarray(value))))
+
+
+def matrix(values: ArrayLike) -> Matrix:
+    """A vector is a column. The middle of a large matrix is left out."""
+    table = np.asarray(values, dtype=np.float64)
+    table = table.reshape(len(table), -1)
+
+    def kept(count: int, most: int) -> list[int | None]:
+        return [*range(count)] if count <= most else [*range(most - 3), None, count - 1]
+
+    def cell(row: int | None, column: int | None) -> str:
+        if row is None:
+            return "⋱" if column is None else "⋮"
+        return "⋯" if column is None else spelled(float(table[row, column]))
+
+    columns = kept(table.shape[1], _MOST_COLUMNS)
+    return Matrix(tuple(tuple(cell(row, c) for c in columns) for row in kept(len(table), _MOST_ROWS)))
+
+
+def as_text(blocks: list[Block]) -> str:
+    """For a screen reader."""
+
+    def said(piece: Heading | Words | str | Figures | Matrix) -> str:
+        if isinstance(piece, Matrix):
+            return "[" + "; ".join(", ".join(row) for row in piece.rows) + "]"
+        return piece if isinstance(piece, str) else piece.text
+
+    return "\n".join(" ".join(map(said, b)) if isinstance(b, tuple) else said(b) for b in blocks)

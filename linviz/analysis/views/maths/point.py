@@ -1,0 +1,76 @@
+"""One point, worked through from its features to its loss."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from linviz.analysis.numbers import MINUS
+from linviz.analysis.result import Result
+from linviz.analysis.summary import short
+from linviz.analysis.views.maths.page import Block, Figures, Heading, Line, Words, figure, matrix, spelled
+from linviz.analysis.views.study import fitted
+from linviz.solver import Fit, losses
+
+_MOST_TERMS = 9
+_LOSSES = {
+    losses.SQUARED: r"\frac{1}{2} (z - y)^2",
+    losses.SQUARED_PER_CLASS: r"\frac{1}{2} \sum_k (z_k - y_k)^2",
+    losses.LOG: r"-y \ln p - (1 - y) \ln(1 - p)",
+    losses.CROSS_ENTROPY: r"-\ln p_y",
+    losses.HINGE: r"\max(0, 1 - y\,z)",
+    losses.PERCEPTRON: r"\max(0, -y\,z)",
+    losses.NEGATIVE_MARGIN: r"-y\,z",
+}
+
+
+def point_blocks(result: Result, place: int) -> list[Block]:
+    """`place` is among the rows in use."""
+    fit, evaluation = fitted(result)
+    scored, rows = evaluation.scored, slice(place, place + 1)
+    X, score, target = result.rows.used.X[rows], scored.scores[place], fit.targets(scored.y[rows])[0]
+    title = f"Row {result.rows.in_table[place] + 1:,}"
+    if scored.truth is not None and evaluation.called is not None:
+        truth, called = (short(fit.outcomes[codes[place]]) for codes in (scored.truth, evaluation.called))
+        title += f" is “{truth}”, called “{called}”"
+    blocks: list[Block] = [
+        Heading(title),
+        ("x =", matrix(X), "y =", matrix(target[None]) if fit.per_class else figure(target)),
+    ]
+
+    if fit.per_class:
+        blocks.append((r"z_k = w_k \cdot x + b_k", "=", matrix(score[None])))
+    else:
+        dot = r"z = w \cdot x + b" if fit.straight else r"z = w \cdot \phi(x) + b"
+        blocks.append((dot, *_products(fit, fit.terms(X)[0].tolist()), "=", figure(score)))
+    if (distances := result.signed_distances) is not None:
+        blocks.append((r"d = \pm \frac{z - z_0}{\|w\|} =", figure(distances[place])))
+        size = spelled(float(np.hypot.reduce([*fit.weights, 0])))
+        blocks.append(
+            Words(
+                f"The boundary is at z₀ = {spelled(result.cut)}, and ‖w‖ = {size}. d is positive on the point's own side."
+            )
+        )
+    if fit.model.scale == "probability" and fit.per_class:
+        blocks.append((r"p_k = \frac{e^{z_k}}{\sum_j e^{z_j}} =", matrix(fit.outputs(score)[None])))
+    elif fit.model.scale == "probability":
+        blocks.append((r"p = \frac{1}{1 + e^{-z}} =", figure(fit.outputs(score))))
+    elif not fit.model.classifies:
+        blocks.append((r"\text{residual} = y - z =", figure(target - score)))
+    formula = _LOSSES.get(fit.model.loss_for(fit.coding))
+    return [
+        *blocks,
+        (r"\text{loss}" + (f" = {formula}" if formula else ""), "=", figure(scored.losses[place])),
+    ]
+
+
+def _products(fit: Fit, terms: list[float]) -> Line:
+    """The sum written out, if it is short enough to read."""
+    if len(terms) > _MOST_TERMS:
+        return ()
+    factors = [f" × {spelled(term)}" if term >= 0 else f" × ({spelled(term)})" for term in terms]
+    parts = [
+        f"{MINUS if weight < 0 else '+'} {spelled(abs(weight))}{factor}"
+        for weight, factor in zip([*fit.weights.tolist(), fit.intercept], [*factors, ""], strict=True)
+    ]
+    parts[0] = parts[0].removeprefix("+ ").replace(f"{MINUS} ", MINUS)
+    return "=", *map(Figures, parts)

@@ -1,0 +1,78 @@
+"""One step of training, worked through."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from linviz.analysis.result import Result
+from linviz.analysis.views.maths.derivations import as_column, design_of
+from linviz.analysis.views.maths.page import Block, Figures, Heading, Words, figure, matrix
+from linviz.analysis.views.training import loss_title, record_on_show
+from linviz.arrays import Floats
+from linviz.solver import Fit, TrainingPath, gradient
+
+
+def step_blocks(result: Result, fit: Fit, path: TrainingPath) -> list[Block]:
+    record = record_on_show(result, path)
+    heading = Heading(f"Step {path.steps[record]:,} of {path.total_steps:,}")
+    return [heading, *(_descent if fit.model.optimizers else _correction)(result, fit, path, record)]
+
+
+def _as_descent_sees(fit: Fit, parameters: Floats) -> Floats:
+    """The weights of the standardised terms, where descent acts on those."""
+    if fit.settings.standardize and fit.term_means is not None and fit.term_scales is not None:
+        weights, parameters = parameters[..., :-1], parameters.copy()
+        parameters[..., -1] += weights @ fit.term_means
+        parameters[..., :-1] *= fit.term_scales
+    return as_column(fit, parameters)
+
+
+def _descent(result: Result, fit: Fit, path: TrainingPath, record: int) -> list[Block]:
+    optimizer, rate = fit.settings.optimizer, fit.settings.learning_rate
+    theta = _as_descent_sees(fit, path.parameters[record])
+    slope = as_column(fit, gradient(fit.at(record), result.rows.train))
+    follows = record + 1 < len(path.steps) and path.steps[record + 1] == path.steps[record] + 1
+    after = _as_descent_sees(fit, path.parameters[record + 1]) if follows else None
+    rule, note = r"\theta - \eta \nabla J", ""
+    if optimizer == "gd":
+        after = theta - rate * slope
+    elif optimizer == "newton":
+        rule, note = (
+            r"\theta - H^{-1} \nabla J",
+            "H holds the second derivatives of J. A step that overshoots is shortened.",
+        )
+    else:
+        rule, note = r"\theta - \eta g", "g is the gradient on this step's few points alone."
+
+    blocks: list[Block] = [(r"\theta =", matrix(theta), r"\nabla J =", matrix(slope))]
+    if after is not None and "g" in rule.split():
+        blocks.append(("g =", matrix((theta - after) / rate)))
+    blocks.append(
+        (rf"\theta \leftarrow {rule}",) if after is None else (rf"\theta \leftarrow {rule} =", matrix(after))
+    )
+    blocks.append(
+        ("J =", figure(path.losses[record]), *(() if optimizer == "newton" else (r"\eta =", figure(rate))))
+    )
+    scaled = " θ is for the standardised terms." * fit.settings.standardize
+    return [*blocks, Words(f"J is the {loss_title(fit)}. {note}{scaled}".strip())]
+
+
+def _correction(result: Result, fit: Fit, path: TrainingPath, record: int) -> list[Block]:
+    """The perceptron's update that led to this record."""
+    theta, rule = as_column(fit, path.parameters[record]), r"\theta \leftarrow \theta + y\,x"
+    culprit = -1 if path.culprits is None else int(path.culprits[record])
+    if culprit < 0:
+        words = Words("Each point in turn with y·z ≤ 0 is added to θ, or taken from it: y is ±1.")
+        return [(r"\theta =", matrix(theta)), words, (rule,)]
+    points, rows = result.rows.train, slice(culprit, culprit + 1)
+    x, y = design_of(fit, points.X[rows])[0], float(fit.targets(points.y[rows])[0])
+    before = theta - y * x
+    before[np.abs(before) <= 1e-14 * np.abs(x)] = 0.0
+    row = result.rows.in_table[result.rows.in_training[culprit]] + 1
+    return [
+        Words(
+            f"Row {row:,} was not on its own side. x holds its terms, and θ the weights in the same order."
+        ),
+        ("y =", figure(y), r"y\,z = y\,\theta \cdot x =", figure(y * before @ x), r"\leq 0"),
+        (rule, "=", matrix(before), Figures("+" if y > 0 else "−"), matrix(x), "=", matrix(theta)),
+    ]

@@ -1,0 +1,143 @@
+"""The Maths view."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import (
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
+
+from linviz.analysis.result import Result, Watch
+from linviz.analysis.views.maths import Maths, MathsStudy
+from linviz.analysis.views.maths.page import Block, Words, as_text
+from linviz.gui.appearance import Appearance
+from linviz.gui.dialogs.paths import ask_to_write
+from linviz.gui.document import Document
+from linviz.gui.exports import Exports
+from linviz.gui.views.printout import Printout
+from linviz.gui.views.sheet import Box, Setter
+from linviz.gui.views.view import View
+from linviz.gui.widgets import described, ems
+from linviz.gui.worker import Job
+from linviz.scene.atomic import replacing
+
+_MARGIN = 8
+_KINDS = {".png": "PNG image", ".pdf": "PDF document"}
+
+
+class _Page(QAbstractScrollArea):
+    def __init__(self, appearance: Appearance) -> None:
+        super().__init__()
+        self._appearance = appearance
+        self.blocks: list[Block] = []
+        self._setter: Setter | None = None
+        self._placed: list[tuple[float, Box]] = []
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        appearance.changed.connect(self.lay_out)
+
+    def sizeHint(self) -> QSize:
+        return QSize(ems(20), ems(18))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(ems(12), ems(13))
+
+    def lay_out(self) -> None:
+        """Always with room for a scroll bar, so that one coming or going changes nothing."""
+        bar, font, style = self.verticalScrollBar(), QApplication.font(), self._appearance.style
+        width, ratio = (
+            max(ems(4), self.width() - bar.sizeHint().width() - 2 * _MARGIN),
+            self.devicePixelRatioF(),
+        )
+        if self._setter is None or self._setter.key != (font.key(), style, width, ratio):
+            self._setter = Setter(font, style, width, ratio)
+        self._placed, height = self._setter.lay_out(self.blocks)
+        bar.setRange(0, max(0, math.ceil(height) + 2 * _MARGIN - self.height()))
+        bar.setPageStep(self.height())
+        bar.setSingleStep(ems(1.5))
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        top = self.verticalScrollBar().value() - _MARGIN
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), self._appearance.style.paper)
+            painter.translate(_MARGIN, -top)
+            if self._setter is not None:
+                self._setter.paint(painter, self._placed, top, top + self.height())
+
+
+def _blocks(finding: Maths | str) -> list[Block]:
+    return [Words(finding)] if isinstance(finding, str) else finding.blocks
+
+
+class MathsView(View[Maths]):
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        self._study = MathsStudy()
+        super().__init__(document, appearance, self._study)
+        self.page = described(_Page(appearance), "Maths", "The derivation, with these points' own numbers.")
+        self.page.setToolTip("")  # it would cover what is being read
+        self.column.addWidget(self.page, 1)
+        document.selection_changed.connect(self.refresh)
+        document.selection_changed.connect(lambda: self.page.verticalScrollBar().setValue(0))
+
+    def _point(self, result: Result) -> int | None:
+        """The first of the selected points."""
+        ids = self.document.scene.data.ids[self.document.selected[:1]]
+        places = result.rows.find(result.scene.data.rows_of(ids))
+        return int(places[0]) if len(places) else None
+
+    def job(self, result: Result) -> Job:
+        study, point = self._study, self._point(result)
+
+        def job(watch: Watch) -> Maths | str:
+            study.point = point
+            return study.run(result, watch)
+
+        return job
+
+    def present(self) -> None:
+        self.page.blocks = _blocks(self.finding)
+        self.page.lay_out()
+        if not self.document.in_gesture:
+            self.page.setAccessibleDescription(as_text(self.page.blocks))
+
+    def exports(self, exports: Exports, name: str) -> dict[str, Callable[[], object]]:
+        def ask() -> None:
+            title = f"{self.document.work.name} maths"
+            ask_to_write(
+                self.window(), "Export maths", title, _KINDS, lambda path: self.export(exports, path)
+            )
+
+        def copy(result: Result) -> None:
+            QApplication.clipboard().setImage(self._printout(result).image())
+            exports.told.emit("Copied the maths.")
+
+        return {"Export figure…": ask, "Copy figure": lambda: exports.with_result(copy)}
+
+    def export(self, exports: Exports, path: Path) -> None:
+        def write(result: Result) -> None:
+            printout = self._printout(result)
+            with replacing(path) as stream:
+                stream.write(printout.pdf() if path.suffix.lower() == ".pdf" else printout.png())
+            exports.told.emit(f"Exported {path.name}.")
+
+        exports.with_result(write)
+
+    def _printout(self, result: Result) -> Printout:
+        study = MathsStudy()
+        study.point = self._point(result)
+        return Printout(_blocks(study.run(result)))
+
+
+VIEW = MathsView
