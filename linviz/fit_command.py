@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import csv
 import json
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -92,7 +93,10 @@ def fit_command(arguments: Sequence[str]) -> int:
         advice = " See --decimal, --separator, --header and --sheet." * isinstance(error, AmbiguousTable)
         print(f"linviz fit: {error}{advice}", file=sys.stderr)
         return REFUSED
-    print(printed.rstrip("\n"))
+    try:
+        print(printed.rstrip("\n"), flush=True)
+    except BrokenPipeError:  # as with `| head`; Python would otherwise try again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 

@@ -40,6 +40,13 @@ def test_any_number_of_features_and_one_class_against_the_rest(fit):
     assert (one["positive"], len(one["standard_errors"])) == ("versicolor", 2)
 
 
+@pytest.mark.parametrize(
+    ("targets", "threshold"), [("numbers", 1.5), ("zero-one", 0.5), ("plus-minus", 0), ("one-hot", None)]
+)
+def test_the_targets_are_as_chosen(fit, targets, threshold):
+    assert fit(FIFTEEN, "--model", "least-squares", "--targets", targets)["threshold"] == threshold
+
+
 def test_a_saved_project_gives_its_settings_as_defaults(fit, tmp_path):
     project = tmp_path / "a.linviz"
     first = fit(FIFTEEN, "--model", "least-squares", "--threshold", 1.6, "--l2", 0.5, "--save", project)

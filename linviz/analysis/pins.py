@@ -48,4 +48,4 @@ class PinnedSurface:
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         u, v = ((s - c) / scale for s, c, scale in zip((xs, ys), self._centres, self._scales, strict=True))
-        return np.swapaxes(polynomial.polygrid2d(u, v, self._table), -1, -2)
+        return np.asarray(polynomial.polygrid2d(u, v, self._table)).swapaxes(-1, -2)

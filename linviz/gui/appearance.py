@@ -58,7 +58,7 @@ class Appearance(QObject):
             QApplication.setPalette(palette)
             if dark:  # Fusion outlines a box in a darker shade, which would leave an empty one invisible
                 palette.setColor(QPalette.ColorRole.Base, QColor(self.style.faint))
-            QApplication.setPalette(palette, "QCheckBox")
+            QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
         font.setPointSizeF(max(font.pointSizeF(), 9.5) * self.scale)
         if QApplication.font() != font:

@@ -85,8 +85,8 @@ class MainWindow(QMainWindow):
         self.results.add_views(self.views.small)
         self._stage = QStackedWidget()
         self._splitter = QSplitter(childrenCollapsible=False)
-        for widget in (self.canvas, self.views.stand_in):
-            self._stage.addWidget(widget)
+        self._stage.addWidget(self.canvas)
+        self._stage.addWidget(self.views.stand_in)
         for place, widget in enumerate((self._stage, self.views.large, self.table)):
             self._splitter.addWidget(widget)
             self._splitter.setStretchFactor(place, 1)

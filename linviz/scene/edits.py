@@ -122,7 +122,7 @@ def with_roles(scene: Scene, roles: Roles) -> Scene:
         check_class_count(data[roles.label])
     scene = replace(scene.solving(start=None), data=data, roles=roles, my_line=None)
     if roles.label != old.label:
-        scene = replace(scene.solving(positive=None, targets=None), looks=(), threshold=None)
+        scene = replace(scene.solving(positive=None), looks=(), threshold=None)
     if (roles.x, roles.y) != (old.x, old.y):
         scene = replace(scene.showing(limits=None), pins=())
     return scene

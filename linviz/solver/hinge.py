@@ -92,7 +92,8 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
         weighted = points * weights
         normal = curvature + cross(weighted, points)
         units = normal.diagonal() ** -0.5
-        values, vectors = np.linalg.eigh(normal * units * units[:, None])
+        # Not eigh, which can fail to converge where many eigenvalues are all but 1.
+        vectors, values, _ = np.linalg.svd(normal * units * units[:, None])
         vectors *= units[:, None]
         inverse = (vectors / np.maximum(values, 1e-16)).dot(vectors.T)
         imbalance = points.dot(dual[0]) - pull

@@ -144,3 +144,12 @@ def test_newton_returns_from_a_start_where_the_loss_is_straight(start):
     result = fit(x, y, optimizer="newton", start=start)
     assert result.status == "ok"
     assert_allclose(parameters(result), parameters(fit(x, y)))
+
+
+def test_a_penalised_newton_step_is_the_textbook_one():
+    X, y = blobs()
+    start, terms = np.array([0.3, -0.2, 0.1]), np.column_stack([X, np.ones(len(X))])
+    p, penalty = 1 / (1 + np.exp(-terms @ start)), np.diag([300.0, 300.0, 0.0])
+    step = np.linalg.solve(terms.T * (p * (1 - p)) @ terms + penalty, terms.T @ (p - y) + penalty @ start)
+    path = fit(X, y, optimizer="newton", start=start, l2=300.0).path
+    assert path.parameters[1] == pytest.approx(start - step, rel=1e-9)

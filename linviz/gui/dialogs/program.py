@@ -78,5 +78,5 @@ class ProgramDialog(QDialog):
             attempt(self, f"Writing {path.name}…", lambda _: save_program(self._result, key, path))
 
         ask_to_write(
-            self, "Save the program", "linear_fit", {LANGUAGES[key].suffix: LANGUAGES[key].title}, save
+            self, "Save the program", "linviz_fit", {LANGUAGES[key].suffix: LANGUAGES[key].title}, save
         )

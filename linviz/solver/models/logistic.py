@@ -232,7 +232,11 @@ def _newton_steps(task: Task, optimum: Solution) -> Solution:
     )
     points = []
     if len(objective.penalty):
-        run = iterates(objective, objective.locate(task.start @ task.design.basis.from_user.T), testing=False)
+        start = task.start @ task.design.basis.from_user.T
+        point = objective.locate(start)
+        if settings.l2:  # `locate` then only comes near, and the steps on show must begin at the start
+            point = objective.fold(np.asarray(np.linalg.lstsq(whitening.to_basis, start.T)[0].T, np.float64))
+        run = iterates(objective, point, testing=False)
         limit = min(settings.epochs, _MAX_SHOWN_STEPS) if optimum.status == "separable" else settings.epochs
         points = [objective.unfold(iterate.point) for iterate in islice(run, 1, limit + 1)]
     coefficients = [point @ whitening.to_basis.T for point in points]
