@@ -1,7 +1,6 @@
 """Keeping a boundary as it is now, and drawing it again later."""
 
 import numpy as np
-from numpy.polynomial import polynomial
 
 from linviz.analysis.result import Result
 from linviz.arrays import Floats
@@ -43,9 +42,9 @@ class PinnedSurface:
     def scores(self, X: Floats) -> Floats:
         u = ((X - self._centres) / self._scales).T
         if len(u) == 1:
-            return np.asarray(polynomial.polyval(u[0], self._table)).T
-        return np.asarray(polynomial.polyval2d(u[0], u[1], self._table)).T
+            return np.asarray(np.polynomial.polynomial.polyval(u[0], self._table)).T
+        return np.asarray(np.polynomial.polynomial.polyval2d(u[0], u[1], self._table)).T
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         u, v = ((s - c) / scale for s, c, scale in zip((xs, ys), self._centres, self._scales, strict=True))
-        return np.asarray(polynomial.polygrid2d(u, v, self._table)).swapaxes(-1, -2)
+        return np.asarray(np.polynomial.polynomial.polygrid2d(u, v, self._table)).swapaxes(-1, -2)

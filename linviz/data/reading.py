@@ -11,7 +11,6 @@ import numpy as np
 
 from linviz.data.cells import parse_cell, spelling_of
 from linviz.data.dataset import Column
-from linviz.data.delimited import read_delimited
 from linviz.data.errors import DataError
 from linviz.data.matrices import holds_matrices, read_matrices
 from linviz.data.table import AmbiguousTable, ReadOptions, Table, Watch, check_limits, part_of, unwatched
@@ -121,6 +120,8 @@ def _check(options: ReadOptions) -> None:
 
 
 def _read_blocks(blocks: Iterator[str], options: ReadOptions, watch: Watch, max_rows: int | None) -> Table:
+    from linviz.data.delimited import read_delimited  # the window starts without it
+
     first = next(blocks, "")
     if other := _OTHER_FORMATS.match(first):
         raise DataError(f"This is {other.lastgroup}, which linviz does not read. Save the table as CSV.")

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from linviz.data.assembly import assemble
 from linviz.data.cells import spelling_of
 from linviz.data.errors import DataError
 from linviz.data.grid import Cells, Grid
@@ -119,6 +118,8 @@ def _sheet_name(sheets: tuple[str, ...], wish: str | None) -> str:
 
 
 def _read_sheet(sheet: CalamineSheet, options: ReadOptions, watch: Watch, max_rows: int | None) -> Table:
+    from linviz.data.assembly import assemble  # the window starts without it
+
     if sheet.start is None:
         raise DataError("The table is empty.")
     check_limits(columns=sheet.width)

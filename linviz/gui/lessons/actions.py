@@ -20,8 +20,6 @@ from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
 from linviz.gui.files import Files
 from linviz.gui.lessons.card import LessonCard
-from linviz.gui.lessons.editor import StepEditor
-from linviz.gui.lessons.handout import write_handout
 from linviz.gui.tasks import run_task
 from linviz.gui.worker import Cancelled
 from linviz.scene import lessons
@@ -69,7 +67,7 @@ class Lessons(QObject):
         add("Export a PDF &handout…", self.ask_for_handout, "Every step, with your attempts.")
         leave = add("&Leave the lesson", self._files.leave_lesson, "Go back to your own work.")
         for action, words in ((back, "‹ Back"), (on, "Next ›"), (reset, "Reset"), (leave, "Leave")):
-            self.card.add_button(action, words)
+            self.card.add_button(action, words, leading=action in (back, on))
         menu.addSeparator()
         commands.add(menu, "&Write a new lesson…", self.write_new, tip="Its first step is this scene.")
         add("&Edit this step…", self.edit, "Its title, text and task.")
@@ -91,11 +89,13 @@ class Lessons(QObject):
 
     def open(self, lesson: lessons.ShippedLesson) -> None:
         try:
-            self._files.begin(lesson.work())
+            self._files.begin(lesson.work(), then=self._window.canvas.setFocus)
         except DataError as error:
             complain(self._window, str(error))
 
     def turn(self, by: int) -> None:
+        if not self.card.isAncestorOf(self._window.focusWidget() or self._window):
+            self._window.canvas.setFocus()  # a half-typed number belongs to the step that is left
         self._document.turn_to(self._document.work.index + by)
 
     def reset(self) -> None:
@@ -113,6 +113,8 @@ class Lessons(QObject):
         self._files.begin(lessons.new_lesson(self._document.scene), then=self.edit)
 
     def edit(self) -> None:
+        from linviz.gui.lessons.editor import StepEditor  # not needed at the start
+
         show_dialog(StepEditor(self._window, self._document, self._appearance))
 
     def _change(self, change: Callable[[Work], None]) -> None:
@@ -141,6 +143,8 @@ class Lessons(QObject):
         ask_to_write(self._window, "Export a handout", name, {".pdf": "PDF document"}, self.export_handout)
 
     def export_handout(self, path: Path) -> None:
+        from linviz.gui.lessons.handout import write_handout  # not needed at the start
+
         def fit(scene: Scene) -> Result:
             return run_task(self._window, f"Writing {path.name}…", partial(analyse, scene))
 
