@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QComboBox, QTextBrowser, QWidget
 
 from linviz.analysis.programs import LANGUAGES, program
 from linviz.analysis.result import Result
-from linviz.folders import RESOURCES
+from linviz.analysis.views import VIEWS
+from linviz.folders import DOCS, RESOURCES
 from linviz.gui.hand import Hand, wait_until
 from linviz.gui.icons import application_icon
+from linviz.gui.typeset import formula_picture
 from linviz.gui.window import MainWindow
+from linviz.plots.export import export_gif
+from linviz.scene.lessons import LESSONS
+from linviz.scene.rivals import rivals_for
 from linviz.scene.samples import SAMPLES
+from linviz.scene.scene import Split
 from linviz.scene.starts import blank
 from linviz.scene.work import Work
 from linviz.solver import MODELS
@@ -32,6 +41,15 @@ class Failed(Exception):
 def _expect(holds: object, otherwise: str) -> None:
     if not holds:
         raise Failed(otherwise)
+
+
+def _is_blank(image: QImage) -> bool:
+    pixels = image.convertToFormat(QImage.Format.Format_ARGB32)
+    return not np.ptp(np.frombuffer(pixels.constBits(), np.uint32))
+
+
+def _expect_drawn(widget: QWidget, what: str) -> None:
+    _expect(widget.isVisible() and not _is_blank(widget.grab().toImage()), f"{what} is blank.")
 
 
 class Trial:
@@ -61,6 +79,13 @@ class Trial:
                 self.hand.click(place)
         return self.fitted("The clicked scene")
 
+    def train(self) -> Result:
+        """A scene that gives every view something to show."""
+        scene = self.click_in_points().scene.solving(optimizer="gd", epochs=5)
+        scene = replace(scene, split=Split(0.25), compare=tuple(rivals_for(scene)))
+        self.document.open(Work.of_scene(scene))
+        return self.fitted("The trained scene")
+
     def open(self, path: Path) -> Result:
         _expect(self.window.open(path), f"{path.name} did not open.")
         return self.fitted(path.name)
@@ -69,7 +94,7 @@ class Trial:
 def _show_the_window(trial: Trial) -> None:
     wait_until(trial.window.windowHandle().isExposed)
     trial.hand.settle()
-    _expect(np.ptp(trial.window.canvas.buffer_rgba()), "The plane is blank.")
+    _expect_drawn(trial.window.canvas, "The plane")
     _expect(not application_icon().pixmap(32).isNull(), "The icon cannot be drawn.")
 
 
@@ -98,6 +123,30 @@ def _open_every_sample(trial: Trial) -> None:
         trial.window.files.open_sample(sample)
         trial.fitted(sample.title)
         _expect(trial.document.work.name == sample.title, f"{sample.title} did not open.")
+
+
+def _open_every_lesson(trial: Trial) -> None:
+    trial.start_afresh()
+    for lesson in LESSONS:
+        trial.window.lessons.open(lesson)
+        _expect(trial.document.work.name == lesson.title, f"{lesson.title} did not open.")
+        for step in range(len(trial.document.work.pages)):
+            trial.document.turn_to(step)
+            trial.hand.settle()
+            _expect_drawn(trial.window.lessons.card.text, f"Step {step + 1} of {lesson.title}")
+    # A lesson shows a formula as typed if the typesetter fails, which would hide a missing font.
+    _expect(not _is_blank(formula_picture(r"\sum x_i^2", 20, "black", 1)[0]), "Formulas are blank.")
+
+
+def _draw_every_view(trial: Trial) -> None:
+    trial.train()
+    for name, row in VIEWS.items():
+        trial.window.views.show(name)
+        trial.hand.settle()
+        view = trial.window.views.deck.view(name)
+        if isinstance(view.finding, str):
+            raise Failed(f"The {row.title} view has nothing to show. {view.finding}")
+        _expect_drawn(getattr(view, "canvas", view), f"The {row.title} view")
 
 
 def _open_a_workbook(trial: Trial) -> None:
@@ -130,6 +179,28 @@ def _export_figures(trial: Trial) -> None:
         _expect(np.ptp(np.asarray(picture)), "plane.png is blank.")
 
 
+def _export_an_animation(trial: Trial) -> None:
+    export_gif(trial.train(), trial.folder / "training.gif")
+    with Image.open(trial.folder / "training.gif") as picture:
+        _expect(getattr(picture, "is_animated", False), "training.gif does not move.")
+
+
+def _export_a_handout(trial: Trial) -> None:
+    trial.start_afresh()
+    trial.window.lessons.open(LESSONS[0])
+    trial.window.lessons.export_handout(trial.folder / "handout.pdf")
+    _expect(b"/Image" in (trial.folder / "handout.pdf").read_bytes(), "The handout has no figures.")
+
+
+def _show_the_guide(trial: Trial) -> None:
+    trial.window.commands["User guide"].trigger()
+    pages = [page for page in trial.window.findChildren(QTextBrowser) if not page.source().isEmpty()]
+    _expect(pages and pages[0].toPlainText(), "The user guide is empty.")
+    pages[0].window().close()
+    for picture in re.findall(r"!\[[^]]*\]\(([^)]+)\)", (DOCS / "user-guide.md").read_text(encoding="utf-8")):
+        _expect(not QImage(str(DOCS / picture)).isNull(), f"The guide's {picture} cannot be shown.")
+
+
 def _write_programs(trial: Trial) -> None:
     result = trial.click_in_points()
     for language in LANGUAGES:
@@ -141,9 +212,14 @@ TRIALS: dict[str, Callable[[Trial], None]] = {
     "Add points with the mouse": _add_points,
     "Fit every model": _fit_every_model,
     "Open every sample": _open_every_sample,
+    "Open every lesson": _open_every_lesson,
+    "Draw every view": _draw_every_view,
     "Open a workbook": _open_a_workbook,
     "Open a table in an old encoding": _open_an_old_encoding,
     "Save a project and open it again": _save_and_reopen,
     "Export PNG, SVG and PDF": _export_figures,
+    "Export a GIF": _export_an_animation,
+    "Export a lesson's handout": _export_a_handout,
     "Write programs": _write_programs,
+    "Show the user guide": _show_the_guide,
 }
