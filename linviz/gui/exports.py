@@ -51,7 +51,10 @@ class Exports(QObject):
 
     def figure(self, path: Path, view: str = "plane") -> None:
         def export(result: Result) -> None:
-            export_figure(result, path, view)  # matplotlib must stay on this thread
+            # matplotlib must stay on this thread, so a word in the status bar stands in for a progress bar.
+            self.told.emit(f"Exporting {path.name}…")
+            self._window.repaint()
+            export_figure(result, path, view)
             self.told.emit(f"Exported {path.name}.")
 
         self.with_result(export)

@@ -30,7 +30,8 @@ class Patch:
 
     def __init__(self, source: Dataset, target: Dataset) -> None:
         self._removed = _missing(source.ids, target.ids)
-        self._inserted = _missing(target.ids, source.ids)
+        grew = len(target) > len(source) - len(self._removed)
+        self._inserted = _missing(target.ids, source.ids) if grew else _NO_ROWS
         self._ids = self._compare(source.ids, target.ids)
         self._origins = self._compare(source.origins, target.origins)
         self._columns = []
@@ -88,6 +89,7 @@ class Patch:
 
 def _missing(ids: Ints, others: Ints) -> Ints:
     """Positions in `ids` of those that `others` lacks."""
-    if ids is others:
-        return _NO_ROWS
+    shared = min(len(ids), len(others))
+    if ids is others or np.array_equal(ids[:shared], others[:shared]):
+        return np.arange(shared, len(ids), dtype=np.int32)
     return np.flatnonzero(np.isin(ids, others, assume_unique=True, invert=True)).astype(np.int32)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from matplotlib.path import Path
+from PIL import Image, ImageDraw
 
 from linviz.arrays import Floats, Ints, Mask
 from linviz.gui.canvas.gesture import Gesture
@@ -16,6 +16,7 @@ from linviz.scene.scene import Scene
 BRUSH_RADIUS = 26.0  # typographic points
 ERASER_RADIUS = 14.0
 _DAB_SPACING = 5.0
+_STENCIL_CELLS = 2  # in a typographic point
 
 
 def class_for(scene: Scene, height: float, code: int) -> int:
@@ -130,13 +131,18 @@ class SelectBox(Gesture):
 
 
 class SelectLasso(SelectBox):
-    _MOST_CORNERS = 100
-
     def drag(self, pointer: Pointer) -> None:
         self.outline = np.vstack([self.start.place if self.outline is None else self.outline, pointer.place])
 
     def _encloses(self, x: Floats, y: Floats) -> Mask | bool:
+        """Through a stencil of the loop, which costs the same however many corners it has."""
         assert self.outline is not None
-        corners = self.outline[:: 1 + len(self.outline) // self._MOST_CORNERS]
-        origin, unit = self.start.place, self.start.per_point
-        return Path((corners - origin) / unit).contains_points((np.column_stack([x, y]) - origin) / unit)
+        origin, cell = self.outline.min(axis=0), self.start.per_point / _STENCIL_CELLS
+        corners = ((self.outline - origin) / cell).astype(int)
+        stencil = Image.new("1", tuple((corners.max(axis=0) + 1).tolist()))
+        ImageDraw.Draw(stencil).polygon(corners.ravel().tolist(), fill=1)
+        columns, rows = (
+            ((values - origin[axis]) / cell[axis]).astype(int) for axis, values in enumerate((x, y))
+        )
+        inside: Mask = np.asarray(stencil)[rows, columns]
+        return inside
