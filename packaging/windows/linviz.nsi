@@ -1,5 +1,9 @@
 ; Installs for one user, so it needs no administrator. packaging/installers.py defines the capitals.
 Unicode true
+; A 64-bit Wine runs no 32-bit installer. Debian's NSIS can make either kind, and the one for Windows cannot.
+!if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
+  Target amd64-unicode
+!endif
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
