@@ -6,7 +6,7 @@ from typing import Literal
 from linviz.scene.scene import Scene
 
 Comparison = Literal["at most", "at least", "equal to"]
-Controls = Literal["columns", "model", "shape", "training", "my line", "compare", "show"]
+Controls = Literal["columns", "model", "shape", "training", "my line", "compare", "show", "confusion"]
 
 
 @dataclass(frozen=True)

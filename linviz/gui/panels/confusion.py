@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette
+from PySide6.QtCore import QRectF, QSize, Qt, Slot
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from linviz.analysis.summary import distinct_parts
-from linviz.gui.widgets import MUTED, described
+from linviz.gui.appearance import Appearance
+from linviz.gui.document import Document
+from linviz.gui.widgets import MUTED, Section, described
+from linviz.plots.shading import outcome_colours
 
 _TIP = "Rows are what the points are, and columns what the model calls them. The diagonal is right."
 _MOST_WITH_WORDS = 2
@@ -74,3 +77,29 @@ class ConfusionMatrix(QWidget):
                     painter.fillRect(cell, QColor(self._tints[row]) if row == column else plain)
                     painter.setPen(palette.color(QPalette.ColorRole.WindowText if count else MUTED))
                     painter.drawText(cell, centred, f"{count:,}")
+
+
+class ConfusionSection(Section):
+    """Whoever holds it decides when it shows."""
+
+    def __init__(self, document: Document, appearance: Appearance) -> None:
+        super().__init__("Confusion matrix", "Which classes are mistaken for which.")
+        self._document, self._appearance = document, appearance
+        self.matrix = ConfusionMatrix()
+        self.add(self.matrix)
+        document.result_changed.connect(self._show)
+        appearance.changed.connect(self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show()
+
+    @Slot()
+    def _show(self) -> None:
+        result = self._document.result
+        if not self.isVisible() or result is None:
+            return
+        if result.shown is None or result.train is None or result.train.confusion is None:
+            self.matrix.show_counts([], (), ())
+        else:
+            tints = tuple(map(self._appearance.style.tint, outcome_colours(result)))
+            self.matrix.show_counts(result.train.confusion.tolist(), result.shown.outcomes, tints)

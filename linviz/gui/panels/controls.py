@@ -9,6 +9,7 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
 from linviz.gui.panels.columns import ColumnsSection
 from linviz.gui.panels.compare import CompareSection
+from linviz.gui.panels.confusion import ConfusionSection
 from linviz.gui.panels.figures import KeyNumbers
 from linviz.gui.panels.model import ModelSection, ShapeSection, TrainingSection
 from linviz.gui.panels.my_line import MyLineSection
@@ -29,6 +30,7 @@ class ControlsPanel(SidePanel):
             "numbers": KeyNumbers(document),
             "model": ModelSection(document),
             "threshold": ThresholdSection(document),
+            "confusion": ConfusionSection(document, appearance),
             "my line": self.my_line,
             "columns": self.columns,
             "shape": ShapeSection(document),
@@ -44,7 +46,7 @@ class ControlsPanel(SidePanel):
         if self._appearance.presenting:
             names = {"numbers", "threshold", *(self._document.work.page.step.controls)}
         else:
-            names = set(self._sections) - {"numbers"}
+            names = set(self._sections) - {"numbers", "confusion"}
         return names - {"" if scene.model.classifies else "threshold", "" if scene.my_line else "my line"}
 
     def _show_only(self, names: set[str]) -> None:

@@ -6,11 +6,10 @@ from PySide6.QtCore import Qt, Slot
 
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
-from linviz.gui.panels.confusion import ConfusionMatrix
+from linviz.gui.panels.confusion import ConfusionSection
 from linviz.gui.panels.figures import Figures
 from linviz.gui.panels.probe import ProbeSection
 from linviz.gui.widgets import GOOD, MUTED, PLAIN, WARNING, Label, Section, SidePanel, described
-from linviz.plots.shading import outcome_colours
 
 _TONES = {"ok": GOOD, "diverged": WARNING, "refused": WARNING}
 _LONGEST_IN_LARGE_TYPE = 70
@@ -20,7 +19,7 @@ _LONGEST_IN_PLACE = 330  # a longer equation would push the scores out of sight
 class ResultsPanel(SidePanel):
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__("Results", 26.8)
-        self._document, self._appearance = document, appearance
+        self._document = document
         self._equation = described(
             Label(scale=1.2), "Equation", "The model's score, in the units of your data."
         )
@@ -31,7 +30,7 @@ class ResultsPanel(SidePanel):
         self._status = described(Label(), "Status", "How the fit ended.")
         self._figures, self._test_figures = Figures(), Figures(scale=1.2)
         self._errors = Label()
-        self.confusion, self.probe = ConfusionMatrix(), ProbeSection(document)
+        self.probe = ProbeSection(document)
 
         result = Section("Result", "The fitted line and how well it does.")
         for widget in (self._equation, self._small_equation, self._key, self._boundary, self._status):
@@ -40,8 +39,8 @@ class ResultsPanel(SidePanel):
         result.add(self._test_figures)
         self._long_section = Section("Equation", "The model's score, term by term.", folded=True)
         self._long_section.add(self._long_equation)
-        self._confusion_section = Section("Confusion matrix", "Which classes are mistaken for which.")
-        self._confusion_section.add(self.confusion)
+        self._confusion_section = ConfusionSection(document, appearance)
+        self.confusion = self._confusion_section.matrix
         tip = "How much each weight would vary from one sample of points to the next."
         self._errors_section = Section("Standard errors", tip, folded=True)
         self._errors_section.add(self._errors)
@@ -88,6 +87,3 @@ class ResultsPanel(SidePanel):
         metrics = None if result is None else result.train
         counts = None if metrics is None else metrics.confusion
         self._confusion_section.setVisible(counts is not None)
-        if result is not None and result.shown is not None and counts is not None:
-            tints = tuple(map(self._appearance.style.tint, outcome_colours(result)))
-            self.confusion.show_counts(counts.tolist(), result.shown.outcomes, tints)
