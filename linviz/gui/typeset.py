@@ -42,10 +42,11 @@ _EM = 100  # the size at which outlines are kept
 _FORMULA_SIZE = 1.12  # the maths font's letters are smaller than those of screen fonts
 _TIGHTEST = 0.65  # how far a formula may shrink to fit the width
 _MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")  # can expand without end
-# A minus that is a sign, which ziamath would space as a subtraction. Words are passed over.
-_SIGN = re.compile(r"\\text\{[^}]*\}|([=(,<>]|\\(?:approx|geq?|leq?|pm|times|cdot))\s*-")
+# A sign, which ziamath would space as a sum or a difference. Words are passed over.
+_SIGN = re.compile(r"\\text\{[^}]*\}|([=(,<>]|\\(?:approx|geq?|leq?|pm|times|cdot))\s*([-+])")
 _MATRIX = re.compile(r"\\begin\{(.matrix)\}.*?\\end\{\1\}", re.DOTALL)
-_SLOT = "\ufffc"
+_SLOT = "\ufffc"  # what Qt makes of the placeholder
+_PLACEHOLDER = '<img src="formula:">'
 
 
 def escape_markdown(text: str) -> str:
@@ -66,7 +67,7 @@ class _Outline:
 def _tidied(latex: str) -> str:
     """ziamath needs braces around a sign and a matrix with an exponent, and sets columns too close."""
     latex = _MATRIX.sub(lambda found: "{" + found[0].replace("&", r"\;\;&") + "}", latex)
-    return _SIGN.sub(lambda found: found[1] + "{-}" if found[1] else found[0], latex)
+    return _SIGN.sub(lambda found: f"{found[1]}{{{found[2]}}}" if found[1] else found[0], latex)
 
 
 @lru_cache(maxsize=1024)
@@ -119,7 +120,7 @@ def _formula_html(_: object, tokens: Sequence[Token], index: int, __: object, en
         shown = f"<code>{html.escape(token.markup + latex + token.markup)}</code>"
     else:
         env["outlines"].append(outline)
-        shown = '<img src="formula:" width="1" height="1">'
+        shown = _PLACEHOLDER
     return f'<p align="center">{shown}</p>' if token.block else shown
 
 
@@ -162,7 +163,8 @@ class TypesetDocument(QTextDocument):
     def typeset(self, markdown: str, ink: str, paper: str, ratio: float, room: float) -> None:
         """Show `markdown`, with `ratio` dots to a pixel and formulas at most `room` pixels wide."""
         env: dict[str, Any] = {"outlines": [], "spent": 0}
-        body = _parser().render(markdown.replace(_SLOT, ""), env)
+        body = _parser().render(markdown.replace(_SLOT, ""), env).strip()
+        body = re.sub(rf"{_PLACEHOLDER}(?=[^\s<])", "\\g<0>\u2060", body)  # its full stop stays on its line
         em = QFontInfo(self.defaultFont()).pixelSize()
         gap = round(em * 0.45)
         self.clear()
@@ -238,6 +240,7 @@ class MarkdownView(QTextBrowser):
         self._room = self._room_now()
         self._page.setDefaultFont(QApplication.font())
         self._page.typeset(self._markdown, style.ink, style.paper, self.devicePixelRatioF(), self._room)
+        self.setTextCursor(QTextCursor(self._page))  # left at the end, it would scroll the view there
         self.verticalScrollBar().setValue(scrolled)
 
     def _room_now(self) -> int:

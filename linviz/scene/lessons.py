@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from linviz.folders import RESOURCES
@@ -83,7 +83,7 @@ def remove_step(work: Work) -> None:
 def rewrite_step(work: Work, title: str, step: Step) -> None:
     """Give the lesson `title` and its open step other contents. An attempt at the step stays."""
     page = work.page
-    untouched = page.scene == page.step.scene
+    untouched = page.scene in (page.step.scene, replace(step.scene, locked=page.scene.locked))
     if work.path is None and work.name == work.title:
         work.name = title
     work.title, page.step = title, step

@@ -35,8 +35,8 @@ def steps() -> Iterator[Step]:
         "Walk downhill",
         r"""The contours map the loss of every line. **Gradient descent** starts at $w = b = 0$, finds the
         direction in which the loss climbs fastest, the gradient $\nabla L$, and steps the other way:
-        $w \leftarrow w - \eta \nabla L$, and likewise for $b$. The factor $\eta$ is the **rate**. One epoch is
-        one pass over the points, and here one step. The steps shrink as the ground levels out.""",
+        $w \leftarrow w - \eta \nabla L$, and likewise for $b$. The factor $\eta$ is the **rate**. One epoch
+        is one pass over the points, and here one step. The steps shrink as the ground levels out.""",
         beside(line.solving(epochs=2), "weights"),
         at_most(_LOSS, goal, "Under Training, raise Epochs until the path reaches the bottom. Then play it."),
         "training",
@@ -54,9 +54,9 @@ def steps() -> Iterator[Step]:
 
     yield step(
         "Too fast",
-        rf"""If a step overshoots so far that it lands higher than it began, the next gradient is steeper and the
-        next step longer still. The descent **diverges**. For squared error the limit is sharp: the rate must
-        stay below 2 divided by the bowl's steepest curvature, which for these points is a rate of
+        rf"""If a step overshoots so far that it lands higher than it began, the next gradient is steeper and
+        the next step longer still. The descent **diverges**. For squared error the limit is sharp: the rate
+        must stay below 2 divided by the bowl's steepest curvature, which for these points is about
         {_largest_rate(line):.2f}. A loss that climbs is the sign to lower the rate.""",
         beside(line.solving(epochs=20, learning_rate=0.3), "training"),
         at_least(
@@ -74,9 +74,9 @@ def steps() -> Iterator[Step]:
     yield step(
         "The scale of a feature",
         rf"""The same points, with $x$ in units ten times smaller. The bowl is now a hundred times more curved
-        along $w$, so any rate above {limit:.4f} diverges. Along $b$ nothing has changed, and at so low a rate
-        $b$ barely moves. **Standardising** rescales each feature to mean 0 and spread 1. With one feature that
-        makes the bowl round, and one rate suits both directions.""",
+        along $w$ (mind the numbers on the axis), so rates above about {limit:.2f} diverge. Along $b$ nothing
+        has changed, and at so low a rate $b$ barely moves. **Standardising** rescales each feature to mean 0
+        and spread 1. With one feature that makes the bowl round, and one rate suits both directions.""",
         beside(crawling, "weights"),
         at_most(_LOSS, goal, "Under Shape, tick Standardise. Then raise Rate to about 0.5."),
         "shape",
@@ -86,10 +86,10 @@ def steps() -> Iterator[Step]:
     few = line.solving(epochs=2, learning_rate=0.05)
     yield step(
         "One point at a time",
-        rf"""So far each step has consulted all {len(x)} points. **Stochastic** gradient descent steps after every
-        single point, in shuffled order. Each step is a rough guess at the true direction, but two epochs now
-        hold {2 * len(x)} steps instead of two, for about the same arithmetic. That is why large data sets are
-        trained on one point, or a small batch, at a time.""",
+        rf"""So far each step has consulted all {len(x)} points. **Stochastic** gradient descent steps after
+        every single point, in shuffled order. Each step is a rough guess at the true direction, but two
+        epochs now hold {2 * len(x)} steps instead of two, for about the same arithmetic. That is why large
+        data sets are trained on one point, or a small batch, at a time.""",
         beside(few, "weights"),
         at_most(
             _LOSS, _near_best(line, 1.2), "Under Training, change Gradient descent to One point at a time."
@@ -104,7 +104,7 @@ def steps() -> Iterator[Step]:
         wanders. A low rate is calm but slow. In practice people start high, and lower the rate as training
         goes on.""",
         beside(line.solving(optimizer="sgd", epochs=5, learning_rate=0.35), "weights"),
-        at_most(_LOSS, goal, "Lower Rate until the path comes to rest near the bottom."),
+        at_most(_LOSS, goal, "Lower Rate until the path stays close to the bottom."),
         "training",
     )
 
@@ -115,10 +115,10 @@ def steps() -> Iterator[Step]:
     ) > _near_best(exam)
     yield step(
         "Newton's method",
-        r"""This is a logistic regression, and eight steps of descent get almost nowhere along its narrow valley.
-        **Newton's method** also measures the curvature, fits a bowl to the ground where it stands, and jumps
-        to that bowl's bottom. It needs no rate and does not mind scale. Squared error takes it one jump, log
-        loss a handful. Each jump is costly when there are many weights.""",
+        r"""This is a logistic regression, and eight steps of descent get almost nowhere along its narrow
+        valley. **Newton's method** also measures the curvature, fits a bowl to the ground where it stands,
+        and jumps to that bowl's bottom. It needs no rate and does not mind scale. Squared error takes it one
+        jump, log loss a handful. Each jump is costly when there are many weights.""",
         beside(exam, "weights"),
         at_most(_LOSS, _near_best(exam), "Under Training, change Gradient descent to Newton's method."),
         "training",

@@ -81,7 +81,7 @@ def measure(quantity: str, scene: Scene) -> float:
 def rounded_up(value: float, digits: int = 2) -> float:
     """A goal that is easy to read, and no harder to stay under."""
     places = digits - 1 - math.floor(math.log10(abs(value)))
-    return round(math.ceil(value * 10**places) / 10**places, places)
+    return round(math.ceil(value * 10.0**places) / 10.0**places, places)
 
 
 def rounded_down(value: float, digits: int = 2) -> float:

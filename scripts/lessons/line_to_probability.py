@@ -18,8 +18,8 @@ def steps() -> Iterator[Step]:
         "Three students",
         rf"""Three students studied for 1, 2 and 3 hours. Only the last passed (1); the others failed (0).
         What is the chance of passing after 4 hours? A straight line answers {at_four:.2f}, and for no study
-        at all ${at_none:.2f}$. Neither is a probability. Worse, one very keen student can tilt the line
-        until it fails somebody who passed.""",
+        at all ${at_none:.2f}$. Neither is a probability. Worse, one very keen student can tilt the line until
+        it fails somebody who passed.""",
         straight,
         at_least("errors", 1, "Click at height 1 and about 9 hours, to add a keen student who passed."),
     )
@@ -52,9 +52,9 @@ def steps() -> Iterator[Step]:
     yield step(
         "Learn the weights",
         rf"""Start from $w = b = 0$: everyone gets 0.5, and the summed loss is
-        $3 \log 2 = {fit.path.losses[0]:.3f}$. Each **epoch** takes one small step downhill, at a rate of 0.01:
-        subtract $0.01 \sum (p - y) x$ from $w$, and $0.01 \sum (p - y)$ from $b$. Ten epochs have barely
-        begun. When you have run more, press the play button to watch the curve take shape.""",
+        $3 \log 2 = {fit.path.losses[0]:.3f}$. Each **epoch** takes one small step downhill, at a rate of
+        0.01: subtract $0.01 \sum (p - y) x$ from $w$, and $0.01 \sum (p - y)$ from $b$. Ten epochs have
+        barely begun. When you have run more, press the play button to watch the curve take shape.""",
         locked(kit.beside(trained.solving(epochs=10), "training")),
         at_most(
             "trained-summed-loss",
@@ -69,8 +69,8 @@ def steps() -> Iterator[Step]:
         "Read the curve",
         rf"""After 1,000 epochs, $w = {fit.weights[0]:.3f}$ and $b = {fit.intercept:.3f}$, and the summed loss
         is {fit.path.losses[-1]:.3f}. Over 0 to 10 hours the curve stays between 0 and 1. It crosses the 0.5
-        line at {measure("crossing", trained):.3f} hours, and gives 4 hours of study a chance of
-        {chance:.3f}. A cautious adviser might want more than an even chance before predicting a pass.""",
+        line at {measure("crossing", trained):.3f} hours, and gives 4 hours of study a chance of {chance:.3f}.
+        A cautious adviser might want more than an even chance before predicting a pass.""",
         locked(trained),
         at_least("crossing", 4, "Raise the Threshold until it takes at least 4 hours to be called a pass."),
     )
@@ -81,8 +81,8 @@ def steps() -> Iterator[Step]:
         "It never finishes",
         r"""Were 1,000 epochs enough? No number is. A cut between 2 and 3 hours separates these students
         perfectly, so doubling $w$ and $b$ keeps the boundary, makes every prediction surer, and lowers the
-        loss again. The loss creeps towards zero and never arrives. There is no best fit, and the weights
-        grow for ever, ever more slowly.""",
+        loss again. The loss creeps towards zero and never arrives. There is no best fit, and the weights grow
+        for ever, ever more slowly.""",
         locked(trained),
         at_least("weight-length", 5, "Raise Epochs until w passes 5. You will need tens of thousands."),
         "training",
@@ -92,10 +92,10 @@ def steps() -> Iterator[Step]:
     assert (analyse(exact).status, analyse(mixed).status) == ("separable", "ok")
     yield step(
         "What stops the growth",
-        r"""Asked to solve exactly, linviz notices that the classes separate, says so, and adds a small penalty
-        on the weight to have a curve to draw. Real classes usually overlap, and that is the other cure. Once
-        no cut gets everyone right, too steep a curve is charged dearly for its mistakes, and one finite
-        curve is best.""",
+        r"""Asked to solve exactly, linviz notices that the classes separate, says so, and adds a small
+        penalty on the weight to have a curve to draw. Real classes usually overlap, and that is the other
+        cure. Once no cut gets everyone right, too steep a curve is charged dearly for its mistakes, and one
+        finite curve is best.""",
         exact,
         at_least(
             "errors", 1, "Click at height 0 and about 5 hours, to add a student who studied and failed."

@@ -13,7 +13,7 @@ from scripts.lessons.kit import at_least, at_most, by_hand, fit_of, locked, meas
 
 _NEGATIVE = [(-1.0, 2.0), (-2.0, 0.5), (-1.0, -1.0), (-2.5, -2.0), (-1.5, -3.0)]
 _POSITIVE = [(1.0, -2.0), (2.5, -0.5), (1.0, 1.0), (2.5, 2.0), (1.5, 3.0)]
-_OUTLIER = (-26.0, 9.0)
+_OUTLIER = (-17.0, 9.0)
 
 
 def _scene(negative: object, positive: object) -> Scene:
@@ -39,15 +39,15 @@ def _distances() -> Iterator[Step]:
     ten = kit.within(_scene(_NEGATIVE, _POSITIVE), (-4, 4), (-4, 4))
     yield step(
         "A line is an arrow",
-        r"""The points with $w \cdot x + b = 0$ form a line; with more features, a plane. The weight vector $w$
-        stands at right angles to it and points to the positive side, here class B. These points lie around
-        the origin, so we can set $b = 0$. The line then passes through the origin, and all that is left to
-        choose is the direction of $w$.""",
-        locked(by_hand(ten, -1, 1, 0).showing(weight_vector=True)),
+        r"""The points with $w \cdot x + b = 0$ form a line; with more features, a plane. The weight vector
+        $w$ stands at right angles to it and points to the positive side, here class B. These points lie
+        around the origin, so we can set $b = 0$. The line then passes through the origin, and all that is
+        left to choose is the direction of $w$.""",
+        locked(by_hand(ten, -1, 2, 0).showing(weight_vector=True)),
         at_most(
             "my-errors",
             0,
-            "Under My line, type values of w₁ and w₂ that point w at class B and leave no point wrong.",
+            "Under My line, type w₁ and w₂ so that w points at class B and no point is wrong.",
         ),
         "my line",
     )
@@ -57,9 +57,9 @@ def _distances() -> Iterator[Step]:
     yield step(
         "Signed distance",
         r"""A point lies at $d = w \cdot x / \|w\|$ from the line, positive on the side where $w$ points. Let
-        $y = +1$ for B and $y = -1$ for A. There are four cases. Both positive (TP) or both negative (TN):
-        the point is right, and $y \cdot d > 0$. Opposite signs (FN, FP): it is wrong, and $y \cdot d < 0$.
-        One product tells which side, and how far.""",
+        $y = +1$ for B and $y = -1$ for A. There are four cases. Both positive (TP) or both negative (TN): the
+        point is right, and $y \cdot d > 0$. Opposite signs (FN, FP): it is wrong, and $y \cdot d < 0$. That
+        product is the number written beside each point.""",
         tilted,
         at_most(
             "my-errors",
@@ -74,12 +74,12 @@ def _distances() -> Iterator[Step]:
         "Add the distances up",
         r"""We want every $y \cdot d$ to be large and positive. So here is a first idea for the best line: the
         one with the largest sum, $\sum y \cdot d$. Points on their own side add to it, and mistakes take
-        away. With classes of equal size, as here, sliding the line leaves the sum unchanged; only turning
-        it matters.""",
+        away. With classes of equal size, as here, sliding the line leaves the sum unchanged; only turning it
+        matters.""",
         locked(_turned(summed, 75).showing(distances=True, mistakes=False)),
         at_least(
             "my-distance-sum",
-            kit.rounded_down(0.99 * _by_degree("my-distance-sum", ten).max(), 3),
+            kit.rounded_down(0.98 * _by_degree("my-distance-sum", ten).max(), 3),
             "Drag a handle to turn the line until Σ y·d is nearly as large as it can be.",
         ),
         "my line",
@@ -87,10 +87,10 @@ def _distances() -> Iterator[Step]:
 
     yield step(
         "One outlier ruins it",
-        r"""The **Signed distance** model finds that largest sum, and gets all ten points right. We have zoomed
-        out to make room for trouble. In a plain sum, one point 30 units away counts for as much as thirty
-        points at one unit. The line will give up any number of near points to do a little better by one
-        that is far enough away.""",
+        r"""The **Signed distance** model finds that largest sum, and gets all ten points right. We have
+        zoomed out to make room for trouble. In a plain sum, one point 30 units away counts for as much as
+        thirty points at one unit. The line will give up any number of near points to do a little better by
+        one that is far enough away.""",
         kit.within(summed, (-30, 10), (-12, 12)),
         at_least(
             "errors", 4, "Drag one B point (a square) far to the left, until at least four points are wrong."
@@ -99,21 +99,21 @@ def _distances() -> Iterator[Step]:
 
 
 def _sigmoids() -> Iterator[Step]:
-    spoilt = kit.within(_scene(_NEGATIVE, [*_POSITIVE, _OUTLIER]), (-28, 8), (-8, 12))
+    spoilt = kit.within(_scene(_NEGATIVE, [*_POSITIVE, _OUTLIER]), (-19, 9), (-6, 18))
     ruined = fit_of(spoilt.solving(model="signed-distance"))
     sums = _by_degree("my-sigmoid-sum", spoilt)
     assert measure("my-errors", _turned(spoilt, float(sums.argmax()))) == 1
     yield step(
         "Cap each point's say",
-        r"""Here is the line that an outlier has ruined. Now pass each signed distance through the **sigmoid**,
-        $\sigma(t) = 1/(1 + e^{-t})$, before adding. A point far on its own side earns almost 1, and a point
-        far on the wrong side almost 0. However distant, the outlier can cost at most 1, so under
+        r"""Here is the line that an outlier has ruined. Now pass each signed distance through the
+        **sigmoid**, $\sigma(t) = 1/(1 + e^{-t})$, before adding. A point far on its own side earns almost 1,
+        and a point far on the wrong side almost 0. However distant, the outlier can cost at most 1, so under
         $\sum \sigma(y \cdot d)$ it pays to let it go.""",
         locked(by_hand(spoilt, *ruined.weights, 0)),
         at_least(
             "my-sigmoid-sum",
             kit.rounded_down(0.96 * sums.max()),
-            "Drag the handles until the line runs between the two near groups, with B on the right.",
+            "Turn the line clockwise by its handles, until it parts the two near groups.",
         ),
         "my line",
     )
@@ -130,13 +130,13 @@ def _sigmoids() -> Iterator[Step]:
         "But the sum has several peaks",
         rf"""The cap has a price. The sigmoid bends both ways, so maximising this sum is **not a convex
         problem**: it can have several peaks. This line stands on one, at {sums[foothill]:.1f}. Turn or slide
-        it a little, either way, and the sum falls. A method that only walks uphill would stop here, and
-        never learn of the higher peak at {sums[summit]:.1f}.""",
+        it a little, either way, and the sum falls. A method that only walks uphill would stop here, and never
+        learn of the higher peak at {sums[summit]:.1f}.""",
         locked(_turned(star, foothill)),
         at_least(
             "my-sigmoid-sum",
             round(sums[summit] - 0.5, 1),
-            "Turn the line through the valley, until w points up and to the right.",
+            "Turn the line anticlockwise through the valley, until w points up and to the right.",
         ),
         "my line",
     )
@@ -145,7 +145,7 @@ def _sigmoids() -> Iterator[Step]:
 def _overlapping(mover: tuple[float, float]) -> Scene:
     negative = [*_NEGATIVE, (0.6, 0.0), (-0.6, -2.0), (-0.5, 1.0)]
     positive = [*_POSITIVE, (-0.6, 0.0), (0.6, 2.0), (0.5, -1.0), mover]
-    return kit.within(_scene(negative, positive), (-16, 16), (-10, 10))
+    return kit.within(_scene(negative, positive), (-16, 16), (-7, 15))
 
 
 def _turn_between(one: Scene, other: Scene) -> float:
@@ -160,9 +160,9 @@ def _logarithm() -> Iterator[Step]:
     pinned = replace(near, pins=(replace(pin_of(analyse(near)), title="Before"),))
     yield step(
         "Take the logarithm",
-        r"""Let $w$ have any length, write $z = w \cdot x$, and maximise $\sum \log \sigma(y \cdot z)$. This is
-        **logistic regression**. Each term now bends one way only, so there are no false peaks. Far out on a
-        point's own side, $\log \sigma$ is flat at 0: such a point has nothing left to gain, and the fit all
+        r"""Let $w$ have any length, write $z = w \cdot x$, and maximise $\sum \log \sigma(y \cdot z)$. This
+        is **logistic regression**. Each term now bends one way only, so there are no false peaks. Far out on
+        a point's own side, $\log \sigma$ is flat at 0: such a point has nothing left to gain, and the fit all
         but ignores it.""",
         pinned,
         at_least(
@@ -175,14 +175,14 @@ def _logarithm() -> Iterator[Step]:
     assert _turn_between(near, _overlapping((-14, 8))) > 30
     yield step(
         "The wrong side still pulls",
-        r"""The logarithm removed the cap on one side. Far on the wrong side, $\log \sigma(y \cdot z)$ is close to
-        $y \cdot z$ itself, and falls without limit, as the plain sum did. So logistic regression ignores far
-        points that are right, but far points that are **wrong** still pull it. That is the price of a single
-        peak, and a reason to check your labels.""",
+        r"""The logarithm removed the cap on one side. Far on the wrong side, $\log \sigma(y \cdot z)$ is
+        close to $y \cdot z$ itself, and falls without limit, as the plain sum did. So logistic regression
+        ignores far points that are right, but far points that are **wrong** still pull it. That is the price
+        of a single peak, and a reason to check your labels.""",
         pinned,
         at_least(
             "errors",
             measure("errors", near) + 3,
-            "Drag the same point to the top left corner, until the line swings and more points are wrong.",
+            "Drag the rightmost B point far to the left and upwards, and watch the line swing.",
         ),
     )

@@ -21,9 +21,9 @@ def steps() -> Iterator[Step]:
 
     yield step(
         "Too stiff",
-        rf"""These {len(seen.data)} points follow a wave, plus noise. A straight line cannot bend with them: it
-        **underfits**. Give the model $x^2$, $x^3$ and so on as extra terms, up to some **degree**. It is still
-        linear in its weights, so the same least squares fits it. **RMSE**, the root of the mean squared
+        rf"""These {len(seen.data)} points follow a wave, plus noise. A straight line cannot bend with them:
+        it **underfits**. Give the model $x^2$, $x^3$ and so on as extra terms, up to some **degree**. It is
+        still linear in its weights, so the same least squares fits it. **RMSE**, the root of the mean squared
         residual, is the size of a typical miss: now {train[1]:.2f}.""",
         locked(seen),
         at_most(
@@ -36,10 +36,10 @@ def steps() -> Iterator[Step]:
 
     yield step(
         "Too eager",
-        rf"""Degree 3 misses by {train[3]:.2f}. Why stop there? A higher degree can do all that a lower one can, so
-        its error on these points never rises. But the noise in them has a spread of {_NOISE}, and a curve that
-        misses by much less is tracing the noise. Watch what it does between the points, and beyond the last
-        one.""",
+        rf"""Degree 3 misses by {train[3]:.2f}. Why stop there? A higher degree can do all that a lower one
+        can, so its error on these points never rises. But each point is partly noise, and once the wave is
+        caught, any extra bends go into tracing that noise. Watch what the curve does between the points, and
+        beyond the last one.""",
         locked(seen.solving(degree=3)),
         at_most("rmse", kit.rounded_up(train[10]), "Raise Degree until the error is as small as it will go."),
         "shape",
@@ -49,8 +49,8 @@ def steps() -> Iterator[Step]:
     assert test[10] > 10 * train[10]
     yield step(
         "Ask points it has not seen",
-        rf"""The hollow points come from the same wave, but were held out of the fit: a **test set**. Degree 10
-        misses its training points by {train[10]:.2f} and the test points by {test[10]:.1f}. That gap is
+        rf"""The hollow points come from the same wave, but were held out of the fit: a **test set**. Degree
+        10 misses its training points by {train[10]:.2f} and the test points by {test[10]:.1f}. That gap is
         **overfitting**. The view plots both errors against the degree. Training error only falls; test error
         falls, and then climbs.""",
         locked(beside(wild, "test")),
@@ -60,9 +60,9 @@ def steps() -> Iterator[Step]:
 
     yield step(
         "A penalty on large weights",
-        r"""There is another cure: keep degree 10, but charge for wildness. Sharp swings need huge weights that
-        nearly cancel, so add a **penalty** $(\lambda/2) \|w\|^2$ to the summed loss. The intercept goes free.
-        A small $\lambda$ calms the curve. Too large a one presses it flat, and it underfits again.""",
+        r"""There is another cure: keep degree 10, but charge for wildness. Sharp swings need huge weights
+        that nearly cancel, so add a **penalty** $(\lambda/2) \|w\|^2$ to the summed loss. The intercept goes
+        free. A small $\lambda$ calms the curve. Too large a one presses it flat, and it underfits again.""",
         locked(beside(wild, "test", sweep="l2")),
         at_most("test-rmse", _GOAL, "Under Shape, raise λ from zero until the test error is small."),
         "shape",
@@ -82,10 +82,10 @@ def steps() -> Iterator[Step]:
 
     yield step(
         "Or get more data",
-        rf"""Degree 10 again, with no penalty. Eleven parameters can chase the noise in {len(seen.data)} points,
-        but not in hundreds, where it averages out. As the sample grows, the training and test errors close in
-        on {_NOISE}, the spread of the noise itself. On new points, no model can expect to do better than
-        that.""",
+        rf"""Degree 10 again, with no penalty. Eleven parameters can chase the noise in {len(seen.data)}
+        points, but not in hundreds, where it averages out. As the sample grows, the training and test errors
+        close in on {_NOISE}, the spread of the noise itself. On new points, no model can expect to do better
+        than that.""",
         wild,
         at_most(
             "test-rmse",
@@ -100,9 +100,9 @@ def steps() -> Iterator[Step]:
     yield step(
         "Boundaries overfit too",
         rf"""This boundary of degree 8 contorts itself to get every training point right, and gets
-        {measure("test-errors", moons):.0f} of the 60 test points wrong. The same cures apply. One caution: once
-        you choose $\lambda$ or the degree by the test error, that error flatters your choice. For an honest
-        final figure, keep a third set that you look at only once.""",
+        {measure("test-errors", moons):.0f} of the 60 test points wrong. The same cures apply. One caution:
+        once you choose $\lambda$ or the degree by the test error, that error flatters your choice. For an
+        honest final figure, keep a third set that you look at only once.""",
         locked(moons),
         at_most(
             "test-errors",

@@ -18,7 +18,7 @@ def _matrix(values: Floats) -> str:
 def _gaussians(**values: float) -> Scene:
     scene = kit.made_up("gaussians", seed=7, **values).solving(model="least-squares")
     scene = replace(scene, compare=("scikit-learn",)).showing(bayes=True, mistakes=False)
-    return kit.within(scene, (-5, 5), (-5, 6))
+    return kit.within(scene, (-6, 5), (-4.5, 8.5))
 
 
 def steps() -> Iterator[Step]:
@@ -49,8 +49,8 @@ def _four_points() -> Iterator[Step]:
         "At the bottom, the derivative is zero",
         r"""The bottom of a bowl is level in every direction. The derivative of $E$ by $b$ is
         $2 \sum (\hat y - y)$, so the best line's residuals add up to zero. The derivative by $w$ is
-        $2 \sum (\hat y - y) x$, and that must vanish too. Two linear equations, two unknowns: no searching
-        is needed. Try the first by hand.""",
+        $2 \sum (\hat y - y) x$, and that must vanish too. Two linear equations, two unknowns: no searching is
+        needed. Try the first by hand.""",
         by_hand(four, 0.5, 0.5),
         at_most(
             "my-residual-sum",
@@ -65,10 +65,10 @@ def _four_points() -> Iterator[Step]:
     assert np.allclose(np.linalg.solve(gram, moments), [*best.weights, best.intercept])
     yield step(
         "Both equations at once",
-        rf"""Give each point a row $(x, 1)$ in a matrix $X$, and put $b$ last in the vector $w$. Zero derivative
-        then reads $X^\top X w = X^\top y$, so $w = (X^\top X)^{{-1}} X^\top y$. The matrix
-        $(X^\top X)^{{-1}} X^\top$ is the **pseudo-inverse** of $X$, provided its columns are independent.
-        For these four points:
+        rf"""Give each point a row $(x, 1)$ in a matrix $X$, and put $b$ last in the vector $w$. Zero
+        derivative then reads $X^\top X w = X^\top y$, so $w = (X^\top X)^{{-1}} X^\top y$. The matrix
+        $(X^\top X)^{{-1}} X^\top$ is the **pseudo-inverse** of $X$, provided its columns are independent. For
+        these four points:
 
         $${_matrix(gram)} \begin{{bmatrix}} w_1 \\ b \end{{bmatrix}} = {_matrix(moments)}$$""",
         by_hand(four, 0, 1),
@@ -87,8 +87,8 @@ def _four_points() -> Iterator[Step]:
         "The column of ones",
         r"""Why did every row end in 1? The weight of that constant column is the intercept $b$. Take the
         column away, as here, and the line must pass through the origin: it climbs, although these points
-        mostly fall. The **Maths** view shows the matrices. Watch $X^\top X$ gain a row and a column when
-        the ones come back.""",
+        mostly fall. The **Maths** view shows the matrices, and calls the weights $\theta$. Watch $X^\top X$
+        gain a row and a column when the ones come back.""",
         kit.beside(without, "maths"),
         at_most("rmse", kit.rounded_up(measure("rmse", falling), 1), "Under Shape, tick Intercept."),
         "shape",
@@ -123,7 +123,7 @@ def _classes() -> Iterator[Step]:
         "my line",
     )
 
-    assert measure("bayes-gap", _gaussians(n=20_000)) < 0.3
+    assert all(measure("bayes-gap", _gaussians(n=count)) < 0.5 for count in (3000, 5000, 10_000, 20_000))
     yield step(
         "How good can it get?",
         r"""These classes are drawn from two known Gaussians, so the best possible rule is known too: the
@@ -132,7 +132,7 @@ def _classes() -> Iterator[Step]:
         conditions least squares reaches the Bayes line as the sample grows.""",
         _gaussians(n=20),
         at_most(
-            "bayes-gap", 0.5, "Press G (Data ▸ Adjust generated points) and raise Points into the thousands."
+            "bayes-gap", 0.5, "Press G (Data ▸ Adjust generated points) and raise Points to 3,000 or more."
         ),
         "compare",
     )
@@ -147,8 +147,8 @@ def _classes() -> Iterator[Step]:
         "And where it misses",
         r"""Break either condition and more data no longer helps. Make one class rare: least squares still
         points the right way, but cuts in the wrong place, while logistic regression stays with the Bayes
-        line. Give the classes different covariances (try **B: spread x₁**) and the Bayes boundary bends,
-        so that no straight line can follow it.""",
+        line. Give the classes different covariances (try **B: spread x₁**) and the Bayes boundary bends, so
+        that no straight line can follow it.""",
         _gaussians(n=1000),
         at_least("bayes-gap", 3, "Press G and lower Share of B to 0.1."),
         "compare",

@@ -53,10 +53,10 @@ def steps() -> Iterator[Step]:
 
     yield step(
         "The fit is a plane",
-        rf"""Lift each point to the height of its category. The fit, $z = {w1:.3f} x_1 {w2:+.3f} x_2 {b:+.3f}$,
-        is a tilted plane that passes close to them. To get a yes or no, cut it with a level plane at a
-        **threshold**, here 1.5. The two planes meet in a line. Seen from above, that line is the boundary
-        on the left.""",
+        rf"""Lift each point to the height of its category. The fit,
+        $z = {w1:.3f} x_1 {w2:+.3f} x_2 {b:+.3f}$, is a tilted plane that passes close to them. To get a yes
+        or no, cut it with a level plane at a **threshold**, here 1.5. The two planes meet in a line. Seen
+        from above, that line is the boundary on the left.""",
         locked(kit.beside(classifier, "3d")),
         at_least("elevation", 70, "Drag downwards in the 3D view until you look at it from above."),
     )
@@ -67,9 +67,9 @@ def steps() -> Iterator[Step]:
     yield step(
         "Choose where to cut",
         rf"""A point is called 2 when its score reaches the threshold. Halfway, 1.5, is the natural choice,
-        but it makes one error: the ringed point is a 1 that scores {score:.3f}. Least squares made the
-        scores close to their targets; nobody asked it to count errors. Moving the threshold slides the
-        boundary without fitting again.""",
+        but it makes one error: the ringed point is a 1 that scores {score:.3f}. Least squares made the scores
+        close to their targets; nobody asked it to count errors. Moving the threshold slides the boundary
+        without fitting again.""",
         locked(classifier),
         at_most("errors", 0, "Move the Threshold slider, or drag the boundary, until no point is wrong."),
     )

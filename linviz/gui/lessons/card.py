@@ -60,6 +60,7 @@ class LessonCard(QFrame):
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
         self._header = flush(QHBoxLayout(), 4)
+        self.title.setIndent(6)
         self._header.addWidget(self.title, 1)
         self._header.addWidget(self.place)
         self._header.addSpacing(6)
@@ -79,12 +80,14 @@ class LessonCard(QFrame):
         column.addWidget(self.text)
         column.addWidget(self._task)
 
-    def add_button(self, action: QAction, words: str) -> None:
+    def add_button(self, action: QAction, words: str, leading: bool = False) -> None:
+        """A leading button stays under the mouse when the next step makes the card wider."""
         action.setIconText(words)
         button = QToolButton()
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.setDefaultAction(action)
         button.setAccessibleName(action.text().replace("&", ""))
-        self._header.addWidget(button)
+        self._header.insertWidget(self._header.indexOf(self.title) if leading else -1, button)
 
     @Slot()
     def _show_step(self) -> None:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QPlainTextEdit,
+    QSizePolicy,
     QWidget,
 )
 
@@ -92,7 +93,8 @@ class StepEditor(QDialog):
         self.quantity.choose(task.quantity)
         self.comparison.choose(task.comparison)
         self.value.put(task.value)
-        self.trial = Label(tone=MUTED)
+        self.trial = Label(tone=MUTED, wrap=False)
+        self.trial.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._goal = row(self.quantity, self.comparison, self.value)
         self.has_task.setChecked(self._page.step.task is not None)
         self._form.addRow(self.has_task, self.prompt)

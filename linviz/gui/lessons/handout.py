@@ -15,11 +15,11 @@ from PySide6.QtGui import (
     QPainter,
     QPdfWriter,
     QTextCursor,
-    QTextFormat,
     QTextTableFormat,
 )
 from PySide6.QtWidgets import QApplication
 
+from linviz.analysis.comparison import primary_outline
 from linviz.analysis.result import Result, analyse
 from linviz.analysis.summary import summarise
 from linviz.analysis.tasks import check, goal_of
@@ -90,7 +90,7 @@ def _task_lines(step: Step, start: Result, attempt: Result | None) -> list[str]:
             lines.append(f"**{outcome}** {escape_markdown(verdict.reading)}")
     if attempt is not None:
         summary = summarise(attempt)
-        facts = [attempt.scene.model.title, *summary.equation.splitlines(), summary.rule, summary.rows]
+        facts = [primary_outline(attempt).title, *summary.equation.splitlines(), summary.rule, summary.rows]
         lines.append(f"**Attempt.** {escape_markdown('; '.join(filter(None, facts)))}.")
     return lines
 
@@ -110,6 +110,7 @@ def _add_figures(section: TypesetDocument, figures: list[tuple[str, Result, str]
     cursor.movePosition(QTextCursor.MoveOperation.End)
     look = QTextTableFormat()
     look.setBorder(0)
+    look.setTopMargin(8)
     look.setCellPadding(0)
     table = cursor.insertTable((len(figures) + 1) // 2, 2, look)
     for place, (caption, result, view) in enumerate(figures):
@@ -119,7 +120,7 @@ def _add_figures(section: TypesetDocument, figures: list[tuple[str, Result, str]
         image.setDevicePixelRatio(image.width() / width)
         cell = table.cellAt(*divmod(place, 2)).firstCursorPosition()
         centred = cell.blockFormat()
-        centred.setProperty(QTextFormat.Property.BlockAlignment, int(Qt.AlignmentFlag.AlignHCenter))
+        centred.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         cell.setBlockFormat(centred)
         if caption:
             cell.insertText(caption + "\n")

@@ -1,0 +1,253 @@
+import re
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from linviz.gui.dialogs.messages import Button
+from linviz.gui.lessons import handout
+from linviz.gui.lessons.editor import StepEditor
+from linviz.scene.lessons import LESSONS
+from linviz.scene.project import Project, Step, Task
+from linviz.scene.project_file import load_project, save_project
+from linviz.scene.samples import SAMPLES
+from tests.gui.lessons.student import Student
+from tests.gui.looking import answer, control, dialog, words
+
+NO_ERRORS = Task("Move the threshold.", "errors", "at most", 0)
+
+
+@pytest.fixture
+def project():
+    scene = replace(SAMPLES[0].scene(), threshold=None, locked=True)
+    return Project((Step(scene, "One", "First $x$", NO_ERRORS), Step(scene, "Two", "Second")), "Cuts")
+
+
+@pytest.fixture
+def open_lesson(window, hand, tmp_path):
+    def open_lesson(project):
+        save_project(project, tmp_path / "cuts.linviz")
+        assert window.open(tmp_path / "cuts.linviz")
+        hand.settle()
+        return window.document.work
+
+    return open_lesson
+
+
+@pytest.fixture
+def lesson(open_lesson, project):
+    return open_lesson(project)
+
+
+@pytest.fixture
+def student(window):
+    return Student(window)
+
+
+@pytest.fixture
+def run(window, hand):
+    def run(command):
+        window.commands[command].trigger()
+        hand.settle()
+
+    return run
+
+
+def titles(work):
+    return [page.step.title for page in work.pages]
+
+
+def test_a_lesson_leaves_the_users_own_work_as_it_was(window, hand, run):
+    hand.click((2, 2))
+    own = window.document.scene
+    assert not window.lessons.card.isVisible()
+    window.lessons.open(LESSONS[0])
+    assert window.lessons.card.isVisible()
+    assert window.canvas.tool == "line"
+    run("Leave the lesson")
+    assert (window.document.scene, window.canvas.tool) == (own, "point")
+    assert not window.lessons.card.isVisible()
+    assert not window.commands["Next step"].isEnabled()
+
+
+def test_saving_a_shipped_lesson_asks_where(window, run):
+    window.lessons.open(LESSONS[0])
+    run("Save")
+    assert dialog(window, QFileDialog) is not None
+
+
+def test_the_tick_follows_edits_reset_and_undo(window, lesson, student, run):
+    card, ticks = window.lessons.card, []
+    for act in (lambda: student.fill("Threshold", 1.6), lambda: run("Reset step"), lambda: run("Undo")):
+        act()
+        ticks.append(card.verdict.solved)
+    assert ticks == [True, False, True]
+    assert "Solved. Wrong points: 0" in words(card)
+
+
+@pytest.mark.parametrize("presenting", [False, True])
+def test_page_keys_change_steps_and_keep_each_attempt(qtbot, window, hand, lesson, presenting):
+    if presenting:
+        window.toggle_presenting()
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    hand.settle()
+    box = control(window, "Threshold")
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, "1.6")
+    visited = []
+    for key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
+        QTest.keyClick(window.focusWidget(), key)
+        visited.append((lesson.index, window.document.scene.threshold))
+    assert visited == [(1, None), (1, None), (0, 1.6)]
+
+
+def test_a_step_can_keep_the_confusion_matrix_while_presenting(window, hand, open_lesson, project, run):
+    first, second = project.steps
+    open_lesson(replace(project, steps=(first, replace(second, controls=("confusion",)))))
+    window.toggle_presenting()
+    assert "Confusion matrix" not in [
+        w.accessibleName() for w in window.findChildren(QWidget) if w.isVisible()
+    ]
+    run("Next step")
+    assert control(window, "Confusion matrix").counts == [[7, 1], [0, 7]]
+
+
+def test_saving_keeps_the_attempt_beside_the_start(window, hand, lesson, student, run):
+    student.fill("Threshold", 1.6)
+    run("Save")
+    first, second = load_project(lesson.path).steps
+    assert (first.scene.threshold, first.attempt.threshold, second.attempt) == (None, 1.6, None)
+    window.open(lesson.path)
+    hand.settle()
+    assert window.lessons.card.verdict.solved
+    run("Reset every step")
+    answer(window, Button.Yes)
+    assert [step.attempt for step in window.document.work.project().steps] == [None, None]
+
+
+def test_an_unknown_quantity_gives_a_line_and_survives_editing(window, open_lesson, project, run):
+    strange = replace(project.steps[0], task=replace(NO_ERRORS, quantity="<b>kurtosis"))
+    work = open_lesson(replace(project, steps=(strange,)))
+    assert "cannot check the quantity “<b>kurtosis”" in words(window.lessons.card)
+    run("Edit this step")
+    dialog(window, StepEditor).title.setText("New")
+    dialog(window, StepEditor).accept()
+    assert (work.page.step.title, work.page.step.task) == ("New", strange.task)
+
+
+def test_long_words_leave_room_for_the_canvas(window, open_lesson, project):
+    size, many = window.size(), "word " * 3000
+    open_lesson(Project((Step(project.steps[0].scene, many, many, replace(NO_ERRORS, prompt=many)),), many))
+    assert window.size() == size
+    assert window.canvas.height() > size.height() / 3
+    assert window.lessons.card.text.verticalScrollBar().isVisible()
+
+
+def test_a_teacher_writes_a_lesson(window, hand, show, student, run, tmp_path):
+    show(replace(SAMPLES[0].scene(), threshold=None))
+    run("Write a new lesson")
+    editor = dialog(window, StepEditor)
+    editor.lesson_title.setText("Cuts")
+    editor.title.setText("One")
+    editor.text.setPlainText("Cut at $z_0$.")
+    for box in (editor.has_task, editor.lock, editor.controls["model"]):
+        box.setChecked(True)
+    editor.prompt.setText("Miss nobody.")
+    student.choose("Quantity", "Recall (%)")
+    student.choose("Comparison", "at least")
+    editor.value.setValue(100)
+    assert editor.trial.text().startswith("Solved as it is now.")
+    editor.accept()
+    hand.settle()
+    student.fill("Threshold", 1.6)
+    run("Add this scene as a step")
+    dialog(window, StepEditor).title.setText("Two")
+    dialog(window, StepEditor).accept()
+    run("Move step earlier")
+    window.files.save_to(tmp_path / "mine.linviz", window.document.work)
+
+    saved = load_project(tmp_path / "mine.linviz")
+    two, one = saved.steps
+    assert (saved.title, two.title, two.scene.threshold) == ("Cuts", "Two", 1.6)
+    assert (one.text, one.controls, one.scene.locked, one.attempt) == (
+        "Cut at $z_0$.",
+        ("model",),
+        True,
+        None,
+    )
+    assert one.task == Task("Miss nobody.", "recall", "at least", 100)
+    assert not window.document.own.scene.locked
+
+
+@pytest.mark.parametrize(("adopt", "start"), [(False, None), (True, 1.6)])
+def test_editing_changes_a_steps_start_only_when_asked(window, lesson, student, run, adopt, start):
+    student.fill("Threshold", 1.6)
+    run("Edit this step")
+    editor = dialog(window, StepEditor)
+    editor.title.setText("New")
+    editor.adopt.setChecked(adopt)
+    editor.lock.setChecked(False)
+    editor.accept()
+    assert (lesson.page.step.scene.threshold, lesson.scene.threshold) == (start, 1.6)
+    assert (lesson.project().steps[0].attempt is None) == adopt
+
+
+@pytest.mark.parametrize(
+    ("button", "text", "still_open"),
+    [(Button.Save, "Typed", False), (Button.Discard, "First $x$", False), (Button.Cancel, "First $x$", True)],
+)
+def test_closing_the_editor_asks_about_typed_text(window, lesson, run, button, text, still_open):
+    run("Edit this step")
+    dialog(window, StepEditor).text.setPlainText("Typed")
+    dialog(window, StepEditor).close()
+    answer(window, button)
+    assert (lesson.page.step.text, dialog(window, StepEditor) is not None) == (text, still_open)
+    assert lesson.modified == (text == "Typed")
+
+
+def test_deleting_a_step_and_leaving_both_ask(window, lesson, run):
+    for button, left in ((Button.Cancel, ["One", "Two"]), (Button.Yes, ["Two"])):
+        run("Delete step")
+        answer(window, button)
+        assert titles(lesson) == left
+    assert not window.commands["Delete step"].isEnabled()
+    run("Leave the lesson")
+    answer(window, Button.Cancel)
+    assert window.document.lesson is lesson
+
+
+def test_the_users_own_work_can_become_a_step(window, lesson, run):
+    run("Add my own work as a step")
+    assert titles(lesson) == ["One", "", "Two"]
+    assert lesson.scene.data is window.document.own.scene.data
+
+
+@pytest.mark.parametrize(("threshold", "outcome"), [(1.6, "✓ Solved."), (2.5, "Not solved.")])
+def test_the_handout_shows_the_attempt(window, lesson, student, tmp_path, monkeypatch, threshold, outcome):
+    printed, add = [], handout._Sheets.add
+    monkeypatch.setattr(
+        handout._Sheets, "add", lambda s, part: (printed.append(part.toPlainText()), add(s, part))
+    )
+    student.fill("Threshold", threshold)
+    window.lessons.export_handout(tmp_path / "cuts.pdf")
+    for part in ("Cuts", "1. One", "Move the threshold.", outcome, f"≥ {threshold}", "The attempt"):
+        assert part in printed[0]
+    assert "attempt" not in printed[1].lower()
+    widths = re.findall(rb"/Subtype /Image\s+/Width (\d+)", (tmp_path / "cuts.pdf").read_bytes())
+    assert sum(int(width) > 500 for width in widths) == 3
+
+
+def test_a_long_step_runs_over_several_pages(qapp, project, tmp_path):
+    handout.write_handout(
+        Project((replace(project.steps[1], text="Line.\n\n" * 100),), "Long"), tmp_path / "a.pdf"
+    )
+    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "a.pdf").read_bytes())) >= 3
+
+
+def test_a_handout_that_cannot_be_written_says_why(window, lesson, tmp_path):
+    window.lessons.export_handout(tmp_path / "missing" / "cuts.pdf")
+    assert "could not be written" in dialog(window, QMessageBox).text()

@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+from PySide6.QtGui import QFontMetrics, QImage, QTextCursor, QTextDocument
+
+from linviz.gui.appearance import Appearance
+from linviz.gui.typeset import LONGEST_FORMULA, MarkdownView, escape_markdown
+from tests.gui.looking import pixels
+
+FORMULA = "\ufffc"
+
+
+@pytest.fixture
+def appearance(qapp):
+    appearance = Appearance(None)
+    yield appearance
+    appearance.set_theme("system")
+    appearance.set_text_size(100)
+
+
+@pytest.fixture
+def view(qtbot, appearance):
+    view = MarkdownView(appearance)
+    qtbot.addWidget(view)
+    view.resize(300, 200)
+    view.show()
+    return view
+
+
+def first_picture(view):
+    cursor = view.document().find(FORMULA, QTextCursor(view.document()))
+    return cursor.charFormat().toImageFormat()
+
+
+def inked(view):
+    screen = pixels(view)
+    return np.abs(screen - screen[-1, -1]).max(axis=-1) > 110
+
+
+@pytest.mark.parametrize(
+    "text",
+    [r"$w_1 x + b$", r"$$\sum_i \frac{a}{b}$$", r"$$\begin{bmatrix} 1 & -2 \\ 3 & 4 \end{bmatrix}^{-1}$$"],
+)
+def test_a_formula_becomes_a_picture(view, text):
+    view.set_markdown(text)
+    assert view.toPlainText().strip() == FORMULA
+    assert inked(view).sum() > 20
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$\frac{a$",
+        "$" + "x+" * LONGEST_FORMULA + "x$",
+        r"$a\hspace{9999em}b$",
+        r"$\newcommand{\a}{\a\a}\a$",
+        "from $5 to $6",
+    ],
+    ids=["broken", "long", "wide", "endless", "prices"],
+)
+def test_what_cannot_be_typeset_shows_as_typed(view, text):
+    view.set_markdown(text)
+    assert view.toPlainText() == text
+
+
+@pytest.mark.parametrize("formula", ["x", r"x \frac{p}{q_j}"])
+def test_a_formula_stands_on_the_baseline(view, formula):
+    view.set_markdown(f"x ${formula}$")
+    ink, metrics = inked(view), QFontMetrics(view.document().defaultFont())
+    ratio = view.devicePixelRatioF()
+    split, letter = (
+        round(metrics.horizontalAdvance("x ") * ratio),
+        round(metrics.horizontalAdvance("x") * ratio),
+    )
+    feet = [np.flatnonzero(part.any(axis=1))[-1] for part in (ink[:, :split], ink[:, split : split + letter])]
+    assert abs(feet[0] - feet[1]) <= ratio
+
+
+def test_formulas_follow_the_theme_and_the_text_size(view, appearance):
+    view.set_markdown("$x + y$")
+    width = first_picture(view).width()
+    appearance.set_text_size(160)
+    appearance.set_theme("dark")
+    assert first_picture(view).width() > 1.4 * width
+    image = view.document().resource(QTextDocument.ResourceType.ImageResource, first_picture(view).name())
+    colours = [image.pixelColor(x, y) for x in range(image.width()) for y in range(image.height())]
+    assert max(colours, key=lambda colour: colour.alpha()).lightness() > 180
+
+
+def test_a_wide_formula_shrinks_to_the_view(view):
+    view.set_markdown("$$" + "a+" * 13 + "a$$")
+    assert view.document().widest_formula > view.width() >= first_picture(view).width()
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "![a]({})",
+        '<img src="{}">',
+        "![a][b]\n\n[b]: {}",
+        "[a]({})",
+        "<file://{}>",
+        r"$\includegraphics{{{}}}$",
+    ],
+)
+def test_no_text_loads_a_file_or_makes_a_link(view, tmp_path, template):
+    red = QImage(60, 60, QImage.Format.Format_RGB32)
+    red.fill("#ff0000")
+    assert red.save(str(tmp_path / "red.png"))
+    view.set_markdown(template.format(tmp_path / "red.png"))
+    assert not (pixels(view) == (255, 0, 0)).all(axis=-1).any()
+    assert "href" not in view.toHtml()
+
+
+@pytest.mark.parametrize("text", ["*a* _b_ `c` $x$ $$y$$", "# 1. <b>&amp;</b> | [a](b) \\", "- x₁ 身長"])
+def test_escaped_text_shows_as_it_is(view, text):
+    view.set_markdown(escape_markdown(text))
+    assert view.toPlainText() == text

@@ -1,0 +1,35 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from linviz.scene.lessons import LESSONS
+from linviz.scene.project_file import load_project
+from scripts.lessons import build
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+def test_a_shipped_lesson_is_what_its_source_builds_from_todays_fits(lesson):
+    """If not, run `python -m scripts.lessons`."""
+    shipped, built = load_project(lesson.path), build(lesson)
+    assert shipped.title == lesson.title
+    assert 5 <= len(shipped.steps) <= 8
+    for old, new in zip(shipped.steps, built.steps, strict=True):
+        assert replace(old, scene=None) == replace(new, scene=None)
+        for one, other in zip(old.scene.data.columns, new.scene.data.columns, strict=True):
+            np.testing.assert_allclose(one.values, other.values)
+        for part in ("settings", "threshold", "split", "compare", "locked", "recipe"):
+            assert getattr(old.scene, part) == getattr(new.scene, part)
+        assert replace(old.scene.display, limits=None) == replace(new.scene.display, limits=None)
+
+
+@pytest.mark.parametrize(
+    ("place", "numbers"),
+    [
+        (0, ["slope 0.966", "intercept 0.804", "0.346 x_1 -0.132 x_2 +1.050", "2.615 x_1 -4.157"]),
+        (2, ["2.079", "w = 1.199", "b = -2.896", "1.046", "2.416 hours", "0.870"]),
+    ],
+)
+def test_the_lessons_give_the_worked_examples_numbers(place, numbers):
+    text = " ".join(step.text for step in load_project(LESSONS[place].path).steps)
+    assert [number for number in numbers if number not in text] == []
