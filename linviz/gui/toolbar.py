@@ -39,8 +39,9 @@ class ToolBar(QToolBar):
         self.addAction(action)
         button = self.widgetForAction(action)
         assert isinstance(button, QToolButton)
-        button.setAccessibleName(action.iconText())
-        self._buttons[action.iconText()] = button
+        name = action.iconText().rstrip("…")  # Qt 6.9 leaves it on
+        button.setAccessibleName(name)
+        self._buttons[name] = button
         return button
 
     def _add_menu(self, window: QWidget, commands: Commands, title: str, tip: str) -> None:
