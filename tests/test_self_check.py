@@ -53,6 +53,13 @@ def test_it_fails_and_says_why(trial, fault, evidence):
     assert evidence in run.stdout
 
 
+def test_a_window_that_cannot_be_built_is_reported():
+    run = python("-c", SABOTAGE, "Show the window", "window.build_menus = lambda _: 1 / 0")
+
+    assert run.returncode == 1
+    assert "ZeroDivisionError" in run.stderr
+
+
 def test_it_takes_no_file():
     run = python("-m", "linviz", "--self-check", "table.csv")
 

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from types import TracebackType
+from typing import Self
 
 from PySide6.QtCore import qVersion
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -34,8 +35,15 @@ class _Faults:
 
     def __init__(self) -> None:
         self._found: list[str] = []
+
+    def __enter__(self) -> Self:
         sys.excepthook = self._note
         threading.excepthook = lambda args: self._note(args.exc_type, args.exc_value, args.exc_traceback)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """An error that ends the check is then printed as usual."""
+        sys.excepthook, threading.excepthook = sys.__excepthook__, threading.__excepthook__
 
     def _note(
         self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
@@ -58,9 +66,12 @@ class _Faults:
 
 def self_check() -> int:
     """The exit status: 0 only if every trial worked."""
-    with tempfile.TemporaryDirectory(prefix="linviz-", ignore_cleanup_errors=True) as folder:
+    with (
+        tempfile.TemporaryDirectory(prefix="linviz-", ignore_cleanup_errors=True) as folder,
+        _Faults() as faults,
+    ):
         os.environ[HOME_VARIABLE] = str(Path(folder, "home"))
-        application, faults = Application(), _Faults()
+        application = Application()
         print(f"linviz {linviz.__version__}, Qt {qVersion()} on {application.platformName()}", flush=True)
         window = MainWindow()
         window.show()
