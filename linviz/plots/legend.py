@@ -19,7 +19,7 @@ class Entry:
 
 
 def paint_legend(
-    painter: Painter, entries: Sequence[Entry], corner: tuple[float, float] = (0, 1), scale: float = 0.95
+    painter: Painter, entries: Sequence[Entry], corner: tuple[int, int] = (0, 1), scale: float = 0.95
 ) -> None:
     """`corner` of the axes is (0, 1) for the upper left and (1, 0) for the lower right."""
     if not entries:

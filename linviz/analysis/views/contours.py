@@ -1,9 +1,17 @@
-"""Bands of a surface as polygons that can be filled in one go."""
+"""The contours of a surface, in forms that can be drawn in one go."""
 
 import contourpy
 import numpy as np
 
 from linviz.arrays import Floats
+
+
+def lines(x: Floats, y: Floats, z: Floats, levels: Floats) -> Floats:
+    """Where the surface is at these levels, as one path that breaks at rows of NaN."""
+    tracer = contourpy.contour_generator(x, y, z, line_type=contourpy.LineType.ChunkCombinedNan)
+    paths = [traced[0][0] for traced in tracer.multi_lines(levels)]
+    gap = np.full((1, 2), np.nan)
+    return np.vstack([gap, *(part for path in paths if isinstance(path, np.ndarray) for part in (path, gap))])
 
 
 def bands(x: Floats, y: Floats, z: Floats, levels: Floats) -> list[Floats]:

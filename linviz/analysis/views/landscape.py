@@ -64,13 +64,17 @@ class Landscape:
         """The objective at (m, 2) values of the two parameters."""
         shifts, terms = places - self.centre, self.terms.reshape(2, -1)
         heights = np.empty(len(places))
+        # Logarithms take most of the time, and a probability's score needs no more digits than this.
+        precision = np.float32 if self._judge.model.scale == "probability" else np.float64
+        targets = self._targets.astype(precision)
         some = max(1, _CELLS_AT_ONCE // max(self._scores.size, self._parameters.size))
         for first in range(0, len(places), some):
             watch(first / len(places))
             shift = shifts[first : first + some]
             scores = (shift @ terms).reshape(-1, *self._scores.shape)
             scores += self._scores
-            summed = self._multiple * self._loss.value(scores, self._targets).sum(axis=1)
+            losses = self._loss.value(scores.astype(precision, copy=False), targets)
+            summed = self._multiple * losses.sum(axis=1, dtype=np.float64)
             summed += self._correction[0] + shift @ self._correction[1:]
             weights = (self._parameters + np.tensordot(shift, self._moves, 1))[..., :-1]
             heights[first : first + some] = objective_of(self._judge, summed, weights, self._count)

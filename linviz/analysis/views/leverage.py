@@ -18,7 +18,7 @@ class Leverage:
         root = np.zeros((0, free.shape[1]))
         for rows in basis.blocks(len(X)):
             watch(rows.start / len(X))
-            root = np.linalg.qr(np.vstack([root, basis.terms(X[rows]).T @ free]), mode="r")
+            root = np.asarray(np.linalg.qr(np.vstack([root, basis.terms(X[rows]).T @ free]), mode="r"))
         _, sizes, directions = np.linalg.svd(root, full_matrices=False)
         kept = sizes > _NEGLIGIBLE * sizes[0]
         self._whiten = (directions[kept] / sizes[kept, None]) @ free.T

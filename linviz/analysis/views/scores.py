@@ -110,7 +110,7 @@ def _on_curve(result: Result, scored: Scored, dots: Ints, ringed: Ints) -> Score
         return scored.scores[rows], fit.targets(scored.y[rows]) + 0.05 * gap * _scatter(result, rows)
 
     reach = 4.0 if probability else 0.7 * gap
-    seen = [scored.scores[dots], [middle - reach, middle + reach]]
+    seen = [scored.scores[dots], np.array([middle - reach, middle + reach])]
     if result.step is not None and result.fit is not None:  # the axis then stands still during a replay
         seen.append(result.fit.scores(result.rows.used.X[dots]))
     room = gap * (0.12 if probability else 0.35)

@@ -75,7 +75,7 @@ class TrainingStudy(Study[Training]):
             initial=0
         )
         heights = np.log10(values) if logarithmic else values
-        name = "loss" if path.errors is None else name
+        name = "loss" + " (log scale)" * bool(logarithmic) if path.errors is None else name
         return Training(
             result, caption, path.steps.astype(np.float64), heights, bool(logarithmic), name, record
         )

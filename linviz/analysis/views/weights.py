@@ -12,13 +12,15 @@ from linviz.analysis.equation import term_names
 from linviz.analysis.numbers import lowered, number
 from linviz.analysis.result import Result, Watch
 from linviz.analysis.summary import short
-from linviz.analysis.views.contours import bands
+from linviz.analysis.views.contours import bands, lines
 from linviz.analysis.views.landscape import MOST_POINTS, Landscape, flat_parameters, objective_of
 from linviz.analysis.views.study import DoesNotApply, Finding, Study, fitted, round_span, sentences
 from linviz.analysis.views.training import loss_title
 from linviz.arrays import Floats
 from linviz.scene.display import Limits
 from linviz.solver import Fit, solve
+
+_Map = tuple[list[Floats], Floats]
 
 _LEVELS = 11
 _ALONG, _ACROSS = 23, 29  # the grid follows the valley, so that a narrow one is not missed
@@ -36,6 +38,7 @@ class Weights(Finding):
     names: tuple[str, str]
     limits: Limits
     bands: list[Floats]  # from the lowest loss up
+    contours: Floats  # between the bands
     held: Floats  # every parameter, as the map holds them
     best: Floats | None
     best_name: str
@@ -63,10 +66,10 @@ def parameter_names(fit: Fit) -> list[str]:
 
 class WeightsStudy(Study[Weights]):
     def __init__(self) -> None:
-        self._optimum, self._landscape, self._bands = (
+        self._optimum, self._landscape, self._map = (
             Latest[Fit](),
             Latest[Landscape](),
-            Latest[list[Floats]](),
+            Latest[_Map](),
         )
         self._last: Weights | None = None
 
@@ -128,7 +131,7 @@ class WeightsStudy(Study[Weights]):
             axes,
             axis_names,
             limits,
-            self._bands.get((landscape, limits), lambda: _bands(landscape, limits, watch)),
+            *self._map.get((landscape, limits), lambda: _map(landscape, limits, watch)),
             held,
             None if unbounded else landscape.centre,
             "best fit" if _minimises(fit) else "fit",
@@ -185,7 +188,7 @@ def _limits(landscape: Landscape, fit: Fit, path: Floats | None, here: Floats | 
     return Limits(*(round_span(values, 0.02) for values in np.concatenate(seen).T))
 
 
-def _bands(landscape: Landscape, limits: Limits, watch: Watch) -> list[Floats]:
+def _map(landscape: Landscape, limits: Limits, watch: Watch) -> _Map:
     low, size = np.array([limits.x[0], limits.y[0]]), np.array(limits.size)
     terms = landscape.terms.reshape(2, -1) * size[:, None]
     terms /= np.abs(terms).max() or 1.0
@@ -208,7 +211,8 @@ def _bands(landscape: Landscape, limits: Limits, watch: Watch) -> list[Floats]:
     rises = np.sqrt(heights - heights.min())
     top = rises[(np.abs(shares - 0.5) <= 0.55).all(axis=-1)].max()
     if not top > 0:
-        return []
+        return [], np.zeros((0, 2))
     crowding = 1.5 + min(math.log10(narrowness), 1.0)  # so that a narrow valley still has closed rings
     levels = top * np.linspace(0.14, 0.96, _LEVELS) ** crowding
-    return bands(places[..., 0], places[..., 1], rises, np.concatenate([[-1.0], levels, [np.inf]]))
+    x, y = places[..., 0], places[..., 1]
+    return bands(x, y, rises, np.concatenate([[-1.0], levels, [np.inf]])), lines(x, y, rises, levels)

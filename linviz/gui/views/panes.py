@@ -10,7 +10,7 @@ from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.views.plot_view import Caption
 from linviz.gui.views.scores import StandIn
-from linviz.gui.widgets import PLAIN, flush
+from linviz.gui.widgets import PLAIN, ems, flush
 
 _LONGEST_EQUATION = 56
 
@@ -53,9 +53,17 @@ class StandInPane(QWidget):
         self.view: StandIn | None = None
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 4)
+        document.result_changed.connect(self._pass_on)  # a view made later would hear of it after the window
+
+    @Slot()
+    def _pass_on(self) -> None:
+        if self.view is not None:
+            self.view.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.view is None:
             self.view = StandIn(self._document, self._appearance)
+            self._document.result_changed.disconnect(self.view.refresh)
+            self.view.caption.setIndent(ems(0.8))
             self._column.addWidget(self.view)
             self.view.show()

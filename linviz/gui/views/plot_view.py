@@ -12,13 +12,14 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from linviz.analysis.views.study import F
+from linviz.arrays import Ints
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.live_canvas import LiveCanvas
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document, alike
 from linviz.gui.views.view import View
-from linviz.gui.widgets import MUTED, Label, described, ems
+from linviz.gui.widgets import MUTED, Label, described, ems, tooltip
 from linviz.plots.cloud import NO_ROWS
 from linviz.plots.views.view_plot import ViewPlot, ViewState
 from linviz.scene.scene import Scene
@@ -97,7 +98,7 @@ class PlotView(View[F]):
         self.canvas.mpl_connect("motion_notify_event", self._on_move)
         self.canvas.mpl_connect("button_release_event", self._on_release)
         self.canvas.installEventFilter(self)
-        described(self.canvas, "View", self.hint)
+        described(self.canvas, "Picture", self.hint)
         document.selection_changed.connect(self._on_selection)
 
     @property
@@ -137,9 +138,11 @@ class PlotView(View[F]):
                 else f"{self.describe(self.finding)} {self.hint}"
             )
             self.canvas.setAccessibleDescription(said)
+            self.caption.setToolTip(caption and tooltip(caption))  # a long one may be cut short
 
     def _update_plot(self) -> None:
-        finding, document, selected = self.finding, self.document, NO_ROWS
+        finding, document = self.finding, self.document
+        selected: Ints = NO_ROWS
         if not isinstance(finding, str) and (len(document.held) or document.has_selection):
             marked = document.scene.data.ids[document.held if len(document.held) == 1 else document.selected]
             selected = finding.result.rows.find(finding.result.scene.data.rows_of(marked))

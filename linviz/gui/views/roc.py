@@ -15,7 +15,7 @@ from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
 from linviz.gui.views.plot_view import Drag, PlotView
-from linviz.gui.widgets import Label, NumberBox, described
+from linviz.gui.widgets import Label, NumberBox, described, ems
 from linviz.plots.views.roc import RocPlot
 from linviz.scene.scene import Scene
 
@@ -38,6 +38,8 @@ class RocView(PlotView[Roc]):
         self.bind.follow(
             lambda scene: "Fewest errors" if scene.display.miss_cost == 1 else "Least cost", self.best.setText
         )
+        self.cost.setButtonSymbols(NumberBox.ButtonSymbols.NoButtons)
+        self.cost.setMaximumWidth(ems(3))
         self.best.clicked.connect(self._use_best)
         self.add_row(self.caption)
         self.add_row(self.mode, Label("Miss ×", wrap=False), self.cost, self.best)

@@ -9,7 +9,6 @@ from PySide6.QtCore import Slot
 from linviz.analysis.result import Result
 from linviz.analysis.thresholds import tidy_threshold
 from linviz.analysis.views.scores import Scores
-from linviz.analysis.views.study import unwatched
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import shown
 from linviz.gui.canvas.gesture import Gesture
@@ -69,7 +68,7 @@ class StandIn(ScoresView):
     def refresh(self) -> None:
         result = self.document.result
         if self.isVisible() and result is not None and self.worker.idle and _is_quick(result):
-            self.take(self.job(result)(unwatched))
+            self.take(self.study.run(result))
         else:
             super().refresh()
 

@@ -1,11 +1,12 @@
-"""A page of mathematics whose numbers can change in every frame: only its symbols go through the typesetter."""
+"""A page of mathematics whose numbers can change in every frame, since only its symbols are typeset."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QFontMetricsF, QPainter, QPen
@@ -14,6 +15,7 @@ from linviz.analysis.views.maths.page import Block, Figures, Heading, Line, Matr
 from linviz.gui.typeset import formula_picture
 from linviz.plots.style import Style
 
+_FONT_FILE = "fonts/STIXTwoMath-Regular.ttf"
 _MATHS_SIZE = 1.2  # the maths font's letters are smaller than those of screen fonts
 _AXIS = 0.26  # ems above the baseline, where fractions and matrices have their middle
 _ROW = 1.2  # ems from one row of a matrix to the next
@@ -25,10 +27,10 @@ Draw = Callable[[QPainter, float, float], None]  # at a left edge and a baseline
 @cache
 def _maths_family() -> str:
     """The typesetter's own font, so that live numbers match its symbols."""
-    contents = (files("ziamath") / "fonts" / "STIXTwoMath-Regular.ttf").read_bytes()
-    return next(
-        iter(QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFontFromData(contents))), ""
-    )
+    package = find_spec("ziamath")  # which leaves importing it to the typesetter
+    assert package is not None
+    font = QFontDatabase.addApplicationFont(str(Path(str(package.origin)).parent / _FONT_FILE))
+    return next(iter(QFontDatabase.applicationFontFamilies(font)), "")
 
 
 @dataclass(frozen=True)
@@ -67,13 +69,13 @@ class Setter:
 
     def lay_out(self, blocks: list[Block]) -> tuple[list[tuple[float, Box]], float]:
         """Each line with its baseline, and the height of them all."""
-        placed, y = [], 0.0
+        placed, y = list[tuple[float, Box]](), 0.0
         for block in blocks:
             y += 0.7 * self._em * (isinstance(block, Heading) and bool(placed))
             for box in self._boxes(block):
                 placed.append((round(y + box.above), box))
                 y += box.above + box.below + 0.4 * self._em
-        return [(float(baseline), box) for baseline, box in placed], y
+        return placed, y
 
     def paint(self, painter: QPainter, placed: list[tuple[float, Box]], top: float, bottom: float) -> None:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)

@@ -19,7 +19,7 @@ from linviz.gui.exports import Exports
 from linviz.gui.widgets import flush
 from linviz.gui.worker import Job, Worker
 
-_PACE = 0.033  # seconds from one look at the result to the next, which leaves most frames to the plane
+_PACE = 0.036  # seconds from one look at the result to the next, which leaves most frames to the plane
 
 
 class View(QWidget, Generic[F]):
@@ -72,7 +72,8 @@ class View(QWidget, Generic[F]):
 
     @Slot()
     def look(self) -> None:
-        self._looked = time.monotonic()
+        now = time.monotonic()  # a timer that came late behind a frame must not slow the pace
+        self._looked = min(now, max(self._looked + _PACE, now - _PACE / 2))
         if (result := self.document.result) is not None:
             self.worker.submit(self.job(result), self.document.patience)
 

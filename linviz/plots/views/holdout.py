@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from linviz.analysis.views.holdout import Sweep, SweepStudy
 from linviz.analysis.views.study import round_span
 from linviz.arrays import Floats
-from linviz.plots.legend import Entry, paint_legend
 from linviz.plots.painter import Painter
 from linviz.plots.plot import Frame
 from linviz.plots.views.training import powers_of_ten
@@ -28,6 +27,7 @@ def positions(finding: Sweep, values: ArrayLike) -> Floats:
 
 class SweepPlot(ViewPlot[Sweep]):
     study = SweepStudy
+    margins = (4.9, 3.5, 1.0, 1.6)
 
     def frame_of(self, finding: Sweep) -> Frame:
         places = positions(finding, finding.values)
@@ -63,11 +63,11 @@ class SweepPlot(ViewPlot[Sweep]):
                 painter.markers(painter.at(places[errors > top], top), "^", 5, colour)
             if finding.own is not None:
                 painter.markers(painter.at(own, finding.own[1 + part]), "o", 7.5, face, colour, 1.6)
-        entries = [
-            Entry("training", colours[0], shape="o"),
-            Entry("test", colours[1], shape="o", hollow=True),
-        ]
-        paint_legend(painter, entries, (0.5, 1), 0.85)
+        with painter.unclipped():  # above the axes, since the curves may be anywhere inside them
+            x, y = painter.box.x1, painter.box.y1 + 0.8 * painter.em
+            for name, colour in (("○ test", colours[1]), ("● training", colours[0])):
+                painter.text((x, y), name, colour, (1, 0.5), 0.85)
+                x -= painter.text_size(name, 0.85)[0] + painter.em
 
 
 PLOT = SweepPlot

@@ -24,9 +24,7 @@ class RocPlot(ViewPlot[Roc]):
 
     def frame_of(self, finding: Roc) -> Frame:
         names = (
-            ("recall", "precision")
-            if finding.precision_recall
-            else ("false positive rate", "true positive rate")
+            ("recall", "precision") if finding.precision_recall else ("false positive rate", "recall (TPR)")
         )
         return Frame(_LIMITS, *names, _TICKS, _TICKS)
 

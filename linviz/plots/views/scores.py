@@ -15,7 +15,7 @@ from linviz.plots.shading import outcome_colours
 from linviz.plots.views.view_plot import ViewPlot, rectangle
 
 _SAMPLES = 240
-_MOST_STEMS = 200
+_MOST_STEMS, _MOST_RINGS = 200, 40
 
 
 class ScoresPlot(ViewPlot[Scores]):
@@ -58,7 +58,7 @@ class ScoresPlot(ViewPlot[Scores]):
         paint_legend(painter, entries, (1, 1) if finding.kind == "loss" else (0, 1), 0.85)
         with painter.unclipped():
             self.paint_dots(painter, result, finding.dots, pixels, size)
-            if len(finding.ringed) <= _MOST_STEMS:
+            if len(finding.ringed) <= _MOST_RINGS:
                 rings = painter.at(*self._places(finding, finding.ringed))
                 painter.markers(rings, "o", size * 1.8, None, self.style.ink, size / 9)
             self.paint_selection(painter, result, painter.at(*self._places(finding, self.selected)), size)
@@ -89,7 +89,9 @@ class ScoresPlot(ViewPlot[Scores]):
         for row, name in enumerate(reversed(result.shown.outcomes)):
             track = painter.at(self.frame.limits.x, row)
             painter.line(track, style.faint, 0.6)
-            rise = min(0.5 * painter.em, 0.1 * painter.box.height / len(result.shown.outcomes) ** 2)
+            rise = np.clip(
+                painter.box.height / len(result.shown.outcomes) - 1.6 * painter.em, 0, painter.em / 2
+            )
             painter.text(track[0] + (0.3 * painter.em, rise), short(name, 16), style.muted, (0, 0), 0.85)
 
     def _draw_losses(self, painter: Painter, finding: Scores) -> list[Entry]:

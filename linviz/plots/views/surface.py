@@ -19,7 +19,7 @@ from linviz.scene.display import Limits
 ELEVATIONS = (0.0, 90.0)
 _TALL = (1.3, 2.1)  # the cube's least and greatest height, where its floor is 2 wide
 _REACH = 1.42  # of the floor's corners from its middle
-_LABEL_ROOM = (2.4, 1.2)  # ems
+_LABEL_ROOM = (2.4, 1.5)  # ems
 _SQUARE = np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
 _SHEET = "#2a9d8f"
 _MOST_STEMS = 200
@@ -74,7 +74,6 @@ class SurfacePlot(ViewPlot[Surface]):
         size = self.dot_size(len(points)) * 0.85
         floor = at(_square_at(0))
         painter.fill(floor, style.faint, 0.13, style.faint)
-        self._draw_axes(painter, finding, floor, at(_square_at(1)))
         painter.line(at(finding.cut * (1, 1, 0)), style.muted, 1, (3, 2))
 
         for upper in (False, True) if level is not None else (True,):
@@ -88,6 +87,7 @@ class SurfacePlot(ViewPlot[Surface]):
                 painter.fill(at(_square_at(level)), style.accent, 0.1)
                 painter.line(at(_square_at(level)), style.accent, 1, alpha=0.7)
         painter.line(at(finding.cut), style.ink, 2)
+        self._draw_axes(painter, finding, floor, at(_square_at(1)))
         if len(points) <= _MOST_STEMS:
             painter.line(segments(at(points), at(feet)), style.muted, 0.7, alpha=0.7)
         self.paint_dots(painter, result, finding.dots, at(points), size)
@@ -116,7 +116,7 @@ class SurfacePlot(ViewPlot[Surface]):
             outward = (end - start)[::-1] * (1, -1) / length
             outward *= -1 if outward @ ((start + end) / 2 - centre - (0, 1)) < 0 else 1
             anchor = tuple(0.5 - 0.5 * np.clip(outward * 1.6, -1, 1))
-            roomy = length > 9 * em
+            roomy = length > 11 * em
             if roomy:
                 for value in MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(*span):
                     share = (value - span[0]) / (span[1] - span[0])
@@ -134,7 +134,7 @@ class SurfacePlot(ViewPlot[Surface]):
             for output in finding.ticks:
                 pixel = foot + cube.height_of(output) * (top - foot)
                 painter.text(pixel - (0.35 * em, 0), _tick(output), style.muted, (1, 0.5), 0.8)
-            self._name(painter, top + np.array([0, 0.5 * em]), finding.names[2], (0.5, 0))
+            self._name(painter, top + 0.5 * em, finding.names[2], (1, 0))
 
     def _name(self, painter: Painter, pixel: Floats, name: str, anchor: tuple[float, ...]) -> None:
         """Moved as far as it takes to stay whole."""

@@ -20,7 +20,8 @@ _MOST_STEP_MARKS = 40
 def powers_of_ten(span: Span, most: int = 4) -> Ticks:
     """For an axis that holds logarithms."""
     first, last = math.ceil(span[0]), math.floor(span[1])
-    powers = range(first, last + 1, (last - first) // most + 1)
+    stride = next(n for n in (1, 2, 5, 10, 20, 50, 100, 200) if n * most >= last - first)
+    powers = range(first + -first % stride, last + 1, stride)
     return tuple((p, f"{10.0**p:g}" if abs(p) <= 2 else f"10{raised(p)}") for p in powers)
 
 

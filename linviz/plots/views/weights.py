@@ -27,6 +27,7 @@ class WeightsPlot(ViewPlot[Weights]):
             if len(band):
                 depth = 1 - place / (len(finding.bands) - 1)
                 painter.fill(painter.at(*band.T), blend(style.paper, _VALLEY, 0.04 + 0.74 * depth**1.3))
+        painter.line(painter.at(*finding.contours.T), style.solid(_VALLEY), 0.5, alpha=0.6)
         if finding.path is not None and not result.by_hand:
             pixels, colour = painter.at(*finding.path.T), style.solid(_PATH)
             walked = pixels if result.step is None else pixels[: result.step + 1]

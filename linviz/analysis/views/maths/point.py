@@ -47,7 +47,8 @@ def point_blocks(result: Result, place: int) -> list[Block]:
         size = spelled(float(np.hypot.reduce([*fit.weights, 0])))
         blocks.append(
             Words(
-                f"The boundary is at z₀ = {spelled(result.cut)}, and ‖w‖ = {size}. d is positive on the point's own side."
+                f"The boundary is at z₀ = {spelled(result.cut)}, and ‖w‖ = {size}. "
+                "d is positive on the point's own side."
             )
         )
     if fit.model.scale == "probability" and fit.per_class:

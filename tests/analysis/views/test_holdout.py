@@ -1,0 +1,36 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from linviz.analysis.result import analyse
+from linviz.analysis.views.holdout import SweepStudy
+from linviz.scene.scene import Split
+from tests.scenes import blobs
+
+
+def test_errors_by_degree_agree_with_numpys_polynomial_fits():
+    result = analyse(replace(blobs(80, model="regression"), split=Split(0.25, 4)))
+    finding, held = SweepStudy().complete(result), result.rows.held_out
+    x, y = result.rows.used.X[:, 0], result.rows.used.y
+    assert finding.values == tuple(range(1, 11))
+    for degree, errors in zip(finding.values, finding.errors, strict=True):
+        squares = (np.polynomial.Polynomial.fit(x[~held], y[~held], degree)(x) - y) ** 2
+        assert errors == pytest.approx(np.sqrt([squares[~held].mean(), squares[held].mean()]), rel=1e-6)
+    assert finding.own == pytest.approx((1, *finding.errors[0]))
+
+
+def test_errors_by_penalty_agree_with_scikit_learn():
+    result = analyse(replace(blobs(150), split=Split(0.4)).showing(sweep="l2"))
+    finding, held, used = SweepStudy().complete(result), result.rows.held_out, result.rows.used
+    for strength, errors in zip(finding.values, finding.errors, strict=True):
+        peer = LogisticRegression(C=1 / strength, solver="newton-cholesky", tol=1e-10)
+        wrong = peer.fit(used.X[~held], used.y[~held]).predict(used.X) != used.y
+        assert errors == pytest.approx([wrong[~held].mean(), wrong[held].mean()])
+
+
+@pytest.mark.parametrize(("model", "option"), [("svm", "cost"), ("lda", "degree")])
+def test_a_model_sweeps_the_penalty_that_it_has(model, option):
+    scene = replace(blobs(model=model), split=Split(0.3)).showing(sweep="l2")
+    assert SweepStudy().run(analyse(scene)).option == option

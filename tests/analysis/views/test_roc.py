@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn import metrics
+
+from linviz.analysis.result import Pipeline, analyse
+from linviz.analysis.views.ranking import Ranking
+from linviz.analysis.views.roc import RocStudy
+from linviz.scene.scene import Split
+from tests.scenes import blobs, sample
+
+
+@pytest.mark.parametrize("digits", [0, 9])
+def test_curves_and_areas_agree_with_scikit_learn_with_and_without_ties(digits):
+    random = np.random.default_rng(3)
+    truth = random.random(300) < 0.3
+    scores = (random.normal(size=300) + truth).round(digits)
+    ranking = Ranking.of(scores, truth)
+    assert ranking.area == pytest.approx(metrics.roc_auc_score(truth, scores))
+    assert ranking.average_precision == pytest.approx(metrics.average_precision_score(truth, scores))
+    *rates, _ = metrics.roc_curve(truth, scores, drop_intermediate=False)
+    assert ranking.places(ranking.drawn, False).T == pytest.approx(np.array(rates))
+    precision, recall, _ = metrics.precision_recall_curve(truth, scores)
+    assert ranking.places(ranking.drawn, True)[::-1].T == pytest.approx(np.array([recall, precision]))
+
+
+def test_the_caption_gives_the_training_and_test_areas_and_the_operating_point():
+    result = analyse(replace(blobs(120), split=Split(0.3), threshold=0.8))
+    held, y, scores = result.rows.held_out, result.rows.used.y, result.evaluation.scored.scores
+    called = scores[~held] >= np.log(4)
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(y[~held], called, average="binary")
+    train, test = (metrics.roc_auc_score(y[part], scores[part]) for part in (~held, held))
+    assert RocStudy().run(result).caption == (
+        f"AUC {train:.3f} · AUC {test:.3f} on the test set\n"
+        f"precision {precision:.3f} · recall {recall:.3f} · F1 {f1:.3f}"
+    )
+
+
+@pytest.mark.parametrize("model", ["logistic", "least-squares", "svm"])
+def test_every_corner_has_a_threshold_that_gives_it(model):
+    scene, pipeline = blobs(model=model), Pipeline()
+    finding = RocStudy().run(pipeline.run(scene))
+    ranking = finding.curves[0].ranking
+    for corner in ranking.drawn.tolist():
+        confusion = pipeline.run(replace(scene, threshold=finding.threshold_for(corner))).train.confusion
+        assert confusion[:, 1].tolist() == [ranking.false_alarms[corner], ranking.hits[corner]]
+
+
+@pytest.mark.parametrize("miss_cost", [0.2, 1, 7])
+def test_the_best_threshold_costs_no_more_than_any_other(miss_cost):
+    scene = blobs(200)
+    result = analyse(scene)
+    y, scores = result.rows.used.y, result.evaluation.scored.scores
+    least = min(
+        ((scores >= s) & (y == 0)).sum() + miss_cost * ((scores < s) & (y == 1)).sum() for s in scores
+    )
+    threshold = RocStudy().run(result).best_threshold(miss_cost)
+    confusion = analyse(replace(scene, threshold=threshold)).train.confusion
+    assert confusion[0, 1] + miss_cost * confusion[1, 0] == pytest.approx(least)
+
+
+def test_a_new_threshold_sorts_nothing_again():
+    scene, pipeline, study = blobs(), Pipeline(), RocStudy()
+    before = study.run(pipeline.run(scene))
+    assert study.run(pipeline.run(replace(scene, threshold=0.9))).curves is before.curves
+
+
+def test_each_of_three_classes_is_set_against_the_rest():
+    result = analyse(sample("Iris"))
+    probabilities = result.fit.outputs(result.evaluation.scored.scores)
+    expected = metrics.roc_auc_score(result.rows.used.y, probabilities, multi_class="ovr", average=None)
+    assert [curve.ranking.area for curve in RocStudy().run(result).curves] == pytest.approx(expected)

@@ -1,0 +1,116 @@
+import io
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from linviz.analysis.result import analyse
+from linviz.analysis.views.maths import MathsStudy
+from linviz.analysis.views.maths.page import as_text
+from linviz.data.errors import DataError
+from linviz.plots.export import export_figure, export_gif, figure_of, write_figure
+from linviz.plots.views import plot_of
+from linviz.plots.views.animation import MOST_FRAMES, frame_records
+from linviz.scene.display import PLOT_VIEWS
+from linviz.scene.scene import Line, Split
+from linviz.scene.starts import blank, using
+from linviz.solver import MODELS
+from tests.scenes import blobs, sample, scene_of
+
+VIEWS = (*PLOT_VIEWS[1:], "compare")
+YEARS = np.arange(1990.0, 2020.0)
+SCENES = {
+    **{model: blobs(model=model, epochs=5) for model in MODELS},
+    **{
+        f"three classes, {model}": blobs(30, "ABC", model=model)
+        for model in ("logistic", "least-squares", "svm")
+    },
+    "no points": blank(),
+    "no points but a line": replace(blank(), my_line=Line((1.0, 1.0), -5.0)),
+    "one class and a line": replace(scene_of([1, 2], [1, 2], "AA"), my_line=Line((1.0, 1.0), -5.0)),
+    "one point": scene_of([1], [2], "A", model="regression"),
+    "two points": scene_of([1, 2], [1, 2], "AB"),
+    "one place": scene_of([3, 3, 3, 3], [0, 0, 0, 0], "ABAB", model="least-squares"),
+    "no boundary": scene_of([1, 1, 2, 2], [1, 2, 1, 2], "ABBA"),
+    "one feature": sample("Three students").solving(epochs=20),
+    "four features": using(sample("Iris"), ["1", "2", "3", "4"]),
+    "a plane of regression": using(sample("Iris").solving(model="regression"), ["1", "2"], "3"),
+    "diverged": blobs(model="least-squares", optimizer="gd", learning_rate=50.0),
+    "diverged regression": blobs(model="regression", optimizer="sgd", learning_rate=9.0, epochs=30),
+    "newton, three classes": blobs(30, "ABC", optimizer="newton", degree=2, l2=0.1),
+    "years": scene_of(YEARS, np.sin(YEARS), "A" * 30, None, model="regression", degree=6),
+    "huge": scene_of(YEARS * 1e100, np.sin(YEARS) * 1e-100, "AAB" * 10, None),
+    "straight line on a curve": replace(blobs(degree=2), my_line=Line((1.0, 1.0), -9.0)),
+    "one line on three classes": replace(blobs(30, "ABC"), my_line=Line((1.0, 1.0), -9.0)),
+    "a wild line": replace(blobs(model="least-squares"), my_line=Line((1e150, -1e150), 0.0), threshold=1e150),
+    "a flat line": replace(blobs(), my_line=Line((0.0, 0.0), 0.0)),
+}
+
+
+@pytest.mark.parametrize("other_modes", [False, True])
+@pytest.mark.parametrize("name", SCENES)
+def test_every_view_draws_or_says_why_not_and_shows_no_nan(name, other_modes):
+    scene = SCENES[name]
+    if other_modes:
+        modes = {"scores_mode": "loss", "roc_mode": "precision-recall", "residuals_by": "leverage"}
+        scene = replace(scene, split=Split(0.3)).showing(
+            **modes, weight_axes=(2, 7), sweep="l2", turn=(90, 0)
+        )
+    result, maths = analyse(scene), MathsStudy()
+    maths.point = 0 if len(result.rows) else None
+    page = maths.run(result)
+    said = [page if isinstance(page, str) else as_text(page.blocks)]
+    for view in VIEWS:
+        figure = figure_of(result, view, (3.4, 2.6))
+        figure.set_dpi(50)
+        write_figure(figure, io.BytesIO(), "raw")
+        finding = plot_of(view).study().run(result)
+        said.append(finding if isinstance(finding, str) else finding.caption)
+    assert not {"nan", "inf", "-inf"} & set(" ".join(said).replace(".", " ").split())
+
+
+@pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])
+def test_each_view_exports_a_picture_of_its_own(tmp_path, suffix):
+    result = analyse(replace(blobs(20, optimizer="gd", epochs=9), split=Split(0.3)))
+    for view in VIEWS:
+        export_figure(result, tmp_path / f"{view}.{suffix}", view)
+    assert len({len(file.read_bytes()) for file in tmp_path.iterdir()}) == len(VIEWS)
+
+
+def svg_of(result, view):
+    stream = io.BytesIO()
+    write_figure(figure_of(result, view), stream, "svg")
+    return stream.getvalue().decode()
+
+
+def test_a_view_that_does_not_apply_says_why():
+    assert "A regression has no threshold" in svg_of(analyse(blobs(model="regression")), "roc")
+
+
+def test_scores_stand_in_for_a_plane_with_too_many_features():
+    assert "own score − best other score" in svg_of(analyse(SCENES["four features"]), "plane")
+
+
+def test_class_names_stay_text():
+    result = analyse(scene_of([1, 2, 3, 4, 5, 6], [1, 3, 2, 5, 1, 4], [r"$\x$", "_b", "c"] * 2))
+    for view in ("scores", "roc", "weights", "3d"):
+        assert r"$\x$" in svg_of(result, view)
+
+
+def test_the_gif_has_a_frame_for_each_step(tmp_path):
+    export_gif(analyse(blobs(optimizer="gd", epochs=6)), tmp_path / "run.gif")
+    with Image.open(tmp_path / "run.gif") as animation:
+        assert animation.n_frames == 7
+
+
+@pytest.mark.parametrize("count", [1, 60, 61, 5001])
+def test_a_long_run_is_thinned_from_its_first_record_to_its_last(count):
+    records = frame_records(count)
+    assert (records[0], records[-1], len(set(records))) == (0, count - 1, min(count, MOST_FRAMES))
+
+
+def test_an_exact_fit_has_no_gif(tmp_path):
+    with pytest.raises(DataError, match="solved exactly"):
+        export_gif(analyse(blobs()), tmp_path / "run.gif")
+    assert not list(tmp_path.iterdir())
