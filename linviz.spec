@@ -75,6 +75,7 @@ if sys.platform == "darwin":
         version=__version__,
         info_plist={
             "CFBundleVersion": __version__,
+            "LSMinimumSystemVersion": "14.0",  # that of the pinned PySide6
             "NSPrincipalClass": "NSApplication",
             "LSApplicationCategoryType": "public.app-category.education",
             "UTExportedTypeDeclarations": [

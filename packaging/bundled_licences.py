@@ -60,6 +60,10 @@ def write_licences(sources: Iterable[str], folder: Path) -> None:
         for package in distributions()
         if package.name != "linviz" and any(file.locate() in bundled for file in package.files or ())
     ]
+    if "shiboken6" not in {package.name for package in packages}:
+        raise SystemExit(
+            "The bundle's files could not be traced to their packages, so licences would be missing."
+        )
     shutil.rmtree(folder, ignore_errors=True)
     _copy(_HERE.parent / "LICENSE", folder / "linviz/LICENSE")
     _copy(_HERE.parent / "resources/samples/CREDITS.md", folder / "linviz/CREDITS.md")
