@@ -45,8 +45,7 @@ _MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)"
 # A sign, which ziamath would space as a sum or a difference. Words are passed over.
 _SIGN = re.compile(r"\\text\{[^}]*\}|([=(,<>]|\\(?:approx|geq?|leq?|pm|times|cdot))\s*([-+])")
 _MATRIX = re.compile(r"\\begin\{(.matrix)\}.*?\\end\{\1\}", re.DOTALL)
-_SLOT = "\ufffc"  # what Qt makes of the placeholder
-_PLACEHOLDER = '<img src="formula:">'
+_SLOT = "\ufffc"  # a picture, in a document's text
 
 
 def escape_markdown(text: str) -> str:
@@ -115,12 +114,18 @@ def _formula_html(_: object, tokens: Sequence[Token], index: int, __: object, en
     token = tokens[index]
     latex, inline = token.content.strip(), token.type == "math_inline"
     env["spent"] += len(latex) + 20
-    outline = _outline(latex, inline) if env["spent"] <= _TYPESETTING_BUDGET else None
+    # Qt may break a line after any picture, so the punctuation that follows goes into it.
+    after = tokens[index + 1] if inline and index + 1 < len(tokens) else None
+    stop = after.content[0] if after and after.type == "text" and re.match("[.,;:]", after.content) else ""
+    ending = rf"\text{{{stop}}}" if stop else ""
+    outline = _outline(latex + ending, inline) if env["spent"] <= _TYPESETTING_BUDGET else None
     if outline is None:
         shown = f"<code>{html.escape(token.markup + latex + token.markup)}</code>"
     else:
         env["outlines"].append(outline)
-        shown = _PLACEHOLDER
+        shown = '<img src="formula:">'
+        if after is not None:
+            after.content = after.content.removeprefix(stop)
     return f'<p align="center">{shown}</p>' if token.block else shown
 
 
@@ -164,7 +169,6 @@ class TypesetDocument(QTextDocument):
         """Show `markdown`, with `ratio` dots to a pixel and formulas at most `room` pixels wide."""
         env: dict[str, Any] = {"outlines": [], "spent": 0}
         body = _parser().render(markdown.replace(_SLOT, ""), env).strip()
-        body = re.sub(rf"{_PLACEHOLDER}(?=[^\s<])", "\\g<0>\u2060", body)  # its full stop stays on its line
         em = QFontInfo(self.defaultFont()).pixelSize()
         gap = round(em * 0.45)
         self.clear()

@@ -2,6 +2,7 @@ import math
 from collections.abc import Iterator
 
 from linviz.analysis.result import analyse
+from linviz.scene.heights import HEIGHT_SPAN
 from linviz.scene.project import Step
 from linviz.solver.settings import DEFAULTS
 from scripts.lessons import kit
@@ -88,7 +89,7 @@ def steps() -> Iterator[Step]:
         "training",
     )
 
-    mixed = kit.classes({"0": [1, 2, 5], "1": [3]}, ["Hours"])
+    mixed = kit.classes({"0": [1, 2], "1": [1.5, 3]}, ["Hours"])
     assert (analyse(exact).status, analyse(mixed).status) == ("separable", "ok")
     yield step(
         "What stops the growth",
@@ -96,8 +97,8 @@ def steps() -> Iterator[Step]:
         penalty on the weight to have a curve to draw. Real classes usually overlap, and that is the other
         cure. Once no cut gets everyone right, too steep a curve is charged dearly for its mistakes, and one
         finite curve is best.""",
-        exact,
+        kit.within(exact, (0, 4.5), HEIGHT_SPAN),
         at_least(
-            "errors", 1, "Click at height 0 and about 5 hours, to add a student who studied and failed."
+            "errors", 1, "Click at height 1 and about 1.5 hours, to add a student who passed on little study."
         ),
     )

@@ -36,7 +36,7 @@ def steps() -> Iterator[Step]:
 
 
 def _distances() -> Iterator[Step]:
-    ten = kit.within(_scene(_NEGATIVE, _POSITIVE), (-4, 4), (-4, 4))
+    ten = kit.within(_scene(_NEGATIVE, _POSITIVE), (-7, 4), (-4, 4))
     yield step(
         "A line is an arrow",
         r"""The points with $w \cdot x + b = 0$ form a line; with more features, a plane. The weight vector

@@ -83,5 +83,5 @@ def steps() -> Iterator[Step]:
         score, and a cut. But we chose the cut by looking at these very points, so a perfect record on them
         promises little about the next one.""",
         raised,
-        at_least("errors", 1, "Click the plane to add a new point of category 1 that the model gets wrong."),
+        at_least("errors", 1, "Click among the squares to add a point of category 1, and spoil the record."),
     )

@@ -75,6 +75,11 @@ def test_a_formula_stands_on_the_baseline(view, formula):
     assert abs(feet[0] - feet[1]) <= ratio
 
 
+def test_a_comma_stays_with_its_formula(view):
+    view.set_markdown(r"$b$, and $\frac{a$, too")
+    assert view.toPlainText() == FORMULA + r" and $\frac{a$, too"
+
+
 def test_formulas_follow_the_theme_and_the_text_size(view, appearance):
     view.set_markdown("$x + y$")
     width = first_picture(view).width()

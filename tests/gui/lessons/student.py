@@ -111,7 +111,7 @@ SOLUTIONS = {
         lambda s: s.choose("Model", "Least squares"),
         lambda s: s.pull_view_down(140),
         lambda s: s.fill("Threshold", 1.6),
-        lambda s: s.click((6, 3)),
+        lambda s: s.click((4.6, 5)),
     ],
     "pseudo_inverse": [
         lambda s: s.drag_in_view((0, 2), (0.8, 1.5)),
@@ -130,7 +130,7 @@ SOLUTIONS = {
         lambda s: s.fill("Epochs", 1000),
         lambda s: s.fill("Threshold", 0.88),
         lambda s: s.fill("Epochs", 20000),
-        lambda s: s.click((5, 0)),
+        lambda s: s.click((1.5, 1)),
     ],
     "logistic_geometry": [
         lambda s: s.weights(1, 0, 0),
