@@ -159,6 +159,7 @@ class MainWindow(QMainWindow):
     def _fit_results(self) -> None:
         crowded = self.views.is_large and self.width() < ems(_ROOM_FOR_ALL)
         self.results.setVisible(not (crowded or self.appearance.presenting))
+        self.views.carry_numbers(crowded and not self.appearance.presenting)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_results()

@@ -38,9 +38,13 @@ class Sweep(Finding):
     own: tuple[float, float, float] | None  # the scene's own value, and its two errors
 
 
+def _penalty_option(scene: Scene) -> str | None:
+    return next((option for option in ("l2", "cost") if option in scene.model.options), None)
+
+
 def sweep_options(scene: Scene) -> list[tuple[object, str]]:
     """The values of Display.sweep that the model can vary, with their names."""
-    penalty = next((option for option in ("l2", "cost") if option in scene.model.options), None)
+    penalty = _penalty_option(scene)
     return [("degree", "degree"), *([] if penalty is None else [("l2", _SWEEPS[penalty][0])])]
 
 
@@ -79,8 +83,7 @@ class SweepStudy(Study[Sweep]):
         scene, (_, evaluation) = result.scene, fitted(result)
         if result.rows.held_out is None:
             raise DoesNotApply("Hold out some points to see how the model does on points it has not seen.")
-        penalties = [option for option in ("l2", "cost") if option in scene.model.options]
-        option = penalties[0] if scene.display.sweep == "l2" and penalties else "degree"
+        option = (scene.display.sweep == "l2" and _penalty_option(scene)) or "degree"
         name, candidates = _SWEEPS[option]
         features = len(scene.features)
         values = tuple(
@@ -99,7 +102,7 @@ class SweepStudy(Study[Sweep]):
         for value in sorted(values, key=lambda value: stops[value].turn):
             stop, now = stops[value], time.monotonic()
             if stop.key != keys[value] and not (in_gesture and stop.seconds > _SLICE):
-                if now - began > _SLICE:
+                if now - began > (_SLICE / 4 if in_gesture else _SLICE):
                     self.unfinished = True
                     break
                 stop.errors = _errors(stop.fit, *keys[value], len(rows) / len(result.rows), watch)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from linviz.analysis.result import Watch
@@ -65,7 +67,7 @@ class Landscape:
         shifts, terms = places - self.centre, self.terms.reshape(2, -1)
         heights = np.empty(len(places))
         # Logarithms take most of the time, and a probability's score needs no more digits than this.
-        precision = np.float32 if self._judge.model.scale == "probability" else np.float64
+        precision: type[Any] = np.float32 if self._judge.model.scale == "probability" else np.float64
         targets = self._targets.astype(precision)
         some = max(1, _CELLS_AT_ONCE // max(self._scores.size, self._parameters.size))
         for first in range(0, len(places), some):

@@ -66,77 +66,49 @@ def parameter_names(fit: Fit) -> list[str]:
 
 class WeightsStudy(Study[Weights]):
     def __init__(self) -> None:
-        self._optimum, self._landscape, self._map = (
-            Latest[Fit](),
-            Latest[Landscape](),
-            Latest[_Map](),
-        )
+        self._optimum, self._landscape, self._map = Latest[Fit](), Latest[Landscape](), Latest[_Map]()
         self._last: Weights | None = None
 
     def find(self, result: Result, watch: Watch, in_gesture: bool) -> Weights:
-        shown, evaluation = fitted(result)
-        fit, points = result.fit, result.rows.train
-        assert evaluation.train is not None
+        (shown, _), fit, last = fitted(result), result.fit, self._last
         if fit is None or not fit.usable:
             raise DoesNotApply(result.message)
-        names, size = parameter_names(fit), len(fit.powers) + 1
-        has_intercept = fit.model.effective(fit.settings).intercept
-        free = [place for place in range(len(names)) if has_intercept or place % size < size - 1]
-        if len(free) < 2:
-            raise DoesNotApply(
-                "A map needs two parameters, and this fit has one. Tick Intercept for another."
-            )
-        first, second = list(
-            dict.fromkeys(a for a in (*result.scene.display.weight_axes, *free) if a in free)
-        )[:2]
-        axes, pair = (first, second), [first, second]
+        free = _free_parameters(fit)
+        wanted = dict.fromkeys(place for place in (*result.scene.display.weight_axes, *free) if place in free)
+        first, second, *others = wanted
+        axes, pair, names = (first, second), [first, second], (free[first], free[second])
 
         best = self._optimum.get(fit, lambda: self._best(result, fit, watch))
-        unbounded = best is not fit and best.status == "separable"
-        home = fit if unbounded else best
+        home, holder = _home(fit, best)
         here, held = _on_map(shown, fit), flat_parameters(home).copy()
-        holder = (
-            "where training ended" if unbounded else "at the best fit" if _minimises(fit) else "at the fit"
-        )
         if result.by_hand and here is not None:
-            holder, own = "as on your line", held[pair]
-            held = here.copy()
-            held[pair] = own
+            holder, held[others] = "as on your line", here[others]
         landscape = self._landscape.get(
-            (home, fit, axes, held.tobytes()), lambda: Landscape(fit, _moved(home, held), points, axes)
+            (home, fit, axes, held.tobytes()),
+            lambda: Landscape(fit, _moved(home, held), result.rows.train, axes),
         )
         path = None if fit.path is None else fit.path.parameters.reshape(len(fit.path.steps), -1)[:, pair]
-        here, last = None if here is None else here[pair], self._last
-        axis_names = names[first], names[second]
-        if in_gesture and last is not None and last.names == axis_names:
+        place = None if here is None else here[pair]
+        if in_gesture and last is not None and last.names == names:
             limits = last.limits
         else:
-            limits = _limits(landscape, fit, path, here)
+            limits = _limits(landscape, fit, path, place)
         if not limits.drawable:
             raise DoesNotApply("These weights are too large to draw.")
 
-        loss = objective_of(fit, evaluation.train.summed_loss, _weights_on_map(shown, fit), len(points.y))
-        others = [names[place] for place in free if place not in axes]
-        held_ones = f"{others[0]} is" if len(others) == 1 else f"The other {len(others)} are"
-        caption = sentences(
-            f"{loss_title(fit).capitalize()} {number(float(loss), 4)}." * (here is not None),
-            f"{held_ones} held {holder}{'; the path is projected' * (path is not None)}." * bool(others),
-            _REMARKS.get(fit.model.method, ""),
-            f"Contours are estimated from {MOST_POINTS:,} points." * (len(points.y) > MOST_POINTS),
-        )
         self._last = Weights(
             result,
-            caption,
-            tuple((place, names[place]) for place in free),
+            _caption(result, fit, here, [free[other] for other in others], holder),
+            tuple(free.items()),
             axes,
-            axis_names,
+            names,
             limits,
             *self._map.get((landscape, limits), lambda: _map(landscape, limits, watch)),
             held,
-            None if unbounded else landscape.centre,
+            None if _grows_for_ever(fit, best) else landscape.centre,
             "best fit" if _minimises(fit) else "fit",
             path,
-            here,
+            place,
         )
         return self._last
 
@@ -145,6 +117,29 @@ class WeightsStudy(Study[Weights]):
             return fit
         exact = replace(fit.settings, optimizer="exact")
         return solve(result.rows.train, exact, warm=self._optimum.value, watch=watch)
+
+
+def _free_parameters(fit: Fit) -> dict[int, str]:
+    """The names of those that the fit can vary, by their position."""
+    size, has_intercept = len(fit.powers) + 1, fit.model.effective(fit.settings).intercept
+    names = enumerate(parameter_names(fit))
+    free = {place: name for place, name in names if has_intercept or place % size < size - 1}
+    if len(free) < 2:
+        raise DoesNotApply("A map needs two parameters, and this fit has one. Tick Intercept for another.")
+    return free
+
+
+def _grows_for_ever(fit: Fit, best: Fit) -> bool:
+    return best is not fit and best.status == "separable"
+
+
+def _home(fit: Fit, best: Fit) -> tuple[Fit, str]:
+    """The fit that the map lies about, and words for it."""
+    if not _grows_for_ever(fit, best):
+        return best, "at the best fit" if _minimises(fit) else "at the fit"
+    if fit.settings.start is None:
+        return fit, "where training ended"
+    return best, "at the exact fit"  # the map must not move from under the click that set the start
 
 
 def _minimises(fit: Fit) -> bool:
@@ -160,9 +155,20 @@ def _on_map(shown: Fit, fit: Fit) -> Floats | None:
     return parameters.ravel()
 
 
-def _weights_on_map(shown: Fit, fit: Fit) -> Floats:
-    parameters = _on_map(shown, fit)
-    return fit.weights if parameters is None else parameters.reshape(fit.solution.parameters.shape)[..., :-1]
+def _caption(result: Result, fit: Fit, here: Floats | None, others: list[str], holder: str) -> str:
+    count, height = len(result.rows.train.y), ""
+    if here is not None and result.train is not None:
+        weights = here.reshape(fit.solution.parameters.shape)[..., :-1]
+        loss = float(objective_of(fit, result.train.summed_loss, weights, count))
+        height = f"{loss_title(fit).capitalize()} {number(loss, 4)}."
+    held_ones = f"{others[0]} is" if len(others) == 1 else f"The other {len(others)} are"
+    projected = "; the path is projected" * (fit.path is not None and not result.by_hand)
+    return sentences(
+        height,
+        f"{held_ones} held {holder}{projected}." * bool(others),
+        _REMARKS.get(fit.model.method, ""),
+        f"Contours are from {MOST_POINTS:,} points." * (count > MOST_POINTS),
+    )
 
 
 def _moved(fit: Fit, parameters: Floats) -> Fit:

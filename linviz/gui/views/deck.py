@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from linviz.analysis.views import VIEWS
 from linviz.gui.appearance import Appearance
@@ -25,7 +25,9 @@ class Deck(QWidget):
         self.current: View[Any] | None = None
         self.tabs, self.transport = Tabs(), Transport(player, appearance)
         self._column = flush(QVBoxLayout(self), 3)
-        self._column.addWidget(self.tabs)
+        self.tab_row = flush(QHBoxLayout(), 4)
+        self.tab_row.addWidget(self.tabs, 1)
+        self._column.addLayout(self.tab_row)
         self._column.addWidget(self.transport)
 
     def view(self, name: ViewName) -> View[Any]:

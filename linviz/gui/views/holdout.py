@@ -27,6 +27,7 @@ def _split(scene: Scene, **changes: float) -> Scene:
 
 class HoldoutView(PlotView[Sweep]):
     hint = "Click, drag or use the arrow keys to give the model that degree or penalty."
+    caption_lines = 3
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__(document, appearance, SweepPlot)

@@ -107,7 +107,8 @@ class MathsView(View[Maths]):
         return job
 
     def present(self) -> None:
-        self.page.blocks = _blocks(self.finding)
+        hint = "" if isinstance(self.finding, str) else self.finding.caption
+        self.page.blocks = [*_blocks(self.finding), *[Words(hint)] * bool(hint)]
         self.page.lay_out()
         if not self.document.in_gesture:
             self.page.setAccessibleDescription(as_text(self.page.blocks))

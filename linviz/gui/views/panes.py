@@ -13,10 +13,11 @@ from linviz.gui.views.scores import StandIn
 from linviz.gui.widgets import PLAIN, ems, flush
 
 _LONGEST_EQUATION = 56
+_DOT = " · "
 
 
 class LargePane(QWidget):
-    """It heads the view with the key numbers, since in a narrow window the right panel makes way for it."""
+    """It can head the view with the key numbers, since in a narrow window the right panel makes way."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -27,17 +28,24 @@ class LargePane(QWidget):
         self.column.setContentsMargins(8, 6, 10, 6)
         self.column.addLayout(self.top)
         self.top.addWidget(self.numbers, 1)
-        document.result_changed.connect(self._show_numbers)
+        document.result_changed.connect(self._follow)
+        self.numbers.hide()
         self.hide()
 
+    def show_numbers(self, visible: bool) -> None:
+        self.numbers.setVisible(visible)
+        self._follow()
+
     def showEvent(self, event: QShowEvent) -> None:
-        self._show_numbers()
+        self._follow()
 
     @Slot()
-    def _show_numbers(self) -> None:
-        if self.isVisible():
+    def _follow(self) -> None:
+        if self.numbers.isVisible():
             summary, result = self._document.summary, self._document.result
-            figures = "  ·  ".join(f"{value} {caption}" for value, caption in summary.figures)
+            parts = [f"{value} {caption}" for value, caption in summary.figures]
+            fits = self.numbers.fontMetrics().horizontalAdvance(_DOT.join(parts)) <= self.width() - ems(5.5)
+            figures = _DOT.join(parts if fits else parts[:2])
             troubled = result is not None and result.status == "diverged" and result.shown is result.fit
             equation = summary.equation if len(summary.equation) <= _LONGEST_EQUATION else ""
             lines = [summary.status] if troubled or not figures else [equation, figures]

@@ -70,6 +70,7 @@ class Caption(Label):
     def __init__(self, lines: int) -> None:
         super().__init__(tone=MUTED, scale=0.92)
         self._lines = lines
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:

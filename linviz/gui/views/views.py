@@ -127,9 +127,19 @@ class Views(QObject):
             self._move_deck()
             self.moved.emit()
 
+    def carry_numbers(self, carry: bool) -> None:
+        """Whether the large pane shows the key numbers, which no panel then does."""
+        if carry == self.large.numbers.isHidden():
+            self.large.show_numbers(carry)
+            self._place_buttons()
+
+    def _place_buttons(self) -> None:
+        large_top = self.deck.tab_row if self.large.numbers.isHidden() else self.large.top
+        (large_top if self.is_large else self._small_top).addWidget(self._buttons)
+
     def _move_deck(self) -> None:
         large = self.is_large
-        (self.large.top if large else self._small_top).addWidget(self._buttons)
+        self._place_buttons()
         if large:
             self.large.column.addWidget(self.deck, 1)
         else:

@@ -75,7 +75,7 @@ class ViewPlot(Plot[ViewState[F]]):
         self.draw(painter, data.finding)
         if data.standalone:
             with painter.unclipped():
-                caption = data.finding.caption.replace("\n", " · ")
+                caption = data.finding.caption.replace(".\n", ". ").replace("\n", " · ")
                 painter.paragraph(caption, 1 + 2.0 * painter.em / painter.box.height)
 
     def dot_size(self, count: int) -> float:

@@ -83,7 +83,7 @@ def test_the_perceptrons_update_starts_from_the_step_before():
 def test_the_formulas_of_lda_give_its_weights(classes):
     page = Page(blobs(50, classes, model="lda"))
     means, shares, pooled = page.after(r"\mu ="), page.after(r"\pi ="), page.after(r"\Sigma =")
-    assert means.T == by_hand([page.X[page.y == k, :2].mean(axis=0) for k in range(len(classes))])
+    assert by_hand([page.X[page.y == k, :2].mean(axis=0) for k in range(len(classes))]) == means.T
     if len(classes) == 2:
         weights = np.linalg.solve(pooled, means[:, 1] - means[:, 0])
         intercept = np.log(shares[1] / shares[0]) - weights @ means.sum(axis=1) / 2

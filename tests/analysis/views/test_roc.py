@@ -20,9 +20,9 @@ def test_curves_and_areas_agree_with_scikit_learn_with_and_without_ties(digits):
     assert ranking.area == pytest.approx(metrics.roc_auc_score(truth, scores))
     assert ranking.average_precision == pytest.approx(metrics.average_precision_score(truth, scores))
     *rates, _ = metrics.roc_curve(truth, scores, drop_intermediate=False)
-    assert ranking.places(ranking.drawn, False).T == pytest.approx(np.array(rates))
+    assert pytest.approx(np.array(rates)) == ranking.places(ranking.drawn, False).T
     precision, recall, _ = metrics.precision_recall_curve(truth, scores)
-    assert ranking.places(ranking.drawn, True)[::-1].T == pytest.approx(np.array([recall, precision]))
+    assert pytest.approx(np.array([recall, precision])) == ranking.places(ranking.drawn, True)[::-1].T
 
 
 def test_the_caption_gives_the_training_and_test_areas_and_the_operating_point():

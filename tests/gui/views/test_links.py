@@ -94,6 +94,14 @@ def test_dragging_in_weights_moves_the_line_and_a_click_starts_training_there(wi
     assert view.finding.path[0] == pytest.approx([1.5, 0.5], abs=0.03)
 
 
+def test_the_map_of_separable_classes_stays_under_a_click(look):
+    view, hand = look(sample("Fifteen points").solving(model="logistic"), "weights")
+    limits = view.finding.limits
+    hand.click((1.0, 2.0))
+    assert view.finding.path is not None
+    assert view.finding.limits == limits
+
+
 def test_picking_the_other_axis_of_the_map_swaps_the_two(window, look):
     view, hand = look(blobs(), "weights")
     view.axes[0].setCurrentIndex(1)

@@ -1,16 +1,22 @@
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
+from linviz.analysis.result import Pipeline
 from linviz.analysis.views import VIEWS
+from linviz.analysis.views.maths import MathsStudy
+from linviz.gui.typeset import formula_picture
 from linviz.scene.project import Project, Step
 from linviz.scene.starts import using
 from linviz.scene.work import Work
 from linviz.solver import MODELS
 from tests.scenes import blobs, sample
+
+_VARIANTS = ({}, {"l2": 1.0, "degree": 2}, {"reduction": "sum"}, {"l2": 1.0, "reduction": "sum"})
 
 
 def click(qtbot, button):
@@ -78,13 +84,28 @@ def test_scores_take_the_planes_place_and_are_painted_before_drawn(window, hand,
     assert on_show == [True]
 
 
-@pytest.mark.parametrize("classes", ["AB", "ABC"])
 @pytest.mark.parametrize("model", MODELS)
-def test_every_formula_can_be_typeset(window, hand, look, model, classes):
-    view, _ = look(blobs(20, classes, model=model, epochs=3, optimizer="gd", l2=1.0), "maths")
-    window.document.select(window.document.result.rows.in_table[:1])
-    hand.settle()
-    assert "loss" in view.page.accessibleDescription()
+def test_every_formula_can_be_typeset(qapp, model):
+    formulas, study = set(), MathsStudy()
+    study.point = 0
+    optimizers = MODELS[model].optimizers or ["exact"]
+    for classes, optimizer, step, variant in product(["AB", "ABC"], optimizers, [1, None], _VARIANTS):
+        scene = blobs(20, classes, model=model, epochs=2, optimizer=optimizer, **variant)
+        lines = [block for block in study.run(Pipeline().run(scene, step)).blocks if isinstance(block, tuple)]
+        formulas |= {piece for line in lines for piece in line if isinstance(piece, str)}
+    assert len(formulas) > 5
+    for formula in formulas:
+        assert formula_picture(formula, 15, "#000000", 1)[0].width() > 5
+
+
+def test_the_export_menu_copies_the_view_on_show(window, look, qtbot):
+    look(blobs(), "compare")
+    QApplication.clipboard().clear()
+    click(qtbot, window.views.export_button)
+    menu = window.views.export_button.findChild(QMenu)
+    next(action for action in menu.actions() if action.text() == "Copy figure").trigger()
+    menu.close()
+    assert not QApplication.clipboard().image().isNull()
 
 
 def test_maths_and_the_animation_are_exported(window, look, tmp_path):

@@ -30,7 +30,7 @@ class MathsStudy(Study[Maths]):
         shown, _ = fitted(result)
         working = self._working.get((result.fit, shown), lambda: _working(result, watch))
         if self.point is None:
-            return Maths(result, "", [*working, Words("Select a point to see it worked through.")])
+            return Maths(result, "Select a point to see it worked through.", working)
         return Maths(result, "", [*point_blocks(result, self.point), *working])
 
 
