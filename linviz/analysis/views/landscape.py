@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from linviz.analysis.result import Watch
@@ -11,7 +9,7 @@ from linviz.analysis.views.study import scattered
 from linviz.arrays import Floats
 from linviz.solver import Fit, Problem
 
-MOST_POINTS = 1000
+MOST_POINTS = 400
 _CELLS_AT_ONCE = 32_000  # scores that stay in the processor's cache
 
 
@@ -65,19 +63,14 @@ class Landscape:
     def heights(self, places: Floats, watch: Watch) -> Floats:
         """The objective at (m, 2) values of the two parameters."""
         shifts, terms = places - self.centre, self.terms.reshape(2, -1)
-        heights = np.empty(len(places))
-        # Logarithms take most of the time, and a probability's score needs no more digits than this.
-        precision: type[Any] = np.float32 if self._judge.model.scale == "probability" else np.float64
-        targets = self._targets.astype(precision)
-        some = max(1, _CELLS_AT_ONCE // max(self._scores.size, self._parameters.size))
+        summed = np.empty(len(places))
+        some = max(1, _CELLS_AT_ONCE // self._scores.size)
         for first in range(0, len(places), some):
             watch(first / len(places))
-            shift = shifts[first : first + some]
-            scores = (shift @ terms).reshape(-1, *self._scores.shape)
+            scores = (shifts[first : first + some] @ terms).reshape(-1, *self._scores.shape)
             scores += self._scores
-            losses = self._loss.value(scores.astype(precision, copy=False), targets)
-            summed = self._multiple * losses.sum(axis=1, dtype=np.float64)
-            summed += self._correction[0] + shift @ self._correction[1:]
-            weights = (self._parameters + np.tensordot(shift, self._moves, 1))[..., :-1]
-            heights[first : first + some] = objective_of(self._judge, summed, weights, self._count)
-        return heights
+            summed[first : first + some] = self._loss.value(scores, self._targets).sum(axis=1)
+        summed = self._multiple * summed + self._correction[0] + shifts @ self._correction[1:]
+        # The penalty is a sum over the weights, so only the part of the two that move needs updating.
+        summed += (shifts * (places + self.centre)) @ self._judge.penalty(self._moves[..., :-1])
+        return objective_of(self._judge, summed, self._parameters[..., :-1], self._count)

@@ -93,7 +93,7 @@ class PlotView(View[F]):
         super().__init__(document, appearance, plot.study())
         self.canvas: LiveCanvas[Any] = _Canvas(plot, appearance)
         self.caption = Caption(self.caption_lines)
-        self._gesture: Gesture | None = None
+        self.gesture: Gesture | None = None
         self.column.addWidget(self.canvas, 1)
         self.canvas.mpl_connect("button_press_event", self._on_press)
         self.canvas.mpl_connect("motion_notify_event", self._on_move)
@@ -171,15 +171,15 @@ class PlotView(View[F]):
 
     def _on_press(self, event: Any) -> None:
         if (finding := self.current()) is not None and event.button == MouseButton.LEFT:
-            self._gesture = self.begin(finding, Pointer.of(event, self.plot))
+            self.gesture = self.begin(finding, Pointer.of(event, self.plot))
 
     def _on_move(self, event: Any) -> None:
-        if self._gesture is not None and not self._gesture.overtaken:
-            self._gesture.move(Pointer.of(event, self.plot))
+        if self.gesture is not None and not self.gesture.overtaken:
+            self.gesture.move(Pointer.of(event, self.plot))
 
     def _on_release(self, event: Any) -> None:
-        if self._gesture is not None and event.button == MouseButton.LEFT:
-            gesture, self._gesture = self._gesture, None
+        if self.gesture is not None and event.button == MouseButton.LEFT:
+            gesture, self.gesture = self.gesture, None
             if not gesture.overtaken:
                 gesture.release()
 
@@ -187,9 +187,9 @@ class PlotView(View[F]):
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
             return False
         key, finding = event.key(), self.current()
-        if self._gesture is not None:
+        if self.gesture is not None:
             if key == Qt.Key.Key_Escape:
-                self._gesture = None
+                self.gesture = None
                 self.document.cancel_gesture()
         elif finding is not None and key in _ARROWS:
             step = 0.2 if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1.0

@@ -31,6 +31,11 @@ class SurfaceView(PlotView[Surface]):
         super().__init__(document, appearance, SurfacePlot)
         self.add_row(self.caption)
 
+    @property
+    def pace(self) -> float:
+        """It is the slowest to paint, so it keeps the full pace only while it is being turned."""
+        return super().pace * (2 if self.gesture is None else 1)
+
     def begin(self, finding: Surface, pointer: Pointer) -> Gesture | None:
         def turned(scene: Scene, to: Pointer) -> Scene:
             across, up = ((to.pixel - pointer.pixel) / to.point * _DEGREES_PER_POINT).tolist()

@@ -19,8 +19,6 @@ from linviz.gui.exports import Exports
 from linviz.gui.widgets import flush
 from linviz.gui.worker import Job, Worker
 
-_PACE = 0.036  # seconds from one look at the result to the next, which leaves most frames to the plane
-
 
 class View(QWidget, Generic[F]):
     """A subclass adds its widgets to `column`, and shows `finding` in `present`."""
@@ -45,6 +43,11 @@ class View(QWidget, Generic[F]):
     def idle(self) -> bool:
         return self.worker.idle and not self._timer.isActive()
 
+    @property
+    def pace(self) -> float:
+        """Seconds from one look at the result to the next, which leaves most frames to the plane."""
+        return 0.038
+
     def present(self) -> None:
         raise NotImplementedError
 
@@ -68,12 +71,12 @@ class View(QWidget, Generic[F]):
     @Slot()
     def refresh(self) -> None:
         if self.isVisible() and not self._timer.isActive():
-            self._timer.start(max(0, round(1000 * (self._looked + _PACE - time.monotonic()))))
+            self._timer.start(max(0, round(1000 * (self._looked + self.pace - time.monotonic()))))
 
     @Slot()
     def look(self) -> None:
         now = time.monotonic()  # a timer that came late behind a frame must not slow the pace
-        self._looked = min(now, max(self._looked + _PACE, now - _PACE / 2))
+        self._looked = min(now, max(self._looked + self.pace, now - self.pace / 2))
         if (result := self.document.result) is not None:
             self.worker.submit(self.job(result), self.document.patience)
 

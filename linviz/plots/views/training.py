@@ -7,8 +7,9 @@ import math
 import numpy as np
 
 from linviz.analysis.numbers import raised
-from linviz.analysis.views.study import round_span
+from linviz.analysis.views.study import evenly, round_span
 from linviz.analysis.views.training import Training, TrainingStudy
+from linviz.arrays import Floats
 from linviz.plots.painter import Painter
 from linviz.plots.plot import Frame, Ticks
 from linviz.plots.views.view_plot import ViewPlot
@@ -40,14 +41,26 @@ class TrainingPlot(ViewPlot[Training]):
     def draw(self, painter: Painter, finding: Training) -> None:
         style, record, pixels = self.style, finding.record, painter.at(finding.steps, finding.heights)
         walked = pixels if finding.result.step is None else pixels[: record + 1]
-        painter.line(pixels[len(walked) - 1 :], style.faint, 1.2)
+        jagged = int(np.count_nonzero(np.diff(finding.heights) > 0)) > _MOST_STEP_MARKS
+        _draw_curve(painter, pixels[len(walked) - 1 :], style.faint, 1.2, jagged)
         painter.line(painter.at(finding.steps[record], self.frame.limits.y), style.accent, 0.8, alpha=0.5)
-        jagged = np.count_nonzero(np.diff(finding.heights) > 0) > _MOST_STEP_MARKS
-        painter.line(walked, style.ink, 0.6 if jagged else 1.8)
+        _draw_curve(painter, walked, style.ink, 1.8, jagged)
         if len(pixels) <= _MOST_STEP_MARKS:
             painter.markers(walked, "o", 4.5, style.ink)
         with painter.unclipped():
             painter.markers(pixels[record : record + 1], "o", 9, style.paper, style.accent, 2.2)
+
+
+def _draw_curve(painter: Painter, pixels: Floats, colour: str, width: float, jagged: bool) -> None:
+    """Where several jagged steps share a point's width, the band that they cover is quicker and clearer."""
+    count = int((pixels[-1, 0] - pixels[0, 0]) / painter.point / 1.5)
+    if not (jagged and 2 <= count < len(pixels) / 3):
+        painter.line(pixels, colour, 0.7 if jagged else width)
+        return
+    starts = evenly(len(pixels), count)
+    low, high = (extreme.reduceat(pixels[:, 1], starts) for extreme in (np.fmin, np.fmax))
+    edges = np.column_stack([pixels[starts, 0], low - 0.5]), np.column_stack([pixels[starts, 0], high + 0.5])
+    painter.fill(np.vstack([edges[0], edges[1][::-1]]), colour, 0.7)
 
 
 PLOT = TrainingPlot

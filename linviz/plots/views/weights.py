@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import numpy as np
+
+from linviz.analysis.views.study import evenly
 from linviz.analysis.views.weights import Weights, WeightsStudy
+from linviz.arrays import Floats
 from linviz.plots.legend import Entry, paint_legend
 from linviz.plots.painter import Painter
 from linviz.plots.plot import Frame
@@ -11,7 +15,9 @@ from linviz.plots.views.view_plot import ViewPlot
 
 _VALLEY = "#2a9d8f"
 _PATH = "#c1272d"
-_MOST_STEP_MARKS = 80
+_MOST_STEP_MARKS, _MOST_TRACES = 80, 600
+_MOST_INK = 14  # the length of path that is drawn, in widths of the axes
+_FAR = 1e6  # pixels
 _ROOM_FOR_KEY = 22  # ems of width
 
 
@@ -29,14 +35,7 @@ class WeightsPlot(ViewPlot[Weights]):
                 painter.fill(painter.at(*band.T), blend(style.paper, _VALLEY, 0.04 + 0.74 * depth**1.3))
         painter.line(painter.at(*finding.contours.T), style.solid(_VALLEY), 0.5, alpha=0.6)
         if finding.path is not None and not result.by_hand:
-            pixels, colour = painter.at(*finding.path.T), style.solid(_PATH)
-            walked = pixels if result.step is None else pixels[: result.step + 1]
-            if len(walked) < len(pixels):
-                painter.line(pixels[len(walked) - 1 :], colour, 1.0, alpha=0.3)
-            painter.line(walked, colour, 1.4)
-            painter.markers(walked[:_MOST_STEP_MARKS], "o", 3.2, colour)
-            painter.markers(pixels[:1], "s", 6.5, style.paper, colour, 1.4)
-            entries.append(Entry("training", colour))
+            entries.append(self._draw_path(painter, painter.at(*finding.path.T), result.step))
         if finding.best is not None:
             painter.markers(painter.at(*finding.best), "*", 8.5, style.ink, style.paper, 0.6)
             entries.append(Entry(finding.best_name, style.ink, shape="*"))
@@ -49,7 +48,25 @@ class WeightsPlot(ViewPlot[Weights]):
                 Entry("my line" if result.by_hand else "on show", style.accent, shape="o", hollow=True)
             )
         if painter.box.width > _ROOM_FOR_KEY * painter.em:
-            paint_legend(painter, entries, (1, 1), 0.85)
+            start = finding.limits.centre if finding.path is None else finding.path[0]
+            corner = 1, int(start[1] <= finding.limits.centre[1])  # clear of where training starts
+            paint_legend(painter, entries, corner, 0.85)
+
+    def _draw_path(self, painter: Painter, pixels: Floats, record: int | None) -> Entry:
+        """Of a path that would scribble over the map, only the latest steps are drawn in full."""
+        colour, reached = self.style.solid(_PATH), len(pixels) if record is None else record + 1
+        pixels[~(np.abs(pixels) < _FAR).all(axis=1)] = np.nan  # drawing would bend a stroke that long
+        strokes = np.nan_to_num(np.hypot(*np.diff(pixels, axis=0).T)).clip(0, painter.box.width)
+        ink = _MOST_INK * painter.box.width
+        first = reached - 1 - int(np.searchsorted(strokes[: reached - 1][::-1].cumsum(), ink))
+        if strokes.sum() <= ink:
+            painter.line(pixels[reached - 1 :], colour, 1.0, alpha=0.3)
+        else:
+            painter.markers(pixels[evenly(len(pixels), _MOST_TRACES)], "o", 2, colour, alpha=0.35)
+        painter.line(pixels[first:reached], colour, 1.3)
+        painter.markers(pixels[first:reached][:_MOST_STEP_MARKS], "o", 3.2, colour)
+        painter.markers(pixels[:1], "s", 6.5, self.style.paper, colour, 1.4)
+        return Entry("training", colour)
 
 
 PLOT = WeightsPlot
