@@ -100,12 +100,14 @@ def figures(result: Result, metrics: Metrics | None) -> tuple[tuple[str, str], .
     if metrics is None:
         return ()
     summed = result.scene.settings.reduction == "sum"
+    # An exact fit leaves only rounding, which would read as a tiny loss.
+    exact = abs(metrics.mean_loss) < 1e-13 if metrics.errors == 0 else metrics.r_squared == 1
     loss = (
-        number(metrics.summed_loss if summed else metrics.mean_loss),
+        number(0 if exact else metrics.summed_loss if summed else metrics.mean_loss),
         f"{'summed' if summed else 'mean'} {result.scene.model.loss_name}",
     )
     if metrics.errors is None:
-        return (number(metrics.r_squared), "R²"), (number(metrics.rmse), "RMSE"), loss
+        return (number(metrics.r_squared), "R²"), (number(0 if exact else metrics.rmse), "RMSE"), loss
     wrong = f"{metrics.errors} / {metrics.count}" if metrics.count < 1000 else f"{metrics.errors:,}"
     return (percent(metrics.accuracy), "correct"), (wrong, "wrong"), loss
 

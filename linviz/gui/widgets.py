@@ -210,7 +210,7 @@ class Section(QWidget):
         super().__init__()
         self.heading = described(_Heading(title), f"{title} section", tip)
         self.body = QWidget()
-        self._grid = flush(QGridLayout(self.body), 4)  # QFormLayout clips wrapped text beside hidden rows
+        self._grid = flush(QGridLayout(self.body), 3)  # QFormLayout clips wrapped text beside hidden rows
         self._grid.setHorizontalSpacing(8)
         self._grid.setColumnStretch(1, 1)
         self._captions: dict[QWidget, Label] = {}
@@ -270,8 +270,8 @@ class SidePanel(QScrollArea):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         content = QWidget()
         content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._column = flush(QVBoxLayout(content), 10)
-        self._column.setContentsMargins(10, 8, 10, 6)
+        self._column = flush(QVBoxLayout(content), 7)
+        self._column.setContentsMargins(10, 6, 10, 2)
         self._column.addStretch(1)
         self.setWidget(content)
 

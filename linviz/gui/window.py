@@ -194,6 +194,7 @@ class MainWindow(QMainWindow):
                 self.mapToGlobal(self.rect().bottomRight()) - dialog.rect().bottomRight() - QPoint(8, 60)
             )
             dialog.show()
+            dialog.activateWindow()
 
     def toggle_presenting(self) -> None:
         presenting = not self.appearance.presenting
@@ -210,6 +211,8 @@ class MainWindow(QMainWindow):
         self._remembers_layout, stored = True, preferences()
         if isinstance(geometry := stored.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
+        else:
+            self.resize(self.size().boundedTo(self.screen().availableSize()))
         if isinstance(sizes := stored.value("splitter"), QByteArray):
             self._splitter.restoreState(sizes)
         QTimer.singleShot(0, self, self.files.offer_recovery)

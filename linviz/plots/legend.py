@@ -6,7 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from linviz.analysis.summary import short
+from linviz.arrays import Floats
 from linviz.plots.painter import Painter
+
+_CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 
 
 @dataclass(frozen=True)
@@ -19,9 +22,16 @@ class Entry:
 
 
 def paint_legend(
-    painter: Painter, entries: Sequence[Entry], corner: tuple[int, int] = (0, 1), scale: float = 0.95
+    painter: Painter,
+    entries: Sequence[Entry],
+    corner: tuple[int, int] = (0, 1),
+    scale: float = 0.95,
+    avoid: Floats | None = None,
 ) -> None:
-    """`corner` of the axes is (0, 1) for the upper left and (1, 0) for the lower right."""
+    """`corner` of the axes is (0, 1) for the upper left and (1, 0) for the lower right.
+
+    It takes another corner if that covers fewer of the pixels in `avoid`.
+    """
     if not entries:
         return
     em, style = painter.em * scale, painter.style
@@ -29,7 +39,9 @@ def paint_legend(
     texts = [short(entry.text, max(8, int((painter.box.width - sample) / em * 1.7))) for entry in entries]
     widths, heights = zip(*(painter.text_size(text, scale) for text in texts), strict=True)
     size = np.array([sample + max(widths) + 1.5 * em, sum(heights) + 0.6 * em])
-    left, bottom = painter.box.p0 + em / 2 + (painter.box.size - size - em) * corner
+    places = painter.box.p0 + em / 2 + (painter.box.size - size - em) * np.array([corner, *_CORNERS])
+    offsets = (np.zeros((0, 2)) if avoid is None else avoid) - places[:, None]
+    left, bottom = places[((offsets > -em) & (offsets < size + em)).all(axis=2).sum(axis=1).argmin()]
     painter.fill(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size + (left, bottom), style.paper, 0.82)
     for place, (entry, text) in enumerate(zip(entries, texts, strict=True)):
         x, y = left + em / 2, bottom + size[1] - 0.3 * em - (place + 0.5) * heights[0]

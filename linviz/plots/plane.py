@@ -23,6 +23,7 @@ from linviz.scene.heights import limits_around_data
 from linviz.scene.scene import Scene
 
 HANDLE_PLACES = np.array([[0.25], [0.75]])  # along the part of the hand-placed line that is in view
+_SAMPLE = 500  # points that the legend keeps clear of
 _SUPPORT = "#00876c"
 
 
@@ -89,7 +90,9 @@ class PlanePlot(Plot[PlaneState]):
             entries += self._paint_rings(painter, data, result, size)
         if not len(points) and not data.standalone and scene.my_line is None:
             painter.paragraph(_hint(scene), scale=1.15)
-        paint_legend(painter, entries)
+        if entries:
+            some = slice(None, None, 1 + len(points) // _SAMPLE)
+            paint_legend(painter, entries, avoid=painter.at(points.x[some], points.y[some]))
         self._paint_marks(painter, data)
 
     def _class_entries(self, data: PlaneState) -> list[Entry]:

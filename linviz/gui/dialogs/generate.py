@@ -30,7 +30,11 @@ class GeneratorDialog(QDialog):
         self.setWindowTitle(generator.title)
         self.setMinimumWidth(ems(25))
         form, bind = QFormLayout(self), Bindings(self, document)
-        form.addRow(Label(generator.explanation, MUTED))
+        explanation = Label(generator.explanation, MUTED)
+        explanation.setMinimumHeight(
+            explanation.heightForWidth(ems(23))
+        )  # a form gives wrapped text too little
+        form.addRow(explanation)
         for parameter in generator.parameters:
             form.addRow(parameter.title, self._control(bind, parameter))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

@@ -59,13 +59,15 @@ class ConfusionMatrix(QWidget):
         widest = metrics.horizontalAdvance(f"{max(map(max, self.counts)):,}") * 1.15 + 4
         bold.setPointSizeF(bold.pointSizeF() * min(1, width / widest))
 
+        called = "called" if max(metrics.horizontalAdvance(f"called {n}") for n in names) < width - 3 else "→"
+
         def fitted(text: str, room: float) -> str:
             return metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room) - 3) or text[:1]
 
         with QPainter(self) as painter:
             painter.setPen(palette.color(MUTED))
             for place, name in enumerate(names):
-                heading = fitted(f"called {name}" if wordy else name, width)
+                heading = fitted(f"{called} {name}" if wordy else name, width)
                 painter.drawText(QRectF(left + place * width, 0, width, top), centred, heading)
                 side = QRectF(0, top + place * height, left, height)
                 painter.drawText(side, Qt.AlignmentFlag.AlignVCenter, fitted(sides[place], left))

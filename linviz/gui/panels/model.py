@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from linviz.analysis.summary import short
 from linviz.gui.bindings import Bindings, setting
 from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, Label, NumberBox, Section, described
+from linviz.gui.widgets import MUTED, Label, NumberBox, Section, described, row
 from linviz.scene.scene import Scene
 from linviz.solver import MODELS
 from linviz.solver.classes import class_number
@@ -28,6 +28,12 @@ class OptionsSection(Section):
     def __init__(self, document: Document, title: str, tip: str) -> None:
         super().__init__(title, tip)
         self.bind = Bindings(self, document)
+
+    def while_offered(self, option: str, control: QWidget) -> QWidget:
+        """For a control that shares its row."""
+        control.setParent(self)
+        self.bind.follow(lambda scene: _offers(scene, option), control.setVisible)
+        return control
 
     def add_option(self, option: str, caption: str, control: QWidget) -> None:
         self.add(control, caption)
@@ -87,9 +93,12 @@ class ShapeSection(OptionsSection):
         tip = "The cost of a point inside the margin. A small C buys a wider margin with more of them."
         self.add_option("cost", "C", bind.log_slider("Cost C", tip, setting("cost"), (-3, 4)))
         tip = "Without an intercept b = 0, so the score is zero at the origin."
-        self.add_option("intercept", "", bind.check("Intercept", tip, setting("intercept")))
+        intercept = self.while_offered("intercept", bind.check("Intercept", tip, setting("intercept")))
         tip = "Let the penalty and gradient descent act on terms scaled to mean 0 and spread 1."
-        self.add_option("standardize", "", bind.check("Standardise", tip, setting("standardize")))
+        standardise = self.while_offered(
+            "standardize", bind.check("Standardise", tip, setting("standardize"))
+        )
+        self.add(row(intercept, standardise))
 
 
 class TrainingSection(OptionsSection):

@@ -75,7 +75,8 @@ class StatusBar(QStatusBar):
         if not scene.fits_plane:
             hints = ("The plane has no room for this many features, so the Scores view stands in for it",)
         elif tool == "point" and scene.locked:
-            hints = ("The points are locked", "Drag the boundary to move the threshold", "Scroll to zoom")
+            dragging = "Drag the boundary to move the threshold" if scene.model.classifies else "Drag to pan"
+            hints = ("The points are locked", dragging, "Scroll to zoom")
         elif tool == "point" and not scene.model.classifies:
             hints = ("Click: add a point", "Drag a point to move it", "Scroll to zoom")
         elif tool == "point" and scene.roles.y is None:
