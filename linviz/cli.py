@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -42,6 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         return self_check()
 
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the window uses one; others would spin while it starts
     gc.disable()  # until the window is up: starting makes many objects, and nearly all of them last
     from linviz.gui.app import run
 

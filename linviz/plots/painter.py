@@ -209,10 +209,10 @@ class Painter:
 
     def paragraph(self, text: str, middle: float = 0.5, scale: float = 1.0) -> None:
         """Muted text wrapped to the axes, centred at a share of their height."""
-        lines = [""]
-        for word in text.split():
+        lines, room, whole = [""], self.box.width - self.em, " ".join(text.split())
+        for word in [whole] if self.text_size(whole, scale)[0] <= room else text.split():  # measuring is slow
             longer = f"{lines[-1]} {word}".strip()
-            if lines[-1] and self.text_size(longer, scale)[0] > self.box.width - self.em:
+            if lines[-1] and self.text_size(longer, scale)[0] > room:
                 lines.append(word)
             else:
                 lines[-1] = longer
