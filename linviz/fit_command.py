@@ -19,6 +19,7 @@ from linviz.analysis.result import Result, analyse
 from linviz.data.errors import DataError
 from linviz.data.reading import AmbiguousTable, ReadOptions, read_table
 from linviz.data.roles import find_column
+from linviz.data.table import ENCODINGS
 from linviz.scene.display import PLOT_VIEWS
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import SUFFIX, is_project, load_project, save_project
@@ -70,6 +71,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="CHAR",
     )
     add("--decimal", choices=(".", ","), metavar="MARK")
+    add("--encoding", choices=ENCODINGS, metavar="NAME", help=", ".join(ENCODINGS))
     add("--header", action=argparse.BooleanOptionalAction)
     output = parser.add_argument_group("output")
     printed = output.add_mutually_exclusive_group().add_argument
@@ -128,9 +130,10 @@ def _scene(options: argparse.Namespace) -> Scene:
     reading = ReadOptions(**{f.name: getattr(options, f.name) for f in fields(ReadOptions)})
     if is_project(options.file):
         if reading != ReadOptions():
-            raise DataError("--sheet, --separator, --decimal and --header are for tables, not for projects.")
+            raise DataError("The options for reading a table do not apply to a project.")
         step = load_project(options.file).steps[0]
-        scene = _with_project_columns((step.attempt or step.scene).solving(**given), options)
+        saved = step.attempt or step.scene
+        scene = _with_project_columns(saved.solving(**given), options).following(saved)
     else:
         _check_options(Settings(**given), options)
         table = read_table(options.file, reading)

@@ -30,6 +30,7 @@ class Summary:
     figures: tuple[tuple[str, str], ...] = ()  # (value, caption)
     test_figures: tuple[tuple[str, str], ...] = ()
     standard_errors: str = ""
+    stand_in: str = ""  # the penalty that separable classes get in place of λ = 0
     objectives: str = ""  # of a hand-placed line
     rule: str = ""  # the threshold, spelled out
     threshold_span: Span | None = None  # for the slider
@@ -90,6 +91,7 @@ def summarise(result: Result) -> Summary:
         test_figures=figures(result, result.evaluation.test),
         standard_errors=_standard_errors(result),
         objectives="\n".join(map(" = ".join, objectives(result))) if result.by_hand else "",
+        stand_in=f"Drawn with a stand-in λ = {fit.penalty_used[0]:g}" if fit.status == "separable" else "",
         rule=_rule(result),
         threshold_span=threshold_span(result),
         rows=_rows(result),

@@ -49,6 +49,7 @@ def assemble(
         if survey.is_numeric or not survey.cells.filled.any():
             mark = options.decimal or rules.of_column(survey, decimal)
             columns.append(_number_column(name, survey, mark, notes, step))
+            _check_percentages(columns[-1], survey, grid)
         else:
             columns.append(text_column(name, survey.cells, notes))
             if survey.numbers > survey.words:
@@ -116,3 +117,16 @@ def _number_column(name: str, survey: Survey, decimal: str, notes: list[str], wa
         if decimal not in text:
             notes.append(f"In {quoted(name)}, {quoted(text)} was read as {values[row]:.15g}.")
     return Column(name, values, strays=tuple(strays[:_MOST_STRAYS]))
+
+
+def _check_percentages(column: Column, survey: Survey, grid: Grid) -> None:
+    """10% is read as 10, so a bare 0.2 beside it could be 0.2 or 20."""
+    if signed := [group.codes for group in survey.groups if group.spelling.symbol in ("%", "％")]:
+        is_signed = np.isin(survey.cells.codes, np.concatenate(signed))
+        fractions = ~is_signed & (column.values > 0) & (column.values < 1)
+        if fractions.any():
+            row = int(fractions.argmax())
+            raise DataError(
+                f"{quoted(column.name)} holds percentages, but {survey.cells.text(row)} in row "
+                f"{grid.lines[row]} has no % sign and could be a share. Write them all in one way."
+            )

@@ -210,14 +210,26 @@ def _first_row_names(head: _Head, i: int) -> bool:
         return False
     if values == sorted(set(values)) and values[0] >= 1900 and values[-1] <= 2100:
         far = all(not any(1500 <= n <= 2500 for n in column) for column in columns)
+        if not far and len(values) > 1 and values[-1] - values[0] == len(values) - 1:
+            raise AmbiguousTable(
+                f"Row {i + 1} could be a header of years, or data. Choose whether the table has a header."
+            )
         return far and (len(values) > 1 or bool(head.textual))
     # pandas names columns 0, 1, 2... Such a row among long decimals is no measurement.
     if len(values) > 1 and values == list(range(len(values))):
         measured = sum(all(n != round(n, 3) for n in column[:3]) for column in columns)
         fractional = sum(not any(n.is_integer() for n in column[:3]) for column in columns)
         unseen = values[-1] not in columns[-1]
+        indexed = not head.cell(i, 0) and head.column(0, i + 1)[:3] == ["0", "1", "2"]
+        if indexed or any(_is_odd_one_out(head.cell(i, j), head.column(j, i + 1)) for j in head.textual):
+            return True
         return measured > 1 or (len(values) > 2 and unseen and (fractional > 1 or not head.cell(i, 0)))
     return False
+
+
+def _is_odd_one_out(cell: str, below: list[str]) -> bool:
+    """Whether the cells below are a few classes that repeat, and this is none of them."""
+    return bool(cell) and cell not in below and len(below) >= 3 * len(set(below))
 
 
 def _has_class(values: list[float], columns: list[list[float]]) -> bool:

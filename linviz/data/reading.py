@@ -60,7 +60,7 @@ def read_table(
         elif options.sheet is not None:
             raise DataError("The file is not a workbook, so it has no sheets.")
         else:
-            with open_text(path, watch, whole=max_rows is None) as stream:
+            with open_text(path, options.encoding, watch, whole=max_rows is None) as stream:
                 blocks = blocks_of(stream, size, part_of(watch, 0, 0.8))
                 table = _read_blocks(blocks, options, part_of(watch, 0.8, 1), max_rows)
     except FileNotFoundError as error:
@@ -93,7 +93,9 @@ def read_vector(text: str, length: int | None = None) -> Column | None:
         if len(lines) == 1 and all(map(spelling_of, cells := re.split(r"[\s,;]+", text.strip()))):
             lines = cells
         top = [line.strip() for line in lines[:20] if line.strip()]
-        if len(top) < 2 or any("\t" in line for line in top) or _are_rows(top):
+        # 1,5 on each line is one number, if there is one for each row.
+        one_each = 2 < len(lines) == length and all(map(spelling_of, top))
+        if len(top) < 2 or any("\t" in line for line in top) or (_are_rows(top) and not one_each):
             return None
         text = "\n".join(line if line.strip() else "?" for line in lines)  # an empty cell keeps its place
         options = ReadOptions("\t", header={len(lines): False, len(lines) - 1: True}.get(length or 0))

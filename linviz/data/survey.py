@@ -123,6 +123,8 @@ class DecimalRules:
 
     def of_column(self, survey: Survey, table: str) -> str:
         other = "," if table == "." else "."
+        if len(self._signs(survey)) > 1:  # 19,144 beside 20.145
+            raise self._doubt(survey, other)
         slips = survey.votes(other) <= survey.votes(table) and self._signs(survey) <= {table}
         if slips or not survey.votes(other):
             return table
@@ -156,8 +158,9 @@ class DecimalRules:
         """The punctuation of the doubtful numbers."""
         return {"," if "," in survey.cells.texts[group.codes[0]] else "." for group in survey.doubtful}
 
-    def _doubt(self, survey: Survey) -> AmbiguousTable:
-        row = survey.first(survey.doubtful)
+    def _doubt(self, survey: Survey, sign: str = "") -> AmbiguousTable:
+        groups = [group for group in survey.doubtful if sign in survey.cells.texts[group.codes[0]]]
+        row = survey.first(groups or survey.doubtful)
         text = survey.cells.text(row)
         return AmbiguousTable(
             f"In row {self.grid.lines[row]}, the {'comma' if ',' in text else 'point'} in {quoted(text)} "

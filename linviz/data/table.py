@@ -13,6 +13,24 @@ MAX_BYTES = 500_000_000
 Watch = Callable[[float], None]  # hears the fraction done, and cancels by raising
 
 
+# What spreadsheets write. With so few letters in a table, a wider choice only adds wrong guesses.
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "cp1252": "Western",
+    "mac-roman": "Western (old Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "big5hkscs": "Traditional Chinese",
+    "cp949": "Korean",
+}
+
+
 class AmbiguousTable(DataError):
     """The table can be read in more than one way, or only with another separator, header or decimal mark."""
 
@@ -25,6 +43,7 @@ class ReadOptions:
     header: bool | None = None
     decimal: str | None = None
     sheet: str | None = None
+    encoding: str | None = None  # a key of ENCODINGS
 
 
 @dataclass(frozen=True)

@@ -5,20 +5,24 @@ from pathlib import Path
 from typing import TextIO
 
 from linviz.data.errors import DataError
-from linviz.data.table import Watch
+from linviz.data.table import ENCODINGS, Watch
 
 _BLOCK = 1_000_000  # characters: long enough to parse fast, short enough to keep the window alive
 _LONGEST_LINE = 100_000_000  # a pasted matrix may be one line
 _SAMPLE = 65_536  # bytes
+_UNICODE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
-def open_text(path: Path, watch: Watch, *, whole: bool) -> TextIO:
+def open_text(path: Path, encoding: str | None, watch: Watch, *, whole: bool) -> TextIO:
     """Open a file in its own encoding. `whole` is False where only its top will be read."""
     import chardet
 
-    encoding = chardet.detect(_telling_bytes(path, watch, whole), prefer_superset=True, compat_names=False)[
-        "encoding"
-    ]
+    encoding = (
+        encoding
+        or chardet.detect(
+            _telling_bytes(path, watch, whole), compat_names=False, include_encodings=[*ENCODINGS, *_UNICODE]
+        )["encoding"]
+    )
     if encoding is None:
         raise DataError("The file is neither text nor a workbook.")
     return path.open(encoding=encoding)

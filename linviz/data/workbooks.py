@@ -78,8 +78,13 @@ def _open(path: Path) -> tuple[CalamineWorkbook, tuple[str, ...]]:
 
 
 def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    from python_calamine import MergedCellsNotSupported
+
     with _as_data_error():
-        return book.get_sheet_by_name(name, load_merged_cells=False)
+        try:
+            return book.get_sheet_by_name(name, load_merged_cells=True)
+        except MergedCellsNotSupported:  # as in OpenDocument
+            return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 @contextmanager
@@ -127,7 +132,8 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, watch: Watch, max_ro
     rows = islice(every_row, max_rows and max_rows + 2 * HEAD_ROWS)
     head = list(islice(rows, HEAD_ROWS))
     layout = find_layout([[_text(value).strip() for value in row] for row in head], options.header, None)
-    body, line = chain(head[layout.start :], rows), layout.start + 1
+    line = layout.start + 1
+    body = _with_merged_cells(chain(head[layout.start :], rows), layout.start, sheet)
     parts = [Grid.of_rows([], [], layout.width)]
     while batch := list(islice(body, _BATCH_CELLS // sheet.width)):
         watch(0.3 + 0.5 * min(1, line / sheet.height))
@@ -135,6 +141,22 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, watch: Watch, max_ro
         parts.append(part.take(part.filled))
         line += len(batch)
     return assemble(Grid.joined(parts), layout, options, part_of(watch, 0.8, 1))
+
+
+def _with_merged_cells(
+    rows: Iterator[Sequence[object]], start: int, sheet: CalamineSheet
+) -> Iterator[Sequence[object]]:
+    """A cell that is merged down several rows, as a group's class often is, counts in each of them."""
+    assert sheet.start is not None
+    tops: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
+            tops.setdefault(top, []).append((left - sheet.start[1], bottom))
+    running: dict[int, tuple[object, int]] = {}
+    for line, row in enumerate(rows, start):
+        running = {column: cell for column, cell in running.items() if cell[1] >= line}
+        running |= {column: (row[column], bottom) for column, bottom in tops.get(line, ())}
+        yield [running[j][0] if j in running else value for j, value in enumerate(row)] if running else row
 
 
 def _cells(values: Sequence[object]) -> Cells:

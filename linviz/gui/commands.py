@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from linviz.gui.appearance import Appearance
 from linviz.gui.icons import line_icons
-from linviz.gui.widgets import tooltip
+from linviz.gui.widgets import finish_typing, tooltip
 
 Keys = Sequence[str | QKeySequence.StandardKey]
 
@@ -45,6 +45,7 @@ class Commands(QObject):
         action = self._actions[name] = QAction(
             text, self._window, checkable=checkable, iconVisibleInMenu=False
         )
+        action.triggered.connect(self._finish_typing)
         action.triggered.connect(lambda: do())
         shortcuts = [
             s
@@ -60,6 +61,10 @@ class Commands(QObject):
         if icon:
             self.give_icon(action, icon)
         return action
+
+    @Slot()
+    def _finish_typing(self) -> None:
+        finish_typing(self._window)
 
     def give_icon(self, action: QAction, icon: str) -> None:
         self._icons.setdefault(icon, []).append(action)

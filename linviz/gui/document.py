@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal, Slot
+from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from linviz.analysis.comparison import Comparison, Outline, has_others
 from linviz.analysis.result import Pipeline, Result, Watch, fit_key
@@ -23,6 +23,7 @@ from linviz.scene.starts import blank
 from linviz.scene.work import Work
 
 GESTURE_PATIENCE = 0.7  # seconds; a fit that always gave way to a moving hand would never be seen
+_STALE_AFTER = 400  # milliseconds for which the last result may stand in for one that is being fitted
 _RUN_GAP = 0.8  # seconds of quiet that end a run of wheel turns or key repeats
 
 
@@ -33,6 +34,7 @@ class Document(QObject):
     scene_changed = Signal()
     committed = Signal()  # the history, the name or the saved state may have changed
     result_changed = Signal()
+    result_dropped = Signal()  # there is none until a long fit ends, or the next step is fitted
     others_changed = Signal()
     selection_changed = Signal()
     step_changed = Signal()
@@ -54,6 +56,8 @@ class Document(QObject):
         self._active_class = ""
         self._requested: object = None
         self._last_commit = 0.0
+        self._stale = QTimer(self, singleShot=True, interval=_STALE_AFTER)
+        self._stale.timeout.connect(self._drop_stale_result)
         self.fitter.done.connect(self._take_result)
         self._comparer.done.connect(self._take_others)
 
@@ -95,12 +99,13 @@ class Document(QObject):
         self._active_class, self._requested = "", None
         self._announce()
         self.work_changed.emit()
+        self.result_dropped.emit()
         self.selection_changed.emit()
         self.committed.emit()
 
     def preview(self, scene: Scene, held: Ints = NO_ROWS) -> None:
         """Show where a gesture has got to. `commit` or `cancel_gesture` ends it."""
-        self.work.page.preview, self.held = framed(scene), held
+        self.work.page.preview, self.held = framed(scene.following(self.work.page.history.scene)), held
         self._announce()
 
     def commit(self, scene: Scene, name: str, merge: bool = False) -> None:
@@ -109,7 +114,7 @@ class Document(QObject):
         if now - self._last_commit > _RUN_GAP:
             history.end_run()
         self._last_commit = now
-        history.commit(framed(scene), name, merge)
+        history.commit(framed(scene.following(history.scene)), name, merge)
         self._settle()
 
     def edit(self, name: str, change: Callable[[Scene], Scene], merge: bool = False) -> None:
@@ -200,6 +205,15 @@ class Document(QObject):
 
         same_fit, self._requested = fit_key(scene) == self._requested, fit_key(scene)
         self.fitter.submit(job, math.inf if same_fit else self.patience)
+        self._stale.start()
+
+    @Slot()
+    def _drop_stale_result(self) -> None:
+        outdated = self.result is None or fit_key(self.result.scene) != self._requested
+        if outdated and not self.fitter.idle and not self.in_gesture:
+            self._comparer.abandon()
+            self.result, self.summary, self.others = None, Summary(status="Fitting…"), ()
+            self.result_dropped.emit()
 
     @property
     def patience(self) -> float:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import uuid
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QByteArray, QMimeData, QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QMimeData, QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from linviz.analysis.numbers import counted
@@ -20,23 +19,23 @@ from linviz.data.roles import looks_like_classes
 from linviz.data.writing import as_tsv
 from linviz.gui.document import Document
 from linviz.gui.files import Files
+from linviz.gui.panels.table import DataTable
 from linviz.gui.tasks import run_task
 from linviz.gui.widgets import as_typed
 from linviz.scene import edits
 from linviz.scene.scene import Scene
 from linviz.solver import Settings
 
-_OUR_COPY = "application/x-linviz-points"
 _DUPLICATE_OFFSET = 0.03  # of the view
 
 
 class Editing(QObject):
     told = Signal(str)
 
-    def __init__(self, window: QWidget, document: Document, files: Files) -> None:
+    def __init__(self, window: QWidget, document: Document, files: Files, table: DataTable) -> None:
         super().__init__(window)
-        self._window, self._document, self._files = window, document, files
-        self._copied: tuple[str, Dataset] | None = None
+        self._window, self._document, self._files, self._table = window, document, files, table
+        self._copied: tuple[int, Dataset] | None = None
 
     def select_all(self) -> None:
         self._document.select(np.arange(len(self._document.scene.data)))
@@ -75,15 +74,13 @@ class Editing(QObject):
 
     def copy(self) -> None:
         """The selection, or the whole table if there is none, as cells for a spreadsheet."""
-        data, rows = self._document.scene.data, self._document.selected
-        data = data.take(rows) if len(rows) else data
-        self._copied = uuid.uuid4().hex, data
-        contents = QMimeData()
-        contents.setText(
-            run_task(self._window, "Copying…", lambda _: as_tsv(data.columns), cancellable=False)
-        )
-        contents.setData(_OUR_COPY, QByteArray(self._copied[0].encode()))
-        QApplication.clipboard().setMimeData(contents)
+        rows = self._table.shown_order
+        if self._document.has_selection:
+            rows = rows[np.isin(rows, self._document.selected)]
+        data = Dataset.of(replace(c, values=c.values[rows]) for c in self._document.scene.data.columns)
+        text = run_task(self._window, "Copying…", lambda _: as_tsv(data.columns), cancellable=False)
+        self._copied = hash(text), data
+        QApplication.clipboard().setText(text)
         self.told.emit(f"Copied {counted(len(data), 'row')}.")
 
     def cut(self) -> None:
@@ -109,12 +106,13 @@ class Editing(QObject):
             self._take_text(contents.text())
 
     def _own_points(self, contents: QMimeData) -> Dataset | None:
-        if self._copied is None or contents.data(_OUR_COPY) != QByteArray(self._copied[0].encode()):
+        if self._copied is None or hash(contents.text()) != self._copied[0]:
             return None
         return self._copied[1] if self._copied[1].names == self._document.scene.data.names else None
 
     def _take_text(self, text: str) -> None:
-        document, count = self._document, len(self._document.scene.data)
+        document = self._document
+        count, width = len(document.scene.data), len(document.scene.data.columns)
         try:
             column = run_task(self._window, "Reading…", lambda _: read_vector(text, count), cancellable=False)
         except DataError:
@@ -122,7 +120,11 @@ class Editing(QObject):
         if column is None or not count:
             self._files.open_text(text)
         else:
+            if len(column.values) == count:
+                column = replace(column, values=column.values[np.argsort(self._table.shown_order)])
             document.edit_points("Paste column", lambda scene: _with_pasted_column(scene, column))
+            if len(document.scene.data.columns) > width:
+                self.told.emit(f"Added the column “{document.scene.data.names[-1]}”.")
 
     def fill_relabel_menu(self, menu: QMenu) -> None:
         menu.clear()
@@ -140,9 +142,12 @@ class Editing(QObject):
 
 
 def _with_pasted_column(scene: Scene, column: Column) -> Scene:
-    """A column of classes goes into use at once where the points have none."""
+    """A column of classes goes into use at once."""
     scene = edits.add_column(scene, column)
-    if scene.roles.label is not None or not looks_like_classes(column):
+    if not looks_like_classes(column):
+        return scene
+    count = len(column.as_classes().labels or ())
+    if count > max(2, len(scene.data) / 2) and column.is_numeric:  # more likely a measurement
         return scene
     scene = edits.with_roles(scene, replace(scene.roles, label=scene.data.names[-1]))
     return scene if scene.model.classifies else scene.solving(model=Settings().model)

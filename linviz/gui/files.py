@@ -14,15 +14,11 @@ from linviz.data.errors import DataError
 from linviz.data.reading import (
     TABLE_SUFFIXES,
     AmbiguousTable,
-    ReadOptions,
-    Table,
-    read_table,
-    read_text,
-    sheets_of,
 )
+from linviz.data.source import Source
 from linviz.gui.dialogs.messages import Button, ask, complain, show_dialog
 from linviz.gui.dialogs.paths import ask_to_open, ask_to_write
-from linviz.gui.dialogs.preview import PREVIEW_ROWS, PreviewDialog
+from linviz.gui.dialogs.preview import PreviewDialog
 from linviz.gui.document import Document
 from linviz.gui.places import remember_file
 from linviz.gui.recovery import Copy, Recovery, orphans
@@ -34,8 +30,6 @@ from linviz.scene.starts import Blank, blank, from_table
 from linviz.scene.work import Work
 
 Then = Callable[[], object]
-# Reads a table with some options, either whole or only its first rows.
-Reader = Callable[[ReadOptions, Watch, int | None], Table]
 
 
 class Files(QObject):
@@ -61,7 +55,7 @@ class Files(QObject):
     def open(self, path: Path, asking: bool = True) -> bool:
         """Whether the file was read. Without `asking`, unsaved work is set aside for recovery."""
         if not is_project(path):
-            return self._open_table(path.stem, partial(read_table, path), path, ReadOptions(), asking)
+            return self._open_table(Source(path.absolute()), asking)
         try:
             project = run_task(self._window, f"Opening {path.name}…", lambda _: load_project(path), False)
         except DataError as error:
@@ -72,54 +66,45 @@ class Files(QObject):
         return True
 
     def open_text(self, text: str) -> None:
-        self._open_table(
-            "Pasted table", lambda options, *_: read_text(text, options), None, ReadOptions(), True
-        )
+        self._open_table(Source(text))
 
     def read_again(self) -> None:
-        if path := self._document.work.source:
-            self._preview(path.stem, partial(read_table, path), path)
+        if source := self._document.work.source:
+            self._preview(source)
 
-    def _open_table(
-        self, name: str, read: Reader, path: Path | None, options: ReadOptions, asking: bool
-    ) -> bool:
+    def _open_table(self, source: Source, asking: bool = True) -> bool:
         def job(watch: Watch) -> Work | None:
-            table = read(options, watch, None)
-            if asking and len(table.sheets) > 1 and options.sheet is None:
+            table = source.read(watch)
+            if asking and len(table.sheets) > 1 and source.options.sheet is None:
                 return None
-            return Work.of_scene(from_table(table), name)
+            return Work.of_scene(from_table(table), Path(source.name).stem)
 
         try:
-            work = run_task(self._window, f"Opening {name}…", job)
+            work = run_task(self._window, f"Opening {source.name}…", job)
         except AmbiguousTable as error:
-            self._preview(name, read, path, str(error))
+            self._preview(source, str(error))
         except DataError as error:
-            text = f"“{path.name if path else name}” could not be opened.\n\n{error}"
-            box = ask(self._window, text, {Button.Open: lambda: self._preview(name, read, path)})
+            text = f"“{source.name}” could not be opened.\n\n{error}"
+            box = ask(self._window, text, {Button.Open: lambda: self._preview(source)})
             box.button(Button.Open).setText("Reading options…")
         except Cancelled:
             pass
         else:
             if work is None:
-                self._preview(name, read, path)
+                self._preview(source)
                 return False
-            work.source = path and path.absolute()
-            if path is None:
+            work.source = source
+            if source.path is None:
                 work.saved_state = None  # it exists nowhere else
             else:
-                remember_file(path)
+                remember_file(source.path)
             self.begin(work, asking)
             return True
         return False
 
-    def _preview(self, name: str, read: Reader, path: Path | None, problem: str = "") -> None:
-        def first_rows(options: ReadOptions) -> Table:
-            return run_task(
-                self._window, f"Reading {name}…", lambda watch: read(options, watch, PREVIEW_ROWS), False
-            )
-
-        dialog = PreviewDialog(self._window, name, first_rows, sheets_of(path) if path else (), problem)
-        dialog.chosen.connect(lambda options: self._open_table(name, read, path, options, asking=True))
+    def _preview(self, source: Source, problem: str = "") -> None:
+        dialog = PreviewDialog(self._window, source, problem)
+        dialog.chosen.connect(self._open_table)
         show_dialog(dialog)
 
     def begin(self, work: Work, asking: bool = True, then: Then = lambda: None) -> None:
@@ -167,11 +152,14 @@ class Files(QObject):
         ask_to_write(self._window, "Save", work.name + SUFFIX, {SUFFIX: "linviz project"}, save)
 
     def save_to(self, path: Path, work: Work, then: Then = lambda: None) -> None:
-        project, state = work.project(), work.state
+        if self._document.in_gesture:  # what is saved must not be taken back by Esc
+            self._document.commit(self._document.scene, "Edit")
+        project = work.project()
         if attempt(
             self._window, f"Saving {path.name}…", lambda _: save_project(project, path), cancellable=False
         ):
-            work.path, work.name, work.saved_state = path, path.stem, state
+            work.path, work.name = path, path.stem
+            work.saved_state = work.state
             remember_file(path)
             self._document.committed.emit()
             self.told.emit(f"Saved {path.name}.")

@@ -140,7 +140,7 @@ def _data(window: MainWindow, menu: QMenu) -> None:
     again = add(menu, "&Reading options…", window.files.read_again)
     bind.follow(lambda _: document.work.source is not None, again.setEnabled)
     adjust = add(menu, "Adjust &generated points…", window.adjust_generator, ["G"])
-    bind.follow(lambda scene: scene.recipe is not None, adjust.setEnabled)
+    bind.follow(lambda scene: scene.recipe is not None and not scene.locked, adjust.setEnabled)
     menu.addSeparator()
     another = add(menu, "&Add a class", classes.add_class)
     bind.follow(lambda scene: len(scene.classes) < MAX_CLASSES, another.setEnabled)

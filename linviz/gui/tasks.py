@@ -49,7 +49,7 @@ def run_task(parent: QWidget, title: str, job: Callable[[Watch], T], cancellable
             pulse.stop()
             dialog.hide()
             dialog.deleteLater()
-    if not flight.wanted and future.exception() is not None:
+    if not flight.wanted:
         raise Cancelled
     return future.result()
 

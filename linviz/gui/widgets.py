@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import html
-import math
 from collections.abc import Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPalette, QValidator, QWheelEvent
+from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QPainter, QPalette, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QScrollArea,
     QSizePolicy,
     QSlider,
@@ -25,6 +25,9 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+from linviz.data.cells import parse_cell
+from linviz.data.errors import DataError
 
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QLayout)
@@ -64,6 +67,15 @@ def flush(layout: L, spacing: int = 0) -> L:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
     return layout
+
+
+def finish_typing(window: QWidget) -> None:
+    """Take what is half typed in a cell or a number box, as Enter would."""
+    typing = window.focusWidget()
+    if isinstance(typing, NumberBox):
+        typing.interpretText()
+    elif isinstance(typing, QLineEdit):
+        typing.clearFocus()
 
 
 def row(*widgets: QWidget) -> QWidget:
@@ -166,26 +178,30 @@ class NumberBox(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
         return f"{value:.0f}" if self._whole else f"{value + 0.0:.{self._digits}g}"
 
-    def _parsed(self, text: str) -> float:
-        # In a count, a comma can only group thousands.
-        digits = text.replace(",", "" if self._whole else ".").replace("−", "-").replace(" ", "")
+    def _parsed(self, text: str) -> float | None:
+        """None for what is no number, out of range, or ambiguous: the box then goes back to its value."""
+        if text == self.textFromValue(self.value()):
+            return self.value()  # leaving the box must not round what it holds
         try:
-            return float(digits)
-        except ValueError:
-            return math.nan
+            number = parse_cell(text.replace(",", "") if self._whole else text)
+        except DataError:
+            return None
+        return number if self.minimum() <= number <= self.maximum() else None
 
     def valueFromText(self, text: str) -> float:
-        if text == self.textFromValue(self.value()) or math.isnan(self._parsed(text)):
-            return self.value()  # leaving the box must not round what it holds
-        return min(max(self._parsed(text), self.minimum()), self.maximum())
+        number = self._parsed(text)
+        return self.value() if number is None else number
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        state = (
-            QValidator.State.Acceptable
-            if math.isfinite(self._parsed(text))
-            else QValidator.State.Intermediate
-        )
-        return state, text, position
+        states = QValidator.State
+        return states.Intermediate if self._parsed(text) is None else states.Acceptable, text, position
+
+    def event(self, event: QEvent) -> bool:
+        keys = QKeySequence.StandardKey
+        if isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+            event.ignore()  # these belong to the scene, not to a few typed digits
+            return False
+        return super().event(event)
 
     def stepBy(self, steps: int) -> None:
         self.setValue(float(f"{self.value() + steps * self.singleStep():.12g}"))

@@ -44,7 +44,7 @@ from linviz.gui.panels.table import DataTable
 from linviz.gui.places import preferences
 from linviz.gui.toolbar import ToolBar
 from linviz.gui.views import Views
-from linviz.gui.widgets import ems, flush
+from linviz.gui.widgets import ems, finish_typing, flush
 from linviz.gui.worker import share_the_processor
 from linviz.scene.starts import generated
 from linviz.scene.work import Work
@@ -63,12 +63,12 @@ class MainWindow(QMainWindow):
         self.document = document = Document(self)
         self.commands = Commands(self, self.appearance)
         self.files, self.exports = Files(self, document), Exports(self, document)
-        self.editing = Editing(self, document, self.files)
         self.canvas = PlaneCanvas(document, self.appearance)
         self.classes = ClassBar(document, self.appearance)
         self.controls = ControlsPanel(document, self.appearance)
         self.results = ResultsPanel(document, self.appearance)
         self.table = DataTable(document, self.appearance)
+        self.editing = Editing(self, document, self.files, self.table)
         self.views = Views(self, document, self.appearance, self.exports)
         self.lessons = Lessons(self, document, self.appearance, self.files)
         self.status = StatusBar(document, self.canvas)
@@ -119,7 +119,6 @@ class MainWindow(QMainWindow):
         for source in (self.files, self.exports, self.editing):
             source.told.connect(self.status.tell)
         self.files.recovery.failed.connect(self.status.warn)
-        self.status.fit_is_slow.connect(canvas.present_within)
         self.appearance.changed.connect(self.toolbar.fit_words)
         self.controls.columns.reading_options_wanted.connect(self.files.read_again)
         self.controls.my_line.removed.connect(lambda: canvas.use_tool("point"))
@@ -243,6 +242,7 @@ class MainWindow(QMainWindow):
         self.editing.take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing(self)
         works = list(filter(None, (self.document.lesson, self.document.own)))
         if not self._may_close and any(work.modified for work in works):
             event.ignore()

@@ -45,8 +45,8 @@ class PlanePlot(Plot[PlaneState]):
             wide, high = np.divide(limits.size, self.size).tolist()
             equal = limits.zoomed(limits.centre, (max(1, high / wide), max(1, wide / high)))
             limits = equal if equal.drawable else limits
-        if scene.roles.y is not None:
-            return Frame(limits, scene.roles.x, scene.roles.y)
+        if scene.roles.y is not None or scene.regresses_class_numbers:
+            return Frame(limits, scene.roles.x, scene.roles.y or scene.target or "")
         result = data.result
         if result is None or result.shown is None or not scene.model.classifies:
             return Frame(limits, scene.roles.x, scene.roles.label or "", y_ticks=((0, "0"), (1, "1")))

@@ -52,11 +52,8 @@ def rename_class(scene: Scene, code: int, name: str) -> Scene:
     positive = name if scene.settings.positive == old else scene.settings.positive
     if positive is None and len(names) == 2 and renamed.classes[-1] != names[-1]:
         positive = names[-1]  # a new name must not turn the fit around
-    # Least squares may take its targets from the names, and then the old threshold is on another scale.
-    keeps_scale = "targets" not in scene.model.options
-    threshold = scene.threshold if keeps_scale else None
     pins = tuple(replace(p, outcomes=tuple(name if o == old else o for o in p.outcomes)) for p in scene.pins)
-    return replace(renamed.solving(positive=positive), looks=looks, threshold=threshold, pins=pins)
+    return replace(renamed.solving(positive=positive), looks=looks, threshold=scene.threshold, pins=pins)
 
 
 def recolour_class(scene: Scene, code: int, colour: str) -> Scene:

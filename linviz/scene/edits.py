@@ -58,7 +58,7 @@ def append_table(scene: Scene, table: Dataset) -> Scene:
         code = {label: place for place, label in enumerate(both.labels or ())}
         cells[added.name] = np.array([*(code[label] for label in added.labels or ()), NO_LABEL])[added.values]
         data = data.with_column(replace(column, values=both.values, labels=both.labels))
-    return replace(scene, data=data.with_rows(len(table), cells))
+    return replace(scene, data=data.with_rows(len(table), cells), looks=scene.class_looks)
 
 
 def clear_points(scene: Scene) -> Scene:
@@ -79,7 +79,8 @@ def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
         value = (column.labels or ()).index(text)
         if name == scene.roles.label:
             check_class_count(column)
-    return replace(scene, data=scene.data.with_column(column).with_cells(np.array([row]), {name: value}))
+    data = scene.data.with_column(column).with_cells(np.array([row]), {name: value})
+    return replace(scene, data=data, looks=scene.class_looks)  # a new class may sort before the others
 
 
 def add_column(scene: Scene, column: Column) -> Scene:

@@ -5,13 +5,19 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.scene.display import LARGEST_LIMIT, Limits, Span
 from linviz.scene.scene import Scene
+from linviz.solver import class_number
 
 HEIGHT_SPAN = (-0.2, 1.2)
 _MARGIN = 0.07
 
 
 def class_heights(scene: Scene) -> Floats:
-    """From 0 to 1 for each class, and NaN for one that has no points and so no part in the fit."""
+    """From 0 to 1 for each class, and NaN for one that has no points and so no part in the fit.
+
+    A regression on classes that are numbers takes those numbers.
+    """
+    if scene.regresses_class_numbers:
+        return np.array([class_number(name) for name in scene.classes], dtype=float)
     codes = np.flatnonzero(scene.class_counts)
     if len(codes) < 2:
         codes = np.arange(len(scene.classes))
@@ -55,7 +61,8 @@ def span_around(values: Floats, margin: float = _MARGIN) -> Span:
 
 def limits_around_data(scene: Scene) -> Limits:
     x, y = positions(scene)
-    return Limits(span_around(x), HEIGHT_SPAN if scene.roles.y is None else span_around(y))
+    on_heights = scene.roles.y is None and not scene.regresses_class_numbers
+    return Limits(span_around(x), HEIGHT_SPAN if on_heights else span_around(y))
 
 
 def framed(scene: Scene) -> Scene:

@@ -12,7 +12,7 @@ from linviz.arrays import Ints
 from linviz.data.dataset import NO_LABEL, Dataset
 from linviz.data.generators import Recipe
 from linviz.scene.display import COLOURS, SHAPES, Display, Look
-from linviz.solver import MODELS, Model, Settings
+from linviz.solver import MODELS, Model, Settings, class_number
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,12 @@ class Scene:
         return () if self.roles.label is None else self.data[self.roles.label].labels or ()
 
     @property
+    def regresses_class_numbers(self) -> bool:
+        """Whether a regression has no y but a class column of numbers, other than just 0 and 1."""
+        numbers = set() if self.model.classifies or self.roles.y else set(map(class_number, self.classes))
+        return None not in numbers and not numbers <= {0, 1}
+
+    @property
     def codes(self) -> Ints:
         """Each row's position in `classes`."""
         if self.roles.label is None:
@@ -134,3 +140,18 @@ class Scene:
             threshold=self.threshold if same_scale else None,
             my_line=self.my_line if same_kind else None,
         )
+
+    def following(self, last: Scene) -> Scene:
+        """This scene as the one after `last`, without a threshold or limits that were on another scale."""
+        scene = self
+        if self.threshold is not None and self.threshold == last.threshold and self._levels != last._levels:
+            scene = replace(scene, threshold=None)
+        if self.regresses_class_numbers != last.regresses_class_numbers:
+            scene = scene.showing(limits=None)
+        return scene
+
+    @property
+    def _levels(self) -> tuple[float, float] | None:
+        """Least squares may take its targets from the names of the classes that have points."""
+        present = tuple(name for name, count in zip(self.classes, self.class_counts, strict=True) if count)
+        return self.model.coding(present if len(present) > 1 else self.classes, self.settings).levels

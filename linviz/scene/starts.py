@@ -1,6 +1,7 @@
 """The Scenes that work starts from: an empty plane, a table, generated points."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -13,7 +14,7 @@ from linviz.scene.display import Display, Limits
 from linviz.scene.edits import with_roles
 from linviz.scene.heights import HEIGHT_SPAN
 from linviz.scene.scene import Roles, Scene
-from linviz.solver import MODELS, Settings
+from linviz.solver import MODELS, Settings, class_number
 
 Blank = Literal["two features", "one feature", "regression"]
 
@@ -56,10 +57,14 @@ def declared_classes(table: Table) -> str | None:
 
 def from_table(table: Table) -> Scene:
     """Classify where a column looks like classes, and otherwise regress."""
-    try:
-        return using(unassigned(table, Settings()), target=declared_classes(table))
-    except DataError:
-        return using(unassigned(table, REGRESSION))
+    with suppress(DataError):
+        scene = using(unassigned(table, Settings()), target=declared_classes(table))
+        count, rows = len(scene.classes), len(scene.data)
+        # In a short table any column of whole numbers has few values; classes also repeat.
+        seldom_repeats = count == rows or count > max(2, rows / 3)
+        if not (seldom_repeats and None not in map(class_number, scene.classes)):
+            return scene
+    return using(unassigned(table, REGRESSION))
 
 
 def generated(recipe: Recipe, like: Scene) -> Scene:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from linviz.data.source import Source
 from linviz.scene.heights import framed
 from linviz.scene.history import History
 from linviz.scene.project import Project, Step
@@ -33,7 +34,7 @@ class Work:
     def __init__(self, project: Project, name: str = "Untitled", path: Path | None = None) -> None:
         self.name = name
         self.path = path  # where Save writes; never a table
-        self.source: Path | None = None  # the table it was read from
+        self.source: Source | None = None  # of a table
         self.title = project.title or ("Lesson" if project.is_lesson else "")
         self.pages = [Page.of(step) for step in project.steps]
         self.index = 0
@@ -53,8 +54,12 @@ class Work:
 
     @property
     def state(self) -> object:
-        """Equal at two moments if there is nothing new to save between them."""
-        return self.title, [(p.step if self.is_lesson else None, p.history.version) for p in self.pages]
+        """Equal at two moments if there is nothing new to save between them.
+
+        What is in view counts only once there is a file: looking around in a table is not yet work.
+        """
+        pages = [(p.step if self.is_lesson else None, p.history.version) for p in self.pages]
+        return self.title, pages, self.path and [page.history.scene.display for page in self.pages]
 
     @property
     def modified(self) -> bool:

@@ -11,7 +11,6 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QProgressDialog
 
-from linviz.gui import files
 from linviz.gui.dialogs.preview import PreviewDialog
 from linviz.gui.hand import Hand
 from linviz.gui.places import recent_files
@@ -19,7 +18,7 @@ from linviz.gui.recovery import INTERVAL, orphans
 from linviz.scene.class_edits import rename_class
 from linviz.scene.project_file import load_project
 from tests.gui.looking import answer, control, dialog, pick, words
-from tests.scenes import blobs, contents
+from tests.scenes import blobs, contents, scene_of
 
 Button = QMessageBox.StandardButton
 TABLE = "height,weight,age,sex\n160,55,30,f\n170,60,NA,f\n175,80,41,m\n168,75,25,m\n172,66,52,f\n"
@@ -75,7 +74,7 @@ def test_a_slow_open_can_be_cancelled(window, hand, table_file, monkeypatch):
         while True:
             watch(0.5)
 
-    monkeypatch.setattr(files, "read_table", endless)
+    monkeypatch.setattr("linviz.data.source.read_table", endless)
     scene, finger = window.document.scene, QTimer(interval=1)
     finger.timeout.connect(lambda: (box := dialog(window, QProgressDialog)) and box.close())
     finger.start()
@@ -276,3 +275,37 @@ def test_users_text_stays_text(window, show, tmp_path, name):
     assert rows[0][:4] == ["u", "v", "kind", "predicted"]
     assert rows[2][2].lstrip("'") == name
     assert not rows[2][2].startswith("=")
+
+
+def test_a_short_table_of_whole_numbers_is_no_set_of_classes(window):
+    paste(window, "X = [1,2;3,4];")
+    assert window.document.result.fit.model.name == "regression"
+    paste(window, "g = [1,2];")
+    assert (window.document.scene.target, len(window.document.scene.features)) == ("g", 2)
+
+
+def test_a_pasted_column_follows_the_sorted_table_and_may_have_decimal_commas(window, show):
+    show(scene_of([1, 3, 2], [1, 2, 3], "ABA").showing(table=True))
+    window.table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.DescendingOrder)
+    paste(window, "30,5\n20,25\n10,5\n")
+    assert window.document.scene.data.columns[-1].values.tolist() == [10.5, 30.5, 20.25]
+
+
+def test_keys_type_in_a_cell_and_save_takes_what_is_half_typed(qtbot, window, show, tmp_path):
+    show(blobs(4).showing(table=True))
+    window.files.save_to(tmp_path / "a.linviz", window.document.work)
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    window.table.setFocus()
+    window.table.setCurrentIndex(window.table.columns.index(0, 0))
+    for key in "-5":
+        qtbot.keyClick(window.focusWidget(), key)
+    window.commands["Save"].trigger()
+    assert load_project(tmp_path / "a.linviz").steps[0].scene.data["u"].values[0] == -5
+
+
+def test_in_a_saved_project_the_view_is_work_too(window, show, tmp_path):
+    show(blobs())
+    window.files.save_to(tmp_path / "a.linviz", window.document.work)
+    control(window, "Signed distances").click()
+    assert window.isWindowModified()

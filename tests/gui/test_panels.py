@@ -18,7 +18,7 @@ from linviz.gui.hand import Hand
 from linviz.gui.widgets import NumberBox
 from linviz.scene.samples import SAMPLES
 from tests.gui.looking import control, dialog, pick, pixels, words
-from tests.scenes import blobs, sample
+from tests.scenes import blobs, sample, scene_of
 
 
 def visible_names(window):
@@ -56,7 +56,9 @@ def test_the_loss_is_summed_or_mean_as_chosen(window, hand, show):
     assert "mean log loss" in words(window.results)
 
 
-@pytest.mark.parametrize(("typed", "value"), [("1e-9", 1e-9), ("0,25", 0.25), ("−3", -3), ("abc", 7)])
+@pytest.mark.parametrize(
+    ("typed", "value"), [("1e-9", 1e-9), ("0,25", 0.25), ("−3", -3), ("abc", 7), ("1e200", 7)]
+)
 def test_numbers_are_taken_as_people_type_them(qtbot, typed, value):
     box = NumberBox()
     qtbot.addWidget(box)
@@ -179,3 +181,33 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_is_kept(qtbot, win
     window.files.recovery.wait()
     assert "oops" in (home / "linviz.log").read_text()
     assert len(list(home.glob("recovery/*.linviz"))) == 1
+
+
+def test_regression_on_a_class_column_of_numbers_fits_those_numbers(window, hand, show):
+    show(scene_of([1, 2, 3, 4], None, "1159"))
+    pick(window, "Model", "regression")
+    hand.settle()
+    assert window.document.result.fit.weights == pytest.approx([2.8])
+    assert window.canvas.figure.axes[0].get_ylim()[1] > 9
+
+
+def test_the_threshold_is_reset_when_the_classes_change_the_targets(window, show):
+    show(sample("Fifteen points"))
+    window.classes.add_class()
+    assert window.document.scene.threshold == 1.6
+    window.document.select(np.flatnonzero(window.document.scene.codes == 0))
+    window.editing.relabel(2)
+    assert window.document.scene.threshold is None
+
+
+def test_undo_reaches_the_scene_from_a_number_box(qtbot, window, show):
+    show(blobs())
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    box = control(window, "Threshold")
+    box.setFocus()
+    box.selectAll()
+    qtbot.keyClicks(box, "0.9\r")
+    assert window.document.scene.threshold == 0.9
+    qtbot.keyClick(box, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert window.document.scene.threshold is None

@@ -10,7 +10,6 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal, Slot
 from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QWheelEvent
 
 from linviz.analysis.my_line import first_line
-from linviz.analysis.result import fit_key
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.keyboard import Keyboard
@@ -23,7 +22,6 @@ from linviz.plots.plane_state import Marks, PlaneState
 
 # A result that comes within this many milliseconds shares a frame with the point that caused it.
 _WAIT_FOR_RESULT = 12
-_STALE_AFTER = 0.15  # seconds for which the last line may stand in for one that is being fitted
 _ZOOM_PER_NOTCH = 0.85
 
 
@@ -47,6 +45,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self.mpl_connect("button_release_event", self._on_release)
         document.scene_changed.connect(self._on_scene)
         document.work_changed.connect(self._on_work)
+        document.result_dropped.connect(self._refresh)
         document.others_changed.connect(self.present_within)
         document.selection_changed.connect(self._refresh)
         self.update_plot()
@@ -80,11 +79,8 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
 
     def update_plot(self) -> None:
         document, tool, pointer = self.document, TOOLS[self.tool], self._pointer
-        scene, result, flight = document.scene, document.current_result, document.fitter.flight
-        waiting_long = flight is not None and flight.age > _STALE_AFTER and not document.in_gesture
-        if result is not None and waiting_long and fit_key(result.scene) != fit_key(scene):
-            result = None
-        result = result if scene.fits_plane else None  # a frame may fall due while the plane is hidden
+        scene = document.scene
+        result = document.current_result if scene.fits_plane else None
         ring = (
             (pointer.place[0], pointer.place[1], tool.radius) if tool.radius and pointer is not None else None
         )

@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import MouseButton, MouseEvent
+from PySide6.QtCore import Qt
 
 from linviz.arrays import Floats, Ints
 from linviz.plots.plot import Plot
 
 GRAB_POINT = 6.5  # typographic points
 GRAB_LINE = 4.0
+_ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,8 @@ class Pointer:
             point=point,
             inside=bool(((share >= 0) & (share <= 1)).all()),
             button=event.button if isinstance(event.button, MouseButton) else None,
-            adding=not {"shift", "ctrl", "cmd"}.isdisjoint(event.modifiers),
+            # From Qt's event: matplotlib asks the application, whose idea of the keys can lag.
+            adding=event.guiEvent is not None and bool(event.guiEvent.modifiers() & _ADDING),
         )
 
     def travelled_from(self, start: Pointer) -> float:

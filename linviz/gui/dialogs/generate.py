@@ -41,7 +41,10 @@ class GeneratorDialog(QDialog):
         buttons.button(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
         buttons.rejected.connect(self.close)
         form.addRow(buttons)
-        bind.follow(lambda scene: scene.recipe and scene.recipe.name, lambda now: now == name or self.close())
+        bind.follow(
+            lambda scene: not scene.locked and scene.recipe and scene.recipe.name,
+            lambda now: now == name or self.close(),
+        )
 
     def _control(self, bind: Bindings, parameter: Parameter) -> QWidget:
         get, put = partial(_value, parameter), partial(self._with_value, parameter)

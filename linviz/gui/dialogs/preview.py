@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QTableView, QVBoxLayout, QWidget
@@ -11,44 +11,43 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QTableView
 from linviz.analysis.summary import short
 from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions, Table
+from linviz.data.source import Source
+from linviz.data.table import ENCODINGS
 from linviz.gui.panels.table import plain_table
 from linviz.gui.panels.table_model import ColumnsModel
+from linviz.gui.tasks import run_task
 from linviz.gui.widgets import MUTED, WARNING, Choice, Label, described, ems
 
-PREVIEW_ROWS = 200
-_CHOICES: dict[str, tuple[str, dict[object, str]]] = {
+_ROWS = 200
+_CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "sheet": ("Sheet", {}),
     "separator": ("Separator", {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"}),
     "decimal": ("Decimal mark", {".": "Point (1.5)", ",": "Comma (1,5)"}),
-    "header": ("First row", {True: "Names the columns", False: "Is data"}),
+    "header": ("First row", {True: "Names", False: "Data"}),
+    "encoding": ("Encoding", {**ENCODINGS}),
 }
 
 
 class PreviewDialog(QDialog):
-    chosen = Signal(object)  # ReadOptions
+    chosen = Signal(object)  # the Source, with the user's options
 
-    def __init__(
-        self,
-        parent: QWidget,
-        name: str,
-        read: Callable[[ReadOptions], Table],
-        sheets: Sequence[str],
-        problem: str,
-    ) -> None:
-        """`read` gives the first rows. `problem` is what reading all of them ran into."""
+    def __init__(self, parent: QWidget, source: Source, problem: str = "") -> None:
+        """`problem` is what reading all of the rows ran into."""
         super().__init__(parent)
-        self.setWindowTitle(f"Read {name}")
-        self.resize(ems(58), ems(36))
-        self._read, self._problem = read, problem
+        self.setWindowTitle(f"Read {source.name}")
+        self.resize(ems(66), ems(36))
+        self._source, self._problem = source, problem
         self.choices: dict[str, Choice] = {}
-        self._captions: dict[str, Label] = {}
-        options = QHBoxLayout()
-        for field, (caption, items) in _CHOICES.items():
-            choice = Choice([(None, "Automatic"), *items.items()])
+        sheets, options = source.sheets(), QHBoxLayout()
+        fields = ("sheet", "header") if sheets else ("separator", "decimal", "header", "encoding")
+        for field in fields if source.path else fields[:-1]:
+            caption, items = _CHOICES[field]
+            choice = self.choices[field] = Choice()
+            offered = [(None, "Automatic"), *items.items()] if items else [(s, short(s, 40)) for s in sheets]
+            choice.offer(offered, getattr(source.options, field))
             described(choice, caption, f"Overrule the {caption.lower()} that linviz would choose.")
             choice.currentIndexChanged.connect(self._show)
-            self.choices[field], self._captions[field] = choice, Label(caption, wrap=False)
-            options.addWidget(self._captions[field])
+            options.addWidget(Label(caption, wrap=False))
             options.addWidget(choice, 1)
         self.columns, self.message = ColumnsModel(self), Label()
         view = described(
@@ -61,29 +60,24 @@ class PreviewDialog(QDialog):
         )
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
-        self.accepted.connect(lambda: self.chosen.emit(self._options()))
+        self.accepted.connect(lambda: self.chosen.emit(self._chosen()))
         layout = QVBoxLayout(self)
         layout.addLayout(options)
         for widget in (view, self.message, self._buttons):
             layout.addWidget(widget)
-        self.choices["sheet"].offer([(name, short(name, 40)) for name in sheets])
-        for field in ("separator", "decimal") if sheets else ("sheet",):
-            self.choices[field].hide()
-            self._captions[field].hide()
-        self._first_options = self._options()
+        self._first = self._chosen()
         self._show()
 
-    def _options(self) -> ReadOptions:
-        return replace(
-            ReadOptions(), **{field: choice.currentData() for field, choice in self.choices.items()}
-        )
+    def _chosen(self) -> Source:
+        options = ReadOptions(**{field: choice.currentData() for field, choice in self.choices.items()})
+        return replace(self._source, options=options)
 
     @Slot()
     def _show(self) -> None:
-        options = self._options()
-        problem = self._problem if options == self._first_options else ""
+        source = self._chosen()
+        problem = self._problem if source == self._first else ""
         try:
-            table = self._read(options)
+            table = run_task(self, "Reading…", lambda watch: source.read(watch, _ROWS), cancellable=False)
         except DataError as error:
             self.columns.show(())
             problem = str(error)
@@ -97,10 +91,7 @@ class PreviewDialog(QDialog):
         self._buttons.button(QDialogButtonBox.StandardButton.Open).setEnabled(not problem)
 
     def _show_decisions(self, table: Table) -> None:
-
-        for field, (_, items) in _CHOICES.items():
-            if items and self.choices[field].currentIndex() == 0:
-                decided = items.get(getattr(table.options, field))
-                self.choices[field].setItemText(
-                    0, f"Automatic: {decided.lower()}" if decided else "Automatic"
-                )
+        for field, choice in self.choices.items():
+            if choice.currentData() is None:
+                decided = _CHOICES[field][1].get(getattr(table.options, field))
+                choice.setItemText(0, f"Auto: {decided.lower()}" if decided else "Automatic")

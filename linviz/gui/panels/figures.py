@@ -45,6 +45,7 @@ class KeyNumbers(QWidget):
         for widget in (self._equation, self._figures, self._status):
             layout.addWidget(widget)
         document.result_changed.connect(self._show)
+        document.result_dropped.connect(self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()

@@ -23,7 +23,7 @@ _OPTIMIZERS = {
 
 
 class OptionsSection(Section):
-    """Each row shows only while the model reads its option, and the section only while a row does."""
+    """Each row shows only while the model reads its option."""
 
     def __init__(self, document: Document, title: str, tip: str) -> None:
         super().__init__(title, tip)
@@ -90,6 +90,10 @@ class ShapeSection(OptionsSection):
         )
         tip = "The penalty adds (λ/2)‖w‖² to the summed loss, which pulls the weights towards zero."
         self.add_option("l2", "λ", bind.log_slider("Penalty λ", tip, setting("l2"), (-4, 4), zero=True))
+        stand_in = Label(tone=MUTED, scale=0.92)
+        self.add(stand_in)
+        stand_in.hide()
+        document.result_changed.connect(lambda: stand_in.say(document.summary.stand_in))
         tip = "The cost of a point inside the margin. A small C buys a wider margin with more of them."
         self.add_option("cost", "C", bind.log_slider("Cost C", tip, setting("cost"), (-3, 4)))
         tip = "Without an intercept b = 0, so the score is zero at the origin."

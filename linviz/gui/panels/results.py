@@ -48,7 +48,7 @@ class ResultsPanel(SidePanel):
         self.add(result, self._long_section, self._confusion_section)
 
         document.result_changed.connect(self._show)
-        document.work_changed.connect(self._show)
+        document.result_dropped.connect(self._show)
         appearance.changed.connect(self._show)
         appearance.changed.connect(self.updateGeometry)
         self._long_section.heading.toggled.connect(self._show)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QTimer, Signal, Slot
+from PySide6.QtCore import QTimer, Slot
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from linviz.analysis.numbers import number
@@ -20,8 +20,6 @@ _PULSE = 100
 
 
 class StatusBar(QStatusBar):
-    fit_is_slow = Signal()
-
     def __init__(self, document: Document, canvas: PlaneCanvas) -> None:
         super().__init__(sizeGripEnabled=False)
         self._document, self._canvas = document, canvas
@@ -113,7 +111,6 @@ class StatusBar(QStatusBar):
             self._pulse.stop()
         elif slow:
             self.progress.setValue(round(100 * flight.progress))
-            self.fit_is_slow.emit()
         if slow == self.progress.isHidden():
             self.progress.setVisible(slow)
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt, QTimer, Slot
-from PySide6.QtGui import QColor, QShowEvent
+from PySide6.QtCore import QEvent, QItemSelectionModel, QSignalBlocker, Qt, QTimer, Slot
+from PySide6.QtGui import QColor, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from linviz.analysis.cache import Latest
@@ -69,6 +69,20 @@ class DataTable(QTableView):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            command = Qt.KeyboardModifier.ControlModifier in event.modifiers()
+            if event.text().isprintable() and event.text() and not command and self.currentIndex().isValid():
+                event.accept()  # it starts typing in the cell, and is no one-key shortcut
+                return True
+        return super().event(event)
+
+    @property
+    def shown_order(self) -> Ints:
+        """The table's rows as the user sees them."""
+        count, order = len(self._document.scene.data), self.columns.order
+        return order if self.isVisible() and order is not None and len(order) == count else np.arange(count)
+
     def selectAll(self) -> None:
         self._document.select(np.arange(len(self._document.scene.data)))
 
@@ -97,8 +111,13 @@ class DataTable(QTableView):
             header.sortIndicatorSection(),
             header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder,
         )
+        waiting = (
+            0 <= place < len(columns)
+            and columns[place] in computed
+            and computed is not self._predictions.value
+        )
         # Rows keep their places while they are edited, as in a spreadsheet.
-        key = place, falling, self._document.work.page.history, len(scene.data), scene.roles
+        key = place, falling, self._document.work.page.history, len(scene.data), scene.roles, waiting
         order = self._order.get(
             key, lambda: _order(columns[place], falling) if 0 <= place < len(columns) else None
         )

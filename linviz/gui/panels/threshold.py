@@ -15,6 +15,7 @@ from linviz.scene.scene import Scene
 from linviz.scene.soundness import LARGEST_WEIGHT
 
 _NOTCHES = 200
+_NO_LINE = "It applies once there is a line."
 _TIP = (
     "A point is called positive when the model's output reaches this. It moves the boundary without a refit."
 )
@@ -38,6 +39,7 @@ class ThresholdSection(OptionsSection):
         self.bind.slide(self.slider, "Move threshold", self._slid)
         self.box.valueChanged.connect(self._typed)
         document.result_changed.connect(self._show)
+        document.result_dropped.connect(lambda: self._rule.setText(_NO_LINE))
 
     def _use_scale(self, scale: str | None) -> None:
         with QSignalBlocker(self.box), QSignalBlocker(self.slider):
@@ -64,7 +66,7 @@ class ThresholdSection(OptionsSection):
             return
         probability = scene.model.scale == "probability"
         self._controls.setEnabled(result.threshold is not None)
-        self._rule.setText(summary.rule or "It applies once there is a line.")
+        self._rule.setText(summary.rule or _NO_LINE)
         low, high = self._span = summary.threshold_span or ((0.0, 1.0) if probability else (-1.0, 1.0))
         default = None if result.shown is None else result.shown.default_threshold
         threshold = next(t for t in (scene.threshold, default, (low + high) / 2) if t is not None)

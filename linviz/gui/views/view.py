@@ -37,7 +37,7 @@ class View(QWidget, Generic[F]):
         self._timer.timeout.connect(self.look)
         self.worker.done.connect(self.take)
         document.result_changed.connect(self.refresh)
-        document.work_changed.connect(self._forget)
+        document.result_dropped.connect(self._forget)
 
     @property
     def idle(self) -> bool:

@@ -1,0 +1,29 @@
+"""Where a table came from, so that it can be read again in another way."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from linviz.data.reading import read_table, read_text, sheets_of
+from linviz.data.table import ReadOptions, Table, Watch
+
+
+@dataclass(frozen=True)
+class Source:
+    origin: Path | str  # a file, or pasted text
+    options: ReadOptions = field(default_factory=ReadOptions)  # those that the user chose
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin if isinstance(self.origin, Path) else None
+
+    @property
+    def name(self) -> str:
+        return "Pasted table" if self.path is None else self.path.name
+
+    def sheets(self) -> tuple[str, ...]:
+        return () if self.path is None else sheets_of(self.path)
+
+    def read(self, watch: Watch, max_rows: int | None = None) -> Table:
+        if isinstance(self.origin, Path):
+            return read_table(self.origin, self.options, watch, max_rows)
+        return read_text(self.origin, self.options)
