@@ -1,0 +1,245 @@
+"""A seeded user who tries every tool, control, menu and dialog in any order."""
+
+import random
+import re
+
+import numpy as np
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QColorDialog,
+    QComboBox,
+    QDialog,
+    QDoubleSpinBox,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QSlider,
+    QTabBar,
+    QWidget,
+)
+
+from linviz.analysis.result import Pipeline
+from linviz.gui.canvas.live_canvas import LiveCanvas
+from linviz.gui.hand import LEFT, MIDDLE, RIGHT, Hand
+from tests.gui.looking import pixels, words
+from tests.scenes import contents
+
+KEYS = [
+    getattr(Qt.Key, f"Key_{name}") for name in ("1", "2", "3", "Left", "Up", "Return", "Space", "N", "Escape")
+]
+NUMBERS = [0, 1, 2, 3, 5, 10, 0.5, 0.01, -1, 100, 1e-9, 1e9, -1e9]
+TEXTS = ["", " ", "x", "1", "A", "$a$", "<b>", "_x", "=1+1", 'it\'s "x"', "a" * 200, "1e9", "-3,5", "{0}%s"]
+PASTED = [
+    "X = [1,2;3,4;5,7;8,1];",
+    "g = [1,2,1,2];",
+    "t,y,k\n1700000000,1e-9,a\n1700000060,3e-9,b\n1700000120,,a\n1700000180,2e-9,b\n",
+    "a\tb\tc\td\n1\t1\t1\tx\n1\t2\t4\ty\n1\t3\t9\tz\n1\t4\t7\tx\n",
+    "only words here",
+]
+# Larger values are valid, but would have the user wait for minutes.
+MOST = {"Epochs": 200, "Points": 3000, "Points slider": 60}
+
+
+class RandomUser:
+    def __init__(self, window, folder, seed):
+        self.window, self.folder, self.hand = window, folder, Hand(window)
+        self.dice = random.Random(seed)
+        self.log = []
+        self._starts = {}
+
+    def act(self):
+        self._note_start()
+        if (box := QApplication.activeModalWidget()) is not None:
+            self._answer(box)
+        elif (menu := QApplication.activePopupWidget()) is not None:
+            self._choose_from(menu)
+        else:
+            moves = (
+                self._mouse,
+                self._control,
+                self._command,
+                self._key,
+                self._wheel,
+                self._cell,
+                self._resize,
+            )
+            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1))[0]()
+        QApplication.processEvents()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def _note_start(self):
+        history = self.window.document.work.page.history
+        self._starts = {history: self._starts.get(history)}
+        if history.undo_name is None:
+            self._starts[history] = contents(history.scene)
+
+    def _visible(self, kind, within=None):
+        return [w for w in (within or self.window).findChildren(kind) if w.isVisible() and w.isEnabled()]
+
+    def _spot(self, canvas):
+        scene = self.window.document.scene
+        if canvas is self.window.canvas and len(scene.data) and self.dice.random() < 0.4:
+            points, row = canvas.plot.data.points, self.dice.randrange(len(scene.data))
+            if row < len(points):
+                spot = self.hand.position((points.x[row], points.y[row]))
+                if 0 <= spot.x() < canvas.width() and 0 <= spot.y() < canvas.height():
+                    return spot
+        return QPointF(self.dice.uniform(0, canvas.width()), self.dice.uniform(0, canvas.height()))
+
+    def _canvas(self):
+        canvases = self._visible(LiveCanvas)
+        return self.dice.choice(
+            canvases + canvases.count(self.window.canvas) * [self.window.canvas] or [None]
+        )
+
+    def _mouse(self):
+        if (canvas := self._canvas()) is None:
+            return
+        hand, spot = Hand(self.window, canvas), self._spot(canvas)
+        button = self.dice.choices((LEFT, RIGHT, MIDDLE), (12, 6, 1))[0]
+        self.log.append(f"{button} on {canvas.accessibleName()} at {spot} with {self.window.canvas.tool}")
+        hand.move(spot)
+        hand.press(spot, button)
+        for _ in range(self.dice.choice((0, 0, 1, 3))):
+            spot += QPointF(self.dice.gauss(0, 40), self.dice.gauss(0, 40))
+            hand.move(spot)
+            if self.dice.random() < 0.04:  # a key or a shortcut, with the button still down
+                self.dice.choice((self._key, self._command))()
+        hand.release()
+
+    def _wheel(self):
+        if (canvas := self._canvas()) is not None:
+            self.log.append("wheel")
+            Hand(self.window, canvas).scroll(self._spot(canvas), self.dice.choice((-10, -1, 1, 3, 10)))
+
+    def _key(self):
+        if (canvas := self._canvas()) is not None:
+            self.log.append(key := self.dice.choice(KEYS))
+            QTest.keyClick(canvas, key)
+
+    def _resize(self):
+        self.log.append("resize")
+        self.window.resize(self.dice.randint(700, 1400), self.dice.randint(450, 900))
+
+    def _cell(self):
+        table = self.window.table
+        if table.isVisible() and table.columns.rowCount():
+            model = table.columns
+            cell = model.index(
+                self.dice.randrange(model.rowCount()), self.dice.randrange(model.columnCount())
+            )
+            self.log.append(f"cell {cell.row()}, {cell.column()}")
+            table.setCurrentIndex(cell)
+            if self.dice.random() < 0.3:
+                table.horizontalHeader().setSortIndicator(cell.column(), self.dice.choice(list(Qt.SortOrder)))
+            elif Qt.ItemFlag.ItemIsEditable in model.flags(cell):
+                model.setData(cell, self.dice.choice(TEXTS))
+
+    def _command(self):
+        actions = [
+            action for action in self.window.actions() if action.isEnabled() and action.text() != "&Quit"
+        ]
+        # Most commands replace the work, which would otherwise never grow.
+        action = self.dice.choices(actions, [4 if action.shortcuts() else 1 for action in actions])[0]
+        self.log.append(action.text())
+        if action.text() == "&Paste" and self.dice.random() < 0.6:
+            QApplication.clipboard().setText(self.dice.choice(PASTED))
+        if len(self.window.document.scene.data) < 5000 or action.text() not in ("&Paste", "Duplicate"):
+            action.trigger()
+
+    def _choose_from(self, menu):
+        actions = [action for action in menu.actions() if action.isEnabled() and action.text()]
+        menu.close()
+        if isinstance(menu, QMenu) and actions and (action := self.dice.choice(actions)).text() != "&Quit":
+            self.log.append(action.text())
+            action.trigger()
+
+    def _control(self, within=None):
+        kinds = (QComboBox, QDoubleSpinBox, QSlider, QAbstractButton, QTabBar, QLineEdit)
+        controls = [
+            w for w in self._visible(QWidget, within) if isinstance(w, kinds) and w.parent() is not None
+        ]
+        controls = [w for w in controls if not isinstance(w.parent(), QDoubleSpinBox)]
+        if not controls:
+            return
+        widget, dice = self.dice.choice(controls), self.dice
+        most = MOST.get(widget.accessibleName(), 1e9)
+        self.log.append(f"{type(widget).__name__} {widget.accessibleName()}")
+        if isinstance(widget, QComboBox | QTabBar):
+            widget.setCurrentIndex(dice.randrange(widget.count() or 1))
+        elif isinstance(widget, QDoubleSpinBox):
+            widget.setValue(min(most, dice.choice(NUMBERS)))
+        elif isinstance(widget, QSlider):
+            widget.setSliderDown(dice.random() < 0.5)
+            for _ in range(2):
+                widget.setValue(dice.randint(widget.minimum(), min(most, widget.maximum())))
+            widget.setSliderDown(False)
+        elif isinstance(widget, QLineEdit):
+            widget.setText(dice.choice(TEXTS))
+        elif hasattr(widget, "menu") and (menu := widget.menu()) is not None:
+            menu.popup(widget.mapToGlobal(widget.rect().center()))  # a click would wait for the menu to close
+        else:
+            widget.click()
+
+    def _answer(self, box):
+        self.log.append(f"in {type(box).__name__}")
+        if isinstance(box, QFileDialog):
+            self._choose_file(box)
+        elif isinstance(box, QMessageBox):
+            self.dice.choice(box.buttons()).click()
+        elif isinstance(box, QColorDialog) or self.dice.random() < 0.3:
+            self.dice.choice((box.accept, box.reject))()
+        else:
+            self._control(box)
+
+    def _choose_file(self, box):
+        opening = box.acceptMode() is QFileDialog.AcceptMode.AcceptOpen
+        names = sorted(path.name for path in self.folder.iterdir()) if opening else [f"file{len(self.log)}"]
+        if not names or self.dice.random() < 0.5:
+            box.reject()
+            return
+        box.setDirectory(str(self.folder))
+        box.findChild(QLineEdit, "fileNameEdit").setText(self.dice.choice(names))
+        box.accept()
+
+    def check(self):
+        """At rest, the window shows what a fresh fit and a fresh draw of its scene would."""
+        window, document = self.window, self.window.document
+        self.hand.settle()
+        result, fresh = document.result, Pipeline().run(document.scene, document.step)
+        assert result.scene == document.scene
+        assert result.status == fresh.status
+        assert not re.search(r"\b(nan|inf)\b", words(window))
+        if result.evaluation is not None and len(result.rows):
+            ours, theirs = (np.nan_to_num(r.evaluation.scored.scores) for r in (result, fresh))
+            assert np.abs(ours - theirs).max() <= 1e-3 * max(np.abs(theirs).max(), 1e-6)
+        if window.canvas.isVisible():
+            before = pixels(window.canvas)
+            window.canvas.plot = type(window.canvas.plot)(window.canvas.figure, window.appearance.style)
+            window.canvas.draw()
+            assert np.array_equal(before, pixels(window.canvas))
+
+    def check_undo(self):
+        """Undoing everything restores the start, and redoing it comes back."""
+        document = self.window.document
+        history, steps = document.work.page.history, 0
+        if QApplication.activeModalWidget() is None and self._starts.get(history):
+            document.cancel_gesture()
+            end = contents(history.scene)
+            while history.undo_name:
+                document.undo()
+                steps += 1
+            assert contents(document.scene) == self._starts[history]
+            for _ in range(steps):
+                document.redo()
+            assert contents(document.scene) == end
+
+    def leave(self):
+        for kind in (QMenu, QDialog):
+            for widget in self._visible(kind):
+                widget.close()
+        QApplication.clipboard().clear()
