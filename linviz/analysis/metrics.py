@@ -10,6 +10,8 @@ import numpy as np
 from linviz.arrays import Floats, Ints, Mask
 from linviz.solver import Fit, Problem
 
+_BLOCK = 16_384  # points; the temporary arrays of a loss then stay in the cache
+
 
 @dataclass(frozen=True, eq=False)
 class Metrics:
@@ -64,7 +66,10 @@ class Scored:
     def of(cls, fit: Fit, points: Problem) -> Scored:
         with np.errstate(over="ignore", invalid="ignore"):  # the last step of a diverged descent is huge
             scores = fit.scores(points.X)
-            losses = fit.losses(scores, points.y)
+            losses = np.empty(len(scores))
+            for start in range(0, len(scores), _BLOCK):
+                block = slice(start, start + _BLOCK)
+                losses[block] = fit.losses(scores[block], points.y[block])
         return cls(fit, points.y, scores, losses, fit.truth(points.y) if fit.model.classifies else None)
 
     def at(self, threshold: float | None, held_out: Mask | None) -> Evaluation:

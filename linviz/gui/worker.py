@@ -62,6 +62,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.flight: Flight | None = None
+        self.last_duration = 0.0  # seconds
         self._waiting: Job | None = None
         self._closed = False
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="linviz")
@@ -101,6 +102,7 @@ class Worker(QObject):
     def _land(self, future: Future[object]) -> None:
         flight, waiting = self.flight, self._waiting
         self.flight = self._waiting = None
+        self.last_duration = 0.0 if flight is None else flight.age
         if waiting is not None:
             self.submit(waiting)
         if flight is not None and flight.wanted and not isinstance(future.exception(), Cancelled):

@@ -100,7 +100,10 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
 
     @Slot()
     def _on_scene(self) -> None:
-        self.present_within(_WAIT_FOR_RESULT)
+        """The point does not wait for a result that is likely to be late."""
+        fitter = self.document.fitter
+        expected = max(fitter.last_duration, fitter.flight.age if fitter.flight else 0)
+        self.present_within(0 if 1000 * expected > 2 * _WAIT_FOR_RESULT else _WAIT_FOR_RESULT)
 
     @Slot()
     def _refresh(self) -> None:
