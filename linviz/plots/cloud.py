@@ -11,7 +11,7 @@ from matplotlib.colors import to_rgb
 
 from linviz.arrays import Array, Floats, Ints, Mask
 from linviz.plots.painter import Painter
-from linviz.scene.display import Look
+from linviz.scene.display import COLOURS, Look
 
 MOST_DECORATED = 2_000  # past this, rings and perpendiculars would hide the points
 MOST_MARKERS = 10_000
@@ -32,6 +32,11 @@ class Points:
 
     def __len__(self) -> int:
         return len(self.x)
+
+    @property
+    def classless_look(self) -> Look:
+        """Grey among classes, where it marks a gap; a plain colour in a table that has none."""
+        return UNLABELLED if self.looks else replace(UNLABELLED, colour=COLOURS[0])
 
     def _arrays(self) -> dict[str, Array | None]:
         return {"x": self.x, "y": self.y, "codes": self.codes, "hollow": self.hollow, "painted": self.painted}
@@ -119,7 +124,7 @@ def _paint_points(painter: Painter, points: Points, size: float) -> None:
 
 
 def paint_markers(painter: Painter, pixels: Floats, points: Points, size: float) -> None:
-    looks, style = (*points.looks, UNLABELLED), painter.style
+    looks, style = (*points.looks, points.classless_look), painter.style
     count = len(looks)
     painted = points.codes if points.painted is None else points.painted
     kinds = (points.codes % count * count + painted % count) * 2
@@ -144,7 +149,7 @@ def _paint_density(painter: Painter, pixels: Floats, points: Points, in_view: Ma
     pixels -= painter.box.p0
     pixels *= magnification / cell
     column, row = pixels.T.astype(np.int32)
-    looks = (UNLABELLED, *points.looks)
+    looks = (points.classless_look, *points.looks)
     codes = points.codes if points.painted is None else points.painted
     size = rows * columns * len(looks)
     bins = np.where(in_view, (row * columns + column) * len(looks) + codes + 1, size)
