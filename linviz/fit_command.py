@@ -208,7 +208,7 @@ def _class_named(scene: Scene, wish: str) -> str:
 def _check(result: Result, options: argparse.Namespace) -> None:
     if result.shown is None:
         gaps = f" {result.rows.left_out:,} rows were left out for gaps." * bool(result.rows.left_out)
-        raise DataError(f"{result.status}: {result.message}{gaps}")
+        raise DataError(f"{result.status}: {result.message} The target is “{result.scene.target}”.{gaps}")
     if options.positive is not None and result.scene.settings.positive not in result.shown.classes:
         raise DataError(
             f"Every row of class “{options.positive}” has a gap, so it cannot be the positive one."
