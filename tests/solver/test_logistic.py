@@ -135,3 +135,14 @@ def test_an_earlier_fit_does_not_hide_columns_that_became_collinear():
     earlier = fit(X, y)
     X[:, 1] = X[:, 0]
     assert fit(X, y, warm=earlier).status == "not-unique"
+
+
+def test_a_warm_fit_equals_a_cold_one_under_a_faint_stand_in():
+    random = np.random.default_rng(0)
+    y = np.arange(120) % 2
+    X = random.normal(size=(120, 2)) * [3, 7] + np.outer(y, [6, 10]) + [40, 190]
+    earlier = fit(X, y, degree=10, intercept=False)
+    X[0] += 2
+    warm, cold = (fit(X, y, degree=10, intercept=False, warm=start) for start in (earlier, None))
+    assert cold.penalty_used[0] < 1e-12
+    assert warm.scores(X) == pytest.approx(cold.scores(X))

@@ -30,6 +30,7 @@ from linviz.solver.whitening import Whitening, whiten
 MAX_SOFTMAX_WEIGHTS = 4000
 
 _STAND_INS = [float(f"1e-{k}") for k in (2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 26, 32, 40, 50, 70, 100, 140)]
+_FAINT = 1e-12
 _ESCAPED = 12.0  # by the time the loss has levelled off, separable points have at least this margin
 _MODEST = 300.0  # coordinates beyond this are a worse start than none
 _SQUEEZED = 1e6  # how much farther out than the points in play an outlier must be to stall the search
@@ -55,12 +56,21 @@ def solve(task: Task) -> Solution:
         raise SolverError(
             f"Softmax would need {np.prod(task.shape):,} weights; the limit is {MAX_SOFTMAX_WEIGHTS:,}."
         )
+    if task.earlier is not None and _is_faint(task.earlier[1]):
+        task = replace(task, earlier=None)
     optimum = _optimum(task)
+    if task.earlier is not None and _is_faint(optimum):
+        optimum = _optimum(replace(task, earlier=None))
     if task.settings.optimizer == "exact":
         return optimum
     if task.settings.optimizer == "newton":
         return _newton_steps(task, optimum)
     return descend(task, optimum)
+
+
+def _is_faint(solution: Solution) -> bool:
+    """Under so faint a stand-in, rounding decides where a search ends, so it must always start afresh."""
+    return solution.stand_in is not None and solution.stand_in < _FAINT
 
 
 def _likelihood(task: Task, whitening: Whitening) -> Likelihood:
