@@ -11,7 +11,8 @@ Button = QMessageBox.StandardButton
 
 
 def show_dialog(dialog: QDialog) -> None:
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # Not WA_DeleteOnClose: an answer may run a task, whose event loop would delete the dialog under it.
+    dialog.finished.connect(dialog.deleteLater)
     dialog.open()
 
 
