@@ -33,7 +33,7 @@ def boundary(surface: Surface, cut: float, limits: Limits) -> Floats:
         return _NO_PATH
     if scores.ndim == 2:
         scores = np.stack([scores, np.full_like(scores, cut)])
-    path = _straight_borders(scores) if surface.straight else _curved_borders(scores)
+    path = _straight_borders(scores) if surface.straight and len(scores) > 2 else _traced_borders(scores)
     placed: Floats = np.array([limits.x[0], limits.y[0]]) + path * limits.size
     return placed
 
@@ -61,8 +61,11 @@ def _straight_borders(corners: Floats) -> Floats:
     return np.reshape((nearest[:, None] + stops[..., None] * along[:, None])[seen], (-1, 2))
 
 
-def _curved_borders(scores: Floats) -> Floats:
-    """Each class's tie with the best of the later ones, where no earlier class leads."""
+def _traced_borders(scores: Floats) -> Floats:
+    """Each class's tie with the best of the later ones, where no earlier class leads.
+
+    A single straight line needs only the four corners to be exact.
+    """
     last = scores.shape[-1] - 1
     pieces = [_NO_PATH]
     best_later = np.maximum.accumulate(scores[:0:-1])[::-1]

@@ -193,8 +193,8 @@ class Document(QObject):
         if self.step is not None and fit_key(self.scene) != self._requested:
             self.step = None
             self.step_changed.emit()
-        self._request()
         self.scene_changed.emit()
+        self._request()  # last, so that the worker and the panels do not take turns at the GIL
 
     def _request(self) -> None:
         scene, step, pipeline = self.scene, self.step, self._pipeline

@@ -20,6 +20,8 @@ _MOST_HALOS = 3_000
 UNLABELLED = Look("", "#8a9099", "o")
 NO_ROWS = np.zeros(0, dtype=np.intp)
 
+_Layer = tuple[Array, int, int]  # a picture, and the pixel of its lower left corner
+
 
 @dataclass(frozen=True, eq=False)
 class Points:
@@ -78,7 +80,7 @@ class Cloud:
     """Keeps a picture of the points that stand still, so that a frame draws only those that move."""
 
     def __init__(self) -> None:
-        self._kept: tuple[object, Points, Ints, Array] | None = None
+        self._kept: tuple[object, Points, Ints, _Layer] | None = None
 
     def paint(self, painter: Painter, points: Points, held: Ints = NO_ROWS, scale: float = 1.0) -> None:
         """`held` are the rows that a gesture is changing."""
@@ -92,7 +94,7 @@ class Cloud:
             still[held] = False
             self._kept = key, points, held, _layer(painter, points.take(still) if len(held) else points, size)
         assert self._kept is not None
-        painter.paste(self._kept[3], *painter.box.p0)
+        painter.paste(*self._kept[3])
         if len(held):
             _paint_points(painter, points.take(held), max(size, 6.5) if len(held) == 1 else size)
 
@@ -103,11 +105,13 @@ class Cloud:
         return np.array_equal(left_out, held[held < len(kept)]) and points.matches(kept, held)
 
 
-def _layer(painter: Painter, points: Points, size: float) -> Array:
-    left, bottom, right, top = painter.box.extents.round().astype(int)
-    renderer = RendererAgg(right, top, painter.dpi)
+def _layer(painter: Painter, points: Points, size: float) -> _Layer:
+    renderer = RendererAgg(*painter.box.p1.round().astype(int), painter.dpi)
     _paint_points(Painter(renderer, painter.axes, painter.style), points, size)
-    return np.asarray(renderer.buffer_rgba())[::-1][bottom:, left:].copy()
+    rgba = np.asarray(renderer.buffer_rgba())[::-1]
+    inked = rgba[..., 3] > 0
+    rows, columns = (np.flatnonzero(inked.any(axis=axis)).tolist() or [0] for axis in (1, 0))
+    return rgba[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy(), columns[0], rows[0]
 
 
 def _paint_points(painter: Painter, points: Points, size: float) -> None:
