@@ -52,6 +52,11 @@ class Metrics:
         return float(self.confusion[1, 1] / whole) if whole else None
 
 
+def _small(outcomes: Ints) -> Ints:
+    """A byte a point, since several Results are alive at once. Ten classes' pairs still fit."""
+    return outcomes.astype(np.int8)
+
+
 @dataclass(frozen=True, eq=False)
 class Scored:
     """A fit applied to points: the part of an evaluation that the threshold does not change."""
@@ -70,10 +75,12 @@ class Scored:
             for start in range(0, len(scores), _BLOCK):
                 block = slice(start, start + _BLOCK)
                 losses[block] = fit.losses(scores[block], points.y[block])
-        return cls(fit, points.y, scores, losses, fit.truth(points.y) if fit.model.classifies else None)
+        return cls(
+            fit, points.y, scores, losses, _small(fit.truth(points.y)) if fit.model.classifies else None
+        )
 
     def at(self, threshold: float | None, held_out: Mask | None) -> Evaluation:
-        called = None if self.truth is None else self.fit.decide(self.scores, threshold)
+        called = None if self.truth is None else _small(self.fit.decide(self.scores, threshold))
         if held_out is None:
             return Evaluation(self, called, self._metrics(called, slice(None)), None)
         return Evaluation(self, called, self._metrics(called, ~held_out), self._metrics(called, held_out))

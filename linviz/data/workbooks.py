@@ -147,9 +147,15 @@ def _with_merged_cells(
     rows: Iterator[Sequence[object]], start: int, sheet: CalamineSheet
 ) -> Iterator[Sequence[object]]:
     """A cell that is merged down several rows, as a group's class often is, counts in each of them."""
+    from python_calamine import MergedCellsNotSupported
+
     assert sheet.start is not None
+    try:
+        merged = sheet.merged_cell_ranges or []
+    except MergedCellsNotSupported:
+        merged = []
     tops: dict[int, list[tuple[int, int]]] = {}
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merged:
         if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
             tops.setdefault(top, []).append((left - sheet.start[1], bottom))
     running: dict[int, tuple[object, int]] = {}

@@ -106,7 +106,7 @@ class Cloud:
 
 
 def _layer(painter: Painter, points: Points, size: float) -> _Layer:
-    renderer = RendererAgg(*painter.box.p1.round().astype(int), painter.dpi)
+    renderer = RendererAgg(round(painter.box.x1), round(painter.box.y1), painter.dpi)
     _paint_points(Painter(renderer, painter.axes, painter.style), points, size)
     rgba = np.asarray(renderer.buffer_rgba())[::-1]
     inked = rgba[..., 3] > 0

@@ -10,7 +10,7 @@ from linviz.data.dataset import Column, Dataset
 from linviz.scene.patch import Patch
 from linviz.scene.scene import Scene
 
-MAX_BYTES = 128 * 2**20
+MAX_BYTES = 64 * 2**20
 _STEP_BYTES = 1500  # a Scene without its table
 _NO_DATA = Dataset.of([Column.of_numbers("", [])])
 _versions = itertools.count()

@@ -48,3 +48,8 @@ def test_a_class_merged_down_its_rows_counts_in_each(tmp_path):
 def test_the_encoding_can_be_overruled(tmp_path):
     (tmp_path / "a.csv").write_bytes("x,ř\n1,2\n3,4\n".encode("cp1250"))
     assert read_table(tmp_path / "a.csv", ReadOptions(encoding="cp1250")).data.names == ("x", "ř")
+
+
+def test_a_label_that_spells_a_number_keeps_its_spelling_far_down():
+    table = read_text("x,k\n" + "1.5,some words\n" * 600_000 + "2.5,007\n" * 400_000)
+    assert table.data["k"].labels == ("007", "some words")
