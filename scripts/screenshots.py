@@ -29,8 +29,12 @@ IMAGES = DOCS / "images"
 
 def students():
     """Made-up hours of study and sleep, with a few far points that pull least squares."""
-    random, scene = np.random.default_rng(8), blank()
-    for centre, spread, count, code in (((2.6, 2.8), 0.9, 24, 0), ((4.5, 4.4), 0.9, 24, 1), ((8.8, 7.9), 0.5, 6, 1)):
+    random, scene = np.random.default_rng(3), blank()
+    for centre, spread, count, code in (
+        ((2.6, 2.8), 0.9, 24, 0),
+        ((4.5, 4.4), 0.9, 24, 1),
+        ((8.8, 7.9), 0.5, 6, 1),
+    ):
         scene = edits.add_points(scene, *random.normal(centre, spread, (count, 2)).T, code)
     scene = edits.rename_column(edits.rename_column(scene, "x₁", "hours studied"), "x₂", "hours slept")
     scene = class_edits.rename_class(class_edits.rename_class(scene, 1, "pass"), 0, "fail")
@@ -60,7 +64,9 @@ def save_drag(hand):
     hand.press(tuple(start))
     frames = []
     for angle in np.linspace(0, 2 * np.pi, 36, endpoint=False):
-        hand.move(tuple(start + (1 - np.cos(angle)) * np.array([2.2, 1.7]) + np.sin(angle) * np.array([2.4, -1.9])))
+        hand.move(
+            tuple(start + (1 - np.cos(angle)) * np.array([2.2, 1.7]) + np.sin(angle) * np.array([2.4, -1.9]))
+        )
         frames.append(picture(hand).resize((960, 600), Image.Resampling.LANCZOS))
     hand.release()
     palette = frames[9].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
@@ -76,7 +82,9 @@ def main():
     hand = Hand(window)
     scenes = {
         "window": students(),
-        "distances": generated(Recipe("gaussians", (("n", 16),)), blank()).showing(distances=True, weight_vector=True),
+        "distances": generated(Recipe("gaussians", (("n", 16),)), blank()).showing(
+            distances=True, weight_vector=True
+        ),
         "table": sample("Palmer penguins").showing(table=True),
         "3d": sample("Fifteen points").showing(view="3d", large=True),
     }

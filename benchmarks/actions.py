@@ -1,0 +1,132 @@
+"""Every single action: the time until the window is at rest, and the longest that it held the GUI thread.
+
+xvfb-run -s "-screen 0 1280x800x24" python benchmarks/actions.py [POINTS ...]
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from harness import LONE_POINT, open_window, points, print_table, show, spread
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from linviz.data.writing import write_csv
+from linviz.gui.hand import wait_until
+from linviz.scene.edits import assign_column
+from linviz.scene.lessons import LESSONS
+
+REPEATS = 7
+SECONDS = 4  # for each action; a slow one is repeated less often
+
+
+def measure(hand, act, prepare=lambda turn: None):
+    times, holds, beats = [], [], []
+    pulse = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
+    for turn in range(REPEATS):
+        prepare(turn)
+        hand.settle()
+        beats[:] = [time.perf_counter()]
+        pulse.start()
+        act(turn)
+        wait_until(lambda: hand.window.document.idle and hand.canvas.idle, 600)
+        beats.append(time.perf_counter())
+        times.append(1000 * (beats[-1] - beats[0]))
+        hand.settle()
+        pulse.stop()
+        holds.append(1000 * np.diff([*beats, time.perf_counter()]).max())
+        if sum(times) > 1000 * SECONDS:
+            break
+    return f"{spread(times)} ({max(holds):.0f})"
+
+
+def actions(hand, scene, folder):
+    """Name: what is timed, and optionally what sets it up. Each takes the number of the repeat."""
+    window, document = hand.window, hand.window.document
+    table, project = folder / "table.csv", folder / "project.linviz"
+    ten = points(len(scene.data), classes=10)
+    with table.open("w", encoding="utf-8", newline="") as stream:
+        write_csv(stream, scene.data.columns)
+
+    def afresh(_):
+        show(hand, scene)
+
+    def holding(turn):
+        afresh(turn)
+        hand.press(LONE_POINT)
+        hand.move((3, -3))
+
+    def edited(turn):
+        holding(turn)
+        hand.release()
+
+    def stroke(tool, *places):
+        def act(_):
+            hand.canvas.use_tool(tool)
+            hand.press(places[0])
+            for place in places[1:]:
+                QApplication.processEvents()
+                hand.move(place)
+            QApplication.processEvents()
+            hand.release()
+
+        return act, afresh
+
+    def solving(**settings):
+        return (lambda _: document.commit(document.scene.solving(**settings), "Change")), afresh
+
+    def autosave(_):
+        window.files.recovery.catch_up()
+        wait_until(lambda: window.files.recovery.idle)
+
+    views = ("roc", "weights", "3d", "training", "maths", "compare", "test")
+    return {
+        "click": stroke("point", (-4, 4)),
+        "press and first move": (lambda _: (hand.press(LONE_POINT), hand.move((3, -3))), afresh),
+        "release": (lambda _: hand.release(), holding),
+        "brush stroke": stroke("brush", (0, 0), (1, 1)),
+        "erase stroke": stroke("erase", (0, 0), (1, 1)),
+        "lasso": stroke("lasso", (-4, 4), (0, 2), (2, 0), (0, -2), (-2, 0)),
+        "undo": (lambda _: document.undo(), edited),
+        "resize": (lambda turn: window.resize(1200 + 80 * (turn % 2 == 0) - 1, 800), afresh),
+        "model: lda": solving(model="lda"),
+        "model: svm": solving(model="svm"),
+        "degree 6": solving(degree=6),
+        "ten classes": (lambda _: show(hand, ten), lambda turn: (window.resize(1280, 800), afresh(turn))),
+        "swap columns": (lambda _: document.edit("Change", lambda s: assign_column(s, "x", "b")), afresh),
+        "switch view": (lambda turn: (document.show("Change", view=views[turn]), hand.settle()), afresh),
+        "show table": (lambda _: document.show("Change", table=True), afresh),
+        "playback step": (
+            lambda turn: document.show_step(turn % 4),
+            lambda turn: turn or show(hand, scene.solving(optimizer="newton")),
+        ),
+        "open table": (lambda _: window.open(table), afresh),
+        "save": (lambda _: window.files.save_to(project, document.work), edited),
+        "open project": (lambda _: window.open(project), afresh),
+        "autosave": (autosave, edited),
+        "export PNG": (lambda _: window.exports.figure(folder / "figure.png"), afresh),
+        "export PDF": (lambda _: window.exports.figure(folder / "figure.pdf"), afresh),
+        "export CSV": (lambda _: window.exports.predictions(folder / "out.csv"), afresh),
+    }
+
+
+def lesson_steps(hand):
+    document = hand.window.document
+    hand.window.open(LESSONS[0].path)
+    return measure(hand, lambda turn: document.turn_to((turn + 1) % len(document.work.pages)))
+
+
+if __name__ == "__main__":
+    counts = [int(count) for count in sys.argv[1:]] or [100, 10_000, 1_000_000]
+    with open_window() as hand, tempfile.TemporaryDirectory() as folder:
+        columns = []
+        for count in counts:
+            todo = actions(hand, points(count), Path(folder))
+            columns.append({name: measure(hand, *steps) for name, steps in todo.items()})
+        rows = [(name, *(column[name] for column in columns)) for name in columns[0]]
+        print("Milliseconds: median / 95th percentile / worst (longest hold of the GUI thread)\n")
+        print_table(("action", *(f"{count:,} points" for count in counts)), rows)
+        print("Lesson step:", lesson_steps(hand))

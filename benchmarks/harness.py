@@ -1,0 +1,157 @@
+"""What the window's benchmarks share: the points, the usual recipe as a baseline, and the stopwatch."""
+
+import os
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
+from matplotlib.figure import Figure
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from linviz.data.dataset import Column, Dataset
+from linviz.gui import MainWindow
+from linviz.gui.hand import Hand
+from linviz.scene.scene import Roles, Scene
+from linviz.scene.work import Work
+from linviz.solver import Settings
+
+LONE_POINT = (4.5, -4.5)  # the first row: away from the crowd and the boundary, so that a press takes it
+
+
+def points(count, classes=2, seed=2027, **settings):
+    """Overlapping Gaussian classes around a circle."""
+    random = np.random.default_rng(seed)
+    codes = np.arange(count) % classes
+    angles = np.pi / 5 + 2 * np.pi * codes / classes
+    x, y = random.normal(size=(2, count)) + (0.6 + 0.25 * classes) * np.array(
+        [np.cos(angles), np.sin(angles)]
+    )
+    x[0], y[0] = LONE_POINT
+    columns = [
+        Column.of_numbers("a", x),
+        Column.of_numbers("b", y),
+        Column.of_codes("class", codes, "ABCDEFGHIJ"[:classes]),
+    ]
+    return Scene(Dataset.of(columns), Roles("a", "b", "class"), Settings(**settings))
+
+
+@contextmanager
+def open_window():
+    """The default window, with settings and recovery files of its own."""
+    application = QApplication.instance() or QApplication([])
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["LINVIZ_HOME"] = home
+        window = MainWindow()
+        window.show()
+        hand = Hand(window)
+        hand.settle()
+        try:
+            yield hand
+        finally:
+            window.close_without_asking()
+            application.processEvents()
+
+
+def show(hand, scene, **changes):
+    hand.window.document.open(Work.of_scene(replace(scene, **changes)))
+    hand.settle()
+    hand.settle()
+
+
+def until_drawn(window, act, patience=20.0):
+    """Milliseconds from `act` to the painted boundary and panels of the scene that it leads to."""
+    loop, ends = QEventLoop(), []
+
+    def drawn(result):
+        if result.scene is window.document.scene and result.step == window.document.step:
+            ends.append(time.perf_counter())
+            loop.quit()
+
+    window.drawn.connect(drawn)
+    start = time.perf_counter()
+    act()
+    if not ends and not window.document.fitter.idle:
+        alarm = QTimer(singleShot=True)
+        alarm.timeout.connect(loop.quit)
+        alarm.start(round(1000 * patience))
+        loop.exec()
+        alarm.stop()
+    elif not ends:  # nothing was refitted, as with a lasso
+        QApplication.processEvents()
+        QApplication.processEvents()
+    window.drawn.disconnect(drawn)
+    return 1000 * ((ends[0] if ends else time.perf_counter()) - start)
+
+
+def circle(centre, radius, count):
+    angles = np.arange(1, count + 1) * 0.37
+    return np.column_stack([np.cos(angles), np.sin(angles)]) * radius + centre
+
+
+def drag_frames(hand, start, places, seconds=3.0):
+    """The time of each move of one drag. A slow scene gets fewer moves."""
+    hand.press(start)
+    hand.settle()
+    frames = []
+    for place in places:
+        frames.append(until_drawn(hand.window, lambda place=place: hand.move(tuple(place))))
+        if sum(frames) > 1000 * seconds and len(frames) >= 5:
+            break
+    hand.release()
+    hand.settle()
+    return frames
+
+
+def _median_draw(size, draw, seconds):
+    canvas = FigureCanvasQTAgg(Figure())
+    canvas.resize(size)
+    canvas.show()
+    axes, frames = canvas.figure.add_subplot(), []
+    QApplication.processEvents()
+    while len(frames) < 3 or (len(frames) < 25 and sum(frames) < seconds):
+        start = time.perf_counter()
+        draw(axes)
+        canvas.draw()
+        canvas.repaint()
+        frames.append(time.perf_counter() - start)
+    canvas.close()
+    return 1000 * float(np.median(frames[1:]))
+
+
+def recipe_frame(hand, scene, seconds=3.0):
+    """The median time of scikit-learn's fit, DecisionBoundaryDisplay, scatter and a full draw."""
+    from sklearn.inspection import DecisionBoundaryDisplay  # the memory benchmark must not count it
+    from sklearn.linear_model import LogisticRegression
+
+    X, y = np.column_stack([scene.data["a"].values, scene.data["b"].values]), scene.codes
+
+    def draw(axes):
+        X[0] += 0.01
+        axes.clear()
+        model = LogisticRegression().fit(X, y)
+        DecisionBoundaryDisplay.from_estimator(model, X, ax=axes, response_method="predict_proba", alpha=0.4)
+        axes.scatter(X[:, 0], X[:, 1], c=y, edgecolors="k")
+
+    return _median_draw(hand.canvas.size(), draw, seconds)
+
+
+def empty_axes_frame(hand):
+    return _median_draw(hand.canvas.size(), lambda axes: None, 1.0)
+
+
+def spread(frames):
+    """Median / 95th percentile / worst."""
+    return " / ".join(
+        f"{value:.1f}" if value < 100 else f"{value:,.0f}" for value in np.percentile(frames, [50, 95, 100])
+    )
+
+
+def print_table(heading, rows):
+    print(f"| {' | '.join(heading)} |\n|{'---|' * len(heading)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+    print()
