@@ -92,7 +92,10 @@ class PlanePlot(Plot[PlaneState]):
             painter.paragraph(_hint(scene), scale=1.15)
         if entries:
             some = slice(None, None, 1 + len(points) // _SAMPLE)
-            paint_legend(painter, entries, avoid=painter.at(points.x[some], points.y[some]))
+            in_sight = np.column_stack([points.x[some], points.y[some]])
+            if data.marks.handles:
+                in_sight = np.vstack([in_sight, self.handles()])
+            paint_legend(painter, entries, avoid=painter.at(*in_sight.T))
         self._paint_marks(painter, data)
 
     def _class_entries(self, data: PlaneState) -> list[Entry]:
