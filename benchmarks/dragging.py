@@ -89,7 +89,7 @@ def gestures(hand):
             recipe = recipe_frame(hand, points(count))
             for name, chosen in settings.items():
                 if name == "perceptron" and count > 100:
-                    continue  # 1,000 passes over this many overlapping points take about a minute
+                    continue  # 1,000 passes over this many overlapping points take a minute or more
                 scene = points(count, **chosen)
                 medians = (
                     np.median(timed(hand, scene, gesture))
