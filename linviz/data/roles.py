@@ -10,8 +10,7 @@ from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.wording import listed, quoted
 from linviz.solver.classes import class_number
-
-MAX_CLASSES = 10
+from linviz.solver.settings import MAX_CLASSES
 
 
 def find_column(data: Dataset, wish: str) -> str:

@@ -24,7 +24,7 @@ KEYS = (
     ("N, Shift+N", "Select the next or the previous point"),
     ("Esc", "Drop the selection, or cancel a drag"),
 )
-_ARROWS: dict[int, tuple[int, int]] = {
+ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
     Qt.Key.Key_Down: (0, -1),
@@ -42,8 +42,8 @@ class Keyboard:
         """Whether the key meant something."""
         key, document = event.key(), self._document
         shift = Qt.KeyboardModifier.ShiftModifier in event.modifiers()
-        if key in _ARROWS:
-            step = np.multiply(_ARROWS[key], limits.size) * (_FINE_STEP if shift else _STEP)
+        if key in ARROWS:
+            step = np.multiply(ARROWS[key], limits.size) * (_FINE_STEP if shift else _STEP)
             self._arrow(step, limits, pan=Qt.KeyboardModifier.ControlModifier in event.modifiers())
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             place = self.cursor = self._cursor_within(limits)

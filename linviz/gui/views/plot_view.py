@@ -15,6 +15,7 @@ from linviz.analysis.views.study import F
 from linviz.arrays import Ints
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
+from linviz.gui.canvas.keyboard import ARROWS
 from linviz.gui.canvas.live_canvas import LiveCanvas
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document, alike
@@ -23,13 +24,6 @@ from linviz.gui.widgets import MUTED, Label, described, ems, tooltip
 from linviz.plots.cloud import NO_ROWS
 from linviz.plots.views.view_plot import ViewPlot, ViewState
 from linviz.scene.scene import Scene
-
-_ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Down: (0, -1),
-    Qt.Key.Key_Up: (0, 1),
-}
 
 
 class Drag(Gesture):
@@ -191,9 +185,9 @@ class PlotView(View[F]):
             if key == Qt.Key.Key_Escape:
                 self.gesture = None
                 self.document.cancel_gesture()
-        elif finding is not None and key in _ARROWS:
+        elif finding is not None and key in ARROWS:
             step = 0.2 if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1.0
-            self.nudge(finding, _ARROWS[key][0] * step, _ARROWS[key][1] * step)
+            self.nudge(finding, ARROWS[key][0] * step, ARROWS[key][1] * step)
         elif finding is not None and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.enter(finding)
         else:
