@@ -14,7 +14,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from linviz.data.writing import write_csv
-from linviz.gui.hand import wait_until
+from linviz.gui.checking.hand import wait_until
 from linviz.scene.edits import assign_column
 from linviz.scene.lessons import LESSONS
 

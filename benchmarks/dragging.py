@@ -24,7 +24,7 @@ from harness import (
     until_drawn,
 )
 
-from linviz.gui.hand import wait_until
+from linviz.gui.checking.hand import wait_until
 from linviz.scene.display import ViewName
 from linviz.scene.scene import Split
 from linviz.solver import MODELS

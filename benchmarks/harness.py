@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from linviz.data.dataset import Column, Dataset
 from linviz.gui import MainWindow
-from linviz.gui.hand import Hand
+from linviz.gui.checking.hand import Hand
 from linviz.scene.scene import Roles, Scene
 from linviz.scene.work import Work
 from linviz.solver import Settings

@@ -1,4 +1,4 @@
-"""Names for the array types that the packages pass to one another."""
+"""The array types that the packages pass to one another, and two things that NumPy lacks."""
 
 from typing import Any
 
@@ -9,3 +9,18 @@ Array = NDArray[Any]
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+
+
+def places_in(rising: Ints, wanted: Ints) -> Ints:
+    """The positions in `rising` of those of `wanted` that it holds."""
+    places = np.searchsorted(rising, wanted.astype(rising.dtype, copy=False))
+    inside = places < len(rising)
+    found: Ints = places[inside][rising[places[inside]] == wanted[inside]]
+    return found
+
+
+def differences(one: Array, other: Array) -> Mask:
+    """Compared as bits, so that NaN equals NaN and −0.0 differs from 0.0."""
+    bits = f"u{one.itemsize}"
+    differs: Mask = one.view(bits) != other.view(bits)
+    return differs

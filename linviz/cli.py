@@ -39,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.exit(1, f"linviz: {problem}\n")
 
     if options.self_check:
-        from linviz.gui.self_check import self_check
+        from linviz.gui.checking.self_check import self_check
 
         return self_check()
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from linviz.data.generators import Recipe
 from linviz.folders import DOCS
 from linviz.gui import MainWindow
-from linviz.gui.hand import Hand
+from linviz.gui.checking.hand import Hand
 from linviz.scene import class_edits, edits
 from linviz.scene.display import Limits
 from linviz.scene.lessons import LESSONS

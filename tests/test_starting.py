@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from linviz.cli import main
 
 def report():
-    from linviz.gui.hand import Hand
+    from linviz.gui.checking.hand import Hand
     window = next(w for w in QApplication.topLevelWidgets() if isinstance(w, QMainWindow))
     Hand(window).settle()
     rows = len(window.document.scene.data)

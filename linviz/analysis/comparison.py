@@ -12,10 +12,11 @@ from linviz.analysis.curves import Surface
 from linviz.analysis.metrics import Evaluation, Metrics, Scored
 from linviz.analysis.numbers import number
 from linviz.analysis.pins import PinnedSurface
-from linviz.analysis.result import Result, Watch
+from linviz.analysis.result import Result
 from linviz.analysis.rows import Rows
 from linviz.arrays import Floats
 from linviz.data.generators import Recipe, bayes_error, bayes_quadratic
+from linviz.progress import Watch, unwatched
 from linviz.scene.rivals import RIVALS, rivals_for
 from linviz.scene.scene import Pin, Scene
 from linviz.solver import Fit, Settings, SolverError, solve
@@ -77,7 +78,7 @@ class Comparison:
     def __init__(self) -> None:
         self._fits = {key: Latest[Fit]() for key in RIVALS}
 
-    def others(self, result: Result, watch: Watch | None = None) -> tuple[Outline, ...]:
+    def others(self, result: Result, watch: Watch = unwatched) -> tuple[Outline, ...]:
         scene, rows = result.scene, result.rows
         outlines = []
         if result.by_hand and scene.my_line and scene.my_line.reveal and result.fit is not None:
@@ -95,7 +96,7 @@ class Comparison:
             outlines.append(_of_pin(pin, result, f"true error {error:.1%}"))
         return tuple(outlines)
 
-    def _fit(self, key: str, rows: Rows, settings: Settings, watch: Watch | None) -> Fit:
+    def _fit(self, key: str, rows: Rows, settings: Settings, watch: Watch) -> Fit:
         latest = self._fits[key]
         return latest.get(
             (rows, settings), lambda: solve(rows.train, settings, warm=latest.value, watch=watch)

@@ -42,7 +42,3 @@ def percent(share: float | None) -> str:
         return "–"
     places = next((p for p in range(6) if 0 < round(share * 100, p) < 100), 0)
     return f"{share * 100:.{places}f}%"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +10,9 @@ from linviz.analysis.cache import Latest
 from linviz.analysis.metrics import Evaluation, Metrics, Scored
 from linviz.analysis.rows import Rows, rows_in_use, rows_key
 from linviz.arrays import Floats, Ints
+from linviz.progress import Watch, unwatched
 from linviz.scene.scene import Scene
 from linviz.solver import Fit, SolverError, TrainingPath, line, solve
-
-# Takes the share of the work that is done, and cancels it by raising.
-Watch = Callable[[float], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +92,7 @@ class Pipeline:
         self._scored = Latest[Scored]()
         self._evaluation = Latest[Evaluation]()
 
-    def run(self, scene: Scene, step: int | None = None, watch: Watch | None = None) -> Result:
+    def run(self, scene: Scene, step: int | None = None, watch: Watch = unwatched) -> Result:
         rows = self._rows.get(rows_key(scene), lambda: rows_in_use(scene))
         settings = rows.suited(scene.settings)
         try:
@@ -117,7 +114,7 @@ class Pipeline:
         return Result(scene, rows, fit, shown, evaluation, fit.message, step, by_hand is not None)
 
 
-def analyse(scene: Scene, watch: Watch | None = None) -> Result:
+def analyse(scene: Scene, watch: Watch = unwatched) -> Result:
     return Pipeline().run(scene, watch=watch)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from linviz.arrays import Array, Ints, Mask
+from linviz.arrays import Array, Ints, Mask, places_in
 from linviz.scene.heights import positions
 from linviz.scene.scene import Scene, Split
 from linviz.solver import Problem, Settings
@@ -32,10 +32,7 @@ class Rows:
 
     def find(self, table_rows: Ints) -> Ints:
         """Positions among the rows in use of those of `table_rows` that are in use."""
-        places = np.searchsorted(self.in_table, table_rows)
-        inside = places < len(self)
-        found: Ints = places[inside][self.in_table[places[inside]] == table_rows[inside]]
-        return found
+        return places_in(self.in_table, table_rows)
 
     def spread(self, values: Array, fill: float) -> Array:
         """One value for each row of the table, with `fill` for those left out."""

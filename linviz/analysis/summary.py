@@ -10,14 +10,14 @@ import numpy as np
 from linviz.analysis.equation import Equation, term_names, variables
 from linviz.analysis.metrics import Metrics
 from linviz.analysis.my_line import objectives
-from linviz.analysis.numbers import counted, number, percent
+from linviz.analysis.numbers import number, percent
 from linviz.analysis.result import Result
 from linviz.analysis.thresholds import threshold_span
 from linviz.arrays import Floats
 from linviz.data.dataset import Origin
 from linviz.scene.display import Span
+from linviz.wording import counted, short
 
-_LONGEST_NAME = 24
 _MOST_STANDARD_ERRORS = 12
 
 
@@ -42,11 +42,6 @@ class Summary:
         figures = ", ".join(f"{value} {caption}" for value, caption in self.figures)
         parts = (self.rows, self.status, self.equation, self.key, self.boundary, self.rule, figures)
         return " ".join(part.replace("\n", "; ").rstrip(".") + "." for part in parts if part)
-
-
-def short(name: str, longest: int = _LONGEST_NAME) -> str:
-    name = " ".join(name.split())
-    return name if len(name) <= longest else name[: longest - 1] + "…"
 
 
 def distinct_parts(names: tuple[str, ...]) -> list[str]:

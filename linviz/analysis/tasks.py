@@ -9,10 +9,10 @@ import numpy as np
 
 from linviz.analysis.quantities import QUANTITIES, Quantity
 from linviz.analysis.result import Result
-from linviz.analysis.summary import short
 from linviz.data.dataset import Dataset
 from linviz.scene.project import Task
 from linviz.scene.scene import Scene
+from linviz.wording import short
 
 _ROUNDING = 1e-12  # 7 of 10 is 70%, whatever the last bit says
 

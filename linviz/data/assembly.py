@@ -14,8 +14,9 @@ from linviz.data.grid import Grid, Row
 from linviz.data.labels import text_column
 from linviz.data.layout import Layout, reach
 from linviz.data.survey import DecimalRules, Survey
-from linviz.data.table import AmbiguousTable, ReadOptions, Table, Watch, check_limits, part_of
-from linviz.data.wording import counted, listed, quoted
+from linviz.data.table import AmbiguousTable, ReadOptions, Table, check_limits
+from linviz.progress import Watch, part_of
+from linviz.wording import counted, listed, quoted
 
 _ROW_NAME_HEADERS = ("", "id", "index", "row.names", "unnamed: 0")
 _MOST_STRAYS = 5

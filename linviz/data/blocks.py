@@ -128,9 +128,8 @@ class BlockParser:
         if isinstance(series.array, pd.Categorical):
             return Cells.of_codes(series.array.codes[1:], series.array.categories.tolist())
         distinct = np.asarray(series.array, dtype=object)
-        if (
-            len(set(distinct[:_MOST_CATEGORIES].tolist())) > 0.9 * _MOST_CATEGORIES
-        ):  # nothing to gain by pooling
+        seldom_repeat = len(set(distinct[:_MOST_CATEGORIES].tolist())) > 0.9 * _MOST_CATEGORIES
+        if seldom_repeat:  # nothing to gain by pooling
             codes = np.where(distinct == distinct, np.arange(len(distinct)), NO_TEXT)
         else:
             codes, distinct = pd.factorize(distinct)

@@ -10,7 +10,7 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.data.errors import DataError
-from linviz.data.wording import quoted
+from linviz.wording import quoted
 
 # Gaps in any column.
 GAPS = frozenset(

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linviz.arrays import Array, Floats, Ints, Mask
+from linviz.arrays import Array, Floats, Ints, Mask, places_in
 from linviz.solver.classes import class_number, number_name, sort_classes
 
 NO_LABEL = -1
@@ -144,10 +144,7 @@ class Dataset:
 
     def rows_of(self, ids: Ints) -> Ints:
         """The positions of those of `ids` that are in the table."""
-        rows = np.searchsorted(self.ids, ids.astype(self.ids.dtype, copy=False))
-        inside = rows < len(self)
-        found: Ints = rows[inside][self.ids[rows[inside]] == ids[inside]]
-        return found
+        return places_in(self.ids, ids)
 
     def with_column(self, column: Column, instead_of: str | None = None) -> Dataset:
         """Put `column` in place of its namesake or of `instead_of`, or else at the end."""

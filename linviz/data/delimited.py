@@ -14,8 +14,9 @@ from linviz.data.grid import Grid, Row
 from linviz.data.layout import HEAD_ROWS, Layout, find_layout
 from linviz.data.separators import find_separator, split_rows
 from linviz.data.survey import DecimalRules, Survey
-from linviz.data.table import MAX_ROWS, ReadOptions, Table, Watch, check_limits
-from linviz.data.wording import counted
+from linviz.data.table import MAX_ROWS, ReadOptions, Table, check_limits
+from linviz.progress import Watch
+from linviz.wording import counted
 
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 _COMMENT = re.compile(
@@ -118,9 +119,8 @@ def _top(block: str) -> str:
 
 def _without_comments(block: str) -> str:
     """Comment lines stay as empty lines, so that rows keep their numbers."""
-    marked = any(
-        mark[0] in block and mark in block for mark in ("#", "% ", "// ", "+--")
-    )  # one letter is quick
+    # A search for one letter is much the quicker.
+    marked = any(mark[0] in block and mark in block for mark in ("#", "% ", "// ", "+--"))
     return _COMMENT.sub("", block) if marked else block
 
 

@@ -9,7 +9,7 @@ from linviz.data.grid import NO_TEXT, Grid, Row
 from linviz.data.layout import Layout, is_rule
 from linviz.data.survey import Survey
 from linviz.data.table import AmbiguousTable
-from linviz.data.wording import counted, quoted
+from linviz.wording import counted, quoted
 
 _MOST_FOOTERS = 50
 _TOTAL = r"(?:grand |sub)?totaa?l[es]?|sum(?:me|a)?|somme|(?:ins)?gesamt\w*|итого|всего|[合总][计計]|합계"

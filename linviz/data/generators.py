@@ -14,7 +14,7 @@ from linviz.arrays import Array, Floats
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.gaussians import Gaussian, error_rate, log_odds
-from linviz.data.wording import listed, quoted
+from linviz.wording import listed, quoted
 
 Values = Mapping[str, float]
 Points = tuple[Floats, Floats, Array]  # x, y and the position of each point's class

@@ -8,8 +8,8 @@ import numpy as np
 from linviz.data.cells import GAPS, unguarded
 from linviz.data.dataset import NO_LABEL, Column
 from linviz.data.grid import Cells
-from linviz.data.wording import counted, listed, quoted
 from linviz.solver.classes import class_number, number_name, sort_classes
+from linviz.wording import counted, listed, quoted
 
 # A column with more distinct texts holds names, not classes: they are neither merged nor sorted.
 _MOST_LABELS = 1_000

@@ -9,7 +9,7 @@ from linviz.data.cells import Kind, kind_of, number_in
 from linviz.data.errors import DataError
 from linviz.data.grid import Row
 from linviz.data.table import AmbiguousTable, check_limits
-from linviz.data.wording import counted, quoted
+from linviz.wording import counted, quoted
 
 HEAD_ROWS = 300
 

@@ -11,8 +11,9 @@ from linviz.data.cells import Kind, kind_of
 from linviz.data.errors import DataError
 from linviz.data.grid import Grid, Row
 from linviz.data.layout import HEAD_ROWS, Layout, find_layout
-from linviz.data.table import ReadOptions, Table, Watch, check_limits, part_of
-from linviz.data.wording import counted, quoted
+from linviz.data.table import ReadOptions, Table, check_limits
+from linviz.progress import Watch, part_of
+from linviz.wording import counted, quoted
 
 _CALL = r"(?:(?:np|numpy|torch)\.)?(?:array|asarray|matrix|tensor)\([ \t\n]*"
 _START = re.compile(

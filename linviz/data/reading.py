@@ -13,9 +13,10 @@ from linviz.data.cells import parse_cell, spelling_of
 from linviz.data.dataset import Column
 from linviz.data.errors import DataError
 from linviz.data.matrices import holds_matrices, read_matrices
-from linviz.data.table import AmbiguousTable, ReadOptions, Table, Watch, check_limits, part_of, unwatched
+from linviz.data.table import AmbiguousTable, ReadOptions, Table, check_limits
 from linviz.data.textfiles import blocks_of, open_text
 from linviz.data.workbooks import WORKBOOK_SUFFIXES, is_workbook, read_workbook, sheets_of
+from linviz.progress import Watch, part_of, unwatched
 
 __all__ = [
     "TABLE_SUFFIXES",
@@ -39,10 +40,9 @@ _SCALED_DISPLAY = re.compile(r"^ *(?:1\.0e[-+]\d+ \*|Columns 1 through \d+:?) *$
 
 
 def read_table(
-    path: Path, options: ReadOptions = _UNDECIDED, watch: Watch | None = None, max_rows: int | None = None
+    path: Path, options: ReadOptions = _UNDECIDED, watch: Watch = unwatched, max_rows: int | None = None
 ) -> Table:
     """Any thread may call this. With `max_rows`, only the top of the file is read."""
-    watch = watch or unwatched
     _check(options)
     try:
         if path.is_dir():

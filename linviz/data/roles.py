@@ -8,9 +8,9 @@ import numpy as np
 from linviz.arrays import Array
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
-from linviz.data.wording import listed, quoted
 from linviz.solver.classes import class_number
 from linviz.solver.settings import MAX_CLASSES
+from linviz.wording import listed, quoted
 
 
 def find_column(data: Dataset, wish: str) -> str:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from linviz.data.reading import read_table, read_text, sheets_of
-from linviz.data.table import ReadOptions, Table, Watch
+from linviz.data.table import ReadOptions, Table
+from linviz.progress import Watch
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ import numpy as np
 from linviz.arrays import Array, Floats, Ints, Mask
 from linviz.data.cells import Spelling, is_number_gap, spelling_of, values_of
 from linviz.data.grid import NO_TEXT, Cells, Grid
-from linviz.data.table import AmbiguousTable, Watch, unwatched
-from linviz.data.wording import quoted
+from linviz.data.table import AmbiguousTable
+from linviz.progress import Watch, unwatched
+from linviz.wording import quoted
 
 _BATCH = 20_000  # texts handled between two chances to cancel
 _SHAPES = str.maketrans("012345678\1", "9999999990")

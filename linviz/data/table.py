@@ -1,6 +1,5 @@
 """What the readers are asked for, what they return, and where they stop."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from linviz.data.dataset import Dataset
@@ -9,8 +8,6 @@ from linviz.data.errors import DataError
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 1_000
 MAX_BYTES = 500_000_000
-
-Watch = Callable[[float], None]  # hears the fraction done, and cancels by raising
 
 
 # What spreadsheets write. With so few letters in a table, a wider choice only adds wrong guesses.
@@ -53,15 +50,6 @@ class Table:
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # sentences for the user: what was skipped, merged or taken for a gap
     target: str | None = None  # the class column, where the file declares one
-
-
-def unwatched(fraction: float) -> None:
-    """The Watch of a job that nobody follows."""
-
-
-def part_of(watch: Watch, start: float, stop: float) -> Watch:
-    """The Watch of the step that takes a job from `start` to `stop`."""
-    return lambda fraction: watch(start + (stop - start) * fraction)
 
 
 def check_limits(*, rows: int = 0, columns: int = 0, size: int = 0) -> None:

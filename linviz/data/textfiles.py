@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TextIO
 
 from linviz.data.errors import DataError
-from linviz.data.table import ENCODINGS, Watch
+from linviz.data.table import ENCODINGS
+from linviz.progress import Watch
 
 _BLOCK = 1_000_000  # characters: long enough to parse fast, short enough to keep the window alive
 _LONGEST_LINE = 100_000_000  # a pasted matrix may be one line

@@ -16,9 +16,10 @@ from linviz.data.cells import spelling_of
 from linviz.data.errors import DataError
 from linviz.data.grid import Cells, Grid
 from linviz.data.layout import HEAD_ROWS, find_layout
-from linviz.data.table import AmbiguousTable, ReadOptions, Table, Watch, check_limits, part_of
-from linviz.data.wording import listed, quoted
+from linviz.data.table import AmbiguousTable, ReadOptions, Table, check_limits
+from linviz.progress import Watch, part_of
 from linviz.solver.classes import number_name
+from linviz.wording import listed, quoted
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook

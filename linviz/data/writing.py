@@ -9,16 +9,16 @@ import numpy as np
 
 from linviz.data.cells import guarded
 from linviz.data.dataset import Column
-from linviz.data.table import Watch, unwatched
+from linviz.progress import Watch, unwatched
 
 _BATCH_CELLS = 20_000
 # Spreadsheets in other countries split at semicolons and tabs; a leading # or % would read as a comment.
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|^[#%/\[]')
 
 
-def write_csv(stream: TextIO, columns: Sequence[Column], watch: Watch | None = None) -> None:
+def write_csv(stream: TextIO, columns: Sequence[Column], watch: Watch = unwatched) -> None:
     """Write a header and the rows, with every digit of each number. Gaps are empty cells."""
-    _write(stream, columns, ",", watch or unwatched)
+    _write(stream, columns, ",", watch)
 
 
 def as_tsv(columns: Sequence[Column]) -> str:

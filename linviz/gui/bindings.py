@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, QSignalBlocker, Slot
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 
 from linviz.gui.document import Document
-from linviz.gui.widgets import Choice, NumberBox, Slider, described, row
+from linviz.gui.inputs import Choice, NumberBox, Slider
+from linviz.gui.widgets import described, row
 from linviz.scene.scene import Scene
 
 T = TypeVar("T")

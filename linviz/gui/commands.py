@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from linviz.gui.appearance import Appearance
 from linviz.gui.icons import line_icons
-from linviz.gui.widgets import finish_typing, tooltip
+from linviz.gui.inputs import finish_typing
+from linviz.gui.widgets import tooltip
 
 Keys = Sequence[str | QKeySequence.StandardKey]
 

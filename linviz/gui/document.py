@@ -11,12 +11,13 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from linviz.analysis.comparison import Comparison, Outline, has_others
-from linviz.analysis.result import Pipeline, Result, Watch, fit_key
+from linviz.analysis.result import Pipeline, Result, fit_key
 from linviz.analysis.summary import Summary, summarise
 from linviz.arrays import Ints
 from linviz.data.errors import DataError
 from linviz.gui.worker import Worker
 from linviz.plots.cloud import NO_ROWS
+from linviz.progress import Watch
 from linviz.scene.heights import framed
 from linviz.scene.scene import Scene
 from linviz.scene.starts import blank

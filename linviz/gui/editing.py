@@ -10,8 +10,6 @@ import numpy as np
 from PySide6.QtCore import QMimeData, QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from linviz.analysis.numbers import counted
-from linviz.analysis.summary import short
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.reading import read_vector
@@ -25,6 +23,7 @@ from linviz.gui.widgets import as_typed
 from linviz.scene import edits
 from linviz.scene.scene import Scene
 from linviz.solver import Settings
+from linviz.wording import counted, short
 
 _DUPLICATE_OFFSET = 0.03  # of the view
 

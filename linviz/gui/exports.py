@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from linviz.analysis.latex import equation_as_latex
 from linviz.analysis.predictions import prediction_columns
-from linviz.analysis.result import Result, Watch, analyse
+from linviz.analysis.result import Result, analyse
 from linviz.data.errors import DataError
 from linviz.data.writing import write_csv
 from linviz.gui.dialogs.messages import complain, show_dialog
@@ -21,6 +21,7 @@ from linviz.gui.document import Document
 from linviz.gui.tasks import attempt, run_task
 from linviz.gui.worker import Cancelled
 from linviz.plots.export import export_figure, figure_of, write_figure
+from linviz.progress import Watch
 from linviz.scene.atomic import replacing_text
 
 _FIGURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}

@@ -9,7 +9,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from linviz.analysis.result import Watch
 from linviz.data.errors import DataError
 from linviz.data.reading import (
     TABLE_SUFFIXES,
@@ -24,6 +23,7 @@ from linviz.gui.places import remember_file
 from linviz.gui.recovery import Copy, Recovery, orphans
 from linviz.gui.tasks import attempt, run_task
 from linviz.gui.worker import Cancelled
+from linviz.progress import Watch
 from linviz.scene.project_file import SUFFIX, is_project, load_project, save_project
 from linviz.scene.samples import Sample
 from linviz.scene.starts import Blank, blank, from_table

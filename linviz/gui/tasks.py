@@ -9,11 +9,11 @@ from typing import TypeVar
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from linviz.analysis.result import Watch
 from linviz.data.errors import DataError
 from linviz.gui.dialogs.messages import complain
 from linviz.gui.widgets import Label
 from linviz.gui.worker import Cancelled, Flight
+from linviz.progress import Watch
 
 T = TypeVar("T")
 

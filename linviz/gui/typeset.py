@@ -5,13 +5,11 @@ from __future__ import annotations
 import html
 import math
 import re
-import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QByteArray, QEvent, QRectF, Qt, QUrl
+from PySide6.QtCore import QEvent, QRectF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QFontInfo,
@@ -25,89 +23,25 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextImageFormat,
 )
-from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFrame, QTextBrowser
 
 from linviz.gui.appearance import Appearance
+from linviz.gui.formulas import Outline, outline_of, picture_of
 from linviz.plots.style import blend
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-LONGEST_FORMULA = 3000  # characters
-_LARGEST_FORMULA = 120  # ems, either way
 _TYPESETTING_BUDGET = 20_000  # characters of formulas in one text; the rest stay as typed
-_EM = 100  # the size at which outlines are kept
 _FORMULA_SIZE = 1.12  # the maths font's letters are smaller than those of screen fonts
 _TIGHTEST = 0.65  # how far a formula may shrink to fit the width
-_MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")  # can expand without end
-# A sign, which ziamath would space as a sum or a difference. Words are passed over.
-_SIGN = re.compile(r"\\text\{[^}]*\}|([=(,<>]|\\(?:approx|geq?|leq?|pm|times|cdot))\s*([-+])")
-_MATRIX = re.compile(r"\\begin\{(.matrix)\}.*?\\end\{\1\}", re.DOTALL)
 _SLOT = "\ufffc"  # a picture, in a document's text
 
 
 def escape_markdown(text: str) -> str:
     """`text` as Markdown that shows exactly it, on one line."""
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
-
-
-@dataclass(frozen=True)
-class _Outline:
-    """A typeset formula. Lengths are in ems."""
-
-    svg: str
-    width: float
-    height: float  # above the baseline
-    depth: float  # below it
-
-
-def _tidied(latex: str) -> str:
-    """ziamath needs braces around a sign and a matrix with an exponent, and sets columns too close."""
-    latex = _MATRIX.sub(lambda found: "{" + found[0].replace("&", r"\;\;&") + "}", latex)
-    return _SIGN.sub(lambda found: f"{found[1]}{{{found[2]}}}" if found[1] else found[0], latex)
-
-
-@lru_cache(maxsize=1024)
-def _outline(latex: str, inline: bool) -> _Outline | None:
-    if len(latex) > LONGEST_FORMULA or _MACRO.search(latex):
-        return None
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # how it finds its font
-        from ziamath.config import config
-        from ziamath.zmath import Latex
-
-    config.svg2 = False  # Qt draws no <symbol>
-    try:
-        svg = Latex(_tidied(latex), size=_EM, inline=inline, color="currentColor").svg()
-    except Exception:  # the parser's errors share no base class
-        return None
-    box = QSvgRenderer(QByteArray(svg.encode())).viewBoxF()
-    if box.isEmpty() or max(box.width(), abs(box.top()), abs(box.bottom())) > _LARGEST_FORMULA * _EM:
-        return None
-    return _Outline(svg, box.width() / _EM, -box.top() / _EM, box.bottom() / _EM)
-
-
-@lru_cache(maxsize=256)
-def _picture(outline: _Outline, em: float, above: int, below: int, ink: str, ratio: float) -> QImage:
-    """The formula with its baseline `above` pixels from the top."""
-    width = outline.width * em
-    size = math.ceil(math.ceil(width + 1) * ratio), math.ceil((above + below) * ratio)
-    image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(ratio)
-    image.fill(Qt.GlobalColor.transparent)
-    place = QRectF(0.5, above - outline.height * em, width, (outline.height + outline.depth) * em)
-    with QPainter(image) as painter:
-        QSvgRenderer(QByteArray(outline.svg.replace("currentColor", ink).encode())).render(painter, place)
-    return image
-
-
-def formula_picture(latex: str, em: float, ink: str, ratio: float) -> tuple[QImage, int]:
-    """One of linviz's own formulas, and the pixels from its top down to its baseline."""
-    outline = _outline(latex, False)
-    assert outline is not None
-    above, below = math.ceil(outline.height * em), max(0, math.ceil(outline.depth * em))
-    return _picture(outline, em, above, below, ink, ratio), above
 
 
 def _formula_html(_: object, tokens: Sequence[Token], index: int, __: object, env: dict[str, Any]) -> str:
@@ -118,7 +52,7 @@ def _formula_html(_: object, tokens: Sequence[Token], index: int, __: object, en
     after = tokens[index + 1] if inline and index + 1 < len(tokens) else None
     stop = after.content[0] if after and after.type == "text" and re.match("[.,;:]", after.content) else ""
     ending = rf"\text{{{stop}}}" if stop else ""
-    outline = _outline(latex + ending, inline) if env["spent"] <= _TYPESETTING_BUDGET else None
+    outline = outline_of(latex + ending, inline) if env["spent"] <= _TYPESETTING_BUDGET else None
     if outline is None:
         shown = f"<code>{html.escape(token.markup + latex + token.markup)}</code>"
     else:
@@ -198,7 +132,7 @@ class TypesetDocument(QTextDocument):
         painter.setClipRect(part)
         self.documentLayout().draw(painter, context)
 
-    def _on_baseline(self, outline: _Outline, em: float, ink: str, ratio: float) -> QTextImageFormat:
+    def _on_baseline(self, outline: Outline, em: float, ink: str, ratio: float) -> QTextImageFormat:
         """Qt hangs a picture by the font's descent or by its middle, so it is padded to suit one."""
         metrics = QFontMetrics(self.defaultFont())
         above, below = max(math.ceil(outline.height * em), 1), math.ceil(outline.depth * em - 0.25)
@@ -208,7 +142,7 @@ class TypesetDocument(QTextDocument):
             rise = round(metrics.xHeight() / 2)
             below = max(below, above - rise)
             above, alignment = below + rise, QTextCharFormat.VerticalAlignment.AlignMiddle
-        look = self.picture_format(_picture(outline, em, above, below, ink, ratio))
+        look = self.picture_format(picture_of(outline, em, above, below, ink, ratio))
         look.setVerticalAlignment(alignment)
         return look
 

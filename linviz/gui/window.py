@@ -34,6 +34,7 @@ from linviz.gui.editing import Editing
 from linviz.gui.exports import Exports
 from linviz.gui.files import Files
 from linviz.gui.icons import application_icon
+from linviz.gui.inputs import finish_typing
 from linviz.gui.lessons import Lessons
 from linviz.gui.menus import build_menus
 from linviz.gui.panels.classes import ClassBar
@@ -44,7 +45,7 @@ from linviz.gui.panels.table import DataTable
 from linviz.gui.places import preferences
 from linviz.gui.toolbar import ToolBar
 from linviz.gui.views import Views
-from linviz.gui.widgets import ems, finish_typing, flush
+from linviz.gui.widgets import ems, flush
 from linviz.gui.worker import share_the_processor
 from linviz.scene.starts import generated
 from linviz.scene.work import Work

@@ -13,7 +13,7 @@ from functools import cache
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 from threadpoolctl import threadpool_limits
 
-from linviz.analysis.result import Watch
+from linviz.progress import Watch
 
 Job = Callable[[Watch], object]
 

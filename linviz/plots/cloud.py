@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgb
 
-from linviz.arrays import Array, Floats, Ints, Mask
+from linviz.arrays import Array, Floats, Ints, Mask, differences
 from linviz.plots.painter import Painter
 from linviz.scene.display import COLOURS, Look
 
@@ -56,8 +56,7 @@ class Points:
                 continue
             if mine is None or theirs is None or mine.dtype != theirs.dtype:
                 return False
-            bits = f"u{mine.itemsize}"  # as bits, so that NaN equals NaN
-            differs = mine[:shared].view(bits) != theirs.view(bits)
+            differs = differences(mine[:shared], theirs)
             differs[loose[loose < shared]] = False
             if differs.any():
                 return False

@@ -6,14 +6,14 @@ from typing import BinaryIO
 from matplotlib.figure import Figure
 
 from linviz.analysis.comparison import Comparison
-from linviz.analysis.result import Result, Watch
-from linviz.analysis.views.study import unwatched
+from linviz.analysis.result import Result
 from linviz.data.errors import DataError
 from linviz.plots.plane import PlanePlot
 from linviz.plots.plane_state import PlaneState
 from linviz.plots.style import Style
 from linviz.plots.views import plot_of
 from linviz.plots.views.view_plot import ViewState
+from linviz.progress import Watch, unwatched
 from linviz.scene.atomic import replacing
 
 FORMATS = ("png", "svg", "pdf")

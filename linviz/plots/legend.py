@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.analysis.summary import short
 from linviz.arrays import Floats
 from linviz.plots.painter import Painter
+from linviz.plots.style import Style
+from linviz.scene.scene import Scene
+from linviz.wording import short
 
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 
@@ -19,6 +21,14 @@ class Entry:
     dashes: Sequence[float] = ()
     shape: str | None = None  # a marker in place of a line
     hollow: bool = False
+
+
+def class_entries(scene: Scene, style: Style, has_test_set: bool) -> list[Entry]:
+    """For a picture with no toolbar beside it to name the classes."""
+    looks = [look for look, count in zip(scene.class_looks, scene.class_counts, strict=True) if count]
+    entries = [Entry(short(look.name, 40), style.solid(look.colour), shape=look.shape) for look in looks]
+    test_set = Entry("test set", style.muted, shape="o", hollow=True)
+    return (entries if len(entries) > 1 else []) + [test_set] * has_test_set
 
 
 def paint_legend(

@@ -62,9 +62,8 @@ class Painter:
         self.axes = axes
         self.style = style
         self.dpi = float(axes.figure.dpi)
-        self.box: Any = Bbox(
-            axes.bbox.get_points().round(3)
-        )  # its corners are arrays, whatever the stubs say
+        # Its corners are arrays, whatever the stubs say.
+        self.box: Any = Bbox(axes.bbox.get_points().round(3))
         self.point = self.dpi / 72  # pixels in a point
         self.em = style.text_size * self.point
         self._clip: Bbox | None = self.box

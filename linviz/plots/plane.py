@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 from linviz.analysis.comparison import primary_outline
 from linviz.analysis.numbers import MINUS
 from linviz.analysis.result import Result
-from linviz.analysis.summary import output_name, short
+from linviz.analysis.summary import output_name
 from linviz.arrays import Floats
 from linviz.plots import overlays
 from linviz.plots.cloud import MOST_DECORATED, Cloud, marker_size, paint_halos
-from linviz.plots.legend import Entry, paint_legend
+from linviz.plots.legend import Entry, class_entries, paint_legend
 from linviz.plots.model_lines import model_path, output_at, paint_output_curves
 from linviz.plots.painter import Painter, segments
 from linviz.plots.plane_state import PlaneState
@@ -77,7 +77,7 @@ class PlanePlot(Plot[PlaneState]):
     def paint(self, painter: Painter, data: PlaneState) -> None:
         scene, result, points = data.scene, data.result, data.points
         size = marker_size(len(points))
-        entries = self._class_entries(data) if data.standalone else []
+        entries = class_entries(scene, self.style, points.hollow is not None) if data.standalone else []
         path = self.model_path()
         if result is not None and result.shown is not None:
             entries += self._paint_model(painter, data, result, path)
@@ -97,18 +97,6 @@ class PlanePlot(Plot[PlaneState]):
                 in_sight = np.vstack([in_sight, self.handles()])
             paint_legend(painter, entries, avoid=painter.at(*in_sight.T))
         self._paint_marks(painter, data)
-
-    def _class_entries(self, data: PlaneState) -> list[Entry]:
-        scene = data.scene
-        looks = [look for look, count in zip(scene.class_looks, scene.class_counts, strict=True) if count]
-        if len(looks) < 2:
-            return []
-        entries = [
-            Entry(short(look.name, 40), self.style.solid(look.colour), shape=look.shape) for look in looks
-        ]
-        if data.points.hollow is not None:
-            entries.append(Entry("test set", self.style.muted, shape="o", hollow=True))
-        return entries
 
     def _paint_model(self, painter: Painter, data: PlaneState, result: Result, path: Floats) -> list[Entry]:
         display, fit, limits = data.scene.display, result.shown, self.frame.limits

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator, ScalarFormatter
 
-from linviz.analysis.summary import short
 from linviz.plots.painter import Painter
 from linviz.plots.style import Style, font_for
 from linviz.scene.display import Limits
+from linviz.wording import short
 
 T = TypeVar("T")
 Ticks = tuple[tuple[float, str], ...]
@@ -62,7 +63,7 @@ class Plot(Generic[T]):
         self.figure, self.style = figure, style
         self.data: T | None = None
         self.frame = BARE
-        self.axes_are_stale = True
+        self._background: object = None
         self._laid_out: object = None
         figure.set_facecolor(style.paper)
         self.axes = figure.add_axes((0, 0, 1, 1))
@@ -74,7 +75,7 @@ class Plot(Generic[T]):
                 color=style.faint, linewidth=0.8 * style.weight, position=("outward", 0.4)
             )
         self.axes.tick_params(color=style.faint, labelcolor=style.muted, labelsize=style.text_size, length=3)
-        self.axes.add_artist(_Live(self.paint_on))
+        self.axes.add_artist(_Live(self._paint_on))
 
     def frame_for(self, data: T) -> Frame:
         raise NotImplementedError
@@ -86,7 +87,20 @@ class Plot(Generic[T]):
         self.data = data
         self.lay_out()
 
-    def paint_on(self, renderer: RendererBase) -> None:
+    def draw_frame(self) -> None:
+        """On a figure with an Agg canvas. The axes are drawn only if they have changed."""
+        canvas: Any = self.figure.canvas
+        if self._background is None:
+            FigureCanvasAgg.draw(canvas)
+            self._background = canvas.copy_from_bbox(self.figure.bbox)
+        else:
+            canvas.restore_region(self._background)
+        self._paint_on(canvas.get_renderer())
+
+    def forget_axes(self) -> None:
+        self._background = None
+
+    def _paint_on(self, renderer: RendererBase) -> None:
         if self.data is not None:
             with np.errstate(all="ignore"):  # far from the data a curve may overflow; it is then not drawn
                 self.paint(Painter(renderer, self.axes, self.style), self.data)
@@ -111,7 +125,7 @@ class Plot(Generic[T]):
         wide, high = np.maximum(self.figure.bbox.size, 1)
         if self._laid_out == (frame, wide, high, self.em):
             return
-        self._laid_out, self.axes_are_stale = (frame, wide, high, self.em), True
+        self._laid_out, self._background = (frame, wide, high, self.em), None
         left, bottom, width, height = self._box(frame.visible)
         self.axes.set_position((left / wide, bottom / high, width / wide, height / high))
         self.axes.set(xlim=frame.limits.x, ylim=frame.limits.y)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linviz.arrays import Array, Ints
+from linviz.arrays import Array, Ints, differences
 from linviz.data.dataset import Column, Dataset
 
 _NO_ROWS = np.zeros(0, dtype=np.int32)
@@ -71,8 +71,7 @@ class Patch:
         if old is None or old.dtype != new.dtype:
             return _ArrayPatch(None, new)
         aligned = self._aligned(old)
-        bits = f"u{new.itemsize}"  # as bits, so that NaN equals NaN and -0.0 differs from 0.0
-        rows = _NO_ROWS if aligned is new else np.flatnonzero(aligned.view(bits) != new.view(bits))
+        rows = _NO_ROWS if aligned is new else np.flatnonzero(differences(aligned, new))
         if len(rows) > len(new) // 2:
             return _ArrayPatch(None, new)
         return _ArrayPatch(rows.astype(np.int32), new[rows])

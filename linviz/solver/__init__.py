@@ -5,7 +5,7 @@ from linviz.solver.classes import class_number, number_name, sort_classes
 from linviz.solver.model import Model, Status
 from linviz.solver.models import MODELS
 from linviz.solver.path import TrainingPath
-from linviz.solver.problem import Floats, Ints, Problem, SolverError
+from linviz.solver.problem import Problem, SolverError
 from linviz.solver.result import Fit
 from linviz.solver.settings import (
     MAX_CLASSES,
@@ -25,8 +25,6 @@ __all__ = [
     "MAX_TERMS",
     "MODELS",
     "Fit",
-    "Floats",
-    "Ints",
     "Model",
     "Optimizer",
     "Problem",

@@ -7,12 +7,12 @@ import math
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement, product
-from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import DTypeLike
 
-from linviz.solver.problem import Floats, SolverError
+from linviz.arrays import Array, Floats
+from linviz.solver.problem import SolverError
 
 MAX_TERMS = 2000
 MAX_EXPONENT = 140  # terms stay within 1e±140, so that sums of their squares stay finite
@@ -178,7 +178,7 @@ class Basis:
             values[..., rows] = coefficients @ self.terms(X[rows])
         return values.T
 
-    def lattice(self, coefficients: Floats, xs: Floats, ys: Floats, dtype: DTypeLike) -> NDArray[Any]:
+    def lattice(self, coefficients: Floats, xs: Floats, ys: Floats, dtype: DTypeLike) -> Array:
         """Polynomials of two features on a lattice, as (..., len(ys), len(xs)).
 
         They are first re-expanded about the lattice's own middle, so that float32 is enough.
@@ -198,5 +198,5 @@ class Basis:
             np.vander((axis - middle) / half, degree + 1, increasing=True)
             for axis, middle, half in zip(axes, middles, halves, strict=True)
         )
-        values: NDArray[Any] = (up @ table).astype(dtype) @ across.T.astype(dtype, order="C")
+        values: Array = (up @ table).astype(dtype) @ across.T.astype(dtype, order="C")
         return values

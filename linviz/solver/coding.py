@@ -1,13 +1,11 @@
 """How classes become the numbers that a model fits."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from linviz.arrays import Array, Floats, Ints
 from linviz.solver.classes import class_number
-from linviz.solver.problem import Floats, Ints
 from linviz.solver.settings import Settings
 
 ZERO_ONE = (0.0, 1.0)
@@ -44,7 +42,7 @@ class Coding:
         """Class codes as indices into `outcomes`."""
         return y if self.positive is None else (y == self.positive).astype(np.intp)
 
-    def targets(self, y: NDArray[Any]) -> Floats:
+    def targets(self, y: Array) -> Floats:
         """The numbers to fit: (n,), or one-hot (n, K)."""
         if self.per_class:
             one_hot: Floats = (np.arange(len(self.classes))[:, None] == y).astype(np.float64).T

@@ -7,12 +7,13 @@ from itertools import islice, repeat
 
 import numpy as np
 
+from linviz.arrays import Floats
 from linviz.solver.basis import MAX_EXPONENT, Basis
 from linviz.solver.design import triangular_root
 from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS
 from linviz.solver.model import Solution, Task
 from linviz.solver.path import Recorder, TrainingPath
-from linviz.solver.problem import Floats
+from linviz.wording import counted
 
 _CHUNK_CELLS = 1 << 18  # the work between two reports of progress
 _MAX_CHUNK = 256
@@ -178,7 +179,7 @@ def _judged(task: Task, path: TrainingPath, optimum: Solution) -> Solution:
     coefficients, parameters = path.coefficients[-1], path.parameters[-1]
     if optimum.status == "separable":
         message = (
-            f"Training stopped after {_steps_text(path)}; the classes separate, "
+            f"Training stopped after {counted(path.total_steps, 'step')}; the classes separate, "
             "so the weights would grow for ever."
         )
         return Solution(coefficients, parameters, "stopped", message, path=path)
@@ -187,11 +188,11 @@ def _judged(task: Task, path: TrainingPath, optimum: Solution) -> Solution:
         gap = gap - gap.mean(axis=0)  # softmax ignores what all the scores share
     distance = np.linalg.norm(gap @ task.design.root.T) / math.sqrt(task.design.count)
     if not distance <= _ARRIVED * (task.targets.std() or np.abs(task.targets).max() or 1.0):
-        message = f"Training stopped after {_steps_text(path)}, before reaching the best fit."
+        message = f"Training stopped after {counted(path.total_steps, 'step')}, before reaching the best fit."
         return Solution(coefficients, parameters, "stopped", message, path=path)
     if optimum.status == "no-boundary":
         return replace(optimum, path=path)
-    message = f"Training reached the best fit within {_steps_text(path)}."
+    message = f"Training reached the best fit within {counted(path.total_steps, 'step')}."
     return replace(
         optimum,
         coefficients=coefficients,
@@ -199,7 +200,3 @@ def _judged(task: Task, path: TrainingPath, optimum: Solution) -> Solution:
         message=message if optimum.status == "ok" else optimum.message,
         path=path,
     )
-
-
-def _steps_text(path: TrainingPath) -> str:
-    return "1 step" if path.total_steps == 1 else f"{path.total_steps:,} steps"

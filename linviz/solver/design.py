@@ -7,24 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
+from linviz.arrays import Floats
+from linviz.progress import Progress
 from linviz.solver.basis import Basis
-from linviz.solver.problem import Floats
 
 _KEPT_CELLS = 1 << 19  # above this, rebuilding the terms on each pass is quicker than storing them
 _THIN_ROWS, _THIN_LENGTH = 6, 500
-
-
-class Progress:
-    """Tells a watcher how far the work is. The watcher cancels by raising."""
-
-    def __init__(self, watch: Callable[[float], None] | None) -> None:
-        self._watch = watch
-        self._fraction = 0.0
-
-    def __call__(self, fraction: float = 0.0) -> None:
-        if self._watch is not None:
-            self._fraction = max(self._fraction, min(fraction, 1.0))
-            self._watch(self._fraction)
 
 
 def cross(left: Floats, right: Floats) -> Floats:

@@ -1,12 +1,10 @@
 """Minimises ½ Σ penalty·a² + Σ cost·max(0, 1 − a·z) in time linear in the number of points z."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from linviz.solver.design import Progress, cross, triangular_root
-from linviz.solver.problem import Floats
-
-Mask = NDArray[np.bool_]
+from linviz.arrays import Floats, Mask
+from linviz.progress import Progress
+from linviz.solver.design import cross, triangular_root
 
 _DIRECT_POINTS = 2000
 _MAX_STEPS = 150

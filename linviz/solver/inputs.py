@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from linviz.arrays import Array, Floats, Ints
 from linviz.solver.classes import number_name, sort_classes
-from linviz.solver.problem import Floats, Ints, SolverError
+from linviz.solver.problem import SolverError
 from linviz.solver.settings import MAX_CLASSES
 
 _LABEL_SAMPLE = 32
@@ -39,7 +40,7 @@ def feature_matrix(X: ArrayLike) -> Floats:
     return matrix
 
 
-def target_column(y: ArrayLike, rows: int) -> NDArray[Any]:
+def target_column(y: ArrayLike, rows: int) -> Array:
     """One value for each row of X."""
     try:
         column = np.asarray(y)
@@ -62,7 +63,7 @@ def label_name(label: Any) -> str:
     return number_name(float(label)) if fractional else str(label)
 
 
-def encode_labels(y: NDArray[Any]) -> tuple[Ints, tuple[str, ...], NDArray[Any]]:
+def encode_labels(y: Array) -> tuple[Ints, tuple[str, ...], Array]:
     """Each row's class code, the classes' names in order, and a label of each class."""
     # A sample nearly always holds every class, which saves looking at each label in Python.
     labels = {label_name(label): label for label in set(y[:: len(y) // _LABEL_SAMPLE + 1].tolist())}

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linviz.arrays import Floats
 from linviz.solver.design import Design, cross
 from linviz.solver.losses import CROSS_ENTROPY, softplus
-from linviz.solver.problem import Floats
 from linviz.solver.whitening import Whitening
 
 _ONE = np.ones(())  # quicker than a Python float, which numpy converts on every call

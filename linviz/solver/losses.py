@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.solver.problem import Floats
+from linviz.arrays import Floats
 
 
 @dataclass(frozen=True)

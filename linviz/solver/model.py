@@ -7,12 +7,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from linviz.arrays import Floats, Ints
+from linviz.progress import Progress
 from linviz.solver.basis import MAX_EXPONENT, Basis
 from linviz.solver.coding import Coding
-from linviz.solver.design import Design, Progress
+from linviz.solver.design import Design
 from linviz.solver.losses import Loss
 from linviz.solver.path import TrainingPath
-from linviz.solver.problem import Floats, Ints, Problem, SolverError
+from linviz.solver.problem import Problem, SolverError
 from linviz.solver.settings import DEFAULTS, Optimizer, Settings
 from linviz.solver.whitening import Whitening
 

@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from linviz.arrays import Floats
 from linviz.solver.likelihood import Derivatives, Likelihood
-from linviz.solver.problem import Floats
 
 # A step that moves no score by more than this is the last: the error left is less than its square.
 SETTLED = 3e-6

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.solver.problem import Floats, Ints
+from linviz.arrays import Floats, Ints
 
 MAX_RECORDS = 5000
 _MIN_RECORDS = 200

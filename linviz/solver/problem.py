@@ -1,13 +1,8 @@
 """The data that a model is fitted to, and the error for input that cannot be used."""
 
 from dataclasses import dataclass
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.integer[Any]]
+from linviz.arrays import Array, Floats
 
 
 class SolverError(ValueError):
@@ -19,6 +14,6 @@ class Problem:
     """Finite features (n, d), with codes into `classes` for a classifier or numbers for regression."""
 
     X: Floats
-    y: NDArray[Any]
+    y: Array
     classes: tuple[str, ...] = ()
-    labels: NDArray[Any] | None = None  # what `Fit.predict` calls each class, if not its name
+    labels: Array | None = None  # what `Fit.predict` calls each class, if not its name

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike
 
+from linviz.arrays import Array, Floats, Ints
 from linviz.solver.basis import EPSILON, Basis
 from linviz.solver.coding import Coding
 from linviz.solver.inputs import feature_matrix
 from linviz.solver.losses import sigmoid, softmax
 from linviz.solver.model import Model, Solution, Status
 from linviz.solver.path import TrainingPath
-from linviz.solver.problem import Floats, Ints, SolverError
+from linviz.solver.problem import SolverError
 from linviz.solver.settings import Settings
 
 _FARTHEST_LOGIT = 745.0  # stands for probabilities of exactly 0 and 1
@@ -34,7 +35,7 @@ class Fit:
     penalty_used: tuple[float, bool] = (0.0, False)  # λ, and whether it acts on standardised terms
     term_means: Floats | None = None  # what standardising subtracted, if anything was standardised
     term_scales: Floats | None = None  # and what it divided by
-    labels: NDArray[Any] | None = None  # what `predict` calls each class, if not its name
+    labels: Array | None = None  # what `predict` calls each class, if not its name
 
     def __repr__(self) -> str:
         return f"Fit({self.model.name}, {self.status}, weights={self.weights}, intercept={self.intercept})"
@@ -126,7 +127,7 @@ class Fit:
         with np.errstate(all="ignore"):
             return self.basis.evaluate(self.solution.coefficients, self._points(X))
 
-    def grid(self, xs: ArrayLike, ys: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    def grid(self, xs: ArrayLike, ys: ArrayLike, dtype: DTypeLike = np.float64) -> Array:
         """The scores of a two-feature fit on a lattice: (len(ys), len(xs)) or (K, len(ys), len(xs))."""
         across, up = np.asarray(xs, dtype=np.float64), np.asarray(ys, dtype=np.float64)
         with np.errstate(all="ignore"):
@@ -168,7 +169,7 @@ class Fit:
             cut = -math.inf  # every probability is at least 0
         return (scores >= cut - rounding).astype(np.intp)
 
-    def predict(self, X: ArrayLike, threshold: float | None = None) -> NDArray[Any]:
+    def predict(self, X: ArrayLike, threshold: float | None = None) -> Array:
         """Each point's label, or its fitted number for regression."""
         if not self.usable:
             raise SolverError(self.message)
@@ -186,11 +187,11 @@ class Fit:
         """Class codes as indices into `outcomes`."""
         return self.coding.truth(y)
 
-    def targets(self, y: NDArray[Any]) -> Floats:
+    def targets(self, y: Array) -> Floats:
         """The numbers that the model fits: (n,), or one-hot (n, K)."""
         return self.coding.targets(y)
 
-    def losses(self, scores: Floats, y: NDArray[Any]) -> Floats:
+    def losses(self, scores: Floats, y: Array) -> Floats:
         """Each point's loss. Leading axes of `scores` broadcast."""
         with np.errstate(all="ignore"):
             return self.model.loss_for(self.coding).value(scores, self.targets(y))

@@ -1,20 +1,21 @@
 """The ways in: `fit` for scripts, and `solve`, `check`, `line` and `gradient` for prepared problems."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linviz.arrays import Floats
+from linviz.progress import Progress, Watch, unwatched
 from linviz.solver.basis import MAX_EXPONENT, Basis, extremes, monomials
 from linviz.solver.coding import Coding
-from linviz.solver.design import Design, Progress
+from linviz.solver.design import Design
 from linviz.solver.inputs import encode_labels, feature_matrix, finite_numbers, label_name, target_column
 from linviz.solver.model import Model, Solution, Task
 from linviz.solver.models import MODELS
-from linviz.solver.problem import Floats, Problem, SolverError
+from linviz.solver.problem import Problem, SolverError
 from linviz.solver.result import Fit
 from linviz.solver.settings import DEFAULTS, Settings
 
@@ -78,7 +79,7 @@ def solve(
     settings: Settings,
     *,
     warm: Fit | None = None,
-    watch: Callable[[float], None] | None = None,
+    watch: Watch = unwatched,
 ) -> Fit:
     """Fit a model, passing over the options that it lacks. Any thread may call this.
 
@@ -130,7 +131,7 @@ def line(weights: ArrayLike, intercept: float, problem: Problem, settings: Setti
     used = model.effective(settings)
     standardised = used.standardize and len(problem.X) > 0
     standardising = (
-        Design(problem.X, 1, used.intercept, Progress(None)).standardising if standardised else (None, None)
+        Design(problem.X, 1, used.intercept, Progress()).standardising if standardised else (None, None)
     )
     basis = Basis.raw(problem.X.shape[1], 1)
     nothing = Solution(np.zeros(basis.size), np.zeros(basis.size))

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linviz.arrays import Floats
 from linviz.solver.design import Design
-from linviz.solver.problem import Floats
 
 _WELL_CONDITIONED = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
 _MILD = 100.0

@@ -224,7 +224,7 @@ def test_a_tenth_of_a_numeric_column_may_be_words(words, numeric):
     table = read_text("x,y\n" + "".join(rows))
     assert table.data["y"].is_numeric == numeric
     assert table.data["y"].strays == (("lost",) if numeric else ())
-    assert '"lost"' in table.notes[0]
+    assert "“lost”" in table.notes[0]
 
 
 @pytest.mark.parametrize("name", ["", "id", "ID", "index", "row.names", "Unnamed: 0"])
@@ -241,9 +241,9 @@ def test_row_names(name):
         ("x,y\n1,5,2\n2,5,4\n", "Row 2 has 3 cells"),
         ("x y z\n1 2 3\n4 6\n7 8 9\n", "Row 3 has 2 cells"),
         ("k y z\na 2 3\nb 6\nc 8 9\n", "Row 3 has 2 cells"),
-        ("x\ty\n1,234\t1\n2,345\t2\n", 'row 2.*"1,234"'),
-        ("x;y\n1.200;1\n2.500;2\n", 'row 2.*"1.200"'),
-        ("x;y\n1.5;1\n2,5;2\n1,234;3\n", 'row 4.*"1,234"'),
+        ("x\ty\n1,234\t1\n2,345\t2\n", "row 2.*“1,234”"),
+        ("x;y\n1.200;1\n2.500;2\n", "row 2.*“1.200”"),
+        ("x;y\n1.5;1\n2,5;2\n1,234;3\n", "row 4.*“1,234”"),
         ("x,y\n1,2\n3,4\n\nu,v\n5,6\n7,8\n", "second table.*row 5"),
         ("x y k\n1 2 Iris a\n3 4 Iris b\n", "Row 2 has 4 cells"),
         ("x,1.5\n1,2\n3,4\n", "Row 1 mixes"),
@@ -309,9 +309,9 @@ def test_matrices(text, expected):
         ('x,y\n1,2\n3,"a\n4,b\n', "quote opens in row 3"),
         ('x,k\n1,"a\n2,b\n3,"c\n4,d\n', "quote opens in row 2"),
         ("X =\n\n   1.0e+03 *\n\n   1.0   2.5\n", "scaled"),
-        ("X = [1 2; 3]", 'Row 2 of "X" has 1 value'),
+        ("X = [1 2; 3]", "Row 2 of “X” has 1 value"),
         ("X = [1 2; 3 4", "never closed"),
-        ("X = [1 2; 3 pi]", '"pi"'),
+        ("X = [1 2; 3 pi]", "“pi”"),
         ("X = [1 2; 3 4]; g = [1 2 3];", "do not make one table"),
         ("[[1 2]\n ...\n [3 4]]", "Print all of it"),
         ('[{"x": 1}]', "JSON"),

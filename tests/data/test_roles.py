@@ -52,14 +52,14 @@ def test_defaults(header, wishes, features, target):
     ("header", "wishes", "message"),
     [
         ("real many", {}, "No column looks like classes"),
-        ("name text", {}, 'No column of numbers.*"name" holds text'),
-        ("real text two", {"features": ["text"]}, '"text" cannot be a feature'),
+        ("name text", {}, "No column of numbers.*“name” holds text"),
+        ("real text two", {"features": ["text"]}, "“text” cannot be a feature"),
         ("real two", {"features": ["two"], "target": "2"}, "both a feature and the target"),
         ("real two", {"features": ["real", "1"]}, "twice"),
         ("real many", {"target": "many"}, "more than ten.*regression"),
         ("real text", {"regression": True}, "second column"),
         ("real text", {"regression": True, "target": "text"}, "holds text"),
-        ("real two", {"target": "3"}, 'no column "3".*"real", "two"'),
+        ("real two", {"target": "3"}, "no column “3”.*“real”, “two”"),
     ],
 )
 def test_impossible_choices(header, wishes, message):

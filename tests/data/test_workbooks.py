@@ -64,14 +64,14 @@ def test_choosing_a_sheet(save):
     assert sheets_of(path) == table.sheets
     for wish in ("Second", "second", "2"):
         assert texts(read_table(path, ReadOptions(sheet=wish))) == [["u"], ["7"]]
-    with pytest.raises(DataError, match=r'no sheet "Third".*"First", "Second"'):
+    with pytest.raises(DataError, match=r"no sheet “Third”.*“First”, “Second”"):
         read_table(path, ReadOptions(sheet="Third"))
-    with pytest.raises(DataError, match='"Blank": The table is empty'):
+    with pytest.raises(DataError, match="“Blank”: The table is empty"):
         read_table(path, ReadOptions(sheet="Blank"))
 
 
 def test_a_first_sheet_of_remarks_points_to_the_others(save):
-    with pytest.raises(AmbiguousTable, match=r'"About", has no numbers. Choose from "Data"'):
+    with pytest.raises(AmbiguousTable, match=r"“About”, has no numbers. Choose from “Data”"):
         read_table(save(About=[["Read me"], ["Measured in May"]], Data=ROWS))
 
 

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 
 from linviz.gui import MainWindow
-from linviz.gui.hand import Hand
+from linviz.gui.checking.hand import Hand
 from linviz.scene.work import Work
 
 

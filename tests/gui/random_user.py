@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 
 from linviz.analysis.result import Pipeline
 from linviz.gui.canvas.live_canvas import LiveCanvas
-from linviz.gui.hand import LEFT, MIDDLE, RIGHT, Hand
+from linviz.gui.checking.hand import LEFT, MIDDLE, RIGHT, Hand
 from tests.gui.looking import pixels, words
 from tests.scenes import contents
 

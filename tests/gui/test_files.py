@@ -11,8 +11,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QProgressDialog
 
+from linviz.gui.checking.hand import Hand
 from linviz.gui.dialogs.preview import PreviewDialog
-from linviz.gui.hand import Hand
 from linviz.gui.places import recent_files
 from linviz.gui.recovery import INTERVAL, orphans
 from linviz.scene.class_edits import rename_class
@@ -186,7 +186,7 @@ import os, sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from linviz.gui import MainWindow
-from linviz.gui.hand import Hand, wait_until
+from linviz.gui.checking.hand import Hand, wait_until
 from linviz.gui.places import home
 application, windows = QApplication([]), []
 for count in (1, 2):

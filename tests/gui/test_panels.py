@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
 
 from linviz.data.generators import GENERATORS
 from linviz.gui.app import Mishaps
+from linviz.gui.checking.hand import Hand
 from linviz.gui.dialogs.generate import GeneratorDialog
-from linviz.gui.hand import Hand
-from linviz.gui.widgets import NumberBox
+from linviz.gui.inputs import NumberBox
 from linviz.scene.samples import SAMPLES
 from tests.gui.looking import control, dialog, pick, pixels, words
 from tests.scenes import blobs, sample, scene_of

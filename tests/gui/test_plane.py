@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu
 
 from linviz.analysis.result import analyse
-from linviz.gui.hand import MIDDLE, RIGHT
+from linviz.gui.checking.hand import MIDDLE, RIGHT
 from linviz.plots.style import Style
 from linviz.scene.display import COLOURS
 from linviz.scene.starts import blank

@@ -3,7 +3,8 @@ import pytest
 from PySide6.QtGui import QFontMetrics, QImage, QTextCursor, QTextDocument
 
 from linviz.gui.appearance import Appearance
-from linviz.gui.typeset import LONGEST_FORMULA, MarkdownView, escape_markdown
+from linviz.gui.formulas import LONGEST_FORMULA
+from linviz.gui.typeset import MarkdownView, escape_markdown
 from tests.gui.looking import pixels
 
 FORMULA = "\ufffc"

@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import QObject
 
-from linviz.gui.hand import wait_until
+from linviz.gui.checking.hand import wait_until
 from linviz.gui.worker import Worker
 
 

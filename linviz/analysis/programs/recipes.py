@@ -12,8 +12,9 @@ from linviz.analysis.programs.languages import Language
 from linviz.analysis.programs.scaling import Scaling, as_set, well_conditioned
 from linviz.arrays import Floats
 from linviz.data.errors import DataError
+from linviz.progress import Progress
 from linviz.solver import Fit, Problem, Settings
-from linviz.solver.design import Design, Progress
+from linviz.solver.design import Design
 
 _SURE_NEWTON_STEPS = 10
 _SURE_PENALTY = 1e-10  # on a term with a variance of 1
@@ -120,7 +121,7 @@ def plan(fit: Fit, train: Problem, language: Language) -> Plan:
             "fit it; hold out fewer points."
         )
     with np.errstate(all="ignore"):
-        design = Design(train.X, settings.degree, settings.intercept, Progress(None))
+        design = Design(train.X, settings.degree, settings.intercept, Progress())
         scaling = (
             well_conditioned(design, fit, language.one_penalty, recipe.centred)
             if recipe.optimum

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from linviz.analysis.comparison import Comparison, Outline, primary_outline
-from linviz.analysis.result import Result, Watch
+from linviz.analysis.result import Result
 from linviz.analysis.views.study import Finding, Study, fitted
+from linviz.progress import Watch
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,10 +11,11 @@ import numpy as np
 from linviz.analysis.cache import Latest
 from linviz.analysis.metrics import Metrics, Scored
 from linviz.analysis.numbers import number
-from linviz.analysis.result import Result, Watch
+from linviz.analysis.result import Result
 from linviz.analysis.rows import Rows
 from linviz.analysis.views.study import DoesNotApply, Finding, Study, fitted, scattered, sentences
 from linviz.arrays import Floats, Mask
+from linviz.progress import Watch
 from linviz.scene.scene import Scene
 from linviz.solver import MAX_DEGREE, Fit, Problem, Settings, SolverError, solve
 

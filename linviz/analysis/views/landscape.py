@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from linviz.analysis.result import Watch
 from linviz.analysis.views.study import scattered
 from linviz.arrays import Floats
+from linviz.progress import Watch
 from linviz.solver import Fit, Problem
 
 MOST_POINTS = 400

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from linviz.analysis.result import Watch
 from linviz.arrays import Floats
+from linviz.progress import Progress, Watch
 from linviz.solver import Fit
+from linviz.solver.design import Design
 
 _NEGLIGIBLE = 1e-11  # a singular value, as a share of the largest
 
@@ -13,13 +14,10 @@ class Leverage:
     """Of the fit's terms on the training points X, without any penalty."""
 
     def __init__(self, X: Floats, fit: Fit, watch: Watch) -> None:
-        self._basis = basis = fit.basis
+        design = Design(X, fit.basis.monomials.degree, fit.settings.intercept, Progress(watch))
+        self._basis = basis = design.basis
         free = np.eye(basis.size) if fit.settings.intercept else np.linalg.qr(basis.from_user[:, :-1]).Q
-        root = np.zeros((0, free.shape[1]))
-        for rows in basis.blocks(len(X)):
-            watch(rows.start / len(X))
-            root = np.asarray(np.linalg.qr(np.vstack([root, basis.terms(X[rows]).T @ free]), mode="r"))
-        _, sizes, directions = np.linalg.svd(root, full_matrices=False)
+        _, sizes, directions = np.linalg.svd(design.root @ free, full_matrices=False)
         kept = sizes > _NEGLIGIBLE * sizes[0]
         self._whiten = (directions[kept] / sizes[kept, None]) @ free.T
         self.high = 2 * np.count_nonzero(kept) / len(X)  # twice the mean, the usual rule of thumb

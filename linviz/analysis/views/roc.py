@@ -9,13 +9,14 @@ import numpy as np
 
 from linviz.analysis.cache import Latest
 from linviz.analysis.metrics import Scored
-from linviz.analysis.result import Result, Watch
-from linviz.analysis.summary import short
+from linviz.analysis.result import Result
 from linviz.analysis.thresholds import NEAREST_TO_CERTAIN, tidy_threshold
 from linviz.analysis.views.ranking import Ranking
 from linviz.analysis.views.study import DoesNotApply, Finding, Study, fitted
 from linviz.arrays import Floats, Ints, Mask
+from linviz.progress import Watch
 from linviz.scene.soundness import LARGEST_WEIGHT
+from linviz.wording import short
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,8 @@ import numpy as np
 
 from linviz.analysis.cache import Latest
 from linviz.analysis.metrics import Scored
-from linviz.analysis.result import Result, Watch
-from linviz.analysis.summary import output_name, short
+from linviz.analysis.result import Result
+from linviz.analysis.summary import output_name
 from linviz.analysis.views.leverage import Leverage
 from linviz.analysis.views.study import (
     DoesNotApply,
@@ -24,9 +24,11 @@ from linviz.analysis.views.study import (
     sentences,
 )
 from linviz.arrays import Floats, Ints
+from linviz.progress import Watch
 from linviz.scene.display import Limits
 from linviz.solver import Fit
 from linviz.solver.losses import HINGE, LOG, PERCEPTRON, SQUARED, Loss
+from linviz.wording import short
 
 Places = Callable[[Ints], tuple[Floats, Floats]]
 
@@ -161,9 +163,8 @@ def _residuals(result: Result, scored: Scored, dots: Ints, leverage: Leverage) -
         dots = np.union1d(dots, [np.abs(scored.y - scored.scores).argmax()])
 
     def places(rows: Ints) -> tuple[Floats, Floats]:
-        return leverage.of(X[rows]) if by_leverage else scored.scores[rows], scored.y[rows] - scored.scores[
-            rows
-        ]
+        fitted_values = scored.scores[rows]
+        return leverage.of(X[rows]) if by_leverage else fitted_values, scored.y[rows] - fitted_values
 
     across, residuals = places(dots)
     # An exact fit leaves only rounding, which must not be magnified into a pattern.

@@ -9,8 +9,9 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from linviz.analysis.metrics import Evaluation
-from linviz.analysis.result import Result, Watch
+from linviz.analysis.result import Result
 from linviz.arrays import Floats, Ints
+from linviz.progress import Watch, unwatched
 from linviz.scene.display import Span
 from linviz.scene.heights import span_around
 from linviz.solver import Fit, Problem
@@ -32,10 +33,6 @@ F = TypeVar("F", bound=Finding)
 
 class DoesNotApply(Exception):
     """Its message says why, in one line."""
-
-
-def unwatched(progress: float) -> None:
-    """The watch of work that nobody can cancel."""
 
 
 class Study(Generic[F]):

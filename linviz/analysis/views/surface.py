@@ -8,8 +8,8 @@ import numpy as np
 
 from linviz.analysis.cache import Latest
 from linviz.analysis.curves import boundary
-from linviz.analysis.result import Result, Watch
-from linviz.analysis.summary import output_name, short
+from linviz.analysis.result import Result
+from linviz.analysis.summary import output_name
 from linviz.analysis.views.contours import bands
 from linviz.analysis.views.study import (
     DoesNotApply,
@@ -21,8 +21,10 @@ from linviz.analysis.views.study import (
     sample_note,
 )
 from linviz.arrays import Floats, Ints
+from linviz.progress import Watch
 from linviz.scene.display import Limits, Span
 from linviz.solver import Fit
+from linviz.wording import short
 
 _BANDS = 12
 _WIRES, _WIRE_SAMPLES = 9, 65

@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linviz.analysis.metrics import Scored
-from linviz.analysis.numbers import counted, number
-from linviz.analysis.result import Result, Watch
+from linviz.analysis.numbers import number
+from linviz.analysis.result import Result
 from linviz.analysis.views.study import DoesNotApply, Finding, Study, fitted, scattered
 from linviz.arrays import Floats
+from linviz.progress import Watch
 from linviz.scene.scene import Scene
 from linviz.solver import Fit, TrainingPath
+from linviz.wording import counted
 
 _SPREAD_FOR_LOG = 100.0
 _SAMPLE = 2000

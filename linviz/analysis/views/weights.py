@@ -10,15 +10,16 @@ import numpy as np
 from linviz.analysis.cache import Latest
 from linviz.analysis.equation import term_names
 from linviz.analysis.numbers import lowered, number
-from linviz.analysis.result import Result, Watch
-from linviz.analysis.summary import short
+from linviz.analysis.result import Result
 from linviz.analysis.views.contours import bands, lines
 from linviz.analysis.views.landscape import MOST_POINTS, Landscape, flat_parameters, objective_of
 from linviz.analysis.views.study import DoesNotApply, Finding, Study, fitted, round_span, sentences
 from linviz.analysis.views.training import loss_title
 from linviz.arrays import Floats
+from linviz.progress import Watch
 from linviz.scene.display import Limits
 from linviz.solver import Fit, solve
+from linviz.wording import short
 
 _Map = tuple[list[Floats], Floats]
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any, Generic, TypeVar
 
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from PySide6.QtCore import QSize, Qt, QTimer
@@ -26,7 +25,7 @@ class LiveCanvas(FigureCanvasQTAgg, Generic[P]):
         super().__init__(Figure())
         self.plot = plot_type(self.figure, appearance.style)
         self._appearance = appearance
-        self._background: Any = None
+        self._has_frame = False
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.present)
         self.callbacks.exception_handler = _pass_on  # matplotlib would print an error and carry on
@@ -48,13 +47,8 @@ class LiveCanvas(FigureCanvasQTAgg, Generic[P]):
         if min(self.figure.bbox.size) < 1:
             return
         self.update_plot()
-        if self.plot.axes_are_stale or self._background is None:
-            FigureCanvasAgg.draw(self)
-            self._background = self.copy_from_bbox(self.figure.bbox)
-            self.plot.axes_are_stale = False
-        else:
-            self.restore_region(self._background)
-        self.plot.paint_on(self.get_renderer())
+        self.plot.draw_frame()
+        self._has_frame = True
         self.update()
 
     def present_within(self, milliseconds: int = 0) -> None:
@@ -62,7 +56,7 @@ class LiveCanvas(FigureCanvasQTAgg, Generic[P]):
             self._soon.start(milliseconds)
 
     def draw(self) -> None:
-        self.plot.axes_are_stale = True
+        self.plot.forget_axes()
         self.present()
 
     def draw_idle(self, *args: Any, **kwargs: Any) -> None:
@@ -72,9 +66,9 @@ class LiveCanvas(FigureCanvasQTAgg, Generic[P]):
     def paintEvent(self, event: QPaintEvent) -> None:
         # matplotlib's own version copies the buffer and blends it, which takes several times as long.
         width, height = self.get_width_height(physical=True)
-        if self._background is None or self.buffer_rgba().shape[:2] != (height, width):
+        if not self._has_frame or self.buffer_rgba().shape[:2] != (height, width):
             self.present()
-        if self._background is not None:
+        if self._has_frame:
             pixels = self.buffer_rgba()
             image = QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888)
             image.setDevicePixelRatio(self.device_pixel_ratio)

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit,
 
 from linviz.data.errors import DataError
 from linviz.gui.document import Document
-from linviz.gui.widgets import WARNING, Label, NumberBox, described, ems
+from linviz.gui.inputs import NumberBox
+from linviz.gui.widgets import WARNING, Label, described, ems
 from linviz.scene.display import Limits
 from linviz.scene.edits import rename_column
 

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 from linviz.data.generators import GENERATORS, Parameter, Recipe
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, Label, NumberBox, Slider, described, ems, row
+from linviz.gui.inputs import NumberBox, Slider
+from linviz.gui.widgets import MUTED, Label, described, ems, row
 from linviz.scene.scene import Scene
 from linviz.scene.starts import generated
 
@@ -31,9 +32,8 @@ class GeneratorDialog(QDialog):
         self.setMinimumWidth(ems(25))
         form, bind = QFormLayout(self), Bindings(self, document)
         explanation = Label(generator.explanation, MUTED)
-        explanation.setMinimumHeight(
-            explanation.heightForWidth(ems(23))
-        )  # a form gives wrapped text too little
+        # A form gives wrapped text too little height.
+        explanation.setMinimumHeight(explanation.heightForWidth(ems(23)))
         form.addRow(explanation)
         for parameter in generator.parameters:
             form.addRow(parameter.title, self._control(bind, parameter))

@@ -8,15 +8,16 @@ from typing import Any
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QTableView, QVBoxLayout, QWidget
 
-from linviz.analysis.summary import short
 from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions, Table
 from linviz.data.source import Source
 from linviz.data.table import ENCODINGS
+from linviz.gui.inputs import Choice
 from linviz.gui.panels.table import plain_table
 from linviz.gui.panels.table_model import ColumnsModel
 from linviz.gui.tasks import run_task
-from linviz.gui.widgets import MUTED, WARNING, Choice, Label, described, ems
+from linviz.gui.widgets import MUTED, WARNING, Label, described, ems
+from linviz.wording import short
 
 _ROWS = 200
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {

@@ -13,8 +13,9 @@ from linviz.analysis.programs import LANGUAGES, program
 from linviz.analysis.result import Result
 from linviz.data.errors import DataError
 from linviz.gui.dialogs.paths import ask_to_write
+from linviz.gui.inputs import Choice
 from linviz.gui.tasks import attempt
-from linviz.gui.widgets import MUTED, Choice, Label, described, ems
+from linviz.gui.widgets import MUTED, Label, described, ems
 from linviz.scene.atomic import replacing_text
 
 

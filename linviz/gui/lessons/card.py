@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QAction, QFont, QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from linviz.analysis.summary import short
 from linviz.analysis.tasks import Verdict, check, goal_of
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.typeset import MarkdownView
 from linviz.gui.widgets import GOOD, MUTED, PLAIN, Label, described, flush
+from linviz.wording import short
 
 LONGEST_PROMPT = 300  # characters; a longer one would push the canvas out of the window
 _TEXT_SHARE = 0.3  # of the window's height; longer text scrolls

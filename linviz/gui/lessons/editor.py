@@ -19,16 +19,17 @@ from PySide6.QtWidgets import (
 )
 
 from linviz.analysis.quantities import QUANTITIES
-from linviz.analysis.summary import short
 from linviz.analysis.tasks import check
 from linviz.gui.appearance import Appearance
 from linviz.gui.dialogs.messages import Button, ask
 from linviz.gui.document import Document
+from linviz.gui.inputs import Choice, NumberBox
 from linviz.gui.lessons.card import LONGEST_PROMPT
 from linviz.gui.typeset import MarkdownView
-from linviz.gui.widgets import MUTED, Choice, Label, NumberBox, described, ems, flush, row
+from linviz.gui.widgets import MUTED, Label, described, ems, flush, row
 from linviz.scene.lessons import rewrite_step
 from linviz.scene.project import Comparison, Controls, Step, Task
+from linviz.wording import short
 
 _TYPING_PAUSE = 250  # milliseconds before the preview follows
 

@@ -8,8 +8,7 @@ from PySide6.QtCore import QPoint, QSize, Qt, Slot
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QColorDialog, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
-from linviz.analysis.numbers import counted
-from linviz.analysis.summary import distinct_parts, short
+from linviz.analysis.summary import distinct_parts
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import Bindings
 from linviz.gui.dialogs.messages import ask_text, show_dialog
@@ -18,6 +17,7 @@ from linviz.gui.icons import marker_icon
 from linviz.gui.widgets import as_typed, described, flush
 from linviz.scene.class_edits import add_class, next_class_name, recolour_class, remove_class, rename_class
 from linviz.solver.settings import MAX_CLASSES
+from linviz.wording import counted, short
 
 _CHIP_PADDING = 38  # pixels: the marker and the frame
 

@@ -7,12 +7,13 @@ from functools import partial
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from linviz.analysis.summary import short
 from linviz.data.roles import looks_like_classes
 from linviz.gui.bindings import Bindings, Field
 from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, Label, Section, as_typed, described
+from linviz.gui.sections import Section
+from linviz.gui.widgets import MUTED, Label, as_typed, described
 from linviz.scene.edits import assign_column, toggle_extra
+from linviz.wording import short
 
 
 def _role(role: str) -> Field:

@@ -12,7 +12,8 @@ from linviz.analysis.comparison import has_bayes_line
 from linviz.analysis.pins import can_pin, pin_of
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
-from linviz.gui.widgets import Section, described
+from linviz.gui.sections import Section
+from linviz.gui.widgets import described
 from linviz.scene.rivals import rivals_for
 from linviz.scene.scene import Scene
 

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from linviz.analysis.summary import distinct_parts
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, Section, described
+from linviz.gui.sections import Section
+from linviz.gui.widgets import MUTED, described
 from linviz.plots.shading import outcome_colours
 
 _TIP = "Rows are what the points are, and columns what the model calls them. The diagonal is right."

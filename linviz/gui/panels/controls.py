@@ -15,7 +15,7 @@ from linviz.gui.panels.model import ModelSection, ShapeSection, TrainingSection
 from linviz.gui.panels.my_line import MyLineSection
 from linviz.gui.panels.show import ShowSection
 from linviz.gui.panels.threshold import ThresholdSection
-from linviz.gui.widgets import SidePanel
+from linviz.gui.sections import SidePanel
 from linviz.scene.scene import Scene
 
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from linviz.analysis.summary import short
 from linviz.gui.bindings import Bindings, setting
 from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, Label, NumberBox, Section, described, row
+from linviz.gui.inputs import NumberBox
+from linviz.gui.sections import Section
+from linviz.gui.widgets import MUTED, Label, described, row
 from linviz.scene.scene import Scene
 from linviz.solver import MODELS
 from linviz.solver.classes import class_number
 from linviz.solver.settings import MAX_DEGREE, MAX_EPOCHS
+from linviz.wording import short
 
 _OPTIMIZERS = {
     "exact": "Solve exactly",

@@ -14,7 +14,9 @@ from linviz.analysis.my_line import placed, steepened
 from linviz.analysis.numbers import lowered
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
-from linviz.gui.widgets import Label, NumberBox, Section, Slider, described
+from linviz.gui.inputs import NumberBox, Slider
+from linviz.gui.sections import Section
+from linviz.gui.widgets import Label, described
 from linviz.scene.scene import Line, Scene
 
 _TYPED_WEIGHTS = 2

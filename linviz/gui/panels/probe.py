@@ -5,10 +5,13 @@ from __future__ import annotations
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from linviz.analysis.summary import readout, short
+from linviz.analysis.summary import readout
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
-from linviz.gui.widgets import Label, NumberBox, Section, described, flush
+from linviz.gui.inputs import NumberBox
+from linviz.gui.sections import Section
+from linviz.gui.widgets import Label, described, flush
+from linviz.wording import short
 
 _MOST_FEATURES = 30
 

@@ -9,7 +9,8 @@ from linviz.gui.document import Document
 from linviz.gui.panels.confusion import ConfusionSection
 from linviz.gui.panels.figures import Figures
 from linviz.gui.panels.probe import ProbeSection
-from linviz.gui.widgets import GOOD, MUTED, PLAIN, WARNING, Label, Section, SidePanel, described
+from linviz.gui.sections import Section, SidePanel
+from linviz.gui.widgets import GOOD, MUTED, PLAIN, WARNING, Label, described
 
 _TONES = {"ok": GOOD, "diverged": WARNING, "refused": WARNING}
 _LONGEST_IN_LARGE_TYPE = 70

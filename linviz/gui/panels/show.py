@@ -5,7 +5,8 @@ from functools import partial
 
 from linviz.gui.bindings import Bindings, shown
 from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, Label, Section
+from linviz.gui.sections import Section
+from linviz.gui.widgets import MUTED, Label
 from linviz.plots.cloud import MOST_DECORATED, MOST_MARKERS
 from linviz.plots.overlays import MOST_LABELLED
 from linviz.scene.scene import Scene

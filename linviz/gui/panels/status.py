@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer, Slot
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from linviz.analysis.numbers import number
-from linviz.analysis.summary import readout, short
+from linviz.analysis.summary import readout
 from linviz.arrays import Floats
 from linviz.gui.bindings import Bindings
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
@@ -14,6 +14,7 @@ from linviz.gui.canvas.tools import TOOLS
 from linviz.gui.document import Document
 from linviz.gui.widgets import MUTED, PLAIN, WARNING, Label, described
 from linviz.scene.scene import Scene
+from linviz.wording import short
 
 _NOTICE_TIME = 6000  # milliseconds
 _PULSE = 100

@@ -10,10 +10,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor, QFont
 
 from linviz.analysis.numbers import number
-from linviz.analysis.summary import short
 from linviz.arrays import Ints, Mask
 from linviz.data.dataset import Column
 from linviz.gui.widgets import tooltip
+from linviz.wording import short
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

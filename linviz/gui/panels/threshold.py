@@ -9,8 +9,9 @@ from PySide6.QtCore import QSignalBlocker, Slot
 from linviz.analysis.thresholds import NEAREST_TO_CERTAIN, tidy_threshold
 from linviz.gui.bindings import setting
 from linviz.gui.document import Document
+from linviz.gui.inputs import NumberBox, Slider
 from linviz.gui.panels.model import OptionsSection, positive_classes
-from linviz.gui.widgets import MUTED, Label, NumberBox, Slider, described, row
+from linviz.gui.widgets import MUTED, Label, described, row
 from linviz.scene.scene import Scene
 from linviz.scene.soundness import LARGEST_WEIGHT
 

@@ -12,8 +12,9 @@ from linviz.gui.bindings import shown
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
+from linviz.gui.inputs import NumberBox, Slider
 from linviz.gui.views.plot_view import Drag, PlotView
-from linviz.gui.widgets import Label, NumberBox, Slider, described
+from linviz.gui.widgets import Label, described
 from linviz.plots.views.holdout import SweepPlot, positions
 from linviz.scene.scene import Scene
 from linviz.scene.soundness import MAX_TEST_SHARE

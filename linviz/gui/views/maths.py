@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
-from linviz.analysis.result import Result, Watch
+from linviz.analysis.result import Result
 from linviz.analysis.views.maths import Maths, MathsStudy
 from linviz.analysis.views.maths.page import Block, Words, as_text
 from linviz.gui.appearance import Appearance
@@ -26,6 +26,7 @@ from linviz.gui.views.sheet import Box, Setter
 from linviz.gui.views.view import View
 from linviz.gui.widgets import described, ems
 from linviz.gui.worker import Job
+from linviz.progress import Watch
 from linviz.scene.atomic import replacing
 
 _MARGIN = 8

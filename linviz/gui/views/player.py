@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from linviz.analysis.result import fit_key
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
+from linviz.gui.inputs import Slider
 from linviz.gui.views.icon_button import IconButton
-from linviz.gui.widgets import Slider, described, flush
+from linviz.gui.widgets import described, flush
 
 _TICK = 33  # milliseconds
 _FIRST_PACE = 2.5  # records a second; it then quickens, since most of the change comes early

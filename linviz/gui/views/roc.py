@@ -14,8 +14,9 @@ from linviz.gui.bindings import shown
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
+from linviz.gui.inputs import NumberBox
 from linviz.gui.views.plot_view import Drag, PlotView
-from linviz.gui.widgets import Label, NumberBox, described, ems
+from linviz.gui.widgets import Label, described, ems
 from linviz.plots.views.roc import RocPlot
 from linviz.scene.scene import Scene
 

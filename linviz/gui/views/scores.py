@@ -14,8 +14,8 @@ from linviz.gui.bindings import shown
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import GRAB_LINE, Pointer
 from linviz.gui.document import Document
+from linviz.gui.inputs import Choice
 from linviz.gui.views.plot_view import Drag, PlotView
-from linviz.gui.widgets import Choice
 from linviz.plots.views.scores import ScoresPlot
 from linviz.scene.scene import Scene
 

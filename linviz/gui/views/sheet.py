@@ -12,7 +12,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QFontMetricsF, QPainter, QPen
 
 from linviz.analysis.views.maths.page import Block, Figures, Heading, Line, Matrix, Words
-from linviz.gui.typeset import formula_picture
+from linviz.gui.formulas import formula_picture
 from linviz.plots.style import Style
 
 _FONT_FILE = "fonts/STIXTwoMath-Regular.ttf"

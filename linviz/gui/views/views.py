@@ -14,12 +14,13 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.commands import Commands
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
+from linviz.gui.sections import Section
 from linviz.gui.views.deck import Deck
 from linviz.gui.views.icon_button import IconButton
 from linviz.gui.views.panes import LargePane, StandInPane
 from linviz.gui.views.player import Player
 from linviz.gui.views.view import View
-from linviz.gui.widgets import Section, flush
+from linviz.gui.widgets import flush
 from linviz.scene.display import ViewName
 
 

@@ -14,8 +14,9 @@ from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
+from linviz.gui.inputs import Choice
 from linviz.gui.views.plot_view import Drag, PlotView
-from linviz.gui.widgets import Choice, Label, described
+from linviz.gui.widgets import Label, described
 from linviz.plots.views.weights import WeightsPlot
 from linviz.scene.scene import Scene
 from linviz.solver import SolverError

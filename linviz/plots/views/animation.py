@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from linviz.analysis.comparison import Comparison
-from linviz.analysis.result import Result, Watch
+from linviz.analysis.result import Result
 from linviz.analysis.views.study import DoesNotApply
 from linviz.analysis.views.training import at_record, training_path
 from linviz.arrays import Array, Ints
@@ -23,6 +23,7 @@ from linviz.plots.style import Style
 from linviz.plots.views.scores import ScoresPlot
 from linviz.plots.views.training import TrainingPlot
 from linviz.plots.views.view_plot import ViewState
+from linviz.progress import Watch
 
 MOST_FRAMES = 60
 _DPI = 100
@@ -38,38 +39,30 @@ def frame_records(count: int) -> Ints:
     return np.arange(MOST_FRAMES) + spare.round().astype(np.intp)
 
 
-class _Camera:
-    """Draws a plot's axes only when they change."""
+def _camera(plot_type: type[Plot[Any]], size: tuple[float, float]) -> Callable[[object], Array]:
+    canvas = FigureCanvasAgg(Figure(figsize=size, dpi=_DPI))
+    plot = plot_type(canvas.figure, Style())
 
-    def __init__(self, plot_type: type[Plot[Any]], size: tuple[float, float]) -> None:
-        self._canvas: Any = FigureCanvasAgg(Figure(figsize=size, dpi=_DPI))
-        self._plot = plot_type(self._canvas.figure, Style())
+    def shoot(data: object) -> Array:
+        plot.show(data)
+        plot.draw_frame()
+        return np.asarray(canvas.buffer_rgba())[..., :3]
 
-    def shoot(self, data: object) -> Array:
-        self._plot.show(data)
-        if self._plot.axes_are_stale:
-            self._canvas.draw()
-            self._background = self._canvas.copy_from_bbox(self._canvas.figure.bbox)
-            self._plot.axes_are_stale = False
-        self._canvas.restore_region(self._background)
-        self._plot.paint_on(self._canvas.get_renderer())
-        return np.asarray(self._canvas.buffer_rgba())[..., :3]
+    return shoot
 
 
 def _frames(result: Result, records: list[int | None], watch: Watch) -> Iterator[Image.Image]:
     scene, others = result.scene, Comparison().others(result, watch)
-    main = _Camera(PlanePlot if scene.fits_plane else ScoresPlot, _SIZES[0])
-    side, scores, training = _Camera(TrainingPlot, _SIZES[1]), ScoresPlot.study(), TrainingPlot.study()
+    main = _camera(PlanePlot if scene.fits_plane else ScoresPlot, _SIZES[0])
+    side, scores, training = _camera(TrainingPlot, _SIZES[1]), ScoresPlot.study(), TrainingPlot.study()
     for done, record in enumerate(records):
         watch(done / len(records))
         now = at_record(result, record)
         if scene.fits_plane:
-            left = main.shoot(PlaneState(scene, now, others, standalone=True))
+            left = main(PlaneState(scene, now, others, standalone=True))
         else:
-            left = main.shoot(ViewState(scores.run(now), standalone=True))
-        picture = Image.fromarray(
-            np.hstack([left, side.shoot(ViewState(training.run(now), standalone=True))])
-        )
+            left = main(ViewState(scores.run(now), standalone=True))
+        picture = Image.fromarray(np.hstack([left, side(ViewState(training.run(now), standalone=True))]))
         yield picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
 
 

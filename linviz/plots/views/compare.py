@@ -7,11 +7,11 @@ import math
 import numpy as np
 
 from linviz.analysis.numbers import number, percent
-from linviz.analysis.summary import short
 from linviz.analysis.views.compare import CompareStudy, Standings
 from linviz.plots.painter import Painter
 from linviz.plots.plot import BARE, Frame
 from linviz.plots.views.view_plot import ViewPlot
+from linviz.wording import short
 
 _TALLEST_ROW = 3.0  # ems
 _ROW_WITH_BAR = 2.0

@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from linviz.analysis.numbers import MINUS
-from linviz.analysis.summary import short
 from linviz.analysis.views.scores import Scores, ScoresStudy, loss_curves
 from linviz.arrays import Floats, Ints
 from linviz.plots.legend import Entry, paint_legend
@@ -13,6 +12,7 @@ from linviz.plots.painter import Painter, segments
 from linviz.plots.plot import Frame, Ticks
 from linviz.plots.shading import outcome_colours
 from linviz.plots.views.view_plot import ViewPlot, rectangle
+from linviz.wording import short
 
 _SAMPLES = 240
 _MOST_STEMS, _MOST_RINGS = 200, 40

@@ -8,11 +8,10 @@ from typing import Any, ClassVar, Generic
 import numpy as np
 
 from linviz.analysis.result import Result
-from linviz.analysis.summary import short
 from linviz.analysis.views.study import MOST_DOTS, F, Study, scattered
 from linviz.arrays import Floats, Ints
 from linviz.plots.cloud import NO_ROWS, Points, marker_size, paint_halos, paint_markers
-from linviz.plots.legend import Entry
+from linviz.plots.legend import Entry, class_entries
 from linviz.plots.painter import Painter
 from linviz.plots.plot import BARE, Frame, Plot
 
@@ -99,14 +98,8 @@ class ViewPlot(Plot[ViewState[F]]):
             self.paint_dots(painter, result, self.selected, pixels, size)
 
     def class_entries(self, result: Result) -> list[Entry]:
-        """For an export, which has no toolbar to name the classes."""
-        scene = result.scene
-        looks = [look for look, count in zip(scene.class_looks, scene.class_counts, strict=True) if count]
-        if not self.standalone or len(looks) < 2:
-            return []
-        return [
-            Entry(short(look.name, 40), self.style.solid(look.colour), shape=look.shape) for look in looks
-        ]
+        has_test_set = result.rows.held_out is not None
+        return class_entries(result.scene, self.style, has_test_set) if self.standalone else []
 
 
 def rectangle(painter: Painter, left: float, right: float) -> Floats:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from linviz.arrays import Floats
 from linviz.solver.coding import probabilities
 from linviz.solver.design import cross
 from linviz.solver.losses import CROSS_ENTROPY, LOG
@@ -16,7 +17,6 @@ from linviz.solver.model import (
     with_absent_classes,
     without_dust,
 )
-from linviz.solver.problem import Floats
 from linviz.solver.whitening import whiten
 
 # Both are shares of the points' total scatter in the same direction.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linviz.arrays import Floats
 from linviz.solver.coding import probabilities
 from linviz.solver.descent import descend, retrace
 from linviz.solver.design import triangular_root
@@ -23,7 +24,7 @@ from linviz.solver.model import (
     with_absent_classes,
 )
 from linviz.solver.newton import CLEAR_MARGIN, Iterate, iterates, minimise
-from linviz.solver.problem import Floats, SolverError
+from linviz.solver.problem import SolverError
 from linviz.solver.settings import Settings
 from linviz.solver.whitening import Whitening, whiten
 

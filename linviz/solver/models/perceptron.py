@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from linviz.arrays import Floats, Ints
 from linviz.solver.basis import Basis
 from linviz.solver.coding import signs
 from linviz.solver.descent import batched_scores, raw_terms
 from linviz.solver.losses import PERCEPTRON
 from linviz.solver.model import Model, Solution, Task
 from linviz.solver.path import Recorder, TrainingPath
-from linviz.solver.problem import Floats, Ints
 
 _ROWS_AT_ONCE = 256
 _UPDATES_AT_ONCE = 1024

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from linviz.arrays import Floats
 from linviz.solver.coding import Coding
 from linviz.solver.descent import descend, retrace
 from linviz.solver.losses import SQUARED
@@ -18,7 +19,6 @@ from linviz.solver.model import (
     solution_at,
     without_dust,
 )
-from linviz.solver.problem import Floats
 from linviz.solver.whitening import whiten
 
 _MAX_STEPS = 5

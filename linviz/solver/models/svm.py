@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from linviz.arrays import Floats
 from linviz.solver.coding import signs
 from linviz.solver.design import Design
 from linviz.solver.hinge import minimise_hinge
 from linviz.solver.losses import HINGE
 from linviz.solver.model import Model, Solution, Task, flattened, solution_at
-from linviz.solver.problem import Floats
 from linviz.solver.whitening import Whitening, whiten
 
 _ON_MARGIN = 1e-6

@@ -6,9 +6,9 @@ from matplotlib.path import Path
 
 from linviz.analysis.result import Pipeline, analyse
 from linviz.analysis.views.landscape import Landscape
-from linviz.analysis.views.study import unwatched
 from linviz.analysis.views.training import stepping
 from linviz.analysis.views.weights import WeightsStudy
+from linviz.progress import unwatched
 from linviz.scene.scene import Line
 from tests.scenes import blobs, sample
 

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
+from linviz.gui.checking.hand import RIGHT, Hand
 from linviz.gui.dialogs.generate import GeneratorDialog
-from linviz.gui.hand import RIGHT, Hand
 from tests.gui.looking import control, dialog
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from linviz.gui.hand import Hand
+from linviz.gui.checking.hand import Hand
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from linviz.analysis.views import VIEWS
 from linviz.analysis.views.maths.page import as_text
-from linviz.gui.hand import wait_until
+from linviz.gui.checking.hand import wait_until
 from linviz.plots.views.compare import cells
 from linviz.scene.scene import Split
 from tests.scenes import blobs, sample

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from linviz.analysis.result import Pipeline
 from linviz.analysis.views import VIEWS
 from linviz.analysis.views.maths import MathsStudy
-from linviz.gui.typeset import formula_picture
+from linviz.gui.formulas import formula_picture
 from linviz.scene.project import Project, Step
 from linviz.scene.starts import using
 from linviz.scene.work import Work

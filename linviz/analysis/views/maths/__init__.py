@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from linviz.analysis.cache import Latest
-from linviz.analysis.result import Result, Watch
+from linviz.analysis.result import Result
 from linviz.analysis.views.maths.derivations import DERIVATIONS
 from linviz.analysis.views.maths.page import Block, Words
 from linviz.analysis.views.maths.point import point_blocks
 from linviz.analysis.views.maths.steps import step_blocks
 from linviz.analysis.views.study import Finding, Study, fitted
+from linviz.progress import Watch
 
 _MOST_TERMS, _MOST_CELLS = 100, 10_000_000
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.analysis.equation import term_names
-from linviz.analysis.result import Watch
 from linviz.analysis.views.landscape import objective_of
 from linviz.analysis.views.maths.page import Block, Figures, Heading, Words, figure, matrix
 from linviz.arrays import Floats
+from linviz.progress import Watch
 from linviz.solver import Fit, Problem, gradient, solve
 
 _WORST_CONDITION = 1e7  # past this, an inverse of the rounded numbers would be nonsense

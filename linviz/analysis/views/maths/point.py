@@ -6,10 +6,10 @@ import numpy as np
 
 from linviz.analysis.numbers import MINUS
 from linviz.analysis.result import Result
-from linviz.analysis.summary import short
 from linviz.analysis.views.maths.page import Block, Figures, Heading, Line, Words, figure, matrix, spelled
 from linviz.analysis.views.study import fitted
 from linviz.solver import Fit, losses
+from linviz.wording import short
 
 _MOST_TERMS = 9
 _LOSSES = {

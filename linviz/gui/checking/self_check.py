@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import linviz
 from linviz.gui.app import Application
+from linviz.gui.checking.trials import TRIALS, Trial
 from linviz.gui.places import HOME_VARIABLE
-from linviz.gui.trials import TRIALS, Trial
 from linviz.gui.window import MainWindow
 
 

@@ -16,9 +16,9 @@ from linviz.analysis.programs import LANGUAGES, program
 from linviz.analysis.result import Result
 from linviz.analysis.views import VIEWS
 from linviz.folders import DOCS, RESOURCES
-from linviz.gui.hand import Hand, wait_until
+from linviz.gui.checking.hand import Hand, wait_until
+from linviz.gui.formulas import formula_picture
 from linviz.gui.icons import application_icon
-from linviz.gui.typeset import formula_picture
 from linviz.gui.window import MainWindow
 from linviz.plots.export import export_gif
 from linviz.scene.lessons import LESSONS

@@ -1,0 +1,81 @@
+"""LaTeX formulas as pictures."""
+
+from __future__ import annotations
+
+import math
+import re
+import warnings
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PySide6.QtCore import QByteArray, QRectF, Qt
+from PySide6.QtGui import (
+    QImage,
+    QPainter,
+)
+from PySide6.QtSvg import QSvgRenderer
+
+LONGEST_FORMULA = 3000  # characters
+_LARGEST_FORMULA = 120  # ems, either way
+_EM = 100  # the size at which outlines are kept
+_MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")  # can expand without end
+# A sign, which ziamath would space as a sum or a difference. Words are passed over.
+_SIGN = re.compile(r"\\text\{[^}]*\}|([=(,<>]|\\(?:approx|geq?|leq?|pm|times|cdot))\s*([-+])")
+_MATRIX = re.compile(r"\\begin\{(.matrix)\}.*?\\end\{\1\}", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A typeset formula. Lengths are in ems."""
+
+    svg: str
+    width: float
+    height: float  # above the baseline
+    depth: float  # below it
+
+
+def _tidied(latex: str) -> str:
+    """ziamath needs braces around a sign and a matrix with an exponent, and sets columns too close."""
+    latex = _MATRIX.sub(lambda found: "{" + found[0].replace("&", r"\;\;&") + "}", latex)
+    return _SIGN.sub(lambda found: f"{found[1]}{{{found[2]}}}" if found[1] else found[0], latex)
+
+
+@lru_cache(maxsize=1024)
+def outline_of(latex: str, inline: bool) -> Outline | None:
+    if len(latex) > LONGEST_FORMULA or _MACRO.search(latex):
+        return None
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # how it finds its font
+        from ziamath.config import config
+        from ziamath.zmath import Latex
+
+    config.svg2 = False  # Qt draws no <symbol>
+    try:
+        svg = Latex(_tidied(latex), size=_EM, inline=inline, color="currentColor").svg()
+    except Exception:  # the parser's errors share no base class
+        return None
+    box = QSvgRenderer(QByteArray(svg.encode())).viewBoxF()
+    if box.isEmpty() or max(box.width(), abs(box.top()), abs(box.bottom())) > _LARGEST_FORMULA * _EM:
+        return None
+    return Outline(svg, box.width() / _EM, -box.top() / _EM, box.bottom() / _EM)
+
+
+@lru_cache(maxsize=256)
+def picture_of(outline: Outline, em: float, above: int, below: int, ink: str, ratio: float) -> QImage:
+    """The formula with its baseline `above` pixels from the top."""
+    width = outline.width * em
+    size = math.ceil(math.ceil(width + 1) * ratio), math.ceil((above + below) * ratio)
+    image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    place = QRectF(0.5, above - outline.height * em, width, (outline.height + outline.depth) * em)
+    with QPainter(image) as painter:
+        QSvgRenderer(QByteArray(outline.svg.replace("currentColor", ink).encode())).render(painter, place)
+    return image
+
+
+def formula_picture(latex: str, em: float, ink: str, ratio: float) -> tuple[QImage, int]:
+    """One of linviz's own formulas, and the pixels from its top down to its baseline."""
+    outline = outline_of(latex, False)
+    assert outline is not None
+    above, below = math.ceil(outline.height * em), max(0, math.ceil(outline.depth * em))
+    return picture_of(outline, em, above, below, ink, ratio), above

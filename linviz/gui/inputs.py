@@ -1,0 +1,135 @@
+"""Pickers, sliders and number boxes that can follow the scene without asking to change it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QValidator, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QLineEdit,
+    QSlider,
+    QWidget,
+)
+
+from linviz.data.cells import parse_cell
+from linviz.data.errors import DataError
+from linviz.gui.widgets import ems
+
+
+class Choice(QComboBox):
+    """Its items carry their values as data."""
+
+    def __init__(self, items: Iterable[tuple[object, str]] = ()) -> None:
+        super().__init__(minimumContentsLength=6, maxVisibleItems=20)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.offer(items)
+
+    def offer(self, items: Iterable[tuple[object, str]], chosen: object = None) -> None:
+        with QSignalBlocker(self):
+            self.clear()
+            for value, title in items:
+                self.addItem(title, value)
+        self.choose(chosen)
+
+    def choose(self, value: object) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentIndex(next((i for i in range(self.count()) if self.itemData(i) == value), 0))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change what passes under the mouse
+
+
+class Slider(QSlider):
+    def __init__(self, low: int, high: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(low, high)
+        self.setPageStep((high - low) // 20 or 1)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumWidth(40)
+
+    def place(self, position: float) -> None:
+        """Move the handle without a signal, unless the user is holding it."""
+        if not self.isSliderDown():
+            with QSignalBlocker(self):
+                self.setValue(round(min(max(position, self.minimum()), self.maximum())))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class NumberBox(QDoubleSpinBox):
+    """Shows only the digits that a number has, and takes 1e-9 or a decimal comma."""
+
+    def __init__(self, low: float = -1e150, high: float = 1e150, step: float = 0.1, digits: int = 6) -> None:
+        self._digits, self._whole = digits, isinstance(step, int)
+        super().__init__(decimals=0 if self._whole else 170)
+        self.setKeyboardTracking(False)
+        self.setRange(low, high)
+        self.setSingleStep(step)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    @property
+    def number(self) -> float:
+        return int(self.value()) if self._whole else self.value()
+
+    def put(self, value: float) -> None:
+        """Show a value without a signal."""
+        if value != self.value():
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.0f}" if self._whole else f"{value + 0.0:.{self._digits}g}"
+
+    def _parsed(self, text: str) -> float | None:
+        """None for what is no number, out of range, or ambiguous: the box then goes back to its value."""
+        if text == self.textFromValue(self.value()):
+            return self.value()  # leaving the box must not round what it holds
+        try:
+            number = parse_cell(text.replace(",", "") if self._whole else text)
+        except DataError:
+            return None
+        return number if self.minimum() <= number <= self.maximum() else None
+
+    def valueFromText(self, text: str) -> float:
+        number = self._parsed(text)
+        return self.value() if number is None else number
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        states = QValidator.State
+        return states.Intermediate if self._parsed(text) is None else states.Acceptable, text, position
+
+    def event(self, event: QEvent) -> bool:
+        keys = QKeySequence.StandardKey
+        if isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+            event.ignore()  # these belong to the scene, not to a few typed digits
+            return False
+        return super().event(event)
+
+    def stepBy(self, steps: int) -> None:
+        self.setValue(float(f"{self.value() + steps * self.singleStep():.12g}"))
+
+    def sizeHint(self) -> QSize:
+        return QSize(ems(6), super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(ems(4.5), super().sizeHint().height())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+def finish_typing(window: QWidget) -> None:
+    """Take what is half typed in a cell or a number box, as Enter would."""
+    typing = window.focusWidget()
+    if isinstance(typing, NumberBox):
+        typing.interpretText()
+    elif isinstance(typing, QLineEdit):
+        typing.clearFocus()

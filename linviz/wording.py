@@ -1,0 +1,23 @@
+"""Small pieces of the sentences that users read."""
+
+from collections.abc import Sequence
+
+
+def short(name: str, longest: int = 24) -> str:
+    """On one line, and cut with an ellipsis if it is longer."""
+    name = " ".join(name.split())
+    return name if len(name) <= longest else name[: longest - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f"“{short(text[:200], 50)}”"
+
+
+def listed(texts: Sequence[str], most: int = 5) -> str:
+    shown = ", ".join(map(quoted, texts[:most]))
+    return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    plural = "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{'' if count == 1 else plural}"
