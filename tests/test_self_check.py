@@ -7,7 +7,7 @@ import pytest
 SABOTAGE = """
 import sys
 from linviz.cli import main
-from linviz.gui import trials, window
+from linviz.gui.checking import trials, window
 
 kept = trials.TRIALS[sys.argv[1]]
 trials.TRIALS.clear()

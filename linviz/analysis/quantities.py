@@ -17,6 +17,7 @@ from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
 from linviz.arrays import Floats, Ints, Mask
 from linviz.data.generators import Recipe, bayes_quadratic, generate
+from linviz.solver import training_losses
 
 T = TypeVar("T")
 Measure = Callable[[Result], float | None]
@@ -118,8 +119,10 @@ def _residual_sum(result: Result) -> float | None:
 
 
 def _loss_growth(result: Result) -> float | None:
-    path = result.path
-    return None if path is None else float(path.losses[-1] / path.losses[0])
+    if result.fit is None or result.path is None:
+        return None
+    first, last = training_losses(result.fit, result.rows.train, [0, -1])
+    return float(last / first)
 
 
 def _steps_to_settle(result: Result) -> float | None:

@@ -6,6 +6,7 @@ from linviz.solver.model import Model, Status
 from linviz.solver.models import MODELS
 from linviz.solver.path import TrainingPath
 from linviz.solver.problem import Problem, SolverError
+from linviz.solver.replay import training_errors, training_losses
 from linviz.solver.result import Fit
 from linviz.solver.settings import (
     MAX_CLASSES,
@@ -42,4 +43,6 @@ __all__ = [
     "number_name",
     "solve",
     "sort_classes",
+    "training_errors",
+    "training_losses",
 ]

@@ -10,9 +10,10 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.basis import MAX_EXPONENT, Basis
 from linviz.solver.design import triangular_root
-from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS
+from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS, Loss, ridge_penalty, summed_losses
 from linviz.solver.model import Solution, Task
 from linviz.solver.path import Recorder, TrainingPath
+from linviz.solver.settings import Settings
 from linviz.wording import counted
 
 _CHUNK_CELLS = 1 << 18  # the work between two reports of progress
@@ -23,7 +24,7 @@ _ARRIVED = 1e-6  # how near the optimum's scores, relative to the targets' sprea
 def descend(task: Task, optimum: Solution) -> Solution:
     """Gradient descent on all points, on batches or on single points, judged against the exact optimum."""
     settings, count = task.settings, task.design.count
-    batch = min({"sgd": 1, "minibatch": settings.batch_size}.get(settings.optimizer, count), count)
+    batch = settings.batch_of(count)
     terms, targets, to_user = _descent_terms(task)
     if batch == count and task.loss in (SQUARED, SQUARED_PER_CLASS):
         terms, targets = _compressed(task, terms, targets)
@@ -44,23 +45,16 @@ def descend(task: Task, optimum: Solution) -> Solution:
         states = np.array(after)
         finite = np.abs(states).reshape(len(states), -1).max(axis=1) <= largest
         overflowed = not finite.all()
-        recorder.extend(states[: finite.argmin()] if overflowed else states, list(culprits))
+        kept = slice(finite.argmin() if overflowed else None)
+        recorder.extend(states[kept], np.array(culprits)[kept])
         if overflowed:
             break
 
     recorded, states, rows = recorder.finish()
     parameters = states @ to_user.T
-    losses = np.concatenate(
-        [task.loss.value(scores, targets).sum(axis=1) for scores in batched_scores(task, states, terms)]
-    )
-    path = TrainingPath(
-        recorded,
-        _objective(task, losses, parameters),
-        parameters,
-        parameters @ task.design.basis.from_user.T,
-        rows if settings.optimizer == "sgd" else None,
-    )
-    if not (overflowed or path.losses[-1] > path.losses[0] * (1 + 1e-12)):
+    coefficients = parameters @ task.design.basis.from_user.T
+    path = TrainingPath(recorded, parameters, coefficients, rows if settings.optimizer == "sgd" else None)
+    if not (overflowed or _rose(task, path)):
         return _judged(task, path, optimum)
     fault = f"overflowed at step {path.total_steps + 1:,}" if overflowed else "ended above its starting loss"
     message = (
@@ -75,21 +69,7 @@ def retrace(task: Task, coefficients: list[Floats], parameters: list[Floats], op
     start = task.start
     all_parameters = np.array([start, *parameters])
     states = np.array([start @ task.design.basis.from_user.T, *coefficients])
-    losses = np.zeros(len(states))
-    for rows, block in task.design.blocks:
-        losses += task.loss.value(np.moveaxis(states @ block, -1, 1), task.targets[rows]).sum(axis=1)
-    path = TrainingPath(
-        np.arange(len(states)), _objective(task, losses, all_parameters), all_parameters, states
-    )
-    return _judged(task, path, optimum)
-
-
-def batched_scores(task: Task, states: Floats, terms: Floats) -> Iterator[Floats]:
-    """The scores of many states on (n, p + 1) terms, a few states at a time: (some, n) or (some, n, K)."""
-    some = max(_CHUNK_CELLS // (4 * len(terms)), 1)
-    for first in range(0, len(states), some):
-        task.progress()
-        yield np.moveaxis(states[first : first + some] @ terms.T, -1, 1)
+    return _judged(task, TrainingPath(np.arange(len(states)), all_parameters, states), optimum)
 
 
 def raw_terms(task: Task) -> Floats:
@@ -152,26 +132,35 @@ def _steps(
         yield state, row
 
 
-def _objective(task: Task, losses: Floats, parameters: Floats) -> Floats:
-    """Summed losses with the penalty added, on the settings' reduction."""
-    settings = task.settings
-    weights = parameters[..., :-1] * (task.design.term_scales if settings.standardize else 1.0)
-    penalties = np.square(math.sqrt(settings.l2 / 2) * weights).reshape(len(weights), -1).sum(axis=1)
-    objective: Floats = (losses + penalties) / (task.design.count if settings.reduction == "mean" else 1)
-    return objective
+def _rose(task: Task, path: TrainingPath) -> bool:
+    """Whether the objective ended above its start."""
+    settings, ends = task.settings, [0, -1]
+    losses = summed_losses(
+        task.loss, path.coefficients[ends], task.design.blocks, task.targets, task.progress
+    )
+    weights = path.parameters[ends, ..., :-1] * (task.design.term_scales if settings.standardize else 1.0)
+    first, last = losses + ridge_penalty(settings.l2, weights.reshape(2, -1))
+    return bool(last > first * (1 + 1e-12))
 
 
 def _safe_rate(task: Task, terms: Floats, batch: int) -> float:
-    """A round rate of at most one over the objective's largest curvature, so that every step descends."""
-    settings, count = task.settings, task.design.count
+    count = task.design.count
     if batch == count:
-        per_point = np.linalg.eigvalsh(terms.T @ terms)[-1] / count
+        spread = np.linalg.eigvalsh(terms.T @ terms)[-1] / count
     else:
-        per_point = 10 * np.square(terms).sum(axis=1).max()  # smaller still, as batches are noisy
-    curvature = task.loss.curvature * per_point + settings.l2 / count
+        spread = 10 * np.square(terms).sum(axis=1).max()  # smaller still, as batches are noisy
+    return safe_rate(task.loss, task.settings, float(spread), count, batch)
+
+
+def safe_rate(loss: Loss, settings: Settings, spread: float, count: int, batch: int) -> float:
+    """A round rate of at most one over the objective's largest curvature, so that every step descends.
+
+    `spread` bounds the mean square of the points' terms along any direction.
+    """
+    curvature = loss.curvature * spread + settings.l2 / count
     rate = 1 / (curvature * (1 if settings.reduction == "mean" else batch))
     unit = 10.0 ** math.floor(math.log10(rate))
-    return float(math.floor(rate / unit) * unit)
+    return float(f"{math.floor(rate / unit) * unit:.1g}")
 
 
 def _judged(task: Task, path: TrainingPath, optimum: Solution) -> Solution:

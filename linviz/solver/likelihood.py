@@ -10,10 +10,8 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.design import Design, cross
-from linviz.solver.losses import CROSS_ENTROPY, softplus
+from linviz.solver.losses import CROSS_ENTROPY, ONE, softplus
 from linviz.solver.whitening import Whitening
-
-_ONE = np.ones(())  # quicker than a Python float, which numpy converts on every call
 
 
 class Derivatives(NamedTuple):
@@ -107,8 +105,8 @@ class Binary(Likelihood):
         for signs, block, margins in self._margins(point):
             least = min(least, margins.item(margins.argmin()))
             wrong = np.exp(margins, out=margins)
-            wrong += _ONE
-            np.divide(_ONE, wrong, out=wrong)  # now the probability of the wrong class
+            wrong += ONE
+            np.divide(ONE, wrong, out=wrong)  # now the probability of the wrong class
             downhill += block.dot(wrong * signs)
             wrong -= wrong * wrong
             hessian += cross(block * wrong, block)
@@ -176,7 +174,7 @@ class Softmax(Likelihood):
             shares /= shares.sum(axis=0)
             rivals = shares - shares * own
             wrong = rivals.sum(axis=0)
-            least_odds = min(least_odds, ((_ONE - wrong) / rivals.max(axis=0)).min())
+            least_odds = min(least_odds, ((ONE - wrong) / rivals.max(axis=0)).min())
             downhill += (own * wrong - rivals).dot(block.T)
             weighted = (shares[:, None] * block).reshape(classes * size, -1)
             hessian -= weighted.dot(weighted.T)

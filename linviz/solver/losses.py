@@ -3,12 +3,17 @@
 A single score broadcasts against its target. With a score for each class, the classes are the last axis.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from linviz.arrays import Floats
+from linviz.progress import Progress
+
+_CELLS_AT_ONCE = 1 << 15  # scores that stay in the processor's cache
+ONE = np.ones(())  # quicker than a Python float, which numpy converts on every call
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,30 @@ def softplus(z: Floats) -> Floats:
     return values
 
 
+def ridge_penalty(strength: float, weights: Floats) -> Floats:
+    """(λ/2)‖w‖² along the last axis. The root goes in first, so that huge weights do not overflow."""
+    penalty: Floats = np.square(math.sqrt(strength / 2) * weights).sum(axis=-1)
+    return penalty
+
+
+def summed_losses(
+    loss: Loss,
+    coefficients: Floats,
+    blocks: Iterable[tuple[slice, Floats]],
+    targets: Floats,
+    progress: Progress,
+) -> Floats:
+    """The points' summed loss under each of many coefficients. `blocks` are rows and their terms."""
+    summed = np.zeros(len(coefficients))
+    for rows, block in blocks:
+        some = max(_CELLS_AT_ONCE // targets[rows].size, 1)
+        for first in range(0, len(summed), some):
+            progress()
+            scores = np.moveaxis(coefficients[first : first + some] @ block, -1, 1)
+            summed[first : first + some] += loss.value(scores, targets[rows]).sum(axis=1)
+    return summed
+
+
 def _cross_entropy(z: Floats, t: Floats) -> Floats:
     gaps = z - z.max(axis=-1, keepdims=True)
     own = (gaps * t).sum(axis=-1)
@@ -57,7 +86,7 @@ def _hinge(margin: float) -> Loss:
 
 SQUARED = Loss(lambda z, t: 0.5 * (z - t) ** 2, np.subtract, 1.0)
 SQUARED_PER_CLASS = Loss(lambda z, t: SQUARED.value(z, t).sum(axis=-1), np.subtract, 1.0)
-LOG = Loss(lambda z, t: softplus((1 - 2 * t) * z), lambda z, t: np.reciprocal(np.exp(-z) + 1.0) - t, 0.25)
+LOG = Loss(lambda z, t: softplus((1 - 2 * t) * z), lambda z, t: ONE / (np.exp(-z) + ONE) - t, 0.25)
 CROSS_ENTROPY = Loss(_cross_entropy, lambda z, t: softmax(z) - t, 0.5)
 HINGE = _hinge(1.0)
 PERCEPTRON = _hinge(0.0)

@@ -8,7 +8,9 @@ from linviz.arrays import Floats, Ints
 
 MAX_RECORDS = 5000
 _MIN_RECORDS = 200
-_LOSS_BUDGET = 2 * 10**8  # each record's loss costs a pass over the points
+_LOSS_BUDGET = 2 * 10**8  # in a plot of the run, each record's loss costs a pass over the points
+
+Records = tuple[Ints, Floats, Ints]  # steps, the state after each, and the row that caused it or −1
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,16 +18,20 @@ class TrainingPath:
     """Record 0 is the start, and the last record is the last step."""
 
     steps: Ints
-    losses: Floats  # the objective, summed or mean as the settings say
     parameters: Floats  # (records, p + 1) or (records, K, p + 1), in the user's units, intercept last
     coefficients: Floats  # the same in the fit's basis
     culprits: Ints | None = None  # the row that caused each update; −1 for none
-    errors: Ints | None = None  # the perceptron's mistakes at each record
+    best: int | None = None  # the record that is the fit, where training is judged by its errors
+    tie: float = 0.0  # scores this near 0 were taken as 0, since only rounding kept a point off the line
 
     @property
     def total_steps(self) -> int:
         """How many steps were taken, recorded or not."""
         return int(self.steps[-1])
+
+    @property
+    def record_of_fit(self) -> int:
+        return len(self.steps) - 1 if self.best is None else self.best
 
 
 class Recorder:
@@ -34,25 +40,38 @@ class Recorder:
     def __init__(self, start: Floats, points: int) -> None:
         self._capacity = min(max(_LOSS_BUDGET // points, _MIN_RECORDS), MAX_RECORDS)
         self._stride = 1
-        self._kept = [(0, start, -1)]
-        self._last = self._kept[0]
+        self._last: Records = np.array([0]), start[None], np.array([-1])
+        self._kept = [self._last]
+        self._marked = self._last
+        self.total_steps = 0
 
-    def extend(self, states: Floats, culprits: list[int] | None = None) -> None:
-        """Add the states after some consecutive steps."""
-        first = self._last[0] + 1
-
-        def record(index: int) -> tuple[int, Floats, int]:
-            return first + index, states[index].copy(), culprits[index] if culprits else -1
-
-        if len(states):
-            self._last = record(len(states) - 1)
-        while self._last[0] // self._stride > self._capacity:
-            self._kept = self._kept[::2]
+    def extend(self, states: Floats, culprits: Ints, mark: int | None = None) -> None:
+        """Add the states after some consecutive steps. The one last marked is kept whatever the thinning."""
+        if not len(states):
+            return
+        added = np.arange(len(states)) + self.total_steps + 1, states, culprits
+        self.total_steps += len(states)
+        self._last = _some(added, np.array([-1]))
+        if mark is not None:
+            self._marked = _some(added, np.array([mark]))
+        while self.total_steps // self._stride > self._capacity:
             self._stride *= 2
-        self._kept += map(record, range(-first % self._stride, len(states), self._stride))
+            self._kept = [self._thinned(_joined(self._kept))]
+        self._kept.append(self._thinned(added))
 
-    def finish(self) -> tuple[Ints, Floats, Ints]:
-        """The recorded steps, states and culprits."""
-        records = self._kept if self._kept[-1][0] == self._last[0] else [*self._kept, self._last]
-        steps, states, culprits = zip(*records, strict=True)
-        return np.array(steps), np.array(states), np.array(culprits)
+    def finish(self) -> Records:
+        records = _joined([*self._kept, self._marked, self._last])
+        return _some(records, np.unique(records[0], return_index=True)[1])
+
+    def _thinned(self, records: Records) -> Records:
+        return _some(records, np.flatnonzero(records[0] % self._stride == 0))
+
+
+def _some(records: Records, places: Ints) -> Records:
+    steps, states, culprits = records
+    return steps[places], states[places], culprits[places]
+
+
+def _joined(parts: list[Records]) -> Records:
+    steps, states, culprits = map(np.concatenate, zip(*parts, strict=True))
+    return steps, states, culprits

@@ -11,7 +11,7 @@ from linviz.arrays import Array, Floats, Ints
 from linviz.solver.basis import EPSILON, Basis
 from linviz.solver.coding import Coding
 from linviz.solver.inputs import feature_matrix
-from linviz.solver.losses import sigmoid, softmax
+from linviz.solver.losses import ridge_penalty, sigmoid, softmax
 from linviz.solver.model import Model, Solution, Status
 from linviz.solver.path import TrainingPath
 from linviz.solver.problem import SolverError
@@ -201,9 +201,12 @@ class Fit:
         strength, standardised = self.penalty_used
         if standardised and self.term_scales is not None:
             weights = weights * self.term_scales
-        axes = (-2, -1) if self.per_class and weights.ndim > 1 else -1
-        penalty: Floats = np.square(math.sqrt(strength / 2) * weights).sum(axis=axes)
-        return penalty
+        penalty = ridge_penalty(strength, weights)
+        return penalty.sum(axis=-1) if self.per_class and weights.ndim > 1 else penalty
+
+    def objective(self, summed_loss: Floats | float, weights: Floats, count: int) -> Floats:
+        """With the penalty, and divided by the `count` of points if the settings ask for the mean."""
+        return (summed_loss + self.penalty(weights)) / (count if self.settings.reduction == "mean" else 1)
 
     def with_parameters(self, weights: ArrayLike, intercept: ArrayLike) -> "Fit":
         """The same model with other weights, in the user's units."""

@@ -62,6 +62,10 @@ class Settings:
         values = vars(self)
         return [name for name, default in DEFAULTS.items() if values[name] != default]
 
+    def batch_of(self, count: int) -> int:
+        """How many of `count` points one step of descent looks at."""
+        return min({"sgd": 1, "minibatch": self.batch_size}.get(self.optimizer, count), count)
+
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if value is not DEFAULTS.get(name, value):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from linviz.analysis.result import analyse
 from linviz.scene.heights import HEIGHT_SPAN
 from linviz.scene.project import Step
+from linviz.solver import training_losses
 from linviz.solver.settings import DEFAULTS
 from scripts.lessons import kit
 from scripts.lessons.kit import at_least, at_most, by_hand, fit_of, locked, measure, step
@@ -49,11 +50,11 @@ def steps() -> Iterator[Step]:
     )
 
     fit = fit_of(trained)
-    assert fit.path is not None
+    losses = training_losses(fit, analyse(trained).rows.train)
     yield step(
         "Learn the weights",
         rf"""Start from $w = b = 0$: everyone gets 0.5, and the summed loss is
-        $3 \log 2 = {fit.path.losses[0]:.3f}$. Each **epoch** takes one small step downhill, at a rate of
+        $3 \log 2 = {losses[0]:.3f}$. Each **epoch** takes one small step downhill, at a rate of
         0.01: subtract $0.01 \sum (p - y) x$ from $w$, and $0.01 \sum (p - y)$ from $b$. Ten epochs have
         barely begun. When you have run more, press the play button to watch the curve take shape.""",
         locked(kit.beside(trained.solving(epochs=10), "training")),
@@ -69,7 +70,7 @@ def steps() -> Iterator[Step]:
     yield step(
         "Read the curve",
         rf"""After 1,000 epochs, $w = {fit.weights[0]:.3f}$ and $b = {fit.intercept:.3f}$, and the summed loss
-        is {fit.path.losses[-1]:.3f}. Over 0 to 10 hours the curve stays between 0 and 1. It crosses the 0.5
+        is {losses[-1]:.3f}. Over 0 to 10 hours the curve stays between 0 and 1. It crosses the 0.5
         line at {measure("crossing", trained):.3f} hours, and gives 4 hours of study a chance of {chance:.3f}.
         A cautious adviser might want more than an even chance before predicting a pass.""",
         locked(trained),

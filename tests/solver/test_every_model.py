@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linviz.solver import MODELS, Problem, Settings, fit, gradient, line, solve
+from linviz.solver import MODELS, Problem, Settings, fit, gradient, line, solve, training_losses
 from tests.solver.samples import XOR, blobs, parameters
 
 CLASSIFIERS = [name for name, model in MODELS.items() if model.classifies]
@@ -103,7 +103,7 @@ def test_every_number_is_finite(model, rows, unit, shift, options):
         result.losses(scores, problem.y),
         gradient(result, problem),
     ]
-    numbers += [result.standard_errors, result.path and result.path.losses]
+    numbers += [result.standard_errors, result.path and training_losses(result, problem)]
     assert all(np.isfinite(values).all() for values in numbers if values is not None)
     assert result.message.endswith(".")
 

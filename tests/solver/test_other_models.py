@@ -7,7 +7,9 @@ from scipy.optimize import lsq_linear
 from scipy.stats import multivariate_normal
 from sklearn.svm import SVC
 
-from linviz.solver import fit
+from linviz.progress import Progress
+from linviz.solver import Problem, fit, training_errors
+from linviz.solver.mistakes import fewest_errors
 from tests.solver.samples import blobs, parameters
 
 
@@ -44,9 +46,39 @@ def test_the_perceptron_follows_its_rule(gap, status):
     assert result.status == status
     assert_array_equal(result.path.parameters, history)
     assert_array_equal(result.path.culprits, culprits)
-    assert_array_equal(result.path.errors, errors)
+    assert_array_equal(training_errors(result, Problem(X, y, ("0", "1"))), errors)
     assert_array_equal(parameters(result), history[-1 if status == "ok" else errors.argmin()])
     assert (result.predict(X) != y).sum() == errors.min()
+
+
+@pytest.mark.parametrize(("features", "unit"), [(1, 1), (2, 1), (2, 1e9), (6, 1e-9)])
+def test_bounding_finds_the_earliest_weights_with_the_fewest_errors(features, unit):
+    random = np.random.default_rng(features)
+    terms = np.vstack([random.integers(-9, 10, (features, 900)) * unit, np.ones(900)])
+    positive = terms[0] + random.normal(0, 4 * unit, 900) > 0
+    weights = random.integers(-6, 7, (20_000, features + 1)) / np.append(np.full(features, unit), 1)
+    errors = ((weights @ terms >= 0) != positive).sum(axis=1)
+    assert fewest_errors(weights, terms, positive, 900, Progress()) == (errors.min(), errors.argmin())
+    assert fewest_errors(weights, terms, positive, errors.min(), Progress()) == (errors.min(), None)
+
+
+def test_a_long_perceptron_run_keeps_the_record_of_its_best_weights():
+    result = fit(*blobs(600, gap=1), "perceptron", epochs=200)
+    assert len(result.path.steps) < result.path.total_steps / 2
+    assert_array_equal(result.path.parameters[result.path.best], parameters(result))
+
+
+def test_the_perceptron_does_not_settle_on_a_point_that_only_rounding_keeps_off_the_line():
+    X, y = [[0, 0.6], [0.4, 0.2], [0.6, 0.6], [0.9, 0.3]], [1, 0, 0, 0]
+    result = fit(X, y, "perceptron")
+    assert_allclose(parameters(result), [-1, 0.4, 0])  # worked by hand
+    assert (result.status, result.predict(X).tolist()) == ("ok", y)
+
+
+@pytest.mark.parametrize("unit", [1, 1e9])
+def test_an_svm_with_no_weights_calls_every_point_the_larger_class(unit):
+    result = fit(np.array([1, 4, 4, 2, 1, 2]) * unit, [1, 0, 0, 1, 0, 0], "svm")
+    assert (result.status, result.intercept) == ("no-boundary", -1)
 
 
 def test_a_perceptron_that_starts_right_makes_no_update():

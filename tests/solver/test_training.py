@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linviz.solver import Problem, Settings, fit, gradient, solve
+from linviz.solver import Problem, Settings, fit, gradient, solve, training_losses
 from linviz.solver.path import MAX_RECORDS, Recorder
 from tests.solver.samples import blobs, parameters
 
@@ -27,7 +27,7 @@ def test_descent_is_the_textbook_loop():
         w, b = w - 0.01 * (residuals @ x), b - 0.01 * residuals.sum()
     result = fit(x, y, optimizer="gd", learning_rate=0.01, epochs=300, reduction="sum")
     assert_allclose(parameters(result), [w, b], rtol=1e-12)
-    assert_allclose(result.path.losses[0], 3 * np.log(2))
+    assert_allclose(training_losses(result, Problem(x[:, None], y, ("0", "1")))[0], 3 * np.log(2))
     assert result.status == "stopped"
     assert "grow for ever" in result.message
 
@@ -58,7 +58,7 @@ def test_each_step_follows_the_gradient_to_the_exact_fit(model, classes, standar
         change[..., -1] += change[..., :-1] @ result.term_means
         change[..., :-1] *= result.term_scales
     assert_allclose(change, -0.3 * gradient(result.at(3), problem), atol=1e-12)
-    assert_allclose(result.path.losses[3], objective(result.at(3), problem) / 40)
+    assert_allclose(training_losses(result, problem)[3], objective(result.at(3), problem) / 40)
     assert result.status == "ok"
     assert_allclose(parameters(result), parameters(solve(problem, Settings(model, **options))), atol=1e-6)
 
@@ -72,7 +72,7 @@ def test_newton_goes_from_its_start_to_the_exact_fit(model, classes):
     assert result.status == "ok"
     assert_allclose(result.path.parameters[0].ravel(), start)
     assert_allclose(parameters(result), parameters(exact), atol=1e-9)
-    assert_allclose(result.path.losses[1], objective(result.at(1), problem))
+    assert_allclose(training_losses(result, problem, [1]), objective(result.at(1), problem))
 
 
 def test_newton_stops_when_the_epochs_run_out_or_the_classes_separate():
@@ -89,7 +89,7 @@ def test_divergence_names_a_rate_that_works(optimizer, reduction, epochs, fault)
     result = fit(x, y, "regression", learning_rate=0.01, **options)
     assert result.status == "diverged"
     assert fault in result.message
-    assert np.isfinite(result.path.losses).all()
+    assert np.isfinite(training_losses(result, Problem(np.c_[x] * 1.0, np.array(y) * 1.0))).all()
     rate = float(re.search(r"rate of (\S+)", result.message)[1])
     assert fit(x, y, "regression", learning_rate=rate, **options).status == "stopped"
 
@@ -114,7 +114,7 @@ def test_batches_cover_each_epoch_and_a_full_one_is_plain_descent():
 def test_a_million_steps_are_thinned_evenly():
     recorder = Recorder(np.zeros(1), points=10)
     for steps in np.array_split(np.arange(1.0, 1_000_004), 997):
-        recorder.extend(steps[:, None])
+        recorder.extend(steps[:, None], steps)
     steps, states, _ = recorder.finish()
     assert MAX_RECORDS / 2 <= len(steps) <= MAX_RECORDS + 2
     assert (steps[0], steps[-1], len(set(np.diff(steps[:-1])))) == (0, 1_000_003, 1)

@@ -56,8 +56,8 @@ class Plan:
     @property
     def batch(self) -> int | None:
         """The rows in one step of descent; None for all of them."""
-        size = {"sgd": 1, "minibatch": self.settings.batch_size}.get(self.settings.optimizer)
-        return size if size is not None and size < self.design.count else None
+        size = self.settings.batch_of(self.design.count)
+        return size if size < self.design.count else None
 
     @property
     def newton_steps(self) -> int | None:
@@ -149,6 +149,11 @@ def _signed_distance_gap(plan: Plan, language: str) -> str | None:
     return "The signed-distance model" if language == "sklearn" else None
 
 
+def _perceptron_gap(plan: Plan, language: str) -> str | None:
+    tied = language == "sklearn" and plan.fit.path is not None and plan.fit.path.tie
+    return "An update for a point that is on the line but for rounding" if tied else None
+
+
 def _lda_gap(plan: Plan, language: str) -> str | None:
     singular = language == "sklearn" and plan.fit.status == "not-unique"
     return "The vanishing ridge on a singular covariance" if singular else None
@@ -163,6 +168,7 @@ _GAPS: dict[str, Callable[[Plan, str], str | None]] = {
     "descent": _descent_gap,
     "logistic": _logistic_gap,
     "signed-distance": _signed_distance_gap,
+    "perceptron": _perceptron_gap,
     "lda": _lda_gap,
     "svm": _svm_gap,
 }

@@ -18,11 +18,6 @@ def flat_parameters(fit: Fit) -> Floats:
     return fit.solution.parameters.ravel()
 
 
-def objective_of(fit: Fit, summed_loss: Floats | float, weights: Floats, count: int) -> Floats:
-    """With the fit's penalty, and divided by `count` if its settings ask for the mean."""
-    return (summed_loss + fit.penalty(weights)) / (count if fit.settings.reduction == "mean" else 1)
-
-
 class Landscape:
     """Of the objective of `judge`, about the parameters of `anchor`.
 
@@ -73,4 +68,4 @@ class Landscape:
         summed = self._multiple * summed + self._correction[0] + shifts @ self._correction[1:]
         # The penalty is a sum over the weights, so only the part of the two that move needs updating.
         summed += (shifts * (places + self.centre)) @ self._judge.penalty(self._moves[..., :-1])
-        return objective_of(self._judge, summed, self._parameters[..., :-1], self._count)
+        return self._judge.objective(summed, self._parameters[..., :-1], self._count)

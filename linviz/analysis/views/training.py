@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linviz.analysis.cache import Latest
 from linviz.analysis.metrics import Scored
 from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
@@ -14,7 +14,8 @@ from linviz.analysis.views.study import DoesNotApply, Finding, Study, fitted, sc
 from linviz.arrays import Floats
 from linviz.progress import Watch
 from linviz.scene.scene import Scene
-from linviz.solver import Fit, TrainingPath
+from linviz.solver import Fit, TrainingPath, training_errors, training_losses
+from linviz.solver.descent import safe_rate
 from linviz.wording import counted
 
 _SPREAD_FOR_LOG = 100.0
@@ -37,12 +38,7 @@ def loss_title(fit: Fit) -> str:
 
 
 def record_on_show(result: Result, path: TrainingPath) -> int:
-    """A perceptron that never settled shows its best weights, which are not its last."""
-    if result.step is not None:
-        return result.step
-    assert result.fit is not None
-    ended_there = np.array_equal(path.parameters[-1], result.fit.solution.parameters)
-    return len(path.steps) - 1 if ended_there or path.errors is None else int(path.errors.argmin())
+    return path.record_of_fit if result.step is None else result.step
 
 
 def training_path(result: Result) -> TrainingPath:
@@ -63,24 +59,31 @@ def at_record(result: Result, record: int | None) -> Result:
 
 
 class TrainingStudy(Study[Training]):
+    def __init__(self) -> None:
+        self._curve = Latest[Floats]()
+
     def find(self, result: Result, watch: Watch, in_gesture: bool) -> Training:
-        path = training_path(result)
-        assert result.fit is not None
-        record, name, values = record_on_show(result, path), loss_title(result.fit), path.losses
-        caption = f"Step {path.steps[record]:,} of {path.total_steps:,}\n"
-        caption += f"{name} {number(float(values[record]), 5)}"
-        if path.errors is not None:
-            name, values = "mistakes", path.errors.astype(np.float64)
-            caption = caption.replace("\n", f" · {counted(int(values[record]), 'mistake')}\n")
+        path, fit, points = training_path(result), result.fit, result.rows.train
+        assert fit is not None
+        record, by_errors = record_on_show(result, path), path.best is not None
+        values = self._curve.get(
+            fit,
+            lambda: (
+                training_errors(fit, points, watch).astype(np.float64)
+                if by_errors
+                else training_losses(fit, points, watch=watch)
+            ),
+        )
+        loss = training_losses(fit, points, [record])[0] if by_errors else values[record]
+        errors = f" · {counted(int(values[record]), 'mistake')}" if by_errors else ""
+        caption = f"Step {path.steps[record]:,} of {path.total_steps:,}{errors}\n"
+        caption += f"{loss_title(fit)} {number(float(loss), 5)}"
         finite = values[np.isfinite(values)]
-        logarithmic = path.errors is None and 0 < _SPREAD_FOR_LOG * finite.min(initial=np.inf) < finite.max(
-            initial=0
-        )
+        spread_out = 0 < _SPREAD_FOR_LOG * finite.min(initial=np.inf) < finite.max(initial=0)
+        logarithmic = bool(spread_out) and not by_errors
+        name = "mistakes" if by_errors else "loss" + " (log scale)" * logarithmic
         heights = np.log10(values) if logarithmic else values
-        name = "loss" + " (log scale)" * bool(logarithmic) if path.errors is None else name
-        return Training(
-            result, caption, path.steps.astype(np.float64), heights, bool(logarithmic), name, record
-        )
+        return Training(result, caption, path.steps.astype(np.float64), heights, logarithmic, name, record)
 
 
 @np.errstate(all="ignore")
@@ -94,8 +97,5 @@ def stepping(scene: Scene, result: Result) -> Scene:
     X = result.rows.train.X
     terms = fit.terms(X[scattered(len(X), _SAMPLE)])
     size = 1 + (terms.shape[1] if settings.standardize else float(np.square(terms).sum(axis=1).mean()))
-    curvature = fit.model.loss_for(fit.coding).curvature * size + settings.l2 / len(X)
-    safe = max(1e-12, 1 / (curvature * (len(X) if settings.reduction == "sum" else 1)))
-    unit = 10.0 ** math.floor(math.log10(safe))
-    rate = float(f"{math.floor(safe / unit) * unit:.1g}")
+    rate = max(1e-12, safe_rate(fit.model.loss_for(fit.coding), settings, size, len(X), len(X)))
     return scene.solving(optimizer="gd", learning_rate=min(rate, settings.learning_rate))

@@ -12,7 +12,7 @@ from linviz.analysis.equation import term_names
 from linviz.analysis.numbers import lowered, number
 from linviz.analysis.result import Result
 from linviz.analysis.views.contours import bands, lines
-from linviz.analysis.views.landscape import MOST_POINTS, Landscape, flat_parameters, objective_of
+from linviz.analysis.views.landscape import MOST_POINTS, Landscape, flat_parameters
 from linviz.analysis.views.study import DoesNotApply, Finding, Study, fitted, round_span, sentences
 from linviz.analysis.views.training import loss_title
 from linviz.arrays import Floats
@@ -160,7 +160,7 @@ def _caption(result: Result, fit: Fit, here: Floats | None, others: list[str], h
     count, height = len(result.rows.train.y), ""
     if here is not None and result.train is not None:
         weights = here.reshape(fit.solution.parameters.shape)[..., :-1]
-        loss = float(objective_of(fit, result.train.summed_loss, weights, count))
+        loss = float(fit.objective(result.train.summed_loss, weights, count))
         height = f"{loss_title(fit).capitalize()} {number(loss, 4)}."
     held_ones = f"{others[0]} is" if len(others) == 1 else f"The other {len(others)} are"
     projected = "; the path is projected" * (fit.path is not None and not result.by_hand)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import time
 
-import numpy as np
 from PySide6.QtCore import QObject, QSignalBlocker, QTimer, Signal, Slot
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
@@ -44,9 +43,9 @@ class Player(QObject):
     def end(self) -> int:
         """0 if there is nothing to replay."""
         result = self._document.result
-        if result is None or result.fit is None or result.path is None or result.by_hand:
+        if result is None or result.path is None or result.by_hand:
             return 0
-        ends_on_fit = np.array_equal(result.path.parameters[-1], result.fit.solution.parameters)
+        ends_on_fit = result.path.record_of_fit == len(result.path.steps) - 1
         return len(result.path.steps) - ends_on_fit
 
     @property

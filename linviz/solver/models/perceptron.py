@@ -7,78 +7,102 @@ import numpy as np
 from linviz.arrays import Floats, Ints
 from linviz.solver.basis import Basis
 from linviz.solver.coding import signs
-from linviz.solver.descent import batched_scores, raw_terms
+from linviz.solver.descent import raw_terms
 from linviz.solver.losses import PERCEPTRON
-from linviz.solver.model import Model, Solution, Task
+from linviz.solver.mistakes import count_errors, fewest_errors
+from linviz.solver.model import Model, Solution, Status, Task
 from linviz.solver.path import Recorder, TrainingPath
+from linviz.wording import counted
 
-_ROWS_AT_ONCE = 256
-_UPDATES_AT_ONCE = 1024
+_ROWS_AT_ONCE = 128
+_CELLS_AT_ONCE = 1 << 19  # of the weights whose errors are compared in one go
+_TIE = 1e-12  # of a small point's squared length
 
 
 def solve(task: Task) -> Solution:
-    terms, start = raw_terms(task), task.start
-    signed = np.multiply(terms, task.targets[:, None], order="C")
-    recorder = Recorder(start, len(terms))
-    best, fewest = start, int(_errors(task, start[None], terms)[0])
-    for states, culprits in _updates(task, signed, start):
-        recorder.extend(states, culprits)
-        errors = _errors(task, states, terms)
-        if errors.min() < fewest:
-            best, fewest = states[errors.argmin()], int(errors.min())
-
+    terms, positive, state = raw_terms(task).T, task.targets > 0, task.start
+    signed = np.multiply(terms.T, task.targets[:, None], order="C")
+    rule, recorder = _Rule(signed, task), Recorder(state, len(signed))
+    best_step, fewest = 0, int(count_errors(state[None], terms, positive, task.progress)[0])
+    for culprits in rule.updates():
+        states = signed[culprits]
+        states[0] += state
+        state = states.cumsum(axis=0, out=states)[-1]
+        fewest, better = fewest_errors(states, terms, positive, fewest, task.progress)
+        if better is not None:
+            best_step = recorder.total_steps + 1 + better
+        recorder.extend(states, culprits, better)
     steps, states, rows = recorder.finish()
-    losses = np.concatenate(
-        [task.loss.value(scores, task.targets).sum(axis=1) for scores in batched_scores(task, states, terms)]
-    )
-    losses /= len(terms) if task.settings.reduction == "mean" else 1
-    path = TrainingPath(steps, losses, states, states, rows, _errors(task, states, terms))
+    status: Status
+    if rule.settled:
+        status, best = "ok", len(steps) - 1
+        updates = counted(recorder.total_steps, "update")
+        message = f"The perceptron settled after {updates}, with every point on its own side."
+    else:
+        status, best = "stopped", int(steps.searchsorted(best_step))
+        message = (
+            f"The perceptron did not settle in {counted(task.settings.epochs, 'pass')}; "
+            "the earliest weights with the fewest errors are shown."
+        )
     # The rule is defined on the raw terms, and its ties are exact only there.
     basis = Basis.raw(task.problem.X.shape[1], task.settings.degree)
-    if (signed @ states[-1]).min() > 0:
-        updates = "1 update" if path.total_steps == 1 else f"{path.total_steps:,} updates"
-        message = f"The perceptron settled after {updates}, with every point on its own side."
-        return Solution(states[-1], states[-1], "ok", message, basis, path=path)
-    passes = "1 pass" if task.settings.epochs == 1 else f"{task.settings.epochs:,} passes"
-    message = (
-        f"The perceptron did not settle in {passes}; the earliest weights with the fewest errors are shown."
-    )
-    return Solution(best, best, "stopped", message, basis, path=path)
+    path = TrainingPath(steps, states, states, rows, best, rule.tie)
+    return Solution(states[best], states[best], status, message, basis, path=path)
 
 
-def _updates(task: Task, signed: Floats, state: Floats) -> Iterator[tuple[Floats, list[int]]]:
-    """The weights after each update and the rows that caused them, in batches."""
-    blocks = [
-        (first, signed[first : first + _ROWS_AT_ONCE]) for first in range(0, len(signed), _ROWS_AT_ONCE)
-    ]
-    zero = np.zeros(())
-    states: list[Floats] = []
-    culprits: list[int] = []
-    for epoch in range(task.settings.epochs):
-        before = state
-        for first, block in blocks:
-            row = -1
-            # One product scores the whole block, and a search of its bytes finds the next mistake.
-            while (row := (block.dot(state) <= zero).tobytes().find(1, row + 1)) >= 0:
-                state = state + block[row]
-                states.append(state)
-                culprits.append(first + row)
-            if len(states) >= _UPDATES_AT_ONCE:
-                yield np.array(states), culprits
-                states, culprits = [], []
-        task.progress(epoch / task.settings.epochs)
-        if state is before:
-            break
-    if states:
-        yield np.array(states), culprits
+class _Rule:
+    """One run over the points, each already multiplied by its y."""
 
+    def __init__(self, signed: Floats, task: Task) -> None:
+        self._signed, self._task, self._state = signed, task, task.start
+        self._flags = bytearray(_ROWS_AT_ONCE)
+        scores, flags = np.empty(_ROWS_AT_ONCE), np.frombuffer(self._flags, dtype=bool)
+        blocks = np.split(signed, range(_ROWS_AT_ONCE, len(signed), _ROWS_AT_ONCE))
+        self._blocks = [(block, scores[: len(block)], flags[: len(block)]) for block in blocks]
+        self.tie = 0.0
 
-def _errors(task: Task, states: Floats, terms: Floats) -> Ints:
-    """How many points each of some weights calls wrongly."""
-    positive = np.packbits(task.targets > 0)
-    # Counting set bits is several times as fast as summing booleans.
-    wrong = (np.packbits(scores >= 0, axis=1) ^ positive for scores in batched_scores(task, states, terms))
-    return np.concatenate([np.bitwise_count(bits).sum(axis=1, dtype=np.intp) for bits in wrong])
+    @property
+    def settled(self) -> bool:
+        return bool((self._signed @ self._state).min() > self.tie)
+
+    def updates(self) -> Iterator[Ints]:
+        """The rows that cause an update, in batches."""
+        culprits: list[int] = []
+        epochs = self._task.settings.epochs
+        for epoch in range(epochs):
+            self._task.progress(epoch / epochs)
+            if not (self._pass(culprits) or (self._meets_tie() and self._pass(culprits))):
+                break
+            if len(culprits) * len(self._state) >= _CELLS_AT_ONCE:
+                yield np.array(culprits)
+                culprits.clear()
+        if culprits:
+            yield np.array(culprits)
+
+    def _pass(self, culprits: list[int]) -> bool:
+        """Whether any row caused an update. Each update waits for the last, so this loop is kept lean."""
+        before, state, tie = len(culprits), self._state, np.array(self.tie)
+        add, at_most, find, note = np.add, np.less_equal, self._flags.find, culprits.append
+        for number, (block, scores, flags) in enumerate(self._blocks):
+            first, length, score, row = number * _ROWS_AT_ONCE, len(block), block.dot, -1
+            while True:
+                at_most(score(state, scores), tie, flags)
+                if (row := find(1, row + 1, length)) < 0:
+                    break
+                add(state, block[row], state)
+                note(first + row)
+            if number % 64 == 63:
+                self._task.progress()
+        return len(culprits) > before
+
+    def _meets_tie(self) -> bool:
+        """Decimals can leave a point on the line with a score of 1e-17. Training must not end on that."""
+        terms = self._signed[:, :-1]
+        tie = _TIE * float(np.quantile(np.vecdot(terms, terms), 0.25))
+        if self.tie or (self._signed @ self._state).min() > tie or (terms == terms.round()).all():
+            return False
+        self.tie = float(f"{tie:.0e}")
+        return True
 
 
 MODEL = Model(

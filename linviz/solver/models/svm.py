@@ -37,7 +37,7 @@ def solve(task: Task) -> Solution:
     objective = found.dot(penalty * found) / 2 + np.maximum(1 - scores, 0).sum()
     without_weights = 2 * min(task.counts) if design.intercept else design.count
     flat = objective >= without_weights * (1 - _NO_GAIN)
-    scores *= targets
+    scores *= 0.0 if flat else targets
     if design.intercept:
         scores -= coefficients[-1]
         parameters[-1] -= coefficients[-1]

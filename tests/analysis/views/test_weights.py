@@ -10,6 +10,7 @@ from linviz.analysis.views.training import stepping
 from linviz.analysis.views.weights import WeightsStudy
 from linviz.progress import unwatched
 from linviz.scene.scene import Line
+from linviz.solver import training_losses
 from tests.scenes import blobs, sample
 
 LOSSES = {
@@ -86,4 +87,5 @@ def test_an_intercept_that_is_fixed_is_no_axis():
 def test_switching_to_descent_picks_a_rate_that_does_not_diverge(reduction):
     scene = sample("Anscombe's quartet I").solving(reduction=reduction)
     assert analyse(scene.solving(optimizer="gd")).status == "diverged"
-    assert (np.diff(analyse(stepping(scene, analyse(scene))).path.losses) < 0).all()
+    trained = analyse(stepping(scene, analyse(scene)))
+    assert (np.diff(training_losses(trained.fit, trained.rows.train)) < 0).all()

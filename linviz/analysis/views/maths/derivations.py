@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.analysis.equation import term_names
-from linviz.analysis.views.landscape import objective_of
 from linviz.analysis.views.maths.page import Block, Figures, Heading, Words, figure, matrix
 from linviz.arrays import Floats
 from linviz.progress import Watch
@@ -105,7 +104,7 @@ def _logistic(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block
         (f"{n}J = {loss}",),
         (
             "J =",
-            figure(objective_of(shown, summed, shown.weights, count)),
+            figure(shown.objective(summed, shown.weights, count)),
             *(("n =", Figures(f"{count:,}")) * mean),
         ),
         (rf"{n}\nabla J = {slope}",),

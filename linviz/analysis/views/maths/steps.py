@@ -9,7 +9,7 @@ from linviz.analysis.views.maths.derivations import as_column, design_of
 from linviz.analysis.views.maths.page import Block, Figures, Heading, Words, figure, matrix
 from linviz.analysis.views.training import loss_title, record_on_show
 from linviz.arrays import Floats
-from linviz.solver import Fit, TrainingPath, gradient
+from linviz.solver import Fit, TrainingPath, gradient, training_losses
 
 
 def step_blocks(result: Result, fit: Fit, path: TrainingPath) -> list[Block]:
@@ -50,9 +50,8 @@ def _descent(result: Result, fit: Fit, path: TrainingPath, record: int) -> list[
     blocks.append(
         (rf"\theta \leftarrow {rule}",) if after is None else (rf"\theta \leftarrow {rule} =", matrix(after))
     )
-    blocks.append(
-        ("J =", figure(path.losses[record]), *(() if optimizer == "newton" else (r"\eta =", figure(rate))))
-    )
+    loss = training_losses(fit, result.rows.train, [record])[0]
+    blocks.append(("J =", figure(loss), *(() if optimizer == "newton" else (r"\eta =", figure(rate)))))
     scaled = " θ is for the standardised terms." * fit.settings.standardize
     return [*blocks, Words(f"J is the {loss_title(fit)}. {note}{scaled}".strip())]
 
