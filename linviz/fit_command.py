@@ -115,10 +115,10 @@ def _run(options: argparse.Namespace) -> str:
     else:
         printed = json.dumps(as_json(result), allow_nan=False) if options.json else as_text(result)
     if options.plot:
-        from linviz.plots.export import export_figure  # matplotlib takes longer to load than most fits take
+        from linviz.plots.export import Picture  # matplotlib takes longer to load than most fits take
 
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        export_figure(analyse(scene) if scene.my_line else result, options.plot, options.view or "plane")
+        Picture.of(analyse(scene) if scene.my_line else result, options.view or "plane").save(options.plot)
     if options.save:
         save_project(Project((Step(scene),)), options.save)
     return printed
@@ -208,7 +208,8 @@ def _class_named(scene: Scene, wish: str) -> str:
 def _check(result: Result, options: argparse.Namespace) -> None:
     if result.shown is None:
         gaps = f" {result.rows.left_out:,} rows were left out for gaps." * bool(result.rows.left_out)
-        raise DataError(f"{result.status}: {result.message} The target is “{result.scene.target}”.{gaps}")
+        cause = f"{result.status}: {result.message} The target is “{result.scene.target}”.{gaps}"
+        raise DataError(" ".join([cause, *result.scene.notes]))
     if options.positive is not None and result.scene.settings.positive not in result.shown.classes:
         raise DataError(
             f"Every row of class “{options.positive}” has a gap, so it cannot be the positive one."

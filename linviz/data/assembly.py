@@ -1,5 +1,6 @@
 """From the cells that a reader found to a Table with named, typed columns."""
 
+import re
 import unicodedata
 from dataclasses import replace
 from itertools import pairwise
@@ -12,13 +13,13 @@ from linviz.data.errors import DataError
 from linviz.data.footers import without_clutter
 from linviz.data.grid import Grid, Row
 from linviz.data.labels import text_column
-from linviz.data.layout import Layout, reach
+from linviz.data.layout import ROW_NAME_HEADERS, Layout, reach
 from linviz.data.survey import DecimalRules, Survey
 from linviz.data.table import AmbiguousTable, ReadOptions, Table, check_limits
 from linviz.progress import Watch, part_of
 from linviz.wording import counted, listed, quoted
 
-_ROW_NAME_HEADERS = ("", "id", "index", "row.names", "unnamed: 0")
+_SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)?")
 _MOST_STRAYS = 5
 
 
@@ -48,6 +49,8 @@ def assemble(
     for name, survey, step in zip(names, surveys, watches, strict=True):
         step(0)
         if survey.is_numeric or not survey.cells.filled.any():
+            if not survey.numbers:
+                notes.append(f"{quoted(name)} has no values.")
             mark = options.decimal or rules.of_column(survey, decimal)
             columns.append(_number_column(name, survey, mark, notes, step))
             _check_percentages(columns[-1], survey, grid)
@@ -56,11 +59,18 @@ def assemble(
             if survey.numbers > survey.words:
                 words = listed(_words(survey), 3)
                 notes.append(f"{quoted(name)} was read as text: too many cells are not numbers ({words}).")
-    if layout.names is not None and len(kept) > 1 and headers[kept[0]].casefold() in _ROW_NAME_HEADERS:
+    if layout.names is not None and len(kept) > 1 and _names_rows(headers[kept[0]]):
         columns[0] = replace(columns[0], names_rows=True)
+    for j, column in enumerate(columns[1:-1], 1):  # pandas adds one each time that a table is saved again
+        if columns[j - 1].names_rows and _SAVED_INDEX.fullmatch(column.name):
+            columns[j] = replace(column, names_rows=True)
     target = names[kept.index(layout.target)] if layout.target in kept else None
     decided = replace(options, header=layout.names is not None, decimal=decimal)
     return Table(Dataset.of(columns), decided, notes=tuple(notes), target=target)
+
+
+def _names_rows(header: str) -> bool:
+    return header.casefold() in ROW_NAME_HEADERS or _SAVED_INDEX.fullmatch(header) is not None
 
 
 def _check_lengths(grid: Grid, layout: Layout, separator: str | None) -> None:

@@ -16,7 +16,22 @@ from linviz.wording import quoted
 GAPS = frozenset(
     {"", "?", "-", "--", "–", "—", ".", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "\\N"}
     | {"NaN", "nan", "NAN", "NULL", "null", "#N/A", "#NA", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"}
-    | {"#NAME?", "#NULL!"}
+    | {"#NAME?", "#NULL!", "#SPILL!", "#CALC!", "Err:502"}
+    # The same errors in German, French, Spanish, Italian, Portuguese, Dutch and Russian.
+    | {
+        "#WERT!",
+        "#ZAHL!",
+        "#BEZUG!",
+        "#VALEUR!",
+        "#NOMBRE!",
+        "#NOM?",
+        "#NUL!",
+        "#N/D",
+        "#¡VALOR!",
+        "#¡DIV/0!",
+    }
+    | {"#¡REF!", "#¡NUM!", "#¿NOMBRE?", "#VALORE!", "#RIF!", "#NOME?", "#VALOR!", "#NÚM!", "#N/B", "#WAARDE!"}
+    | {"#DEEL/0!", "#VERW!", "#GETAL!", "#NAAM?", "#Н/Д", "#ЗНАЧ!", "#ДЕЛ/0!", "#ССЫЛКА!", "#ЧИСЛО!", "#ИМЯ?"}
 )
 # Gaps among numbers, in any letter case. Among words, "None" or "Missing" may well be a class.
 _NUMBER_GAPS = frozenset(

@@ -1,8 +1,9 @@
 """Tables in text: CSV, TSV, columns between spaces or bars, .tab and .arff."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 from linviz.data.assembly import assemble
@@ -30,6 +31,8 @@ _COMMENT = re.compile(
 )
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;\t ])'[^\W\d][^'\n]*'(?:$|[,;\t ])", re.MULTILINE)
 _WRAPPED = re.compile(r'^"((?:[^"\n]|"")*+)"$', re.MULTILINE)
+_LIST_MARK = re.compile(r"^ *(?:[-*•]|\d+[.)]) +(?=[-+]?[\d.]+ *[,;|\t])", re.MULTILINE)
+_EMPHASIS = re.compile(r"(\*\*|__|`)([^|\n]+?)\1")
 _WIDE_SPACE = re.compile(r"(?<=\S)(?: {2,}| *\t[ \t]*)(?=\S)")
 
 
@@ -72,9 +75,10 @@ def _open_plain(first: str, blocks: Iterator[str], options: ReadOptions) -> tupl
     separator = options.separator or (declared[1] if declared else find_separator(top))
     if not separator.isascii() or separator in "\"'\n\r\0":
         raise DataError(f"{separator!r} cannot be the separator.")
-    spaced = separator == " "
-    if spaced and _is_aligned(top):
-        first, top, blocks, separator = _tabbed(first), _tabbed(top), map(_tabbed, blocks), "\t"
+    spaced = separator == " " or (separator == "\t" and not options.separator and _is_tab_aligned(top))
+    if tidy := _tidier(top, separator, spaced):
+        first, top, blocks = tidy(first), tidy(top), map(tidy, blocks)
+        separator = "\t" if spaced else separator
     quote = "'" if '"' not in top and 2 * len(_SINGLE_QUOTED.findall(top)) > top.count("\n") else '"'
     split = split_rows(top, separator, quote)
     rows = [row for row, _ in split]
@@ -90,7 +94,8 @@ def _open_plain(first: str, blocks: Iterator[str], options: ReadOptions) -> tupl
 def _layout(rows: list[Row], commented: str, header: bool | None, separator: str) -> Layout:
     if declared := orange_layout(rows):
         return declared
-    layout = find_layout(rows, header, separator)
+    quoted_starts = 2 * len(re.findall(r"^[\"']", commented, re.MULTILINE)) > sum(map(any, rows)) + 1
+    layout = find_layout(rows, header, separator, quoted_starts)
     start = next(i for i, row in enumerate(rows) if any(row))
     # numpy.savetxt writes the header as a comment, right above the numbers.
     above = commented.split("\n")[start - 1] if start else ""
@@ -151,6 +156,25 @@ def _is_wrapped(top: str) -> bool:
 
 def _unwrapped(block: str) -> str:
     return _WRAPPED.sub(lambda line: line[1].replace('""', '"'), block)
+
+
+def _tidier(top: str, separator: str, spaced: bool) -> Callable[[str], str] | None:
+    """What takes a typist's layout out of the text, if the top of it shows any."""
+    if spaced:
+        return _tabbed if separator == "\t" or _is_aligned(top) else None
+    if separator == "|" and _EMPHASIS.search(top):
+        return partial(_EMPHASIS.sub, r"\2")
+    body = [line for line in top.split("\n") if line.strip()][1:]
+    if len(body) > 2 and all(map(_LIST_MARK.match, body)):
+        return partial(_LIST_MARK.sub, "")
+    return None
+
+
+def _is_tab_aligned(top: str) -> bool:
+    """Whether a second tab only lines a column up: all rows have as many cells, but in different places."""
+    rows = [line.rstrip().split("\t") for line in top.split("\n") if line.strip()]
+    places = {tuple(j for j, cell in enumerate(row) if cell.strip()) for row in rows}
+    return len(places) > 1 and len(set(map(len, places))) == 1 and all(row[0].strip() for row in rows)
 
 
 def _tabbed(block: str) -> str:

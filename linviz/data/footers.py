@@ -1,30 +1,22 @@
-"""Dropping the rows that are no data: repeated headers, drawn lines, totals and closing remarks."""
-
-import re
+"""Dropping the rows that are no data: repeated headers, drawn lines and closing remarks."""
 
 import numpy as np
 
 from linviz.data.cells import Kind, kind_of
 from linviz.data.grid import NO_TEXT, Grid, Row
 from linviz.data.layout import Layout, is_rule
-from linviz.data.survey import Survey
+from linviz.data.summaries import is_total, names_a_summary, without_summaries
 from linviz.data.table import AmbiguousTable
 from linviz.wording import counted, quoted
 
 _MOST_FOOTERS = 50
-_TOTAL = r"(?:grand |sub)?totaa?l[es]?|sum(?:me|a)?|somme|(?:ins)?gesamt\w*|итого|всего|[合总][计計]|합계"
-_STATISTIC = r"mean|average|avg|median|min(?:imum)?|max(?:imum)?|count|std\.? ?(?:dev)?|sd|mittelwert|moyenne"
-_SUMMARY = re.compile(rf"(?:(?P<total>{_TOTAL})|{_STATISTIC})(?: ?[:.]| ?\(.*\))?", re.IGNORECASE)
 
 
 def without_clutter(grid: Grid, layout: Layout, decimal: str, notes: list[str]) -> Grid:
     grid = _without_inner_headers(grid, layout, notes)
-    subtotals = grid.columns[0].holds("Subtotal") | grid.columns[0].holds("subtotal")
-    if subtotals.any() and not subtotals.all():
-        notes.append(f"Skipped {counted(int(subtotals.sum()), 'row')} of subtotals.")
-        grid = grid.take(~subtotals)
+    grid = without_summaries(grid, layout, decimal, notes)
     stop = len(grid)
-    while stop > max(1, len(grid) - _MOST_FOOTERS) and _is_footer(grid, stop - 1, layout, decimal):
+    while stop > max(1, len(grid) - _MOST_FOOTERS) and _is_footer(grid, stop - 1, layout):
         stop -= 1
     texts = [" ".join(filter(None, row)) for row in map(grid.row, range(stop, len(grid))) if not is_rule(row)]
     if texts:
@@ -66,11 +58,7 @@ def _kinds(row: Row, layout: Layout) -> list[Kind]:
     return [kind_of(row[j]) if j < len(row) else Kind.GAP for j in layout.numeric]
 
 
-def _summary(cell: str) -> re.Match[str] | None:
-    return _SUMMARY.fullmatch(cell[:60])
-
-
-def _is_footer(grid: Grid, position: int, layout: Layout, decimal: str) -> bool:
+def _is_footer(grid: Grid, position: int, layout: Layout) -> bool:
     row = grid.row(position)
     if is_rule(row):
         return True
@@ -83,14 +71,11 @@ def _is_footer(grid: Grid, position: int, layout: Layout, decimal: str) -> bool:
     incomplete = "" in row[: layout.width]
     apart = grid.lines[position] > grid.lines[position - 1] + 1
     if not words:
-        return incomplete and _sums_up(grid, position, layout, decimal, means=False)
+        return False
     first = words[0]
-    if summary := _summary(row[first]):
+    if names_a_summary(row[first]):
         # Max may be a person and "average" a class, unless something else sets the row apart.
-        follows = _summary(grid.columns[first].text(position - 1)) is not None
-        total = summary["total"] and (first == 0 or incomplete)
-        plain = first in layout.numeric or apart or total or follows
-        return bool(plain) or _sums_up(grid, position, layout, decimal, means=True)
+        return bool(first in layout.numeric or apart or (is_total(row[first]) and (first == 0 or incomplete)))
     if any(row[:first]) or layout.width == 1:
         return False
     if Kind.NUMBER not in kinds:
@@ -101,19 +86,3 @@ def _is_footer(grid: Grid, position: int, layout: Layout, decimal: str) -> bool:
         return not marked_gaps and bool(apart or any(row[layout.width :]) or sentence or lone)
     prose = len(words) > 1 and (apart or any(row[layout.width :]) or kinds.count(Kind.WORD) > 1)
     return row[first].endswith(":") or (first in layout.numeric and bool(prose))
-
-
-def _sums_up(grid: Grid, position: int, layout: Layout, decimal: str, *, means: bool) -> bool:
-    """Whether each number of the row is the sum of its column, or perhaps the mean."""
-    row = grid.row(position)
-    numbers = [j for j, kind in zip(layout.numeric, _kinds(row, layout), strict=True) if kind is Kind.NUMBER]
-    for j in numbers:
-        values = Survey(grid.columns[j].take(slice(position + 1))).values(decimal)
-        above, claimed = values[:-1][~np.isnan(values[:-1])], values[-1]
-        if np.count_nonzero(above) < 3:
-            return False
-        with np.errstate(over="ignore", invalid="ignore"):
-            summaries = [above.sum(), above.mean()] if means else [above.sum()]
-            if not np.isclose(summaries, claimed, rtol=5e-3 if means else 1e-6, atol=0).any():
-                return False
-    return len(numbers) >= (1 if means else 2)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from linviz.data.cells import Kind, kind_of, number_in
 from linviz.data.errors import DataError
@@ -12,6 +13,7 @@ from linviz.data.table import AmbiguousTable, check_limits
 from linviz.wording import counted, quoted
 
 HEAD_ROWS = 300
+ROW_NAME_HEADERS = ("", "id", "index", "row.names", "unnamed: 0")
 
 _RULE = re.compile(r"(?=.*(?:[-=_─]{3}|:-|-:))[-=_─┼+|: ]+|(?:```|~~~)\w*")
 _UNIT = re.compile(
@@ -109,8 +111,13 @@ class _Head:
         return any(self.cell(k, j) == text for j, text in texts for k in data)
 
 
-def find_layout(rows: Sequence[Row], header: bool | None, separator: str | None) -> Layout:
-    """`rows` are stripped cells; `header` is the user's word on whether the columns have names."""
+def find_layout(
+    rows: Sequence[Row], header: bool | None, separator: str | None, quoted_starts: bool = False
+) -> Layout:
+    """`rows` are stripped cells; `header` is the user's word on whether the columns have names.
+
+    `quoted_starts` says that the rows' first cells were in quotes, which makes even numbers names.
+    """
     head = _Head(rows)
     above, start = _split(head)
     name_row = _name_row(head, above, separator)
@@ -126,7 +133,7 @@ def find_layout(rows: Sequence[Row], header: bool | None, separator: str | None)
         notes.append(f"Skipped {counted(len(skipped), 'row')} above the data, starting with {first}.")
     names, width = None, head.width
     if name_row is not None:
-        names = _names(head, name_row, start, separator, notes)
+        names = _names(head, name_row, start, separator, quoted_starts, notes)
         width = len(names)
     return Layout(names, start, width, tuple(head.numeric), tuple(notes))
 
@@ -179,6 +186,8 @@ def _name_row(head: _Head, above: list[int], separator: str | None) -> int | Non
         )
 
     candidates = [i for i in above if head.is_wordy(i) and fits(i)][-3:]
+    if len(candidates) > 1 and head.rows[candidates[-1]][0].startswith('{"'):
+        return candidates[0]  # Qualtrics writes the names, the questions, and then a row of JSON
     if len(candidates) > 1 and candidates[-2] == candidates[-1] - 1:
         cells = [cell for cell in _filled(head.rows[candidates[-1]]) if kind_of(cell) is not Kind.GAP]
         if 2 * sum(_UNIT.fullmatch(cell[:40]) is not None for cell in cells) > len(cells):
@@ -236,28 +245,39 @@ def _has_class(values: list[float], columns: list[list[float]]) -> bool:
     return any(column.count(value) > 1 for value, column in zip(values, columns, strict=True))
 
 
-def _names(head: _Head, i: int, start: int, separator: str | None, notes: list[str]) -> Row:
+def _names(
+    head: _Head, i: int, start: int, separator: str | None, quoted_starts: bool, notes: list[str]
+) -> Row:
     names = head.rows[i]
     trailing = head.length - head.width  # separators that end every line
     if trailing and len(names) < head.length and not any(names[-trailing:]):
         names = names[:-trailing]
     data = [head.rows[k] for k in head.below(start - 1) if len(head.rows[k]) == head.length]
-    if len(names) == head.width - 1 and data and _starts_with_row_names(head, data, separator):
+    one_short = len(names) == head.width - 1 and names[0].casefold() not in ROW_NAME_HEADERS[1:]
+    if one_short and data and _starts_with_row_names(head, data, separator, quoted_starts):
         notes.append("The header is one name short, so the first column was read as the names of the rows.")
         return ["", *names]
     return names
 
 
-def _starts_with_row_names(head: _Head, data: list[Row], separator: str | None) -> bool:
+def _starts_with_row_names(head: _Head, data: list[Row], separator: str | None, quoted_starts: bool) -> bool:
     """Whether the extra cell of each row is its name, as R writes it, and not half of another cell."""
     firsts = [row[0] for row in data]
-    numbers = [number_in(first) for first in firsts]
-    if len(set(firsts)) < len(firsts) or (
-        0 in head.numeric and not all(n is not None and n % 1 == 0 for n in numbers)
-    ):
+    if len(set(firsts)) < len(firsts):
+        return False
+    if quoted_starts or 0 not in head.numeric:
+        return True
+    if not all(map(str.isdecimal, firsts)):
+        return False
+    # Row numbers count up from the top. A few may have been dropped, and pandas prints the last ones too.
+    numbers = [int(first[:18]) for first in firsts]
+    runs_on = sum(later - earlier == 1 for earlier, later in pairwise(numbers))
+    if 2 * runs_on < len(numbers) - 1 or numbers != sorted(numbers) or numbers[0] > 1000:
         return False
     if separator == ",":  # 1,5 may be one number
-        return len(data) >= 10 or not all(cell.lstrip("-").isdecimal() for row in data for cell in row)
-    if separator == " " and any(j + 1 in head.textual for j in head.textual if j):  # and two words one label
-        return 0 in head.textual or numbers in (list(range(len(data))), list(range(1, len(data) + 1)))
+        return not all(row[-1].isdecimal() and row[-2].lstrip("-").isdecimal() for row in data)
+    if separator == " " and any(re.fullmatch(r"0\d\d", cell) for row in data for cell in row):  # or 120 000
+        return False
+    if separator == " " and any(j + 1 in head.textual for j in head.textual):  # and two words one label
+        return runs_on == len(numbers) - 1 and numbers[0] <= 1
     return True

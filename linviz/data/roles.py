@@ -89,6 +89,22 @@ def _holds_numbers(column: Column) -> bool:
     return column.is_numeric and not (len(column.values) and column.gaps.all())
 
 
+def is_mostly_empty(column: Column) -> bool:
+    return bool(3 * np.count_nonzero(column.gaps) > 2 * len(column.values))
+
+
+def _is_remark(column: Column, candidates: list[Column]) -> bool:
+    """Notes beside a few rows, or one value in every row while a column of words tells them apart."""
+
+    def varies(column: Column) -> bool:
+        return len(np.unique(column.values[~column.gaps])) > 1
+
+    if is_mostly_empty(column):
+        return True
+    words = [c for c in candidates if c is not column and not c.is_numeric and not is_mostly_empty(c)]
+    return bool(words) and not varies(column) and any(map(varies, words))
+
+
 def _default_classes(data: Dataset, free: list[Column]) -> str:
     candidates = [column for column in free if looks_like_classes(column)]
     if not candidates:
@@ -96,9 +112,13 @@ def _default_classes(data: Dataset, free: list[Column]) -> str:
             "No column looks like classes (at most ten distinct texts or whole numbers). "
             "Choose the target, or use regression."
         )
+    remarks = [column for column in candidates if _is_remark(column, candidates)]
+    candidates = [column for column in candidates if column not in remarks] or candidates
     last = candidates[-1]
     values = _few_values(last)
-    if last is data.columns[-1] and (not last.is_numeric or (values is not None and len(values) == 2)):
+    if last is [c for c in data.columns if c is last or c not in remarks][-1] and (
+        not last.is_numeric or (values is not None and len(values) == 2)
+    ):
         return last.name
     return next((column for column in candidates if not column.is_numeric), last).name
 

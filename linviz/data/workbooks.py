@@ -130,11 +130,11 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, watch: Watch, max_ro
         raise DataError("The table is empty.")
     check_limits(columns=sheet.width)
     every_row: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    rows = islice(every_row, max_rows and max_rows + 2 * HEAD_ROWS)
+    rows = islice(_with_merged_cells(every_row, sheet), max_rows and max_rows + 2 * HEAD_ROWS)
     head = list(islice(rows, HEAD_ROWS))
     layout = find_layout([[_text(value).strip() for value in row] for row in head], options.header, None)
     line = layout.start + 1
-    body = _with_merged_cells(chain(head[layout.start :], rows), layout.start, sheet)
+    body = chain(head[layout.start :], rows)
     parts = [Grid.of_rows([], [], layout.width)]
     while batch := list(islice(body, _BATCH_CELLS // sheet.width)):
         watch(0.3 + 0.5 * min(1, line / sheet.height))
@@ -144,9 +144,7 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, watch: Watch, max_ro
     return assemble(Grid.joined(parts), layout, options, part_of(watch, 0.8, 1))
 
 
-def _with_merged_cells(
-    rows: Iterator[Sequence[object]], start: int, sheet: CalamineSheet
-) -> Iterator[Sequence[object]]:
+def _with_merged_cells(rows: Iterator[Sequence[object]], sheet: CalamineSheet) -> Iterator[Sequence[object]]:
     """A cell that is merged down several rows, as a group's class often is, counts in each of them."""
     from python_calamine import MergedCellsNotSupported
 
@@ -160,7 +158,7 @@ def _with_merged_cells(
         if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
             tops.setdefault(top, []).append((left - sheet.start[1], bottom))
     running: dict[int, tuple[object, int]] = {}
-    for line, row in enumerate(rows, start):
+    for line, row in enumerate(rows):
         running = {column: cell for column, cell in running.items() if cell[1] >= line}
         running |= {column: (row[column], bottom) for column, bottom in tops.get(line, ())}
         yield [running[j][0] if j in running else value for j, value in enumerate(row)] if running else row

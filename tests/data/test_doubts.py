@@ -4,7 +4,8 @@ import openpyxl
 import pytest
 
 from linviz.data.errors import DataError
-from linviz.data.reading import ReadOptions, read_table, read_text
+from linviz.data.reading import AmbiguousTable, ReadOptions, read_table, read_text
+from linviz.data.roles import choose_columns
 
 
 @pytest.mark.parametrize(
@@ -53,3 +54,47 @@ def test_the_encoding_can_be_overruled(tmp_path):
 def test_a_label_that_spells_a_number_keeps_its_spelling_far_down():
     table = read_text("x,k\n" + "1.5,some words\n" * 600_000 + "2.5,007\n" * 400_000)
     assert table.data["k"].labels == ("007", "some words")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "temp,rate\n" + "".join(f"{10 + 5 * i},{i},5\n" for i in range(12)),
+        "day,rate\n" + "".join(f"{i + 1},{i},5\n" for i in range(12)),
+        "area price\n" + "".join(f"{i + 1} {120 + i} 000\n" for i in range(12)),
+        "age,income\n" + "".join(f"{20 + 3 * i},{i}.5,{'yn'[i % 2]}\n" for i in range(12)),
+    ],
+)
+def test_a_cell_too_many_is_not_taken_for_a_row_name(text):
+    with pytest.raises(AmbiguousTable, match="Row 2 has 3 cells"):
+        read_text(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"x" "y"\n"17" 1.5 2\n"4" 2.5 4\n"90" 3.5 7\n',
+        "x\ty\n1.5\t\t2\n2.5\t4\n3.5\t\t7\n",
+        "x, y\n- 1.5, 2\n- 2.5, 4\n- 3.5, 7\n",
+        "x, y\n1. 1.5, 2\n2. 2.5, 4\n3. 3.5, 7\n",
+        "| **x** | `y` |\n|---|---|\n| 1.5 | **2** |\n| 2.5 | 4 |\n| 3.5 | 7 |\n",
+        ",Unnamed: 0,x,y\n0,0,1.5,2\n1,1,2.5,4\n2,2,3.5,7\n",
+        'x,y\nHow long?,How many?\n"{""Id"":""a""}","{""Id"":""b""}"\n1.5,2\n2.5,4\n3.5,7\n',
+    ],
+)
+def test_a_typists_or_a_programs_layout_gives_the_clean_table(text):
+    data = read_text(text).data
+    assert choose_columns(data, regression=True) == (("x",), "y")
+    assert [data[name].values.tolist() for name in "xy"] == [[1.5, 2.5, 3.5], [2, 4, 7]]
+
+
+@pytest.mark.parametrize("remarks", [["redo", "", "", "", "", "", "ok"], ["checked"] * 7])
+def test_a_column_of_remarks_is_not_the_default_target(remarks):
+    rows = (f"{i}.5,{'fail' if i < 3 else 'pass'},{remark}\n" for i, remark in enumerate(remarks))
+    data = read_text("hours,result,note\n" + "".join(rows)).data
+    assert choose_columns(data, regression=False)[1] == "result"
+
+
+def test_a_spreadsheets_errors_are_gaps_in_its_own_language():
+    column = read_text("x;k\n1;a\n2;#N/D\n3;#WERT!\n4;b\n").data["k"]
+    assert (column.labels, column.gaps.sum()) == (("a", "b"), 2)

@@ -1,0 +1,46 @@
+import pytest
+
+from linviz.data.reading import read_text
+
+HEAD = "name,hours,score\n"
+FIRST, SECOND = "Ada,1,12\nBo,2.5,30\nCy,3,31\n", "Di,4.5,52\nEd,6,57\nFlo,8,90\n"
+CLEAN = [1, 2.5, 3, 4.5, 6, 8]
+
+
+def hours(text):
+    table = read_text(text)
+    return table.data["hours"].values.tolist(), " ".join(table.notes)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *(f"{FIRST}{SECOND}{label},25,272\n" for label in ("All", "Total hours", "Ergebnis", "World", "")),
+        f"Total,25,272\n{FIRST}{SECOND}",
+        f"{FIRST}{SECOND}Class average,4.17,45.3\n",
+        f"{FIRST}{SECOND}Mean,4.2,45\nStd. Deviation,2.5,27.3\nN,6,6\n",
+        f"{FIRST}{SECOND}Min,1,12\nMax,8,90\nSpannweite,7,78\n",
+        f"{FIRST}A Total,6.5,73\n{SECOND}B Total,18.5,199\nGrand Total,25,272\n",
+        f"Total A,6.5,73\n{FIRST}Total B,18.5,199\n{SECOND}",
+    ],
+)
+def test_rows_that_sum_others_up_are_skipped_and_named(body):
+    values, notes = hours(HEAD + body)
+    assert values == CLEAN
+    assert "totals or statistics" in notes
+
+
+@pytest.mark.parametrize("last", ["Min,5,40\nMax,7,61\n", "Total Recall,2,9\nAll Saints,3,4\n"])
+def test_a_name_alone_does_not_make_a_summary(last):
+    values, notes = hours(HEAD + FIRST + SECOND + last)
+    assert (len(values), notes) == (8, "")
+
+
+def test_classes_may_be_called_total_and_average():
+    kinds = ["partial", "total", "average"] * 4
+    text = "hours,score,kind\n" + "".join(f"{i + 1},{i * i},{kind}\n" for i, kind in enumerate(kinds))
+    assert hours(text) == (list(range(1, 13)), "")
+
+
+def test_numbers_that_happen_to_add_up_are_data():
+    assert hours("hours,score\n1,2\n2,4\n3,6\n6,12\n") == ([1, 2, 3, 6], "")
