@@ -7,7 +7,8 @@ import pytest
 SABOTAGE = """
 import sys
 from linviz.cli import main
-from linviz.gui.checking import trials, window
+from linviz.gui import window
+from linviz.gui.checking import trials
 
 kept = trials.TRIALS[sys.argv[1]]
 trials.TRIALS.clear()

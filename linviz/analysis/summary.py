@@ -150,6 +150,8 @@ def _standard_errors(result: Result) -> str:
 
 def _rows(result: Result) -> str:
     rows, origins = result.rows, result.scene.data.origins
+    if result.scene.target is None:
+        return f"{counted(len(origins), 'point')} with no class"
     parts = [counted(len(rows), "point")]
     if rows.left_out:
         parts.append(f"{counted(rows.left_out, 'row')} left out for gaps")

@@ -91,4 +91,5 @@ def _palette(style: Style) -> QPalette:
         palette.setColor(which, QColor(colour))
     for which in texts:
         palette.setColor(QPalette.ColorGroup.Disabled, which, QColor(blend(window, style.ink, 0.4)))
+    palette.setColor(QPalette.ColorGroup.Disabled, role.Base, QColor(window))
     return palette

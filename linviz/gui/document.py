@@ -19,6 +19,7 @@ from linviz.gui.worker import Worker
 from linviz.plots.cloud import NO_ROWS
 from linviz.progress import Watch
 from linviz.scene.heights import framed
+from linviz.scene.history import History
 from linviz.scene.scene import Scene
 from linviz.scene.starts import blank
 from linviz.scene.work import Work
@@ -143,14 +144,19 @@ class Document(QObject):
             self._settle()
 
     def undo(self) -> None:
-        if not self.in_gesture:
-            self.work.page.history.undo()
-        self._settle()
+        self._walk(History.undo)
 
     def redo(self) -> None:
+        self._walk(History.redo)
+
+    def _walk(self, move: Callable[[History], None]) -> None:
+        page, step = self.work.page, self.work.page.step
         if not self.in_gesture:
-            self.work.page.history.redo()
-        self._settle()
+            move(page.history)
+        if page.step is step:
+            self._settle()
+        else:
+            self.turn_to(self.work.index)
 
     @property
     def selected(self) -> Ints:

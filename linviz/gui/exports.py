@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -20,7 +20,7 @@ from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
 from linviz.gui.tasks import attempt, run_task
 from linviz.gui.worker import Cancelled
-from linviz.plots.export import export_figure, figure_of, write_figure
+from linviz.plots.export import Picture
 from linviz.progress import Watch
 from linviz.scene.atomic import replacing_text
 
@@ -29,6 +29,7 @@ _FIGURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 
 class Exports(QObject):
     told = Signal(str)
+    busy = Signal(str)  # matplotlib is about to hold this thread
 
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__(window)
@@ -50,24 +51,23 @@ class Exports(QObject):
         name = self._document.work.name + ("" if view == "plane" else f" {view}")
         ask_to_write(self._window, "Export figure", name, _FIGURES, lambda path: self.figure(path, view))
 
-    def figure(self, path: Path, view: str = "plane") -> None:
-        def export(result: Result) -> None:
-            # matplotlib must stay on this thread, so a word in the status bar stands in for a progress bar.
-            self.told.emit(f"Exporting {path.name}…")
-            self._window.repaint()
-            export_figure(result, path, view)
-            self.told.emit(f"Exported {path.name}.")
+    def _with_picture(self, view: str, use: Callable[[Picture], object], done: str) -> None:
+        def draw(result: Result) -> None:
+            picture = run_task(self._window, "Preparing the figure…", partial(Picture.of, result, view))
+            self.busy.emit("Drawing the figure…")
+            use(picture)
+            self.told.emit(done)
 
-        self.with_result(export)
+        self.with_result(draw)
+
+    def figure(self, path: Path, view: str = "plane") -> None:
+        self._with_picture(view, lambda picture: picture.save(path), f"Exported {path.name}.")
 
     def copy_figure(self, view: str = "plane") -> None:
-        def copy(result: Result) -> None:
-            stream = io.BytesIO()
-            write_figure(figure_of(result, view), stream, "png")
-            QApplication.clipboard().setImage(QImage.fromData(stream.getvalue()))
-            self.told.emit("Copied the figure.")
+        def copy(picture: Picture) -> None:
+            QApplication.clipboard().setImage(QImage.fromData(picture.png()))
 
-        self.with_result(copy)
+        self._with_picture(view, copy, "Copied the figure.")
 
     def ask_for_predictions(self) -> None:
         name = f"{self._document.work.name} with predictions"

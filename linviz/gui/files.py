@@ -193,9 +193,17 @@ class Files(QObject):
             complain(self._window, str(error))
             return
         work.saved_state = None
-        self.begin(work, then=lambda: self._adopt(work, copy))
+        document = self._document
+        if document.lesson is not None and not work.is_lesson and not document.own.modified:
+            document.own = work  # beneath the lesson, as it was
+            self.told.emit(f"“{work.name}” is back beneath the lesson.")
+            self._adopt(work, copy)
+        else:
+            self.begin(work, then=lambda: self._adopt(work, copy))
 
     def _adopt(self, work: Work, copy: Copy) -> None:
         self.recovery.adopt(work, copy)
-        if any(True for _ in orphans()):
+        if not self._document.own.modified:  # so another copy would displace nothing
+            self.offer_recovery()
+        elif any(True for _ in orphans()):
             self.told.emit("There is more unsaved work: File ▸ Recover unsaved work.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import threading
 import warnings
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 LONGEST_FORMULA = 3000  # characters
 _LARGEST_FORMULA = 120  # ems, either way
+_TYPESETTER = threading.Lock()  # ziamath reads its font through one shared stream
 _EM = 100  # the size at which outlines are kept
 _MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")  # can expand without end
 # A sign, which ziamath would space as a sum or a difference. Words are passed over.
@@ -42,15 +44,17 @@ def _tidied(latex: str) -> str:
 
 @lru_cache(maxsize=1024)
 def outline_of(latex: str, inline: bool) -> Outline | None:
+    """None for a formula that cannot be set. Any thread may call this."""
     if len(latex) > LONGEST_FORMULA or _MACRO.search(latex):
         return None
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # how it finds its font
+    with _TYPESETTER, warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of its font
         from ziamath.config import config
         from ziamath.zmath import Latex
 
     config.svg2 = False  # Qt draws no <symbol>
     try:
-        svg = Latex(_tidied(latex), size=_EM, inline=inline, color="currentColor").svg()
+        with _TYPESETTER:
+            svg = Latex(_tidied(latex), size=_EM, inline=inline, color="currentColor").svg()
     except Exception:  # the parser's errors share no base class
         return None
     box = QSvgRenderer(QByteArray(svg.encode())).viewBoxF()

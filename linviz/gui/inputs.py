@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QLineEdit,
     QSlider,
+    QToolTip,
     QWidget,
 )
 
@@ -103,9 +104,19 @@ class NumberBox(QDoubleSpinBox):
         states = QValidator.State
         return states.Intermediate if self._parsed(text) is None else states.Acceptable, text, position
 
+    def fixup(self, text: str) -> str:
+        """Qt calls this as it takes back what was typed, so say why."""
+        limited = max(-self.minimum(), self.maximum()) < 1e100
+        span = f" from {round(self.minimum(), 9):,.10g} to {round(self.maximum(), 9):,.10g}" * limited
+        if self.isVisible() and self._parsed(text) is None:
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), f"This takes a number{span}.", self)
+        return text
+
     def event(self, event: QEvent) -> bool:
         keys = QKeySequence.StandardKey
-        if isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+        if isinstance(event, QKeyEvent) and (
+            event.matches(keys.Undo) or event.matches(keys.Redo) or event.text() == "/"
+        ):
             event.ignore()  # these belong to the scene, not to a few typed digits
             return False
         return super().event(event)

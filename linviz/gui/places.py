@@ -24,5 +24,6 @@ def recent_files() -> list[Path]:
 
 
 def remember_file(path: Path) -> None:
+    preferences().setValue("folder", str(path.absolute().parent))  # where the next dialog starts
     paths = dict.fromkeys([path.absolute(), *recent_files()])
     preferences().setValue("recent", [str(recent) for recent in paths][:_MOST_RECENT])

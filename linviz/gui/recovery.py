@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -21,6 +22,7 @@ from linviz.scene.project_file import SUFFIX, save_project
 from linviz.scene.work import Work
 
 INTERVAL = 1500  # milliseconds
+_LONGEST_NAME = 120  # as it is spelled in a file's name
 
 
 @dataclass
@@ -123,7 +125,9 @@ class Recovery(QObject):
         with suppress(OSError):
             _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         stamp = f"{time.time_ns():x}{uuid.uuid4().hex[:8]}"
-        return Copy.claim(_folder() / f"{stamp}-{quote(work.name[:20], safe=' ', errors='replace')}{SUFFIX}")
+        beginnings = accumulate(quote(letter, safe=" ", errors="replace") for letter in work.name)
+        name = max((text for text in beginnings if len(text) <= _LONGEST_NAME), default="")
+        return Copy.claim(_folder() / f"{stamp}-{name}{SUFFIX}")
 
     def _save(self, project: Project, copy: Copy) -> None:
         """On the recovery thread."""

@@ -93,5 +93,10 @@ class SidePanel(QScrollArea):
         for widget in widgets:
             self._column.insertWidget(self._column.count() - 1, widget)
 
+    def set_width(self, width: float) -> None:
+        """In ems."""
+        self._width = width
+        self.updateGeometry()
+
     def sizeHint(self) -> QSize:
         return QSize(ems(self._width), 200)

@@ -119,6 +119,7 @@ class MainWindow(QMainWindow):
         document.committed.connect(self._show_title)
         for source in (self.files, self.exports, self.editing):
             source.told.connect(self.status.tell)
+        self.exports.busy.connect(self.status.show_busy)
         self.files.recovery.failed.connect(self.status.warn)
         self.appearance.changed.connect(self.toolbar.fit_words)
         self.controls.columns.reading_options_wanted.connect(self.files.read_again)
@@ -158,6 +159,7 @@ class MainWindow(QMainWindow):
     @Slot()
     def _fit_results(self) -> None:
         crowded = self.views.is_large and self.width() < ems(_ROOM_FOR_ALL)
+        self.results.suit(self.width())
         self.results.setVisible(not (crowded or self.appearance.presenting))
         self.views.carry_numbers(crowded and not self.appearance.presenting)
 

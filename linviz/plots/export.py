@@ -1,7 +1,9 @@
 """Figures for files and the clipboard. Each is a fresh Figure, painted by the code that paints the screen."""
 
+import io
+from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, Self
 
 from matplotlib.figure import Figure
 
@@ -10,6 +12,7 @@ from linviz.analysis.result import Result
 from linviz.data.errors import DataError
 from linviz.plots.plane import PlanePlot
 from linviz.plots.plane_state import PlaneState
+from linviz.plots.plot import Plot
 from linviz.plots.style import Style
 from linviz.plots.views import plot_of
 from linviz.plots.views.view_plot import ViewState
@@ -21,33 +24,38 @@ SIZE = (6.4, 5.2)  # inches
 DPI = 200
 
 
-def figure_of(result: Result, view: str = "plane", size: tuple[float, float] = SIZE) -> Figure:
-    """`view` is "plane" or a view with a plot. One that does not apply gives a figure that says why."""
-    figure = Figure(figsize=size, dpi=DPI)
-    if view == "plane" and result.scene.fits_plane:
-        state = PlaneState(result.scene, result, Comparison().others(result), standalone=True)
-        PlanePlot(figure, Style()).show(state)
-    else:
-        plot = plot_of("scores" if view == "plane" else view)(figure, Style())
-        plot.show(ViewState(plot.study().complete(result), standalone=True))
-    return figure
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """All that a figure needs worked out. Any thread may make one, but only one thread may draw."""
 
+    plot: type[Plot[Any]]
+    data: object
 
-def write_figure(figure: Figure, stream: BinaryIO, file_format: str) -> None:
-    figure.savefig(stream, format=file_format, dpi=figure.dpi)
+    @classmethod
+    def of(cls, result: Result, view: str = "plane", watch: Watch = unwatched) -> Self:
+        """`view` is "plane" or a view with a plot. One that does not apply gives a picture that says why."""
+        if view == "plane" and result.scene.fits_plane:
+            others = Comparison().others(result, watch)
+            return cls(PlanePlot, PlaneState(result.scene, result, others, standalone=True))
+        plot = plot_of("scores" if view == "plane" else view)
+        return cls(plot, ViewState(plot.study().complete(result, watch), standalone=True))
 
+    def figure(self, size: tuple[float, float] = SIZE) -> Figure:
+        figure = Figure(figsize=size, dpi=DPI)
+        self.plot(figure, Style()).show(self.data)
+        return figure
 
-def format_of(path: Path) -> str:
-    file_format = path.suffix.lower().lstrip(".")
-    if file_format not in FORMATS:
-        raise DataError(f"“{path.name}” must end in .png, .svg or .pdf, which says what to write.")
-    return file_format
+    def png(self, size: tuple[float, float] = SIZE) -> bytes:
+        stream = io.BytesIO()
+        self.figure(size).savefig(stream, format="png", dpi=DPI)
+        return stream.getvalue()
 
-
-def export_figure(result: Result, path: Path, view: str = "plane") -> None:
-    file_format, figure = format_of(path), figure_of(result, view)
-    with replacing(path) as stream:
-        write_figure(figure, stream, file_format)
+    def save(self, path: Path) -> None:
+        file_format = path.suffix.lower().lstrip(".")
+        if file_format not in FORMATS:
+            raise DataError(f"“{path.name}” must end in .png, .svg or .pdf, which says what to write.")
+        with replacing(path) as stream:
+            self.figure().savefig(stream, format=file_format, dpi=DPI)
 
 
 def export_gif(result: Result, path: Path, watch: Watch = unwatched) -> None:

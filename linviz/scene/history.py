@@ -8,27 +8,30 @@ from dataclasses import dataclass, replace
 
 from linviz.data.dataset import Column, Dataset
 from linviz.scene.patch import Patch
-from linviz.scene.scene import Scene
+from linviz.scene.project import Step
+from linviz.scene.scene import Roles, Scene
 
 MAX_BYTES = 64 * 2**20
 _STEP_BYTES = 1500  # a Scene without its table
 _NO_DATA = Dataset.of([Column.of_numbers("", [])])
+_NO_STEP = Step(Scene(_NO_DATA, Roles("")))
 _versions = itertools.count()
 
 
 @dataclass(frozen=True)
-class _Step:
+class _Move:
     """The way from the current scene to a neighbour in the history."""
 
     name: str
     shell: Scene  # the neighbour without its table
     patch: Patch | None
     version: int
+    authored: Step
 
     @classmethod
-    def between(cls, name: str, source: Scene, target: Scene, version: int) -> _Step:
+    def between(cls, name: str, source: Scene, target: Scene, version: int, authored: Step) -> _Move:
         patch = None if source.data is target.data else Patch(source.data, target.data)
-        return cls(name, replace(target, data=_NO_DATA), patch, version)
+        return cls(name, replace(target, data=_NO_DATA), patch, version, authored)
 
     @property
     def size(self) -> int:
@@ -41,11 +44,12 @@ class _Step:
 class History:
     """The current scene, and the named steps behind and ahead of it."""
 
-    def __init__(self, scene: Scene, max_bytes: int = MAX_BYTES) -> None:
+    def __init__(self, scene: Scene, authored: Step = _NO_STEP, max_bytes: int = MAX_BYTES) -> None:
         self.scene = scene
+        self.authored = authored  # in a lesson, the step as its author wrote it
         self.version = next(_versions)  # the same whenever the work is, whatever is in view
-        self._back: deque[_Step] = deque()
-        self._ahead: deque[_Step] = deque()
+        self._back: deque[_Move] = deque()
+        self._ahead: deque[_Move] = deque()
         self._room = max_bytes
         self._merging = False
 
@@ -57,20 +61,20 @@ class History:
     def redo_name(self) -> str | None:
         return self._ahead[-1].name if self._ahead else None
 
-    def commit(self, scene: Scene, name: str, merge: bool = False) -> None:
+    def commit(self, scene: Scene, name: str, merge: bool = False, authored: Step | None = None) -> None:
         """Make `scene` current. With `merge`, a run of steps of one name is undone as one."""
-        if scene == self.scene:
+        if scene == self.scene and authored is None:
             return
         before, version = self.scene, self.version
-        if replace(scene, display=before.display) != before:
+        if authored is not None or replace(scene, display=before.display) != before:
             self.version = next(_versions)
+            while self._ahead:  # merely looking around keeps them
+                self._pop(self._ahead)
         if merge and self._merging and self.undo_name == name:
             step = self._pop(self._back)
             before, version = step.taken_from(before), step.version
-        while self._ahead:
-            self._pop(self._ahead)
-        self.scene, self._merging = scene, merge
-        self._push(self._back, _Step.between(name, scene, before, version))
+        self._push(self._back, _Move.between(name, scene, before, version, self.authored))
+        self.scene, self.authored, self._merging = scene, authored or self.authored, merge
         while self._room < 0 and len(self._back) > 1:
             self._room += self._back.popleft().size
 
@@ -84,17 +88,23 @@ class History:
     def redo(self) -> None:
         self._walk(self._ahead, self._back)
 
-    def _walk(self, towards: deque[_Step], behind: deque[_Step]) -> None:
+    def take_back(self) -> None:
+        """Undo, and leave nothing to redo."""
+        self.undo()
+        self._pop(self._ahead)
+
+    def _walk(self, towards: deque[_Move], behind: deque[_Move]) -> None:
         if towards:
             step = self._pop(towards)
             scene = step.taken_from(self.scene)
-            self._push(behind, _Step.between(step.name, scene, self.scene, self.version))
+            self._push(behind, _Move.between(step.name, scene, self.scene, self.version, self.authored))
+            self.authored = step.authored
             self.scene, self.version, self._merging = scene, step.version, False
 
-    def _push(self, steps: deque[_Step], step: _Step) -> None:
+    def _push(self, steps: deque[_Move], step: _Move) -> None:
         steps.append(step)
         self._room -= step.size
 
-    def _pop(self, steps: deque[_Step]) -> _Step:
+    def _pop(self, steps: deque[_Move]) -> _Move:
         self._room += steps[-1].size
         return steps.pop()

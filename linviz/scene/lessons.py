@@ -86,6 +86,5 @@ def rewrite_step(work: Work, title: str, step: Step) -> None:
     untouched = page.scene in (page.step.scene, replace(step.scene, locked=page.scene.locked))
     if work.path is None and work.name == work.title:
         work.name = title
-    work.title, page.step = title, step
-    if untouched:
-        reset(page)
+    work.title = title
+    page.history.commit(step.scene if untouched else page.scene, "Edit step", authored=step)

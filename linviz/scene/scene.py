@@ -107,6 +107,11 @@ class Scene:
         return None not in numbers and not numbers <= {0, 1}
 
     @property
+    def scores_each_class(self) -> bool:
+        """Whether the line on show has a score for each class, and so no threshold."""
+        return self.model.classifies and self.my_line is None and bool(self.classes) and self._levels is None
+
+    @property
     def codes(self) -> Ints:
         """Each row's position in `classes`."""
         if self.roles.label is None:
@@ -133,13 +138,19 @@ class Scene:
         same_scale = (old.model, old.targets, old.positive) == (new.model, new.targets, new.positive)
         if not (same_scale and old.degree == new.degree):
             new = replace(new, start=settings.get("start"))
-        same_kind = MODELS[new.model].classifies == self.model.classifies
-        return replace(
-            self,
-            settings=new,
-            threshold=self.threshold if same_scale else None,
-            my_line=self.my_line if same_kind else None,
-        )
+        if same_scale:
+            return replace(self, settings=new)
+        scene, line = replace(self, settings=new, threshold=None), self.my_line
+        if line is None or scene.model.classifies != self.model.classifies:
+            return replace(scene, my_line=None)
+        # The threshold is reset, and a line that was placed by hand must stay where it was put.
+        return replace(scene, my_line=replace(line, intercept=line.intercept + scene._cut - self._cut))
+
+    @property
+    def _cut(self) -> float:
+        """The threshold as a score."""
+        default = sum(self._levels or (0.0, 1.0)) / 2
+        return self.model.score_at(default if self.threshold is None else self.threshold)
 
     def following(self, last: Scene) -> Scene:
         """This scene as the one after `last`, without a threshold or limits that were on another scale."""

@@ -31,6 +31,8 @@ def faults(scene: Scene) -> Iterator[str]:
         yield "it names an unknown model"
     if scene.recipe is not None and scene.recipe.name not in GENERATORS:
         yield f"there is no generator “{scene.recipe.name}”"
+    if scene.recipe is not None and len(data.columns) < 3:
+        yield "a generated table lacks a column"
     if scene.threshold is not None and not threshold_suits(scene, scene.threshold):
         yield "the threshold is out of range"
     if not (0 <= scene.split.share <= MAX_TEST_SHARE and 0 <= scene.split.seed < 2**31):

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
-from linviz.data.dataset import Column, Dataset
+from linviz.data.dataset import Column, Dataset, Origin
 from linviz.data.errors import DataError
 from linviz.data.generators import GENERATORS, Recipe, generate
 from linviz.data.reading import Table
-from linviz.data.roles import choose_columns, looks_like_classes
+from linviz.data.roles import choose_columns, is_mostly_empty, looks_like_classes
 from linviz.scene.display import Display, Limits
-from linviz.scene.edits import with_roles
+from linviz.scene.edits import append_table, with_roles
 from linviz.scene.heights import HEIGHT_SPAN
 from linviz.scene.scene import Roles, Scene
 from linviz.solver import MODELS, Settings, class_number
@@ -62,13 +62,16 @@ def from_table(table: Table) -> Scene:
         count, rows = len(scene.classes), len(scene.data)
         # In a short table any column of whole numbers has few values; classes also repeat.
         seldom_repeats = count == rows or count > max(2, rows / 3)
-        if not (seldom_repeats and None not in map(class_number, scene.classes)):
+        remarks = is_mostly_empty(scene.data[scene.target or ""]) and scene.roles.y is not None
+        if not (remarks or (seldom_repeats and None not in map(class_number, scene.classes))):
             return scene
     return using(unassigned(table, REGRESSION))
 
 
 def generated(recipe: Recipe, like: Scene) -> Scene:
     """Generated points, under the settings of `like` where they suit the data."""
+    if like.recipe is not None and like.recipe.name == recipe.name:
+        return _regenerated(recipe, like.recipe, like)
     data = generate(recipe)
     x, y, label = data.names
     roles = Roles(x, y, label)
@@ -76,8 +79,31 @@ def generated(recipe: Recipe, like: Scene) -> Scene:
     settings = replace(like.settings, positive=None, start=None)
     if MODELS[settings.model].classifies == regression:
         settings = REGRESSION if regression else Settings()
-    if like.recipe is not None and like.recipe.name == recipe.name and like.data.names == data.names:
-        return replace(like, data=data, recipe=recipe, roles=roles)
-
     display = replace(like.display, limits=None)
     return Scene(data, roles, settings, split=like.split, display=display, recipe=recipe)
+
+
+def _regenerated(recipe: Recipe, earlier: Recipe, scene: Scene) -> Scene:
+    """New points in place of the generated ones. Names, and points added by hand, stay."""
+    old, (x, y, label) = scene.data, generate(recipe).columns
+    if (names := old.columns[2].as_classes().labels or ()) != label.labels:
+        label = Column.of_codes("", label.values, _renamed(generate(earlier).columns[2], old, names))
+    data = Dataset.of(replace(new, name=name) for new, name in zip((x, y, label), old.names, strict=False))
+    added = old.take(old.origins == Origin.ADDED)
+    across, up, classes = data.names
+    fresh = replace(
+        scene, data=data, recipe=recipe, roles=Roles(across, up, classes), looks=scene.class_looks
+    )
+    if len(added) or names != label.labels:
+        return append_table(fresh, Dataset.of(added.columns[:3]))
+    return fresh
+
+
+def _renamed(generated_classes: Column, data: Dataset, names: tuple[str, ...]) -> list[str]:
+    """What each of a generator's classes is called now, as the rows that are untouched show it."""
+    untouched = (data.origins == Origin.READ) & (data.ids < len(generated_classes.values))
+    was, now = generated_classes.values[data.ids[untouched]], data.columns[2].as_classes().values[untouched]
+    return [
+        names[now[was == code][0]] if code in was else name
+        for code, name in enumerate(generated_classes.labels or ())
+    ]

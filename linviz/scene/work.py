@@ -16,9 +16,13 @@ from linviz.scene.scene import Scene
 class Page:
     """A step as its author wrote it, and what has been done to its scene since."""
 
-    step: Step
     history: History
     preview: Scene | None = None  # where a gesture has got to
+    draft: Step | None = None  # what the author is typing, so that a recovery copy holds it
+
+    @property
+    def step(self) -> Step:
+        return self.draft or self.history.authored
 
     @property
     def scene(self) -> Scene:
@@ -27,7 +31,7 @@ class Page:
     @classmethod
     def of(cls, step: Step) -> Page:
         scene = framed(step.scene)
-        return cls(replace(step, scene=scene, attempt=None), History(framed(step.attempt or scene)))
+        return cls(History(framed(step.attempt or scene), replace(step, scene=scene, attempt=None)))
 
 
 class Work:

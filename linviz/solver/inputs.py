@@ -13,8 +13,15 @@ from linviz.solver.settings import MAX_CLASSES
 _LABEL_SAMPLE = 32
 
 
+def _refuse_masked(values: ArrayLike, name: str) -> None:
+    """Converting a masked array would uncover the values that it hides."""
+    if isinstance(values, np.ndarray) and np.any(mask := getattr(values, "mask", False)):
+        raise SolverError(f"{name} has a masked value at index {np.argwhere(np.atleast_1d(mask))[0, 0]}.")
+
+
 def finite_numbers(values: ArrayLike, name: str) -> Floats:
     """The values as finite floats."""
+    _refuse_masked(values, name)
     try:
         array = np.asarray(values)
         if array.dtype.kind == "c":
@@ -22,8 +29,9 @@ def finite_numbers(values: ArrayLike, name: str) -> Floats:
         numbers = array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
         raise SolverError(f"{name} must hold only real numbers, in rows of equal length.") from error
-    if not np.isfinite(numbers).all():
-        row = np.argwhere(~np.isfinite(np.atleast_1d(numbers)))[0, 0]
+    finite = np.isfinite(array if array.dtype.kind in "mM" else numbers)  # NaT turns into a finite float
+    if not finite.all():
+        row = np.argwhere(~np.atleast_1d(finite))[0, 0]
         raise SolverError(f"{name} has a missing or infinite value at index {row}.")
     return numbers
 
@@ -42,6 +50,7 @@ def feature_matrix(X: ArrayLike) -> Floats:
 
 def target_column(y: ArrayLike, rows: int) -> Array:
     """One value for each row of X."""
+    _refuse_masked(y, "y")
     try:
         column = np.asarray(y)
         if column.dtype.kind == "U" and column is not y:

@@ -1,5 +1,6 @@
 """What a model is: a row of facts, and a function from a Task to a Solution."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,6 +21,7 @@ from linviz.solver.whitening import Whitening
 
 Status = Literal["needs-data", "diverged", "stopped", "separable", "not-unique", "no-boundary", "ok"]
 
+FARTHEST_LOGIT = 745.0  # stands for probabilities of exactly 0 and 1
 _DUST = 4e-15
 _WILD = 1e8
 _OPTIMIZER_OPTIONS: dict[Optimizer, frozenset[str]] = {
@@ -148,6 +150,14 @@ class Model:
     def multiclass(self) -> bool:
         """Whether it can give each class a score."""
         return self.per_class_loss is not None
+
+    def score_at(self, output: float) -> float:
+        """The score that gives an output on the threshold's scale."""
+        if self.scale != "probability":
+            return output
+        if 0 < output < 1:
+            return math.log(output / (1 - output))
+        return math.copysign(FARTHEST_LOGIT, output - 0.5)
 
     def loss_for(self, coding: Coding) -> Loss:
         """The loss that suits a coding."""

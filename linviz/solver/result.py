@@ -10,14 +10,12 @@ from numpy.typing import ArrayLike, DTypeLike
 from linviz.arrays import Array, Floats, Ints
 from linviz.solver.basis import EPSILON, Basis
 from linviz.solver.coding import Coding
-from linviz.solver.inputs import feature_matrix
+from linviz.solver.inputs import finite_numbers
 from linviz.solver.losses import ridge_penalty, sigmoid, softmax
-from linviz.solver.model import Model, Solution, Status
+from linviz.solver.model import FARTHEST_LOGIT, Model, Solution, Status
 from linviz.solver.path import TrainingPath
 from linviz.solver.problem import SolverError
 from linviz.solver.settings import Settings
-
-_FARTHEST_LOGIT = 745.0  # stands for probabilities of exactly 0 and 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -148,11 +146,7 @@ class Fit:
         """A threshold (by default the model's own) as a score."""
         if threshold is None:
             threshold = self.default_threshold or 0.0
-        if self.model.scale != "probability" or self.per_class:
-            return threshold
-        if 0 < threshold < 1:
-            return math.log(threshold / (1 - threshold))
-        return math.copysign(_FARTHEST_LOGIT, threshold - 0.5)
+        return threshold if self.per_class else self.model.score_at(threshold)
 
     def threshold_at(self, score: float) -> float:
         """The inverse of `cut`."""
@@ -165,7 +159,7 @@ class Fit:
             best: Ints = (scores >= scores.max(axis=-1, keepdims=True) - rounding).argmax(axis=-1)
             return best
         cut = self.cut(threshold)
-        if cut == -_FARTHEST_LOGIT and self.model.scale == "probability":
+        if cut == -FARTHEST_LOGIT and self.model.scale == "probability":
             cut = -math.inf  # every probability is at least 0
         return (scores >= cut - rounding).astype(np.intp)
 
@@ -173,7 +167,9 @@ class Fit:
         """Each point's label, or its fitted number for regression."""
         if not self.usable:
             raise SolverError(self.message)
-        scores = self.scores(feature_matrix(self._points(X)))
+        if threshold is not None and self.model.scale == "probability" and not 0 <= threshold <= 1:
+            raise SolverError(f"The threshold must be a probability between 0 and 1, not {threshold}.")
+        scores = self.scores(finite_numbers(X, "X"))
         if not self.model.classifies:
             return scores
         labels = np.array(self.classes) if self.labels is None else self.labels

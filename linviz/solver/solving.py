@@ -29,6 +29,8 @@ def fit(
     the answer. Bad input raises `SolverError`.
     """
     row = _model(model)
+    if not isinstance(warm, Fit | None):
+        raise SolverError("warm must be the result of an earlier fit.")
     for name in options.keys() - DEFAULTS.keys():
         raise SolverError(f"There is no option {name}. The options are {', '.join(DEFAULTS)}.")
     if options.get("positive") is not None:

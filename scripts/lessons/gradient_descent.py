@@ -56,7 +56,7 @@ def steps() -> Iterator[Step]:
         "Too fast",
         rf"""If a step overshoots so far that it lands higher than it began, the next gradient is steeper and
         the next step longer still. The descent **diverges**. For squared error the limit is sharp: the rate
-        must stay below 2 divided by the bowl's steepest curvature, which for these points is about
+        must stay below 2 divided by the bowl's steepest curvature. For these points that limit is about
         {_largest_rate(line):.2f}. A loss that climbs is the sign to lower the rate.""",
         beside(line.solving(epochs=20, learning_rate=0.3), "training"),
         at_least(

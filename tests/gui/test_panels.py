@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -17,6 +19,7 @@ from linviz.gui.checking.hand import Hand
 from linviz.gui.dialogs.generate import GeneratorDialog
 from linviz.gui.inputs import NumberBox
 from linviz.scene.samples import SAMPLES
+from linviz.scene.scene import Roles
 from tests.gui.looking import control, dialog, pick, pixels, words
 from tests.scenes import blobs, sample, scene_of
 
@@ -211,3 +214,16 @@ def test_undo_reaches_the_scene_from_a_number_box(qtbot, window, show):
     assert window.document.scene.threshold == 0.9
     qtbot.keyClick(box, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert window.document.scene.threshold is None
+
+
+def test_the_status_bar_counts_points_out_of_view(window, hand, show):
+    show(scene_of([1, 2, 30, 4], [1, 2, 3, -4], "AABB"))
+    assert "2 out of view" in window.status.rows.text()
+    window.commands["Fit to data"].trigger()
+    hand.settle()
+    assert window.status.rows.text() == "4 points"
+
+
+def test_points_with_no_class_are_not_called_gaps(window, show):
+    show(replace(blobs(), roles=Roles("u", "v")))
+    assert window.status.rows.text().startswith("40 points with no class")

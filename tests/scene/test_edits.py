@@ -6,9 +6,11 @@ import pytest
 from linviz.analysis.result import analyse
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
+from linviz.data.generators import Recipe
 from linviz.scene import class_edits, edits
 from linviz.scene.heights import class_at_height, class_heights, limits_around_data
-from linviz.scene.scene import Roles
+from linviz.scene.scene import Line, Roles
+from linviz.scene.starts import generated
 from tests.scenes import blobs, sample, scene_of
 
 
@@ -91,3 +93,20 @@ def test_heights_follow_the_positive_class():
 )
 def test_limits_around_any_data_can_be_drawn(x):
     assert limits_around_data(scene_of(x, x, "AB")).drawable
+
+
+@pytest.mark.parametrize("model", ["svm", "logistic", "lda"])
+def test_my_line_stays_where_it_was_put_when_the_model_changes(model):
+    scene = replace(sample("Fifteen points"), my_line=Line((0.35, -0.13), 1.05))
+    before, after = analyse(scene), analyse(scene.solving(model=model))
+    assert after.signed_distances == pytest.approx(before.signed_distances)
+
+
+def test_a_generators_slider_keeps_names_and_points_added_by_hand():
+    scene = class_edits.rename_class(generated(Recipe("gaussians"), blobs()), 0, "Healthy")
+    scene = edits.add_points(edits.rename_column(scene, "x₁", "dose"), 9, 8, scene.classes.index("Healthy"))
+    recipe = Recipe("gaussians", (("n", 50), ("b_mean_x", 3.0)))
+    changed, plain = generated(recipe, scene), generated(recipe, blobs())
+    assert labels(changed) == [label.replace("A", "Healthy") for label in labels(plain)] + ["Healthy"]
+    assert changed.data["dose"].values.tolist() == [*plain.data["x₁"].values, 9]
+    assert changed.class_looks == scene.class_looks

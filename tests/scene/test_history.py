@@ -82,3 +82,16 @@ def test_a_merged_run_is_one_step_and_the_view_is_not_unsaved_work():
     assert history.version != version
     history.undo()
     assert (history.scene.threshold, history.version, history.undo_name) == (None, version, "Show")
+
+
+def test_looking_around_keeps_redo_and_an_edit_ends_it():
+    start = blobs()
+    history, edited = History(start), edits.delete_points(start, np.array([0]))
+    history.commit(edited, "Delete")
+    history.undo()
+    history.commit(history.scene.showing(view="roc"), "Look")
+    history.redo()
+    assert contents(history.scene) == contents(edited)
+    history.undo()
+    history.commit(replace(history.scene, threshold=0.2), "Threshold")
+    assert history.redo_name is None

@@ -15,7 +15,7 @@ from linviz.analysis.result import analyse
 from linviz.analysis.summary import summarise
 from linviz.data.errors import DataError
 from linviz.data.generators import Recipe
-from linviz.plots.export import figure_of
+from linviz.plots.export import Picture
 from linviz.scene import class_edits, edits
 from linviz.scene.project import Project, Step, Task
 from linviz.scene.project_file import load_project, save_project
@@ -113,7 +113,7 @@ def test_a_mangled_file_is_refused_or_can_be_drawn(tmp_path, seed):
         with suppress(DataError):
             result = analyse(load_project(path).steps[0].scene)
             assert "nan" not in summarise(result).description
-            figure = figure_of(result)
+            figure = Picture.of(result).figure()
             figure.set_dpi(40)
             FigureCanvasAgg(figure).print_raw(tmp_path / "pixels")
             opened += 1

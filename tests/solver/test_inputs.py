@@ -81,3 +81,22 @@ def test_predict_checks_its_points():
         fit(X, Y).predict([[1, 2]])
     with pytest.raises(SolverError, match="one class"):
         fit(X, [0] * 4).predict(X)
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "options", "cause"),
+    [
+        (np.ma.masked_equal([1, 2, -999], -999), [0, 1, 1], {}, "X has a masked value at index 2"),
+        ([1, 2, 3], np.ma.masked_equal([0, 9, 1], 9), {}, "y has a masked value at index 1"),
+        (np.array(["2020", "NaT", "2022"], "datetime64[D]"), [0, 1, 1], {}, "missing .* at index 1"),
+        ([1, 2, 3], [0, 1, 1], {"warm": 1}, "earlier fit"),
+    ],
+)
+def test_hidden_gaps_are_refused(X, y, options, cause):
+    with pytest.raises(SolverError, match=cause):
+        fit(X, y, **options)
+
+
+def test_a_threshold_that_is_no_probability_is_refused():
+    with pytest.raises(SolverError, match="between 0 and 1"):
+        fit([1, 2, 3], [0, 1, 1]).predict([1], threshold=2)

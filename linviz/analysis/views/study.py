@@ -52,10 +52,10 @@ class Study(Generic[F]):
         except DoesNotApply as reason:
             return str(reason)
 
-    def complete(self, result: Result) -> F | str:
-        finding = self.run(result)
+    def complete(self, result: Result, watch: Watch = unwatched) -> F | str:
+        finding = self.run(result, watch)
         while self.unfinished:
-            finding = self.run(result)
+            finding = self.run(result, watch)
         return finding
 
 

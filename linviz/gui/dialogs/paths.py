@@ -43,7 +43,8 @@ def ask_to_write(
             return
         longer = path.with_name(path.name + suffixes.get(dialog.selectedNameFilter(), next(iter(kinds))))
         if longer.exists():  # the dialog asked about another name
-            ask(parent, f"“{longer.name}” already exists. Replace it?", {Button.Yes: lambda: chosen(longer)})
+            question = f"“{longer.name}” already exists. Replace it?"
+            ask(parent, question, {Button.Yes: lambda: chosen(longer)}).setDefaultButton(Button.Cancel)
         else:
             chosen(longer)
 

@@ -14,7 +14,7 @@ from linviz.analysis.result import Result
 from linviz.data.errors import DataError
 from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.inputs import Choice
-from linviz.gui.tasks import attempt
+from linviz.gui.tasks import attempt, run_task
 from linviz.gui.widgets import MUTED, Label, described, ems
 from linviz.scene.atomic import replacing_text
 
@@ -61,7 +61,8 @@ class ProgramDialog(QDialog):
     def _show(self) -> None:
         text, note, whole = "", "", False
         try:
-            code = program(self._result, self.language.currentData(), "data.csv")
+            language = self.language.currentData()
+            code = run_task(self, "Writing…", lambda _: program(self._result, language, "data.csv"), False)
             text, whole = code.text, code.table is None
             note = "" if whole else "The table is large, so Save puts it in a file beside the program."
         except DataError as error:

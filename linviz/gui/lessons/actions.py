@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Slot
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from linviz.analysis.result import Result, analyse
 from linviz.data.errors import DataError
 from linviz.gui.appearance import Appearance
 from linviz.gui.commands import Commands
@@ -22,13 +21,14 @@ from linviz.gui.files import Files
 from linviz.gui.lessons.card import LessonCard
 from linviz.gui.tasks import run_task
 from linviz.gui.worker import Cancelled
+from linviz.progress import Watch
 from linviz.scene import lessons
-from linviz.scene.scene import Scene
 from linviz.scene.work import Work
 
 if TYPE_CHECKING:
     from linviz.gui.window import MainWindow
 
+T = TypeVar("T")
 Condition = Callable[[Work], bool]
 
 
@@ -112,10 +112,12 @@ class Lessons(QObject):
     def write_new(self) -> None:
         self._files.begin(lessons.new_lesson(self._document.scene), then=self.edit)
 
-    def edit(self) -> None:
+    def edit(self, cancelled: Callable[[], None] = lambda: None) -> None:
         from linviz.gui.lessons.editor import StepEditor  # not needed at the start
 
-        show_dialog(StepEditor(self._window, self._document, self._appearance))
+        editor = StepEditor(self._window, self._document, self._appearance)
+        editor.rejected.connect(cancelled)
+        show_dialog(editor)
 
     def _change(self, change: Callable[[Work], None]) -> None:
         work = self._document.work
@@ -123,8 +125,17 @@ class Lessons(QObject):
         self._document.turn_to(work.index)
 
     def _add(self, add: Callable[[Work], None]) -> None:
+        work = self._document.work
+        index, history, scene = work.index, work.page.history, work.page.history.scene
+
+        def take_back() -> None:
+            lessons.remove_step(work)
+            if history.scene is not scene:
+                history.take_back()
+            self._document.turn_to(index)
+
         self._change(add)
-        self.edit()
+        self.edit(take_back)
 
     def _add_own(self, work: Work) -> None:
         lessons.add_step(work, self._document.own.scene)
@@ -145,11 +156,12 @@ class Lessons(QObject):
     def export_handout(self, path: Path) -> None:
         from linviz.gui.lessons.handout import write_handout  # not needed at the start
 
-        def fit(scene: Scene) -> Result:
-            return run_task(self._window, f"Writing {path.name}…", partial(analyse, scene))
+        def run(job: Callable[[Watch], T]) -> T:
+            self._window.status.show_busy(f"Writing {path.name}…")
+            return run_task(self._window, f"Writing {path.name}…", job)
 
         try:
-            write_handout(self._document.work.project(), path, fit)
+            write_handout(self._document.work.project(), path, run)
         except DataError as error:
             complain(self._window, str(error))
         except Cancelled:

@@ -57,6 +57,8 @@ class LessonCard(QFrame):
 
     def _lay_out(self) -> None:
         self.setAccessibleName("Lesson")
+        # Its buttons must never push the window off the screen.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
         self._header = flush(QHBoxLayout(), 4)

@@ -40,6 +40,7 @@ class StepEditor(QDialog):
     def __init__(self, parent: QWidget, document: Document, appearance: Appearance) -> None:
         super().__init__(parent)
         self._document, self._work, self._page = document, document.work, document.work.page
+        self._step = self._page.step
         self.setWindowTitle(f"Edit step {self._work.index + 1}")
         self._form = QFormLayout(self)
         self._add_words(appearance)
@@ -57,7 +58,7 @@ class StepEditor(QDialog):
         self.title.setFocus()
 
     def _add_words(self, appearance: Appearance) -> None:
-        step = self._page.step
+        step = self._step
         self.lesson_title = described(QLineEdit(self._work.title), "Lesson title", "The whole lesson's name.")
         self.title = described(QLineEdit(step.title), "Step title", "A few words above the text.")
         tip = "Markdown: **bold**, *italic*, lists and tables. Formulas are LaTeX between dollar signs."
@@ -77,7 +78,7 @@ class StepEditor(QDialog):
         self._form.addRow("Text", both)
 
     def _add_task(self) -> None:
-        task = self._page.step.task or Task("", "errors", "at most", 0.0)
+        task = self._step.task or Task("", "errors", "at most", 0.0)
         self.has_task = described(
             QCheckBox("Task"), "Task", "Ask for something, and tick it when it is done."
         )
@@ -97,10 +98,11 @@ class StepEditor(QDialog):
         self.trial = Label(tone=MUTED, wrap=False)
         self.trial.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._goal = row(self.quantity, self.comparison, self.value)
-        self.has_task.setChecked(self._page.step.task is not None)
+        self.has_task.setChecked(self._step.task is not None)
         self._form.addRow(self.has_task, self.prompt)
         self._form.addRow("", self._goal)
         self._form.addRow("", self.trial)
+        self.prompt.textEdited.connect(lambda: self.has_task.setChecked(True))
         self.has_task.toggled.connect(self._try_task)
         self.quantity.currentIndexChanged.connect(self._try_task)
         self.comparison.currentIndexChanged.connect(self._try_task)
@@ -108,7 +110,7 @@ class StepEditor(QDialog):
         self._document.result_changed.connect(self._try_task)
 
     def _add_scene_options(self) -> None:
-        step = self._page.step
+        step = self._step
         tip = "The task then counts only while the points are as you left them."
         self.lock = described(QCheckBox("Lock the points"), "Lock the points", tip)
         self.lock.setChecked(step.scene.locked)
@@ -132,6 +134,8 @@ class StepEditor(QDialog):
     @Slot()
     def _show_preview(self) -> None:
         self.preview.set_markdown(self.text.toPlainText())
+        if self.isVisible():
+            self._page.draft = self._written()[1]
 
     @Slot(bool)
     def _follow_lock(self, adopted: bool) -> None:
@@ -147,8 +151,7 @@ class StepEditor(QDialog):
     @Slot()
     def _try_task(self) -> None:
         task, result = self._task(), self._document.result
-        for widget in (self.prompt, self._goal):
-            widget.setEnabled(task is not None)
+        self._goal.setEnabled(task is not None)
         if task is None or result is None:
             self.trial.setText("")
         else:
@@ -158,7 +161,7 @@ class StepEditor(QDialog):
             )
 
     def _written(self) -> tuple[str, Step]:
-        scene = self._page.scene if self.adopt.isChecked() else self._page.step.scene
+        scene = self._page.scene if self.adopt.isChecked() else self._step.scene
         step = Step(
             replace(scene, locked=self.lock.isChecked()),
             self.title.text().strip(),
@@ -170,10 +173,15 @@ class StepEditor(QDialog):
 
     def accept(self) -> None:
         self.value.interpretText()
+        self._page.draft = None
         if self._written() != self._as_opened:
             rewrite_step(self._work, *self._written())
             self._document.turn_to(self._work.index)
         super().accept()
+
+    def done(self, result: int) -> None:
+        self._page.draft = None
+        super().done(result)
 
     def reject(self) -> None:
         if self._written() == self._as_opened:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Protocol, TypeVar
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, Qt
 from PySide6.QtGui import (
@@ -24,14 +25,14 @@ from linviz.analysis.result import Result, analyse
 from linviz.analysis.summary import summarise
 from linviz.analysis.tasks import check, goal_of
 from linviz.gui.typeset import TypesetDocument, escape_markdown
-from linviz.plots.export import figure_of, write_figure
+from linviz.plots.export import Picture
 from linviz.plots.style import Style
+from linviz.progress import Watch, unwatched
 from linviz.scene.atomic import replacing
 from linviz.scene.display import PLOT_VIEWS
 from linviz.scene.project import Project, Step
-from linviz.scene.scene import Scene
 
-Fitter = Callable[[Scene], Result]
+T = TypeVar("T")
 
 _DOTS_PER_INCH = 96  # of the layout; text stays outlines, and pictures have more
 _FORMULA_SHARPNESS = 5
@@ -40,7 +41,17 @@ _FIGURE_INCHES = (4.6, 3.5)  # as drawn; on the page it takes half the width
 _GAP = 22  # between steps, and above the page number
 
 
-def write_handout(project: Project, path: Path, fit: Fitter = analyse) -> None:
+class Runner(Protocol):
+    """Runs a slow job, perhaps on another thread, and gives its value."""
+
+    def __call__(self, job: Callable[[Watch], T]) -> T: ...
+
+
+def _at_once(job: Callable[[Watch], T]) -> T:
+    return job(unwatched)
+
+
+def write_handout(project: Project, path: Path, run: Runner = _at_once) -> None:
     """GUI thread only. Raises DataError if the file cannot be written, and leaves an older one whole."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
@@ -54,7 +65,7 @@ def write_handout(project: Project, path: Path, fit: Fitter = analyse) -> None:
         sheets = _Sheets(writer, painter)
         heading = f"# {escape_markdown(project.title)}\n\nName: {escape_markdown('_' * 40)}\n\n"
         for number, step in enumerate(project.steps, start=1):
-            sheets.add(_section(heading * (number == 1), number, step, fit, writer.width()))
+            sheets.add(_section(heading * (number == 1), number, step, run, writer.width()))
     with replacing(path) as stream:
         stream.write(buffer.data().data())
 
@@ -66,16 +77,19 @@ def _font() -> QFont:
     return font
 
 
-def _section(heading: str, number: int, step: Step, fit: Fitter, width: int) -> TypesetDocument:
-    start = fit(step.scene)
-    attempt = None if step.attempt is None else fit(step.attempt)
+def _section(heading: str, number: int, step: Step, run: Runner, width: int) -> TypesetDocument:
+    start = run(partial(analyse, step.scene))
+    attempt = None if step.attempt is None else run(partial(analyse, step.attempt))
     title = f"{heading}## {number}\\. {escape_markdown(step.title)}"
     section, style = TypesetDocument(), Style()
     section.setDefaultFont(_font())
     section.setUseDesignMetrics(True)
     words = "\n\n".join([title, step.text, *_task_lines(step, start, attempt)])
     section.typeset(words, style.ink, style.paper, _FORMULA_SHARPNESS, width)
-    _add_figures(section, _figures(start, attempt), width / 2 - 4)
+    figures = [
+        (text, run(partial(Picture.of, result, view))) for text, result, view in _figures(start, attempt)
+    ]
+    _add_figures(section, figures, width / 2 - 4)
     return section
 
 
@@ -105,7 +119,7 @@ def _figures(start: Result, attempt: Result | None) -> list[tuple[str, Result, s
     return [(caption * (view == "plane"), result, str(view)) for view in views for caption, result in pair]
 
 
-def _add_figures(section: TypesetDocument, figures: list[tuple[str, Result, str]], width: float) -> None:
+def _add_figures(section: TypesetDocument, figures: list[tuple[str, Picture]], width: float) -> None:
     cursor = QTextCursor(section)
     cursor.movePosition(QTextCursor.MoveOperation.End)
     look = QTextTableFormat()
@@ -113,10 +127,8 @@ def _add_figures(section: TypesetDocument, figures: list[tuple[str, Result, str]
     look.setTopMargin(8)
     look.setCellPadding(0)
     table = cursor.insertTable((len(figures) + 1) // 2, 2, look)
-    for place, (caption, result, view) in enumerate(figures):
-        stream = io.BytesIO()
-        write_figure(figure_of(result, view, _FIGURE_INCHES), stream, "png")
-        image = QImage.fromData(stream.getvalue()).convertToFormat(QImage.Format.Format_RGB32)
+    for place, (caption, picture) in enumerate(figures):
+        image = QImage.fromData(picture.png(_FIGURE_INCHES)).convertToFormat(QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(image.width() / width)
         cell = table.cellAt(*divmod(place, 2)).firstCursorPosition()
         centred = cell.blockFormat()

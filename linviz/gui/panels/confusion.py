@@ -15,6 +15,7 @@ from linviz.plots.shading import outcome_colours
 
 _TIP = "Rows are what the points are, and columns what the model calls them. The diagonal is right."
 _MOST_WITH_WORDS = 2
+_CORNER = "is ↓ called →"
 
 
 class ConfusionMatrix(QWidget):
@@ -53,7 +54,10 @@ class ConfusionMatrix(QWidget):
         wordy = size <= _MOST_WITH_WORDS
         names = distinct_parts(self._names)
         sides = [f"is {name}" if wordy else name for name in names]
-        left = min(max(map(metrics.horizontalAdvance, sides)) + 10, self.width() * 0.3)
+        left = min(
+            max(map(metrics.horizontalAdvance, sides if wordy else [*sides, _CORNER])) + 6,
+            self.width() * (0.45 if wordy else 0.3),
+        )
         top, width, height = metrics.height() + 3, (self.width() - left) / size, self._row_height
         centred, bold = Qt.AlignmentFlag.AlignCenter, QFont(self.font())
         bold.setWeight(QFont.Weight.DemiBold)
@@ -67,6 +71,8 @@ class ConfusionMatrix(QWidget):
 
         with QPainter(self) as painter:
             painter.setPen(palette.color(MUTED))
+            if not wordy:
+                painter.drawText(QRectF(0, 0, left, top), Qt.AlignmentFlag.AlignVCenter, _CORNER)
             for place, name in enumerate(names):
                 heading = fitted(f"{called} {name}" if wordy else name, width)
                 painter.drawText(QRectF(left + place * width, 0, width, top), centred, heading)

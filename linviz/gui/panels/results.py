@@ -10,16 +10,18 @@ from linviz.gui.panels.confusion import ConfusionSection
 from linviz.gui.panels.figures import Figures
 from linviz.gui.panels.probe import ProbeSection
 from linviz.gui.sections import Section, SidePanel
-from linviz.gui.widgets import GOOD, MUTED, PLAIN, WARNING, Label, described
+from linviz.gui.widgets import GOOD, MUTED, PLAIN, WARNING, Label, described, ems
 
 _TONES = {"ok": GOOD, "diverged": WARNING, "refused": WARNING}
+_NARROWEST, _WIDEST = 20.0, 26.8  # ems
+_ROOM_FOR_OTHERS = 50  # ems, for the left panel and the plane
 _LONGEST_IN_LARGE_TYPE = 70
 _LONGEST_IN_PLACE = 330  # a longer equation would push the scores out of sight
 
 
 class ResultsPanel(SidePanel):
     def __init__(self, document: Document, appearance: Appearance) -> None:
-        super().__init__("Results", 26.8)
+        super().__init__("Results", _WIDEST)
         self._document = document
         self._equation = described(
             Label(scale=1.2), "Equation", "The model's score, in the units of your data."
@@ -51,8 +53,11 @@ class ResultsPanel(SidePanel):
         document.result_changed.connect(self._show)
         document.result_dropped.connect(self._show)
         appearance.changed.connect(self._show)
-        appearance.changed.connect(self.updateGeometry)
         self._long_section.heading.toggled.connect(self._show)
+
+    def suit(self, window_width: int) -> None:
+        """In large type it gives up some room to the plane."""
+        self.set_width(min(max((window_width - ems(_ROOM_FOR_OTHERS)) / ems(1), _NARROWEST), _WIDEST))
 
     def add_views(self, views: Section) -> None:
         self.add(views, self.probe, self._errors_section)

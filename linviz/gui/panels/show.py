@@ -60,8 +60,7 @@ def _what_is_left_out(scene: Scene) -> str:
         density = f" Over {MOST_MARKERS:,} in view are drawn as a density." if count > MOST_MARKERS else ""
         return f"Over {MOST_DECORATED:,} points have no rings, residuals or distances.{density}"
     if scene.model.classifies and (display.distances or display.weight_vector):
-        all_classes = scene.model.multiclass and scene.settings.positive is None
-        if scene.settings.degree > 1 or (all_classes and (scene.class_counts > 0).sum() > 2):
+        if scene.settings.degree > 1 or scene.scores_each_class:
             return "Distances and w need one straight boundary: degree 1 and one positive class."
         if display.distances and count > MOST_LABELLED:
             return f"Distances are written out for up to {MOST_LABELLED} points."

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QTimer, Slot
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+import numpy as np
+from PySide6.QtCore import QEvent, QTimer, Slot
+from PySide6.QtWidgets import QApplication, QProgressBar, QSizePolicy, QStatusBar
 
 from linviz.analysis.numbers import number
 from linviz.analysis.summary import readout
@@ -13,6 +14,8 @@ from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.tools import TOOLS
 from linviz.gui.document import Document
 from linviz.gui.widgets import MUTED, PLAIN, WARNING, Label, described
+from linviz.plots.plane_state import PlaneState
+from linviz.scene.heights import positions
 from linviz.scene.scene import Scene
 from linviz.wording import short
 
@@ -25,15 +28,14 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._document, self._canvas = document, canvas
         self._place: Floats | None = None
+        self._out_of_view = 0
         self.hints, self.readout, self.rows = (
             Label(wrap=False),
             Label(wrap=False),
             Label(tone=MUTED, wrap=False),
         )
         self.hints.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.progress = described(
-            QProgressBar(format="Fitting…", maximum=100), "Progress", "A long fit is running."
-        )
+        self.progress = described(QProgressBar(maximum=100), "Progress", "A long fit is running.")
         self.progress.setFixedWidth(140)
         self.progress.setMaximumHeight(self.fontMetrics().height())
         self.setContentsMargins(6, 0, 6, 0)
@@ -80,6 +82,8 @@ class StatusBar(QStatusBar):
             hints = ("Click: add a point", "Drag a point to move it", "Scroll to zoom")
         elif tool == "point" and scene.roles.y is None:
             hints = ("Click: add a point of the class at that height", "Drag a point or the threshold")
+        elif tool == "point" and scene.scores_each_class:
+            hints = tuple(hint.replace(" or the boundary", " to move it") for hint in hints)
         self.hints.setForegroundRole(PLAIN)
         self.hints.setText(
             "      ".join(hints).format(active=names[active], other=names[(active + 1) % len(names)])
@@ -100,9 +104,32 @@ class StatusBar(QStatusBar):
 
     @Slot()
     def _show_result(self) -> None:
-        self.rows.setText(self._document.summary.rows)
+        if not self._document.in_gesture:
+            self._out_of_view = self._count_out_of_view()
+        unseen = f" · {self._out_of_view:,} out of view (F)" if self._out_of_view else ""
+        self.rows.setText(self._document.summary.rows + unseen)
         self._hover(None if self._document.in_gesture else self._place)
         self._show_progress()
+
+    def _count_out_of_view(self) -> int:
+        scene = self._document.scene
+        if not scene.fits_plane:
+            return 0
+        limits, (x, y) = self._canvas.plot.frame_for(PlaneState(scene)).limits, positions(scene)
+        return int(
+            np.count_nonzero((x < limits.x[0]) | (x > limits.x[1]) | (y < limits.y[0]) | (y > limits.y[1]))
+        )
+
+    @Slot(str)
+    def show_busy(self, text: str) -> None:
+        """For work that must hold this thread, and so needs its progress painted first."""
+        self.tell(text)
+        self.progress.setFormat("Drawing…")
+        self.progress.setValue(50)
+        self.progress.show()
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self.repaint()
+        self._pulse.start()
 
     @Slot()
     def _show_progress(self) -> None:
@@ -111,10 +138,11 @@ class StatusBar(QStatusBar):
         if flight is None:
             self._pulse.stop()
         elif slow:
+            self.progress.setFormat("Fitting…")
             self.progress.setValue(round(100 * flight.progress))
         if slow == self.progress.isHidden():
             self.progress.setVisible(slow)
 
 
 def _hinted(scene: Scene) -> object:
-    return scene.classes, scene.locked, scene.roles, scene.model.classifies
+    return scene.classes, scene.locked, scene.roles, scene.model.classifies, scene.scores_each_class

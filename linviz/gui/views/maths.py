@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
@@ -21,8 +22,9 @@ from linviz.gui.appearance import Appearance
 from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
+from linviz.gui.tasks import run_task
 from linviz.gui.views.printout import Printout
-from linviz.gui.views.sheet import Box, Setter
+from linviz.gui.views.sheet import Box, Setter, typeset_ahead
 from linviz.gui.views.view import View
 from linviz.gui.widgets import described, ems
 from linviz.gui.worker import Job
@@ -103,7 +105,9 @@ class MathsView(View[Maths]):
 
         def job(watch: Watch) -> Maths | str:
             study.point = point
-            return study.run(result, watch)
+            finding = study.run(result, watch)
+            typeset_ahead(_blocks(finding))
+            return finding
 
         return job
 
@@ -139,7 +143,7 @@ class MathsView(View[Maths]):
     def _printout(self, result: Result) -> Printout:
         study = MathsStudy()
         study.point = self._point(result)
-        return Printout(_blocks(study.run(result)))
+        return Printout(_blocks(run_task(self.window(), "Working it out…", partial(study.run, result))))
 
 
 VIEW = MathsView

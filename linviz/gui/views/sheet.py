@@ -12,7 +12,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QFontMetricsF, QPainter, QPen
 
 from linviz.analysis.views.maths.page import Block, Figures, Heading, Line, Matrix, Words
-from linviz.gui.formulas import formula_picture
+from linviz.gui.formulas import formula_picture, outline_of
 from linviz.plots.style import Style
 
 _FONT_FILE = "fonts/STIXTwoMath-Regular.ttf"
@@ -31,6 +31,14 @@ def _maths_family() -> str:
     assert package is not None
     font = QFontDatabase.addApplicationFont(str(Path(str(package.origin)).parent / _FONT_FILE))
     return next(iter(QFontDatabase.applicationFontFamilies(font)), "")
+
+
+def typeset_ahead(blocks: list[Block]) -> None:
+    """On a worker, so that laying them out finds their formulas ready."""
+    for line in blocks:
+        for piece in line if isinstance(line, tuple) else ():
+            if isinstance(piece, str):
+                outline_of(piece, False)
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,7 @@ TABLES = {
     "constant": _changed(clouds(), lambda X: np.column_stack([X[:, 0], np.full(len(X), 0.1)])),
     "xor": (np.array([[0.0, 0], [1, 1], [0, 1], [1, 0]]), np.array([0, 0, 1, 1])),
     "ties": (np.array([[1.0], [2], [3], [3], [4], [6]]), np.array([0, 0, 0, 1, 1, 1])),
+    "on the line": (np.array([[0, 0.6], [0.4, 0.2], [0.6, 0.6], [0.9, 0.3]]), np.array([1, 0, 0, 0])),
     "three points": (np.array([[1.0, 2], [3, 1], [4, 5]]), np.array([0, 1, 1])),
     "two values": (np.array([[0.0], [0], [0], [0], [1], [1], [1]]), np.array([0, 0, 0, 1, 0, 1, 1])),
     "wave": _wave(np.linspace(0, 10, 30)),

@@ -87,6 +87,7 @@ CASES = dict(
         case("three", "signed-distance", lacking=NOT_SKLEARN, degree=2, intercept=False),
         case("xor", "signed-distance", "no-boundary", NOT_SKLEARN),
         case("apart", "perceptron"),
+        case("on the line", "perceptron", lacking=NOT_SKLEARN),
         case("apart", "perceptron", degree=2, start=(1, 0, -1, 0, 2, 3)),
         case("overlap", "perceptron", "stopped", epochs=15),
         case("overlap", "perceptron", "stopped", epochs=5, intercept=False, start=(1, -2, 0)),

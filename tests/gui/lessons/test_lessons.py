@@ -251,3 +251,58 @@ def test_a_long_step_runs_over_several_pages(qapp, project, tmp_path):
 def test_a_handout_that_cannot_be_written_says_why(window, lesson, tmp_path):
     window.lessons.export_handout(tmp_path / "missing" / "cuts.pdf")
     assert "could not be written" in dialog(window, QMessageBox).text()
+
+
+def test_an_edit_to_a_steps_text_can_be_undone(window, lesson, run):
+    run("Edit this step")
+    dialog(window, StepEditor).text.setPlainText("Oops")
+    dialog(window, StepEditor).accept()
+    run("Undo")
+    assert (window.lessons.card.text.markdown, lesson.modified) == ("First $x$", False)
+    run("Redo")
+    assert window.lessons.card.text.markdown == "Oops"
+
+
+def test_cancelling_a_new_step_changes_nothing(window, lesson, student, run):
+    student.fill("Threshold", 1.6)
+    before = lesson.project()
+    run("Add this scene as a step")
+    dialog(window, StepEditor).reject()
+    assert (lesson.project(), lesson.index, lesson.page.history.redo_name) == (before, 0, None)
+
+
+def test_text_that_is_being_typed_reaches_the_recovery_copy(qtbot, window, lesson, run, home):
+    run("Edit this step")
+    dialog(window, StepEditor).text.setPlainText("Typed")
+    qtbot.waitUntil(lambda: lesson.modified)
+    window.files.recovery.wait()
+    window.files.recovery.catch_up()
+    window.files.recovery.wait()
+    assert load_project(next(home.glob("recovery/*.linviz"))).steps[0].text == "Typed"
+    dialog(window, StepEditor).close()
+    answer(window, Button.Discard)
+    assert not lesson.modified
+
+
+def test_a_lesson_and_the_work_beneath_it_both_come_back(window, hand, make_window):
+    hand.click((2, 2))
+    window.lessons.open(LESSONS[0])
+    window.document.commit(replace(window.document.scene, threshold=0.3), "Move threshold")
+    for work in (window.document.own, window.document.lesson):
+        window.files.recovery.set_aside(work)
+    window.files.recovery.wait()
+    window.close_without_asking()
+    later = make_window()
+    later.files.offer_recovery()
+    for _ in range(2):
+        answer(later, Button.Yes)
+    assert (len(later.document.own.scene.data), later.document.lesson.name) == (1, LESSONS[0].title)
+
+
+def test_a_lesson_in_the_largest_type_fits_the_window(window, hand):
+    size = window.size()
+    window.appearance.set_text_size(160)
+    window.lessons.open(LESSONS[3])
+    hand.settle()
+    assert window.size() == size
+    assert window.lessons.card.width() >= window.lessons.card.minimumSizeHint().width()

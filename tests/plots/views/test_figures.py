@@ -9,7 +9,7 @@ from linviz.analysis.result import analyse
 from linviz.analysis.views.maths import MathsStudy
 from linviz.analysis.views.maths.page import as_text
 from linviz.data.errors import DataError
-from linviz.plots.export import export_figure, export_gif, figure_of, write_figure
+from linviz.plots.export import Picture, export_gif
 from linviz.plots.views import plot_of
 from linviz.plots.views.animation import MOST_FRAMES, frame_records
 from linviz.scene.display import PLOT_VIEWS
@@ -62,9 +62,9 @@ def test_every_view_draws_or_says_why_not_and_shows_no_nan(name, other_modes):
     page = maths.run(result)
     said = [page if isinstance(page, str) else as_text(page.blocks)]
     for view in VIEWS:
-        figure = figure_of(result, view, (3.4, 2.6))
+        figure = Picture.of(result, view).figure((3.4, 2.6))
         figure.set_dpi(50)
-        write_figure(figure, io.BytesIO(), "raw")
+        figure.savefig(io.BytesIO(), format="raw")
         finding = plot_of(view).study().run(result)
         said.append(finding if isinstance(finding, str) else finding.caption)
     assert not {"nan", "inf", "-inf"} & set(" ".join(said).replace(".", " ").split())
@@ -74,13 +74,13 @@ def test_every_view_draws_or_says_why_not_and_shows_no_nan(name, other_modes):
 def test_each_view_exports_a_picture_of_its_own(tmp_path, suffix):
     result = analyse(replace(blobs(20, optimizer="gd", epochs=9), split=Split(0.3)))
     for view in VIEWS:
-        export_figure(result, tmp_path / f"{view}.{suffix}", view)
+        Picture.of(result, view).save(tmp_path / f"{view}.{suffix}")
     assert len({len(file.read_bytes()) for file in tmp_path.iterdir()}) == len(VIEWS)
 
 
 def svg_of(result, view):
     stream = io.BytesIO()
-    write_figure(figure_of(result, view), stream, "svg")
+    Picture.of(result, view).figure().savefig(stream, format="svg")
     return stream.getvalue().decode()
 
 

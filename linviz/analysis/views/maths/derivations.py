@@ -96,7 +96,7 @@ def _logistic(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block
     slopes.T[np.abs(slopes.T) < _NOISE * sizes] = 0.0
     n = r"n\," * mean
     return [
-        Heading("The likeliest weights"),
+        Heading("Maximum likelihood"),
         (
             r"p_k = \frac{e^{z_k}}{\sum_j e^{z_j}}" if shown.per_class else r"p = \frac{1}{1 + e^{-z}}",
             r"z = X \theta",
