@@ -13,10 +13,12 @@ from harness import LONE_POINT, open_window, points, print_table, show, spread
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from linviz.data.generators import Recipe
 from linviz.data.writing import write_csv
 from linviz.gui.checking.hand import wait_until
 from linviz.scene.edits import assign_column
 from linviz.scene.lessons import LESSONS
+from linviz.scene.starts import generated
 
 REPEATS = 7
 SECONDS = 4  # for each action; a slow one is repeated less often
@@ -63,6 +65,13 @@ def actions(hand, scene, folder):
         holding(turn)
         hand.release()
 
+    def half_selected(turn):
+        afresh(turn)
+        document.select(np.flatnonzero(scene.data["a"].values > 0))
+
+    def recipe(seed):
+        return Recipe("gaussians", (("n", len(scene.data)), ("seed", seed)))
+
     def stroke(tool, *places):
         def act(_):
             hand.canvas.use_tool(tool)
@@ -99,6 +108,15 @@ def actions(hand, scene, folder):
         "swap columns": (lambda _: document.edit("Change", lambda s: assign_column(s, "x", "b")), afresh),
         "switch view": (lambda turn: (document.show("Change", view=views[turn]), hand.settle()), afresh),
         "show table": (lambda _: document.show("Change", table=True), afresh),
+        "sort table": (
+            lambda _: window.table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder),
+            lambda _: show(hand, scene.showing(table=True)),
+        ),
+        "delete half": (lambda _: window.editing.delete(), half_selected),
+        "generate": (
+            lambda turn: document.commit(generated(recipe(turn + 1), document.scene), "Change"),
+            lambda _: show(hand, generated(recipe(0), scene)),
+        ),
         "playback step": (
             lambda turn: document.show_step(turn % 4),
             lambda turn: turn or show(hand, scene.solving(optimizer="newton")),

@@ -88,8 +88,6 @@ def gestures(hand):
         for count in (100, 10_000):
             recipe = recipe_frame(hand, points(count))
             for name, chosen in settings.items():
-                if name == "perceptron" and count > 100:
-                    continue  # 1,000 passes over this many overlapping points take a minute or more
                 scene = points(count, **chosen)
                 medians = (
                     np.median(timed(hand, scene, gesture))
@@ -97,7 +95,11 @@ def gestures(hand):
                     else 0
                     for key, gesture in GESTURES.items()
                 )
-                yield f"{count:,}", name, *(f"{recipe / m:.1f}×" if m else "" for m in medians)
+                yield (
+                    f"{count:,}",
+                    name,
+                    *(f"{recipe / m:.{1 + (recipe < m)}f}×" if m else "" for m in medians),
+                )
 
     print_table(("points", "model", *GESTURES), rows())
 

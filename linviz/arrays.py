@@ -12,7 +12,9 @@ Mask = NDArray[np.bool_]
 
 
 def places_in(rising: Ints, wanted: Ints) -> Ints:
-    """The positions in `rising` of those of `wanted` that it holds."""
+    """The positions in `rising`, which starts at 0 or above, of those of `wanted` that it holds."""
+    if len(rising) and rising[-1] == len(rising) - 1:  # 0, 1, 2..., as in a table that has lost no row
+        return wanted[wanted < len(rising)].astype(np.intp)
     places = np.searchsorted(rising, wanted.astype(rising.dtype, copy=False))
     inside = places < len(rising)
     found: Ints = places[inside][rising[places[inside]] == wanted[inside]]

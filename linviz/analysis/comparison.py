@@ -106,7 +106,7 @@ class Comparison:
 def _of_fit(title: str, fit: Fit, rows: Rows, threshold: float | None) -> Outline:
     if not fit.usable:
         return Outline(title, None, remark="no fit")
-    evaluation = Scored.of(fit, rows.used).at(threshold, rows.held_out)
+    evaluation = Scored.of(fit, rows).at(threshold)
     return _of_evaluation(title, evaluation, threshold)
 
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from linviz.analysis.rows import Rows
 from linviz.arrays import Floats, Ints, Mask
-from linviz.solver import Fit, Problem
+from linviz.solver import Fit
 
-_BLOCK = 16_384  # points; the temporary arrays of a loss then stay in the cache
+_BLOCK = 32_768  # points; the temporary arrays of a loss then stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,53 +54,70 @@ class Metrics:
         return float(self.confusion[1, 1] / whole) if whole else None
 
 
-def _small(outcomes: Ints) -> Ints:
-    """A byte a point, since several Results are alive at once. Ten classes' pairs still fit."""
-    return outcomes.astype(np.int8)
+def _squared_length(values: Floats) -> float:
+    return float(values @ values)
+
+
+def _blocks(count: int) -> Iterator[slice]:
+    return (slice(start, start + _BLOCK) for start in range(0, count, _BLOCK))
 
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """A fit applied to points: the part of an evaluation that the threshold does not change."""
+    """A fit applied to points: the part of an evaluation that the threshold does not change.
+
+    Several are alive at once, so each holds as little for a point as it can.
+    """
 
     fit: Fit
     y: Floats | Ints
+    held_out: Mask | None
     scores: Floats
-    losses: Floats
-    truth: Ints | None  # positions in fit.outcomes
+    truth: Ints | None  # positions in fit.outcomes, a byte each
+    summed_losses: tuple[float, float]  # of the training and the test points
 
     @classmethod
-    def of(cls, fit: Fit, points: Problem) -> Scored:
-        with np.errstate(over="ignore", invalid="ignore"):  # the last step of a diverged descent is huge
-            scores = fit.scores(points.X)
-            losses = np.empty(len(scores))
-            for start in range(0, len(scores), _BLOCK):
-                block = slice(start, start + _BLOCK)
-                losses[block] = fit.losses(scores[block], points.y[block])
-        return cls(
-            fit, points.y, scores, losses, _small(fit.truth(points.y)) if fit.model.classifies else None
-        )
+    @np.errstate(over="ignore", invalid="ignore")  # the last step of a diverged descent is huge
+    def of(cls, fit: Fit, rows: Rows) -> Scored:
+        y, held_out, scores = rows.used.y, rows.held_out, fit.scores(rows.used.X)
+        truth, sums = np.empty(len(y), dtype=np.int8) if fit.model.classifies else None, np.zeros(2)
+        for block in _blocks(len(y)):
+            losses = fit.losses(scores[block], y[block])
+            sums += (losses.sum(), 0) if held_out is None else np.bincount(held_out[block], losses, 2)
+            if truth is not None:
+                truth[block] = fit.truth(y[block])
+        return cls(fit, y, held_out, scores, truth, (sums.item(0), sums.item(1)))
 
-    def at(self, threshold: float | None, held_out: Mask | None) -> Evaluation:
-        called = None if self.truth is None else _small(self.fit.decide(self.scores, threshold))
-        if held_out is None:
-            return Evaluation(self, called, self._metrics(called, slice(None)), None)
-        return Evaluation(self, called, self._metrics(called, ~held_out), self._metrics(called, held_out))
+    def at(self, threshold: float | None) -> Evaluation:
+        if self.truth is None:
+            if self.held_out is None:
+                return Evaluation(self, None, self._residual_metrics(slice(None), 0), None)
+            train, test = self._residual_metrics(~self.held_out, 0), self._residual_metrics(self.held_out, 1)
+            return Evaluation(self, None, train, test)
+        size, called = len(self.fit.outcomes), np.empty_like(self.truth)
+        cells = np.zeros(2 * size * size, dtype=np.intp)
+        for block in _blocks(len(called)):
+            called[block] = pairs = self.fit.decide(self.scores[block], threshold)
+            pairs += self.truth[block] * size
+            if self.held_out is not None:
+                pairs += self.held_out[block] * (size * size)
+            cells += np.bincount(pairs, minlength=len(cells))
+        train, test = (
+            Metrics(count, loss, confusion) if (count := int(confusion.sum())) else None
+            for loss, confusion in zip(self.summed_losses, cells.reshape(2, size, size), strict=True)
+        )
+        return Evaluation(self, called, train, test)
 
     @np.errstate(over="ignore", invalid="ignore")
-    def _metrics(self, called: Ints | None, part: Mask | slice) -> Metrics | None:
-        losses = self.losses[part]
-        if not len(losses):
-            return None
-        if called is not None and self.truth is not None:
-            size = len(self.fit.outcomes)
-            cells = np.bincount(self.truth[part] * size + called[part], minlength=size * size)
-            return Metrics(len(losses), float(losses.sum()), cells.reshape(size, size))
+    def _residual_metrics(self, part: Mask | slice, place: int) -> Metrics | None:
         y = self.y[part]
-        residuals, deviations = y - self.scores[part], y - y.mean()
-        unexplained, total = float(residuals @ residuals), float(deviations @ deviations)
+        if not len(y):
+            return None
+        scores, mean = self.scores[part], y.mean()
+        unexplained = sum(_squared_length(y[block] - scores[block]) for block in _blocks(len(y)))
+        total = sum(_squared_length(y[block] - mean) for block in _blocks(len(y)))
         r_squared = 1 - unexplained / total if total and y.min() < y.max() else None
-        return Metrics(len(y), float(losses.sum()), None, r_squared, math.sqrt(unexplained / len(y)))
+        return Metrics(len(y), self.summed_losses[place], None, r_squared, math.sqrt(unexplained / len(y)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -107,10 +107,8 @@ class Pipeline:
         shown = by_hand or (fit if step is None else fit.at(step))
         if not shown.usable:
             return Result(scene, rows, fit, None, None, _what_to_do(scene, fit))
-        scored = self._scored.get((rows, shown), lambda: Scored.of(shown, rows.used))
-        evaluation = self._evaluation.get(
-            (scored, scene.threshold), lambda: scored.at(scene.threshold, rows.held_out)
-        )
+        scored = self._scored.get((rows, shown), lambda: Scored.of(shown, rows))
+        evaluation = self._evaluation.get((scored, scene.threshold), lambda: scored.at(scene.threshold))
         return Result(scene, rows, fit, shown, evaluation, fit.message, step, by_hand is not None)
 
 

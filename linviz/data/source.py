@@ -3,9 +3,13 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from linviz.data.errors import DataError
 from linviz.data.reading import read_table, read_text, sheets_of
 from linviz.data.table import ReadOptions, Table
-from linviz.progress import Watch
+from linviz.data.textfiles import open_text
+from linviz.progress import Watch, unwatched
+
+_MOST_SHOWN = 50_000  # characters
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,18 @@ class Source:
 
     def sheets(self) -> tuple[str, ...]:
         return () if self.path is None else sheets_of(self.path)
+
+    def first_lines(self, count: int) -> list[str]:
+        """As they are written, for a table in text that cannot be read."""
+        if isinstance(self.origin, str):
+            return self.origin[:_MOST_SHOWN].splitlines()[:count]
+        if not self.origin.is_file():
+            return []
+        try:
+            with open_text(self.origin, self.options.encoding, unwatched, whole=False) as stream:
+                return stream.read(_MOST_SHOWN).splitlines()[:count]
+        except (DataError, OSError, UnicodeError):
+            return []
 
     def read(self, watch: Watch, max_rows: int | None = None) -> Table:
         if isinstance(self.origin, Path):

@@ -91,5 +91,6 @@ def _palette(style: Style) -> QPalette:
         palette.setColor(which, QColor(colour))
     for which in texts:
         palette.setColor(QPalette.ColorGroup.Disabled, which, QColor(blend(window, style.ink, 0.4)))
-    palette.setColor(QPalette.ColorGroup.Disabled, role.Base, QColor(window))
+    for which, colour in ((role.Base, window), (role.Highlight, style.faint), (role.Accent, style.faint)):
+        palette.setColor(QPalette.ColorGroup.Disabled, which, QColor(colour))
     return palette

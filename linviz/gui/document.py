@@ -55,6 +55,8 @@ class Document(QObject):
         self.fitter, self._comparer = Worker(self), Worker(self)
         self._pipeline, self._comparison = Pipeline(), Comparison()
         self._selected_ids: Ints = NO_ROWS
+        # The table's ids, the selected ones, and their rows.
+        self._selected_rows: tuple[Ints, Ints, Ints] = NO_ROWS, NO_ROWS, NO_ROWS
         self._active_class = ""
         self._requested: object = None
         self._last_commit = 0.0
@@ -161,7 +163,10 @@ class Document(QObject):
     @property
     def selected(self) -> Ints:
         """Rows of the scene's table, rising."""
-        return self.scene.data.rows_of(self._selected_ids) if len(self._selected_ids) else NO_ROWS
+        data, ids = self.scene.data, self._selected_ids
+        if self._selected_rows[0] is not data.ids or self._selected_rows[1] is not ids:
+            self._selected_rows = data.ids, ids, data.rows_of(ids)
+        return self._selected_rows[2]
 
     @property
     def has_selection(self) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
 
@@ -57,7 +57,9 @@ class ToolBar(QToolBar):
         self.fit_words()
 
     def fit_words(self) -> None:
-        self.setIconSize(QSize(ems(1.45), ems(1.45)))
+        if self.iconSize() != (size := QSize(ems(1.45), ems(1.45))):
+            self.setIconSize(size)
+            QTimer.singleShot(0, self, self.fit_words)  # the buttons take their new sizes only later
         for name in _WORDED:
             self._buttons[name].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         for name in _WORDED:

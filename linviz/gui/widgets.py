@@ -6,12 +6,13 @@ import html
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QPalette
+from PySide6.QtGui import QFont, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QSizePolicy,
     QWidget,
 )
 
@@ -87,3 +88,19 @@ class Label(QLabel):
         self.setText(text)
         if self.isHidden() == bool(text) or not text:
             self.setVisible(bool(text))
+
+
+class OneLine(Label):
+    """Cut short where it does not fit, so that what it says never changes the layout."""
+
+    def __init__(self, tone: QPalette.ColorRole = PLAIN) -> None:
+        super().__init__(tone=tone, wrap=False)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.whole = ""
+
+    def put(self, text: str) -> None:
+        self.whole = text
+        self.setText(self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, self.width()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.put(self.whole)

@@ -46,7 +46,7 @@ from linviz.gui.places import preferences
 from linviz.gui.toolbar import ToolBar
 from linviz.gui.views import Views
 from linviz.gui.widgets import ems, flush
-from linviz.gui.worker import share_the_processor
+from linviz.gui.worker import share_the_machine
 from linviz.scene.starts import generated
 from linviz.scene.work import Work
 
@@ -59,7 +59,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        share_the_processor()
+        share_the_machine()
         self.appearance = Appearance(self)
         self.document = document = Document(self)
         self.commands = Commands(self, self.appearance)
@@ -91,7 +91,7 @@ class MainWindow(QMainWindow):
         for place, widget in enumerate((self._stage, self.views.large, self.table)):
             self._splitter.addWidget(widget)
             self._splitter.setStretchFactor(place, 1)
-        self._splitter.setSizes([1100, 1000, 900])
+        self._splitter.setSizes([1050, 1000, 1020])
         middle = flush(QVBoxLayout())
         middle.addWidget(self.lessons.card)
         middle.addWidget(self._splitter, 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import math
 import sys
 import time
@@ -15,16 +16,20 @@ from threadpoolctl import threadpool_limits
 
 from linviz.progress import Watch
 
+_MOST_HEAPS = -8  # M_ARENA_MAX
+
 Job = Callable[[Watch], object]
 
 
 @cache
-def share_the_processor() -> None:
-    """Keep workers from holding up frames. This affects the whole process."""
+def share_the_machine() -> None:
+    """Keep workers from holding up frames and hoarding memory. This affects the whole process."""
     # At Python's default of 5 ms, a solver's loop holds the GIL against every call that a frame makes.
     sys.setswitchinterval(0.0002)
     # BLAS's own threads spin while they wait, on the cores that the window and its worker need.
     threadpool_limits(1, "blas")
+    if sys.platform == "linux":  # glibc gives each thread a heap, which keeps the most that it ever held
+        ctypes.CDLL(None).mallopt(_MOST_HEAPS, 1)
 
 
 class Cancelled(Exception):

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.colors import to_rgb
 
 from linviz.arrays import Array, Floats, Ints, Mask, differences
+from linviz.plots.density import Density
 from linviz.plots.painter import Painter
 from linviz.scene.display import COLOURS, Look
 
@@ -89,9 +89,7 @@ class Cloud:
             return
         key = painter.box.bounds, painter.axes.viewLim.bounds, painter.dpi, size
         if not self._serves(key, points, held):
-            still = np.ones(len(points), dtype=bool)
-            still[held] = False
-            self._kept = key, points, held, _layer(painter, points.take(still) if len(held) else points, size)
+            self._kept = key, points, held, _layer(painter, points, size, held)
         assert self._kept is not None
         painter.paste(*self._kept[3])
         if len(held):
@@ -104,26 +102,27 @@ class Cloud:
         return np.array_equal(left_out, held[held < len(kept)]) and points.matches(kept, held)
 
 
-def _layer(painter: Painter, points: Points, size: float) -> _Layer:
+def _layer(painter: Painter, points: Points, size: float, left_out: Ints) -> _Layer:
     renderer = RendererAgg(round(painter.box.x1), round(painter.box.y1), painter.dpi)
-    _paint_points(Painter(renderer, painter.axes, painter.style), points, size)
+    _paint_points(Painter(renderer, painter.axes, painter.style), points, size, left_out)
     rgba = np.asarray(renderer.buffer_rgba())[::-1]
-    inked = rgba[..., 3] > 0
+    inked = rgba.view(np.uint32)[..., 0] > 0xFFFFFF
     rows, columns = (np.flatnonzero(inked.any(axis=axis)).tolist() or [0] for axis in (1, 0))
     return rgba[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy(), columns[0], rows[0]
 
 
-def _paint_points(painter: Painter, points: Points, size: float) -> None:
-    pixels = painter.at(points.x, points.y)
+def _paint_points(painter: Painter, points: Points, size: float, left_out: Ints = NO_ROWS) -> None:
     if len(points) > MOST_MARKERS:
-        (left, bottom), (right, top) = painter.box.get_points()
-        x, y = pixels.T
-        in_view = (x >= left) & (x < right) & (y >= bottom) & (y < top)
-        if np.count_nonzero(in_view) > MOST_MARKERS:
-            _paint_density(painter, pixels, points, in_view)
+        painted = points.codes if points.painted is None else points.painted
+        density = Density(painter, (points.classless_look, *points.looks), points.x, points.y, painted + 1)
+        density.leave_out(left_out)
+        if density.count > MOST_MARKERS:
+            density.paint()
             return
-        pixels, points = pixels[in_view], points.take(in_view)
-    paint_markers(painter, pixels, points, size)
+        points = points.take(density.in_view)
+    elif len(left_out):
+        points = points.take(np.delete(np.arange(len(points)), left_out))
+    paint_markers(painter, painter.at(points.x, points.y), points, size)
 
 
 def paint_markers(painter: Painter, pixels: Floats, points: Points, size: float) -> None:
@@ -142,28 +141,3 @@ def paint_markers(painter: Painter, pixels: Floats, points: Points, size: float)
             painter.markers(group, shape, size, colour, style.paper, size / 10)
         else:
             painter.markers(group, shape, size, colour, alpha=0.75)
-
-
-def _paint_density(painter: Painter, pixels: Floats, points: Points, in_view: Mask) -> None:
-    """Each cell takes the mean colour of its points, and is more solid the more it holds."""
-    magnification = painter.renderer.get_image_magnification()
-    cell = max(2, round(1.6 * painter.point * magnification * painter.style.weight))
-    rows, columns = painter.image_shape(cell)
-    pixels -= painter.box.p0
-    pixels *= magnification / cell
-    column, row = pixels.T.astype(np.int32)
-    looks = (points.classless_look, *points.looks)
-    codes = points.codes if points.painted is None else points.painted
-    size = rows * columns * len(looks)
-    bins = np.where(in_view, (row * columns + column) * len(looks) + codes + 1, size)
-    counts = np.bincount(bins, minlength=size)[:size].reshape(-1, len(looks)).astype(np.float32)
-
-    palette = np.array([(*to_rgb(painter.style.solid(look.colour)), 1) for look in looks], dtype=np.float32)
-    sums = counts @ palette
-    filled = np.flatnonzero(sums[:, 3])
-    totals = sums[filled, 3:]
-    rgba = sums[filled] / totals
-    rgba[:, 3:] = 0.55 + 0.45 * np.log(totals) / np.log(totals.max() + 1)
-    packed = np.zeros(rows * columns, dtype=np.uint32)
-    packed[filled] = (rgba * 255).astype(np.uint8).view(np.uint32).ravel()
-    painter.cover(packed.reshape(rows, columns), cell)

@@ -11,7 +11,7 @@ from linviz.scene.patch import Patch
 from linviz.scene.project import Step
 from linviz.scene.scene import Roles, Scene
 
-MAX_BYTES = 64 * 2**20
+MAX_BYTES = 48_000_000
 _STEP_BYTES = 1500  # a Scene without its table
 _NO_DATA = Dataset.of([Column.of_numbers("", [])])
 _NO_STEP = Step(Scene(_NO_DATA, Roles("")))

@@ -2,7 +2,7 @@
 
 from linviz.solver.basis import MAX_TERMS
 from linviz.solver.classes import class_number, number_name, sort_classes
-from linviz.solver.model import Model, Status
+from linviz.solver.model import Model
 from linviz.solver.models import MODELS
 from linviz.solver.path import TrainingPath
 from linviz.solver.problem import Problem, SolverError
@@ -18,6 +18,7 @@ from linviz.solver.settings import (
     Targets,
 )
 from linviz.solver.solving import check, fit, gradient, line, solve
+from linviz.solver.task import Status
 
 __all__ = [
     "MAX_CLASSES",

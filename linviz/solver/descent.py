@@ -11,9 +11,9 @@ from linviz.arrays import Floats
 from linviz.solver.basis import MAX_EXPONENT, Basis
 from linviz.solver.design import triangular_root
 from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS, Loss, ridge_penalty, summed_losses
-from linviz.solver.model import Solution, Task
 from linviz.solver.path import Recorder, TrainingPath
 from linviz.solver.settings import Settings
+from linviz.solver.task import Solution, Task
 from linviz.wording import counted
 
 _CHUNK_CELLS = 1 << 18  # the work between two reports of progress

@@ -6,7 +6,8 @@ from linviz.arrays import Floats, Ints, Mask
 from linviz.progress import Progress
 
 _CELLS_AT_ONCE = 1 << 18
-_FEWEST_TO_SPLIT = 64  # weights; bounding fewer would cost about as much as scoring them
+_POINTS_AT_ONCE = 16_384
+_FEWEST_TO_SPLIT = 16  # weights; bounding fewer would cost about as much as scoring them
 _SAMPLE = 4000
 _ROUNDING = 1e-12
 
@@ -51,15 +52,28 @@ def fewest_errors(
         progress()
         box = directions.take(members, axis=1)
         low, high = box.min(axis=1), box.max(axis=1)
-        scores = ((low + high) / 2 / units) @ terms
-        decided = np.abs(scores) > (((high - low) / 2 + _ROUNDING) / units) @ np.abs(terms)
-        certain += int(np.count_nonzero(decided & ((scores > 0) != positive)))
-        if (certain, int(members.min())) > best:
+        decided, wrong = _verdicts(
+            (low + high) / 2 / units, ((high - low) / 2 + _ROUNDING) / units, terms, positive
+        )
+        least = certain + wrong
+        if (least, int(members.min())) > best:
             return
-        terms, positive = terms.compress(~decided, axis=1), positive[~decided]
+        if 3 * np.count_nonzero(decided) > len(decided):  # enough to be worth a copy
+            terms, positive, certain = terms.compress(~decided, axis=1), positive[~decided], least
         order = box[(high - low).argmax()].argpartition(len(members) // 2)
         for half in np.array_split(members[order], 2):
             search(half, terms, positive, certain)
 
     search(np.arange(len(weights)), terms, positive, 0)
     return best[0], None if best[1] < 0 else best[1]
+
+
+def _verdicts(centre: Floats, reach: Floats, terms: Floats, positive: Mask) -> tuple[Mask, int]:
+    """The points that all weights within `reach` of `centre` call alike, and how many of them are wrong."""
+    decided, wrong = np.empty(len(positive), dtype=bool), 0
+    for first in range(0, len(positive), _POINTS_AT_ONCE):
+        some = slice(first, first + _POINTS_AT_ONCE)
+        scores = centre @ terms[:, some]
+        decided[some] = np.abs(scores) > reach @ np.abs(terms[:, some])
+        wrong += int(np.count_nonzero(decided[some] & ((scores > 0) != positive[some])))
+    return decided, wrong

@@ -12,10 +12,11 @@ from linviz.solver.basis import EPSILON, Basis
 from linviz.solver.coding import Coding
 from linviz.solver.inputs import finite_numbers
 from linviz.solver.losses import ridge_penalty, sigmoid, softmax
-from linviz.solver.model import FARTHEST_LOGIT, Model, Solution, Status
+from linviz.solver.model import FARTHEST_LOGIT, Model
 from linviz.solver.path import TrainingPath
 from linviz.solver.problem import SolverError
 from linviz.solver.settings import Settings
+from linviz.solver.task import Solution, Status
 
 
 @dataclass(frozen=True, eq=False, repr=False)

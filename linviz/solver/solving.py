@@ -13,11 +13,12 @@ from linviz.solver.basis import MAX_EXPONENT, Basis, extremes, monomials
 from linviz.solver.coding import Coding
 from linviz.solver.design import Design
 from linviz.solver.inputs import encode_labels, feature_matrix, finite_numbers, label_name, target_column
-from linviz.solver.model import Model, Solution, Task
+from linviz.solver.model import Model
 from linviz.solver.models import MODELS
 from linviz.solver.problem import Problem, SolverError
 from linviz.solver.result import Fit
 from linviz.solver.settings import DEFAULTS, Settings
+from linviz.solver.task import Solution, Task
 
 
 def fit(

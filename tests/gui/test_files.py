@@ -87,6 +87,7 @@ def test_an_ambiguous_file_goes_to_the_preview(window, hand, tmp_path):
     assert not window.open(tmp_path / "a.csv")
     preview = dialog(window, PreviewDialog)
     assert "1,234" in preview.message.text()
+    assert preview.columns.index(1, 0).data() == "1,234\t2,500"
     pick(preview, "Decimal mark", ",")
     preview.accept()
     assert window.document.scene.data["a"].values.tolist() == [1.234, 3.456, 5.678]
@@ -120,7 +121,7 @@ def test_a_pasted_matrix_and_then_its_classes(window):
     paste(window, "X = [0.1,0.9;0.2,0.6;3.3,4.2;5.5,6.1];")
     assert window.document.result.fit.model.name == "regression"
     paste(window, "g = [1,2];")
-    assert "2 values for 4 rows" in window.status.hints.text()
+    assert "2 values for 4 rows" in window.status.hints.whole
     paste(window, "g = [1,1,2,2];")
     assert (window.document.scene.target, window.document.result.train.errors) == ("g", 0)
 

@@ -274,7 +274,7 @@ def test_a_lock_stops_every_change_to_the_points(qtbot, window, hand, show):
     qtbot.keyClick(window.canvas, Key.Key_Left)
     qtbot.keyClick(window.canvas, Key.Key_Return)
     assert window.document.scene.data is data
-    assert "locked" in window.status.hints.text()
+    assert "locked" in window.status.hints.whole
 
 
 def test_points_can_be_added_and_moved_from_the_keyboard(qtbot, window, hand):

@@ -145,5 +145,5 @@ def _errors(
         return math.nan, math.nan
     if not fit.usable:
         return math.nan, math.nan
-    evaluation = Scored.of(fit, rows.used).at(threshold, rows.held_out)
+    evaluation = Scored.of(fit, rows).at(threshold)
     return _error(evaluation.train), _error(evaluation.test)

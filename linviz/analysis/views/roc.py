@@ -87,7 +87,7 @@ class RocStudy(Study[Roc]):
         fit, evaluation = fitted(result)
         scored, train = evaluation.scored, evaluation.train
         assert train is not None
-        curves = self._curves.get(scored, lambda: _curves(scored, result.rows.held_out, watch))
+        curves = self._curves.get(scored, lambda: _curves(scored, watch))
         finding = Roc(result, "", curves, result.scene.display.roc_mode == "precision-recall")
         if fit.per_class:
             caption = "Each class against the rest. Pick a positive class to get a threshold."
@@ -99,8 +99,8 @@ class RocStudy(Study[Roc]):
         return Roc(result, caption, curves, finding.precision_recall)
 
 
-def _curves(scored: Scored, held_out: Mask | None, watch: Watch) -> tuple[Curve, ...]:
-    fit, scores, truth = scored.fit, scored.scores, scored.truth
+def _curves(scored: Scored, watch: Watch) -> tuple[Curve, ...]:
+    fit, scores, truth, held_out = scored.fit, scored.scores, scored.truth, scored.held_out
     assert truth is not None
     if not np.isfinite(scores).all():
         raise DoesNotApply("The scores are too large to rank.")

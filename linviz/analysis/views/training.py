@@ -54,7 +54,7 @@ def at_record(result: Result, record: int | None) -> Result:
     """The result at another record of its training, or at its end, with no refit."""
     assert result.fit is not None
     shown = result.fit if record is None else result.fit.at(record)
-    evaluation = Scored.of(shown, result.rows.used).at(result.scene.threshold, result.rows.held_out)
+    evaluation = Scored.of(shown, result.rows).at(result.scene.threshold)
     return replace(result, shown=shown, evaluation=evaluation, step=record)
 
 

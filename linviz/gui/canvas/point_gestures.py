@@ -96,12 +96,7 @@ class Erase(Gesture):
 
     def drag(self, pointer: Pointer) -> None:
         scene = self.document.scene
-        x, y = positions(scene)
-        near, _ = pointer.rows_within(pointer.travelled_from(self._last) + ERASER_RADIUS, x, y)
-        offsets = (np.column_stack([x[near], y[near]]) - pointer.place) / pointer.per_point
-        back = (self._last.place - pointer.place) / pointer.per_point
-        along = (offsets @ back / max(float(back @ back), 1e-9)).clip(0, 1)
-        rows = near[np.hypot(*(offsets - along[:, None] * back).T) <= ERASER_RADIUS]
+        rows = pointer.rows_within(ERASER_RADIUS, *positions(scene), self._last)
         self._last = pointer
         if len(rows):
             self.show(delete_points(scene, rows))

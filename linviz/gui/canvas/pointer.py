@@ -47,17 +47,23 @@ class Pointer:
         """In typographic points."""
         return float(np.hypot(*(self.pixel - start.pixel))) / self.point
 
-    def rows_within(self, radius: float, x: Floats, y: Floats) -> tuple[Ints, Floats]:
-        """The points within `radius` typographic points, and how far each is."""
-        reach = radius * self.per_point[0]
-        rows = np.flatnonzero((x >= self.place[0] - reach) & (x <= self.place[0] + reach))
-        with np.errstate(over="ignore"):
-            distances = np.hypot(*((np.column_stack([x[rows], y[rows]]) - self.place) / self.per_point).T)
-        return rows[distances <= radius], distances[distances <= radius]
+    def rows_within(self, radius: float, x: Floats, y: Floats, start: Pointer | None = None) -> Ints:
+        """The points within `radius` typographic points of here, or of the stroke from `start` to here."""
+        ends = np.array([self.place, (start or self).place])
+        low, high = ends.min(axis=0) - radius * self.per_point, ends.max(axis=0) + radius * self.per_point
+        rows = np.flatnonzero((x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1]))
+        across, up = self._offsets(x[rows], y[rows])
+        back = (ends[1] - ends[0]) / self.per_point
+        along = ((across * back[0] + up * back[1]) / max(float(back @ back), 1e-9)).clip(0, 1)
+        near: Ints = rows[np.square(across - along * back[0]) + np.square(up - along * back[1]) <= radius**2]
+        return near
 
     def nearest(self, x: Floats, y: Floats, radius: float = GRAB_POINT) -> int | None:
-        rows, distances = self.rows_within(radius, x, y)
-        return int(rows[::-1][distances[::-1].argmin()]) if len(rows) else None  # of equals, the newest
+        rows = self.rows_within(radius, x, y)[::-1]  # of equals, the newest
+        return int(rows[np.hypot(*self._offsets(x[rows], y[rows])).argmin()]) if len(rows) else None
+
+    def _offsets(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        return (x - self.place[0]) / self.per_point[0], (y - self.place[1]) / self.per_point[1]
 
     @np.errstate(all="ignore")
     def touches(self, path: Floats) -> bool:

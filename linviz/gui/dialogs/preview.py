@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QTableView, QVBoxLayout, QWidget
 
+from linviz.data.dataset import Column
 from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions, Table
 from linviz.data.source import Source
@@ -51,7 +53,7 @@ class PreviewDialog(QDialog):
             options.addWidget(Label(caption, wrap=False))
             options.addWidget(choice, 1)
         self.columns, self.message = ColumnsModel(self), Label()
-        view = described(
+        view = self._view = described(
             QTableView(), "Preview", "The first rows. Numbers stand to the right and text to the left."
         )
         view.setModel(self.columns)
@@ -80,12 +82,14 @@ class PreviewDialog(QDialog):
         try:
             table = run_task(self, "Reading…", lambda watch: source.read(watch, _ROWS), cancellable=False)
         except DataError as error:
-            self.columns.show(())
+            lines = source.first_lines(_ROWS)
+            self.columns.show([Column("As it is written", np.arange(len(lines)), tuple(lines))] * bool(lines))
             problem = str(error)
         else:
             self.columns.show(table.data.columns)
             self.message.setText(" ".join(table.notes))
             self._show_decisions(table)
+        self._view.horizontalHeader().setStretchLastSection(self.columns.columnCount() == 1)
         self.message.setForegroundRole(WARNING if problem else MUTED)
         if problem:
             self.message.setText(problem)

@@ -12,27 +12,11 @@ from linviz.analysis.tasks import Verdict, check, goal_of
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.typeset import MarkdownView
-from linviz.gui.widgets import GOOD, MUTED, PLAIN, Label, described, flush
+from linviz.gui.widgets import GOOD, MUTED, Label, OneLine, described, flush
 from linviz.wording import short
 
 LONGEST_PROMPT = 300  # characters; a longer one would push the canvas out of the window
 _TEXT_SHARE = 0.3  # of the window's height; longer text scrolls
-
-
-class _OneLine(Label):
-    """Cut short where it does not fit, so that what it says never changes the layout."""
-
-    def __init__(self, tone: QPalette.ColorRole = PLAIN) -> None:
-        super().__init__(tone=tone, wrap=False)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.whole = ""
-
-    def put(self, text: str) -> None:
-        self.whole = " ".join(text.split())
-        self.setText(self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, self.width()))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.put(self.whole)
 
 
 class LessonCard(QFrame):
@@ -40,12 +24,12 @@ class LessonCard(QFrame):
         super().__init__()
         self._document = document
         self.verdict: Verdict | None = None  # None: there is no task, or no fit yet
-        self.title, self.place = _OneLine(), Label(tone=MUTED, wrap=False)
+        self.title, self.place = OneLine(), Label(tone=MUTED, wrap=False)
         self.text = described(MarkdownView(appearance), "Lesson text", "What this step is about.")
         self.text.setToolTip("")  # it would cover the words
         self.text.viewport().setAutoFillBackground(False)
         self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.mark, self.prompt, self.reading = Label(scale=1.5, wrap=False), Label(), _OneLine(MUTED)
+        self.mark, self.prompt, self.reading = Label(scale=1.5, wrap=False), Label(), OneLine(MUTED)
         bold = QFont()
         bold.setWeight(QFont.Weight.DemiBold)
         self.title.setFont(bold)
@@ -64,6 +48,7 @@ class LessonCard(QFrame):
         self._header = flush(QHBoxLayout(), 4)
         self.title.setIndent(6)
         self._header.addWidget(self.title, 1)
+        self._header.addSpacing(6)
         self._header.addWidget(self.place)
         self._header.addSpacing(6)
         self._task = QWidget(autoFillBackground=True)
@@ -96,8 +81,8 @@ class LessonCard(QFrame):
         work = self._document.work
         self.setVisible(work.is_lesson)
         step = work.page.step
-        self.title.put(step.title or work.title)
-        self.place.setText(f"Step {work.index + 1} of {len(work.pages)}")
+        self.title.put(short(step.title or work.title, LONGEST_PROMPT))
+        self.place.setText(f"{work.index + 1} of {len(work.pages)}")
         self.text.set_markdown(step.text)
         self.text.verticalScrollBar().setValue(0)
         self.text.setVisible(bool(step.text))

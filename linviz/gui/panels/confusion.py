@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
+
+import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt, Slot
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -30,19 +34,45 @@ class ConfusionMatrix(QWidget):
     def show_counts(self, counts: list[list[int]], names: tuple[str, ...], tints: tuple[str, ...]) -> None:
         if (counts, names, tints) == (self.counts, self._names, self._tints):
             return
-        if len(counts) != len(self.counts):
-            self.updateGeometry()
+        before, look = self.counts, (self._names, self._tints, self._longest_count)
         self.counts, self._names, self._tints = counts, names, tints
         rows = (
             f"{name}, called {', '.join(f'{n} {c}' for n, c in zip(names, row, strict=True))}"
             for name, row in zip(names, counts, strict=True)
         )
         self.setAccessibleDescription("; ".join(rows))
-        self.update()
+        if len(counts) != len(before):
+            self.updateGeometry()
+        if look != (names, tints, self._longest_count):
+            self.update()
+            return
+        cell = self._cells()
+        for row, column in np.argwhere(np.not_equal(counts, before)).tolist():
+            self.update(cell(row, column).toAlignedRect())
+
+    @property
+    def _longest_count(self) -> str:
+        """As wide as the largest."""
+        return re.sub(r"\d", "0", f"{max(map(max, self.counts), default=0):,}")
 
     @property
     def _row_height(self) -> int:
         return round(self.fontMetrics().height() * (1.55 if len(self.counts) <= 3 else 1.15))
+
+    @property
+    def _is_wordy(self) -> bool:
+        return len(self.counts) <= _MOST_WITH_WORDS
+
+    def _sides(self) -> list[str]:
+        return [f"is {name}" if self._is_wordy else name for name in distinct_parts(self._names)]
+
+    def _cells(self) -> Callable[[int, int], QRectF]:
+        """The place of the cell in each row and column."""
+        metrics, wordy, height = self.fontMetrics(), self._is_wordy, self._row_height
+        needed = max(map(metrics.horizontalAdvance, [*self._sides(), "" if wordy else _CORNER])) + 6
+        left, top = min(needed, self.width() * (0.45 if wordy else 0.3)), metrics.height() + 3
+        width = (self.width() - left) / len(self.counts)
+        return lambda row, column: QRectF(left + column * width, top + row * height, width - 2, height - 2)
 
     def sizeHint(self) -> QSize:
         return QSize(100, self._row_height * len(self.counts) + self.fontMetrics().height() + 3)
@@ -50,42 +80,40 @@ class ConfusionMatrix(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.counts:
             return
-        size, metrics, palette = len(self.counts), self.fontMetrics(), self.palette()
-        wordy = size <= _MOST_WITH_WORDS
-        names = distinct_parts(self._names)
-        sides = [f"is {name}" if wordy else name for name in names]
-        left = min(
-            max(map(metrics.horizontalAdvance, sides if wordy else [*sides, _CORNER])) + 6,
-            self.width() * (0.45 if wordy else 0.3),
-        )
-        top, width, height = metrics.height() + 3, (self.width() - left) / size, self._row_height
-        centred, bold = Qt.AlignmentFlag.AlignCenter, QFont(self.font())
+        cell, palette, stale = self._cells(), self.palette(), event.rect()
+        first, bold = cell(0, 0), QFont(self.font())
         bold.setWeight(QFont.Weight.DemiBold)
-        widest = metrics.horizontalAdvance(f"{max(map(max, self.counts)):,}") * 1.15 + 4
-        bold.setPointSizeF(bold.pointSizeF() * min(1, width / widest))
-
-        called = "called" if max(metrics.horizontalAdvance(f"called {n}") for n in names) < width - 3 else "→"
-
-        def fitted(text: str, room: float) -> str:
-            return metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room) - 3) or text[:1]
-
+        widest = self.fontMetrics().horizontalAdvance(self._longest_count) * 1.15 + 2
+        bold.setPointSizeF(bold.pointSizeF() * min(1, max(first.width(), 1) / widest))
+        plain, region = palette.color(QPalette.ColorRole.AlternateBase), event.region()
         with QPainter(self) as painter:
-            painter.setPen(palette.color(MUTED))
-            if not wordy:
-                painter.drawText(QRectF(0, 0, left, top), Qt.AlignmentFlag.AlignVCenter, _CORNER)
-            for place, name in enumerate(names):
-                heading = fitted(f"{called} {name}" if wordy else name, width)
-                painter.drawText(QRectF(left + place * width, 0, width, top), centred, heading)
-                side = QRectF(0, top + place * height, left, height)
-                painter.drawText(side, Qt.AlignmentFlag.AlignVCenter, fitted(sides[place], left))
+            if stale.top() < first.top() or stale.left() < int(first.left()):
+                self._paint_headings(painter, cell)
             painter.setFont(bold)
             for row, counts in enumerate(self.counts):
+                if not region.intersects(cell(row, 0).toRect().adjusted(0, 0, self.width(), 0)):
+                    continue
                 for column, count in enumerate(counts):
-                    cell = QRectF(left + column * width, top + row * height, width - 2, height - 2)
-                    plain = palette.color(QPalette.ColorRole.AlternateBase)
-                    painter.fillRect(cell, QColor(self._tints[row]) if row == column else plain)
+                    place = cell(row, column)
+                    painter.fillRect(place, QColor(self._tints[row]) if row == column else plain)
                     painter.setPen(palette.color(QPalette.ColorRole.WindowText if count else MUTED))
-                    painter.drawText(cell, centred, f"{count:,}")
+                    painter.drawText(place, Qt.AlignmentFlag.AlignCenter, f"{count:,}")
+
+    def _paint_headings(self, painter: QPainter, cell: Callable[[int, int], QRectF]) -> None:
+        metrics, names, first = self.fontMetrics(), distinct_parts(self._names), cell(0, 0)
+        roomy = max(metrics.horizontalAdvance(f"called {name}") for name in names) < first.width()
+        called = ("called " if roomy else "→ ") * self._is_wordy
+
+        def write(place: QRectF, text: str, alignment: Qt.AlignmentFlag) -> None:
+            fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(place.width())) or text[:1]
+            painter.drawText(place, alignment | Qt.AlignmentFlag.AlignVCenter, fitted)
+
+        painter.setPen(self.palette().color(MUTED))
+        left, middle = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter
+        write(QRectF(0, 0, first.left(), first.top()), "" if self._is_wordy else _CORNER, left)
+        for place, (name, side) in enumerate(zip(names, self._sides(), strict=True)):
+            write(QRectF(cell(0, place).left(), 0, first.width(), first.top()), called + name, middle)
+            write(QRectF(0, cell(place, 0).top(), first.left() - 3, first.height()), side, left)
 
 
 class ConfusionSection(Section):

@@ -24,7 +24,7 @@ class Figures(QWidget):
                 label.setAlignment(Qt.AlignmentFlag.AlignTop)
                 grid.addWidget(label, *((2 * place + line, 0) if stacked else (line, place)))
             if not stacked:
-                grid.setColumnStretch(place, (5, 6, 7)[place])
+                grid.setColumnStretch(place, (6, 6, 7)[place])
 
     def say(self, figures: tuple[tuple[str, str], ...], suffix: str = "") -> None:
         for (value, caption), (number, words) in zip(self._pairs, figures, strict=False):

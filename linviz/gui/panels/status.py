@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import QEvent, QTimer, Slot
-from PySide6.QtWidgets import QApplication, QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QApplication, QProgressBar, QStatusBar
 
 from linviz.analysis.numbers import number
 from linviz.analysis.summary import readout
@@ -13,7 +13,7 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.tools import TOOLS
 from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, PLAIN, WARNING, Label, described
+from linviz.gui.widgets import MUTED, PLAIN, WARNING, Label, OneLine, described
 from linviz.plots.plane_state import PlaneState
 from linviz.scene.heights import positions
 from linviz.scene.scene import Scene
@@ -29,16 +29,12 @@ class StatusBar(QStatusBar):
         self._document, self._canvas = document, canvas
         self._place: Floats | None = None
         self._out_of_view = 0
-        self.hints, self.readout, self.rows = (
-            Label(wrap=False),
-            Label(wrap=False),
-            Label(tone=MUTED, wrap=False),
-        )
-        self.hints.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.hints, self.readout, self.rows = OneLine(), Label(wrap=False), Label(tone=MUTED, wrap=False)
         self.progress = described(QProgressBar(maximum=100), "Progress", "A long fit is running.")
         self.progress.setFixedWidth(140)
         self.progress.setMaximumHeight(self.fontMetrics().height())
         self.setContentsMargins(6, 0, 6, 0)
+        self.setMinimumWidth(1)  # long readouts must not widen the window
         self.addWidget(self.hints, 1)
         for widget in (self.readout, self.progress, self.rows):
             self.addPermanentWidget(widget)
@@ -65,7 +61,7 @@ class StatusBar(QStatusBar):
     @Slot(str)
     def tell(self, text: str) -> None:
         self.hints.setForegroundRole(PLAIN)
-        self.hints.setText(text)
+        self.hints.put(text)
         self._notice.start()
 
     @Slot()
@@ -85,7 +81,7 @@ class StatusBar(QStatusBar):
         elif tool == "point" and scene.scores_each_class:
             hints = tuple(hint.replace(" or the boundary", " to move it") for hint in hints)
         self.hints.setForegroundRole(PLAIN)
-        self.hints.setText(
+        self.hints.put(
             "      ".join(hints).format(active=names[active], other=names[(active + 1) % len(names)])
         )
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, Slot
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from linviz.analysis.views.study import F
+from linviz.analysis.views.study import MOST_DOTS, F, scattered
 from linviz.arrays import Ints
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
@@ -139,7 +139,8 @@ class PlotView(View[F]):
         finding, document = self.finding, self.document
         selected: Ints = NO_ROWS
         if not isinstance(finding, str) and (len(document.held) or document.has_selection):
-            marked = document.scene.data.ids[document.held if len(document.held) == 1 else document.selected]
+            rows = document.held if len(document.held) == 1 else document.selected
+            marked = document.scene.data.ids[rows[scattered(len(rows), MOST_DOTS)]]
             selected = finding.result.rows.find(finding.result.scene.data.rows_of(marked))
         self.plot.data = ViewState(finding, selected, steady=document.in_gesture)
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic
 import numpy as np
 
 from linviz.analysis.result import Result
-from linviz.analysis.views.study import MOST_DOTS, F, Study, scattered
+from linviz.analysis.views.study import F, Study
 from linviz.arrays import Floats, Ints
 from linviz.plots.cloud import NO_ROWS, Points, marker_size, paint_halos, paint_markers
 from linviz.plots.legend import Entry, class_entries
@@ -22,7 +22,7 @@ _ROOMY = 30  # ems of width from which markers have their full size
 @dataclass(frozen=True, eq=False)
 class ViewState(Generic[F]):
     finding: F | str  # or the reason why there is none
-    selected: Ints = field(default_factory=lambda: NO_ROWS)  # among the rows in use
+    selected: Ints = field(default_factory=lambda: NO_ROWS)  # among the rows in use; a sample of many
     steady: bool = False  # keep the axes as they are
     standalone: bool = False  # an export, which has to carry its own caption and key
 
@@ -51,8 +51,7 @@ class ViewPlot(Plot[ViewState[F]]):
 
     @property
     def selected(self) -> Ints:
-        rows = NO_ROWS if self.data is None else self.data.selected
-        return rows[scattered(len(rows), MOST_DOTS)]
+        return NO_ROWS if self.data is None else self.data.selected
 
     def frame_for(self, data: ViewState[F]) -> Frame:
         if isinstance(data.finding, str):

@@ -7,16 +7,10 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.coding import probabilities
 from linviz.solver.design import cross
+from linviz.solver.finishing import flattened, solution_at, with_absent_classes, without_dust
 from linviz.solver.losses import CROSS_ENTROPY, LOG
-from linviz.solver.model import (
-    Model,
-    Solution,
-    Task,
-    flattened,
-    solution_at,
-    with_absent_classes,
-    without_dust,
-)
+from linviz.solver.model import Model
+from linviz.solver.task import Solution, Task
 from linviz.solver.whitening import whiten
 
 # Both are shares of the points' total scatter in the same direction.

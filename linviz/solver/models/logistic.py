@@ -10,22 +10,14 @@ from linviz.arrays import Floats
 from linviz.solver.coding import probabilities
 from linviz.solver.descent import descend, retrace
 from linviz.solver.design import triangular_root
+from linviz.solver.finishing import flattened, solution_at, with_absent_classes
 from linviz.solver.likelihood import Binary, Likelihood, Softmax
 from linviz.solver.losses import CROSS_ENTROPY, LOG
-from linviz.solver.model import (
-    OPTIMIZERS,
-    SMOOTH_OPTIONS,
-    Model,
-    Solution,
-    Task,
-    Uncertainty,
-    flattened,
-    solution_at,
-    with_absent_classes,
-)
+from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
 from linviz.solver.newton import CLEAR_MARGIN, Iterate, iterates, minimise
 from linviz.solver.problem import SolverError
 from linviz.solver.settings import Settings
+from linviz.solver.task import Solution, Task, Uncertainty
 from linviz.solver.whitening import Whitening, whiten
 
 MAX_SOFTMAX_WEIGHTS = 4000

@@ -10,8 +10,9 @@ from linviz.solver.coding import signs
 from linviz.solver.descent import raw_terms
 from linviz.solver.losses import PERCEPTRON
 from linviz.solver.mistakes import count_errors, fewest_errors
-from linviz.solver.model import Model, Solution, Status, Task
+from linviz.solver.model import Model
 from linviz.solver.path import Recorder, TrainingPath
+from linviz.solver.task import Solution, Status, Task
 from linviz.wording import counted
 
 _ROWS_AT_ONCE = 128

@@ -7,18 +7,10 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.coding import Coding
 from linviz.solver.descent import descend, retrace
+from linviz.solver.finishing import flattened, solution_at, without_dust
 from linviz.solver.losses import SQUARED
-from linviz.solver.model import (
-    OPTIMIZERS,
-    SMOOTH_OPTIONS,
-    Model,
-    Solution,
-    Task,
-    Uncertainty,
-    flattened,
-    solution_at,
-    without_dust,
-)
+from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
+from linviz.solver.task import Solution, Task, Uncertainty
 from linviz.solver.whitening import whiten
 
 _MAX_STEPS = 5

@@ -3,8 +3,10 @@
 import numpy as np
 
 from linviz.solver.coding import signs
+from linviz.solver.finishing import flattened
 from linviz.solver.losses import NEGATIVE_MARGIN
-from linviz.solver.model import Model, Solution, Task, flattened
+from linviz.solver.model import Model
+from linviz.solver.task import Solution, Task
 
 
 def solve(task: Task) -> Solution:

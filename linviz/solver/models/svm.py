@@ -8,9 +8,11 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.coding import signs
 from linviz.solver.design import Design
+from linviz.solver.finishing import flattened, solution_at
 from linviz.solver.hinge import minimise_hinge
 from linviz.solver.losses import HINGE
-from linviz.solver.model import Model, Solution, Task, flattened, solution_at
+from linviz.solver.model import Model
+from linviz.solver.task import Solution, Task
 from linviz.solver.whitening import Whitening, whiten
 
 _ON_MARGIN = 1e-6

@@ -60,7 +60,11 @@ def point_blocks(result: Result, place: int) -> list[Block]:
     formula = _LOSSES.get(fit.model.loss_for(fit.coding))
     return [
         *blocks,
-        (r"\text{loss}" + (f" = {formula}" if formula else ""), "=", figure(scored.losses[place])),
+        (
+            r"\text{loss}" + (f" = {formula}" if formula else ""),
+            "=",
+            figure(fit.losses(scored.scores[rows], scored.y[rows])[0]),
+        ),
     ]
 
 

@@ -1,0 +1,59 @@
+"""Too many points for markers, binned into small cells."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.colors import to_rgb
+
+from linviz.arrays import Floats, Ints, Mask
+from linviz.plots.painter import Painter
+from linviz.scene.display import Look
+
+_BLOCK = 32_768  # points whose temporary arrays stay in the cache
+
+
+class Density:
+    """`codes` are positions in `looks`."""
+
+    def __init__(self, painter: Painter, looks: Sequence[Look], x: Floats, y: Floats, codes: Ints) -> None:
+        self._painter, self._looks = painter, looks
+        magnification = painter.renderer.get_image_magnification()
+        self._cell = max(2, round(1.6 * painter.point * magnification * painter.style.weight))
+        self._shape = rows, columns = painter.image_shape(self._cell)
+        self._outside = rows * columns * len(looks)  # the bin after the last
+        self._bins = np.empty(len(x), dtype=np.intp)
+        width, height = painter.box.size * (magnification / self._cell)
+        for start in range(0, len(x), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            across, up = places = painter.at(x[block], y[block]).T
+            places -= painter.box.p0[:, None]
+            places *= magnification / self._cell
+            inside = (across >= 0) & (across < width) & (up >= 0) & (up < height)
+            column, row = places.astype(np.int32)
+            bins = (row * columns + column) * len(looks) + codes[block]
+            self._bins[block] = np.where(inside, bins, self._outside)
+
+    def leave_out(self, rows: Ints) -> None:
+        self._bins[rows] = self._outside
+
+    @property
+    def in_view(self) -> Mask:
+        return self._bins < self._outside
+
+    @property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.in_view))
+
+    def paint(self) -> None:
+        """Each cell takes the mean colour of its points, and is more solid the more it holds."""
+        counts = np.bincount(self._bins, minlength=self._outside)[: self._outside].astype(np.float32)
+        solid = self._painter.style.solid
+        palette = np.array([(*to_rgb(solid(look.colour)), 1) for look in self._looks], dtype=np.float32)
+        sums = counts.reshape(-1, len(palette)) @ palette
+        filled = np.flatnonzero(sums[:, 3])
+        totals = sums[filled, 3:]
+        rgba = sums[filled] / totals
+        rgba[:, 3:] = 0.55 + 0.45 * np.log(totals) / np.log(totals.max() + 1)
+        packed = np.zeros(len(sums), dtype=np.uint32)
+        packed[filled] = (rgba * 255).astype(np.uint8).view(np.uint32).ravel()
+        self._painter.cover(packed.reshape(self._shape), self._cell)

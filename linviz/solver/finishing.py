@@ -1,0 +1,83 @@
+"""The last steps that several models share, from coordinates to a Solution."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.arrays import Floats
+from linviz.solver.task import Solution, Task, Uncertainty
+from linviz.solver.whitening import Whitening
+
+_DUST = 4e-15
+
+
+def solution_at(
+    coordinates: Floats,
+    whitening: Whitening,
+    level: Floats | None = None,
+    uncertainty: Uncertainty | None = None,
+    memory: object = None,
+) -> Solution:
+    """The solution at some coordinates, raised by a level; `not-unique` if the design lacks a direction."""
+    coefficients, parameters = coordinates.dot(whitening.to_basis.T), coordinates.dot(whitening.to_user.T)
+    if level is not None:
+        coefficients.T[-1] += level
+        parameters.T[-1] += level
+    if whitening.unique:
+        return Solution(coefficients, parameters, uncertainty=uncertainty, memory=memory)
+    message = (
+        "Many weights fit equally well, because there are too few points or a term is constant or "
+        "repeats others; one such fit is shown."
+    )
+    return Solution(coefficients, parameters, "not-unique", message)
+
+
+def without_dust(task: Task, solution: Solution) -> Solution:
+    """An unpenalised solution with exact zeros in place of weights that are only rounding.
+
+    Points on y = 2x then give an intercept of 0, not 4e-16.
+    """
+    if task.settings.l2 or not task.settings.intercept:
+        return solution
+    sizes, to_user = np.abs(solution.coefficients), task.design.basis.to_user.T
+    dust = sizes < _DUST * sizes[..., :-1].max()
+    if not (
+        np.count_nonzero(dust)
+        or np.count_nonzero(np.abs(solution.parameters) < _DUST * sizes.dot(np.abs(to_user)))
+    ):
+        return solution
+    coefficients = np.where(dust, 0.0, solution.coefficients)
+    parameters = coefficients.dot(to_user)
+    parameters[np.abs(parameters) < _DUST * np.abs(coefficients).dot(np.abs(to_user))] = 0.0
+    return replace(solution, coefficients=coefficients, parameters=parameters)
+
+
+def flattened(task: Task, solution: Solution, intercept: Floats | float) -> Solution:
+    """A solution whose weights are zero but for rounding, with weights of exactly 0."""
+    parameters = np.zeros(task.shape)
+    parameters[..., -1] = intercept if task.settings.intercept else 0.0
+    solution = replace(solution, coefficients=parameters, parameters=parameters)
+    if solution.status != "ok" or not task.coding.classes:
+        return solution
+    message = "The best weights are all 0, so there is no boundary; a higher degree may find a curved one."
+    return replace(solution, status="no-boundary", message=message, uncertainty=None)
+
+
+def with_absent_classes(task: Task, solution: Solution) -> Solution:
+    """Add rows for the classes that have no points: so far below the others' mean that they never win."""
+    if all(task.counts):
+        return solution
+    present = np.array(task.counts) > 0
+
+    def widened(rows: Floats) -> Floats:
+        wide = np.tile(rows.mean(axis=0), (len(present), 1))
+        wide[:, -1] -= 40.0
+        wide[present] = rows
+        return wide
+
+    return replace(
+        solution,
+        coefficients=widened(solution.coefficients),
+        parameters=widened(solution.parameters),
+        uncertainty=None,
+    )
