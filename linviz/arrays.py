@@ -1,4 +1,4 @@
-"""The array types that the packages pass to one another, and two things that NumPy lacks."""
+"""The array types that the packages pass to one another, and a few things that NumPy lacks."""
 
 from typing import Any
 
@@ -19,6 +19,13 @@ def places_in(rising: Ints, wanted: Ints) -> Ints:
     inside = places < len(rising)
     found: Ints = places[inside][rising[places[inside]] == wanted[inside]]
     return found
+
+
+def others(count: int, rows: Ints) -> Ints:
+    """The positions below `count` that are not among `rows`. To index several arrays they beat a mask."""
+    chosen = np.ones(count, dtype=bool)
+    chosen[rows] = False
+    return np.flatnonzero(chosen)
 
 
 def differences(one: Array, other: Array) -> Mask:

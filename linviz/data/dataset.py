@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linviz.arrays import Array, Floats, Ints, Mask, places_in
+from linviz.arrays import Array, Floats, Ints, Mask, others, places_in
 from linviz.solver.classes import class_number, number_name, sort_classes
 
 NO_LABEL = -1
@@ -188,9 +188,7 @@ class Dataset:
         return Dataset(columns, self.ids[rows], self.origins[rows])
 
     def without_rows(self, rows: Ints) -> Dataset:
-        keep = np.ones(len(self), dtype=bool)
-        keep[rows] = False
-        return self.take(keep)
+        return self.take(others(len(self), rows))
 
     def unused_name(self, wish: str) -> str:
         taken = self._by_name

@@ -59,7 +59,8 @@ class Recipe:
 
 def _among(rows: Array, share: float) -> Array:
     """Marks that share of the rows. Multiples of the golden ratio spread evenly, and marks never move."""
-    marked: Array = (rows * (5**0.5 - 1) / 2 + 0.25) % 1 < share
+    turns = rows * (5**0.5 - 1) / 2 + 0.25
+    marked: Array = turns - np.floor(turns) < share
     return marked
 
 

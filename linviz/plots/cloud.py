@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 
-from linviz.arrays import Array, Floats, Ints, Mask, differences
+from linviz.arrays import Array, Floats, Ints, Mask, differences, others
 from linviz.plots.density import Density
 from linviz.plots.painter import Painter
 from linviz.scene.display import COLOURS, Look
@@ -121,7 +121,7 @@ def _paint_points(painter: Painter, points: Points, size: float, left_out: Ints 
             return
         points = points.take(density.in_view)
     elif len(left_out):
-        points = points.take(np.delete(np.arange(len(points)), left_out))
+        points = points.take(others(len(points), left_out))
     paint_markers(painter, painter.at(points.x, points.y), points, size)
 
 

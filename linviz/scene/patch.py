@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linviz.arrays import Array, Ints, differences
+from linviz.arrays import Array, Ints, differences, others
 from linviz.data.dataset import Column, Dataset
 
 _NO_ROWS = np.zeros(0, dtype=np.int32)
@@ -32,13 +33,14 @@ class Patch:
         self._removed = _missing(source.ids, target.ids)
         grew = len(target) > len(source) - len(self._removed)
         self._inserted = _missing(target.ids, source.ids) if grew else _NO_ROWS
-        self._ids = self._compare(source.ids, target.ids)
-        self._origins = self._compare(source.origins, target.origins)
+        align = self._aligner(len(source))
+        self._ids = _compare(align(source.ids), target.ids)
+        self._origins = _compare(align(source.origins), target.origins)
         self._columns = []
         for place, column in enumerate(target.columns):
-            old = source.columns[place].values if place < len(source.columns) else None
+            old = align(source.columns[place].values) if place < len(source.columns) else None
             shell = replace(column, values=np.empty(0, column.values.dtype))
-            change = self._compare(old, column.values)
+            change = _compare(old, column.values)
             self._columns.append(_ColumnPatch(shell, None if change.rows is None else place, change))
 
     @property
@@ -49,46 +51,56 @@ class Patch:
         return held + self._removed.nbytes + self._inserted.nbytes
 
     def apply(self, source: Dataset) -> Dataset:
+        align = self._aligner(len(source))
+
+        def patched(old: Array, change: _ArrayPatch) -> Array:
+            if change.rows is None:
+                return change.values
+            values = align(old)
+            if len(change.rows):
+                values = values.copy() if values is old else values
+                values[change.rows] = change.values
+            return values
+
         def column(patch: _ColumnPatch) -> Column:
             old = patch.shell if patch.source is None else source.columns[patch.source]
-            return replace(patch.shell, values=self._patched(old.values, patch.change))
+            return replace(patch.shell, values=patched(old.values, patch.change))
 
         return Dataset(
             tuple(map(column, self._columns)),
-            self._patched(source.ids, self._ids),
-            self._patched(source.origins, self._origins),
+            patched(source.ids, self._ids),
+            patched(source.origins, self._origins),
         )
 
-    def _aligned(self, old: Array) -> Array:
-        """The old values in the new rows, with zeros in the inserted ones."""
-        if len(self._removed):
-            old = np.delete(old, self._removed)
-        if len(self._inserted):
-            old = np.insert(old, self._inserted - np.arange(len(self._inserted)), 0)
-        return old
+    def _aligner(self, count: int) -> Callable[[Array], Array]:
+        """What puts `count` old values in the new rows, with zeros in the inserted ones."""
+        kept = others(count, self._removed) if len(self._removed) else None
+        length = count - len(self._removed) + len(self._inserted)
+        places = others(length, self._inserted) if len(self._inserted) else None
 
-    def _compare(self, old: Array | None, new: Array) -> _ArrayPatch:
-        if old is None or old.dtype != new.dtype:
-            return _ArrayPatch(None, new)
-        aligned = self._aligned(old)
-        rows = _NO_ROWS if aligned is new else np.flatnonzero(differences(aligned, new))
-        if len(rows) > len(new) // 2:
-            return _ArrayPatch(None, new)
-        return _ArrayPatch(rows.astype(np.int32), new[rows])
+        def align(old: Array) -> Array:
+            old = old if kept is None else old[kept]
+            if places is None:
+                return old
+            values = np.zeros(length, old.dtype)
+            values[places] = old
+            return values
 
-    def _patched(self, old: Array, change: _ArrayPatch) -> Array:
-        if change.rows is None:
-            return change.values
-        values = self._aligned(old)
-        if len(change.rows):
-            values = values.copy() if values is old else values
-            values[change.rows] = change.values
-        return values
+        return align
 
 
-def _missing(ids: Ints, others: Ints) -> Ints:
-    """Positions in `ids` of those that `others` lacks."""
-    shared = min(len(ids), len(others))
-    if ids is others or np.array_equal(ids[:shared], others[:shared]):
+def _compare(old: Array | None, new: Array) -> _ArrayPatch:
+    if old is None or old.dtype != new.dtype:
+        return _ArrayPatch(None, new)
+    rows = _NO_ROWS if old is new else np.flatnonzero(differences(old, new))
+    if len(rows) > len(new) // 2:
+        return _ArrayPatch(None, new)
+    return _ArrayPatch(rows.astype(np.int32), new[rows])
+
+
+def _missing(ids: Ints, rest: Ints) -> Ints:
+    """Positions in `ids` of those that `rest` lacks."""
+    shared = min(len(ids), len(rest))
+    if ids is rest or np.array_equal(ids[:shared], rest[:shared]):
         return np.arange(shared, len(ids), dtype=np.int32)
-    return np.flatnonzero(np.isin(ids, others, assume_unique=True, invert=True)).astype(np.int32)
+    return np.flatnonzero(np.isin(ids, rest, assume_unique=True, invert=True)).astype(np.int32)
