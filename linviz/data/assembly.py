@@ -13,12 +13,13 @@ from linviz.data.errors import DataError
 from linviz.data.footers import without_clutter
 from linviz.data.grid import Grid, Row
 from linviz.data.labels import text_column
-from linviz.data.layout import ROW_NAME_HEADERS, Layout, reach
+from linviz.data.layout import Layout, reach
 from linviz.data.survey import DecimalRules, Survey
 from linviz.data.table import AmbiguousTable, ReadOptions, Table, check_limits
 from linviz.progress import Watch, part_of
 from linviz.wording import counted, listed, quoted
 
+_ROW_NAME_HEADERS = ("", "id", "index", "row.names", "unnamed: 0")
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)?")
 _MOST_STRAYS = 5
 
@@ -70,7 +71,7 @@ def assemble(
 
 
 def _names_rows(header: str) -> bool:
-    return header.casefold() in ROW_NAME_HEADERS or _SAVED_INDEX.fullmatch(header) is not None
+    return header.casefold() in _ROW_NAME_HEADERS or _SAVED_INDEX.fullmatch(header) is not None
 
 
 def _check_lengths(grid: Grid, layout: Layout, separator: str | None) -> None:

@@ -31,8 +31,8 @@ _COMMENT = re.compile(
 )
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;\t ])'[^\W\d][^'\n]*'(?:$|[,;\t ])", re.MULTILINE)
 _WRAPPED = re.compile(r'^"((?:[^"\n]|"")*+)"$', re.MULTILINE)
-_LIST_MARK = re.compile(r"^ *(?:[-*•]|\d+[.)]) +(?=[-+]?[\d.]+ *[,;|\t])", re.MULTILINE)
-_EMPHASIS = re.compile(r"(\*\*|__|`)([^|\n]+?)\1")
+_LIST_MARK = re.compile(r"^ *(?:[-*•]|\d+[.)]) +(?=[-+]?[\d.]+ *(?:[,;] |[|\t]))", re.MULTILINE)
+_EMPHASIS = re.compile(r"(?<![^|\n]) *(\*\*|__|`)([^|\n]+?)\1 *(?![^|\n])")  # around a whole cell
 _WIDE_SPACE = re.compile(r"(?<=\S)(?: {2,}| *\t[ \t]*)(?=\S)")
 
 
@@ -174,7 +174,8 @@ def _is_tab_aligned(top: str) -> bool:
     """Whether a second tab only lines a column up: all rows have as many cells, but in different places."""
     rows = [line.rstrip().split("\t") for line in top.split("\n") if line.strip()]
     places = {tuple(j for j, cell in enumerate(row) if cell.strip()) for row in rows}
-    return len(places) > 1 and len(set(map(len, places))) == 1 and all(row[0].strip() for row in rows)
+    alike = len(places) > 1 and len(set(map(len, places))) == 1
+    return alike and all(row[0].strip() for row in rows) and Kind.NUMBER not in map(kind_of, rows[0])
 
 
 def _tabbed(block: str) -> str:

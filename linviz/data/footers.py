@@ -14,7 +14,12 @@ _MOST_FOOTERS = 50
 
 def without_clutter(grid: Grid, layout: Layout, decimal: str, notes: list[str]) -> Grid:
     grid = _without_inner_headers(grid, layout, notes)
-    grid = without_summaries(grid, layout, decimal, notes)
+    # Remarks may stand below the totals, and above them.
+    grid = without_summaries(_without_footers(grid, layout, notes), layout, decimal, notes)
+    return _without_footers(grid, layout, notes)
+
+
+def _without_footers(grid: Grid, layout: Layout, notes: list[str]) -> Grid:
     stop = len(grid)
     while stop > max(1, len(grid) - _MOST_FOOTERS) and _is_footer(grid, stop - 1, layout):
         stop -= 1

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from linviz.data.cells import Kind, kind_of, number_in
 from linviz.data.errors import DataError
@@ -13,7 +13,7 @@ from linviz.data.table import AmbiguousTable, check_limits
 from linviz.wording import counted, quoted
 
 HEAD_ROWS = 300
-ROW_NAME_HEADERS = ("", "id", "index", "row.names", "unnamed: 0")
+
 
 _RULE = re.compile(r"(?=.*(?:[-=_─]{3}|:-|-:))[-=_─┼+|: ]+|(?:```|~~~)\w*")
 _UNIT = re.compile(
@@ -253,8 +253,7 @@ def _names(
     if trailing and len(names) < head.length and not any(names[-trailing:]):
         names = names[:-trailing]
     data = [head.rows[k] for k in head.below(start - 1) if len(head.rows[k]) == head.length]
-    one_short = len(names) == head.width - 1 and names[0].casefold() not in ROW_NAME_HEADERS[1:]
-    if one_short and data and _starts_with_row_names(head, data, separator, quoted_starts):
+    if len(names) == head.width - 1 and data and _starts_with_row_names(head, data, separator, quoted_starts):
         notes.append("The header is one name short, so the first column was read as the names of the rows.")
         return ["", *names]
     return names
@@ -267,17 +266,20 @@ def _starts_with_row_names(head: _Head, data: list[Row], separator: str | None, 
         return False
     if quoted_starts or 0 not in head.numeric:
         return True
-    if not all(map(str.isdecimal, firsts)):
+    numbers = [number_in(first) for first in firsts]
+    if not all(number is not None and number % 1 == 0 for number in numbers):
         return False
-    # Row numbers count up from the top. A few may have been dropped, and pandas prints the last ones too.
-    numbers = [int(first[:18]) for first in firsts]
-    runs_on = sum(later - earlier == 1 for earlier, later in pairwise(numbers))
-    if 2 * runs_on < len(numbers) - 1 or numbers != sorted(numbers) or numbers[0] > 1000:
-        return False
-    if separator == ",":  # 1,5 may be one number
-        return not all(row[-1].isdecimal() and row[-2].lstrip("-").isdecimal() for row in data)
-    if separator == " " and any(re.fullmatch(r"0\d\d", cell) for row in data for cell in row):  # or 120 000
-        return False
-    if separator == " " and any(j + 1 in head.textual for j in head.textual):  # and two words one label
-        return runs_on == len(numbers) - 1 and numbers[0] <= 1
+    steps = [later - earlier for earlier, later in pairwise(filter(None, numbers))]
+    counts_rows = 2 * steps.count(1) >= len(steps)  # a few may have been dropped
+    if separator == ",":  # 1,5 may be one number, and the name that is missing may be the last
+        return counts_rows and not all(cell.lstrip("-").isdecimal() for row in data for cell in row)
+    if separator == " ":  # 120 000 may be one number, and two words one label
+        two_words = any(j + 1 in head.textual for j in head.textual)
+        columns = zip(*data, strict=True)
+        return not any(starmap(_are_thousands, pairwise(columns))) and (counts_rows or not two_words)
     return True
+
+
+def _are_thousands(left: Sequence[str], right: Sequence[str]) -> bool:
+    grouped = all(re.fullmatch(r"-?\d{1,3} \d{3}", f"{a} {b}") for a, b in zip(left, right, strict=True))
+    return grouped and any(cell.startswith("0") for cell in right)

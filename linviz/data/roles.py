@@ -89,20 +89,31 @@ def _holds_numbers(column: Column) -> bool:
     return column.is_numeric and not (len(column.values) and column.gaps.all())
 
 
-def is_mostly_empty(column: Column) -> bool:
-    return bool(3 * np.count_nonzero(column.gaps) > 2 * len(column.values))
+def _count_values(column: Column) -> int:
+    values = _few_values(column)
+    return MAX_CLASSES + 1 if values is None else len(values)
+
+
+def _is_sparse(column: Column) -> bool:
+    return bool(2 * np.count_nonzero(column.gaps) > len(column.values))
+
+
+def is_lone_remark(column: Column) -> bool:
+    """One text beside a few of the rows."""
+    return _is_sparse(column) and _count_values(column) == 1
 
 
 def _is_remark(column: Column, candidates: list[Column]) -> bool:
-    """Notes beside a few rows, or one value in every row while a column of words tells them apart."""
-
-    def varies(column: Column) -> bool:
-        return len(np.unique(column.values[~column.gaps])) > 1
-
-    if is_mostly_empty(column):
-        return True
-    words = [c for c in candidates if c is not column and not c.is_numeric and not is_mostly_empty(c)]
-    return bool(words) and not varies(column) and any(map(varies, words))
+    """Whether it tells few rows apart or none, while another column is plainly the class."""
+    if not _is_sparse(column) and _count_values(column) > 1:
+        return False
+    rivals = [c for c in candidates if c is not column and not _is_sparse(c) and _count_values(c) > 1]
+    if not rivals or is_lone_remark(column):
+        return bool(rivals)
+    if _is_sparse(column):
+        repeats = _count_values(column) < np.count_nonzero(~column.gaps)
+        return not repeats and any(not c.is_numeric or _count_values(c) == 2 for c in rivals)
+    return any(not c.is_numeric for c in rivals)
 
 
 def _default_classes(data: Dataset, free: list[Column]) -> str:

@@ -130,11 +130,15 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, watch: Watch, max_ro
         raise DataError("The table is empty.")
     check_limits(columns=sheet.width)
     every_row: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    rows = islice(_with_merged_cells(every_row, sheet), max_rows and max_rows + 2 * HEAD_ROWS)
+    rows = islice(every_row, max_rows and max_rows + 2 * HEAD_ROWS)
     head = list(islice(rows, HEAD_ROWS))
     layout = find_layout([[_text(value).strip() for value in row] for row in head], options.header, None)
     line = layout.start + 1
-    body = chain(head[layout.start :], rows)
+    body = _with_merged_cells(chain(head, rows), sheet)
+    above = list(islice(body, layout.start))
+    if layout.names and above:  # a name may be merged down from the upper row of a header
+        names = zip(layout.names, above[-1], strict=False)
+        layout = replace(layout, names=[name or _text(merged).strip() for name, merged in names])
     parts = [Grid.of_rows([], [], layout.width)]
     while batch := list(islice(body, _BATCH_CELLS // sheet.width)):
         watch(0.3 + 0.5 * min(1, line / sheet.height))

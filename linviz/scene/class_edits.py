@@ -53,7 +53,7 @@ def rename_class(scene: Scene, code: int, name: str) -> Scene:
     if positive is None and len(names) == 2 and renamed.classes[-1] != names[-1]:
         positive = names[-1]  # a new name must not turn the fit around
     pins = tuple(replace(p, outcomes=tuple(name if o == old else o for o in p.outcomes)) for p in scene.pins)
-    return replace(renamed.solving(positive=positive), looks=looks, threshold=scene.threshold, pins=pins)
+    return replace(renamed, settings=replace(renamed.settings, positive=positive), looks=looks, pins=pins)
 
 
 def recolour_class(scene: Scene, code: int, colour: str) -> Scene:

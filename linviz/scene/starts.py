@@ -1,15 +1,18 @@
 """The Scenes that work starts from: an empty plane, a table, generated points."""
 
+import string
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
+import numpy as np
+
 from linviz.data.dataset import Column, Dataset, Origin
 from linviz.data.errors import DataError
 from linviz.data.generators import GENERATORS, Recipe, generate
 from linviz.data.reading import Table
-from linviz.data.roles import choose_columns, is_mostly_empty, looks_like_classes
+from linviz.data.roles import choose_columns, is_lone_remark, looks_like_classes
 from linviz.scene.display import Display, Limits
 from linviz.scene.edits import append_table, with_roles
 from linviz.scene.heights import HEIGHT_SPAN
@@ -62,7 +65,7 @@ def from_table(table: Table) -> Scene:
         count, rows = len(scene.classes), len(scene.data)
         # In a short table any column of whole numbers has few values; classes also repeat.
         seldom_repeats = count == rows or count > max(2, rows / 3)
-        remarks = is_mostly_empty(scene.data[scene.target or ""]) and scene.roles.y is not None
+        remarks = is_lone_remark(scene.data[scene.target or ""]) and scene.roles.y is not None
         if not (remarks or (seldom_repeats and None not in map(class_number, scene.classes))):
             return scene
     return using(unassigned(table, REGRESSION))
@@ -101,9 +104,9 @@ def _regenerated(recipe: Recipe, earlier: Recipe, scene: Scene) -> Scene:
 
 def _renamed(generated_classes: Column, data: Dataset, names: tuple[str, ...]) -> list[str]:
     """What each of a generator's classes is called now, as the rows that are untouched show it."""
-    untouched = (data.origins == Origin.READ) & (data.ids < len(generated_classes.values))
-    was, now = generated_classes.values[data.ids[untouched]], data.columns[2].as_classes().values[untouched]
-    return [
-        names[now[was == code][0]] if code in was else name
-        for code, name in enumerate(generated_classes.labels or ())
-    ]
+    classes = data.columns[2].as_classes()
+    untouched = (data.origins == Origin.READ) & (data.ids < len(generated_classes.values)) & ~classes.gaps
+    was, now = generated_classes.values[data.ids[untouched]], classes.values[untouched]
+    found = {code: names[now[was == code][0]] for code in np.unique(was).tolist()}
+    spare = (letter for letter in string.ascii_uppercase if letter not in found.values())
+    return [found.get(code) or next(spare) for code in range(len(generated_classes.labels or ()))]

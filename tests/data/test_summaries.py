@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from linviz.data.reading import read_text
@@ -17,6 +18,7 @@ def hours(text):
     [
         *(f"{FIRST}{SECOND}{label},25,272\n" for label in ("All", "Total hours", "Ergebnis", "World", "")),
         f"Total,25,272\n{FIRST}{SECOND}",
+        f"{FIRST}{SECOND}Mean,4.17,45.3\n\nSource: the school office\n",
         f"{FIRST}{SECOND}Class average,4.17,45.3\n",
         f"{FIRST}{SECOND}Mean,4.2,45\nStd. Deviation,2.5,27.3\nN,6,6\n",
         f"{FIRST}{SECOND}Min,1,12\nMax,8,90\nSpannweite,7,78\n",
@@ -30,7 +32,15 @@ def test_rows_that_sum_others_up_are_skipped_and_named(body):
     assert "totals or statistics" in notes
 
 
-@pytest.mark.parametrize("last", ["Min,5,40\nMax,7,61\n", "Total Recall,2,9\nAll Saints,3,4\n"])
+@pytest.mark.parametrize(
+    "last",
+    [
+        "Min,5,40\nMax,7,61\n",
+        "Total Recall,2,9\nAll Saints,3,4\n",
+        "Max,8,90\nNed,1,4\n",
+        "Gus,1,2\nMax,8,90\n",
+    ],
+)
 def test_a_name_alone_does_not_make_a_summary(last):
     values, notes = hours(HEAD + FIRST + SECOND + last)
     assert (len(values), notes) == (8, "")
@@ -44,3 +54,16 @@ def test_classes_may_be_called_total_and_average():
 
 def test_numbers_that_happen_to_add_up_are_data():
     assert hours("hours,score\n1,2\n2,4\n3,6\n6,12\n") == ([1, 2, 3, 6], "")
+
+
+@pytest.mark.parametrize("last", ["N", "average", "ALL", "Total"])
+@pytest.mark.parametrize("seed", range(10))
+def test_a_table_sorted_by_class_keeps_its_last_class(last, seed):
+    values = np.random.default_rng(seed).integers(1, 11, 20).tolist()
+    rows = (f"{value},{'Y' if row < 10 else last}\n" for row, value in enumerate(values))
+    assert hours("hours,kind\n" + "".join(rows)) == (values, "")
+
+
+def test_a_point_at_the_origin_is_no_total_of_centred_data():
+    text = "hours,y,name\n1,1,a\n-1,1,b\n-1,-1,c\n1,-1,d\n2,0,e\n-2,0,f\n0,0,o\n"
+    assert hours(text) == ([1, -1, -1, 1, 2, -2, 0], "")

@@ -110,3 +110,15 @@ def test_a_generators_slider_keeps_names_and_points_added_by_hand():
     assert labels(changed) == [label.replace("A", "Healthy") for label in labels(plain)] + ["Healthy"]
     assert changed.data["dose"].values.tolist() == [*plain.data["x₁"].values, 9]
     assert changed.class_looks == scene.class_looks
+
+
+def test_renaming_a_class_leaves_my_line_and_the_threshold():
+    scene = replace(blobs(), my_line=Line((0.3, 1.0), -6.0), threshold=0.8)
+    renamed = class_edits.rename_class(scene, 0, "zebra")
+    assert (renamed.my_line, renamed.threshold) == (scene.my_line, 0.8)
+
+
+def test_a_regenerated_class_does_not_take_anothers_name():
+    scene = class_edits.remove_class(generated(Recipe("three-in-a-row"), blobs()), 2)
+    scene = generated(Recipe("three-in-a-row", (("n", 30),)), class_edits.rename_class(scene, 0, "C"))
+    assert scene.class_counts.tolist() == [10, 10, 10]
