@@ -171,10 +171,10 @@ def _tidier(top: str, separator: str, spaced: bool) -> Callable[[str], str] | No
 
 
 def _is_tab_aligned(top: str) -> bool:
-    """Whether a second tab only lines a column up: all rows have as many cells, but in different places."""
-    rows = [line.rstrip().split("\t") for line in top.split("\n") if line.strip()]
+    """Whether a second tab only lines a column up: rows of unequal length hold equally many cells."""
+    rows = [line.split("\t") for line in top.split("\n") if line.strip()]
     places = {tuple(j for j, cell in enumerate(row) if cell.strip()) for row in rows}
-    alike = len(places) > 1 and len(set(map(len, places))) == 1
+    alike = len(places) > 1 and len(set(map(len, places))) == 1 < len(set(map(len, rows)))
     return alike and all(row[0].strip() for row in rows) and Kind.NUMBER not in map(kind_of, rows[0])
 
 

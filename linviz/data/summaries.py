@@ -36,6 +36,8 @@ _CLAIMS: tuple[tuple[re.Pattern[str], Callable[..., Any], float], ...] = (
     (_in_label(_SUM), np.sum, 1),
     (_in_label(f"{_MEAN}|{_SUM}"), np.mean, 1),
     (_in_label(_SPREAD), partial(np.std, ddof=1), 0.5),
+    (_in_label(_SPREAD), np.std, 0.5),
+    (_in_label("median[ae]?"), np.median, 0.5),
     (_in_label("min(?:imum)?"), np.min, 0.5),
     (_in_label("max(?:imum)?"), np.max, 0.5),
     (_in_label("count|n"), len, 0.5),
@@ -112,11 +114,11 @@ class _Table:
                 continue
             above = ~dropped & (np.arange(count) < first)
             evidence = [self._evidence(row, above) for row in run]
-            strangers = [
-                not (e or names_a_summary(self._label(r))) for r, e in zip(run, evidence, strict=True)
-            ]
-            # The last label of a run that is borne out may be in a language that is not listed here.
-            if sum(evidence) >= 1 and not any(strangers[:-1]) and (not strangers[-1] or len(run) > 2):
+            named = [names_a_summary(self._label(row)) for row in run]
+            known = list(map(max, evidence, named))
+            borne_out = sum(evidence) >= (1 if sum(named) < 2 else 0.5)
+            # The last label of a longer run may be in a language that is not listed here.
+            if borne_out and all(known[:-1]) and (known[-1] or len(run) > 2):
                 return first
         return count
 

@@ -18,6 +18,7 @@ def hours(text):
     [
         *(f"{FIRST}{SECOND}{label},25,272\n" for label in ("All", "Total hours", "Ergebnis", "World", "")),
         f"Total,25,272\n{FIRST}{SECOND}",
+        f"{FIRST}{SECOND}Median,3.75,41.5\nSEM,1.04,11.1\n",
         f"{FIRST}{SECOND}Mean,4.17,45.3\n\nSource: the school office\n",
         f"{FIRST}{SECOND}Class average,4.17,45.3\n",
         f"{FIRST}{SECOND}Mean,4.2,45\nStd. Deviation,2.5,27.3\nN,6,6\n",
