@@ -21,7 +21,7 @@ from linviz.plots.plane import PlanePlot, needs_equal_scales
 from linviz.plots.plane_state import Marks, PlaneState
 
 # A result that comes within this many milliseconds shares a frame with the point that caused it.
-_WAIT_FOR_RESULT = 12
+_WAIT_FOR_RESULT = 16
 _ZOOM_PER_NOTCH = 0.85
 
 
@@ -103,7 +103,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         """The point does not wait for a result that is likely to be late."""
         fitter = self.document.fitter
         expected = max(fitter.last_duration, fitter.flight.age if fitter.flight else 0)
-        self.present_within(0 if 1000 * expected > 2 * _WAIT_FOR_RESULT else _WAIT_FOR_RESULT)
+        self.present_within(0 if 1000 * expected > 1.5 * _WAIT_FOR_RESULT else _WAIT_FOR_RESULT)
 
     @Slot()
     def _refresh(self) -> None:
