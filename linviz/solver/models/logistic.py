@@ -84,6 +84,8 @@ def _optimum(task: Task) -> Solution:
         found = _search(task, objective)
     objective, end = found
     if end.verdict != "optimum" and not settings.l2:
+        if settings.optimizer != "exact":  # training needs only the verdict
+            return Solution(np.zeros(task.shape), np.zeros(task.shape), "separable")
         return with_absent_classes(task, _stand_in(task, objective, end))
 
     whitening, errors, memory = objective.whitening, None, None
@@ -177,6 +179,7 @@ def _stand_in(task: Task, unpenalised: Likelihood, end: Iterate) -> Solution:
     tried: list[Solution] = []
     misplaced: list[int] = []
     for rung, strength in enumerate(_STAND_INS):
+        task.progress(rung / len(_STAND_INS))
         objective = _likelihood(task, whiten(task.design, strength, standardize=True))
         warm = task.carried_over(earlier[rung]) if rung < len(earlier) else None
         point = _penalised_optimum(objective, warm, guess)
