@@ -14,9 +14,9 @@ _MOST_FOOTERS = 50
 
 def without_clutter(grid: Grid, layout: Layout, decimal: str, notes: list[str]) -> Grid:
     grid = _without_inner_headers(grid, layout, notes)
-    # Remarks may stand below the totals, and above them.
-    grid = without_summaries(_without_footers(grid, layout, notes), layout, decimal, notes)
-    return _without_footers(grid, layout, notes)
+    grid = _without_footers(grid, layout, notes)
+    rest = without_summaries(grid, layout, decimal, notes)
+    return grid if rest is grid else _without_footers(rest, layout, notes)  # remarks may stand above totals
 
 
 def _without_footers(grid: Grid, layout: Layout, notes: list[str]) -> Grid:
