@@ -11,6 +11,11 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 
+def runs(count: int, length: int) -> list[slice]:
+    """`count` rows as slices of at most `length`, for work that is done a part at a time."""
+    return [slice(start, start + length) for start in range(0, count, length)]
+
+
 def places_in(rising: Ints, wanted: Ints) -> Ints:
     """The positions in `rising`, which starts at 0 or above, of those of `wanted` that it holds."""
     if len(rising) and rising[-1] == len(rising) - 1:  # 0, 1, 2..., as in a table that has lost no row

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from linviz.analysis.rows import Rows
-from linviz.arrays import Floats, Ints, Mask
+from linviz.arrays import Floats, Ints, Mask, runs
 from linviz.solver import Fit
 
 _BLOCK = 32_768  # points; the temporary arrays of a loss then stay in the cache
@@ -58,10 +57,6 @@ def _squared_length(values: Floats) -> float:
     return float(values @ values)
 
 
-def _blocks(count: int) -> Iterator[slice]:
-    return (slice(start, start + _BLOCK) for start in range(0, count, _BLOCK))
-
-
 @dataclass(frozen=True, eq=False)
 class Scored:
     """A fit applied to points: the part of an evaluation that the threshold does not change.
@@ -81,7 +76,7 @@ class Scored:
     def of(cls, fit: Fit, rows: Rows) -> Scored:
         y, held_out, scores = rows.used.y, rows.held_out, fit.scores(rows.used.X)
         truth, sums = np.empty(len(y), dtype=np.int8) if fit.model.classifies else None, np.zeros(2)
-        for block in _blocks(len(y)):
+        for block in runs(len(y), _BLOCK):
             losses = fit.losses(scores[block], y[block])
             sums += (losses.sum(), 0) if held_out is None else np.bincount(held_out[block], losses, 2)
             if truth is not None:
@@ -96,7 +91,7 @@ class Scored:
             return Evaluation(self, None, train, test)
         size, called = len(self.fit.outcomes), np.empty_like(self.truth)
         cells = np.zeros(2 * size * size, dtype=np.intp)
-        for block in _blocks(len(called)):
+        for block in runs(len(called), _BLOCK):
             called[block] = pairs = self.fit.decide(self.scores[block], threshold)
             pairs += self.truth[block] * size
             if self.held_out is not None:
@@ -114,8 +109,8 @@ class Scored:
         if not len(y):
             return None
         scores, mean = self.scores[part], y.mean()
-        unexplained = sum(_squared_length(y[block] - scores[block]) for block in _blocks(len(y)))
-        total = sum(_squared_length(y[block] - mean) for block in _blocks(len(y)))
+        unexplained = sum(_squared_length(y[block] - scores[block]) for block in runs(len(y), _BLOCK))
+        total = sum(_squared_length(y[block] - mean) for block in runs(len(y), _BLOCK))
         r_squared = 1 - unexplained / total if total and y.min() < y.max() else None
         return Metrics(len(y), self.summed_losses[place], None, r_squared, math.sqrt(unexplained / len(y)))
 

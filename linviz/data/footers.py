@@ -1,4 +1,4 @@
-"""Dropping the rows that are no data: repeated headers, drawn lines and closing remarks."""
+"""Dropping the rows that are no data: repeated headers, drawn lines, totals and closing remarks."""
 
 import numpy as np
 

@@ -126,10 +126,8 @@ def _default_classes(data: Dataset, free: list[Column]) -> str:
     remarks = [column for column in candidates if _is_remark(column, candidates)]
     candidates = [column for column in candidates if column not in remarks] or candidates
     last = candidates[-1]
-    values = _few_values(last)
-    if last is [c for c in data.columns if c is last or c not in remarks][-1] and (
-        not last.is_numeric or (values is not None and len(values) == 2)
-    ):
+    ends_table = all(column in remarks for column in data.columns[data.columns.index(last) + 1 :])
+    if ends_table and (not last.is_numeric or _count_values(last) == 2):
         return last.name
     return next((column for column in candidates if not column.is_numeric), last).name
 

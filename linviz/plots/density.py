@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.colors import to_rgb
 
-from linviz.arrays import Floats, Ints, Mask
+from linviz.arrays import Floats, Ints, Mask, runs
 from linviz.plots.painter import Painter
 from linviz.scene.display import Look
 
@@ -23,8 +23,7 @@ class Density:
         self._outside = rows * columns * len(looks)  # the bin after the last
         self._bins = np.empty(len(x), dtype=np.intp)
         width, height = painter.box.size * (magnification / self._cell)
-        for start in range(0, len(x), _BLOCK):
-            block = slice(start, start + _BLOCK)
+        for block in runs(len(x), _BLOCK):
             across, up = places = painter.at(x[block], y[block]).T
             places -= painter.box.p0[:, None]
             places *= magnification / self._cell

@@ -11,7 +11,7 @@ from itertools import combinations_with_replacement, product
 import numpy as np
 from numpy.typing import DTypeLike
 
-from linviz.arrays import Array, Floats
+from linviz.arrays import Array, Floats, runs
 from linviz.solver.problem import SolverError
 
 MAX_TERMS = 2000
@@ -161,7 +161,7 @@ class Basis:
     def blocks(self, rows: int) -> list[slice]:
         """Runs of rows that are small enough to work on in the cache."""
         step = min(max(_BLOCK_CELLS // self.size, 1024), _BLOCK_ROWS)
-        return [slice(start, start + step) for start in range(0, rows, step)]
+        return runs(rows, step)
 
     def terms(self, X: Floats) -> Floats:
         """The terms of (n, d) points, as (size, n)."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.arrays import Floats
+from linviz.arrays import Floats, runs
 from linviz.progress import Progress
 
 _CELLS_AT_ONCE = 1 << 15  # scores that stay in the processor's cache
@@ -64,11 +64,10 @@ def summed_losses(
     """The points' summed loss under each of many coefficients. `blocks` are rows and their terms."""
     summed = np.zeros(len(coefficients))
     for rows, block in blocks:
-        some = max(_CELLS_AT_ONCE // targets[rows].size, 1)
-        for first in range(0, len(summed), some):
+        for some in runs(len(summed), max(_CELLS_AT_ONCE // targets[rows].size, 1)):
             progress()
-            scores = np.moveaxis(coefficients[first : first + some] @ block, -1, 1)
-            summed[first : first + some] += loss.value(scores, targets[rows]).sum(axis=1)
+            scores = np.moveaxis(coefficients[some] @ block, -1, 1)
+            summed[some] += loss.value(scores, targets[rows]).sum(axis=1)
     return summed
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linviz.arrays import Floats, Ints, Mask
+from linviz.arrays import Floats, Ints, Mask, runs
 from linviz.progress import Progress
 
 _CELLS_AT_ONCE = 1 << 18
@@ -16,11 +16,11 @@ def count_errors(weights: Floats, terms: Floats, positive: Mask, progress: Progr
     """How many of the (size, n) points each row of weights calls wrongly."""
     truth, some = np.packbits(positive), max(_CELLS_AT_ONCE // 4 // max(len(positive), 1), 1)
     errors = np.empty(len(weights), dtype=np.intp)
-    for first in range(0, len(weights), some):
+    for rows in runs(len(weights), some):
         progress()
         # Counting set bits is several times as fast as summing booleans.
-        wrong = np.packbits(weights[first : first + some] @ terms >= 0, axis=1) ^ truth
-        errors[first : first + some] = np.bitwise_count(wrong).sum(axis=1, dtype=np.intp)
+        wrong = np.packbits(weights[rows] @ terms >= 0, axis=1) ^ truth
+        errors[rows] = np.bitwise_count(wrong).sum(axis=1, dtype=np.intp)
     return errors
 
 
@@ -71,8 +71,7 @@ def fewest_errors(
 def _verdicts(centre: Floats, reach: Floats, terms: Floats, positive: Mask) -> tuple[Mask, int]:
     """The points that all weights within `reach` of `centre` call alike, and how many of them are wrong."""
     decided, wrong = np.empty(len(positive), dtype=bool), 0
-    for first in range(0, len(positive), _POINTS_AT_ONCE):
-        some = slice(first, first + _POINTS_AT_ONCE)
+    for some in runs(len(positive), _POINTS_AT_ONCE):
         scores = centre @ terms[:, some]
         decided[some] = np.abs(scores) > reach @ np.abs(terms[:, some])
         wrong += int(np.count_nonzero(decided[some] & ((scores > 0) != positive[some])))
