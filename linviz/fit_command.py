@@ -73,6 +73,14 @@ def _parser() -> argparse.ArgumentParser:
     add("--decimal", choices=(".", ","), metavar="MARK")
     add("--encoding", choices=ENCODINGS, metavar="NAME", help=", ".join(ENCODINGS))
     add("--header", action=argparse.BooleanOptionalAction)
+    add("--header-row", type=int, metavar="N", help="the row that names the columns, counted from 1")
+    add("--missing", action="append", metavar="CODE", help="a value that stands for a gap; can be repeated")
+    add(
+        "--keep",
+        action="append",
+        metavar="COLUMN",
+        help="guess no gap code and merge no labels in this column; can be repeated",
+    )
     output = parser.add_argument_group("output")
     printed = output.add_mutually_exclusive_group().add_argument
     printed("--json", action="store_true", help="print the result as JSON, at full precision")
@@ -128,6 +136,7 @@ def _scene(options: argparse.Namespace) -> Scene:
     given = {f.name: value for f in fields(Settings) if (value := getattr(options, f.name, None)) is not None}
     positive = given.pop("positive", None)
     reading = ReadOptions(**{f.name: getattr(options, f.name) for f in fields(ReadOptions)})
+    reading = replace(reading, missing=tuple(options.missing or ()), keep=tuple(options.keep or ()))
     if is_project(options.file):
         if reading != ReadOptions():
             raise DataError("The options for reading a table do not apply to a project.")

@@ -24,6 +24,15 @@ class Origin(IntEnum):
     ADDED = 2
 
 
+class Exclusion(IntEnum):
+    """Why a row stays in the table but takes no part in the fit. Project files hold these numbers."""
+
+    NONE = 0
+    BY_USER = 1
+    TOTAL = 2  # it adds up other rows
+    STATISTIC = 3  # it is a mean, a standard deviation or the like of other rows
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """Numbers (float64, NaN in a gap) or text (int32 positions in `labels`, NO_LABEL in a gap)."""
@@ -32,7 +41,8 @@ class Column:
     values: Array
     labels: tuple[str, ...] | None = None  # as classes: in sort_classes order, and some may have no row
     strays: tuple[str, ...] = ()  # a few of the words that were read as gaps among numbers
-    names_rows: bool = False
+    names_rows: bool = False  # never a default feature or target
+    notes: tuple[str, ...] = ()  # sentences on how it was read, shown while it is in use
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -121,12 +131,15 @@ class Dataset:
     columns: tuple[Column, ...]
     ids: Ints
     origins: Array  # one Origin a row, as int8
+    exclusions: Array  # one Exclusion a row, as int8
+    deleted: int = 0  # how many of the rows that were read have since been deleted by hand
 
     @classmethod
     def of(cls, columns: Iterable[Column]) -> Dataset:
         columns = tuple(columns)
         count = len(columns[0].values)
-        return cls(columns, np.arange(count, dtype=np.int32), np.zeros(count, dtype=np.int8))
+        origins, exclusions = np.zeros((2, count), dtype=np.int8)
+        return cls(columns, np.arange(count, dtype=np.int32), origins, exclusions)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -167,7 +180,14 @@ class Dataset:
         if not origins[rows].all():
             origins = origins.copy()
             origins[rows] = np.maximum(origins[rows], Origin.CHANGED)
-        return Dataset(tuple(changed(c) if c.name in cells else c for c in self.columns), self.ids, origins)
+        columns = tuple(changed(c) if c.name in cells else c for c in self.columns)
+        return replace(self, columns=columns, origins=origins)
+
+    def with_exclusion(self, rows: Ints, reason: Exclusion) -> Dataset:
+        """Exclude `rows` for a reason, or include them again with `Exclusion.NONE`."""
+        exclusions = self.exclusions.copy()
+        exclusions[rows] = reason
+        return replace(self, exclusions=exclusions)
 
     def with_rows(self, count: int, cells: Mapping[str, ArrayLike]) -> Dataset:
         """Append `count` rows, with gaps in the columns that `cells` does not name."""
@@ -180,12 +200,14 @@ class Dataset:
             tuple(replace(c, values=longer(c.values, cells.get(c.name, c.gap))) for c in self.columns),
             longer(self.ids, first_id + np.arange(count)),
             longer(self.origins, Origin.ADDED),
+            longer(self.exclusions, Exclusion.NONE),
+            self.deleted,
         )
 
     def take(self, rows: Ints | Mask) -> Dataset:
         """Only `rows`, which must rise."""
         columns = tuple(replace(c, values=c.values[rows]) for c in self.columns)
-        return Dataset(columns, self.ids[rows], self.origins[rows])
+        return Dataset(columns, self.ids[rows], self.origins[rows], self.exclusions[rows], self.deleted)
 
     def without_rows(self, rows: Ints) -> Dataset:
         return self.take(others(len(self), rows))

@@ -41,6 +41,9 @@ class ReadOptions:
     decimal: str | None = None
     sheet: str | None = None
     encoding: str | None = None  # a key of ENCODINGS
+    header_row: int | None = None  # the row of the file that names the columns, counted from 1
+    missing: tuple[str, ...] = ()  # cells that stand for a gap, in any column
+    keep: tuple[str, ...] = ()  # columns in which no gap code is guessed and no labels are merged
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,8 @@ class Patch:
         align = self._aligner(len(source))
         self._ids = _compare(align(source.ids), target.ids)
         self._origins = _compare(align(source.origins), target.origins)
+        self._exclusions = _compare(align(source.exclusions), target.exclusions)
+        self._deleted = target.deleted
         self._columns = []
         for place, column in enumerate(target.columns):
             old = align(source.columns[place].values) if place < len(source.columns) else None
@@ -46,7 +48,7 @@ class Patch:
     @property
     def size(self) -> int:
         """Bytes held, roughly."""
-        changes = [self._ids, self._origins, *(column.change for column in self._columns)]
+        changes = [self._ids, self._origins, self._exclusions, *(column.change for column in self._columns)]
         held = sum(c.values.nbytes + (0 if c.rows is None else c.rows.nbytes) + 500 for c in changes)
         return held + self._removed.nbytes + self._inserted.nbytes
 
@@ -70,6 +72,8 @@ class Patch:
             tuple(map(column, self._columns)),
             patched(source.ids, self._ids),
             patched(source.origins, self._origins),
+            patched(source.exclusions, self._exclusions),
+            self._deleted,
         )
 
     def _aligner(self, count: int) -> Callable[[Array], Array]:

@@ -76,7 +76,7 @@ def restore(table: StoredTable) -> Dataset:
         raise ValueError("the row ids do not rise")
     if ((origins < min(Origin)) | (origins > max(Origin))).any():
         raise ValueError("a row has an unknown origin")
-    return Dataset(plain.columns, ids, origins)
+    return Dataset(plain.columns, ids, origins, plain.exclusions)
 
 
 def _restore_column(stored: StoredColumn) -> Column:
