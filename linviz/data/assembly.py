@@ -3,25 +3,22 @@
 import re
 import unicodedata
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from linviz.data.cells import unguarded
-from linviz.data.dataset import Column, Dataset
+from linviz.data.column_types import parse_columns
+from linviz.data.dataset import Dataset
 from linviz.data.errors import DataError
 from linviz.data.footers import without_clutter
 from linviz.data.grid import Grid, Row
-from linviz.data.labels import text_column
 from linviz.data.layout import Layout, reach
-from linviz.data.survey import DecimalRules, Survey
 from linviz.data.table import AmbiguousTable, ReadOptions, Table, check_limits
-from linviz.progress import Watch, part_of
-from linviz.wording import counted, listed, quoted
+from linviz.progress import Watch
+from linviz.wording import counted
 
 _ROW_NAME_HEADERS = ("", "id", "index", "row.names", "unnamed: 0")
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)?")
-_MOST_STRAYS = 5
 
 
 def assemble(
@@ -40,26 +37,8 @@ def assemble(
     if not kept:
         raise DataError("The table holds nothing but gaps.")
     names = _distinct([headers[j] for j in kept], has_header=layout.names is not None)
-    steps = np.linspace(0, 1, 2 * len(kept) + 1).tolist()
-    watches = (part_of(watch, start, stop) for start, stop in pairwise(steps))
-    surveys = [Survey(grid.column(j), next(watches)) for j in kept]
-    rules = DecimalRules(grid, options.separator)
-    decimal = options.decimal or guess or rules.of_table(surveys) or "."
-
-    columns = []
-    for name, survey, step in zip(names, surveys, watches, strict=True):
-        step(0)
-        if survey.is_numeric or not survey.cells.filled.any():
-            if not survey.numbers:
-                notes.append(f"{quoted(name)} has no values.")
-            mark = options.decimal or rules.of_column(survey, decimal)
-            columns.append(_number_column(name, survey, mark, notes, step))
-            _check_percentages(columns[-1], survey, grid)
-        else:
-            columns.append(text_column(name, survey.cells, notes))
-            if survey.numbers > survey.words:
-                words = listed(_words(survey), 3)
-                notes.append(f"{quoted(name)} was read as text: too many cells are not numbers ({words}).")
+    columns, decimal = parse_columns(grid, dict(zip(kept, names, strict=True)), options, watch, guess)
+    notes += [note for column in columns for note in column.notes]
     if layout.names is not None and len(kept) > 1 and _names_rows(headers[kept[0]]):
         columns[0] = replace(columns[0], names_rows=True)
     for j, column in enumerate(columns[1:-1], 1):  # pandas adds one each time that a table is saved again
@@ -108,37 +87,3 @@ def _distinct(headers: Row, *, has_header: bool) -> list[str]:
             taken.add(name)
         names.append(name)
     return names
-
-
-def _words(survey: Survey) -> list[str]:
-    return list(dict.fromkeys(survey.cells.texts[survey.is_word].tolist()))
-
-
-def _number_column(name: str, survey: Survey, decimal: str, notes: list[str], watch: Watch) -> Column:
-    values = survey.values(decimal, watch)
-    strays = _words(survey)
-    if strays:
-        notes.append(
-            f"{quoted(name)} has {counted(survey.words, 'gap')} where words stood: {listed(strays)}."
-        )
-    if symbols := sorted({group.spelling.symbol for group in survey.groups} - {""}):
-        notes.append(f"The numbers in {quoted(name)} were read without their {listed(symbols)}.")
-    if survey.doubtful:
-        row = survey.first(survey.doubtful)
-        text = survey.cells.text(row)
-        if decimal not in text:
-            notes.append(f"In {quoted(name)}, {quoted(text)} was read as {values[row]:.15g}.")
-    return Column(name, values, strays=tuple(strays[:_MOST_STRAYS]))
-
-
-def _check_percentages(column: Column, survey: Survey, grid: Grid) -> None:
-    """10% is read as 10, so a bare 0.2 beside it could be 0.2 or 20."""
-    if signed := [group.codes for group in survey.groups if group.spelling.symbol in ("%", "％")]:
-        is_signed = np.isin(survey.cells.codes, np.concatenate(signed))
-        fractions = ~is_signed & (column.values > 0) & (column.values < 1)
-        if fractions.any():
-            row = int(fractions.argmax())
-            raise DataError(
-                f"{quoted(column.name)} holds percentages, but {survey.cells.text(row)} in row "
-                f"{grid.lines[row]} has no % sign and could be a share. Write them all in one way."
-            )
