@@ -85,8 +85,8 @@ class Files(QObject):
             self._preview(source, str(error))
         except DataError as error:
             text = f"“{source.name}” could not be opened.\n\n{error}"
-            box = ask(self._window, text, {Button.Open: lambda: self._preview(source)})
-            box.button(Button.Open).setText("Reading options…")
+            answers = {Button.Open: partial(self._preview, source)}
+            ask(self._window, text, answers, {Button.Open: "Reading options…"})
         except Cancelled:
             pass
         else:
@@ -178,10 +178,12 @@ class Files(QObject):
             self.offer_recovery()
 
         question = f"linviz closed before “{copy.name}” was saved. Do you want it back?"
-        box = ask(self._window, question, {Button.Yes: partial(self._recover, copy), Button.Discard: discard})
-        box.button(Button.Yes).setText("Restore")
-        box.button(Button.Cancel).setText("Later")
-        box.button(Button.Cancel).clicked.connect(copy.lock.unlock)
+        answers: dict[Button, Then] = {
+            Button.Yes: partial(self._recover, copy),
+            Button.Discard: discard,
+            Button.Cancel: copy.lock.unlock,
+        }
+        ask(self._window, question, answers, {Button.Yes: "Restore", Button.Cancel: "Later"})
 
     def _recover(self, copy: Copy) -> None:
         def job(_: Watch) -> Work:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QInputDialog, QMessageBox, QWidget
@@ -29,21 +29,32 @@ def complain(parent: QWidget, text: str) -> None:
     show_dialog(message_box(parent, QMessageBox.Icon.Warning, text))
 
 
-def ask(parent: QWidget, text: str, answers: dict[Button, Callable[[], object]]) -> QMessageBox:
-    """The first answer is the default. Cancel, or closing the box, does nothing."""
+def ask(
+    parent: QWidget,
+    text: str,
+    answers: Mapping[Button, Callable[[], object]],
+    labels: Mapping[Button, str] | None = None,
+    default: Button | None = None,
+) -> None:
+    """Ask a question with a button for each of `answers`, and Cancel, which also stands for closing the box.
+
+    `labels` replace the buttons' standard texts. Return presses `default`, or else the first answer.
+    The box is not handed out: macOS's native alert copies it on opening, and would miss any later change.
+    """
     buttons = Button.Cancel
     for button in answers:
         buttons |= button
     box = message_box(parent, QMessageBox.Icon.Question, text, buttons)
-    box.setDefaultButton(next(iter(answers)))
+    for button, label in (labels or {}).items():
+        box.button(button).setText(label)
+    box.setDefaultButton(default or next(iter(answers)))
 
     def answered() -> None:
-        if answer := answers.get(box.standardButton(box.clickedButton())):
+        if answer := answers.get(box.standardButton(box.clickedButton()) or Button.Cancel):
             answer()
 
     box.finished.connect(answered)
     show_dialog(box)
-    return box
 
 
 def ask_text(parent: QWidget, title: str, label: str, text: str, answered: Callable[[str], object]) -> None:

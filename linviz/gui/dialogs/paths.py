@@ -44,7 +44,9 @@ def ask_to_write(
         longer = path.with_name(path.name + suffixes.get(dialog.selectedNameFilter(), next(iter(kinds))))
         if longer.exists():  # the dialog asked about another name
             question = f"“{longer.name}” already exists. Replace it?"
-            ask(parent, question, {Button.Yes: lambda: chosen(longer)}).setDefaultButton(Button.Cancel)
+            ask(
+                parent, question, {Button.Yes: lambda: chosen(longer)}, {Button.Yes: "Replace"}, Button.Cancel
+            )
         else:
             chosen(longer)
 

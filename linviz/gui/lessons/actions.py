@@ -145,9 +145,8 @@ class Lessons(QObject):
 
     def ask_to_delete(self) -> None:
         question = f"Delete step {self._document.work.index + 1} with its text? This cannot be undone."
-        box = ask(self._window, question, {Button.Yes: partial(self._change, lessons.remove_step)})
-        box.button(Button.Yes).setText("Delete")
-        box.setDefaultButton(Button.Cancel)
+        delete = partial(self._change, lessons.remove_step)
+        ask(self._window, question, {Button.Yes: delete}, {Button.Yes: "Delete"}, default=Button.Cancel)
 
     def ask_for_handout(self) -> None:
         name = self._document.work.name

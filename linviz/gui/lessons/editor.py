@@ -188,5 +188,4 @@ class StepEditor(QDialog):
             super().reject()
             return
         question = "Keep your changes to this step?"
-        box = ask(self, question, {Button.Save: self.accept, Button.Discard: super().reject})
-        box.button(Button.Save).setText("Keep")
+        ask(self, question, {Button.Save: self.accept, Button.Discard: super().reject}, {Button.Save: "Keep"})
