@@ -1,5 +1,7 @@
 """Small scenes that tests start from."""
 
+from dataclasses import fields, is_dataclass
+
 import numpy as np
 
 from linviz.data.dataset import Column, Dataset
@@ -38,11 +40,12 @@ def sample(title):
     return next(sample for sample in SAMPLES if sample.title == title).scene()
 
 
-def contents(scene):
-    """Equal for two scenes exactly when they are the same to the bit."""
-    data = scene.data
-    columns = [
-        (c.name, c.values.dtype, c.values.tobytes(), c.labels, c.strays, c.names_rows) for c in data.columns
-    ]
-    fields = {name: getattr(scene, name) for name in Scene.__dataclass_fields__ if name != "data"}
-    return fields, columns, data.ids.tolist(), data.origins.tolist()
+def contents(value):
+    """Equal for two scenes, or any of their parts, exactly when they are the same to the bit."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.tobytes()
+    if is_dataclass(value):
+        return {field.name: contents(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, tuple):
+        return tuple(contents(item) for item in value)
+    return value

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from linviz.data.generators import GENERATORS
+from linviz.data.errors import DataError
+from linviz.data.generators import values_of
 from linviz.scene.display import SHAPES
 from linviz.scene.rivals import RIVALS
 from linviz.scene.scene import Pin, Scene
@@ -29,8 +30,11 @@ def faults(scene: Scene) -> Iterator[str]:
         yield "the classes are repeated, out of order or too many"
     if scene.settings.model not in MODELS or not set(scene.compare) <= RIVALS.keys():
         yield "it names an unknown model"
-    if scene.recipe is not None and scene.recipe.name not in GENERATORS:
-        yield f"there is no generator “{scene.recipe.name}”"
+    if scene.recipe is not None:
+        try:
+            values_of(scene.recipe)
+        except DataError as error:
+            yield str(error)
     if scene.recipe is not None and len(data.columns) < 3:
         yield "a generated table lacks a column"
     if scene.threshold is not None and not threshold_suits(scene, scene.threshold):

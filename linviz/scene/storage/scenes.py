@@ -1,0 +1,176 @@
+"""Conversion between a Scene and its stored form.
+
+Every field is named on both sides, so renaming one in the code leaves the format as it is.
+"""
+
+from linviz.data.dataset import Dataset
+from linviz.data.generators import Recipe
+from linviz.scene.display import Display, Limits, Look
+from linviz.scene.scene import Line, Pin, Roles, Scene, Split
+from linviz.scene.storage.schema import (
+    StoredDisplay,
+    StoredLimits,
+    StoredLine,
+    StoredLook,
+    StoredPin,
+    StoredRecipe,
+    StoredRoles,
+    StoredScene,
+    StoredSettings,
+    StoredSplit,
+)
+from linviz.solver import Settings
+
+
+def store_scene(scene: Scene, table_position: int) -> StoredScene:
+    roles, line, recipe = scene.roles, scene.my_line, scene.recipe
+    return StoredScene(
+        data=table_position,
+        roles=StoredRoles(x=roles.x, y=roles.y, label=roles.label, extra=roles.extra),
+        settings=_store_settings(scene.settings),
+        threshold=scene.threshold,
+        split=StoredSplit(share=scene.split.share, seed=scene.split.seed),
+        compare=scene.compare,
+        my_line=None
+        if line is None
+        else StoredLine(weights=line.weights, intercept=line.intercept, reveal=line.reveal),
+        pins=tuple(_store_pin(pin) for pin in scene.pins),
+        looks=tuple(StoredLook(name=look.name, colour=look.colour, shape=look.shape) for look in scene.looks),
+        display=_store_display(scene.display),
+        locked=scene.locked,
+        recipe=None if recipe is None else StoredRecipe(name=recipe.name, values=recipe.values),
+        notes=scene.notes,
+    )
+
+
+def restore_scene(stored: StoredScene, data: Dataset) -> Scene:
+    roles, line, recipe = stored.roles, stored.my_line, stored.recipe
+    return Scene(
+        data=data,
+        roles=Roles(x=roles.x, y=roles.y, label=roles.label, extra=roles.extra),
+        settings=_restore_settings(stored.settings),
+        threshold=stored.threshold,
+        split=Split(share=stored.split.share, seed=stored.split.seed),
+        compare=stored.compare,
+        my_line=None
+        if line is None
+        else Line(weights=line.weights, intercept=line.intercept, reveal=line.reveal),
+        pins=tuple(_restore_pin(pin) for pin in stored.pins),
+        looks=tuple(Look(name=look.name, colour=look.colour, shape=look.shape) for look in stored.looks),
+        display=_restore_display(stored.display),
+        locked=stored.locked,
+        recipe=None if recipe is None else Recipe(name=recipe.name, values=recipe.values),
+        notes=stored.notes,
+    )
+
+
+def _store_settings(settings: Settings) -> StoredSettings:
+    return StoredSettings(
+        model=settings.model,
+        degree=settings.degree,
+        l2=settings.l2,
+        cost=settings.cost,
+        intercept=settings.intercept,
+        standardize=settings.standardize,
+        targets=settings.targets,
+        positive=settings.positive,
+        optimizer=settings.optimizer,
+        learning_rate=settings.learning_rate,
+        epochs=settings.epochs,
+        reduction=settings.reduction,
+        batch_size=settings.batch_size,
+        seed=settings.seed,
+        start=settings.start,
+    )
+
+
+def _restore_settings(stored: StoredSettings) -> Settings:
+    return Settings(
+        model=stored.model,
+        degree=stored.degree,
+        l2=stored.l2,
+        cost=stored.cost,
+        intercept=stored.intercept,
+        standardize=stored.standardize,
+        targets=stored.targets,
+        positive=stored.positive,
+        optimizer=stored.optimizer,
+        learning_rate=stored.learning_rate,
+        epochs=stored.epochs,
+        reduction=stored.reduction,
+        batch_size=stored.batch_size,
+        seed=stored.seed,
+        start=stored.start,
+    )
+
+
+def _store_display(display: Display) -> StoredDisplay:
+    return StoredDisplay(
+        limits=None if display.limits is None else StoredLimits(x=display.limits.x, y=display.limits.y),
+        shading=display.shading,
+        mistakes=display.mistakes,
+        by_prediction=display.by_prediction,
+        distances=display.distances,
+        weight_vector=display.weight_vector,
+        residuals=display.residuals,
+        squares=display.squares,
+        bayes=display.bayes,
+        table=display.table,
+        view=display.view,
+        large=display.large,
+        scores_mode=display.scores_mode,
+        residuals_by=display.residuals_by,
+        roc_mode=display.roc_mode,
+        miss_cost=display.miss_cost,
+        weight_axes=display.weight_axes,
+        turn=display.turn,
+        sweep=display.sweep,
+    )
+
+
+def _restore_display(stored: StoredDisplay) -> Display:
+    return Display(
+        limits=None if stored.limits is None else Limits(x=stored.limits.x, y=stored.limits.y),
+        shading=stored.shading,
+        mistakes=stored.mistakes,
+        by_prediction=stored.by_prediction,
+        distances=stored.distances,
+        weight_vector=stored.weight_vector,
+        residuals=stored.residuals,
+        squares=stored.squares,
+        bayes=stored.bayes,
+        table=stored.table,
+        view=stored.view,
+        large=stored.large,
+        scores_mode=stored.scores_mode,
+        residuals_by=stored.residuals_by,
+        roc_mode=stored.roc_mode,
+        miss_cost=stored.miss_cost,
+        weight_axes=stored.weight_axes,
+        turn=stored.turn,
+        sweep=stored.sweep,
+    )
+
+
+def _store_pin(pin: Pin) -> StoredPin:
+    return StoredPin(
+        title=pin.title,
+        centres=pin.centres,
+        scales=pin.scales,
+        powers=pin.powers,
+        weights=pin.weights,
+        outcomes=pin.outcomes,
+        cut=pin.cut,
+    )
+
+
+def _restore_pin(stored: StoredPin) -> Pin:
+    return Pin(
+        title=stored.title,
+        centres=stored.centres,
+        scales=stored.scales,
+        powers=stored.powers,
+        weights=stored.weights,
+        outcomes=stored.outcomes,
+        cut=stored.cut,
+    )

@@ -1,0 +1,161 @@
+"""The current version of the project file, as types. docs/file-format.md describes each field.
+
+Every name, choice and default here is part of the format, so this module imports nothing from linviz.
+A new field needs a default under which older files mean what they did. Any other change needs a migration.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+FORMAT = "linviz"
+VERSION = 2
+
+StoredArray = str | list[int | float | None]  # a string is base64
+
+
+class StoredColumn(Struct, frozen=True, kw_only=True):
+    name: str
+    values: StoredArray
+    labels: tuple[str, ...] | None = None
+    names_rows: bool = False
+    notes: tuple[str, ...] = ()
+
+
+class StoredTable(Struct, frozen=True, kw_only=True):
+    columns: tuple[StoredColumn, ...]
+    ids: StoredArray | None = None  # None: 0, 1, 2, ...
+    origins: StoredArray | None = None  # None: every row is as it was read
+    exclusions: StoredArray | None = None  # None: no row is excluded
+    deleted: int = 0
+
+
+class StoredRoles(Struct, frozen=True, kw_only=True):
+    x: str
+    y: str | None = None
+    label: str | None = None
+    extra: tuple[str, ...] = ()
+
+
+class StoredSettings(Struct, frozen=True, kw_only=True):
+    model: str = "logistic"
+    degree: int = 1
+    l2: float = 0.0
+    cost: float = 1.0
+    intercept: bool = True
+    standardize: bool = False
+    targets: Literal["numbers", "zero-one", "plus-minus", "one-hot"] | None = None
+    positive: str | None = None
+    optimizer: Literal["exact", "gd", "minibatch", "sgd", "newton"] = "exact"
+    learning_rate: float = 0.1
+    epochs: int = 1000
+    reduction: Literal["mean", "sum"] = "mean"
+    batch_size: int = 8
+    seed: int = 0
+    start: tuple[float, ...] | None = None
+
+
+class StoredSplit(Struct, frozen=True, kw_only=True):
+    share: float = 0.0
+    seed: int = 0
+
+
+class StoredLine(Struct, frozen=True, kw_only=True):
+    weights: tuple[float, ...]
+    intercept: float
+    reveal: bool = False
+
+
+class StoredPin(Struct, frozen=True, kw_only=True):
+    title: str
+    centres: tuple[float, ...]
+    scales: tuple[float, ...]
+    powers: tuple[tuple[int, ...], ...]
+    weights: tuple[tuple[float, ...], ...]
+    outcomes: tuple[str, ...] = ()
+    cut: float = 0.0
+
+
+class StoredLook(Struct, frozen=True, kw_only=True):
+    name: str
+    colour: str
+    shape: str
+
+
+class StoredLimits(Struct, frozen=True, kw_only=True):
+    x: tuple[float, float]
+    y: tuple[float, float]
+
+
+class StoredDisplay(Struct, frozen=True, kw_only=True):
+    limits: StoredLimits | None = None
+    shading: bool = True
+    mistakes: bool = True
+    by_prediction: bool = False
+    distances: bool = False
+    weight_vector: bool = False
+    residuals: bool = True
+    squares: bool = False
+    bayes: bool = False
+    table: bool = False
+    view: Literal["scores", "roc", "weights", "3d", "training", "maths", "compare", "test"] | None = "scores"
+    large: bool = False
+    scores_mode: Literal["curve", "loss"] = "curve"
+    residuals_by: Literal["fitted", "leverage"] = "fitted"
+    roc_mode: Literal["roc", "precision-recall"] = "roc"
+    miss_cost: float = 1.0
+    weight_axes: tuple[int, int] = (0, 1)
+    turn: tuple[float, float] = (22.0, -60.0)
+    sweep: Literal["degree", "l2"] = "degree"
+
+
+class StoredRecipe(Struct, frozen=True, kw_only=True):
+    name: str
+    values: tuple[tuple[str, float], ...] = ()
+
+
+class StoredScene(Struct, frozen=True, kw_only=True):
+    data: int  # a position in the project's tables
+    roles: StoredRoles
+    settings: StoredSettings = StoredSettings()
+    threshold: float | None = None
+    split: StoredSplit = StoredSplit()
+    compare: tuple[str, ...] = ()
+    my_line: StoredLine | None = None
+    pins: tuple[StoredPin, ...] = ()
+    looks: tuple[StoredLook, ...] = ()
+    display: StoredDisplay = StoredDisplay()
+    locked: bool = False
+    recipe: StoredRecipe | None = None
+    notes: tuple[str, ...] = ()
+
+
+class StoredTask(Struct, frozen=True, kw_only=True):
+    prompt: str
+    quantity: str
+    comparison: Literal["at most", "at least", "equal to"]
+    value: float
+
+
+class StoredStep(Struct, frozen=True, kw_only=True):
+    scene: StoredScene
+    title: str = ""
+    text: str = ""
+    task: StoredTask | None = None
+    controls: tuple[
+        Literal["columns", "model", "shape", "training", "my line", "compare", "show", "confusion"], ...
+    ] = ()
+    attempt: StoredScene | None = None
+
+
+class Header(Struct, frozen=True, kw_only=True):
+    """What every version of the format has."""
+
+    format: str
+    version: int
+
+
+class StoredProject(Header, frozen=True, kw_only=True):
+    title: str = ""
+    steps: tuple[StoredStep, ...]
+    tables: tuple[StoredTable, ...]
