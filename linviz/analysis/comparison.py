@@ -80,6 +80,8 @@ class Comparison:
 
     def others(self, result: Result, watch: Watch = unwatched) -> tuple[Outline, ...]:
         scene, rows = result.scene, result.rows
+        if rows.refusal:
+            return ()
         outlines = []
         if result.by_hand and scene.my_line and scene.my_line.reveal and result.fit is not None:
             outlines.append(_of_fit("Best fit", result.fit, rows, scene.threshold))
@@ -135,7 +137,11 @@ def _of_pin(pin: Pin, result: Result, remark: str = "") -> Outline:
         code = {name: place for place, name in enumerate(pin.outcomes)}
         called = scores.argmax(axis=1) if scores.ndim == 2 else scores >= pin.cut
         otherwise = -1 if scores.ndim == 2 else 0
-        truth = np.array([code.get(name, otherwise) for name in points.classes])[points.y.astype(int)]
+        outcomes = np.array([code.get(name, otherwise) for name in points.classes])
+        if pin.outcomes[0] in points.classes:  # it names a class, and not all the others
+            known = len(result.rows.train.classes)
+            outcomes[known:] = [code.get(name, -1) for name in points.classes[known:]]
+        truth = outcomes[points.y.astype(int)]
         misses = (called != truth).astype(float)
 
     def score(part: Floats) -> float | None:

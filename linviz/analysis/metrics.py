@@ -21,10 +21,13 @@ class Metrics:
     confusion: Ints | None = None  # [what a point is, what it is called]
     r_squared: float | None = None  # None too where the target does not vary
     rmse: float | None = None
+    unseen: int = (
+        0  # points of a class that the fit cannot name: errors, with no loss or place in `confusion`
+    )
 
     @property
     def mean_loss(self) -> float:
-        return self.summed_loss / self.count
+        return self.summed_loss / (self.count - self.unseen or math.nan)
 
     @property
     def errors(self) -> int | None:
@@ -68,7 +71,7 @@ class Scored:
     y: Floats | Ints
     held_out: Mask | None
     scores: Floats
-    truth: Ints | None  # positions in fit.outcomes, a byte each
+    truth: Ints | None  # positions in fit.outcomes, a byte each; one past them for an unseen class
     summed_losses: tuple[float, float]  # of the training and the test points
 
     @classmethod
@@ -76,12 +79,23 @@ class Scored:
     def of(cls, fit: Fit, rows: Rows) -> Scored:
         y, held_out, scores = rows.used.y, rows.held_out, fit.scores(rows.used.X)
         truth, sums = np.empty(len(y), dtype=np.int8) if fit.model.classifies else None, np.zeros(2)
+        # "Not B" covers a class that training lacked, but "A" does not.
+        has_unseen = len(rows.used.classes) > len(fit.classes) and set(fit.outcomes) == set(fit.classes)
         for block in runs(len(y), _BLOCK):
             losses = fit.losses(scores[block], y[block])
-            sums += (losses.sum(), 0) if held_out is None else np.bincount(held_out[block], losses, 2)
             if truth is not None:
                 truth[block] = fit.truth(y[block])
+                if has_unseen:
+                    unseen = y[block] >= len(fit.classes)
+                    truth[block][unseen], losses[unseen] = len(fit.outcomes), 0
+            sums += (losses.sum(), 0) if held_out is None else np.bincount(held_out[block], losses, 2)
         return cls(fit, y, held_out, scores, truth, (sums.item(0), sums.item(1)))
+
+    def towards_own_side(self, offsets: Floats, rows: Ints | slice = slice(None)) -> Floats:
+        """Offsets from a boundary, positive on a point's own side. An unseen class has no side of its own."""
+        assert self.truth is not None
+        truth = self.truth[rows]
+        return np.select([truth == 1, truth == 0], [offsets, -offsets], -np.abs(offsets))
 
     def at(self, threshold: float | None) -> Evaluation:
         if self.truth is None:
@@ -90,16 +104,18 @@ class Scored:
             train, test = self._residual_metrics(~self.held_out, 0), self._residual_metrics(self.held_out, 1)
             return Evaluation(self, None, train, test)
         size, called = len(self.fit.outcomes), np.empty_like(self.truth)
-        cells = np.zeros(2 * size * size, dtype=np.intp)
+        cells = np.zeros(2 * (size + 1) * size, dtype=np.intp)
         for block in runs(len(called), _BLOCK):
             called[block] = pairs = self.fit.decide(self.scores[block], threshold)
             pairs += self.truth[block] * size
             if self.held_out is not None:
-                pairs += self.held_out[block] * (size * size)
+                pairs += self.held_out[block] * ((size + 1) * size)
             cells += np.bincount(pairs, minlength=len(cells))
         train, test = (
-            Metrics(count, loss, confusion) if (count := int(confusion.sum())) else None
-            for loss, confusion in zip(self.summed_losses, cells.reshape(2, size, size), strict=True)
+            Metrics(count, loss, part[:-1], unseen=int(part[-1].sum()))
+            if (count := int(part.sum()))
+            else None
+            for loss, part in zip(self.summed_losses, cells.reshape(2, size + 1, size), strict=True)
         )
         return Evaluation(self, called, train, test)
 

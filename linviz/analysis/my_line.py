@@ -52,7 +52,7 @@ def through(result: Result, scene: Scene, limits: Limits, first: Floats, second:
 
 
 def _towards_positives(result: Result) -> Floats:
-    points, fit = result.rows.used, result.shown
+    points, fit = result.rows.train, result.shown
     positive = points.y == (len(points.classes) - 1 if fit is None or fit.positive is None else fit.positive)
     if positive.all() or not positive.any():
         return np.ones(points.X.shape[1])

@@ -1,36 +1,57 @@
 """Each row's prediction, as columns to stand beside the table's own."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from linviz.analysis.notes import REASONS
 from linviz.analysis.result import Result
+from linviz.arrays import Floats
 from linviz.data.dataset import NO_LABEL, Column
+from linviz.scene.heights import positions
+from linviz.scene.partition import RowState
+from linviz.solver import Fit
 
 
 def prediction_columns(result: Result) -> list[Column]:
-    fit, evaluation, rows = result.shown, result.evaluation, result.rows
-    if fit is None or evaluation is None:
-        return []
-    scores, name = evaluation.scored.scores, result.scene.data.unused_name
+    """Why a row is excluded, the prediction for every row that has all its features, and the row's set."""
+    rows, columns = result.rows, []
+    if rows.excluded:
+        codes = np.full(max(RowState) + 1, NO_LABEL, dtype=np.int32)
+        codes[list(REASONS)] = np.arange(len(REASONS))
+        columns.append(Column("excluded", codes[rows.states], tuple(r.label for r in REASONS.values())))
+    if result.shown is not None:
+        columns += _predictions(result, result.shown)
+        if rows.held_out is not None:
+            part = rows.spread(rows.held_out.astype(np.int32), NO_LABEL)
+            columns.append(Column("set", part, ("training", "test")))
+    return [replace(column, name=result.scene.data.unused_name(column.name)) for column in columns]
 
-    def numbers(title: str, values: np.ndarray) -> Column:
-        return Column(name(title), rows.spread(np.where(np.isfinite(values), values, np.nan), np.nan))
 
-    if evaluation.called is None:
-        columns = [numbers("predicted", scores), numbers("residual", rows.used.y - scores)]
-    else:
-        called = rows.spread(evaluation.called.astype(np.int32), NO_LABEL)
-        columns = [Column(name("predicted"), called, fit.outcomes)]
-        probable = fit.model.scale == "probability"
-        with np.errstate(all="ignore"):
-            outputs = fit.outputs(scores)
-        if fit.per_class:
-            letter = "P" if probable else "z"
-            columns += [numbers(f"{letter}({c})", outputs[:, k]) for k, c in enumerate(fit.outcomes)]
-        else:
-            columns.append(numbers("score", scores))
-            if probable:
-                columns.append(numbers(f"P({fit.outcomes[1]})", outputs))
-    if rows.held_out is not None:
-        part = rows.spread(rows.held_out.astype(np.int32), NO_LABEL)
-        columns.append(Column(name("set"), part, ("training", "test")))
+@np.errstate(all="ignore")
+def _predictions(result: Result, fit: Fit) -> list[Column]:
+    assert result.evaluation is not None
+    scene, rows = result.scene, result.rows
+    features = [scene.data[name] for name in scene.features]
+    incomplete = np.logical_or.reduce([column.gaps for column in features])
+    scores = rows.spread(result.evaluation.scored.scores, np.nan)
+    unfitted = np.flatnonzero((rows.states != RowState.USED.value) & ~incomplete)
+    if len(unfitted):
+        scores[unfitted] = fit.scores(np.column_stack([column.values[unfitted] for column in features]))
+
+    if not fit.model.classifies:
+        return [_numbers("predicted", scores), _numbers("residual", positions(scene)[1] - scores)]
+    called = np.where(incomplete, NO_LABEL, fit.decide(scores, scene.threshold)).astype(np.int32)
+    columns = [Column("predicted", called, fit.outcomes)]
+    probable, outputs = fit.model.scale == "probability", fit.outputs(scores)
+    if fit.per_class:
+        letter = "P" if probable else "z"
+        return columns + [_numbers(f"{letter}({c})", outputs[:, k]) for k, c in enumerate(fit.outcomes)]
+    columns.append(_numbers("score", scores))
+    if probable:
+        columns.append(_numbers(f"P({fit.outcomes[1]})", outputs))
     return columns
+
+
+def _numbers(name: str, values: Floats) -> Column:
+    return Column(name, np.where(np.isfinite(values), values, np.nan))

@@ -16,17 +16,19 @@ def as_json(result: Result) -> dict[str, Any]:
     scene, fit, evaluation = result.scene, result.shown, result.evaluation
     assert fit is not None
     assert evaluation is not None
+    summary = summarise(result)
     errors = fit.standard_errors if fit is result.fit else None
     report = {
         "model": scene.settings.model,
         "status": result.status,
-        "message": summarise(result).status,
+        "message": summary.status,
         "features": scene.features,
         "target": scene.target,
         "classes": fit.classes if fit.model.classifies else None,
         "positive": None if fit.positive is None else fit.classes[fit.positive],
         "rows_used": len(result.rows),
         "rows_left_out": result.rows.left_out,
+        "rows_excluded": result.rows.excluded,
         "terms": term_names(fit),
         "weights": fit.weights,
         "intercept": fit.intercept,
@@ -35,7 +37,7 @@ def as_json(result: Result) -> dict[str, Any]:
         "threshold": result.threshold,
         **_metrics(evaluation.train),
         "test": evaluation.test and {"rows": evaluation.test.count, **_metrics(evaluation.test)},
-        "notes": scene.notes,
+        "notes": summary.notes,
     }
     return {key: _plain(value) for key, value in report.items()}
 
@@ -61,7 +63,7 @@ def as_text(result: Result) -> str:
 
     lines = {
         "Model": f"{scene.model.title} of “{scene.target}”",
-        "Data": "\n".join([summary.rows, *scene.notes]),
+        "Data": "\n".join([summary.rows, *summary.notes]),
         "Status": f"{result.status}: {summary.status}",
         "Equation": summary.equation,
         "where": summary.key,

@@ -70,12 +70,9 @@ class Result:
         if fit is None or self.evaluation is None or fit.per_class or not (fit.straight and fit.has_boundary):
             return None
         scored = self.evaluation.scored
-        sides = np.where(scored.truth == 1, 1.0, -1.0)
         with np.errstate(over="ignore", invalid="ignore"):
-            distances: Floats = (
-                sides * (scored.scores - self.cut) / np.hypot.reduce(np.append(fit.weights, 0))
-            )
-        return distances
+            offsets = (scored.scores - self.cut) / np.hypot.reduce(np.append(fit.weights, 0))
+        return scored.towards_own_side(offsets)
 
 
 def fit_key(scene: Scene) -> object:
@@ -94,6 +91,8 @@ class Pipeline:
 
     def run(self, scene: Scene, step: int | None = None, watch: Watch = unwatched) -> Result:
         rows = self._rows.get(rows_key(scene), lambda: rows_in_use(scene))
+        if rows.refusal:
+            return Result(scene, rows, None, None, None, rows.refusal)
         settings = rows.suited(scene.settings)
         try:
             fit = self._fit.get(
@@ -106,7 +105,7 @@ class Pipeline:
         step = None if step is None or fit.path is None or by_hand else min(step, len(fit.path.steps) - 1)
         shown = by_hand or (fit if step is None else fit.at(step))
         if not shown.usable:
-            return Result(scene, rows, fit, None, None, _what_to_do(scene, fit))
+            return Result(scene, rows, fit, None, None, _what_to_do(scene, rows, fit))
         scored = self._scored.get((rows, shown), lambda: Scored.of(shown, rows))
         evaluation = self._evaluation.get((scored, scene.threshold), lambda: scored.at(scene.threshold))
         return Result(scene, rows, fit, shown, evaluation, fit.message, step, by_hand is not None)
@@ -118,7 +117,7 @@ def analyse(scene: Scene, watch: Watch = unwatched) -> Result:
 
 def _placed_by_hand(scene: Scene, rows: Rows, fit: Fit) -> Fit | None:
     mine = scene.my_line
-    if mine is None or (scene.model.classifies and len(rows.used.classes) < 2):
+    if mine is None or (scene.model.classifies and len(rows.train.classes) < 2):
         return None
     weights = np.array(mine.weights)
     if len(weights) == len(scene.features):
@@ -128,7 +127,11 @@ def _placed_by_hand(scene: Scene, rows: Rows, fit: Fit) -> Fit | None:
     return None
 
 
-def _what_to_do(scene: Scene, fit: Fit) -> str:
+def _what_to_do(scene: Scene, rows: Rows, fit: Fit) -> str:
     if scene.model.classifies and scene.roles.label is None:
         return "These points have no classes yet: pick a class column, or add a class."
+    if scene.model.classifies and rows.held_out is not None and np.ptp(rows.used.y):
+        return "The training points need two classes. Hold out fewer points, or add some."
+    if not len(rows) and rows.excluded:
+        return "No row is in use. Include the excluded rows, or add points."
     return fit.message

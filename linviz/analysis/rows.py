@@ -1,29 +1,45 @@
 """The rows of a scene that take part in its fit."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
 from linviz.arrays import Array, Ints, Mask, places_in
 from linviz.scene.heights import positions
-from linviz.scene.scene import Scene, Split
+from linviz.scene.partition import RowState
+from linviz.scene.scene import Scene
 from linviz.solver import Problem, Settings
+from linviz.wording import quoted
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Rows with no gap in a column in use. Every per-point array of a Result follows their order."""
+    """The rows in use, and why each other row is not. Every per-point array of a Result follows their order.
+
+    `train` has only the classes of the training rows. In `used`, those of the test set alone come after them.
+    """
 
     used: Problem
     train: Problem  # `used` without the test set
     in_table: Ints  # each one's row in the scene's table
     held_out: Mask | None
-    class_codes: Ints  # for each of the problem's classes, its position in Scene.classes
-    left_out: int
+    class_codes: Ints  # for each class of `train`, its position in Scene.classes
+    states: Array  # one RowState for each row of the table
+    unused: dict[RowState, int]  # how many rows each reason keeps out of use
+    refusal: str = ""  # why no model of this kind may be fitted to them
 
     def __len__(self) -> int:
         return len(self.in_table)
+
+    @property
+    def left_out(self) -> int:
+        """How many rows have a gap in a column in use."""
+        return self.unused.get(RowState.GAP, 0)
+
+    @property
+    def excluded(self) -> int:
+        """How many rows are out of use for any other reason."""
+        return sum(self.unused.values()) - self.left_out
 
     @property
     def in_training(self) -> Ints:
@@ -35,16 +51,16 @@ class Rows:
         return places_in(self.in_table, table_rows)
 
     def spread(self, values: Array, fill: float) -> Array:
-        """One value for each row of the table, with `fill` for those left out."""
-        if not self.left_out:
+        """One value for each row of the table, with `fill` for those not in use."""
+        if not self.unused:
             return values
-        spread = np.full((len(self) + self.left_out, *values.shape[1:]), fill, dtype=values.dtype)
+        spread = np.full((len(self.states), *values.shape[1:]), fill, dtype=values.dtype)
         spread[self.in_table] = values
         return spread
 
     def suited(self, settings: Settings) -> Settings:
-        """A chosen positive class counts only while it has points."""
-        absent = settings.positive is not None and settings.positive not in self.used.classes
+        """A chosen positive class counts only while it has training points."""
+        absent = settings.positive is not None and settings.positive not in self.train.classes
         return replace(settings, positive=None) if absent else settings
 
 
@@ -56,42 +72,49 @@ def rows_key(scene: Scene) -> object:
 
 
 def rows_in_use(scene: Scene) -> Rows:
-    columns = [scene.data[name] for name in scene.features]
-    y: Array = scene.codes if scene.model.classifies else positions(scene)[1]
-    gaps = y < 0 if scene.model.classifies else np.isnan(y)
-    for column in columns:
-        gaps |= column.gaps
-    in_table = np.flatnonzero(~gaps) if gaps.any() else _every_row(len(y))
-    left_out = len(y) - len(in_table)
-    kept = in_table if left_out else slice(None)
-    X, y = np.stack([column.values[kept] for column in columns]).T, y[kept]
-
-    class_codes = np.arange(len(scene.classes) if scene.model.classifies else 0)
-    if len(class_codes):
-        counts = np.bincount(y, minlength=len(class_codes)) if left_out else scene.class_counts
-        if 2 <= np.count_nonzero(counts) < len(counts):
-            class_codes, y = np.flatnonzero(counts), (np.cumsum(counts > 0) - 1)[y]
-    used = train = Problem(X, y, tuple(scene.classes[code] for code in class_codes))
-
-    held_out = _held_out(scene.data.ids[kept], scene.split)
+    partition = scene.partition
+    index, held_out = partition.index, partition.held_out
+    X = np.stack([scene.data[name].values[index] for name in scene.features]).T
+    y: Array
+    if scene.model.classifies:
+        y, order = _training_classes_first(scene, scene.codes[index])
+    else:
+        y, order = positions(scene)[1][index], []
+    used = train = Problem(X, y, tuple(scene.classes[code] for code in order))
+    class_codes = np.array(scene.training_codes if order else [], dtype=np.intp)
     if held_out is not None:
-        train = Problem(X.T.compress(~held_out, axis=1).T, y[~held_out], used.classes)
-    return Rows(used, train, in_table, held_out, class_codes, left_out)
+        train = Problem(X.T.compress(~held_out, axis=1).T, y[~held_out], used.classes[: len(class_codes)])
+    return Rows(
+        used,
+        train,
+        partition.in_table,
+        held_out,
+        class_codes,
+        partition.states,
+        partition.unused,
+        _refusal(scene),
+    )
 
 
-@lru_cache(maxsize=1)
-def _every_row(count: int) -> Ints:
-    return np.arange(count)
+def _training_classes_first(scene: Scene, codes: Ints) -> tuple[Ints, list[int]]:
+    """The codes renumbered, and each new number's position in Scene.classes."""
+    order = list(scene.training_codes)
+    if len(order) == len(scene.classes):
+        return codes, order
+    order += [code for code in np.flatnonzero(np.bincount(codes)).tolist() if code not in order]
+    renumbered = np.zeros(len(scene.classes), dtype=np.intp)
+    renumbered[order] = np.arange(len(order))
+    return renumbered[codes], order
 
 
-def _held_out(ids: Ints, split: Split) -> Mask | None:
-    """Each row draws a lot from its id, so adding or deleting a point moves at most one other across."""
-    count = round(split.share * len(ids))
-    if not count:
-        return None
-    lots = ids.astype(np.uint64) + np.random.default_rng(split.seed).integers(2**63, dtype=np.uint64)
-    for multiplier in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-        lots *= np.uint64(multiplier)
-        lots ^= lots >> np.uint64(31)
-    held_out: Mask = lots <= np.partition(lots, count - 1)[count - 1]
-    return held_out
+def _refusal(scene: Scene) -> str:
+    """Two classes can stand for 0 and 1, but any numbers for three would be made up."""
+    if scene.model.classifies or scene.roles.y is not None or scene.regresses_class_numbers:
+        return ""
+    classes = scene.training_classes
+    if len(classes) <= 2 or scene.settings.positive in classes:
+        return ""
+    return (
+        f"Regression predicts a number, and {quoted(scene.target or '')} holds {len(classes)} classes. "
+        "Pick a numeric column to predict, or a classifier such as logistic regression."
+    )

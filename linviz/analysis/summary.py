@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from unicodedata import normalize
 
 import numpy as np
@@ -10,13 +10,13 @@ import numpy as np
 from linviz.analysis.equation import Equation, term_names, variables
 from linviz.analysis.metrics import Metrics
 from linviz.analysis.my_line import objectives
+from linviz.analysis.notes import RowCounts, notes, row_counts, unseen_classes
 from linviz.analysis.numbers import number, percent
 from linviz.analysis.result import Result
 from linviz.analysis.thresholds import threshold_span
 from linviz.arrays import Floats
-from linviz.data.dataset import Origin
 from linviz.scene.display import Span
-from linviz.wording import counted, short
+from linviz.wording import short
 
 _MOST_STANDARD_ERRORS = 12
 
@@ -34,7 +34,14 @@ class Summary:
     objectives: str = ""  # of a hand-placed line
     rule: str = ""  # the threshold, spelled out
     threshold_span: Span | None = None  # for the slider
-    rows: str = ""
+    counts: RowCounts = field(default_factory=RowCounts)
+    notes: tuple[str, ...] = ()
+    test_note: str = ""  # one of `notes`, to stand beside the test figures
+
+    @property
+    def rows(self) -> str:
+        """The counts of the rows, on one line."""
+        return " · ".join(filter(None, [self.counts.used, self.counts.left_out, self.counts.excluded]))
 
     @property
     def description(self) -> str:
@@ -66,7 +73,7 @@ def output_name(result: Result) -> str:
 def summarise(result: Result) -> Summary:
     equation = Equation.of(result)
     if equation is None or result.evaluation is None:
-        return Summary(status=result.message, rows=_rows(result))
+        return Summary(status=result.message, counts=row_counts(result), notes=notes(result))
     fit, features = equation.fit, result.scene.features
     scores = ["z" if fit.model.classifies else "ŷ"]
     if fit.per_class:
@@ -89,7 +96,9 @@ def summarise(result: Result) -> Summary:
         stand_in=f"Drawn with a stand-in λ = {fit.penalty_used[0]:g}" if fit.status == "separable" else "",
         rule=_rule(result),
         threshold_span=threshold_span(result),
-        rows=_rows(result),
+        counts=row_counts(result),
+        notes=notes(result),
+        test_note=unseen_classes(result),
     )
 
 
@@ -146,22 +155,6 @@ def _standard_errors(result: Result) -> str:
     return "\n".join(
         f"{short(c, 12)}: {listed(e)}" for c, e in zip(fit.outcomes, fit.standard_errors, strict=True)
     )
-
-
-def _rows(result: Result) -> str:
-    rows, origins = result.rows, result.scene.data.origins
-    if result.scene.target is None:
-        return f"{counted(len(origins), 'point')} with no class"
-    parts = [counted(len(rows), "point")]
-    if rows.left_out:
-        parts.append(f"{counted(rows.left_out, 'row')} left out for gaps")
-    if rows.held_out is not None:
-        parts.append(f"{np.count_nonzero(rows.held_out):,} held out")
-    added = np.count_nonzero(origins == Origin.ADDED)
-    changed = np.count_nonzero(origins) - added
-    if added < len(origins):  # on a plane drawn by hand, every point was added
-        parts += [f"{n:,} {what} by hand" for n, what in ((added, "added"), (changed, "changed")) if n]
-    return " · ".join(parts)
 
 
 @np.errstate(all="ignore")

@@ -88,10 +88,11 @@ def paint_distances(painter: Painter, result: Result) -> list[Entry]:
     ):
         return []
     truth, style = evaluation.scored.truth, painter.style
-    points = _used_pixels(painter, result)
+    seen = truth < 2  # a class that training lacked is none of the four cases
+    points, truth, distances = _used_pixels(painter, result)[seen], truth[seen], distances[seen]
     outward = np.where(truth, distances, -distances)[:, None] * _normal(result)
     feet = points - outward * painter.box.width / painter.axes.viewLim.width
-    cases = 2 * truth + evaluation.called
+    cases = 2 * truth + evaluation.called[seen]
     entries = []
     for case, (code, name) in enumerate(_CASES):
         colour, dashes = (style.solid(_RIGHT), ()) if code[0] == "T" else (style.solid(_WRONG), _WRONG_DASHES)

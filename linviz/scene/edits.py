@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linviz.arrays import Ints
-from linviz.data.dataset import NO_LABEL, Column, Dataset
+from linviz.data.dataset import NO_LABEL, Column, Dataset, Exclusion, Origin
 from linviz.data.errors import DataError
 from linviz.data.reading import parse_cell
 from linviz.scene.scene import Roles, Scene
@@ -33,7 +33,22 @@ def change_points(
 
 
 def delete_points(scene: Scene, rows: Ints) -> Scene:
-    return replace(scene, data=scene.data.without_rows(rows)) if len(rows) else scene
+    if not len(rows):
+        return scene
+    data = scene.data
+    deleted = data.deleted + int(np.count_nonzero(data.origins[rows] != Origin.ADDED.value))
+    return replace(scene, data=replace(data.without_rows(rows), deleted=deleted))
+
+
+def exclude_rows(scene: Scene, rows: Ints) -> Scene:
+    """Keep `rows` in the table but out of the fit. One that is excluded already keeps its reason."""
+    rows = rows[scene.data.exclusions[rows] == 0]
+    return replace(scene, data=scene.data.with_exclusion(rows, Exclusion.BY_USER)) if len(rows) else scene
+
+
+def include_rows(scene: Scene, rows: Ints) -> Scene:
+    rows = rows[scene.data.exclusions[rows] != 0]
+    return replace(scene, data=scene.data.with_exclusion(rows, Exclusion.NONE)) if len(rows) else scene
 
 
 def duplicate_points(scene: Scene, rows: Ints, dx: float, dy: float) -> Scene:
@@ -62,7 +77,12 @@ def append_table(scene: Scene, table: Dataset) -> Scene:
 
 
 def clear_points(scene: Scene) -> Scene:
-    return replace(delete_points(scene, np.arange(len(scene.data))), recipe=None, notes=())
+    """Start afresh: nothing is left to say about the rows that were there."""
+    data = scene.data
+    if len(data) or data.deleted:
+        columns = tuple(replace(c, values=c.values[:0].copy(), notes=()) for c in data.columns)
+        data = Dataset.of(columns)
+    return replace(scene, data=data, recipe=None, notes=())
 
 
 def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:

@@ -12,17 +12,17 @@ _MARGIN = 0.07
 
 
 def class_heights(scene: Scene) -> Floats:
-    """From 0 to 1 for each class, and NaN for one that has no points and so no part in the fit.
+    """From 0 to 1 for each class, as the training rows settle it, and NaN for a class that has no row.
 
-    A regression on classes that are numbers takes those numbers.
+    A regression on classes that are numbers takes those numbers. Any other class with no part in the fit
+    is at 0, since it is not the positive one.
     """
     if scene.regresses_class_numbers:
-        return np.array([class_number(name) for name in scene.classes], dtype=float)
-    codes = np.flatnonzero(scene.class_counts)
-    if len(codes) < 2:
-        codes = np.arange(len(scene.classes))
-    heights = np.full(len(scene.classes), np.nan)
-    names = [scene.classes[code] for code in codes]
+        return np.array([class_number(name) or 0 for name in scene.classes], dtype=float)
+    if scene.roles.label is None:
+        return np.zeros(0)
+    codes, names = np.array(scene.training_codes, dtype=np.intp), scene.training_classes
+    heights = np.where(scene.data[scene.roles.label].counts, 0, np.nan)
     if scene.settings.positive in names:
         heights[codes] = [name == scene.settings.positive for name in names]
     elif scene.model.classifies and not scene.model.multiclass:
@@ -37,7 +37,7 @@ def class_at_height(scene: Scene, height: float, preferred: int) -> int:
     distances = np.abs(class_heights(scene) - height)
     if np.isnan(distances[preferred]) or distances[preferred] == np.nanmin(distances):
         return preferred
-    return int(np.nanargmin(distances))
+    return min(scene.training_codes, key=lambda code: distances[code])
 
 
 def positions(scene: Scene) -> tuple[Floats, Floats]:
@@ -46,6 +46,12 @@ def positions(scene: Scene) -> tuple[Floats, Floats]:
     if scene.roles.y is None:
         return x, np.append(class_heights(scene), np.nan)[scene.codes]
     return x, scene.data[scene.roles.y].numbers
+
+
+def included_positions(scene: Scene) -> tuple[Floats, Floats]:
+    """The places of the rows that are not excluded."""
+    x, y = positions(scene)
+    return (np.delete(x, scene.excluded), np.delete(y, scene.excluded)) if len(scene.excluded) else (x, y)
 
 
 def span_around(values: Floats, margin: float = _MARGIN) -> Span:
@@ -60,7 +66,7 @@ def span_around(values: Floats, margin: float = _MARGIN) -> Span:
 
 
 def limits_around_data(scene: Scene) -> Limits:
-    x, y = positions(scene)
+    x, y = included_positions(scene)
     on_heights = scene.roles.y is None and not scene.regresses_class_numbers
     return Limits(span_around(x), HEIGHT_SPAN if on_heights else span_around(y))
 

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from linviz.arrays import Ints
-from linviz.data.dataset import NO_LABEL, Dataset
+from linviz.data.dataset import NO_LABEL, Column, Dataset
 from linviz.data.generators import Recipe
 from linviz.scene.display import COLOURS, SHAPES, Display, Look
+from linviz.scene.partition import Partition, partition
 from linviz.solver import MODELS, Model, Settings, class_number
 
 
@@ -92,6 +93,25 @@ class Scene:
         return self.roles.label if self.model.classifies else self.roles.y or self.roles.label
 
     @property
+    def columns_in_use(self) -> tuple[Column, ...]:
+        """The features, then the target."""
+        return tuple(self.data[name] for name in (*self.features, self.target) if name is not None)
+
+    @cached_property
+    def partition(self) -> Partition:
+        """Which rows are in use, and which of those are held out."""
+        needed = self.columns_in_use
+        if self.target is None:  # no row has an outcome
+            needed += (Column("", self.codes, ()),)
+        label = None if self.roles.label is None else self.data[self.roles.label]
+        return partition(self.data, needed, label, self.split)
+
+    @cached_property
+    def excluded(self) -> Ints:
+        """The rows that the table marks as excluded."""
+        return np.flatnonzero(self.data.exclusions != 0)
+
+    @property
     def fits_plane(self) -> bool:
         """Whether the plane has an axis for every feature."""
         return not self.roles.extra
@@ -101,9 +121,25 @@ class Scene:
         return () if self.roles.label is None else self.data[self.roles.label].labels or ()
 
     @property
+    def training_codes(self) -> list[int]:
+        """Positions in `classes` of those with training rows, or of all until two have some."""
+        if len(self.classes) > 2:
+            present: list[int] = np.flatnonzero(self.partition.training_counts).tolist()
+            if len(present) >= 2:
+                return present
+        return list(range(len(self.classes)))
+
+    @property
+    def training_classes(self) -> tuple[str, ...]:
+        """The classes that a fit knows of."""
+        return tuple(self.classes[code] for code in self.training_codes)
+
+    @property
     def regresses_class_numbers(self) -> bool:
         """Whether a regression has no y but a class column of numbers, other than just 0 and 1."""
-        numbers = set() if self.model.classifies or self.roles.y else set(map(class_number, self.classes))
+        if self.model.classifies or self.roles.y:
+            return False
+        numbers = set(map(class_number, self.training_classes))
         return None not in numbers and not numbers <= {0, 1}
 
     @property
@@ -120,7 +156,13 @@ class Scene:
 
     @property
     def class_counts(self) -> Ints:
-        return np.zeros(0, dtype=int) if self.roles.label is None else self.data[self.roles.label].counts
+        """How many rows each class has, leaving aside excluded ones."""
+        if self.roles.label is None:
+            return np.zeros(0, dtype=int)
+        counts = self.data[self.roles.label].counts
+        if not len(self.excluded):
+            return counts
+        return counts - np.bincount(self.codes[self.excluded] + 1, minlength=len(counts) + 1)[1:]
 
     @cached_property
     def class_looks(self) -> tuple[Look, ...]:
@@ -163,6 +205,5 @@ class Scene:
 
     @property
     def _levels(self) -> tuple[float, float] | None:
-        """Least squares may take its targets from the names of the classes that have points."""
-        present = tuple(name for name, count in zip(self.classes, self.class_counts, strict=True) if count)
-        return self.model.coding(present if len(present) > 1 else self.classes, self.settings).levels
+        """Least squares may take its targets from the names of the classes."""
+        return self.model.coding(self.training_classes, self.settings).levels

@@ -126,7 +126,7 @@ def _sampled(rows: Rows) -> Rows:
     assert rows.held_out is not None
     kept, classes = scattered(len(rows), MOST_POINTS), rows.used.classes
     X, y, held_out = rows.used.X[kept], rows.used.y[kept], rows.held_out[kept]
-    train = Problem(X[~held_out], y[~held_out], classes)
+    train = Problem(X[~held_out], y[~held_out], rows.train.classes)
     return replace(
         rows, used=Problem(X, y, classes), train=train, in_table=rows.in_table[kept], held_out=held_out
     )

@@ -59,18 +59,21 @@ def margins_of(scored: Scored, rows: Ints) -> Floats:
     """y·z with y = ±1. A score that was fitted to other targets is first rescaled to match."""
     fit, scores = scored.fit, scored.scores[rows]
     assert fit.levels is not None
-    assert scored.truth is not None
     if fit.model.scale == "score":
         scores = (scores - fit.cut(None)) / ((fit.levels[1] - fit.levels[0]) / 2)
-    return np.where(scored.truth[rows], scores, -scores)
+    return scored.towards_own_side(scores, rows)
 
 
 def leads_of(scored: Scored, rows: Ints) -> Floats:
-    """With a score for each class: a point's own class's score, less the best of the others."""
+    """With a score for each class: a point's own class's score, less the best of the others.
+
+    It is NaN for a class that the fit has not seen, which has no score.
+    """
     assert scored.truth is not None
     scores = scored.scores[rows]
     own = scored.truth[rows, None] == np.arange(scores.shape[1])
-    leads: Floats = scores[own] - np.where(own, -np.inf, scores).max(axis=1)
+    own_scores = np.fmax.reduce(np.where(own, scores, np.nan), axis=1)
+    leads: Floats = own_scores - np.where(own, -np.inf, scores).max(axis=1)
     return leads
 
 
@@ -124,6 +127,7 @@ def _on_curve(result: Result, scored: Scored, dots: Ints, ringed: Ints) -> Score
 
 def _leads(result: Result, scored: Scored, dots: Ints, ringed: Ints) -> Scores:
     count = len(scored.fit.outcomes)
+    dots, ringed = dots[scored.y[dots] < count], ringed[scored.y[ringed] < count]
 
     def places(rows: Ints) -> tuple[Floats, Floats]:
         return leads_of(scored, rows), count - 1 - scored.y[rows] + 0.14 * _scatter(result, rows)

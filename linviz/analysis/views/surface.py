@@ -71,7 +71,7 @@ class Surface(Finding):
         X, y = self.result.rows.used.X[rows], self.result.rows.used.y[rows]
         outputs, targets = fit.outputs(evaluation.scored.scores[rows]), fit.targets(y)
         if fit.per_class:
-            outputs, targets = outputs[np.arange(len(y)), y], np.ones(len(y))
+            outputs, targets = np.where(targets, outputs, 0).sum(axis=1), np.ones(len(y))
         points, feet = self.cube.of(X, targets), self.cube.of(X, np.clip(outputs, *self.cube.heights))
         points[(np.abs(points[:, :2]) > 1).any(axis=1)] = np.nan
         return points, feet

@@ -64,7 +64,8 @@ class ColumnsSection(Section):
 
         notes = Label(tone=MUTED)
         self.add(notes)
-        bind.follow(lambda scene: " ".join(scene.notes), notes.say)
+        document.result_changed.connect(lambda: notes.say(" ".join(document.summary.notes)))
+        document.work_changed.connect(lambda: notes.say(""))
         tip = "Read the file again with another sheet, separator, header or decimal mark."
         self._options = described(QPushButton("Reading options…"), "Reading options", tip)
         self._options.clicked.connect(self.reading_options_wanted)
@@ -101,5 +102,6 @@ class ColumnsSection(Section):
     def _on_work(self) -> None:
         work, scene = self._document.work, self._document.scene
         self.show_row(self._options, work.source is not None)
-        wanted = len(scene.data.columns) > 3 or bool(scene.notes)
+        noted = bool(scene.notes) or any(column.notes for column in scene.columns_in_use)
+        wanted = len(scene.data.columns) > 3 or noted
         self.heading.setChecked("columns" in work.page.step.controls if work.is_lesson else wanted)

@@ -30,7 +30,14 @@ def point_blocks(result: Result, place: int) -> list[Block]:
     X, score, target = result.rows.used.X[rows], scored.scores[place], fit.targets(scored.y[rows])[0]
     title = f"Row {result.rows.in_table[place] + 1:,}"
     if scored.truth is not None and evaluation.called is not None:
-        truth, called = (short(fit.outcomes[codes[place]]) for codes in (scored.truth, evaluation.called))
+        called = short(fit.outcomes[evaluation.called[place]])
+        if scored.truth[place] == len(fit.outcomes):
+            truth = short(result.rows.used.classes[int(scored.y[place])])
+            return [
+                Heading(f"{title} is “{truth}”, called “{called}”"),
+                Words("No training point is of this class, so the fit cannot get it right."),
+            ]
+        truth = short(fit.outcomes[scored.truth[place]])
         title += f" is “{truth}”, called “{called}”"
     blocks: list[Block] = [
         Heading(title),

@@ -1,0 +1,108 @@
+"""What became of a table's rows and of the columns in use, in words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.analysis.result import Result
+from linviz.data.dataset import Origin
+from linviz.scene.partition import RowState
+from linviz.wording import counted, listed, quoted, short
+
+_MOST_NAMED = 5  # rows or columns in one note
+
+
+@dataclass(frozen=True)
+class Reason:
+    """The words for a row that is excluded."""
+
+    label: str  # in the table, an export and the status bar
+    note: str
+
+
+REASONS = {
+    RowState.BY_USER: Reason("by hand", "Excluded by hand: {rows}."),
+    RowState.TOTAL: Reason("total", "Excluded as a total of other rows: {rows}."),
+    RowState.STATISTIC: Reason("statistic", "Excluded as a mean or another statistic of other rows: {rows}."),
+    RowState.REMARK: Reason("remark", "Excluded as a closing remark: {rows}."),
+}
+
+
+@dataclass(frozen=True)
+class RowCounts:
+    """The count of the rows in short phrases. A phrase is empty if it has nothing to count."""
+
+    used: str = ""
+    left_out: str = ""
+    excluded: str = ""
+
+
+def row_counts(result: Result) -> RowCounts:
+    rows, data = result.rows, result.scene.data
+    if result.scene.target is None:
+        parts, left_out = [f"{counted(len(data) - rows.excluded, 'point')} with no class"], ""
+    else:
+        parts = [counted(len(rows), "point")]
+        first, *others = [short(name, 20) for name in _gaps(result)] or [""]
+        columns = f"{first} and {len(others)} more" if len(others) > 1 else " and ".join([first, *others])
+        left_out = f"{rows.left_out:,} left out: gaps in {columns}" if rows.left_out else ""
+    if rows.held_out is not None:
+        parts.append(f"{np.count_nonzero(rows.held_out):,} held out")
+    added = np.count_nonzero(data.origins == Origin.ADDED.value)
+    edits = {"added": added, "changed": np.count_nonzero(data.origins) - added, "deleted": data.deleted}
+    if added < len(data) or data.deleted:  # on a plane drawn by hand, every point was added
+        parts += [f"{count:,} {edit} by hand" for edit, count in edits.items() if count]
+    reasons = ", ".join(REASONS[state].label for state in rows.unused if state in REASONS)
+    return RowCounts(" · ".join(parts), left_out, reasons and f"{rows.excluded:,} excluded: {reasons}")
+
+
+def notes(result: Result) -> tuple[str, ...]:
+    """Sentences on the data's source, on how the columns in use were read, and on the rows not in use."""
+    scene, rows = result.scene, result.rows
+    said = [*scene.notes, *(note for column in scene.columns_in_use for note in column.notes)]
+    if gaps := _gaps(result):
+        columns = _joined([f"{count:,} in {quoted(name)}" for name, count in gaps.items()], len(gaps))
+        said.append(f"Left out for gaps: {counted(rows.left_out, 'row')} ({columns}).")
+    for state, count in rows.unused.items():
+        if state in REASONS:
+            numbers = np.flatnonzero(rows.states == state.value)[:_MOST_NAMED] + 1
+            named = _joined([str(number) for number in numbers], count)
+            said.append(REASONS[state].note.format(rows=f"row {named}" if count == 1 else f"rows {named}"))
+    if scene.data.deleted:
+        said.append(f"Deleted by hand: {counted(scene.data.deleted, 'row')}.")
+    if unseen := unseen_classes(result):
+        said.append(unseen)
+    return tuple(dict.fromkeys(said))
+
+
+def unseen_classes(result: Result) -> str:
+    """A sentence on the test rows whose class has no training row, if there are any."""
+    scene, rows = result.scene, result.rows
+    if rows.held_out is None or result.evaluation is None or scene.target != scene.roles.label:
+        return ""
+    test = result.evaluation.test
+    if test is not None and test.unseen:
+        names = listed(rows.used.classes[len(rows.train.classes) :])
+        return (
+            f"No training point is of class {names}, so the fit is counted wrong on "
+            f"{counted(test.unseen, 'test point')}. The test loss leaves those out."
+        )
+    if scene.model.classifies or scene.regresses_class_numbers or len(scene.classes) <= 2:
+        return ""
+    codes = np.setdiff1d(scene.codes[rows.in_table[rows.held_out]], scene.training_codes)
+    names = listed([scene.classes[code] for code in codes])
+    return names and f"No training point is of class {names}, so its test points count as 0."
+
+
+def _gaps(result: Result) -> dict[str, int]:
+    """For each column in use whose gaps cost rows, how many. The costliest comes first."""
+    if not result.rows.left_out:
+        return {}
+    left_out = result.rows.states == RowState.GAP.value
+    counts = {c.name: int(np.count_nonzero(c.gaps & left_out)) for c in result.scene.columns_in_use}
+    return {name: counts[name] for name in sorted(counts, key=lambda name: -counts[name]) if counts[name]}
+
+
+def _joined(items: list[str], count: int) -> str:
+    shown = ", ".join(items[:_MOST_NAMED])
+    return shown if count <= _MOST_NAMED else f"{shown} and {count - _MOST_NAMED:,} more"
