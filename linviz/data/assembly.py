@@ -12,7 +12,7 @@ from linviz.data.dataset import Dataset
 from linviz.data.errors import DataError
 from linviz.data.footers import without_clutter
 from linviz.data.grid import Grid, Row
-from linviz.data.layout import Layout, reach
+from linviz.data.layout import HEAD_ROWS, Layout, reach
 from linviz.data.table import AmbiguousTable, ReadOptions, Table, check_limits
 from linviz.progress import Watch
 from linviz.wording import counted
@@ -44,8 +44,12 @@ def assemble(
     for j, column in enumerate(columns[1:-1], 1):  # pandas adds one each time that a table is saved again
         if columns[j - 1].names_rows and _SAVED_INDEX.fullmatch(column.name):
             columns[j] = replace(column, names_rows=True)
+    columns = [
+        replace(column, names_rows=True) if j in layout.metadata else column
+        for j, column in zip(kept, columns, strict=True)
+    ]
     target = names[kept.index(layout.target)] if layout.target in kept else None
-    decided = replace(options, header=layout.names is not None, decimal=decimal)
+    decided = replace(options, header=layout.names is not None, header_row=layout.header_row, decimal=decimal)
     return Table(Dataset.of(columns), decided, notes=tuple(notes), target=target)
 
 
@@ -66,12 +70,26 @@ def _check_lengths(grid: Grid, layout: Layout, separator: str | None) -> None:
     length = reach(grid.row(position))
     if length < layout.width:
         cause = "Between spaces, write NA in an empty cell, and quotes around a name of two words."
+    elif odd.all() and length == layout.width + 1 and _could_start_with_row_names(grid):
+        cause = (
+            "If each row starts with its name, as R writes it, put a name such as id at the start of the "
+            "header. Otherwise add the name that is missing, or quote the cells that hold the separator."
+        )
     elif separator == ",":
         cause = "A decimal comma, or a comma in a text, needs quotes around its cell."
     else:
         cause = "Check the separator, and put quotes around cells that hold it."
     found, wanted = counted(length, "cell"), counted(layout.width, "column")
     raise AmbiguousTable(f"Row {grid.lines[position]} has {found}, but the table has {wanted}. {cause}")
+
+
+def _could_start_with_row_names(grid: Grid) -> bool:
+    """Whether the first cells are distinct whole numbers, in a table that shows no sign of decimal commas."""
+    rows = [grid.row(position) for position in range(min(len(grid), HEAD_ROWS))]
+    numbered = len({row[0] for row in rows if row[0].isdecimal()}) == len(rows)
+    has_points = any("." in cell for row in rows for cell in row)
+    has_tenths = any(all(len(cell) == 1 for cell in column) for column in list(zip(*rows, strict=True))[1:])
+    return numbered and (has_points or not has_tenths)
 
 
 def _distinct(headers: Row, *, has_header: bool) -> list[str]:

@@ -6,20 +6,22 @@ from collections.abc import Sequence
 from linviz.data.errors import DataError
 from linviz.data.grid import Row
 from linviz.data.layout import Layout
-from linviz.data.table import check_limits
+from linviz.data.table import ReadOptions, check_limits
 
 _RELATION = re.compile(r"^[ \t]*@relation\b", re.IGNORECASE | re.MULTILINE)
-_DATA = re.compile(r"^[ \t]*@data[ \t]*$\n?", re.IGNORECASE | re.MULTILINE)
+_DATA = re.compile(r"^[ \t]*@data[ \t]*(?:%.*)?$\n?", re.IGNORECASE | re.MULTILINE)
 _ATTRIBUTE = re.compile(
     r"""^[ \t]*@attribute[ \t]+(?:'((?:\\.|[^'\\\n])*)'|"([^"\n]*)"|([^\s{]+))[ \t]*(.*)""",
     re.IGNORECASE | re.MULTILINE,
 )
-_ARFF_COMMENT = re.compile(r"^[ \t]*%.*", re.MULTILINE)
 _ARFF_QUOTED = re.compile(r"""'((?:\\.|[^'\\\n])*)'|"((?:\\.|[^"\\\n])*)\"""")
+# A % in quotes is text, and one that closes a number, as in 5%, is taken as meant.
+_ARFF_COMMENT = re.compile(rf"(?P<quoted>{_ARFF_QUOTED.pattern})|(?!(?<=\d)%[ \t]*(?:,|$))%.*", re.MULTILINE)
 _ESCAPE = re.compile(r"\\(.)")
 
 _ORANGE_TYPE = re.compile(r"c|d|s|t|continuous|discrete|string|time|text|basket|numeric|categorical|")
 _ORANGE_FLAG = re.compile(r"class|c|meta|m|ignore|i|weight|w|-dc|\S+=\S*")
+_ORANGE_METADATA = {"meta", "m", "ignore", "i", "weight", "w"}
 _ORANGE_PREFIX = re.compile(r"(?:[cmi][CDST]?|[CDST][cmi]?)#(?=.)")
 
 
@@ -51,18 +53,21 @@ def arff_as_csv(block: str) -> str:
     def requote(found: re.Match[str]) -> str:
         return '"' + _ESCAPE.sub(r"\1", found[1] or found[2] or "").replace('"', '""') + '"'
 
-    block = _ARFF_COMMENT.sub("", block) if "%" in block else block
+    block = _ARFF_COMMENT.sub(r"\g<quoted>", block) if "%" in block else block
     return _ARFF_QUOTED.sub(requote, block) if "'" in block or "\\" in block else block
 
 
-def orange_layout(rows: Sequence[Row]) -> Layout | None:
+def orange_layout(rows: Sequence[Row], options: ReadOptions) -> Layout | None:
     """Orange puts a row of types and a row of roles below the names, or letters such as cD# before them."""
+    filled = [i for i, row in enumerate(rows) if any(row)]
+    if not filled or options.header_row not in (None, filled[0] + 1):
+        return None
     if len(rows) > 1 and any(map(_ORANGE_PREFIX.match, rows[0])):
         prefixes = [found[0] if (found := _ORANGE_PREFIX.match(name)) else "" for name in rows[0]]
         names = [name.removeprefix(prefix) for name, prefix in zip(rows[0], prefixes, strict=True)]
         target = next((j for j, prefix in enumerate(prefixes) if "c" in prefix), None)
-        return Layout(names, 1, len(names), target=target)
-    filled = [i for i, row in enumerate(rows) if any(row)]
+        metadata = tuple(j for j, prefix in enumerate(prefixes) if _ORANGE_METADATA & set(prefix))
+        return Layout(names, 1, len(names), target=target, header_row=1, metadata=metadata)
     if len(filled) < 3:
         return None
     names, types, roles = (rows[i] for i in filled[:3])
@@ -74,7 +79,13 @@ def orange_layout(rows: Sequence[Row]) -> Layout | None:
     if not typed or not all(_ORANGE_TYPE.fullmatch(kind) or " " in kind for kind in types):
         return None
     numeric = tuple(j for j, kind in enumerate(types) if kind in ("c", "continuous", "numeric"))
-    target = next(
-        (j for j, role in enumerate(roles) if has_roles and {"class", "c"} & set(role.split())), None
+    flags = [set(role.split()) for role in roles] if has_roles else []
+    return Layout(
+        names,
+        filled[2] + has_roles,
+        len(names),
+        numeric,
+        target=next((j for j, flag in enumerate(flags) if flag & {"class", "c"}), None),
+        header_row=filled[0] + 1,
+        metadata=tuple(j for j, flag in enumerate(flags) if flag & _ORANGE_METADATA),
     )
-    return Layout(names, filled[2] + has_roles, len(names), numeric, target=target)

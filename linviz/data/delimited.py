@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
+from typing import NamedTuple
 
 from linviz.data.assembly import assemble
 from linviz.data.blocks import BlockParser
 from linviz.data.cells import Kind, kind_of
+from linviz.data.comments import COMMENT, CommentFilter
 from linviz.data.declared import arff_as_csv, arff_layout, is_arff, orange_layout
 from linviz.data.errors import DataError
 from linviz.data.grid import Grid, Row
-from linviz.data.layout import HEAD_ROWS, Layout, find_layout
+from linviz.data.layout import HEAD_ROWS, Layout, find_layout, head_length
 from linviz.data.separators import find_separator, split_rows
 from linviz.data.survey import DecimalRules, Survey
 from linviz.data.table import MAX_ROWS, ReadOptions, Table, check_limits
@@ -20,15 +22,6 @@ from linviz.progress import Watch
 from linviz.wording import counted
 
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
-_COMMENT = re.compile(
-    r"""^[ \t]*(?:
-        \#+[ ](?!of[ ]|[,;|\t]).*                         # "# of cars" is a name
-      | \#(?!\d|N/?A|NV|[A-Z/0]+[!?])[^,;|\t\n]*          # and "#3" and "#N/A" are cells
-      | (?:%|//)[ ][^,;|\t\n]*
-      | \+--[-+]*                                         # the frame of a drawn table
-    )$""",
-    re.MULTILINE | re.VERBOSE,
-)
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;\t ])'[^\W\d][^'\n]*'(?:$|[,;\t ])", re.MULTILINE)
 _WRAPPED = re.compile(r'^"((?:[^"\n]|"")*+)"$', re.MULTILINE)
 _LIST_MARK = re.compile(r"^ *(?:[-*•]|\d+[.)]) +(?=[-+]?[\d.]+ *(?:[,;] |[|\t]))", re.MULTILINE)
@@ -36,10 +29,25 @@ _EMPHASIS = re.compile(r"(?<![^|\n]) *(\*\*|__|`)([^|\n]+?)\1 *(?![^|\n])")  # a
 _WIDE_SPACE = re.compile(r"(?<=\S)(?: {2,}| *\t[ \t]*)(?=\S)")
 
 
+class _Opened(NamedTuple):
+    parser: BlockParser  # set up to suit the top of the table
+    body: Iterator[str]  # the text from the first row of data on
+    comments: CommentFilter  # has counted them all once `body` is used up
+
+
+class _Dialect(NamedTuple):
+    """How lines are split into cells."""
+
+    separator: str
+    quote: str
+    spaced: bool  # the separator was runs of spaces, though they may have become tabs
+    tidy: Callable[[str], str]  # takes a typist's layout out of the text
+
+
 def read_delimited(blocks: Iterator[str], options: ReadOptions, watch: Watch, max_rows: int | None) -> Table:
-    """`blocks` end at line ends, and the first holds the top of the table. `watch` follows the last step."""
+    """Read a table from blocks of whole lines. `watch` follows the last step, the typing of columns."""
     first = next(blocks, "")
-    parser, body = (_open_arff if is_arff(first) else _open_plain)(first, blocks, options)
+    parser, body, comments = (_open_arff if is_arff(first) else _open_plain)(first, blocks, options)
     if max_rows is None:  # each block has a cost for each column, so wide tables take several at once
         body = _joined(body, 1 + parser.layout.width // 30)
     parts, count = [], 0
@@ -52,59 +60,94 @@ def read_delimited(blocks: Iterator[str], options: ReadOptions, watch: Watch, ma
     grid = Grid.joined(parts)
     parts.clear()
     decided = replace(options, separator=" " if parser.spaced else parser.separator)
-    return assemble(grid, parser.layout, decided, watch, parser.decimal)
+    layout = replace(parser.layout, notes=(*parser.layout.notes, *comments.notes))
+    return assemble(grid, layout, decided, watch, parser.decimal)
 
 
-def _open_arff(first: str, blocks: Iterator[str], options: ReadOptions) -> tuple[BlockParser, Iterator[str]]:
+def _open_arff(first: str, blocks: Iterator[str], options: ReadOptions) -> _Opened:
     layout, offset = arff_layout(first)
     first = arff_as_csv(first[offset:])
     separator = options.separator or find_separator(_top(first))
     parser = BlockParser(layout, separator, '"', options.decimal or ".", spaced=separator == " ")
-    return parser, chain([first], map(arff_as_csv, blocks))
+    return _Opened(parser, chain([first], map(arff_as_csv, blocks)), CommentFilter())
 
 
-def _open_plain(first: str, blocks: Iterator[str], options: ReadOptions) -> tuple[BlockParser, Iterator[str]]:
-    """A parser that suits the top of the table, and the text from the first row of data on."""
+def _open_plain(first: str, blocks: Iterator[str], options: ReadOptions) -> _Opened:
     if declared := _SEP_LINE.match(first):
         first = first[declared.end() :]
     if _is_wrapped(_top(first)):
         first, blocks = _unwrapped(first), map(_unwrapped, blocks)
-    commented = _top(first)
-    first, blocks = _without_comments(first), map(_without_comments, blocks)
-    top = _top(first)
-    separator = options.separator or (declared[1] if declared else find_separator(top))
+    original = _top(first, head_length(options))
+    # The plain lines show the columns, and the columns then show which of the other lines are data.
+    sample = _plain_lines(original)
+    below_titles = sample.split("\n", (options.header_row or 1) - 1)[-1] or sample
+    dialect = _find_dialect(below_titles, options, declared[1] if declared else None)
+    layout, split = _read_top(sample, original, dialect, options)
+    comments = CommentFilter(layout, " " if dialect.spaced else dialect.separator)
+    first = comments.apply(first, layout.header_row or 0)
+    if (top := _top(first, head_length(options))) != sample:
+        layout, split = _read_top(top, original, dialect, options)
+    decimal = options.decimal
+    if decimal is None:
+        rows = [row for row, _ in split[layout.start :]]
+        head = Grid.of_rows(rows, range(layout.start + 1, len(split) + 1), layout.width)
+        decimal = DecimalRules(head, dialect.separator).of_table([Survey(cells) for cells in head.columns])
+    offset = split[layout.start - 1][1] if layout.start else 0
+    parser = BlockParser(layout, dialect.separator, dialect.quote, decimal, dialect.spaced)
+    body = chain([dialect.tidy(first)[offset:]], map(dialect.tidy, map(comments.apply, blocks)))
+    return _Opened(parser, body, comments)
+
+
+def _plain_lines(top: str) -> str:
+    """The text without what may be comments, unless that would leave no data, as with names like #ff0000."""
+    plain = CommentFilter().apply(top)
+    if re.search(r"\d", plain.strip().partition("\n")[2]):
+        return plain
+    return COMMENT.sub(lambda line: line[0] if re.search(r"[,;|\s][-+.]?\d", line[0]) else "", top)
+
+
+def _find_dialect(top: str, options: ReadOptions, declared: str | None) -> _Dialect:
+    separator = options.separator or declared or find_separator(top)
     if not separator.isascii() or separator in "\"'\n\r\0":
         raise DataError(f"{separator!r} cannot be the separator.")
     spaced = separator == " " or (separator == "\t" and not options.separator and _is_tab_aligned(top))
     if tidy := _tidier(top, separator, spaced):
-        first, top, blocks = tidy(first), tidy(top), map(tidy, blocks)
-        separator = "\t" if spaced else separator
+        top, separator = tidy(top), "\t" if spaced else separator
     quote = "'" if '"' not in top and 2 * len(_SINGLE_QUOTED.findall(top)) > top.count("\n") else '"'
-    split = split_rows(top, separator, quote)
+    return _Dialect(separator, quote, spaced, tidy or str)
+
+
+def _read_top(
+    top: str, original: str, dialect: _Dialect, options: ReadOptions
+) -> tuple[Layout, list[tuple[Row, int]]]:
+    """The layout, and the rows as `split_rows` gives them. `original` is `top` with its comments."""
+    split = split_rows(dialect.tidy(top), dialect.separator, dialect.quote)
     rows = [row for row, _ in split]
-    layout = _noting_short_rows(_layout(rows, commented, options.header, separator), rows)
-    decimal = options.decimal
-    if decimal is None:
-        head = Grid.of_rows(rows[layout.start :], range(layout.start + 1, len(rows) + 1), layout.width)
-        decimal = DecimalRules(head, separator).of_table([Survey(cells) for cells in head.columns])
-    offset = split[layout.start - 1][1] if layout.start else 0
-    return BlockParser(layout, separator, quote, decimal, spaced), chain([first[offset:]], blocks)
+    quoted_starts = 2 * len(re.findall(r"^[\"']", original, re.MULTILINE)) > sum(map(any, rows)) + 1
+    layout = (
+        orange_layout(rows, options)
+        or _commented_header(rows, original.split("\n"), options, dialect.separator)
+        or find_layout(rows, options, dialect.separator, quoted_starts)
+    )
+    return _noting_short_rows(layout, rows), split
 
 
-def _layout(rows: list[Row], commented: str, header: bool | None, separator: str) -> Layout:
-    if declared := orange_layout(rows):
-        return declared
-    quoted_starts = 2 * len(re.findall(r"^[\"']", commented, re.MULTILINE)) > sum(map(any, rows)) + 1
-    layout = find_layout(rows, header, separator, quoted_starts)
-    start = next(i for i, row in enumerate(rows) if any(row))
-    # numpy.savetxt writes the header as a comment, right above the numbers.
-    above = commented.split("\n")[start - 1] if start else ""
-    if header is not False and Kind.NUMBER in map(kind_of, rows[start]) and _COMMENT.fullmatch(above):
-        for names, _ in split_rows(above.lstrip("#%/ \t"), separator):
-            plain = find_layout(rows, False, separator)
-            if len(names) == plain.width and plain.start == start and Kind.NUMBER not in map(kind_of, names):
-                return replace(plain, names=names)
-    return layout
+def _commented_header(
+    rows: list[Row], lines: list[str], options: ReadOptions, separator: str
+) -> Layout | None:
+    """numpy.savetxt writes the header as a comment, right above the numbers."""
+    start = next((i for i, row in enumerate(rows) if any(row)), 0)
+    number = options.header_row or start
+    if options.header is False or not 0 < number <= start or not COMMENT.fullmatch(lines[number - 1]):
+        return None
+    if Kind.NUMBER not in map(kind_of, rows[start]):
+        return None
+    for names, _ in split_rows(lines[number - 1].lstrip("#%/ \t"), separator):
+        plain = find_layout(rows, ReadOptions(header=False), separator)
+        are_words = options.header_row or Kind.NUMBER not in map(kind_of, names)
+        if len(names) == plain.width and plain.start == start and are_words:
+            return replace(plain, names=names, header_row=number)
+    return None
 
 
 def _joined(blocks: Iterator[str], count: int) -> Iterator[str]:
@@ -112,21 +155,14 @@ def _joined(blocks: Iterator[str], count: int) -> Iterator[str]:
         yield "".join([first, *islice(blocks, count - 1)])
 
 
-def _top(block: str) -> str:
+def _top(block: str, count: int = HEAD_ROWS) -> str:
     """The first lines: fewer of them if they are long."""
-    lines = block.split("\n", HEAD_ROWS)
-    top = block[: len(block) - len(lines[HEAD_ROWS])] if len(lines) > HEAD_ROWS else block
+    lines = block.split("\n", count)
+    top = block[: len(block) - len(lines[count])] if len(lines) > count else block
     top = top[: top.find("\n", 200_000) + 1 or None]
     if len(top) > 2_000_000:
         raise DataError("A line has over a million characters, so this is not a table.")
     return top
-
-
-def _without_comments(block: str) -> str:
-    """Comment lines stay as empty lines, so that rows keep their numbers."""
-    # A search for one letter is much the quicker.
-    marked = any(mark[0] in block and mark in block for mark in ("#", "% ", "// ", "+--"))
-    return _COMMENT.sub("", block) if marked else block
 
 
 def _noting_short_rows(layout: Layout, rows: list[Row]) -> Layout:

@@ -9,11 +9,10 @@ from itertools import pairwise, starmap
 from linviz.data.cells import Kind, kind_of, number_in
 from linviz.data.errors import DataError
 from linviz.data.grid import Row
-from linviz.data.table import AmbiguousTable, check_limits
+from linviz.data.table import AmbiguousTable, ReadOptions, check_limits
 from linviz.wording import counted, quoted
 
 HEAD_ROWS = 300
-
 
 _RULE = re.compile(r"(?=.*(?:[-=_─]{3}|:-|-:))[-=_─┼+|: ]+|(?:```|~~~)\w*")
 _UNIT = re.compile(
@@ -32,6 +31,8 @@ class Layout:
     numeric: tuple[int, ...] = ()  # the columns that start as numbers
     notes: tuple[str, ...] = ()
     target: int | None = None
+    header_row: int | None = None  # counted from 1
+    metadata: tuple[int, ...] = ()  # the columns that the file declares to be neither features nor target
 
 
 def is_rule(row: Row) -> bool:
@@ -104,6 +105,10 @@ class _Head:
     def is_data(self, i: int) -> bool:
         return self.count(i, Kind.NUMBER) > 0 and not self.count(i, Kind.WORD) and not self.is_caption(i)
 
+    def fits_columns(self, i: int) -> bool:
+        """Whether the row could be data with gaps: it has a text or a number, and each in its place."""
+        return not self.count(i, Kind.WORD) and any(kind is not Kind.GAP for kind in self.kinds[i])
+
     def recurs(self, i: int) -> bool:
         """Whether a text of the row comes again in the data below, as a class does and a name does not."""
         data = [k for k in self.below(i) if self.rows[k] != self.rows[i]]
@@ -111,31 +116,106 @@ class _Head:
         return any(self.cell(k, j) == text for j, text in texts for k in data)
 
 
+def head_length(options: ReadOptions) -> int:
+    """How many rows from the top `find_layout` should be given."""
+    return HEAD_ROWS + (options.header_row or 0)
+
+
 def find_layout(
-    rows: Sequence[Row], header: bool | None, separator: str | None, quoted_starts: bool = False
+    rows: Sequence[Row], options: ReadOptions, separator: str | None, quoted_starts: bool = False
 ) -> Layout:
-    """`rows` are stripped cells; `header` is the user's word on whether the columns have names.
+    """Find the header and the first row of data in `rows`, the stripped cells at the top of a table.
 
     `quoted_starts` says that the rows' first cells were in quotes, which makes even numbers names.
     """
-    head = _Head(rows)
-    above, start = _split(head)
-    name_row = _name_row(head, above, separator)
-    if header is False:
-        start = start if name_row is None else name_row
-        name_row = None
-    elif name_row is None and start in head.rows and (header or _first_row_names(head, start)):
-        name_row, start = start, start + 1
-    skipped = [i for i in head.rows if i < start and i != name_row]
+    if options.header_row is not None and options.header is not False:
+        name_row: int | None
+        head, name_row, start = _chosen_header(rows, options.header_row, separator)
+    else:
+        head = _Head(rows)
+        name_row, start = _guessed_header(head, options.header, separator)
+    if name_row is not None:
+        start = next((i for i in head.below(name_row) if i < start and head.fits_columns(i)), start)
+    skipped = [row for i, row in enumerate(rows[:start]) if i != name_row and any(row) and not is_rule(row)]
     notes = []
     if skipped:
-        first = quoted(" ".join(_filled(head.rows[skipped[0]])))
+        first = quoted(" ".join(_filled(skipped[0])))
         notes.append(f"Skipped {counted(len(skipped), 'row')} above the data, starting with {first}.")
-    names, width = None, head.width
+    if name_row is None:
+        return Layout(None, start, head.width, tuple(head.numeric), tuple(notes))
+    names = _names(head, name_row, start, separator, quoted_starts, notes)
+    return Layout(names, start, len(names), tuple(head.numeric), tuple(notes), header_row=name_row + 1)
+
+
+def _chosen_header(rows: Sequence[Row], number: int, separator: str | None) -> tuple[_Head, int, int]:
+    """The rows from the user's header down, its position, and that of the first row of data."""
+    name_row = number - 1
+    if name_row >= len(rows):
+        raise AmbiguousTable(f"Row {number:,} cannot be the header: it is not among the table's first rows.")
+    if not any(rows[name_row]) or is_rule(rows[name_row]):
+        raise AmbiguousTable(f"Row {number:,} cannot be the header: it holds no names.")
+    head = _Head([row if i >= name_row else [] for i, row in enumerate(rows)])
+    above, start = _split(head)
+    return head, name_row, start if _name_row(head, above, separator) == name_row else name_row + 1
+
+
+def _guessed_header(head: _Head, header: bool | None, separator: str | None) -> tuple[int | None, int]:
+    """The position of the header, if there is one, and that of the first row of data."""
+    name_row = _header_of_years(head, header)
     if name_row is not None:
-        names = _names(head, name_row, start, separator, quoted_starts, notes)
-        width = len(names)
-    return Layout(names, start, width, tuple(head.numeric), tuple(notes))
+        start = name_row + 1
+    else:
+        above, start = _split(head)
+        name_row = _name_row(head, above, separator)
+    if header is False:
+        return None, start if name_row is None else name_row
+    if name_row is None and start in head.rows and (header or _first_row_names(head, start)):
+        return start, start + 1
+    return name_row, start
+
+
+def _header_of_years(head: _Head, header: bool | None) -> int | None:
+    """The position of a row such as "Country, 1960, 1961" that has only titles and details above it."""
+    above: list[int] = []
+    for i, row in head.rows.items():
+        if years := _years(head, i):
+            break
+        is_detail = len(_filled(row)) <= 2 < head.fill and head.kinds[i][0] is Kind.WORD
+        if head.is_data(i) and not is_detail:
+            return None
+        above.append(i)
+    else:
+        return None
+    below = [n for j in years for n in map(number_in, head.column(j, i + 1)) if n is not None]
+    steps = {abs(later - earlier) for earlier, later in pairwise(years.values())}
+    is_series = len(years) > 3 and len(steps) == 1 and not any(_years(head, k) for k in head.below(i))
+    stands_out = is_series or not any(1500 <= n <= 2500 for n in below)
+    if len(head.below(i)) < (2 if len(years) > 1 else 3) or not below:
+        return None
+    worded = [k for k in above if head.is_wordy(k) and not head.is_caption(k)]
+    if any(len(set(head.rows[k][: head.width]) - {""}) + (not head.rows[k][0]) >= head.width for k in worded):
+        # A row of words names every column. Only an empty row below it suggests that it is a detail.
+        in_doubt = stands_out and i - 1 not in head.rows and i + 1 in head.rows
+    elif stands_out:
+        return i
+    else:
+        in_doubt = steps == {1} and i - 1 not in worded
+    if in_doubt and header is None:
+        raise AmbiguousTable(
+            f"Row {i + 1} could be a header of years, or data. Choose the row of the header, or no header."
+        )
+    return i if in_doubt and header and not stands_out else None
+
+
+def _years(head: _Head, i: int) -> dict[int, float]:
+    """The row's numbers by column, if they are all years in order, and its texts could be names."""
+    numbers = {j: n for j in head.numeric if (n := number_in(head.cell(i, j))) is not None}
+    values = list(numbers.values())
+    if not all(value.is_integer() and 1800 <= value <= 2100 for value in values):
+        return {}
+    in_order = sorted(set(values)) in (values, values[::-1])
+    enough = len(values) > 1 or (bool(head.textual) and len(head.numeric) == 1 and head.is_full(i))
+    return numbers if in_order and enough and not head.is_caption(i) and not head.recurs(i) else {}
 
 
 def _split(head: _Head) -> tuple[list[int], int]:
@@ -217,13 +297,6 @@ def _first_row_names(head: _Head, i: int) -> bool:
         )
     if not values or not whole or min(map(len, columns)) < 3:
         return False
-    if values == sorted(set(values)) and values[0] >= 1900 and values[-1] <= 2100:
-        far = all(not any(1500 <= n <= 2500 for n in column) for column in columns)
-        if not far and len(values) > 1 and values[-1] - values[0] == len(values) - 1:
-            raise AmbiguousTable(
-                f"Row {i + 1} could be a header of years, or data. Choose whether the table has a header."
-            )
-        return far and (len(values) > 1 or bool(head.textual))
     # pandas names columns 0, 1, 2... Such a row among long decimals is no measurement.
     if len(values) > 1 and values == list(range(len(values))):
         measured = sum(all(n != round(n, 3) for n in column[:3]) for column in columns)

@@ -15,7 +15,11 @@ from linviz.data.table import ReadOptions, Table, check_limits
 from linviz.progress import Watch, part_of
 from linviz.wording import counted, quoted
 
-_CALL = r"(?:(?:np|numpy|torch)\.)?(?:array|asarray|matrix|tensor)\([ \t\n]*"
+# Calls that only wrap their values, such as np.array(, torch.FloatTensor( and Variable(torch.Tensor(.
+_CALL = (
+    r"(?:(?:\w+\.){0,3}(?:(?:as)?array|mat|matrix|(?:[A-Z][a-z]+)?Tensor|(?:as_|convert_to_)?tensor|from_numpy"
+    r"|constant|Variable|Series|DataFrame|float32|float64)\([ \t\n]*(?:data=)?){1,3}"
+)
 _START = re.compile(
     rf"(?:^|(?<=;))[ \t]*(?:>>>? ?)?(?:(?P<name>[^\W\d]\w*)[ \t]*(?:=|<-)[ \t\n]*)?"
     rf"(?:(?:{_CALL})?(?=\[)|(?(name)(?:(?=\{{)|c(?=\())|(?!)))",
@@ -26,7 +30,7 @@ _TOKEN = re.compile(
     r"""|(?P<open>[\[({])|(?P<close>[\])}])|(?P<end>[;\n])"""
     r"""|'(?P<text>(?:''|[^'\n])*)'|"(?P<text2>[^"\n]*)"|(?P<bare>[^\s,;%#\[\](){}]+|.)"""
 )
-_TURNED = re.compile(r"(?:,[ \t]*dtype=[\w.]+)?\)?(\.?'|\.T\b)")
+_TURNED = re.compile(r"(?:,[ \t]*\w+=[\w.'\"]+)*\)*(\.?'|\.T\b|\.t\(\))")
 _CONSTANT = re.compile(r"(?:(?:np|numpy|math)\.)?(true|false|nan|inf|none|na)", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+−]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|[Ii]nf)")
 _LINE_OF_NUMBERS = re.compile(r"^[-.,;\t ]*+\d[-\d.,;\t ]*+$", re.MULTILINE)
@@ -86,7 +90,7 @@ def read_matrices(text: str, options: ReadOptions, watch: Watch) -> Table:
     rows = [[cell for matrix in matrices for cell in matrix.rows[i]] for i in range(count)]
     layout = Layout(names, 0, len(names))
     if len(matrices) == 1 and len(names) > 1 and Kind.NUMBER not in map(kind_of, rows[0]):
-        found = find_layout(rows[:HEAD_ROWS], options.header, None)
+        found = find_layout(rows[:HEAD_ROWS], ReadOptions(header=options.header), None)
         layout = Layout(found.names, 1, len(names)) if found.names and found.start == 1 else layout
     grid = Grid.of_rows(rows[layout.start :], range(layout.start + 1, count + 1), len(names))
     return assemble(grid, layout, ReadOptions(decimal="."), part_of(watch, 0.8, 1))

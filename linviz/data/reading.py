@@ -33,6 +33,7 @@ __all__ = [
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff", *WORKBOOK_SUFFIXES)
 
 _UNDECIDED = ReadOptions()
+_LAST_HEADER_ROW = 10_000
 _OTHER_FORMATS = re.compile(
     r'\s*(?:(?P<JSON>(?:\[\s*)?\{\s*")|(?P<HTML>(?i:<!doctype|<html|<table))|(?P<XML><\?xml)|(?P<PDF>%PDF-))'
 )
@@ -117,6 +118,8 @@ def _are_rows(lines: list[str]) -> bool:
 def _check(options: ReadOptions) -> None:
     if options.separator is not None and len(options.separator) != 1:
         raise DataError("The separator must be one character.")
+    if options.header_row is not None and not 1 <= options.header_row <= _LAST_HEADER_ROW:
+        raise DataError(f"The row of the header must be a number from 1 to {_LAST_HEADER_ROW:,}.")
     if options.decimal not in (None, ".", ","):
         raise DataError("The decimal mark must be a point or a comma.")
 

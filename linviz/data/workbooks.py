@@ -15,7 +15,7 @@ import numpy as np
 from linviz.data.cells import spelling_of
 from linviz.data.errors import DataError
 from linviz.data.grid import Cells, Grid
-from linviz.data.layout import HEAD_ROWS, find_layout
+from linviz.data.layout import HEAD_ROWS, find_layout, head_length
 from linviz.data.table import AmbiguousTable, ReadOptions, Table, check_limits
 from linviz.progress import Watch, part_of
 from linviz.solver.classes import number_name
@@ -43,14 +43,14 @@ def read_workbook(path: Path, options: ReadOptions, watch: Watch, max_rows: int 
         raise AmbiguousTable(
             f"The first sheet, {quoted(name)}, has no numbers. Choose from {listed(sheets[1:])}."
         )
-    decided = ReadOptions(header=options.header, decimal=options.decimal, sheet=name)
+    decided = replace(options, separator=None, encoding=None, sheet=name)
     try:
         table = _read_sheet(sheet, decided, watch, max_rows)
     except DataError as error:
         if len(sheets) == 1:
             raise
         raise type(error)(f"Sheet {quoted(name)}: {error} The sheets are {listed(sheets)}.") from error
-    return Table(table.data, replace(decided, header=table.options.header), sheets, table.notes)
+    return replace(table, options=replace(table.options, decimal=options.decimal), sheets=sheets)
 
 
 def sheets_of(path: Path) -> tuple[str, ...]:
@@ -130,9 +130,9 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, watch: Watch, max_ro
         raise DataError("The table is empty.")
     check_limits(columns=sheet.width)
     every_row: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    rows = islice(every_row, max_rows and max_rows + 2 * HEAD_ROWS)
-    head = list(islice(rows, HEAD_ROWS))
-    layout = find_layout([[_text(value).strip() for value in row] for row in head], options.header, None)
+    rows = islice(every_row, max_rows and max_rows + 2 * head_length(options))
+    head = list(islice(rows, head_length(options)))
+    layout = find_layout([[_text(value).strip() for value in row] for row in head], options, None)
     line = layout.start + 1
     body = _with_merged_cells(chain(head, rows), sheet)
     above = list(islice(body, layout.start))

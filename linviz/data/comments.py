@@ -1,0 +1,70 @@
+"""Telling comment lines from rows of data that happen to start with #, % or //."""
+
+import re
+from dataclasses import dataclass
+
+from linviz.data.cells import Kind, kind_of
+from linviz.data.layout import Layout, reach
+from linviz.data.separators import split_rows
+from linviz.wording import counted, quoted
+
+COMMENT = re.compile(
+    r"""^[ \t]*(?:
+        \#+[ ](?!of[ ]|[,;|\t]).*                         # "# of cars" is a name
+      | \#(?!\d|N/?A|NV|[A-Z/0]+[!?])[^,;|\t\n]*          # and "#3" and "#N/A" are cells
+      | (?:%|//)[ ][^,;|\t\n]*
+      | (?P<frame>\+--[-+]*)                              # of a drawn table
+    )$""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+@dataclass
+class CommentFilter:
+    """Empties comment lines, so that rows keep their numbers, and counts them for a note.
+
+    A line whose cells fit the columns of `layout` is data. Without a layout, none is.
+    """
+
+    layout: Layout | None = None
+    separator: str = ","
+    count: int = 0
+    first: str = ""
+
+    def apply(self, block: str, header_lines: int = 0) -> str:
+        """The block without its comments. No data is looked for in the first `header_lines` lines."""
+        # A search for one letter is much the quicker.
+        if not any(mark[0] in block and mark in block for mark in ("#", "% ", "// ", "+--")):
+            return block
+        body = sum(len(line) + 1 for line in block.split("\n", header_lines)[:header_lines])
+        kept, position, quotes = [], 0, 0
+        for line in COMMENT.finditer(block):
+            kept.append(block[position : line.start()])
+            quotes += kept[-1].count('"')
+            position = line.start()
+            in_quoted_cell = quotes % 2 == 1
+            if in_quoted_cell or (position >= body and self._fits_columns(line[0])):
+                continue
+            position = line.end()
+            is_header = position + 1 == body
+            if not is_header and not line["frame"] and line[0].strip("#%/ \t"):
+                self.count += 1
+                self.first = self.first or line[0]
+        return "".join([*kept, block[position:]])
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if not self.count:
+            return ()
+        return (f"Skipped {counted(self.count, 'comment line')}, starting with {quoted(self.first)}.",)
+
+    def _fits_columns(self, line: str) -> bool:
+        layout = self.layout
+        if layout is None or 0 in layout.numeric:
+            return False
+        cells = split_rows(line, self.separator)[0][0]
+        needed = reach(layout.names) if layout.names else layout.width
+        if len(cells) < needed or not 1 < reach(cells) <= layout.width:
+            return False
+        kinds = [kind_of(cells[j]) for j in layout.numeric if j < len(cells)]
+        return kinds.count(Kind.WORD) <= kinds.count(Kind.NUMBER)
