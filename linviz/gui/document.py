@@ -132,6 +132,11 @@ class Document(QObject):
         if self.may_change_points():
             self.edit(name, change, merge)
 
+    def edit_rows(self, name: str, change: Callable[[Scene], Scene]) -> None:
+        """Exclude, include or append rows. That is no stray click, so only a lesson's lock forbids it."""
+        if not self.work.is_lesson or self.may_change_points():
+            self.edit(name, change)
+
     def may_change_points(self) -> bool:
         """False, with a word to the user, while the points are locked."""
         if self.scene.locked:

@@ -13,17 +13,16 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.reading import read_vector
-from linviz.data.roles import looks_like_classes
 from linviz.data.writing import as_tsv
+from linviz.gui.dialogs.messages import Button, ask
 from linviz.gui.document import Document
 from linviz.gui.files import Files
 from linviz.gui.panels.table import DataTable
 from linviz.gui.tasks import run_task
 from linviz.gui.widgets import as_typed
 from linviz.scene import edits
-from linviz.scene.scene import Scene
-from linviz.solver import Settings
-from linviz.wording import counted, short
+from linviz.scene.pasting import PastedRows, read_rows
+from linviz.wording import counted, quoted, short
 
 _DUPLICATE_OFFSET = 0.03  # of the view
 
@@ -35,6 +34,7 @@ class Editing(QObject):
         super().__init__(window)
         self._window, self._document, self._files, self._table = window, document, files, table
         self._copied: tuple[int, Dataset] | None = None
+        table.menu_wanted.connect(self.pop_menu)
 
     def select_all(self) -> None:
         self._document.select(np.arange(len(self._document.scene.data)))
@@ -42,6 +42,23 @@ class Editing(QObject):
     def delete(self) -> None:
         rows = self._document.selected
         self._document.edit_points("Delete points", lambda scene: edits.delete_points(scene, rows))
+
+    def exclude(self) -> None:
+        self._document.edit_rows("Exclude rows", partial(edits.exclude_rows, rows=self._document.selected))
+
+    def include(self) -> None:
+        self._document.edit_rows("Include rows", partial(edits.include_rows, rows=self._document.selected))
+
+    def include_all(self) -> None:
+        self._document.edit_rows("Include rows", lambda scene: edits.include_rows(scene, scene.excluded))
+
+    @property
+    def can_exclude(self) -> bool:
+        return not self._document.scene.data.exclusions[self._document.selected].all()
+
+    @property
+    def can_include(self) -> bool:
+        return bool(self._document.scene.data.exclusions[self._document.selected].any())
 
     def clear(self) -> None:
         self._document.edit_points("Clear the plane", edits.clear_points)
@@ -91,7 +108,7 @@ class Editing(QObject):
         self.take(QApplication.clipboard().mimeData())
 
     def take(self, contents: QMimeData | None) -> None:
-        """What was pasted or dropped: a file, points copied here, a column, or a table."""
+        """What was pasted or dropped: a file, points copied here, a column, rows, or a table."""
         document, count = self._document, len(self._document.scene.data)
         files = [url.toLocalFile() for url in contents.urls() if url.isLocalFile()] if contents else []
         if files:
@@ -110,20 +127,48 @@ class Editing(QObject):
         return self._copied[1] if self._copied[1].names == self._document.scene.data.names else None
 
     def _take_text(self, text: str) -> None:
-        document = self._document
-        count, width = len(document.scene.data), len(document.scene.data.columns)
+        scene = self._document.scene
+        count, new_table = len(scene.data), partial(self._files.open_text, text)
+        if not count:
+            new_table()
+            return
+        column = run_task(self._window, "Reading…", lambda _: _as_column(text, count), cancellable=False)
+        if column is not None and len(column.values) == count and "\t" not in text.strip():
+            self._add_column(column)
+            return
+        name = quoted(self._document.work.name)
+        labels = {Button.Yes: "Append rows", Button.Open: "Open as a new table"}
         try:
-            column = run_task(self._window, "Reading…", lambda _: read_vector(text, count), cancellable=False)
-        except DataError:
-            column = None  # reading it as a table will say what is wrong
-        if column is None or not count:
-            self._files.open_text(text)
+            rows = run_task(self._window, "Reading…", lambda _: read_rows(text, scene), cancellable=False)
+        except DataError as error:
+            if column is not None:
+                self._add_column(column)
+                return
+            question = f"Open the pasted text as a new table, in place of {name}?"
+            ask(
+                self._window,
+                f"{question}\n\n{error}",
+                {Button.Open: new_table},
+                {Button.Open: labels[Button.Open]},
+            )
         else:
-            if len(column.values) == count:
-                column = replace(column, values=column.values[np.argsort(self._table.shown_order)])
-            document.edit_points("Paste column", lambda scene: _with_pasted_column(scene, column))
-            if len(document.scene.data.columns) > width:
-                self.told.emit(f"Added the column “{document.scene.data.names[-1]}”.")
+            question = f"Append {counted(len(rows.data), 'pasted row')} to {name}?"
+            answers = {Button.Yes: partial(self._append, rows), Button.Open: new_table}
+            ask(self._window, f"{question}\n\n{' '.join(rows.notes)}", answers, labels)
+
+    def _append(self, rows: PastedRows) -> None:
+        count = len(self._document.scene.data)
+        self._document.edit_rows("Append rows", lambda scene: edits.append_table(scene, rows.data))
+        self._select_added(count)
+
+    def _add_column(self, column: Column) -> None:
+        document, width = self._document, len(self._document.scene.data.columns)
+        if len(column.values) == len(document.scene.data):
+            column = replace(column, values=column.values[np.argsort(self._table.shown_order)])
+        document.edit_points("Paste column", lambda scene: edits.add_column(scene, column))
+        if len(document.scene.data.columns) > width:
+            name = quoted(document.scene.data.names[-1])
+            self.told.emit(f"Added the column {name}. To use it, pick it under Columns.")
 
     def fill_relabel_menu(self, menu: QMenu) -> None:
         menu.clear()
@@ -133,6 +178,10 @@ class Editing(QObject):
     def pop_menu(self, place: QPoint) -> None:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self.can_exclude:
+            menu.addAction("Exclude from the fit", self.exclude)
+        if self.can_include:
+            menu.addAction("Include in the fit", self.include)
         menu.addAction("Delete", self.delete)
         self.fill_relabel_menu(menu.addMenu("Relabel as"))
         menu.addAction("Duplicate", self.duplicate)
@@ -140,13 +189,8 @@ class Editing(QObject):
         menu.popup(place)
 
 
-def _with_pasted_column(scene: Scene, column: Column) -> Scene:
-    """A column of classes goes into use at once."""
-    scene = edits.add_column(scene, column)
-    if not looks_like_classes(column):
-        return scene
-    count = len(column.as_classes().labels or ())
-    if count > max(2, len(scene.data) / 2) and column.is_numeric:  # more likely a measurement
-        return scene
-    scene = edits.with_roles(scene, replace(scene.roles, label=scene.data.names[-1]))
-    return scene if scene.model.classifies else scene.solving(model=Settings().model)
+def _as_column(text: str, length: int) -> Column | None:
+    try:
+        return read_vector(text, length)
+    except DataError:
+        return None  # reading it as a table will say what is wrong

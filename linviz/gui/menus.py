@@ -105,6 +105,19 @@ def _edit(window: MainWindow, menu: QMenu) -> None:
     document.selection_changed.connect(follow_selection)
     add(menu, "Clear the plane", editing.clear, ["Ctrl+Shift+Backspace"])
     menu.addSeparator()
+    tip = "Keep the selected rows in the table, but out of the fit."
+    exclude = add(menu, "E&xclude from the fit", editing.exclude, ["X"], tip)
+    include = add(menu, "&Include in the fit", editing.include, ["Shift+X"])
+    include_all = add(menu, "Include every row", editing.include_all)
+
+    def follow_exclusions() -> None:
+        exclude.setEnabled(editing.can_exclude)
+        include.setEnabled(editing.can_include)
+        include_all.setEnabled(len(document.scene.excluded) > 0)
+
+    document.selection_changed.connect(follow_exclusions)
+    document.committed.connect(follow_exclusions)
+    menu.addSeparator()
     tools, group = _submenu(menu, "T&ool"), QActionGroup(menu)
     for name, tool in TOOLS.items():
         group.addAction(

@@ -18,6 +18,7 @@ MOST_MARKERS = 10_000
 _MOST_UNCACHED = 250  # pasting a kept layer costs as much as this many markers
 _MOST_HALOS = 3_000
 UNLABELLED = Look("", "#8a9099", "o")
+EXCLUDED = Look("excluded", "#b4b9c0", "X")
 NO_ROWS = np.zeros(0, dtype=np.intp)
 
 _Layer = tuple[Array, int, int]  # a picture, and the pixel of its lower left corner
@@ -38,7 +39,21 @@ class Points:
     @property
     def classless_look(self) -> Look:
         """Grey among classes, where it marks a gap; a plain colour in a table that has none."""
-        return UNLABELLED if self.looks else replace(UNLABELLED, colour=COLOURS[0])
+        has_classes = any(look is not EXCLUDED for look in self.looks)
+        return UNLABELLED if has_classes else replace(UNLABELLED, colour=COLOURS[0])
+
+    def with_excluded(self, rows: Ints) -> Points:
+        """The same points, with `rows` as grey crosses."""
+        if not len(rows):
+            return self
+
+        def marked(codes: Ints) -> Ints:
+            codes = codes.copy()
+            codes[rows] = len(self.looks)
+            return codes
+
+        painted = None if self.painted is None else marked(self.painted)
+        return replace(self, codes=marked(self.codes), looks=(*self.looks, EXCLUDED), painted=painted)
 
     def _arrays(self) -> dict[str, Array | None]:
         return {"x": self.x, "y": self.y, "codes": self.codes, "hollow": self.hollow, "painted": self.painted}

@@ -11,7 +11,7 @@ from linviz.analysis.result import Result
 from linviz.analysis.summary import output_name
 from linviz.arrays import Floats
 from linviz.plots import overlays
-from linviz.plots.cloud import MOST_DECORATED, Cloud, marker_size, paint_halos
+from linviz.plots.cloud import EXCLUDED, MOST_DECORATED, Cloud, marker_size, paint_halos
 from linviz.plots.legend import Entry, class_entries, paint_legend
 from linviz.plots.model_lines import model_path, output_at, paint_output_curves
 from linviz.plots.painter import Painter, segments
@@ -78,6 +78,8 @@ class PlanePlot(Plot[PlaneState]):
         scene, result, points = data.scene, data.result, data.points
         size = marker_size(len(points))
         entries = class_entries(scene, self.style, points.hollow is not None) if data.standalone else []
+        if data.standalone and self._shows_excluded(data):
+            entries.append(Entry(EXCLUDED.name, self.style.solid(EXCLUDED.colour), shape=EXCLUDED.shape))
         path = self.model_path()
         if result is not None and result.shown is not None:
             entries += self._paint_model(painter, data, result, path)
@@ -97,6 +99,11 @@ class PlanePlot(Plot[PlaneState]):
                 in_sight = np.vstack([in_sight, self.handles()])
             paint_legend(painter, entries, avoid=painter.at(*in_sight.T))
         self._paint_marks(painter, data)
+
+    def _shows_excluded(self, data: PlaneState) -> bool:
+        rows, (left, right), (low, high) = data.scene.excluded, self.frame.limits.x, self.frame.limits.y
+        x, y = data.points.x[rows], data.points.y[rows]
+        return bool(((left <= x) & (x <= right) & (low <= y) & (y <= high)).any())
 
     def _paint_model(self, painter: Painter, data: PlaneState, result: Result, path: Floats) -> list[Entry]:
         display, fit, limits = data.scene.display, result.shown, self.frame.limits

@@ -52,7 +52,8 @@ class PlaneState:
         if scene.display.by_prediction and result is not None and (called := result.called) is not None:
             codes = np.array([-1 if code is None else code for code in result.outcome_codes], dtype=np.int32)
             painted = self._per_row(result, codes[called], -1)
-        return Points(*positions(scene), scene.codes, scene.class_looks, hollow, painted)
+        points = Points(*positions(scene), scene.codes, scene.class_looks, hollow, painted)
+        return points.with_excluded(scene.excluded)
 
     def _per_row(self, result: Result, values: Array, fill: float) -> Array:
         """Values of the result's rows in use, carried over to the scene's rows."""

@@ -59,7 +59,7 @@ def duplicate_points(scene: Scene, rows: Ints, dx: float, dy: float) -> Scene:
 
 
 def append_table(scene: Scene, table: Dataset) -> Scene:
-    """Rows of another table whose columns have the same names."""
+    """Rows of another table whose columns have the same names. Those that it excludes stay excluded."""
     data, cells = scene.data, dict[str, ArrayLike]()
     for added in table.columns:
         column = data[added.name]
@@ -67,13 +67,17 @@ def append_table(scene: Scene, table: Dataset) -> Scene:
             cells[added.name] = added.numbers
             continue
         added = added.as_classes()
-        both = Column.of_codes(column.name, column.values, [*column.labels, *(added.labels or ())])
+        labels = list(added.labels or ())
+        if column.name == scene.roles.label:  # "yes" joins the class "Yes", as it does when typed
+            labels = [text if text in column.labels else column.label_like(text) or text for text in labels]
+        both = Column.of_codes(column.name, column.values, [*column.labels, *labels])
         if column.name == scene.roles.label:
             check_class_count(both)
         code = {label: place for place, label in enumerate(both.labels or ())}
-        cells[added.name] = np.array([*(code[label] for label in added.labels or ()), NO_LABEL])[added.values]
+        cells[added.name] = np.array([*(code[label] for label in labels), NO_LABEL])[added.values]
         data = data.with_column(replace(column, values=both.values, labels=both.labels))
-    return replace(scene, data=data.with_rows(len(table), cells), looks=scene.class_looks)
+    data = replace(data.with_rows(len(table), cells), exclusions=np.append(data.exclusions, table.exclusions))
+    return replace(scene, data=data, looks=scene.class_looks)
 
 
 def clear_points(scene: Scene) -> Scene:

@@ -77,7 +77,7 @@ def _targets(scene: Scene) -> list[tuple[object, str]]:
 
 
 def positive_classes(scene: Scene) -> list[tuple[object, str]]:
-    many = len(scene.classes) > 2
+    many = len(scene.training_codes) > 2
     automatic = "Every class" if many and scene.model.multiclass and not scene.my_line else "The last class"
     return [(None, automatic), *((name, short(name) + " vs rest" * many) for name in scene.classes)]
 

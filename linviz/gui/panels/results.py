@@ -32,7 +32,7 @@ class ResultsPanel(SidePanel):
         self._boundary = described(Label(tone=MUTED), "Boundary", "Where the score equals the threshold.")
         self._status = described(Label(), "Status", "How the fit ended.")
         self._figures, self._test_figures = Figures(), Figures(scale=1.2)
-        self._errors = Label()
+        self._errors, self._test_note = Label(), Label(tone=MUTED)
         self.probe = ProbeSection(document)
 
         result = Section("Result", "The fitted line and how well it does.")
@@ -40,6 +40,7 @@ class ResultsPanel(SidePanel):
             result.add(widget)
         result.add(self._figures)
         result.add(self._test_figures)
+        result.add(self._test_note)
         self._long_section = Section("Equation", "The model's score, term by term.", folded=True)
         self._long_section.add(self._long_equation)
         self._confusion_section = ConfusionSection(document, appearance)
@@ -87,6 +88,7 @@ class ResultsPanel(SidePanel):
         self._status.say(f"✓ {summary.status}" if tone is GOOD else summary.status)
         self._figures.say(summary.figures)
         self._test_figures.say(summary.test_figures, " (test)")
+        self._test_note.say(summary.test_note)
         self._errors_section.setVisible(bool(summary.standard_errors))
         self._errors.setText(summary.standard_errors)
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import QEvent, QTimer, Slot
-from PySide6.QtWidgets import QApplication, QProgressBar, QStatusBar
+from PySide6.QtCore import QEvent, Qt, QTimer, Slot
+from PySide6.QtWidgets import QApplication, QProgressBar, QStatusBar, QToolButton
 
 from linviz.analysis.numbers import number
 from linviz.analysis.summary import readout
@@ -13,14 +13,31 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.tools import TOOLS
 from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, PLAIN, WARNING, Label, OneLine, described
+from linviz.gui.widgets import MUTED, PLAIN, WARNING, Label, OneLine, as_typed, described
 from linviz.plots.plane_state import PlaneState
-from linviz.scene.heights import positions
+from linviz.scene.edits import include_rows
+from linviz.scene.heights import included_positions
+from linviz.scene.partition import RowState
 from linviz.scene.scene import Scene
 from linviz.wording import short
 
 _NOTICE_TIME = 6000  # milliseconds
 _PULSE = 100
+
+
+class _Link(QToolButton):
+    """A count in the status bar that a click acts on. It takes no room while there is nothing to count."""
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__(autoRaise=True)
+        described(self, name, tip)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setStyleSheet("QToolButton { color: palette(link); border: none; padding: 0 }")
+
+    def say(self, text: str) -> None:
+        self.setText(as_typed(text))
+        if self.isHidden() == bool(text):
+            self.setVisible(bool(text))
 
 
 class StatusBar(QStatusBar):
@@ -36,8 +53,14 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(6, 0, 6, 0)
         self.setMinimumWidth(1)  # long readouts must not widen the window
         self.addWidget(self.hints, 1)
-        for widget in (self.readout, self.progress, self.rows):
+        self.left_out = _Link("Rows left out", "Show the rows that have a gap in a column in use.")
+        self.excluded = _Link("Excluded rows", "Bring every excluded row back into the fit.")
+        for widget in (self.readout, self.progress, self.rows, self.left_out, self.excluded):
             self.addPermanentWidget(widget)
+        self.left_out.hide()
+        self.excluded.hide()
+        self.left_out.clicked.connect(self._show_left_out)
+        self.excluded.clicked.connect(self._include_excluded)
         self.readout.setContentsMargins(0, 0, 14, 0)
         self.progress.hide()
 
@@ -103,15 +126,28 @@ class StatusBar(QStatusBar):
         if not self._document.in_gesture:
             self._out_of_view = self._count_out_of_view()
         unseen = f" · {self._out_of_view:,} out of view (F)" if self._out_of_view else ""
-        self.rows.setText(self._document.summary.rows + unseen)
+        counts = self._document.summary.counts
+        self.rows.setText(counts.used + unseen)
+        self.left_out.say(counts.left_out)
+        self.excluded.say(counts.excluded and f"{counts.excluded} (include)")
         self._hover(None if self._document.in_gesture else self._place)
         self._show_progress()
+
+    @Slot()
+    def _show_left_out(self) -> None:
+        document = self._document
+        document.show("Show or hide the table", table=True)
+        document.select(np.flatnonzero(document.scene.partition.states == RowState.GAP.value))
+
+    @Slot()
+    def _include_excluded(self) -> None:
+        self._document.edit_rows("Include rows", lambda scene: include_rows(scene, scene.excluded))
 
     def _count_out_of_view(self) -> int:
         scene = self._document.scene
         if not scene.fits_plane:
             return 0
-        limits, (x, y) = self._canvas.plot.frame_for(PlaneState(scene)).limits, positions(scene)
+        limits, (x, y) = self._canvas.plot.frame_for(PlaneState(scene)).limits, included_positions(scene)
         return int(
             np.count_nonzero((x < limits.x[0]) | (x > limits.x[1]) | (y < limits.y[0]) | (y > limits.y[1]))
         )

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelectionModel, QSignalBlocker, Qt, QTimer, Slot
-from PySide6.QtGui import QColor, QKeyEvent, QShowEvent
+from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QSignalBlocker, Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from linviz.analysis.cache import Latest
@@ -14,7 +14,7 @@ from linviz.data.dataset import Column
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.panels.table_model import ColumnsModel
-from linviz.gui.widgets import described, ems
+from linviz.gui.widgets import MUTED, described, ems
 from linviz.scene.edits import type_cell
 
 _PACE = 120  # milliseconds between refreshes while the plane is changing
@@ -31,6 +31,8 @@ def plain_table(view: QTableView) -> None:
 
 
 class DataTable(QTableView):
+    menu_wanted = Signal(QPoint)  # for the selected rows, at a place on the screen
+
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__()
         described(self, "Data table", "Double-click a cell to edit it, or click a heading to sort by it.")
@@ -69,6 +71,17 @@ class DataTable(QTableView):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self._document.has_selection:
+            self.menu_wanted.emit(event.globalPos())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A right-click on a selected row keeps the selection, of which Qt knows only what was made here."""
+        row = self.rowAt(round(event.position().y()))
+        on_selection = row >= 0 and self.columns.table_rows(row) in self._document.selected
+        if not (event.button() == Qt.MouseButton.RightButton and on_selection):
+            super().mousePressEvent(event)
+
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             command = Qt.KeyboardModifier.ControlModifier in event.modifiers()
@@ -102,7 +115,9 @@ class DataTable(QTableView):
         scene, result, header = self._document.scene, self._document.current_result, self.horizontalHeader()
         computed = self._predictions.value or []
         if result is not None and result.scene.data.ids is scene.data.ids:
-            computed = self._predictions.get(result.evaluation, lambda: prediction_columns(result))
+            computed = self._predictions.get(
+                (result.rows, result.evaluation), lambda: prediction_columns(result)
+            )
         else:  # the headings stay while the next fit is on its way
             computed = [Column(c.name, np.broadcast_to(np.nan, len(scene.data))) for c in computed]
         in_use = [scene.data[name] for name in (*scene.roles.numeric, scene.roles.label) if name is not None]
@@ -122,6 +137,10 @@ class DataTable(QTableView):
             key, lambda: _order(columns[place], falling) if 0 <= place < len(columns) else None
         )
         self.columns.editable = not scene.locked
+        self.columns.exclusions, self.columns.excluded_colour = (
+            scene.data.exclusions,
+            self.palette().color(MUTED),
+        )
         with QSignalBlocker(self.selectionModel()):
             self.columns.show(columns, computed, order)
         self._mark_selection()

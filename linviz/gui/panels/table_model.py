@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor, QFont
 
 from linviz.analysis.numbers import number
-from linviz.arrays import Ints, Mask
+from linviz.arrays import Array, Ints, Mask
 from linviz.data.dataset import Column
 from linviz.gui.widgets import tooltip
 from linviz.wording import short
@@ -30,6 +30,8 @@ class ColumnsModel(QAbstractTableModel):
         self.order: Ints | None = None  # the table's row for each row on show; None: as they come
         self.marked: Mask | None = None  # by the table's rows
         self.mark_colour = QColor()
+        self.exclusions: Array | None = None  # by the table's rows; those not 0 are greyed
+        self.excluded_colour = QColor()
         self.editable = False
         self._computed: Sequence[Column] = ()
         self._italic = QFont()
@@ -82,6 +84,8 @@ class ColumnsModel(QAbstractTableModel):
             return text if len(text) <= 10 else f"{column.values[row]:.6g}"
         if role == _Role.TextAlignmentRole and self.columns[index.column()].labels is None:
             return _RIGHT
+        if role == _Role.ForegroundRole and self.exclusions is not None:
+            return self.excluded_colour if self.exclusions[self.table_rows(index.row())] else None
         if role == _Role.FontRole and self._is_computed(index):
             return self._italic
         if (

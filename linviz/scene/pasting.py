@@ -1,0 +1,76 @@
+"""Pasted text as more rows for the open table."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from linviz.data.dataset import Column, Dataset
+from linviz.data.errors import DataError
+from linviz.data.reading import ReadOptions, Table, read_text
+from linviz.scene.scene import Scene
+from linviz.wording import counted, listed, quoted
+
+
+@dataclass(frozen=True)
+class PastedRows:
+    data: Dataset  # under the names of the open table's columns
+    notes: tuple[str, ...]  # sentences on how the columns were matched and read
+
+
+def read_rows(text: str, scene: Scene) -> PastedRows:
+    """Match columns by name, or by position if there is no header. A DataError says why they do not fit."""
+    headed = None
+    with suppress(DataError):  # a single row is no table with a header
+        headed = read_text(text, ReadOptions(header=True))
+    if headed is not None and any(_namesake(name, scene.data) for name in headed.data.names):
+        return _by_name(headed, scene)
+    return _by_position(read_text(text, ReadOptions(header=False)), scene.data)
+
+
+def _namesake(name: str, data: Dataset) -> str | None:
+    if name in data.names:
+        return name
+    return next((own for own in data.names if own.casefold() == name.casefold()), None)
+
+
+def _by_name(table: Table, scene: Scene) -> PastedRows:
+    matched, unknown = dict[str, Column](), []
+    for column in table.data.columns:
+        name = _namesake(column.name, scene.data)
+        if name is None or name in matched or (name != column.name and name in table.data.names):
+            unknown.append(column.name)
+        else:
+            matched[name] = column
+    if lacking := [name for name in scene.features if name not in matched]:
+        raise DataError(f"The pasted rows have no column {listed(lacking)}.")
+    notes = ["The columns are matched by name."]
+    if unknown:
+        notes.append(f"Appending leaves out {listed(unknown)}, which this table does not have.")
+    if empty := [name for name in scene.data.names if name not in matched]:
+        notes.append(f"The new rows will have gaps in {listed(empty)}.")
+    return _renamed(table, matched, scene.data, notes)
+
+
+def _by_position(table: Table, data: Dataset) -> PastedRows:
+    if len(table.data.columns) != len(data.columns):
+        raise DataError(
+            f"The pasted rows have {counted(len(table.data.columns), 'column')} and this table has "
+            f"{len(data.columns):,}, with no name in common."
+        )
+    matched = dict(zip(data.names, table.data.columns, strict=True))
+    for name, column in matched.items():
+        if data[name].labels is None and column.strays:  # most likely the header of another table
+            raise _text_among_numbers(name)
+    return _renamed(table, matched, data, [f"The columns are taken in order, as {listed(data.names)}."])
+
+
+def _renamed(table: Table, matched: dict[str, Column], data: Dataset, notes: list[str]) -> PastedRows:
+    for name, column in matched.items():
+        if data[name].labels is None and not column.is_numeric:
+            raise _text_among_numbers(name)
+    columns = tuple(replace(column, name=name) for name, column in matched.items())
+    said = [*notes, *table.notes, *(note for column in columns for note in column.notes)]
+    return PastedRows(replace(table.data, columns=columns), tuple(dict.fromkeys(said)))
+
+
+def _text_among_numbers(name: str) -> DataError:
+    return DataError(f"The pasted rows have text where the column {quoted(name)} holds numbers.")
