@@ -7,6 +7,7 @@ import numpy as np
 from linviz.analysis.result import Result
 from linviz.data.dataset import Origin
 from linviz.scene.partition import RowState
+from linviz.solver import class_number
 from linviz.wording import counted, listed, quoted, short
 
 _MOST_NAMED = 5  # rows or columns in one note
@@ -87,10 +88,11 @@ def unseen_classes(result: Result) -> str:
             f"No training point is of class {names}, so the fit is counted wrong on "
             f"{counted(test.unseen, 'test point')}. The test loss leaves those out."
         )
-    if scene.model.classifies or scene.regresses_class_numbers or len(scene.classes) <= 2:
+    if scene.model.classifies or len(scene.classes) <= 2:
         return ""
     codes = np.setdiff1d(scene.codes[rows.in_table[rows.held_out]], scene.training_codes)
-    names = listed([scene.classes[code] for code in codes])
+    unseen = [scene.classes[code] for code in codes]
+    names = listed([n for n in unseen if not scene.regresses_class_numbers or class_number(n) is None])
     return names and f"No training point is of class {names}, so its test points count as 0."
 
 

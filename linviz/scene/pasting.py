@@ -23,7 +23,7 @@ def read_rows(text: str, scene: Scene) -> PastedRows:
         headed = read_text(text, ReadOptions(header=True))
     if headed is not None and any(_namesake(name, scene.data) for name in headed.data.names):
         return _by_name(headed, scene)
-    return _by_position(read_text(text, ReadOptions(header=False)), scene.data)
+    return _by_position(text, scene.data)
 
 
 def _namesake(name: str, data: Dataset) -> str | None:
@@ -50,13 +50,24 @@ def _by_name(table: Table, scene: Scene) -> PastedRows:
     return _renamed(table, matched, scene.data, notes)
 
 
-def _by_position(table: Table, data: Dataset) -> PastedRows:
-    if len(table.data.columns) != len(data.columns):
+def _by_position(text: str, data: Dataset) -> PastedRows:
+    table = read_text(text, ReadOptions(header=False))
+    separator, width = table.options.separator, len(data.columns)
+    first_line = text.lstrip("\r\n").partition("\n")[0]
+    if len(table.data.columns) == width:
+        matched = dict(zip(data.names, table.data.columns, strict=True))
+    elif separator and separator != " " and first_line.count(separator) == width - 1:
+        # The reader drops an empty column that has no name, such as the outcome of rows to predict.
+        names = {f"c{place}": name for place, name in enumerate(data.names)}
+        table = read_text(f"{separator.join(names)}\n{text}", ReadOptions(separator, header=True))
+        matched = {names.get(column.name, column.name): column for column in table.data.columns}
+    else:
+        matched = {}
+    if not matched or not matched.keys() <= set(data.names):
         raise DataError(
             f"The pasted rows have {counted(len(table.data.columns), 'column')} and this table has "
-            f"{len(data.columns):,}, with no name in common."
+            f"{width:,}, with no name in common."
         )
-    matched = dict(zip(data.names, table.data.columns, strict=True))
     for name, column in matched.items():
         if data[name].labels is None and column.strays:  # most likely the header of another table
             raise _text_among_numbers(name)

@@ -5,8 +5,10 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from linviz.analysis.result import analyse
+from linviz.analysis.views import holdout
 from linviz.analysis.views.holdout import SweepStudy
 from linviz.scene.scene import Split
+from linviz.solver import solve
 from tests.scenes import blobs
 
 
@@ -34,3 +36,19 @@ def test_errors_by_penalty_agree_with_scikit_learn():
 def test_a_model_sweeps_the_penalty_that_it_has(model, option):
     scene = replace(blobs(model=model), split=Split(0.3)).showing(sweep="l2")
     assert SweepStudy().run(analyse(scene)).option == option
+
+
+@pytest.mark.parametrize(("model", "option", "factor"), [("logistic", "l2", 0.5), ("svm", "cost", 2)])
+def test_on_half_of_the_points_the_penalty_is_half_as_strong(monkeypatch, model, option, factor):
+    monkeypatch.setattr(holdout, "MOST_POINTS", 100)
+    whole = blobs(200, model=model)
+    result = analyse(replace(whole, split=Split(0.3)).showing(sweep="l2"))
+    asked = []
+
+    def solve_and_record(problem, settings, **options):
+        asked.append(getattr(settings, option))
+        return solve(problem, settings, **options)
+
+    monkeypatch.setattr(holdout, "solve", solve_and_record)
+    finding = SweepStudy().complete(result)
+    assert sorted(asked) == pytest.approx([value * factor for value in finding.values])
