@@ -178,11 +178,11 @@ class Editing(QObject):
     def pop_menu(self, place: QPoint) -> None:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Delete", self.delete)
         if self.can_exclude:
             menu.addAction("Exclude from the fit", self.exclude)
         if self.can_include:
             menu.addAction("Include in the fit", self.include)
-        menu.addAction("Delete", self.delete)
         self.fill_relabel_menu(menu.addMenu("Relabel as"))
         menu.addAction("Duplicate", self.duplicate)
         menu.addAction("Copy", self.copy)
