@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from linviz.arrays import Mask
 from linviz.data.cells import unguarded
 from linviz.data.column_types import parse_columns
-from linviz.data.dataset import Dataset
+from linviz.data.dataset import Dataset, Exclusion
 from linviz.data.errors import DataError
-from linviz.data.footers import without_clutter
+from linviz.data.footers import find_rows
 from linviz.data.grid import Grid, Row
 from linviz.data.layout import HEAD_ROWS, Layout, reach
 from linviz.data.table import AmbiguousTable, ReadOptions, Table, check_limits
@@ -28,16 +29,19 @@ def assemble(
     notes = list(layout.notes)
     if not len(grid):
         raise DataError("The table has a header but no rows of data.")
-    grid = without_clutter(grid, layout, options.decimal or guess or ".", notes)
+    grid, exclusions = find_rows(grid, layout, options.decimal or guess or ".", notes)
     check_limits(rows=len(grid))
-    _check_lengths(grid, layout, options.separator)
+    excluded = exclusions != Exclusion.NONE
+    _check_lengths(grid, layout, options.separator, excluded)
 
     headers = layout.names or [""] * max(layout.width, len(grid.columns))
     kept = [j for j, header in enumerate(headers) if header or grid.column(j).filled.any()]
     if not kept:
         raise DataError("The table holds nothing but gaps.")
     names = _distinct([headers[j] for j in kept], has_header=layout.names is not None)
-    columns, decimal = parse_columns(grid, dict(zip(kept, names, strict=True)), options, watch, guess)
+    columns, decimal = parse_columns(
+        grid, dict(zip(kept, names, strict=True)), options, watch, guess, excluded
+    )
     notes += [note for column in columns for note in column.notes]
     if layout.names is not None and len(kept) > 1 and _names_rows(headers[kept[0]]):
         columns[0] = replace(columns[0], names_rows=True)
@@ -50,20 +54,23 @@ def assemble(
     ]
     target = names[kept.index(layout.target)] if layout.target in kept else None
     decided = replace(options, header=layout.names is not None, header_row=layout.header_row, decimal=decimal)
-    return Table(Dataset.of(columns), decided, notes=tuple(notes), target=target)
+    return Table(
+        replace(Dataset.of(columns), exclusions=exclusions), decided, notes=tuple(notes), target=target
+    )
 
 
 def _names_rows(header: str) -> bool:
     return header.casefold() in _ROW_NAME_HEADERS or _SAVED_INDEX.fullmatch(header) is not None
 
 
-def _check_lengths(grid: Grid, layout: Layout, separator: str | None) -> None:
+def _check_lengths(grid: Grid, layout: Layout, separator: str | None, excluded: Mask) -> None:
     """A row with a cell too many cannot be matched to the columns; nor, between spaces, one with too few."""
     if separator is None:
         return
     odd = ~grid.column(layout.width - 1).filled if separator == " " else np.zeros(len(grid), dtype=bool)
     for cells in grid.columns[layout.width :]:
         odd |= cells.filled
+    odd &= ~excluded
     if not odd.any():
         return
     position = int(odd.argmax())

@@ -31,6 +31,7 @@ class Exclusion(IntEnum):
     BY_USER = 1
     TOTAL = 2  # it adds up other rows
     STATISTIC = 3  # it is a mean, a standard deviation or the like of other rows
+    REMARK = 4  # it fits the columns, but reads like a closing remark
 
 
 @dataclass(frozen=True, eq=False)

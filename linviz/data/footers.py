@@ -1,34 +1,56 @@
-"""Dropping the rows that are no data: repeated headers, drawn lines, totals and closing remarks."""
+"""Telling the rows of a table from the lines among and below them: repeated headers, rules and remarks."""
 
 import numpy as np
 
-from linviz.data.cells import Kind, kind_of
+from linviz.arrays import Array
+from linviz.data.cells import Kind, kind_of, number_in
+from linviz.data.dataset import Exclusion
 from linviz.data.grid import NO_TEXT, Grid, Row
 from linviz.data.layout import Layout, is_rule
-from linviz.data.summaries import is_total, names_a_summary, without_summaries
+from linviz.data.summaries import find_summaries, has_class
+from linviz.data.summary_labels import is_total, names_a_summary
 from linviz.data.table import AmbiguousTable
 from linviz.wording import counted, quoted
 
 _MOST_FOOTERS = 50
 
 
-def without_clutter(grid: Grid, layout: Layout, decimal: str, notes: list[str]) -> Grid:
+def find_rows(grid: Grid, layout: Layout, decimal: str, notes: list[str]) -> tuple[Grid, Array]:
+    """Return the rows of the table, and an Exclusion for each. Other lines are named in `notes`."""
     grid = _without_inner_headers(grid, layout, notes)
-    grid = _without_footers(grid, layout, notes)
-    rest = without_summaries(grid, layout, decimal, notes)
-    return grid if rest is grid else _without_footers(rest, layout, notes)  # remarks may stand above totals
-
-
-def _without_footers(grid: Grid, layout: Layout, notes: list[str]) -> Grid:
-    stop = len(grid)
-    while stop > max(1, len(grid) - _MOST_FOOTERS) and _is_footer(grid, stop - 1, layout):
-        stop -= 1
-    texts = [" ".join(filter(None, row)) for row in map(grid.row, range(stop, len(grid))) if not is_rule(row)]
-    if texts:
-        notes.append(
-            f"Skipped {counted(len(texts), 'row')} below the data, starting with {quoted(texts[0])}."
+    stop = _start_of_footer(grid, layout, len(grid))
+    exclusions = np.zeros(len(grid), dtype=np.int8)
+    exclusions[:stop] = find_summaries(grid.take(slice(stop)), layout, decimal)
+    end_of_data = stop - int(exclusions[:stop][::-1].argmin())  # remarks may stand above totals, too
+    remarks = [*range(_start_of_footer(grid, layout, end_of_data), end_of_data), *range(stop, len(grid))]
+    is_row = np.ones(len(grid), dtype=bool)
+    set_apart = False
+    for position in remarks:  # one that fits the columns may be a row with gaps, so it stays
+        row = grid.row(position)
+        set_apart = set_apart or grid.follows_blank(position)
+        is_row[position] = _fits_columns(row, layout) and (
+            Kind.NUMBER in _kinds(row, layout) or not set_apart
         )
-    return grid.take(slice(stop))
+    exclusions[remarks] = Exclusion.REMARK
+    if skipped := [row for row in map(grid.row, np.flatnonzero(~is_row).tolist()) if not is_rule(row)]:
+        first = quoted(" ".join(filter(None, skipped[0])))
+        notes.append(f"Skipped {counted(len(skipped), 'row')} below the data, starting with {first}.")
+    last = end_of_data - 1
+    if not exclusions[last] and is_total(label := grid.row(last)[0]) and not has_class(grid, layout, last):
+        notes.append(f"Row {grid.lines[last]}, {quoted(label)}, does not add up the others, so it is data.")
+    return grid.take(is_row), exclusions[is_row]
+
+
+def _start_of_footer(grid: Grid, layout: Layout, stop: int) -> int:
+    """Where the run of remarks that ends at `stop` starts."""
+    start = stop
+    while start > max(1, stop - _MOST_FOOTERS) and _is_remark(grid, layout, start - 1):
+        start -= 1
+    return start
+
+
+def _fits_columns(row: Row, layout: Layout) -> bool:
+    return not (is_rule(row) or Kind.WORD in _kinds(row, layout) or any(row[layout.width :]))
 
 
 def _without_inner_headers(grid: Grid, layout: Layout, notes: list[str]) -> Grid:
@@ -37,9 +59,10 @@ def _without_inner_headers(grid: Grid, layout: Layout, notes: list[str]) -> Grid
         return grid
     repeats = np.ones(len(grid), dtype=bool)
     for name, cells in zip(layout.names, grid.columns, strict=False):
-        if kind_of(name) is Kind.WORD and repeats.any():
-            repeats &= cells.holds(name)
-    if repeats.all():  # no name is a word
+        if kind_of(name) is not Kind.GAP and repeats.any():
+            number = number_in(name)
+            repeats &= cells.holds(name) if number is None else cells.holds(name) | (cells.numbers == number)
+    if repeats.all() or Kind.WORD not in map(kind_of, layout.names):
         return grid
     after_blank = np.flatnonzero(np.diff(grid.lines) > 1) + 1
     suspects = after_blank[
@@ -63,31 +86,24 @@ def _kinds(row: Row, layout: Layout) -> list[Kind]:
     return [kind_of(row[j]) if j < len(row) else Kind.GAP for j in layout.numeric]
 
 
-def _is_footer(grid: Grid, position: int, layout: Layout) -> bool:
+def _is_remark(grid: Grid, layout: Layout, position: int) -> bool:
     row = grid.row(position)
     if is_rule(row):
         return True
-    if not layout.numeric:
-        return False
     words = [j for j, cell in enumerate(row) if kind_of(cell) is Kind.WORD]
-    if any(j not in layout.numeric and grid.columns[j].holds(row[j])[:position].any() for j in words):
-        return False  # it has a class
-    kinds = _kinds(row, layout)
+    if not layout.numeric or not words or has_class(grid, layout, position):
+        return False
+    first, kinds = words[0], _kinds(row, layout)
+    text = row[first]
+    if any(row[:first]) or (names_a_summary(text) and Kind.NUMBER in kinds) or layout.width == 1:
+        return False
     incomplete = "" in row[: layout.width]
-    apart = grid.lines[position] > grid.lines[position - 1] + 1
-    if not words:
-        return False
-    first = words[0]
-    if names_a_summary(row[first]):
-        # Max may be a person and "average" a class, unless something else sets the row apart.
-        return bool(first in layout.numeric or apart or (is_total(row[first]) and (first == 0 or incomplete)))
-    if any(row[:first]) or layout.width == 1:
-        return False
+    stands_out = grid.follows_blank(position) or any(row[layout.width :]) or kinds.count(Kind.WORD) > 1
     if Kind.NUMBER not in kinds:
-        text = row[first]
-        sentence = ":" in text or text.count(" ") > 1 or kinds.count(Kind.WORD) > 1
+        sentence = ":" in text or text.count(" ") > 1
         lone = first in layout.numeric and (incomplete or " " in text)
         marked_gaps = any(cell and kind_of(cell) is Kind.GAP for cell in row)
-        return not marked_gaps and bool(apart or any(row[layout.width :]) or sentence or lone)
-    prose = len(words) > 1 and (apart or any(row[layout.width :]) or kinds.count(Kind.WORD) > 1)
-    return row[first].endswith(":") or (first in layout.numeric and bool(prose))
+        return not marked_gaps and (stands_out or sentence or lone)
+    if text.endswith(":"):  # a detail, such as "Year:, 2024"
+        return stands_out or incomplete or first in layout.numeric
+    return first in layout.numeric and len(words) > 1 and stands_out

@@ -117,6 +117,11 @@ class Grid:
     def row(self, position: int) -> Row:
         return [cells.text(position) for cells in self.columns]
 
+    def follows_blank(self, position: int) -> bool:
+        """Whether an empty line sets the row apart, in a table whose rows do not all have one above."""
+        steps = np.diff(self.lines[max(0, position - 20) : position + 1])
+        return len(steps) > 0 and bool(steps[-1] > steps[:-1].min(initial=2 if len(steps) > 1 else 1))
+
     def take(self, rows: Mask | slice) -> Grid:
         if not isinstance(rows, slice) and rows.all():
             return self

@@ -9,6 +9,7 @@ from itertools import pairwise, starmap
 from linviz.data.cells import Kind, kind_of, number_in
 from linviz.data.errors import DataError
 from linviz.data.grid import Row
+from linviz.data.summary_labels import names_a_summary
 from linviz.data.table import AmbiguousTable, ReadOptions, check_limits
 from linviz.wording import counted, quoted
 
@@ -59,6 +60,7 @@ class _Head:
         check_limits(columns=max(map(reach, self.rows.values())))
         self.kinds = {i: [kind_of(cell) for cell in row[: reach(row)]] for i, row in self.rows.items()}
         with_numbers = [i for i, kinds in self.kinds.items() if Kind.NUMBER in kinds] or list(self.rows)
+        with_numbers = [i for i in with_numbers if not names_a_summary(self.rows[i][0])] or with_numbers
         lower = with_numbers[len(with_numbers) // 3 :]  # clear of titles
         lengths = Counter(len(self.rows[i]) for i in lower)
         # On a tie, the row with the fewest words is data and the other a remark.
@@ -186,11 +188,12 @@ def _header_of_years(head: _Head, header: bool | None) -> int | None:
         above.append(i)
     else:
         return None
-    below = [n for j in years for n in map(number_in, head.column(j, i + 1)) if n is not None]
+    data = [k for k in head.below(i) if head.rows[k] != row]  # joined files repeat their header
+    below = [n for j in years for k in data if (n := number_in(head.cell(k, j))) is not None]
     steps = {abs(later - earlier) for earlier, later in pairwise(years.values())}
-    is_series = len(years) > 3 and len(steps) == 1 and not any(_years(head, k) for k in head.below(i))
+    is_series = len(years) > 3 and len(steps) == 1 and not any(_years(head, k) for k in data)
     stands_out = is_series or not any(1500 <= n <= 2500 for n in below)
-    if len(head.below(i)) < (2 if len(years) > 1 else 3) or not below:
+    if len(data) < (2 if len(years) > 1 else 3) or not below:
         return None
     worded = [k for k in above if head.is_wordy(k) and not head.is_caption(k)]
     if any(len(set(head.rows[k][: head.width]) - {""}) + (not head.rows[k][0]) >= head.width for k in worded):

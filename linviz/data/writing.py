@@ -17,7 +17,7 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|^[#%/\[]')
 
 
 def write_csv(stream: TextIO, columns: Sequence[Column], watch: Watch = unwatched) -> None:
-    """Write a header and the rows, with every digit of each number. Gaps are empty cells."""
+    """Write a header and the rows, with every digit. A gap is empty, or NA in a row of nothing else."""
     _write(stream, columns, ",", watch)
 
 
@@ -30,11 +30,16 @@ def as_tsv(columns: Sequence[Column]) -> str:
 def _write(stream: TextIO, columns: Sequence[Column], separator: str, watch: Watch) -> None:
     stream.write(separator.join(_cell(column.name) for column in columns) + "\n")
     spellers = [_speller(column) for column in columns]
+    # Readers skip a row of empty cells. NA marks a gap only among numbers: among words it may be a label.
+    empty = separator * (len(columns) - 1)
+    all_gaps = separator.join("NA" if column.labels is None else "" for column in columns)
+    all_gaps = f"N/A{empty}" if all_gaps == empty else all_gaps
     count, step = len(columns[0].values), max(1, _BATCH_CELLS // len(columns))
     for start in range(0, count, step):
         watch(start / count)
         cells = [spell(slice(start, start + step)) for spell in spellers]
-        stream.write("\n".join(map(separator.join, zip(*cells, strict=True))) + "\n")
+        lines = map(separator.join, zip(*cells, strict=True))
+        stream.write("\n".join([all_gaps if line == empty else line for line in lines]) + "\n")
     watch(1)
 
 

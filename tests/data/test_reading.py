@@ -24,7 +24,8 @@ def cells(column):
 
 
 def values(table):
-    return [cells(column) for column in table.data.columns]
+    """The cells of the rows that are not excluded."""
+    return [cells(column) for column in table.data.take(table.data.exclusions == 0).columns]
 
 
 def each_line(text, form):

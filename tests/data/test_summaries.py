@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from linviz.data.dataset import Exclusion
 from linviz.data.reading import read_text
 
 HEAD = "name,hours,score\n"
@@ -10,7 +11,7 @@ CLEAN = [1, 2.5, 3, 4.5, 6, 8]
 
 def hours(text):
     table = read_text(text)
-    return table.data["hours"].values.tolist(), " ".join(table.notes)
+    return table.data["hours"].values[table.data.exclusions == 0].tolist(), " ".join(table.notes)
 
 
 @pytest.mark.parametrize(
@@ -24,13 +25,36 @@ def hours(text):
         f"{FIRST}{SECOND}Mean,4.2,45\nStd. Deviation,2.5,27.3\nN,6,6\n",
         f"{FIRST}{SECOND}Min,1,12\nMax,8,90\nSpannweite,7,78\n",
         f"{FIRST}A Total,6.5,73\n{SECOND}B Total,18.5,199\nGrand Total,25,272\n",
+        f"{FIRST}{SECOND}Total,25.1,273\n",
+        f"{FIRST}A Total,6.5,73\nDi,4.5,52\nB Total,4.5,52\nAB Total,11,125\n"
+        "Ed,6,57\nFlo,8,90\nC Total,14,147\n",
         f"Total A,6.5,73\n{FIRST}Total B,18.5,199\n{SECOND}",
     ],
 )
-def test_rows_that_sum_others_up_are_skipped_and_named(body):
-    values, notes = hours(HEAD + body)
-    assert values == CLEAN
-    assert "totals or statistics" in notes
+def test_rows_that_sum_others_up_stay_in_the_table_as_excluded(body):
+    assert hours(HEAD + body)[0] == CLEAN
+    assert len(read_text(HEAD + body).data) == sum("," in line for line in body.splitlines())
+
+
+def test_each_excluded_row_has_its_reason_and_its_values():
+    data = read_text(f"{HEAD}{FIRST}{SECOND}Total,25,272\nMean,4.17,45.3\nSource: the office\n").data
+    assert data.exclusions.tolist() == [0] * 6 + [Exclusion.TOTAL, Exclusion.STATISTIC, Exclusion.REMARK]
+    assert [column.text(6) for column in data.columns] == ["Total", "25", "272"]
+
+
+@pytest.mark.parametrize("label", ["Total", "Somme", "Subtotal", "Mean", "Year:"])
+@pytest.mark.parametrize("line_end", ["\n", "\n\n"])
+def test_a_label_alone_is_no_evidence(label, line_end):
+    assert hours(f"{HEAD}{FIRST}{SECOND}{label},7,70\n".replace("\n", line_end))[0] == [*CLEAN, 7]
+
+
+def test_a_total_that_adds_up_nothing_is_pointed_out():
+    assert "Row 8, “Total”, does not add up" in hours(f"{HEAD}{FIRST}{SECOND}Total,7,70\n")[1]
+
+
+def test_labels_of_statistics_do_not_make_a_column_text():
+    data = read_text("x,y\n1,2\n2,4\n3,9\nMean,5\nMin,2\nMax,9\nN,3\n").data
+    assert (data["x"].labels, np.count_nonzero(data.exclusions)) == (None, 4)
 
 
 @pytest.mark.parametrize(

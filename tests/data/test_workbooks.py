@@ -1,6 +1,7 @@
 import datetime
 import zipfile
 
+import numpy as np
 import pytest
 from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
@@ -17,7 +18,7 @@ ROWS = [["x", "y", "passed"], [0.1 + 0.25, 2, True], [1.234, 4, False], [5, 6, T
 def texts(table):
     return [
         list(table.data.names),
-        *([c.text(i) for c in table.data.columns] for i in range(len(table.data))),
+        *([c.text(i) for c in table.data.columns] for i in np.flatnonzero(table.data.exclusions == 0)),
     ]
 
 

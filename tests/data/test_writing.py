@@ -60,4 +60,4 @@ def test_numbers_read_back_to_the_bit():
 
 def test_no_nan_or_infinity_is_written():
     columns = [Column.of_numbers("x", [np.nan, np.inf]), Column.of_numbers("y", [1, -np.inf])]
-    assert as_csv(columns) == "x,y\n,1\n,\n"
+    assert as_csv(columns) == "x,y\n,1\nNA,NA\n"
