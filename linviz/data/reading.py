@@ -14,7 +14,7 @@ from linviz.data.dataset import Column
 from linviz.data.errors import DataError
 from linviz.data.matrices import holds_matrices, read_matrices
 from linviz.data.table import AmbiguousTable, ReadOptions, Table, check_limits
-from linviz.data.textfiles import blocks_of, open_text
+from linviz.data.textfiles import blocks_of, detect_encoding
 from linviz.data.workbooks import WORKBOOK_SUFFIXES, is_workbook, read_workbook, sheets_of
 from linviz.progress import Watch, part_of, unwatched
 
@@ -61,9 +61,7 @@ def read_table(
         elif options.sheet is not None:
             raise DataError("The file is not a workbook, so it has no sheets.")
         else:
-            with open_text(path, options.encoding, watch, whole=max_rows is None) as stream:
-                blocks = blocks_of(stream, size, part_of(watch, 0, 0.8))
-                table = _read_blocks(blocks, options, part_of(watch, 0.8, 1), max_rows)
+            table = _read_text_file(path, size, options, watch, max_rows)
     except FileNotFoundError as error:
         raise DataError(f"There is no file {path}.") from error
     except OSError as error:
@@ -122,6 +120,16 @@ def _check(options: ReadOptions) -> None:
         raise DataError(f"The row of the header must be a number from 1 to {_LAST_HEADER_ROW:,}.")
     if options.decimal not in (None, ".", ","):
         raise DataError("The decimal mark must be a point or a comma.")
+
+
+def _read_text_file(path: Path, size: int, options: ReadOptions, watch: Watch, max_rows: int | None) -> Table:
+    encoding, notes = options.encoding, tuple[str, ...]()
+    if encoding is None:
+        encoding, notes = detect_encoding(path, watch, whole=max_rows is None)
+    with path.open(encoding=encoding) as stream:
+        blocks = blocks_of(stream, size, part_of(watch, 0, 0.8))
+        table = _read_blocks(blocks, options, part_of(watch, 0.8, 1), max_rows)
+    return replace(table, notes=(*notes, *table.notes))
 
 
 def _read_blocks(blocks: Iterator[str], options: ReadOptions, watch: Watch, max_rows: int | None) -> Table:

@@ -6,7 +6,7 @@ from pathlib import Path
 from linviz.data.errors import DataError
 from linviz.data.reading import read_table, read_text, sheets_of
 from linviz.data.table import ReadOptions, Table
-from linviz.data.textfiles import open_text
+from linviz.data.textfiles import detect_encoding
 from linviz.progress import Watch, unwatched
 
 _MOST_SHOWN = 50_000  # characters
@@ -35,7 +35,8 @@ class Source:
         if not self.origin.is_file():
             return []
         try:
-            with open_text(self.origin, self.options.encoding, unwatched, whole=False) as stream:
+            encoding = self.options.encoding or detect_encoding(self.origin, unwatched, whole=False)[0]
+            with self.origin.open(encoding=encoding) as stream:
                 return stream.read(_MOST_SHOWN).splitlines()[:count]
         except (DataError, OSError, UnicodeError):
             return []

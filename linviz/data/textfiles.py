@@ -1,5 +1,6 @@
 """A file's bytes as blocks of whole lines."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
@@ -7,34 +8,44 @@ from typing import TextIO
 from linviz.data.errors import DataError
 from linviz.data.table import ENCODINGS
 from linviz.progress import Watch
+from linviz.wording import quoted
 
 _BLOCK = 1_000_000  # characters: long enough to parse fast, short enough to keep the window alive
 _LONGEST_LINE = 100_000_000  # a pasted matrix may be one line
 _SAMPLE = 65_536  # bytes
+_SURE = 0.2  # chardet's confidence, which stays below this for a few accented words
 _UNICODE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
-def open_text(path: Path, encoding: str | None, watch: Watch, *, whole: bool) -> TextIO:
-    """Open a file in its own encoding. `whole` is False where only its top will be read."""
+def detect_encoding(path: Path, watch: Watch, *, whole: bool) -> tuple[str, tuple[str, ...]]:
+    """Return the file's encoding, and a note if that is unsure. `whole` is False to look only at the top."""
     import chardet
 
-    encoding = (
-        encoding
-        or chardet.detect(
-            _telling_bytes(path, watch, whole), compat_names=False, include_encodings=[*ENCODINGS, *_UNICODE]
-        )["encoding"]
-    )
+    sample = _non_ascii_lines(path, watch, whole)
+    guess = chardet.detect(sample, compat_names=False, include_encodings=[*ENCODINGS, *_UNICODE])
+    encoding = guess["encoding"]
     if encoding is None:
         raise DataError("The file is neither text nor a workbook.")
-    return path.open(encoding=encoding)
+    if sample.isascii() or guess["confidence"] >= _SURE or encoding.startswith("utf"):
+        return encoding, ()
+    cells = re.split(r'[,;|"\t\r\n]', sample.decode(encoding, errors="replace"))
+    example = next((cell for cell in cells if not cell.isascii()), "")
+    note = (
+        f"The text encoding was guessed as {ENCODINGS.get(encoding, encoding)} ({encoding}). "
+        f"If {quoted(example)} looks wrong, choose another."
+    )
+    return encoding, (note,)
 
 
-def _telling_bytes(path: Path, watch: Watch, whole: bool) -> bytes:
-    """The first stretch that is more than plain ASCII: the only accent may be in the last row."""
+def _non_ascii_lines(path: Path, watch: Watch, whole: bool) -> bytes:
+    """The first lines that tell encodings apart. Lines of digits only blur the statistics."""
     with path.open("rb") as file:
         while (sample := file.read(_SAMPLE)) and (whole or file.tell() < 4 * _BLOCK):
-            if not sample.isascii() or b"\0" in sample:
+            if b"\0" in sample:  # UTF-16 and UTF-32 cannot be cut at the byte of a line end
                 return sample + file.read(_SAMPLE)
+            if not sample.isascii():
+                sample += file.read(_SAMPLE) + file.readline(_SAMPLE)
+                return b"".join(line for line in sample.splitlines(keepends=True) if not line.isascii())
             watch(0)
     return b""
 

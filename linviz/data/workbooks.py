@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -38,7 +39,7 @@ def read_workbook(path: Path, options: ReadOptions, watch: Watch, max_rows: int 
     watch(0)
     book, sheets = _open(path)
     name = _sheet_name(sheets, options.sheet)
-    sheet = _load(book, name)
+    sheet = _load(path, book, name)
     if options.sheet is None and len(sheets) > 1 and not _has_numbers(sheet):
         raise AmbiguousTable(
             f"The first sheet, {quoted(name)}, has no numbers. Choose from {listed(sheets[1:])}."
@@ -65,12 +66,15 @@ def _open(path: Path) -> tuple[CalamineWorkbook, tuple[str, ...]]:
     """The workbook and its sheets of cells, hidden ones last."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    from linviz.data.used_range import check_archive  # the window starts without it
+
     with _as_data_error(), path.open("rb") as file:
         if not is_workbook(file.read(8)):
             raise DataError("The file is not a workbook.")
         if zipfile.is_zipfile(file):
             with zipfile.ZipFile(file) as archive:
                 check_limits(size=sum(member.file_size for member in archive.infolist()))
+                check_archive(archive)
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
     found = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -78,21 +82,30 @@ def _open(path: Path) -> tuple[CalamineWorkbook, tuple[str, ...]]:
     return book, tuple(sheet.name for sheet in found)
 
 
-def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+def _load(path: Path, book: CalamineWorkbook, name: str) -> CalamineSheet:
     from python_calamine import MergedCellsNotSupported
 
+    from linviz.data.used_range import check_used_range, check_xlsx_sheet
+
     with _as_data_error():
+        is_archive = zipfile.is_zipfile(path)
+        if is_archive:
+            with zipfile.ZipFile(path) as archive:
+                check_xlsx_sheet(archive, name)
         try:
-            return book.get_sheet_by_name(name, load_merged_cells=True)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         except MergedCellsNotSupported:  # as in OpenDocument
-            return book.get_sheet_by_name(name, load_merged_cells=False)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    if not is_archive:  # an .xls is too small to exhaust the memory, but its empty cells take long to read
+        check_used_range(sheet.height, sheet.width, 10 * path.stat().st_size)
+    return sheet
 
 
 @contextmanager
 def _as_data_error() -> Iterator[None]:
     from python_calamine import CalamineError, PasswordError
 
-    damage = (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError, EOFError)
+    damage = (CalamineError, zipfile.BadZipFile, RuntimeError, UnicodeError, EOFError, zlib.error)
     try:
         yield
     except PasswordError as error:

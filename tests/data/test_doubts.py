@@ -46,6 +46,16 @@ def test_a_class_merged_down_its_rows_counts_in_each(tmp_path):
     assert [kinds.text(row) for row in range(5)] == list("aaabb")
 
 
+@pytest.mark.parametrize(("encoding", "name"), [("cp1252", "Größe"), ("cp932", "身長"), ("utf-8", "Größe")])
+def test_one_accented_name_above_many_numbers(tmp_path, encoding, name):
+    (tmp_path / "a.csv").write_text(f"x;{name}\n" + "1,8;7,5\n2,2;6,9\n" * 20, encoding=encoding)
+    table = read_table(tmp_path / "a.csv")
+    assert table.data.names == ("x", name)
+    assert [f"({encoding}). If “{name}”" in note for note in table.notes] == (
+        [] if encoding == "utf-8" else [True]
+    )
+
+
 def test_the_encoding_can_be_overruled(tmp_path):
     (tmp_path / "a.csv").write_bytes("x,ř\n1,2\n3,4\n".encode("cp1250"))
     assert read_table(tmp_path / "a.csv", ReadOptions(encoding="cp1250")).data.names == ("x", "ř")

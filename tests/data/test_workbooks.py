@@ -1,4 +1,5 @@
 import datetime
+import struct
 import zipfile
 
 import numpy as np
@@ -112,9 +113,53 @@ def test_the_limit_is_on_the_unpacked_size(save, monkeypatch):
         read_table(path)
 
 
-def test_a_stray_cell_in_the_far_corner(tmp_path):
+@pytest.mark.parametrize(
+    ("cell", "span"),
+    [
+        ("XFD1048576", "1,048,576 rows and 16,384"),
+        ("XFD6000", "6,000 rows and 16,384"),
+        ("Z900000", "and 26"),
+    ],
+)
+def test_a_stray_cell_far_out_is_refused_before_the_sheet_is_loaded(tmp_path, cell, span):
     book = Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = 1
-    book.save(tmp_path / "corner.xlsx")
-    with pytest.raises(DataError, match="columns"):
-        read_table(tmp_path / "corner.xlsx")
+    book.active["A1"] = book.active[cell] = 1
+    book.create_sheet("Good").append([1, 2])
+    book.save(path := tmp_path / "corner.xlsx")
+    with pytest.raises(DataError, match=f"{span} columns.*stray"):
+        read_table(path)
+    assert len(read_table(path, ReadOptions(sheet="Good")).data) == 1
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm(tmp_path):
+    book = Workbook()
+    book.active.append([1, 2])
+    book.active["XFD6000"].number_format = "0.00"
+    book.save(tmp_path / "book.xlsx")
+    assert len(read_table(tmp_path / "book.xlsx").data) == 1
+
+
+@pytest.mark.parametrize("stray", [False, True])
+def test_repeated_empty_cells_of_opendocument_count_only_before_a_value(tmp_path, stray):
+    book, sheet = OpenDocumentSpreadsheet(), Table(name="data")
+    for repeats, indent, filled in ((1, 1, True), (5_998, 16_384, False), (1, 16_383, stray)):
+        sheet.addElement(row := TableRow(numberrowsrepeated=repeats))
+        row.addElement(TableCell(numbercolumnsrepeated=indent))
+        if filled:
+            row.addElement(TableCell(valuetype="float", value=1))
+    book.spreadsheet.addElement(sheet)
+    book.save(str(path := tmp_path / "book.ods"))
+    if stray:
+        with pytest.raises(DataError, match="6,000 rows and 16,384 columns"):
+            read_table(path)
+    else:
+        assert len(read_table(path).data) == 1
+
+
+def test_the_declared_range_of_a_binary_workbook(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "book.xlsb", "w") as archive:
+        archive.writestr(
+            "xl/worksheets/sheet1.bin", b"\x94\x01\x10" + struct.pack("<4I", 0, 5_999, 0, 16_383)
+        )
+    with pytest.raises(DataError, match="6,000 rows and 16,384 columns"):
+        read_table(path)
