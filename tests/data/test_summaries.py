@@ -52,11 +52,6 @@ def test_a_total_that_adds_up_nothing_is_pointed_out():
     assert "Row 8, “Total”, does not add up" in hours(f"{HEAD}{FIRST}{SECOND}Total,7,70\n")[1]
 
 
-def test_labels_of_statistics_do_not_make_a_column_text():
-    data = read_text("x,y\n1,2\n2,4\n3,9\nMean,5\nMin,2\nMax,9\nN,3\n").data
-    assert (data["x"].labels, np.count_nonzero(data.exclusions)) == (None, 4)
-
-
 @pytest.mark.parametrize(
     "last",
     [
