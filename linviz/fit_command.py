@@ -5,22 +5,25 @@ from __future__ import annotations
 import argparse
 import csv
 import json
-import os
-import sys
 import warnings
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from itertools import combinations
 from pathlib import Path
 from typing import get_args
 
+from linviz.analysis.notes import notes
 from linviz.analysis.programs import LANGUAGES, program
 from linviz.analysis.report import as_json, as_text
 from linviz.analysis.result import Result, analyse
+from linviz.console import print_error, print_output
 from linviz.data.errors import DataError
 from linviz.data.reading import AmbiguousTable, ReadOptions, read_table
 from linviz.data.roles import find_column
 from linviz.data.table import ENCODINGS
+from linviz.scene.atomic import replacing
 from linviz.scene.display import PLOT_VIEWS
+from linviz.scene.overwriting import protect_inputs, same_file
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import SUFFIX, is_project, load_project, save_project
 from linviz.scene.scene import Scene, Split
@@ -36,7 +39,8 @@ def _parser() -> argparse.ArgumentParser:
         prog="linviz fit",
         usage="%(prog)s FILE [options]",
         description="Fit a linear model to a table or a .linviz project.",
-        epilog="Exit status: 0 with a fit of any status; 2 for too little data, a bad file or a bad option.",
+        epilog="Exit status: 0 with a fit of any status; 2 for too little data, a bad file, a bad option "
+        "or output that cannot be written.",
         allow_abbrev=False,
     )
     parser.add_argument("file", type=Path, metavar="FILE")
@@ -85,6 +89,7 @@ def _parser() -> argparse.ArgumentParser:
     printed = output.add_mutually_exclusive_group().add_argument
     printed("--json", action="store_true", help="print the result as JSON, at full precision")
     printed("--code", choices=LANGUAGES, help="print a program that reproduces the fit")
+    output.add_argument("--output", type=Path, metavar="FILE", help="write what would be printed, in UTF-8")
     output.add_argument("--plot", type=Path, metavar="OUT", help="write a figure: .png, .svg or .pdf")
     output.add_argument("--view", choices=PLOT_VIEWS, help="what --plot draws (default: plane)")
     output.add_argument("--save", type=Path, metavar="OUT.linviz", help="write the scene as a project")
@@ -98,24 +103,20 @@ def fit_command(arguments: Sequence[str]) -> int:
         words[at : at + 2] = ["=".join(words[at : at + 2])]
     options = _parser().parse_args(words)
     try:
-        printed = _run(options)
+        _run(options)
     except (DataError, SolverError) as error:
-        advice = " See --decimal, --separator, --header and --sheet." * isinstance(error, AmbiguousTable)
-        print(f"linviz fit: {error}{advice}", file=sys.stderr)
+        advice = (
+            " See --decimal, --separator, --header and --sheet." if isinstance(error, AmbiguousTable) else ""
+        )
+        print_error(f"linviz fit: {error}{advice}")
         return REFUSED
-    try:
-        print(printed.rstrip("\n"), flush=True)
-    except BrokenPipeError:  # as with `| head`; Python would otherwise try again at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 
-def _run(options: argparse.Namespace) -> str:
-    if options.view and not options.plot:
-        raise DataError("--view says what --plot draws, so it needs --plot.")
-    if options.save and not is_project(options.save):
-        raise DataError(f"--save writes a project, so its name must end in {SUFFIX}.")
-    scene = _scene(options)
+def _run(options: argparse.Namespace) -> None:
+    _check_outputs(options)
+    project = load_project(options.file) if is_project(options.file) else None
+    scene = _scene(options, project)
     result = analyse(replace(scene, my_line=None))
     _check(result, options)
     if options.code:
@@ -128,19 +129,50 @@ def _run(options: argparse.Namespace) -> str:
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         Picture.of(analyse(scene) if scene.my_line else result, options.view or "plane").save(options.plot)
     if options.save:
-        save_project(Project((Step(scene),)), options.save)
-    return printed
+        save_project(_with_scene(project, scene), options.save)
+    printed = printed.rstrip("\n")
+    if options.output:
+        with replacing(options.output) as stream:
+            stream.write(f"{printed}\n".encode(errors="backslashreplace"))
+    else:
+        print_output(printed)
 
 
-def _scene(options: argparse.Namespace) -> Scene:
+def _check_outputs(options: argparse.Namespace) -> None:
+    if options.view and not options.plot:
+        raise DataError("--view says what --plot draws, so it needs --plot.")
+    if options.save and not is_project(options.save):
+        raise DataError(f"--save writes a project, so its name must end in {SUFFIX}.")
+    outputs = {name: path for name in ("output", "plot", "save") if (path := getattr(options, name))}
+    for name, path in outputs.items():
+        if not (name == "save" and is_project(options.file)):  # a project may be updated in place
+            protect_inputs(path, [options.file])
+    for one, other in combinations(outputs, 2):
+        if same_file(outputs[one], outputs[other]):
+            raise DataError(f"--{one} and --{other} name the same file. Give each its own.")
+
+
+def _with_scene(project: Project | None, scene: Scene) -> Project:
+    """Return the project to save. A lesson stays whole, with `scene` as the attempt at its first step."""
+    if project is None:
+        return Project((Step(scene),))
+    first, *rest = project.steps
+    if project.is_lesson:
+        first = replace(first, attempt=None if scene == first.scene else scene)
+    else:
+        first = replace(first, scene=scene, attempt=None)
+    return replace(project, steps=(first, *rest))
+
+
+def _scene(options: argparse.Namespace, project: Project | None) -> Scene:
     given = {f.name: value for f in fields(Settings) if (value := getattr(options, f.name, None)) is not None}
     positive = given.pop("positive", None)
     reading = ReadOptions(**{f.name: getattr(options, f.name) for f in fields(ReadOptions)})
     reading = replace(reading, missing=tuple(options.missing or ()), keep=tuple(options.keep or ()))
-    if is_project(options.file):
+    if project is not None:
         if reading != ReadOptions():
             raise DataError("The options for reading a table do not apply to a project.")
-        step = load_project(options.file).steps[0]
+        step = project.steps[0]
         saved = step.attempt or step.scene
         scene = _with_project_columns(saved.solving(**given), options).following(saved)
     else:
@@ -216,13 +248,10 @@ def _class_named(scene: Scene, wish: str) -> str:
 
 def _check(result: Result, options: argparse.Namespace) -> None:
     if result.shown is None:
-        gaps = f" {result.rows.left_out:,} rows were left out for gaps." * bool(result.rows.left_out)
-        cause = f"{result.status}: {result.message} The target is “{result.scene.target}”.{gaps}"
-        raise DataError(" ".join([cause, *result.scene.notes]))
+        cause = f"{result.status}: {result.message} The target is “{result.scene.target}”."
+        raise DataError(" ".join([cause, *notes(result)]))
     if options.positive is not None and result.scene.settings.positive not in result.shown.classes:
-        raise DataError(
-            f"Every row of class “{options.positive}” has a gap, so it cannot be the positive one."
-        )
+        raise DataError(f"Class “{options.positive}” has no training row, so it cannot be the positive one.")
     if options.targets is not None:
         check(result.rows.train, result.shown.settings)
     if options.threshold is not None and result.threshold is None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import logging
-import signal
 import sys
 import threading
 import traceback
@@ -21,6 +20,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from linviz import __version__
 from linviz.gui.dialogs.messages import message_box, show_dialog
 from linviz.gui.places import home
+from linviz.gui.shutdown import ShutdownHandler
 from linviz.gui.window import MainWindow
 
 
@@ -91,9 +91,9 @@ class Mishaps(QObject):
 
 def run(path: Path | None) -> int:
     application = Application()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would sit on Ctrl+C; recovery keeps the work
     window = MainWindow()
     Mishaps(window).install()
+    ShutdownHandler(application, window.files.recovery)
     application.file_opened.connect(window.files.open)
     if path is not None:
         QTimer.singleShot(0, window, lambda: window.files.open(path))

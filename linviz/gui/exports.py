@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -47,9 +47,19 @@ class Exports(QObject):
         except Cancelled:
             pass
 
+    def ask_where(
+        self, title: str, name: str, kinds: Mapping[str, str], chosen: Callable[[Path], object]
+    ) -> None:
+        """Ask where an export goes. It may replace neither an open table nor an open project."""
+        ask_to_write(self._window, title, name, kinds, chosen, self._inputs())
+
+    def _inputs(self) -> list[Path]:
+        works = filter(None, (self._document.own, self._document.lesson))
+        return [path for work in works for path in (work.table_path, work.path) if path]
+
     def ask_for_figure(self, view: str = "plane") -> None:
         name = self._document.work.name + ("" if view == "plane" else f" {view}")
-        ask_to_write(self._window, "Export figure", name, _FIGURES, lambda path: self.figure(path, view))
+        self.ask_where("Export figure", name, _FIGURES, lambda path: self.figure(path, view))
 
     def _with_picture(self, view: str, use: Callable[[Picture], object], done: str) -> None:
         def draw(result: Result) -> None:
@@ -71,7 +81,7 @@ class Exports(QObject):
 
     def ask_for_predictions(self) -> None:
         name = f"{self._document.work.name} with predictions"
-        ask_to_write(self._window, "Export data", name, {".csv": "CSV table"}, self.predictions)
+        self.ask_where("Export data", name, {".csv": "CSV table"}, self.predictions)
 
     def predictions(self, path: Path) -> None:
         def export(result: Result) -> None:
@@ -96,4 +106,4 @@ class Exports(QObject):
     def show_program(self) -> None:
         from linviz.gui.dialogs.program import ProgramDialog  # its templates are not needed at the start
 
-        self.with_result(lambda result: show_dialog(ProgramDialog(self._window, result)))
+        self.with_result(lambda result: show_dialog(ProgramDialog(self._window, result, self._inputs())))

@@ -21,9 +21,10 @@ from linviz.gui.dialogs.preview import PreviewDialog
 from linviz.gui.document import Document
 from linviz.gui.places import remember_file
 from linviz.gui.recovery import Copy, Recovery, orphans
-from linviz.gui.tasks import attempt, run_task
+from linviz.gui.tasks import run_task
 from linviz.gui.worker import Cancelled
 from linviz.progress import Watch
+from linviz.scene.overwriting import checksum, protect_inputs, same_file
 from linviz.scene.project_file import SUFFIX, is_project, load_project, save_project
 from linviz.scene.samples import Sample
 from linviz.scene.starts import Blank, blank, from_table
@@ -56,13 +57,38 @@ class Files(QObject):
         """Whether the file was read. Without `asking`, unsaved work is set aside for recovery."""
         if not is_project(path):
             return self._open_table(Source(path.absolute()), asking)
+
+        def job(_: Watch) -> Work:
+            as_read = checksum(path)  # first, so that a change during the reading counts as a change
+            work = Work(load_project(path), path.stem, path.absolute())
+            work.checksum = as_read
+            return work
+
+        read = partial(run_task, self._window, f"Opening {path.name}…", job, cancellable=False)
+        return self.load(read, asking, then=partial(remember_file, path))
+
+    def load(
+        self,
+        read: Callable[[], Work],
+        asking: bool = True,
+        then: Then = lambda: None,
+        settled: Sequence[Work] = (),
+    ) -> bool:
+        """Open the project or lesson that `read` takes from a file, and return whether it could be read.
+
+        Answering Save may write that very file, so it is read again after the questions. The reading
+        before them only shows that it is sound, and what it would displace.
+        """
         try:
-            project = run_task(self._window, f"Opening {path.name}…", lambda _: load_project(path), False)
+            work = read()
         except DataError as error:
             complain(self._window, str(error))
             return False
-        remember_file(path)
-        self.begin(Work(project, path.stem, path.absolute()), asking)
+        unsaved = [old for old in self._displaced_by(work) if old.modified and old not in settled]
+        if asking and unsaved:
+            self.settle(unsaved, partial(self.load, read, asking, then, [*settled, *unsaved]))
+        else:
+            self._switch_to(work, asking, then)
         return True
 
     def open_text(self, text: str) -> None:
@@ -109,16 +135,16 @@ class Files(QObject):
 
     def begin(self, work: Work, asking: bool = True, then: Then = lambda: None) -> None:
         """Make `work` the open one. A lesson displaces only another lesson."""
-        document = self._document
-        displaced = list(filter(None, [document.lesson, None if work.is_lesson else document.own]))
+        self.settle(self._displaced_by(work) if asking else [], partial(self._switch_to, work, asking, then))
 
-        def switch() -> None:
-            for old in displaced:
-                (self.recovery.discard if asking else self.recovery.set_aside)(old)
-            document.open(work)
-            then()
+    def _displaced_by(self, work: Work) -> list[Work]:
+        return list(filter(None, [self._document.lesson, None if work.is_lesson else self._document.own]))
 
-        self.settle(displaced if asking else [], switch)
+    def _switch_to(self, work: Work, asked: bool, then: Then) -> None:
+        for old in self._displaced_by(work):
+            (self.recovery.discard if asked else self.recovery.set_aside)(old)
+        self._document.open(work)
+        then()
 
     def leave_lesson(self) -> None:
         if lesson := self._document.lesson:
@@ -149,21 +175,58 @@ class Files(QObject):
     def save_as(self, work: Work | None = None, then: Then = lambda: None) -> None:
         work = work or self._document.work
         save = partial(self.save_to, work=work, then=then)
-        ask_to_write(self._window, "Save", work.name + SUFFIX, {SUFFIX: "linviz project"}, save)
+        ask_to_write(
+            self._window, "Save", work.name + SUFFIX, {SUFFIX: "linviz project"}, save, self._tables()
+        )
 
     def save_to(self, path: Path, work: Work, then: Then = lambda: None) -> None:
+        """Save `work`, asking first if that would replace what someone else has written to its file."""
+        write = partial(self._write, path, work, then)
+        if not self._changed_on_disk(path, work):
+            write()
+            return
+        question = (
+            f"“{path.name}” has changed on disk since you opened or last saved it here.\n\n"
+            "Replacing it loses those changes. Save under another name to keep both."
+        )
+        answers = {Button.Save: partial(self.save_as, work, then), Button.Discard: write}
+        ask(self._window, question, answers, {Button.Save: "Save as…", Button.Discard: "Replace"})
+
+    def _changed_on_disk(self, path: Path, work: Work) -> bool:
+        if work.path is None or not same_file(path, work.path):
+            return False
+        now = run_task(self._window, f"Saving {path.name}…", lambda _: checksum(path), cancellable=False)
+        return now is not None and now != work.checksum  # a file that is gone has nothing to lose
+
+    def _tables(self) -> list[Path]:
+        return list(filter(None, [self._document.own.table_path]))  # a lesson is never read from a table
+
+    def _write(self, path: Path, work: Work, then: Then) -> None:
         if self._document.in_gesture:  # what is saved must not be taken back by Esc
             self._document.commit(self._document.scene, "Edit")
         project = work.project()
-        if attempt(
-            self._window, f"Saving {path.name}…", lambda _: save_project(project, path), cancellable=False
-        ):
-            work.path, work.name = path, path.stem
-            work.saved_state = work.state
-            remember_file(path)
-            self._document.committed.emit()
-            self.told.emit(f"Saved {path.name}.")
-            then()
+
+        def job(_: Watch) -> bytes | None:
+            save_project(project, path)
+            return checksum(path)
+
+        try:
+            protect_inputs(path, self._tables())
+            work.checksum = run_task(self._window, f"Saving {path.name}…", job, cancellable=False)
+        except DataError as error:
+            ask(
+                self._window,
+                str(error),
+                {Button.Save: partial(self.save_as, work, then)},
+                {Button.Save: "Save as…"},
+            )
+            return
+        work.path, work.name = path, path.stem
+        work.saved_state = work.state
+        remember_file(path)
+        self._document.committed.emit()
+        self.told.emit(f"Saved {path.name}.")
+        then()
 
     def offer_recovery(self, say_if_none: bool = False) -> None:
         """Ask about each copy that a crash left, until the user takes one back or puts them off."""

@@ -17,6 +17,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal, Slot
 from linviz.data.errors import DataError
 from linviz.gui.document import Document
 from linviz.gui.places import home
+from linviz.scene.atomic import remove_drafts
 from linviz.scene.project import Project
 from linviz.scene.project_file import SUFFIX, save_project
 from linviz.scene.work import Work
@@ -45,6 +46,7 @@ class Copy:
 
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)
+        remove_drafts(self.path)
         self.lock.unlock()
 
 
@@ -85,6 +87,13 @@ class Recovery(QObject):
                 self._write(work)
             else:
                 self.discard(work)
+
+    def flush(self) -> None:
+        """Bring the copies up to date, and return once they are on the disk."""
+        if self._timer.isActive():  # after `close` there is nothing to keep
+            self.wait()
+            self.catch_up()
+            self.wait()
 
     def adopt(self, work: Work, copy: Copy) -> None:
         """A recovered copy stays until its work is saved or discarded."""

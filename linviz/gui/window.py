@@ -71,7 +71,7 @@ class MainWindow(QMainWindow):
         self.table = DataTable(document, self.appearance)
         self.editing = Editing(self, document, self.files, self.table)
         self.views = Views(self, document, self.appearance, self.exports)
-        self.lessons = Lessons(self, document, self.appearance, self.files)
+        self.lessons = Lessons(self, document, self.appearance, self.files, self.exports, self.canvas)
         self.status = StatusBar(document, self.canvas)
         build_menus(self)
         self.toolbar = ToolBar(self, self.commands, self.classes)

@@ -38,8 +38,10 @@ class Work:
     def __init__(self, project: Project, name: str = "Untitled", path: Path | None = None) -> None:
         self.name = name
         self.path = path  # where Save writes; never a table
+        self.checksum: bytes | None = None  # of the file at `path`, when it was last read or saved
         self.source: Source | None = None  # of a table
         self.title = project.title or ("Lesson" if project.is_lesson else "")
+        self.draft_title = ""  # what the author is typing, as in Page.draft
         self.pages = [Page.of(step) for step in project.steps]
         self.index = 0
         self.saved_state: object = self.state
@@ -53,6 +55,10 @@ class Work:
         return bool(self.title)
 
     @property
+    def table_path(self) -> Path | None:
+        return None if self.source is None else self.source.path
+
+    @property
     def page(self) -> Page:
         return self.pages[self.index]
 
@@ -63,7 +69,8 @@ class Work:
         What is in view counts only once there is a file: looking around in a table is not yet work.
         """
         pages = [(p.step if self.is_lesson else None, p.history.version) for p in self.pages]
-        return self.title, pages, self.path and [page.history.scene.display for page in self.pages]
+        title = self.draft_title or self.title
+        return title, pages, self.path and [page.history.scene.display for page in self.pages]
 
     @property
     def modified(self) -> bool:
@@ -77,4 +84,4 @@ class Work:
         if not self.is_lesson:
             return Project((Step(self.scene),))
         steps = (replace(p.step, attempt=None if p.scene == p.step.scene else p.scene) for p in self.pages)
-        return Project(tuple(steps), self.title)
+        return Project(tuple(steps), self.draft_title or self.title)

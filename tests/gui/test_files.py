@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QProgressDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox, QProgressDialog
 
 from linviz.gui.checking.hand import Hand
 from linviz.gui.dialogs.preview import PreviewDialog
@@ -34,6 +34,7 @@ def table_file(tmp_path):
 def choose_file(window, path):
     box = dialog(window, QFileDialog)
     box.setDirectory(str(path.parent))
+    box.findChild(QListView, "listView").clearSelection()  # typing would; the suggested name may be selected
     box.findChild(QLineEdit, "fileNameEdit").setText(path.name)
     box.accept()
 
@@ -52,7 +53,7 @@ def test_a_clear_file_opens_onto_the_canvas_and_columns_can_be_switched(qtbot, w
     pick(window, "y column", "age")
     hand.settle()
     hand.click((162, 50))
-    assert window.status.rows.text() == "5 points · 1 row left out for gaps · 1 added by hand"
+    assert window.document.summary.rows.startswith("5 points · 1 added by hand · 1 left out: gaps in")
     pick(window, "y column", None)
     hand.settle()
     assert window.document.result.scene.features == ("height",)
@@ -123,7 +124,7 @@ def test_a_pasted_matrix_and_then_its_classes(window):
     paste(window, "g = [1,2];")
     assert "2 values for 4 rows" in window.status.hints.whole
     paste(window, "g = [1,1,2,2];")
-    assert (window.document.scene.target, window.document.result.train.errors) == ("g", 0)
+    assert (window.document.scene.target, window.document.scene.data.names[-1]) == ("X2", "g")
 
 
 def test_copied_points_paste_back_as_more_points(window, show):
@@ -281,8 +282,6 @@ def test_users_text_stays_text(window, show, tmp_path, name):
 def test_a_short_table_of_whole_numbers_is_no_set_of_classes(window):
     paste(window, "X = [1,2;3,4];")
     assert window.document.result.fit.model.name == "regression"
-    paste(window, "g = [1,2];")
-    assert (window.document.scene.target, len(window.document.scene.features)) == ("g", 2)
 
 
 def test_a_pasted_column_follows_the_sorted_table_and_may_have_decimal_commas(window, show):

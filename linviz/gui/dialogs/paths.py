@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from linviz.gui.dialogs.messages import Button, ask, show_dialog
+from linviz.data.errors import DataError
+from linviz.gui.dialogs.messages import Button, ask, complain, show_dialog
 from linviz.gui.places import preferences
+from linviz.scene.overwriting import protect_inputs
 
 
 def _dialog(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> QFileDialog:
@@ -32,23 +34,32 @@ def ask_to_open(parent: QWidget, suffixes: list[str], chosen: Callable[[Path], o
 
 
 def ask_to_write(
-    parent: QWidget, title: str, name: str, kinds: Mapping[str, str], chosen: Callable[[Path], object]
+    parent: QWidget,
+    title: str,
+    name: str,
+    kinds: Mapping[str, str],
+    chosen: Callable[[Path], object],
+    inputs: Sequence[Path],
 ) -> None:
-    """`kinds` maps suffixes to their descriptions. The chosen path always ends in one of them."""
+    """Ask where to write. `kinds` maps suffixes to their descriptions.
+
+    The chosen path always ends in one of the suffixes, and never leads to one of `inputs`.
+    """
     suffixes = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
 
-    def completed(path: Path) -> None:
-        if path.suffix.lower() in kinds:
-            chosen(path)
+    def completed(typed: Path) -> None:
+        suffix = suffixes.get(dialog.selectedNameFilter(), next(iter(kinds)))
+        path = typed if typed.suffix.lower() in kinds else typed.with_name(typed.name + suffix)
+        try:
+            protect_inputs(path, inputs)
+        except DataError as error:
+            complain(parent, str(error))
             return
-        longer = path.with_name(path.name + suffixes.get(dialog.selectedNameFilter(), next(iter(kinds))))
-        if longer.exists():  # the dialog asked about another name
-            question = f"“{longer.name}” already exists. Replace it?"
-            ask(
-                parent, question, {Button.Yes: lambda: chosen(longer)}, {Button.Yes: "Replace"}, Button.Cancel
-            )
+        if path != typed and path.exists():  # the dialog asked about another name
+            question = f"“{path.name}” already exists. Replace it?"
+            ask(parent, question, {Button.Yes: lambda: chosen(path)}, {Button.Yes: "Replace"}, Button.Cancel)
         else:
-            chosen(longer)
+            chosen(path)
 
     dialog = _dialog(parent, title, completed)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import itertools
+import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Slot
@@ -22,7 +24,7 @@ from linviz.scene.atomic import replacing_text
 def save_program(result: Result, language: str, path: Path) -> None:
     """A large table goes beside the program, under a name that no other file has."""
     names = (path.with_name(f"{path.stem}-data{f'-{n}' if n > 1 else ''}.csv") for n in itertools.count(1))
-    beside = next(name for name in names if not name.exists())
+    beside = next(name for name in names if not os.path.lexists(name))
     code = program(result, language, beside.name)
     if code.table is not None:
         with replacing_text(beside) as stream:
@@ -32,11 +34,11 @@ def save_program(result: Result, language: str, path: Path) -> None:
 
 
 class ProgramDialog(QDialog):
-    def __init__(self, parent: QWidget, result: Result) -> None:
+    def __init__(self, parent: QWidget, result: Result, inputs: Sequence[Path]) -> None:
         super().__init__(parent)
         self.setWindowTitle("The fit as a program")
         self.resize(ems(62), ems(46))
-        self._result = result
+        self._result, self._inputs = result, inputs
         self.language = Choice((key, language.title) for key, language in LANGUAGES.items())
         described(self.language, "Language", "The language and library that the program is written for.")
         self.text = described(
@@ -79,6 +81,5 @@ class ProgramDialog(QDialog):
         def save(path: Path) -> None:
             attempt(self, f"Writing {path.name}…", lambda _: save_program(self._result, key, path))
 
-        ask_to_write(
-            self, "Save the program", "linviz_fit", {LANGUAGES[key].suffix: LANGUAGES[key].title}, save
-        )
+        kinds = {LANGUAGES[key].suffix: LANGUAGES[key].title}
+        ask_to_write(self, "Save the program", "linviz_fit", kinds, save, self._inputs)

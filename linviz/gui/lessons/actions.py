@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Slot
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from linviz.data.errors import DataError
 from linviz.gui.appearance import Appearance
+from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.commands import Commands
 from linviz.gui.dialogs.messages import Button, ask, complain, show_dialog
-from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
+from linviz.gui.exports import Exports
 from linviz.gui.files import Files
 from linviz.gui.lessons.card import LessonCard
 from linviz.gui.tasks import run_task
@@ -24,9 +25,6 @@ from linviz.gui.worker import Cancelled
 from linviz.progress import Watch
 from linviz.scene import lessons
 from linviz.scene.work import Work
-
-if TYPE_CHECKING:
-    from linviz.gui.window import MainWindow
 
 T = TypeVar("T")
 Condition = Callable[[Work], bool]
@@ -41,9 +39,18 @@ def _has_later(work: Work) -> bool:
 
 
 class Lessons(QObject):
-    def __init__(self, window: MainWindow, document: Document, appearance: Appearance, files: Files) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        document: Document,
+        appearance: Appearance,
+        files: Files,
+        exports: Exports,
+        canvas: PlaneCanvas,
+    ) -> None:
         super().__init__(window)
         self._window, self._document, self._appearance, self._files = window, document, appearance, files
+        self._exports, self._canvas = exports, canvas
         self.card = LessonCard(document, appearance)
         self._conditions: dict[QAction, Condition] = {}  # for commands that need an open lesson
         self._was_in_lesson = False
@@ -84,18 +91,15 @@ class Lessons(QObject):
             action.setEnabled(lesson is not None and condition(lesson))
         if lesson is not None or self._was_in_lesson:  # a presenter has no toolbar to pick the tool from
             by_hand = lesson is not None and scene.my_line is not None and scene.locked
-            self._window.canvas.use_tool("line" if by_hand else "point")
+            self._canvas.use_tool("line" if by_hand else "point")
         self._was_in_lesson = lesson is not None
 
     def open(self, lesson: lessons.ShippedLesson) -> None:
-        try:
-            self._files.begin(lesson.work(), then=self._window.canvas.setFocus)
-        except DataError as error:
-            complain(self._window, str(error))
+        self._files.load(lesson.work, then=self._canvas.setFocus)
 
     def turn(self, by: int) -> None:
         if not self.card.isAncestorOf(self._window.focusWidget() or self._window):
-            self._window.canvas.setFocus()  # a half-typed number belongs to the step that is left
+            self._canvas.setFocus()  # a half-typed number belongs to the step that is left
         self._document.turn_to(self._document.work.index + by)
 
     def reset(self) -> None:
@@ -150,13 +154,13 @@ class Lessons(QObject):
 
     def ask_for_handout(self) -> None:
         name = self._document.work.name
-        ask_to_write(self._window, "Export a handout", name, {".pdf": "PDF document"}, self.export_handout)
+        self._exports.ask_where("Export a handout", name, {".pdf": "PDF document"}, self.export_handout)
 
     def export_handout(self, path: Path) -> None:
         from linviz.gui.lessons.handout import write_handout  # not needed at the start
 
         def run(job: Callable[[Watch], T]) -> T:
-            self._window.status.show_busy(f"Writing {path.name}…")
+            self._exports.busy.emit(f"Writing {path.name}…")
             return run_task(self._window, f"Writing {path.name}…", job)
 
         try:
@@ -166,4 +170,4 @@ class Lessons(QObject):
         except Cancelled:
             pass
         else:
-            self._files.told.emit(f"Exported {path.name}.")
+            self._exports.told.emit(f"Exported {path.name}.")

@@ -53,6 +53,7 @@ class StepEditor(QDialog):
         buttons.rejected.connect(self.reject)
         self._form.addRow(buttons)
         self._as_opened = self._written()
+        self._follow_changes()
         self._try_task()
         self.resize(ems(58), ems(36))
         self.title.setFocus()
@@ -134,8 +135,27 @@ class StepEditor(QDialog):
     @Slot()
     def _show_preview(self) -> None:
         self.preview.set_markdown(self.text.toPlainText())
-        if self.isVisible():
-            self._page.draft = self._written()[1]
+
+    def _follow_changes(self) -> None:
+        for changed in (
+            *(line.textChanged for line in (self.lesson_title, self.title, self.prompt)),
+            *(box.toggled for box in self.findChildren(QCheckBox)),
+            *(choice.currentIndexChanged for choice in (self.quantity, self.comparison)),
+            self.text.textChanged,
+            self.value.valueChanged,
+        ):
+            changed.connect(self._keep_draft)
+
+    @Slot()
+    def _keep_draft(self) -> None:
+        """Put what has been typed where the recovery copy finds it."""
+        if self.isVisible() and (written := self._written()) != self._as_opened:
+            self._work.draft_title, self._page.draft = written
+        else:
+            self._drop_draft()
+
+    def _drop_draft(self) -> None:
+        self._work.draft_title, self._page.draft = "", None
 
     @Slot(bool)
     def _follow_lock(self, adopted: bool) -> None:
@@ -173,15 +193,15 @@ class StepEditor(QDialog):
 
     def accept(self) -> None:
         self.value.interpretText()
-        self._page.draft = None
+        self._drop_draft()
         if self._written() != self._as_opened:
             rewrite_step(self._work, *self._written())
             self._document.turn_to(self._work.index)
         super().accept()
 
     def done(self, result: int) -> None:
-        self._page.draft = None
         super().done(result)
+        self._drop_draft()
 
     def reject(self) -> None:
         if self._written() == self._as_opened:

@@ -19,7 +19,6 @@ from linviz.analysis.result import Result
 from linviz.analysis.views.maths import Maths, MathsStudy
 from linviz.analysis.views.maths.page import Block, Words, as_text
 from linviz.gui.appearance import Appearance
-from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
 from linviz.gui.tasks import run_task
@@ -121,9 +120,7 @@ class MathsView(View[Maths]):
     def exports(self, exports: Exports, name: str) -> dict[str, Callable[[], object]]:
         def ask() -> None:
             title = f"{self.document.work.name} maths"
-            ask_to_write(
-                self.window(), "Export maths", title, _KINDS, lambda path: self.export(exports, path)
-            )
+            exports.ask_where("Export maths", title, _KINDS, lambda path: self.export(exports, path))
 
         def copy(result: Result) -> None:
             QApplication.clipboard().setImage(self._printout(result).image())

@@ -14,7 +14,6 @@ from linviz.analysis.views.training import Training, stepping
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
-from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
 from linviz.gui.views.plot_view import Drag, PlotView
@@ -59,9 +58,7 @@ class TrainingView(PlotView[Training]):
     def exports(self, exports: Exports, name: str) -> dict[str, Callable[[], object]]:
         def ask() -> None:
             title, kinds = f"{self.document.work.name} training", {".gif": "Animated GIF"}
-            ask_to_write(
-                self.window(), "Export animation", title, kinds, lambda path: self.export_gif(exports, path)
-            )
+            exports.ask_where("Export animation", title, kinds, lambda path: self.export_gif(exports, path))
 
         return super().exports(exports, name) | {"Export animation…": ask}
 

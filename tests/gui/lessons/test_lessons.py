@@ -198,7 +198,7 @@ def test_editing_changes_a_steps_start_only_when_asked(window, lesson, student, 
 
 @pytest.mark.parametrize(
     ("button", "text", "still_open"),
-    [(Button.Save, "Typed", False), (Button.Discard, "First $x$", False), (Button.Cancel, "First $x$", True)],
+    [(Button.Save, "Typed", False), (Button.Discard, "First $x$", False), (Button.Cancel, "Typed", True)],
 )
 def test_closing_the_editor_asks_about_typed_text(window, lesson, run, button, text, still_open):
     run("Edit this step")
@@ -207,6 +207,7 @@ def test_closing_the_editor_asks_about_typed_text(window, lesson, run, button, t
     answer(window, button)
     assert (lesson.page.step.text, dialog(window, StepEditor) is not None) == (text, still_open)
     assert lesson.modified == (text == "Typed")
+    assert (lesson.page.history.authored.text == "Typed") == (button == Button.Save)
 
 
 def test_deleting_a_step_and_leaving_both_ask(window, lesson, run):
