@@ -3,39 +3,66 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from linviz.data.generators import GENERATORS
-from linviz.gui.appearance import TEXT_SIZES, THEMES
+from linviz.gui.appearance import TEXT_SIZES, THEMES, Appearance
 from linviz.gui.bindings import Bindings
+from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.tools import TOOLS
+from linviz.gui.commands import Commands
 from linviz.gui.dialogs.help import show_about, show_guide, show_shortcuts
+from linviz.gui.document import Document
+from linviz.gui.editing import Editing
+from linviz.gui.exports import Exports
+from linviz.gui.files import Files
+from linviz.gui.lessons import Lessons
+from linviz.gui.panels.classes import ClassBar
 from linviz.gui.panels.compare import pin_line
 from linviz.gui.places import recent_files
+from linviz.gui.views import Views
 from linviz.gui.widgets import as_typed
 from linviz.scene.samples import SAMPLES
 from linviz.scene.starts import Blank
 from linviz.solver.settings import MAX_CLASSES
 
-if TYPE_CHECKING:
-    from linviz.gui.window import MainWindow
-
 Key = QKeySequence.StandardKey
 _ZOOM_STEP = 0.8
 
 
-def build_menus(window: MainWindow) -> None:
+@dataclass(frozen=True)
+class WindowParts:
+    """The parts of the main window that the menus act on."""
+
+    window: QMainWindow
+    document: Document
+    appearance: Appearance
+    commands: Commands
+    files: Files
+    exports: Exports
+    editing: Editing
+    canvas: PlaneCanvas
+    classes: ClassBar
+    views: Views
+    lessons: Lessons
+    generate: Callable[[str], None]
+    adjust_generator: Callable[[], None]
+    edit_axes: Callable[[], None]
+    toggle_presenting: Callable[[], None]
+
+
+def build_menus(parts: WindowParts) -> None:
     builders = {"&File": _file, "&Edit": _edit, "&Data": _data, "&Samples": _samples, "&View": _view}
     for title, build in (builders | {"&Lessons": _lessons, "&Help": _help}).items():
-        menu = QMenu(title, window)
+        menu = QMenu(title, parts.window)
         menu.setObjectName(title.lstrip("&"))
-        build(window, menu)
-        window.menuBar().addMenu(menu)
+        build(parts, menu)
+        parts.window.menuBar().addMenu(menu)
 
 
 def _submenu(menu: QMenu, title: str) -> QMenu:
@@ -44,8 +71,8 @@ def _submenu(menu: QMenu, title: str) -> QMenu:
     return submenu
 
 
-def _file(window: MainWindow, menu: QMenu) -> None:
-    add, files, exports = window.commands.add, window.files, window.exports
+def _file(parts: WindowParts, menu: QMenu) -> None:
+    add, files, exports = parts.commands.add, parts.files, parts.exports
     new = _submenu(menu, "&New")
     for place, kind in enumerate(get_args(Blank)):
         add(new, kind.capitalize(), partial(files.new, kind), [] if place else [Key.New])
@@ -69,11 +96,11 @@ def _file(window: MainWindow, menu: QMenu) -> None:
     add(menu, "Export &data with predictions…", exports.ask_for_predictions)
     add(menu, "Export as a &program…", exports.show_program, ["Ctrl+Shift+E"])
     menu.addSeparator()
-    add(menu, "&Quit", window.close, [Key.Quit, Key.Close]).setMenuRole(QAction.MenuRole.QuitRole)
+    add(menu, "&Quit", parts.window.close, [Key.Quit, Key.Close]).setMenuRole(QAction.MenuRole.QuitRole)
 
 
-def _edit(window: MainWindow, menu: QMenu) -> None:
-    add, document, editing = window.commands.add, window.document, window.editing
+def _edit(parts: WindowParts, menu: QMenu) -> None:
+    add, document, editing = parts.commands.add, parts.document, parts.editing
     undo = add(menu, "&Undo", document.undo, [Key.Undo], icon="undo")
     redo = add(menu, "&Redo", document.redo, [Key.Redo, "Ctrl+Y"], icon="redo")
 
@@ -88,8 +115,8 @@ def _edit(window: MainWindow, menu: QMenu) -> None:
     on_selection = [add(menu, "Cu&t", editing.cut, [Key.Cut])]
     add(menu, "&Copy", editing.copy, [Key.Copy])
     add(menu, "&Paste", editing.paste, [Key.Paste])
-    add(menu, "Copy figure", window.exports.copy_figure, ["Ctrl+Shift+C"])
-    add(menu, "Copy equation as LaTeX", window.exports.copy_latex)
+    add(menu, "Copy figure", parts.exports.copy_figure, ["Ctrl+Shift+C"])
+    add(menu, "Copy equation as LaTeX", parts.exports.copy_latex)
     menu.addSeparator()
     add(menu, "Select &all", editing.select_all, [Key.SelectAll])
     on_selection.append(add(menu, "&Delete", editing.delete, ["Del", "Backspace"]))
@@ -121,15 +148,13 @@ def _edit(window: MainWindow, menu: QMenu) -> None:
     tools, group = _submenu(menu, "T&ool"), QActionGroup(menu)
     for name, tool in TOOLS.items():
         group.addAction(
-            add(tools, tool.title, partial(window.canvas.use_tool, name), [tool.key], tool.tip, name, True)
+            add(tools, tool.title, partial(parts.canvas.use_tool, name), [tool.key], tool.tip, name, True)
         )
-    window.canvas.tool_changed.connect(
-        lambda: window.commands[TOOLS[window.canvas.tool].title].setChecked(True)
-    )
+    parts.canvas.tool_changed.connect(lambda: parts.commands[TOOLS[parts.canvas.tool].title].setChecked(True))
 
 
-def _data(window: MainWindow, menu: QMenu) -> None:
-    add, document, classes = window.commands.add, window.document, window.classes
+def _data(parts: WindowParts, menu: QMenu) -> None:
+    add, document, classes = parts.commands.add, parts.document, parts.classes
     bind = Bindings(menu, document)
 
     def toggle_table() -> None:
@@ -150,9 +175,9 @@ def _data(window: MainWindow, menu: QMenu) -> None:
     )
     bind.follow(lambda scene: scene.display.table, table.setChecked)
     bind.follow(lambda scene: scene.locked, lock.setChecked)
-    again = add(menu, "&Reading options…", window.files.read_again)
+    again = add(menu, "&Reading options…", parts.files.read_again)
     bind.follow(lambda _: document.work.source is not None, again.setEnabled)
-    adjust = add(menu, "Adjust &generated points…", window.adjust_generator, ["G"])
+    adjust = add(menu, "Adjust &generated points…", parts.adjust_generator, ["G"])
     bind.follow(lambda scene: scene.recipe is not None and not scene.locked, adjust.setEnabled)
     menu.addSeparator()
     another = add(menu, "&Add a class", classes.add_class)
@@ -162,30 +187,30 @@ def _data(window: MainWindow, menu: QMenu) -> None:
     add(menu, "Re&move the active class", classes.remove_class)
 
 
-def _samples(window: MainWindow, menu: QMenu) -> None:
-    add = window.commands.add
+def _samples(parts: WindowParts, menu: QMenu) -> None:
+    add = parts.commands.add
     for sample in SAMPLES:
-        add(menu, sample.title, partial(window.files.open_sample, sample))
+        add(menu, sample.title, partial(parts.files.open_sample, sample))
     menu.addSeparator()
     for name, generator in GENERATORS.items():
-        add(menu, f"{generator.title}…", partial(window.generate, name))
+        add(menu, f"{generator.title}…", partial(parts.generate, name))
 
 
-def _view(window: MainWindow, menu: QMenu) -> None:
-    add, document, appearance = window.commands.add, window.document, window.appearance
+def _view(parts: WindowParts, menu: QMenu) -> None:
+    add, document, appearance = parts.commands.add, parts.document, parts.appearance
     fit = partial(document.show, "Fit to data", limits=None)
     add(menu, "&Fit to data", fit, ["F", "Ctrl+0"], "Bring every point into view.", "fit")
-    add(menu, "Zoom &in", partial(window.canvas.zoom, _ZOOM_STEP), [Key.ZoomIn, "+", "="])
-    add(menu, "Zoom &out", partial(window.canvas.zoom, 1 / _ZOOM_STEP), [Key.ZoomOut, "-"])
-    add(menu, "&Axes…", window.edit_axes, ["A"])
+    add(menu, "Zoom &in", partial(parts.canvas.zoom, _ZOOM_STEP), [Key.ZoomIn, "+", "="])
+    add(menu, "Zoom &out", partial(parts.canvas.zoom, 1 / _ZOOM_STEP), [Key.ZoomOut, "-"])
+    add(menu, "&Axes…", parts.edit_axes, ["A"])
     add(menu, "Pin this line", partial(pin_line, document), ["K"])
     menu.addSeparator()
-    window.views.fill_menu(menu, window.commands)
+    parts.views.fill_menu(menu, parts.commands)
     menu.addSeparator()
     _one_of(_submenu(menu, "&Theme"), THEMES, appearance.theme, appearance.set_theme)
     _one_of(_submenu(menu, "Te&xt size"), TEXT_SIZES, appearance.text_size, appearance.set_text_size)
     tip = "Full screen, with large type and only what an audience needs."
-    add(menu, "&Present", window.toggle_presenting, ["F5", Key.FullScreen], tip, "present")
+    add(menu, "&Present", parts.toggle_presenting, ["F5", Key.FullScreen], tip, "present")
 
 
 def _one_of(menu: QMenu, titles: Mapping[Any, str], current: object, choose: Callable[[Any], None]) -> None:
@@ -197,12 +222,12 @@ def _one_of(menu: QMenu, titles: Mapping[Any, str], current: object, choose: Cal
         group.addAction(action)
 
 
-def _lessons(window: MainWindow, menu: QMenu) -> None:
-    window.lessons.fill_menu(menu, window.commands)
+def _lessons(parts: WindowParts, menu: QMenu) -> None:
+    parts.lessons.fill_menu(menu, parts.commands)
 
 
-def _help(window: MainWindow, menu: QMenu) -> None:
-    add, commands = window.commands.add, window.commands
-    add(menu, "User &guide", partial(show_guide, window), [Key.HelpContents, "F1"])
-    add(menu, "&Keyboard shortcuts", partial(show_shortcuts, window, commands), ["?"])
-    add(menu, "&About linviz", partial(show_about, window)).setMenuRole(QAction.MenuRole.AboutRole)
+def _help(parts: WindowParts, menu: QMenu) -> None:
+    add, commands = parts.commands.add, parts.commands
+    add(menu, "User &guide", partial(show_guide, parts.window), [Key.HelpContents, "F1"])
+    add(menu, "&Keyboard shortcuts", partial(show_shortcuts, parts.window, commands), ["?"])
+    add(menu, "&About linviz", partial(show_about, parts.window)).setMenuRole(QAction.MenuRole.AboutRole)

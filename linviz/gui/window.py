@@ -36,7 +36,7 @@ from linviz.gui.files import Files
 from linviz.gui.icons import application_icon
 from linviz.gui.inputs import finish_typing
 from linviz.gui.lessons import Lessons
-from linviz.gui.menus import build_menus
+from linviz.gui.menus import WindowParts, build_menus
 from linviz.gui.panels.classes import ClassBar
 from linviz.gui.panels.controls import ControlsPanel
 from linviz.gui.panels.results import ResultsPanel
@@ -73,7 +73,7 @@ class MainWindow(QMainWindow):
         self.views = Views(self, document, self.appearance, self.exports)
         self.lessons = Lessons(self, document, self.appearance, self.files, self.exports, self.canvas)
         self.status = StatusBar(document, self.canvas)
-        build_menus(self)
+        build_menus(self._parts())
         self.toolbar = ToolBar(self, self.commands, self.classes)
         self.commands.paint_icons()
         self._state_before_presenting = self.windowState()
@@ -81,6 +81,25 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self._connect()
         document.turn_to(0)
+
+    def _parts(self) -> WindowParts:
+        return WindowParts(
+            window=self,
+            document=self.document,
+            appearance=self.appearance,
+            commands=self.commands,
+            files=self.files,
+            exports=self.exports,
+            editing=self.editing,
+            canvas=self.canvas,
+            classes=self.classes,
+            views=self.views,
+            lessons=self.lessons,
+            generate=self.generate,
+            adjust_generator=self.adjust_generator,
+            edit_axes=self.edit_axes,
+            toggle_presenting=self.toggle_presenting,
+        )
 
     def _lay_out(self) -> None:
         self.results.add_views(self.views.small)
