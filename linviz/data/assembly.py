@@ -13,7 +13,8 @@ from linviz.data.dataset import Dataset, Exclusion
 from linviz.data.errors import DataError
 from linviz.data.footers import find_rows
 from linviz.data.grid import Grid, Row
-from linviz.data.layout import HEAD_ROWS, Layout, reach
+from linviz.data.head import used_length
+from linviz.data.layout import HEAD_ROWS, Layout
 from linviz.data.table import AmbiguousTable, ReadOptions, Table, check_limits
 from linviz.progress import Watch
 from linviz.wording import counted
@@ -25,7 +26,10 @@ _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)?")
 def assemble(
     grid: Grid, layout: Layout, options: ReadOptions, watch: Watch, guess: str | None = None
 ) -> Table:
-    """`guess` is the decimal mark that the top of the table suggested, where the user chose none."""
+    """Build a Table from parsed cells: find its rows, then name and convert its columns.
+
+    `guess` is the decimal mark that the top of the table suggested, where the user chose none.
+    """
     notes = list(layout.notes)
     if not len(grid):
         raise DataError("The table has a header but no rows of data.")
@@ -38,12 +42,12 @@ def assemble(
     kept = [j for j, header in enumerate(headers) if header or grid.column(j).filled.any()]
     if not kept:
         raise DataError("The table holds nothing but gaps.")
-    names = _distinct([headers[j] for j in kept], has_header=layout.names is not None)
+    names = _deduplicate_names([headers[j] for j in kept], has_header=layout.names is not None)
     columns, decimal = parse_columns(
         grid, dict(zip(kept, names, strict=True)), options, watch, guess, excluded
     )
     notes += [note for column in columns for note in column.notes]
-    if layout.names is not None and len(kept) > 1 and _names_rows(headers[kept[0]]):
+    if layout.names is not None and len(kept) > 1 and _is_index_name(headers[kept[0]]):
         columns[0] = replace(columns[0], names_rows=True)
     for j, column in enumerate(columns[1:-1], 1):  # pandas adds one each time that a table is saved again
         if columns[j - 1].names_rows and _SAVED_INDEX.fullmatch(column.name):
@@ -59,12 +63,12 @@ def assemble(
     )
 
 
-def _names_rows(header: str) -> bool:
+def _is_index_name(header: str) -> bool:
     return header.casefold() in _ROW_NAME_HEADERS or _SAVED_INDEX.fullmatch(header) is not None
 
 
 def _check_lengths(grid: Grid, layout: Layout, separator: str | None, excluded: Mask) -> None:
-    """A row with a cell too many cannot be matched to the columns; nor, between spaces, one with too few."""
+    """Refuse a row with a cell too many or, between spaces, with one too few."""
     if separator is None:
         return
     odd = ~grid.column(layout.width - 1).filled if separator == " " else np.zeros(len(grid), dtype=bool)
@@ -74,7 +78,7 @@ def _check_lengths(grid: Grid, layout: Layout, separator: str | None, excluded: 
     if not odd.any():
         return
     position = int(odd.argmax())
-    length = reach(grid.row(position))
+    length = used_length(grid.row(position))
     if length < layout.width:
         cause = "Between spaces, write NA in an empty cell, and quotes around a name of two words."
     elif odd.all() and length == layout.width + 1 and _could_start_with_row_names(grid):
@@ -99,13 +103,13 @@ def _could_start_with_row_names(grid: Grid) -> bool:
     return numbered and (has_points or not has_tenths)
 
 
-def _distinct(headers: Row, *, has_header: bool) -> list[str]:
-    wishes = [unicodedata.normalize("NFC", " ".join(unguarded(header).split())) for header in headers]
-    taken, names = set(wishes), list[str]()
-    for position, wish in enumerate(wishes, 1):
-        name = wish
-        if not wish or wish in names:
-            stem = wish or (
+def _deduplicate_names(headers: Row, *, has_header: bool) -> list[str]:
+    requested = [unicodedata.normalize("NFC", " ".join(unguarded(header).split())) for header in headers]
+    taken, names = set(requested), list[str]()
+    for position, wanted in enumerate(requested, 1):
+        name = wanted
+        if not wanted or wanted in names:
+            stem = wanted or (
                 f"x{position}" if not has_header else "row" if position == 1 else f"column {position}"
             )
             name = next(n for n in (stem, *(f"{stem} {k + 2}" for k in range(len(taken)))) if n not in taken)

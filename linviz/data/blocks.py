@@ -1,4 +1,4 @@
-"""Parsing delimited text with pandas, a block of lines at a time."""
+"""Parsing delimited text with pandas, a chunk of lines at a time."""
 
 from __future__ import annotations
 
@@ -23,81 +23,83 @@ from linviz.data.table import check_limits
 if TYPE_CHECKING:
     import pandas as pd
 
-_LONGEST_CELL = 8_000_000
-_MOST_CATEGORIES = 1_000
+_MAX_CELL_LENGTH = 8_000_000
+_MAX_CATEGORIES = 1_000
 _THREADS = min(4, os.cpu_count() or 1)
 
 
-class _OpenQuote(Exception):
+class _UnclosedQuote(Exception):
     def __init__(self, row: int) -> None:
         self.row = row
 
 
 @dataclass
-class BlockParser:
+class ChunkParser:
+    """Splits chunks of text into cells with `pandas.read_csv`, several chunks at a time."""
+
     layout: Layout
     separator: str
-    quote: str
+    quotechar: str
     decimal: str | None  # None where the top of the table does not tell
-    spaced: bool  # the separator was runs of spaces, though they may have become tabs
+    delim_whitespace: bool  # the separator was runs of spaces, though they may have become tabs
 
     def __post_init__(self) -> None:
         self._width = self.layout.width
-        self._repeating: set[int] = set()  # columns of a few texts, which are quicker as categories
+        self._categorical: set[int] = set()  # columns of a few texts, which are quicker as categories
 
-    def grids(self, blocks: Iterable[str]) -> Iterator[Grid]:
-        """The rows of `blocks`, which end at line ends."""
-        waiting, line, open_line = "", self.layout.start + 1, 0
-        for block, early in self._parsed_ahead(blocks):
-            # A block that begins inside a cell, or is at fault, is parsed again where its row is known.
+    def grids(self, chunks: Iterable[str]) -> Iterator[Grid]:
+        """Yield the rows of each chunk. Chunks must end at line ends."""
+        waiting, line, open_line = "", self.layout.data_start + 1, 0
+        for chunk, early in self._parse_ahead(chunks):
+            # A chunk that begins inside a cell, or is at fault, is parsed again where its row is known.
             usable = not waiting and early.exception() is None
-            waiting += block
+            waiting += chunk
             try:
-                frame = early.result() if usable else self._frame(waiting, line, self._width)
-            except _OpenQuote as error:  # a cell with a line break goes on in the next block
+                frame = early.result() if usable else self._read_csv(waiting, line, self._width)
+            except _UnclosedQuote as error:  # a cell with a line break goes on in the next chunk
                 open_line = line + error.row
-                if len(waiting) - len(block) > _LONGEST_CELL:
+                if len(waiting) - len(chunk) > _MAX_CELL_LENGTH:
                     break
                 continue
             self._width = max(self._width, frame.shape[1])
             columns = [self._cells(series) for _, series in frame.items()]
-            self._repeating = {j for j, cells in enumerate(columns) if len(cells.texts) < _MOST_CATEGORIES}
+            self._categorical = {j for j, cells in enumerate(columns) if len(cells.texts) < _MAX_CATEGORIES}
             grid = Grid(columns, np.arange(line, line + len(frame) - 1, dtype=np.int32))
-            if self.quote in waiting and waiting.count("\n") > len(grid):
-                self._check_swallowed_rows(grid)
+            if self.quotechar in waiting and waiting.count("\n") > len(grid):
+                self._check_stray_quotes(grid)
             yield grid.take(self._rows_with_cells(grid, waiting))
             line, waiting = line + len(grid), ""
         if waiting:
             raise DataError(f"A quote opens in row {open_line} and never closes.")
 
-    def _parsed_ahead(self, blocks: Iterable[str]) -> Iterator[tuple[str, Future[pd.DataFrame]]]:
-        """pandas lets go of the GIL as it parses, so the next blocks can be under way."""
+    def _parse_ahead(self, chunks: Iterable[str]) -> Iterator[tuple[str, Future[pd.DataFrame]]]:
+        """Start parsing the next chunks in threads, since pandas releases the GIL."""
         with ThreadPoolExecutor(_THREADS, thread_name_prefix="linviz-reader") as threads:
             ahead = deque[tuple[str, Future["pd.DataFrame"]]]()
-            for block in blocks:
-                ahead.append((block, threads.submit(self._frame, block, 0, self._width)))
+            for chunk in chunks:
+                ahead.append((chunk, threads.submit(self._read_csv, chunk, 0, self._width)))
                 if len(ahead) > _THREADS:
                     yield ahead.popleft()
             yield from ahead
 
-    def _frame(self, block: str, line: int, width: int, pooled: bool = True) -> pd.DataFrame:
+    def _read_csv(self, chunk: str, line: int, width: int, as_categories: bool = True) -> pd.DataFrame:
         import pandas as pd
 
-        if width > 20 and block.count("\n") * width > 20 * len(block) + 1_000_000:
+        if width > 20 and chunk.count("\n") * width > 20 * len(chunk) + 1_000_000:
             raise DataError(f"From row {line} on, the rows have far fewer than {width} cells.")
         # pandas holds the rows to the length of the first, so a row of empty cells goes in front.
-        ruler = self.separator.join([self.quote * 2] * width)
+        first_row = self.separator.join([self.quotechar * 2] * width)
         decimal = self.decimal or "."
         textual = set(range(width)).difference(self.layout.numeric)
-        categories = textual & self._repeating if pooled else set()
+        categories = textual & self._categorical if as_categories else set()
         # Between spaces, a row that ends in NA must be told from one that ends too soon.
-        verbatim = textual | {self.layout.width - 1} if self.spaced else textual
+        verbatim = textual | {self.layout.width - 1} if self.delim_whitespace else textual
         gaps: dict[Any, list[str]] = {j: [""] if j in verbatim else list(GAPS) for j in range(width)}
         try:
             frame = pd.read_csv(
-                io.BytesIO(f"{ruler}\n{block}".encode(errors="replace")),
+                io.BytesIO(f"{first_row}\n{chunk}".encode(errors="replace")),
                 sep=r"\s+" if self.separator == " " else self.separator,
-                quotechar=self.quote,
+                quotechar=self.quotechar,
                 decimal=decimal if decimal != self.separator else "\1",  # quoted ones are read as text
                 header=None,
                 dtype={j: "category" if j in categories else object for j in textual},
@@ -109,16 +111,16 @@ class BlockParser:
             )
         except pd.errors.ParserError as error:
             if found := re.search(r"EOF inside string starting at row (\d+)", str(error)):
-                raise _OpenQuote(int(found[1]) - 1) from error
+                raise _UnclosedQuote(int(found[1]) - 1) from error
             if found := re.search(r"Expected \d+ fields in line \d+, saw (\d+)", str(error)):
                 # The extra cells may be empty, or a closing remark: that is judged later.
                 check_limits(columns=int(found[1]) - 1)
-                return self._frame(block, line, max(int(found[1]), 2 * width - self.layout.width))
+                return self._read_csv(chunk, line, max(int(found[1]), 2 * width - self.layout.width))
             raise DataError(f"The text from row {line} on cannot be split into cells.") from error
         # Categories that all spell numbers or booleans come back converted, and 007 must stay 007.
         if all(isinstance(text, str) for j in categories for text in frame[j].cat.categories[:1]):
             return frame
-        return self._frame(block, line, width, pooled=False)
+        return self._read_csv(chunk, line, width, as_categories=False)
 
     def _cells(self, series: pd.Series[Any]) -> Cells:
         import pandas as pd
@@ -128,7 +130,7 @@ class BlockParser:
         if isinstance(series.array, pd.Categorical):
             return Cells.of_codes(series.array.codes[1:], series.array.categories.tolist())
         distinct = np.asarray(series.array, dtype=object)
-        seldom_repeat = len(set(distinct[:_MOST_CATEGORIES].tolist())) > 0.9 * _MOST_CATEGORIES
+        seldom_repeat = len(set(distinct[:_MAX_CATEGORIES].tolist())) > 0.9 * _MAX_CATEGORIES
         if seldom_repeat:  # nothing to gain by pooling
             codes = np.where(distinct == distinct, np.arange(len(distinct)), NO_TEXT)
         else:
@@ -136,8 +138,8 @@ class BlockParser:
         texts = list(map(str, distinct.tolist()))  # pandas may have made booleans or huge integers
         return Cells.of_codes(codes[1:], texts)
 
-    def _check_swallowed_rows(self, grid: Grid) -> None:
-        """Two stray quotes make one cell of all the rows between them."""
+    def _check_stray_quotes(self, grid: Grid) -> None:
+        """Refuse a cell that holds whole rows, as the text between two stray quotes does."""
         for cells in grid.columns:
             for text in cells.texts.tolist():
                 row = text.split("\n", 2)[1].split(self.separator) if "\n" in text else []
@@ -146,15 +148,15 @@ class BlockParser:
                     line = grid.lines[cells.holds(text).argmax()]
                     raise DataError(f"A quote opens in row {line} and takes in the rows below. Close it.")
 
-    def _rows_with_cells(self, grid: Grid, block: str) -> Mask:
-        """A row of NA is a row; an empty line is none. pandas gives NaN for both, so look at the line."""
+    def _rows_with_cells(self, grid: Grid, chunk: str) -> Mask:
+        """Tell rows of NA from empty lines by their text, since pandas gives NaN for both."""
         filled = grid.filled
         if filled.all():
             return filled
-        lines = block.removesuffix("\n").split("\n")
+        lines = chunk.removesuffix("\n").split("\n")
         if len(lines) != len(grid):  # some cell holds a line break
             return filled
         written = np.fromiter(map(bool, lines), bool, len(lines))
         for row in np.flatnonzero(written & ~filled).tolist():
-            filled[row] = bool(lines[row].strip(f" \t\xa0{self.separator}{self.quote}"))
+            filled[row] = bool(lines[row].strip(f" \t\xa0{self.separator}{self.quotechar}"))
         return filled

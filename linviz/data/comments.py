@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from linviz.data.cells import Kind, kind_of
-from linviz.data.layout import Layout, reach
+from linviz.data.head import used_length
+from linviz.data.layout import Layout
 from linviz.data.separators import split_rows
 from linviz.wording import counted, quoted
 
@@ -31,15 +32,15 @@ class CommentFilter:
     count: int = 0
     first: str = ""
 
-    def apply(self, block: str, header_lines: int = 0) -> str:
-        """The block without its comments. No data is looked for in the first `header_lines` lines."""
+    def apply(self, chunk: str, header_lines: int = 0) -> str:
+        """The chunk without its comments. No data is looked for in the first `header_lines` lines."""
         # A search for one letter is much the quicker.
-        if not any(mark[0] in block and mark in block for mark in ("#", "% ", "// ", "+--")):
-            return block
-        body = sum(len(line) + 1 for line in block.split("\n", header_lines)[:header_lines])
+        if not any(mark[0] in chunk and mark in chunk for mark in ("#", "% ", "// ", "+--")):
+            return chunk
+        body = sum(len(line) + 1 for line in chunk.split("\n", header_lines)[:header_lines])
         kept, position, quotes = [], 0, 0
-        for line in COMMENT.finditer(block):
-            kept.append(block[position : line.start()])
+        for line in COMMENT.finditer(chunk):
+            kept.append(chunk[position : line.start()])
             quotes += kept[-1].count('"')
             position = line.start()
             in_quoted_cell = quotes % 2 == 1
@@ -50,7 +51,7 @@ class CommentFilter:
             if not is_header and not line["frame"] and line[0].strip("#%/ \t"):
                 self.count += 1
                 self.first = self.first or line[0]
-        return "".join([*kept, block[position:]])
+        return "".join([*kept, chunk[position:]])
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -63,8 +64,8 @@ class CommentFilter:
         if layout is None or 0 in layout.numeric:
             return False
         cells = split_rows(line, self.separator)[0][0]
-        needed = reach(layout.names) if layout.names else layout.width
-        if len(cells) < needed or not 1 < reach(cells) <= layout.width:
+        needed = used_length(layout.names) if layout.names else layout.width
+        if len(cells) < needed or not 1 < used_length(cells) <= layout.width:
             return False
         kinds = [kind_of(cells[j]) for j in layout.numeric if j < len(cells)]
         return kinds.count(Kind.WORD) <= kinds.count(Kind.NUMBER)

@@ -30,7 +30,7 @@ def is_arff(head: str) -> bool:
 
 
 def arff_layout(head: str) -> tuple[Layout, int]:
-    """The declared columns, and the offset at which the data starts."""
+    """Return the declared columns, and the offset at which the data starts."""
     data = _DATA.search(head)
     if data is None:
         raise DataError("The ARFF file has no @data line.")
@@ -47,18 +47,18 @@ def arff_layout(head: str) -> tuple[Layout, int]:
     return Layout(names, head.count("\n", 0, data.end()), len(names), numeric, target=target), data.end()
 
 
-def arff_as_csv(block: str) -> str:
-    """ARFF data has % comments, either kind of quote, and backslashes."""
+def arff_as_csv(chunk: str) -> str:
+    """Rewrite ARFF data as CSV, without its % comments, single quotes and backslashes."""
 
     def requote(found: re.Match[str]) -> str:
         return '"' + _ESCAPE.sub(r"\1", found[1] or found[2] or "").replace('"', '""') + '"'
 
-    block = _ARFF_COMMENT.sub(r"\g<quoted>", block) if "%" in block else block
-    return _ARFF_QUOTED.sub(requote, block) if "'" in block or "\\" in block else block
+    chunk = _ARFF_COMMENT.sub(r"\g<quoted>", chunk) if "%" in chunk else chunk
+    return _ARFF_QUOTED.sub(requote, chunk) if "'" in chunk or "\\" in chunk else chunk
 
 
 def orange_layout(rows: Sequence[Row], options: ReadOptions) -> Layout | None:
-    """Orange puts a row of types and a row of roles below the names, or letters such as cD# before them."""
+    """Read Orange's header, if any: rows of types and roles below the names, or prefixes like cD#."""
     filled = [i for i, row in enumerate(rows) if any(row)]
     if not filled or options.header_row not in (None, filled[0] + 1):
         return None

@@ -6,18 +6,19 @@ from linviz.arrays import Array
 from linviz.data.cells import Kind, kind_of, number_in
 from linviz.data.dataset import Exclusion
 from linviz.data.grid import NO_TEXT, Grid, Row
-from linviz.data.layout import Layout, is_rule
+from linviz.data.head import is_horizontal_rule
+from linviz.data.layout import Layout
 from linviz.data.summaries import find_summaries, has_class
 from linviz.data.summary_labels import is_total, names_a_summary
 from linviz.data.table import AmbiguousTable
 from linviz.wording import counted, quoted
 
-_MOST_FOOTERS = 50
+_MAX_FOOTERS = 50
 
 
 def find_rows(grid: Grid, layout: Layout, decimal: str, notes: list[str]) -> tuple[Grid, Array]:
     """Return the rows of the table, and an Exclusion for each. Other lines are named in `notes`."""
-    grid = _without_inner_headers(grid, layout, notes)
+    grid = _drop_repeated_headers(grid, layout, notes)
     stop = _start_of_footer(grid, layout, len(grid))
     exclusions = np.zeros(len(grid), dtype=np.int8)
     exclusions[:stop] = find_summaries(grid.take(slice(stop)), layout, decimal)
@@ -32,7 +33,9 @@ def find_rows(grid: Grid, layout: Layout, decimal: str, notes: list[str]) -> tup
             Kind.NUMBER in _kinds(row, layout) or not set_apart
         )
     exclusions[remarks] = Exclusion.REMARK
-    if skipped := [row for row in map(grid.row, np.flatnonzero(~is_row).tolist()) if not is_rule(row)]:
+    if skipped := [
+        row for row in map(grid.row, np.flatnonzero(~is_row).tolist()) if not is_horizontal_rule(row)
+    ]:
         first = quoted(" ".join(filter(None, skipped[0])))
         notes.append(f"Skipped {counted(len(skipped), 'row')} below the data, starting with {first}.")
     last = end_of_data - 1
@@ -44,17 +47,17 @@ def find_rows(grid: Grid, layout: Layout, decimal: str, notes: list[str]) -> tup
 def _start_of_footer(grid: Grid, layout: Layout, stop: int) -> int:
     """Where the run of remarks that ends at `stop` starts."""
     start = stop
-    while start > max(1, stop - _MOST_FOOTERS) and _is_remark(grid, layout, start - 1):
+    while start > max(1, stop - _MAX_FOOTERS) and _is_remark(grid, layout, start - 1):
         start -= 1
     return start
 
 
 def _fits_columns(row: Row, layout: Layout) -> bool:
-    return not (is_rule(row) or Kind.WORD in _kinds(row, layout) or any(row[layout.width :]))
+    return not (is_horizontal_rule(row) or Kind.WORD in _kinds(row, layout) or any(row[layout.width :]))
 
 
-def _without_inner_headers(grid: Grid, layout: Layout, notes: list[str]) -> Grid:
-    """Files that were joined repeat their header. Another header after an empty row starts another table."""
+def _drop_repeated_headers(grid: Grid, layout: Layout, notes: list[str]) -> Grid:
+    """Drop the copies of the header that joined files have, and refuse a second table below the first."""
     if layout.names is None or not layout.numeric:
         return grid
     repeats = np.ones(len(grid), dtype=bool)
@@ -68,7 +71,7 @@ def _without_inner_headers(grid: Grid, layout: Layout, notes: list[str]) -> Grid
     suspects = after_blank[
         ~repeats[after_blank] & (grid.column(layout.numeric[0]).codes[after_blank] != NO_TEXT)
     ]
-    for position in suspects[suspects < len(grid) - 2][:_MOST_FOOTERS].tolist():
+    for position in suspects[suspects < len(grid) - 2][:_MAX_FOOTERS].tolist():
         for named in (position, position + 1):  # the second table may have a title
             row = grid.row(named)
             wordy = len(layout.numeric) > 1 and all(kind is Kind.WORD for kind in _kinds(row, layout))
@@ -88,7 +91,7 @@ def _kinds(row: Row, layout: Layout) -> list[Kind]:
 
 def _is_remark(grid: Grid, layout: Layout, position: int) -> bool:
     row = grid.row(position)
-    if is_rule(row):
+    if is_horizontal_rule(row):
         return True
     words = [j for j, cell in enumerate(row) if kind_of(cell) is Kind.WORD]
     if not layout.numeric or not words or has_class(grid, layout, position):

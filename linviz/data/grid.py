@@ -86,6 +86,8 @@ class Cells:
 
 @dataclass(frozen=True)
 class Grid:
+    """The cells of a table, column by column, before the columns have names or types."""
+
     columns: list[Cells]
     lines: Ints  # each row's number in its source, from 1, for messages
 

@@ -30,7 +30,7 @@ _TOKEN = re.compile(
     r"""|(?P<open>[\[({])|(?P<close>[\])}])|(?P<end>[;\n])"""
     r"""|'(?P<text>(?:''|[^'\n])*)'|"(?P<text2>[^"\n]*)"|(?P<bare>[^\s,;%#\[\](){}]+|.)"""
 )
-_TURNED = re.compile(r"(?:,[ \t]*\w+=[\w.'\"]+)*\)*(\.?'|\.T\b|\.t\(\))")
+_TRANSPOSE = re.compile(r"(?:,[ \t]*\w+=[\w.'\"]+)*\)*(\.?'|\.T\b|\.t\(\))")
 _CONSTANT = re.compile(r"(?:(?:np|numpy|math)\.)?(true|false|nan|inf|none|na)", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+−]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|[Ii]nf)")
 _LINE_OF_NUMBERS = re.compile(r"^[-.,;\t ]*+\d[-\d.,;\t ]*+$", re.MULTILINE)
@@ -44,7 +44,7 @@ class _Matrix:
     name: str
     rows: list[Row]
 
-    def turned(self) -> _Matrix:
+    def transposed(self) -> _Matrix:
         return _Matrix(self.name, [list(column) for column in zip(*self.rows, strict=True)])
 
     @property
@@ -55,7 +55,7 @@ class _Matrix:
         )
 
 
-def holds_matrices(text: str) -> bool:
+def contains_matrices(text: str) -> bool:
     """Whether the text is code. In a table, too, a bracket may start a cell or a detail: size = [2, 3]."""
     head = text[:20_000]
     for start in _START.finditer(head):
@@ -70,14 +70,14 @@ def holds_matrices(text: str) -> bool:
 
 
 def read_matrices(text: str, options: ReadOptions, watch: Watch) -> Table:
-    """All the matrices of a text, side by side. A vector is a column, whichever way it is written."""
+    """Read a text's matrices side by side. A vector is a column, whichever way it is written."""
     matrices = list({m.name: m for m in _matrices(text, part_of(watch, 0, 0.8))}.values())
     if not matrices:
         raise DataError("The matrix is empty.")
-    matrices = [matrix.turned() if len(matrix.rows) == 1 else matrix for matrix in matrices]
+    matrices = [matrix.transposed() if len(matrix.rows) == 1 else matrix for matrix in matrices]
     count = max(len(matrix.rows) for matrix in matrices)
-    # A matrix with a point in each column is turned to match its vector of classes.
-    matrices = [m.turned() if len(m.rows) != count == len(m.rows[0]) else m for m in matrices]
+    # A matrix with a point in each column is transposed to match its vector of classes.
+    matrices = [m.transposed() if len(m.rows) != count == len(m.rows[0]) else m for m in matrices]
     longest = next(matrix for matrix in matrices if len(matrix.rows) == count)
     for matrix in matrices:
         if len(matrix.rows) != count:
@@ -91,8 +91,8 @@ def read_matrices(text: str, options: ReadOptions, watch: Watch) -> Table:
     layout = Layout(names, 0, len(names))
     if len(matrices) == 1 and len(names) > 1 and Kind.NUMBER not in map(kind_of, rows[0]):
         found = find_layout(rows[:HEAD_ROWS], ReadOptions(header=options.header), None)
-        layout = Layout(found.names, 1, len(names)) if found.names and found.start == 1 else layout
-    grid = Grid.of_rows(rows[layout.start :], range(layout.start + 1, count + 1), len(names))
+        layout = Layout(found.names, 1, len(names)) if found.names and found.data_start == 1 else layout
+    grid = Grid.of_rows(rows[layout.data_start :], range(layout.data_start + 1, count + 1), len(names))
     return assemble(grid, layout, ReadOptions(decimal="."), part_of(watch, 0.8, 1))
 
 
@@ -112,11 +112,11 @@ def _matrices(text: str, watch: Watch) -> Iterator[_Matrix]:
                 )
         if rows:
             matrix = _Matrix(name, rows)
-            yield matrix.turned() if _TURNED.match(text, position) else matrix
+            yield matrix.transposed() if _TRANSPOSE.match(text, position) else matrix
 
 
 def _rows(text: str, start: int, watch: Watch) -> tuple[list[Row], int]:
-    """The rows of the literal at `start`, and its end."""
+    """Parse the literal at `start`, and return its rows and the offset of its end."""
     rows: list[Row] = [[]]
     depth, has_semicolons = 0, False
     for count, token in enumerate(_TOKEN.finditer(text, start)):
@@ -131,7 +131,7 @@ def _rows(text: str, start: int, watch: Watch) -> tuple[list[Row], int]:
             depth += (kind == "open") - (kind == "close")
             has_semicolons |= text.startswith(";", token.end() if depth == 0 else token.start())
             if depth == 0:
-                return _unwrapped(
+                return _join_wrapped_lines(
                     [row for row in rows if row], text[start : token.end()], has_semicolons
                 ), token.end()
             if rows[-1] and (kind == "close" or (kind == "end" and depth == 1)):
@@ -139,8 +139,8 @@ def _rows(text: str, start: int, watch: Watch) -> tuple[list[Row], int]:
     raise DataError("A bracket of the matrix is never closed.")
 
 
-def _unwrapped(rows: list[Row], literal: str, has_semicolons: bool) -> list[Row]:
-    """A line break starts a row in MATLAB, but only wraps a long vector in Python and R."""
+def _join_wrapped_lines(rows: list[Row], literal: str, has_semicolons: bool) -> list[Row]:
+    """Join the lines of a long vector of Python or R. In MATLAB a line break starts a row."""
     if has_semicolons or len(rows) < 2 or re.match(r".\s*[\[(]", literal):
         return rows
     *full, last = map(len, rows)

@@ -12,9 +12,9 @@ import numpy as np
 from linviz.data.cells import parse_cell, spelling_of
 from linviz.data.dataset import Column
 from linviz.data.errors import DataError
-from linviz.data.matrices import holds_matrices, read_matrices
+from linviz.data.matrices import contains_matrices, read_matrices
 from linviz.data.table import AmbiguousTable, ReadOptions, Table, check_limits
-from linviz.data.textfiles import blocks_of, detect_encoding
+from linviz.data.textfiles import detect_encoding, read_chunks
 from linviz.data.workbooks import WORKBOOK_SUFFIXES, is_workbook, read_workbook, sheets_of
 from linviz.progress import Watch, part_of, unwatched
 
@@ -43,7 +43,7 @@ _SCALED_DISPLAY = re.compile(r"^ *(?:1\.0e[-+]\d+ \*|Columns 1 through \d+:?) *$
 def read_table(
     path: Path, options: ReadOptions = _UNDECIDED, watch: Watch = unwatched, max_rows: int | None = None
 ) -> Table:
-    """Any thread may call this. With `max_rows`, only the top of the file is read."""
+    """Read a table from a file, or only its first `max_rows` rows. Any thread may call this."""
     _check(options)
     try:
         if path.is_dir():
@@ -73,21 +73,21 @@ def read_table(
 
 
 def read_text(text: str, options: ReadOptions = _UNDECIDED) -> Table:
-    """A table from the clipboard."""
+    """Read a table from text, such as the clipboard's."""
     _check(options)
     check_limits(size=len(text))
-    return _read_blocks(
-        blocks_of(io.StringIO(text, newline=None), len(text), unwatched), options, unwatched, None
+    return _read_chunks(
+        read_chunks(io.StringIO(text, newline=None), len(text), unwatched), options, unwatched, None
     )
 
 
 def read_vector(text: str, length: int | None = None) -> Column | None:
-    """A pasted vector or single column, or None for anything else.
+    """Read a pasted vector or single column, or return None for anything else.
 
     `length` is the number of rows it should have, which tells whether a first word is a header.
     """
     options = _UNDECIDED
-    if not holds_matrices(text):
+    if not contains_matrices(text):
         lines = text.strip("\r\n").splitlines()
         if len(lines) == 1 and all(map(spelling_of, cells := re.split(r"[\s,;]+", text.strip()))):
             lines = cells
@@ -127,19 +127,19 @@ def _read_text_file(path: Path, size: int, options: ReadOptions, watch: Watch, m
     if encoding is None:
         encoding, notes = detect_encoding(path, watch, whole=max_rows is None)
     with path.open(encoding=encoding) as stream:
-        blocks = blocks_of(stream, size, part_of(watch, 0, 0.8))
-        table = _read_blocks(blocks, options, part_of(watch, 0.8, 1), max_rows)
+        chunks = read_chunks(stream, size, part_of(watch, 0, 0.8))
+        table = _read_chunks(chunks, options, part_of(watch, 0.8, 1), max_rows)
     return replace(table, notes=(*notes, *table.notes))
 
 
-def _read_blocks(blocks: Iterator[str], options: ReadOptions, watch: Watch, max_rows: int | None) -> Table:
+def _read_chunks(chunks: Iterator[str], options: ReadOptions, watch: Watch, max_rows: int | None) -> Table:
     from linviz.data.delimited import read_delimited  # the window starts without it
 
-    first = next(blocks, "")
+    first = next(chunks, "")
     if other := _OTHER_FORMATS.match(first):
         raise DataError(f"This is {other.lastgroup}, which linviz does not read. Save the table as CSV.")
     if _SCALED_DISPLAY.search(first, 0, 2_000):
         raise DataError("MATLAB printed this matrix scaled or in pieces. Copy the output of mat2str instead.")
-    if options.separator is None and holds_matrices(first):
-        return read_matrices("".join([first, *blocks]), options, watch)
-    return read_delimited(chain([first], blocks), options, watch, max_rows)
+    if options.separator is None and contains_matrices(first):
+        return read_matrices("".join([first, *chunks]), options, watch)
+    return read_delimited(chain([first], chunks), options, watch, max_rows)

@@ -17,7 +17,7 @@ _SAMPLE_CELLS = 30
 
 
 def split_rows(text: str, separator: str, quote: str = '"') -> list[tuple[Row, int]]:
-    """The stripped cells of each row, with the offset at which the row ends."""
+    """Return the stripped cells of each row, with the offset at which the row ends."""
     stream = io.StringIO(text)
     lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in stream) if separator == " " else stream
     reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
@@ -27,8 +27,8 @@ def split_rows(text: str, separator: str, quote: str = '"') -> list[tuple[Row, i
         raise DataError(f"Row {reader.line_num} has an endless cell. Is a closing quote missing?") from error
 
 
-def find_separator(text: str) -> str:
-    """The separator that gives rows of one length and leaves the numbers whole.
+def sniff_separator(text: str) -> str:
+    """Choose the separator that gives rows of one length and leaves the numbers whole.
 
     Dialect sniffers stumble on the hard cases: decimal commas, runs of spaces, and titles.
     """

@@ -9,7 +9,7 @@ from linviz.data.table import ReadOptions, Table
 from linviz.data.textfiles import detect_encoding
 from linviz.progress import Watch, unwatched
 
-_MOST_SHOWN = 50_000  # characters
+_MAX_SHOWN = 50_000  # characters
 
 
 @dataclass(frozen=True)
@@ -29,15 +29,15 @@ class Source:
         return () if self.path is None else sheets_of(self.path)
 
     def first_lines(self, count: int) -> list[str]:
-        """As they are written, for a table in text that cannot be read."""
+        """Return the first lines as they are written, to show for a table that cannot be read."""
         if isinstance(self.origin, str):
-            return self.origin[:_MOST_SHOWN].splitlines()[:count]
+            return self.origin[:_MAX_SHOWN].splitlines()[:count]
         if not self.origin.is_file():
             return []
         try:
             encoding = self.options.encoding or detect_encoding(self.origin, unwatched, whole=False)[0]
             with self.origin.open(encoding=encoding) as stream:
-                return stream.read(_MOST_SHOWN).splitlines()[:count]
+                return stream.read(_MAX_SHOWN).splitlines()[:count]
         except (DataError, OSError, UnicodeError):
             return []
 

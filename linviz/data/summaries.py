@@ -21,7 +21,7 @@ from linviz.data.summary_labels import (
 )
 from linviz.data.survey import Survey
 
-_MOST_TEXTS = 100_000  # in a column that is searched throughout
+_MAX_TEXTS = 100_000  # in a column that is searched throughout
 _TAIL = 12  # rows at the end that may be statistics
 _MIN_ROWS = 3  # that can be summed up
 _LEVELS = 4  # of subtotals within totals
@@ -52,7 +52,7 @@ class _SummaryFinder:
         """Rows, anywhere, that are labelled as totals and add up the group above or below them."""
         labelled, found = np.zeros((2, len(self._grid)), dtype=bool)
         for cells in self._grid.columns[: self._layout.width]:
-            if 0 < len(cells.texts) <= _MOST_TEXTS:
+            if 0 < len(cells.texts) <= _MAX_TEXTS:
                 labelled |= np.append(mention_totals(cells.texts), False)[cells.codes]
         for _ in range(_LEVELS):
             rows = np.flatnonzero(labelled & ~found)

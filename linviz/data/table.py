@@ -34,7 +34,7 @@ class AmbiguousTable(DataError):
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None leaves a choice to the reader. The separator " " stands for any run of spaces."""
+    """How to read a table. None leaves a choice to the reader; the separator " " is any run of spaces."""
 
     separator: str | None = None
     header: bool | None = None
@@ -48,6 +48,8 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Table:
+    """A table that was read, with the options that were used and notes for the user."""
+
     data: Dataset
     options: ReadOptions  # as decided
     sheets: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""A file's bytes as blocks of whole lines."""
+"""A file's bytes as chunks of whole lines."""
 
 import re
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ from linviz.data.table import ENCODINGS
 from linviz.progress import Watch
 from linviz.wording import quoted
 
-_BLOCK = 1_000_000  # characters: long enough to parse fast, short enough to keep the window alive
-_LONGEST_LINE = 100_000_000  # a pasted matrix may be one line
+_CHUNK_SIZE = 1_000_000  # characters: long enough to parse fast, short enough to keep the window alive
+_MAX_LINE_LENGTH = 100_000_000  # a pasted matrix may be one line
 _SAMPLE = 65_536  # bytes
 _SURE = 0.2  # chardet's confidence, which stays below this for a few accented words
 _UNICODE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -38,9 +38,9 @@ def detect_encoding(path: Path, watch: Watch, *, whole: bool) -> tuple[str, tupl
 
 
 def _non_ascii_lines(path: Path, watch: Watch, whole: bool) -> bytes:
-    """The first lines that tell encodings apart. Lines of digits only blur the statistics."""
+    """Return the first lines that tell encodings apart. Lines of digits only blur the statistics."""
     with path.open("rb") as file:
-        while (sample := file.read(_SAMPLE)) and (whole or file.tell() < 4 * _BLOCK):
+        while (sample := file.read(_SAMPLE)) and (whole or file.tell() < 4 * _CHUNK_SIZE):
             if b"\0" in sample:  # UTF-16 and UTF-32 cannot be cut at the byte of a line end
                 return sample + file.read(_SAMPLE)
             if not sample.isascii():
@@ -50,21 +50,21 @@ def _non_ascii_lines(path: Path, watch: Watch, whole: bool) -> bytes:
     return b""
 
 
-def blocks_of(stream: TextIO, size: int, watch: Watch) -> Iterator[str]:
-    """`stream` must translate its line ends. `size` is roughly its length."""
+def read_chunks(stream: TextIO, size: int, watch: Watch) -> Iterator[str]:
+    """Yield the text in chunks of whole lines. `stream` must translate line ends; `size` is for progress."""
     done = 0
     try:
-        while block := stream.read(_BLOCK):
-            rest = stream.readline(_LONGEST_LINE)
-            if len(rest) == _LONGEST_LINE:
+        while chunk := stream.read(_CHUNK_SIZE):
+            rest = stream.readline(_MAX_LINE_LENGTH)
+            if len(rest) == _MAX_LINE_LENGTH:
                 raise DataError(
-                    f"A line is longer than {_LONGEST_LINE:,} characters, so this is not a table."
+                    f"A line is longer than {_MAX_LINE_LENGTH:,} characters, so this is not a table."
                 )
             watch(min(1, done / size))
-            block += rest
-            done += len(block)
+            chunk += rest
+            done += len(chunk)
             for mark in "\ufeff\0\x1a":  # the byte order marks of joined files, padding, the end mark of DOS
-                block = block.replace(mark, "") if mark in block else block
-            yield block
+                chunk = chunk.replace(mark, "") if mark in chunk else chunk
+            yield chunk
     except UnicodeError as error:
         raise DataError(f"The file is not {stream.encoding} text throughout. Save it as UTF-8.") from error

@@ -14,7 +14,7 @@ from linviz.data.errors import DataError
 
 _FREE_CELLS = 1_000_000  # a used range may hold this many cells, and one more for each byte of the sheet
 _CHUNK = 1_000_000  # bytes
-_LONGEST_TAG = 10_000
+_MAX_TAG_LENGTH = 10_000
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 _XLSX_CELL = re.compile(rb"""[<:]c (?:[^<>]*? )??r=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>(?!</)""")
 _XLSB_DIMENSION = re.compile(rb"\x94\x01\x10(.{16})", re.DOTALL)  # the record BrtWsDim
@@ -105,7 +105,7 @@ def _chunks(archive: ZipFile, member: str) -> Iterator[bytes]:
     with archive.open(member) as stream:
         while chunk := stream.read(_CHUNK):
             whole, bracket, tag = (rest + chunk).rpartition(b"<")
-            rest = bracket + tag[:_LONGEST_TAG]
+            rest = bracket + tag[:_MAX_TAG_LENGTH]
             yield whole
 
 

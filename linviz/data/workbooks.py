@@ -31,7 +31,7 @@ _BATCH_CELLS = 50_000
 
 
 def is_workbook(start: bytes) -> bool:
-    """By content, since many a program names its text export .xls."""
+    """Whether a file's first bytes are a workbook's. Many programs name their text export .xls."""
     return start.startswith((_ZIP, _OLD_EXCEL))
 
 
@@ -125,15 +125,15 @@ def _has_numbers(sheet: CalamineSheet) -> bool:
     return any(spelling_of(_text(value)) for row in rows for value in row if value != "")
 
 
-def _sheet_name(sheets: tuple[str, ...], wish: str | None) -> str:
+def _sheet_name(sheets: tuple[str, ...], wanted: str | None) -> str:
     if not sheets:
         raise DataError("The workbook has no sheet of cells.")
-    if wish is None:
+    if wanted is None:
         return sheets[0]
-    by_wish = {str(n): name for n, name in enumerate(sheets, 1)} | {name.casefold(): name for name in sheets}
-    if wish.casefold() not in by_wish:
-        raise DataError(f"The workbook has no sheet {quoted(wish)}. Its sheets are {listed(sheets, 20)}.")
-    return by_wish[wish.casefold()]
+    by_key = {str(n): name for n, name in enumerate(sheets, 1)} | {name.casefold(): name for name in sheets}
+    if wanted.casefold() not in by_key:
+        raise DataError(f"The workbook has no sheet {quoted(wanted)}. Its sheets are {listed(sheets, 20)}.")
+    return by_key[wanted.casefold()]
 
 
 def _read_sheet(sheet: CalamineSheet, options: ReadOptions, watch: Watch, max_rows: int | None) -> Table:
@@ -146,9 +146,9 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, watch: Watch, max_ro
     rows = islice(every_row, max_rows and max_rows + 2 * head_length(options))
     head = list(islice(rows, head_length(options)))
     layout = find_layout([[_text(value).strip() for value in row] for row in head], options, None)
-    line = layout.start + 1
-    body = _with_merged_cells(chain(head, rows), sheet)
-    above = list(islice(body, layout.start))
+    line = layout.data_start + 1
+    body = _fill_merged_cells(chain(head, rows), sheet)
+    above = list(islice(body, layout.data_start))
     if layout.names and above:  # a name may be merged down from the upper row of a header
         names = zip(layout.names, above[-1], strict=False)
         layout = replace(layout, names=[name or _text(merged).strip() for name, merged in names])
@@ -161,8 +161,8 @@ def _read_sheet(sheet: CalamineSheet, options: ReadOptions, watch: Watch, max_ro
     return assemble(Grid.joined(parts), layout, options, part_of(watch, 0.8, 1))
 
 
-def _with_merged_cells(rows: Iterator[Sequence[object]], sheet: CalamineSheet) -> Iterator[Sequence[object]]:
-    """A cell that is merged down several rows, as a group's class often is, counts in each of them."""
+def _fill_merged_cells(rows: Iterator[Sequence[object]], sheet: CalamineSheet) -> Iterator[Sequence[object]]:
+    """Repeat a cell that is merged down several rows, as a group's class often is, in each of them."""
     from python_calamine import MergedCellsNotSupported
 
     assert sheet.start is not None

@@ -29,7 +29,7 @@ def as_tsv(columns: Sequence[Column]) -> str:
 
 def _write(stream: TextIO, columns: Sequence[Column], separator: str, watch: Watch) -> None:
     stream.write(separator.join(_cell(column.name) for column in columns) + "\n")
-    spellers = [_speller(column) for column in columns]
+    formatters = [_formatter(column) for column in columns]
     # Readers skip a row of empty cells. NA marks a gap only among numbers: among words it may be a label.
     empty = separator * (len(columns) - 1)
     all_gaps = separator.join("NA" if column.labels is None else "" for column in columns)
@@ -37,7 +37,7 @@ def _write(stream: TextIO, columns: Sequence[Column], separator: str, watch: Wat
     count, step = len(columns[0].values), max(1, _BATCH_CELLS // len(columns))
     for start in range(0, count, step):
         watch(start / count)
-        cells = [spell(slice(start, start + step)) for spell in spellers]
+        cells = [format_rows(slice(start, start + step)) for format_rows in formatters]
         lines = map(separator.join, zip(*cells, strict=True))
         stream.write("\n".join([all_gaps if line == empty else line for line in lines]) + "\n")
     watch(1)
@@ -48,14 +48,14 @@ def _cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def _speller(column: Column) -> Callable[[slice], list[str]]:
+def _formatter(column: Column) -> Callable[[slice], list[str]]:
     if column.labels is not None:
         labels = np.array([*map(_cell, column.labels), ""], dtype=object)
         return lambda rows: list(labels[column.values[rows]])
 
-    def spell(rows: slice) -> list[str]:
+    def format_rows(rows: slice) -> list[str]:
         values = column.values[rows]
         text = "\n".join(map(repr, np.where(np.isinf(values), np.nan, values).tolist())) + "\n"
         return text.replace(".0\n", "\n").replace("nan", "").split("\n")[:-1]
 
-    return spell
+    return format_rows

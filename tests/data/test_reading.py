@@ -416,7 +416,7 @@ def test_numbers_are_correctly_rounded(decimal, suffix):
 @pytest.fixture
 def long_file(tmp_path, monkeypatch):
     """Many blocks, with a line break in a cell and the surprises far below the top."""
-    monkeypatch.setattr(textfiles, "_BLOCK", 5_000)
+    monkeypatch.setattr(textfiles, "_CHUNK_SIZE", 5_000)
     rows = [f'{i},{i % 7}.5,"one\nlabel",name {i}\n' for i in range(3_000)]
     rows[2_000] = "2000,lost,OTHER,name 2000,,\n"
     rows[2_500] = '"2,500",NA,other,name 2500\n'
