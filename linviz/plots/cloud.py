@@ -18,7 +18,7 @@ MOST_MARKERS = 10_000
 _MOST_UNCACHED = 250  # pasting a kept layer costs as much as this many markers
 _MOST_HALOS = 3_000
 UNLABELLED = Look("", "#8a9099", "o")
-EXCLUDED = Look("excluded", "#b4b9c0", "X")
+EXCLUDED = Look("excluded", UNLABELLED.colour, "X")
 NO_ROWS = np.zeros(0, dtype=np.intp)
 
 _Layer = tuple[Array, int, int]  # a picture, and the pixel of its lower left corner

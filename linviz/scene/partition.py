@@ -24,7 +24,7 @@ class RowState(IntEnum):
     BY_USER = Exclusion.BY_USER
     TOTAL = Exclusion.TOTAL
     STATISTIC = Exclusion.STATISTIC
-    REMARK = 4
+    REMARK = Exclusion.REMARK
     GAP = 16  # clear of the numbers that a table stores
 
 
@@ -105,7 +105,7 @@ def _held_out(ids: Ints, split: Split) -> Mask | None:
     return held_out
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def _reused(new: Partition) -> Partition:
     """An equal one that has done its counting: moving a point leaves every row where it was."""
     return new

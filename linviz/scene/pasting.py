@@ -79,7 +79,9 @@ def _renamed(table: Table, matched: dict[str, Column], data: Dataset, notes: lis
         if data[name].labels is None and not column.is_numeric:
             raise _text_among_numbers(name)
     columns = tuple(replace(column, name=name) for name, column in matched.items())
-    said = [*notes, *table.notes, *(note for column in columns for note in column.notes)]
+    said = [*notes, *table.notes]
+    for name, column in matched.items():
+        said += [note.replace(quoted(column.name), quoted(name)) for note in column.notes]
     return PastedRows(replace(table.data, columns=columns), tuple(dict.fromkeys(said)))
 
 
