@@ -39,6 +39,7 @@ PASTED = [
     "t,y,k\n1700000000,1e-9,a\n1700000060,3e-9,b\n1700000120,,a\n1700000180,2e-9,b\n",
     "a\tb\tc\td\n1\t1\t1\tx\n1\t2\t4\ty\n1\t3\t9\tz\n1\t4\t7\tx\n",
     "only words here",
+    "2\t3\tA\n4\t\tC\n5\t5\t\n",
 ]
 # Larger values are valid, but would have the user wait for minutes.
 MOST = {"Epochs": 200, "Points": 3000, "Points slider": 60}

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, QTimer, Slot
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Slot
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QProgressBar, QStatusBar, QToolButton
 
 from linviz.analysis.numbers import number
@@ -13,7 +14,7 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.tools import TOOLS
 from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, PLAIN, WARNING, Label, OneLine, as_typed, described
+from linviz.gui.widgets import MUTED, PLAIN, WARNING, Label, OneLine, as_typed, described, ems
 from linviz.plots.plane_state import PlaneState
 from linviz.scene.edits import include_rows
 from linviz.scene.heights import included_positions
@@ -32,7 +33,20 @@ class _Link(QToolButton):
         super().__init__(autoRaise=True)
         described(self, name, tip)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setStyleSheet("QToolButton { color: palette(link); border: none; padding: 0 }")
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(Qt.TextFlag.TextShowMnemonic, self.text()) + QSize(ems(0.6), 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """In the palette's link colour, which a style sheet would not follow to another theme."""
+        font = self.font()
+        font.setUnderline(self.underMouse() or self.hasFocus())
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.setPen(self.palette().link().color())
+            painter.drawText(
+                self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextShowMnemonic, self.text()
+            )
 
     def say(self, text: str) -> None:
         self.setText(as_typed(text))
