@@ -186,11 +186,13 @@ class Document(QObject):
     @property
     def active_class(self) -> int:
         """The position in Scene.classes of the class that a click adds."""
-        classes = self.scene.classes
-        return classes.index(self._active_class) if self._active_class in classes else 0
+        classes, offered = self.scene.classes, self.scene.offered_codes
+        return next(
+            (code for code in offered if classes[code] == self._active_class), min(offered, default=0)
+        )
 
     def pick_class(self, code: int) -> None:
-        if code < len(self.scene.classes):
+        if code in self.scene.offered_codes:
             self._active_class = self.scene.classes[code]
             self.active_class_changed.emit()
 

@@ -72,7 +72,7 @@ class Editing(QObject):
     def relabel_as_next(self) -> None:
         scene, rows = self._document.scene, self._document.selected
         if len(rows) and scene.classes:
-            self.relabel((int(scene.codes[rows[0]]) + 1) % len(scene.classes))
+            self.relabel(scene.class_after(int(scene.codes[rows[0]])))
 
     def duplicate(self) -> None:
         document = self._document

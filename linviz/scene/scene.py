@@ -164,6 +164,21 @@ class Scene:
             return counts
         return counts - np.bincount(self.codes[self.excluded] + 1, minlength=len(counts) + 1)[1:]
 
+    @property
+    def offered_codes(self) -> list[int]:
+        """The classes that a click can add: not one that only excluded rows have, such as "Total"."""
+        every = list(range(len(self.classes)))
+        if self.roles.label is None or not len(self.excluded):
+            return every
+        included, counts = self.class_counts, self.data[self.roles.label].counts
+        offered = [code for code in every if included[code] or not counts[code]]
+        return offered if len(offered) >= 2 else every
+
+    def class_after(self, code: int) -> int:
+        """The next class on offer, or after the last the first."""
+        offered = self.offered_codes or [0]
+        return next((other for other in offered if other > code), offered[0])
+
     @cached_property
     def class_looks(self) -> tuple[Look, ...]:
         chosen = {look.name: look for look in self.looks if look.name in self.classes}

@@ -52,6 +52,15 @@ def test_an_excluded_row_is_counted_and_greyed_and_one_click_brings_it_back(qtbo
     assert window.document.scene.data.exclusions[4] == Exclusion.TOTAL
 
 
+def test_a_click_never_adds_to_a_class_that_only_a_total_has(window, hand, show):
+    scene = scene_of([1, 2, 3, 6], [1, 3, 2, 6], ["no", "yes", "no", "Total"])
+    scene = replace(scene, data=scene.data.with_exclusion(np.array([3]), Exclusion.TOTAL))
+    assert show(scene).scene.classes == ("no", "Total", "yes")
+    assert "Right-click: add “yes”" in window.status.hints.whole
+    hand.click((8, 2), Qt.MouseButton.RightButton)
+    assert window.document.scene.data["kind"].text(4) == "yes"
+
+
 def test_selected_rows_are_excluded_and_included_from_the_menus(qtbot, window, hand, show):
     show(blobs(10).showing(table=True))
     exclude, include = window.commands["Exclude from the fit"], window.commands["Include in the fit"]

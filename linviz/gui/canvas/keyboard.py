@@ -47,7 +47,7 @@ class Keyboard:
             self._arrow(step, limits, pan=Qt.KeyboardModifier.ControlModifier in event.modifiers())
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             place = self.cursor = self._cursor_within(limits)
-            code = (document.active_class + shift) % max(1, len(document.scene.classes))
+            code = document.scene.class_after(document.active_class) if shift else document.active_class
             document.edit_points("Add point", lambda scene: with_point(scene, place, code))
         elif key == Qt.Key.Key_N:
             self._select_next(-1 if shift else 1)

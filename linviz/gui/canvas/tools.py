@@ -42,7 +42,8 @@ class Press:
     def code(self) -> int:
         """The active class or, for the right button, the next one."""
         other = self.pointer.button is MouseButton.RIGHT
-        return (self.document.active_class + other) % max(1, len(self.document.scene.classes))
+        active = self.document.active_class
+        return self.document.scene.class_after(active) if other else active
 
     def row(self) -> int | None:
         return self.pointer.nearest(*positions(self.document.scene), GRAB_POINT * self.plot.style.weight)

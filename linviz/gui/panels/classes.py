@@ -16,20 +16,10 @@ from linviz.gui.document import Document
 from linviz.gui.icons import marker_icon
 from linviz.gui.widgets import as_typed, described, flush
 from linviz.scene.class_edits import add_class, next_class_name, recolour_class, remove_class, rename_class
-from linviz.scene.scene import Scene
 from linviz.solver.settings import MAX_CLASSES
 from linviz.wording import counted, short
 
 _CHIP_PADDING = 38  # pixels: the marker and the frame
-
-
-def _wholly_excluded(scene: Scene) -> list[int]:
-    """Labels that only excluded rows have, such as "Total". They get no chip while two classes are left."""
-    if scene.roles.label is None or not len(scene.excluded):
-        return []
-    counts = zip(scene.class_counts, scene.data[scene.roles.label].counts, strict=True)
-    codes = [code for code, (included, every) in enumerate(counts) if every and not included]
-    return codes if len(scene.classes) - len(codes) >= 2 else []
 
 
 class ClassBar(QWidget):
@@ -46,7 +36,7 @@ class ClassBar(QWidget):
             layout.addWidget(button)
         layout.addStretch(1)
         bind = Bindings(self, document)
-        bind.follow(lambda scene: (scene.class_looks, _wholly_excluded(scene)), lambda _: self._dress())
+        bind.follow(lambda scene: (scene.class_looks, scene.offered_codes), lambda _: self._dress())
         bind.follow(lambda scene: scene.class_counts.tolist(), lambda _: self._caption())
         document.active_class_changed.connect(self._mark_active)
         document.work_changed.connect(self._mark_active)
@@ -78,9 +68,9 @@ class ClassBar(QWidget):
 
     @Slot()
     def _dress(self) -> None:
-        looks, hidden = self._document.scene.class_looks, _wholly_excluded(self._document.scene)
+        looks, offered = self._document.scene.class_looks, self._document.scene.offered_codes
         for code, chip in enumerate(self.chips):
-            chip.setVisible(code < len(looks) and code not in hidden)
+            chip.setVisible(code in offered)
         for chip, look in zip(self.chips, looks, strict=False):
             chip.setIcon(marker_icon(look.shape, self._appearance.style.solid(look.colour)))
         self._add.setVisible(len(looks) < MAX_CLASSES)

@@ -119,7 +119,7 @@ class StatusBar(QStatusBar):
             hints = tuple(hint.replace(" or the boundary", " to move it") for hint in hints)
         self.hints.setForegroundRole(PLAIN)
         self.hints.put(
-            "      ".join(hints).format(active=names[active], other=names[(active + 1) % len(names)])
+            "      ".join(hints).format(active=names[active], other=names[scene.class_after(active)])
         )
 
     @Slot(object)
@@ -191,4 +191,5 @@ class StatusBar(QStatusBar):
 
 
 def _hinted(scene: Scene) -> object:
-    return scene.classes, scene.locked, scene.roles, scene.model.classifies, scene.scores_each_class
+    classes = scene.classes, scene.offered_codes
+    return classes, scene.locked, scene.roles, scene.model.classifies, scene.scores_each_class
