@@ -29,6 +29,7 @@ class CommentFilter:
 
     layout: Layout | None = None
     separator: str = ","
+    spaces_after_commas: bool = False  # whether the table's own rows have them, as prose does
     count: int = 0
     first: str = ""
 
@@ -63,9 +64,11 @@ class CommentFilter:
         layout = self.layout
         if layout is None or 0 in layout.numeric:
             return False
+        if self.separator == "," and ", " in line and not self.spaces_after_commas:
+            return False
         cells = split_rows(line, self.separator)[0][0]
         needed = used_length(layout.names) if layout.names else layout.width
-        if len(cells) < needed or not 1 < used_length(cells) <= layout.width:
+        if len(cells) < needed or layout.width < max(2, used_length(cells)):
             return False
         kinds = [kind_of(cells[j]) for j in layout.numeric if j < len(cells)]
         return kinds.count(Kind.WORD) <= kinds.count(Kind.NUMBER)

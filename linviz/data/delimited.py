@@ -69,7 +69,10 @@ def _open_plain(first: str, chunks: Iterator[str], options: ReadOptions) -> _Ope
     below_titles = sample.split("\n", (options.header_row or 1) - 1)[-1] or sample
     dialect = sniff_dialect(below_titles, options, declared[1] if declared else None)
     layout, split = _read_top(sample, original, dialect, options)
-    comments = CommentFilter(layout, " " if dialect.delim_whitespace else dialect.separator)
+    separator = " " if dialect.delim_whitespace else dialect.separator
+    comments = CommentFilter(
+        layout, separator, spaces_after_commas=", " in sample.rstrip().rpartition("\n")[2]
+    )
     first = comments.apply(first, layout.header_row or 0)
     if (top := _top(first, head_length(options))) != sample:
         layout, split = _read_top(top, original, dialect, options)

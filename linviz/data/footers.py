@@ -29,7 +29,7 @@ def find_rows(grid: Grid, layout: Layout, decimal: str, notes: list[str]) -> tup
     for position in remarks:  # one that fits the columns may be a row with gaps, so it stays
         row = grid.row(position)
         set_apart = set_apart or grid.follows_blank(position)
-        is_row[position] = _fits_columns(row, layout) and (
+        is_row[position] = _could_be_data(row, layout) and (
             Kind.NUMBER in _kinds(row, layout) or not set_apart
         )
     exclusions[remarks] = Exclusion.REMARK
@@ -47,13 +47,19 @@ def find_rows(grid: Grid, layout: Layout, decimal: str, notes: list[str]) -> tup
 def _start_of_footer(grid: Grid, layout: Layout, stop: int) -> int:
     """Where the run of remarks that ends at `stop` starts."""
     start = stop
-    while start > max(1, stop - _MAX_FOOTERS) and _is_remark(grid, layout, start - 1):
-        start -= 1
+    for position in range(stop - 1, max(0, stop - 1 - _MAX_FOOTERS), -1):
+        if _is_remark(grid, layout, position):
+            # A remark below an empty line takes the lines of text that follow it along.
+            start = position if start == position + 1 or grid.follows_blank(position) else start
+        elif not layout.numeric or Kind.NUMBER in _kinds(grid.row(position), layout):
+            break
     return start
 
 
-def _fits_columns(row: Row, layout: Layout) -> bool:
-    return not (is_horizontal_rule(row) or Kind.WORD in _kinds(row, layout) or any(row[layout.width :]))
+def _could_be_data(row: Row, layout: Layout) -> bool:
+    """Whether a remark could be a row with gaps, such as "Ada, absent, absent"."""
+    first = next((j for j, cell in enumerate(row) if kind_of(cell) is Kind.WORD), None)
+    return not (is_horizontal_rule(row) or first in layout.numeric or any(row[layout.width :]))
 
 
 def _drop_repeated_headers(grid: Grid, layout: Layout, notes: list[str]) -> Grid:

@@ -89,10 +89,6 @@ class Head:
     def is_data(self, i: int) -> bool:
         return self.count(i, Kind.NUMBER) > 0 and not self.count(i, Kind.WORD) and not self.is_title(i)
 
-    def fits_columns(self, i: int) -> bool:
-        """Whether the row could be data with gaps: it has a text or a number, and each in its place."""
-        return not self.count(i, Kind.WORD) and any(kind is not Kind.GAP for kind in self.kinds[i])
-
     def has_class(self, i: int) -> bool:
         """Whether a text of the row comes again in the data below, as a class does and a name does not."""
         data = [k for k in self.below(i) if self.rows[k] != self.rows[i]]

@@ -55,7 +55,7 @@ def find_layout(
         head = Head(rows)
         header_index, start = _guessed_header(head, options.header, separator)
     if header_index is not None:
-        start = next((i for i in head.below(header_index) if i < start and head.fits_columns(i)), start)
+        start = next((i for i in head.below(header_index) if i < start and _is_row_with_gaps(head, i)), start)
     skipped = [
         row
         for i, row in enumerate(rows[:start])
@@ -91,7 +91,7 @@ def _guessed_header(head: Head, header: bool | None, separator: str | None) -> t
     """Return the positions of the header, if there is one, and of the first row of data."""
     header_index = find_header_of_years(head, header)
     if header_index is not None:
-        start = header_index + 1
+        start = header_index + 1 + _holds_units(head.rows.get(header_index + 1, []))
     else:
         above, start = _split_at_data(head)
         header_index = _best_header(head, above, separator)
@@ -100,6 +100,21 @@ def _guessed_header(head: Head, header: bool | None, separator: str | None) -> t
     if header_index is None and start in head.rows and (header or _is_numeric_header(head, start)):
         return start, start + 1
     return header_index, start
+
+
+def _is_row_with_gaps(head: Head, i: int) -> bool:
+    """Whether a row right below the header is data, such as "Ada, absent, absent", and not units."""
+    words = {cell for j in head.numeric if kind_of(cell := head.cell(i, j)) is Kind.WORD}
+    if not words:
+        return any(kind is not Kind.GAP for kind in head.kinds[i])
+    is_named = any(kind_of(head.cell(i, j)) is Kind.WORD for j in head.textual)
+    return is_named and len(words) == 1 < len(head.numeric) and not _holds_units(head.rows[i], share=0)
+
+
+def _holds_units(row: Row, share: float = 0.5) -> bool:
+    """Whether more than this share of a row's texts are units."""
+    cells = [cell for cell in row if kind_of(cell) is not Kind.GAP]
+    return sum(_UNIT.fullmatch(cell[:40]) is not None for cell in cells) > share * len(cells)
 
 
 def _split_at_data(head: Head) -> tuple[list[int], int]:
@@ -156,10 +171,12 @@ def _best_header(head: Head, above: list[int], separator: str | None) -> int | N
     candidates = [i for i in above if head.has_words_for_numbers(i) and fits(i)][-3:]
     if len(candidates) > 1 and head.rows[candidates[-1]][0].startswith('{"'):
         return candidates[0]  # Qualtrics writes the names, the questions, and then a row of JSON
-    if len(candidates) > 1 and candidates[-2] == candidates[-1] - 1:
-        cells = [cell for cell in filled_cells(head.rows[candidates[-1]]) if kind_of(cell) is not Kind.GAP]
-        if 2 * sum(_UNIT.fullmatch(cell[:40]) is not None for cell in cells) > len(cells):
-            candidates.pop()
+    if (
+        len(candidates) > 1
+        and candidates[-2] == candidates[-1] - 1
+        and _holds_units(head.rows[candidates[-1]])
+    ):
+        candidates.pop()
     # One name may be missing: that of the row names.
     return max(candidates, key=lambda i: (min(names(i) + (not head.rows[i][0]), head.width), i), default=None)
 

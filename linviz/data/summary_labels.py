@@ -29,9 +29,9 @@ def _in_label(words: str) -> re.Pattern[str]:
 STATISTICS: tuple[tuple[re.Pattern[str], Callable[..., Any], float], ...] = (
     (_in_label(_SUM), np.sum, 1),
     (_in_label(f"{_MEAN}|{_SUM}"), np.mean, 1),
-    (_in_label(_SPREAD), partial(np.std, ddof=1), 0.5),
-    (_in_label(_SPREAD), np.std, 0.5),
-    (_in_label("median[ae]?"), np.median, 0.5),
+    (_in_label(_SPREAD), partial(np.std, ddof=1), 1),
+    (_in_label(_SPREAD), np.std, 1),
+    (_in_label("median[ae]?"), np.median, 1),
     (_in_label("min(?:imum)?"), np.min, 0.5),
     (_in_label("max(?:imum)?"), np.max, 0.5),
     (_in_label("count|n"), len, 0.5),

@@ -24,7 +24,8 @@ def find_header_of_years(head: Head, header: bool | None) -> int | None:
     steps = {abs(later - earlier) for earlier, later in pairwise(years.values())}
     is_series = len(years) > 3 and len(steps) == 1 and not any(_years(head, k) for k in data)
     stands_out = is_series or not any(1500 <= n <= 2500 for n in below)
-    if len(data) < (2 if len(years) > 1 else 3) or not below:
+    is_labelled = len(years) > 1 and Kind.WORD in head.kinds[i]
+    if not below or not (is_labelled or is_series or (len(data) > 2 and min(years.values()) >= 1900)):
         return None
     worded = [k for k in above if head.has_words_for_numbers(k) and not head.is_title(k)]
     if any(len(set(head.rows[k][: head.width]) - {""}) + (not head.rows[k][0]) >= head.width for k in worded):

@@ -25,6 +25,7 @@ def hours(text):
         f"{FIRST}{SECOND}Mean,4.2,45\nStd. Deviation,2.5,27.3\nN,6,6\n",
         f"{FIRST}{SECOND}Min,1,12\nMax,8,90\nSpannweite,7,78\n",
         f"{FIRST}A Total,6.5,73\n{SECOND}B Total,18.5,199\nGrand Total,25,272\n",
+        f"{FIRST}{SECOND}Median,3.75,41.5\n",
         f"{FIRST}{SECOND}Total,25.1,273\n",
         f"{FIRST}A Total,6.5,73\nDi,4.5,52\nB Total,4.5,52\nAB Total,11,125\n"
         "Ed,6,57\nFlo,8,90\nC Total,14,147\n",
@@ -46,6 +47,10 @@ def test_each_excluded_row_has_its_reason_and_its_values():
 @pytest.mark.parametrize("line_end", ["\n", "\n\n"])
 def test_a_label_alone_is_no_evidence(label, line_end):
     assert hours(f"{HEAD}{FIRST}{SECOND}{label},7,70\n".replace("\n", line_end))[0] == [*CLEAN, 7]
+
+
+def test_statistics_are_found_above_a_remark_of_several_lines():
+    assert hours(f"{HEAD}{FIRST}{SECOND}Mean,4.17,45.3\n\nNote: in May\nearly, and dry\n")[0] == CLEAN
 
 
 def test_a_total_that_adds_up_nothing_is_pointed_out():
