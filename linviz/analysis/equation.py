@@ -17,6 +17,7 @@ _MOST_PLAIN_DIGITS = 7  # past this, the centred form is the shorter one
 _TOLERANCE = 0.005  # what rounding may move a score by, at worst, as a share of the scores' range
 _LOGIT_TOLERANCE = 0.05  # about 0.01 of probability
 _NOISE = 1e-5  # of the tolerance: a term that adds less is left out
+_FAR = 50  # a score this many median deviations out does not count towards the range
 _SAMPLE = 200
 
 
@@ -75,12 +76,25 @@ def _rounded(values: Floats) -> Floats:
     return rounded
 
 
-def _tidied(parameters: Floats, terms: Floats, tolerance: float) -> tuple[Floats, int]:
-    """The parameters without their rounding noise, and the fewest digits that stay within `tolerance`."""
-    terms = np.vstack([terms.T, np.ones(len(terms))])
-    parameters = np.where(np.abs(parameters) * np.abs(terms).max(axis=1) < _NOISE * tolerance, 0, parameters)
+def _tolerances(scores: Floats, logits: bool) -> Floats:
+    """What rounding may move each point's scores by. A far point gets more, and loosens no other's."""
+    scores = scores.reshape(len(scores), -1)
+    middle = np.sort(scores, axis=0)[len(scores) // 2]
+    deviations = np.abs(scores - middle).max(axis=1)
+    apart = np.sort(deviations[deviations > 0])
+    bulk = max(_FAR * apart[len(apart) // 2], np.abs(middle).max()) if len(apart) else np.inf
+    span = min(float(np.ptp(scores) or np.abs(scores).max()), bulk) or 1.0
+    tolerance = min(_TOLERANCE * span, _LOGIT_TOLERANCE if logits else np.inf)
+    tolerances: Floats = tolerance * np.maximum(deviations / span, 1.0)
+    return tolerances
+
+
+def _tidied(parameters: Floats, terms: Floats, tolerances: Floats) -> tuple[Floats, int]:
+    """The parameters without their rounding noise, and the fewest digits that stay within `tolerances`."""
+    terms = np.vstack([terms.T, np.ones(len(terms))]) / tolerances
+    parameters = np.where(np.abs(parameters) * np.abs(terms).max(axis=1) < _NOISE, 0, parameters)
     slips = np.abs((_rounded(parameters) - parameters) @ terms)
-    enough = slips.reshape(len(_DIGITS), -1).max(axis=1) <= tolerance
+    enough = slips.reshape(len(_DIGITS), -1).max(axis=1) <= 1
     return parameters, int(_DIGITS[enough.argmax() if enough.any() else -1])
 
 
@@ -107,14 +121,12 @@ class Equation:
             return cls(fit, plain, int(_DIGITS[0]), None, result.cut)
         every = slice(None, None, -(-len(result.rows) // _SAMPLE))
         points, scores = result.rows.used.X[every], result.evaluation.scored.scores[every]
-        tolerance = _TOLERANCE * float(np.ptp(scores) or np.abs(scores).max())
-        if fit.model.scale == "probability":
-            tolerance = min(tolerance, _LOGIT_TOLERANCE)
-        plain, digits = _tidied(plain, fit.terms(points), tolerance)
+        tolerances = _tolerances(scores, fit.model.scale == "probability")
+        plain, digits = _tidied(plain, fit.terms(points), tolerances)
         if digits > _MOST_PLAIN_DIGITS and not fit.straight:
             centres, scales, weights, intercept = fit.centred()
             centred, fewer = _tidied(
-                _table(weights, intercept), fit.terms((points - centres) / scales), tolerance
+                _table(weights, intercept), fit.terms((points - centres) / scales), tolerances
             )
             if fewer < digits:
                 return cls(fit, centred, fewer, (centres, scales), result.cut)

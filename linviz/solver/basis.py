@@ -19,6 +19,8 @@ MAX_EXPONENT = 140  # terms stay within 1e±140, so that sums of their squares s
 EPSILON = float(np.finfo(np.float64).eps)
 
 _CENTRE_SAMPLE = 200
+_FAR_TERMS = 1e4  # a far point's terms are this many times a typical point's,
+_FAR_DEVIATIONS = 10.0  # and it lies at least this many median deviations from the centre
 _BLOCK_CELLS = 30_000  # a block of terms and its temporaries fit in the processor's cache
 _BLOCK_ROWS = 10_000  # above this BLAS starts threads, which cost more than they save
 _FLOAT32_SAFE = 1e30
@@ -81,14 +83,18 @@ def _power_of_two_above(value: float) -> float:
     return math.ldexp(1.0, math.frexp(value)[1])
 
 
-def _middle(column: Floats) -> float:
-    """The median; or of many values, a round number near it, which stays put while one point moves."""
+def _sorted_sample(column: Floats) -> Floats:
     sample = column[:: len(column) // _CENTRE_SAMPLE + 1].copy()
     sample.sort()
+    return sample
+
+
+def _middle(sample: Floats, count: int) -> float:
+    """The median; or of many values, a round number near it, which stays put while one point moves."""
     last = len(sample) - 1
     median = sample.item(last // 2) / 2 + sample.item(last - last // 2) / 2
     spread = sample.item(last - last // 4) / 2 - sample.item(last // 4) / 2
-    if len(sample) == len(column) or not spread:
+    if len(sample) == count or not spread:
         return float(median)
     return float(median - math.remainder(median, _power_of_two_above(spread / 4)))
 
@@ -96,7 +102,10 @@ def _middle(column: Floats) -> float:
 class Basis:
     """The monomials of u = (x − centre) / scale, in which high degrees stay well conditioned."""
 
-    def __init__(self, centres: Sequence[float], scales: Sequence[float], degree: int) -> None:
+    def __init__(
+        self, centres: Sequence[float], scales: Sequence[float], degree: int, samples: Sequence[Floats] = ()
+    ) -> None:
+        self._samples = samples  # some sorted values of each feature
         self.centres = tuple(centres)
         self.scales = tuple(scales)
         self.monomials = monomials(len(centres), degree)
@@ -114,7 +123,8 @@ class Basis:
         The centre is a median, which an outlier does not move; the scale is a power of two, which
         divides exactly.
         """
-        centres = [_middle(column) for column in X.T]
+        samples = [_sorted_sample(column) for column in X.T]
+        centres = [_middle(sample, len(X)) for sample in samples]
         scales = []
         for centre, column in zip(centres, X.T, strict=True):
             low, high = extremes(column)
@@ -128,7 +138,28 @@ class Basis:
             if reach <= 4 * EPSILON * size:
                 reach = size  # constant but for rounding, which must not be magnified into a signal
             scales.append(_power_of_two_above(reach))
-        return cls(centres, scales, degree)
+        return cls(centres, scales, degree, samples)
+
+    @cached_property
+    def bulk(self) -> "Basis":
+        """This basis, scaled to the bulk of the points where far ones have stretched it; else itself."""
+        degree, scales = self.monomials.degree, list(self.scales)
+        far = max(_FAR_DEVIATIONS, _FAR_TERMS ** (1 / degree))
+        for feature, (sample, centre) in enumerate(zip(self._samples, self.centres, strict=False)):
+            deviations = np.abs(sample - sample[len(sample) // 2])
+            deviations = np.sort(deviations[deviations > 4 * EPSILON * abs(centre)])
+            # A scale is up to twice the farthest point's distance.
+            if len(deviations) and 2 * far * (typical := deviations[len(deviations) // 2]) < scales[feature]:
+                least = scales[feature] * 10 ** (-MAX_EXPONENT / degree)
+                scales[feature] = _power_of_two_above(max(2 * typical, least))
+        return self if tuple(scales) == self.scales else Basis(self.centres, scales, degree)
+
+    @cached_property
+    def bulk_sizes(self) -> Floats:
+        """How large each term gets among the bulk of the points."""
+        sizes = np.empty((self.size, 1))
+        sizes[: len(self.scales), 0] = np.divide(self.bulk.scales, self.scales)
+        return self.monomials.complete(sizes)[:, 0]
 
     def same_as(self, other: "Basis") -> bool:
         return (self.centres, self.scales, self.size) == (other.centres, other.scales, other.size)

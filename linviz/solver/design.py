@@ -12,6 +12,7 @@ from linviz.progress import Progress
 from linviz.solver.basis import Basis
 
 _KEPT_CELLS = 1 << 19  # above this, rebuilding the terms on each pass is quicker than storing them
+_LONGEST = 1e10  # in whitened coordinates, where it leaves a margin about five digits
 _THIN_ROWS, _THIN_LENGTH = 6, 500
 
 
@@ -55,17 +56,19 @@ class Blocks:
             self._progress()
             yield rows, self._block(index)
 
-    def map(self, change: Callable[[Floats], Floats]) -> "Blocks":
-        """Another matrix, each block of which is made from this one's."""
-        return Blocks(self._rows, lambda i: change(self._block(i)), self._keep, self._progress)
+    def map(self, change: Callable[[slice, Floats], Floats]) -> "Blocks":
+        """Another matrix, each block of which is made from this one's rows and block."""
+        return Blocks(self._rows, lambda i: change(self._rows[i], self._block(i)), self._keep, self._progress)
 
 
 class Design:
     """The terms of every point in a well-conditioned basis."""
 
     def __init__(self, X: Floats, degree: int, intercept: bool, progress: Progress) -> None:
+        self.X = X
         self.basis = basis = Basis.around(X, degree)
         self.count = len(X)
+        self.progress = progress
         self.intercept = intercept
         self._gram: Floats | None = None
         rows = basis.blocks(self.count)
@@ -94,9 +97,39 @@ class Design:
         return triangular_root((block for _, block in self.blocks), self.basis.size)
 
     @property
+    def has_far_points(self) -> bool:
+        return self.basis.bulk is not self.basis
+
+    @cached_property
+    def shortened(self) -> "ScaledDesign":
+        """The design with each far point's terms divided down to the size of the others'.
+
+        It has the same rank and the same separable points, and no point's digits drown another's.
+        """
+        bulk, distances = self.basis.bulk, np.ones(self.count)
+        for column, centre, scale in zip(self.X.T, bulk.centres, bulk.scales, strict=True):
+            np.maximum(distances, np.abs(column - centre) / scale, out=distances)
+        return ScaledDesign(self, distances**-bulk.monomials.degree)
+
+    def capped(self, load: Floats) -> "ScaledDesign":
+        """The design with no point so long, in some coordinates, that rounding could decide its side."""
+        lengths = np.concatenate([np.abs(load.T @ block).max(axis=0) for _, block in self.blocks])
+        return ScaledDesign(self, np.minimum(_LONGEST / lengths, 1.0))
+
+    @property
+    def rounding(self) -> float:
+        """How far the rounding of the features can move a term, as a share of its size."""
+        return self.basis.rounding
+
+    @property
+    def feature_sizes(self) -> list[float]:
+        """How large each feature gets in the basis."""
+        return [1.0] * len(self.basis.centres)
+
+    @property
     def tolerance(self) -> float:
         """The relative size below which a direction in the data is only rounding."""
-        return min(max(1e-13, 8 * self.basis.rounding), 1e-7)
+        return min(max(1e-13, 8 * self.rounding), 1e-7)
 
     @property
     def means(self) -> Floats:
@@ -150,3 +183,23 @@ class Design:
             moments, sizes = expansion @ self.moments(values), np.abs(expansion) @ sizes
         noise = self.tolerance * math.sqrt(np.vdot(values, values))
         return bool((np.abs(moments.T) <= noise * sizes).all())
+
+
+class ScaledDesign(Design):
+    """A design whose far points' terms, the constant included, are multiplied by factors below 1."""
+
+    def __init__(self, whole: Design, factors: Floats) -> None:
+        self.X, self.basis, self.count = whole.X, whole.basis, whole.count
+        self.intercept, self.progress = whole.intercept, whole.progress
+        self.factors = factors
+        self.blocks = whole.blocks.map(lambda rows, block: block * factors[rows])
+        self.term_scales = whole.term_scales  # the penalty stays as it was
+        self._gram = None
+
+    @property
+    def rounding(self) -> float:
+        return self.basis.bulk.rounding
+
+    @property
+    def feature_sizes(self) -> list[float]:
+        return list(self.basis.bulk_sizes[: len(self.basis.centres)])

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.arrays import Floats
+from linviz.solver.optimality import DualityGap, open_gap_message
 from linviz.solver.task import Solution, Task, Uncertainty
 from linviz.solver.whitening import Whitening
 
@@ -17,6 +18,7 @@ def solution_at(
     level: Floats | None = None,
     uncertainty: Uncertainty | None = None,
     memory: object = None,
+    gap: DualityGap | None = None,
 ) -> Solution:
     """The solution at some coordinates, raised by a level; `not-unique` if the design lacks a direction."""
     coefficients, parameters = coordinates.dot(whitening.to_basis.T), coordinates.dot(whitening.to_user.T)
@@ -24,12 +26,20 @@ def solution_at(
         coefficients.T[-1] += level
         parameters.T[-1] += level
     if whitening.unique:
-        return Solution(coefficients, parameters, uncertainty=uncertainty, memory=memory)
+        return Solution(coefficients, parameters, uncertainty=uncertainty, gap=gap, memory=memory)
     message = (
         "Many weights fit equally well, because there are too few points or a term is constant or "
         "repeats others; one such fit is shown."
     )
-    return Solution(coefficients, parameters, "not-unique", message)
+    return Solution(coefficients, parameters, "not-unique", message, gap=gap)
+
+
+def checked(task: Task, solution: Solution) -> Solution:
+    """The solution, as `stopped` if its duality gap does not bear out that it is the optimum."""
+    if solution.gap is None or solution.gap.closed:
+        return solution
+    message = open_gap_message(task.design.has_far_points)
+    return replace(solution, status="stopped", message=message, uncertainty=None, memory=None)
 
 
 def without_dust(task: Task, solution: Solution) -> Solution:
@@ -46,6 +56,9 @@ def without_dust(task: Task, solution: Solution) -> Solution:
         or np.count_nonzero(np.abs(solution.parameters) < _DUST * sizes.dot(np.abs(to_user)))
     ):
         return solution
+    # A far point makes the highest terms' coefficients huge, and the others are no dust beside them.
+    in_bulk = sizes * task.design.basis.bulk_sizes
+    dust &= in_bulk < _DUST * in_bulk[..., :-1].max()
     coefficients = np.where(dust, 0.0, solution.coefficients)
     parameters = coefficients.dot(to_user)
     parameters[np.abs(parameters) < _DUST * np.abs(coefficients).dot(np.abs(to_user))] = 0.0

@@ -1,19 +1,67 @@
 """Minimises ½ Σ penalty·a² + Σ cost·max(0, 1 − a·z) in time linear in the number of points z."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from linviz.arrays import Floats, Mask
 from linviz.progress import Progress
 from linviz.solver.design import cross, triangular_root
+from linviz.solver.optimality import DualityGap
 
 _DIRECT_POINTS = 2000
 _MAX_STEPS = 150
 _GAP = 1e-16  # relative to the objective
 _GOOD_GAP = 1e-9  # below this, a gap that no longer shrinks is rounding
 _TO_BOUNDARY = 0.995
+_ON_MARGIN = 1e-9
+_NEAR_MARGIN = 1e-4
+_REPAIRS = 5
+_ROUNDING = 1e-13  # of a margin, as a share of its terms
 
 
-def minimise_hinge(points: Floats, penalty: Floats, guess: Floats | None, progress: Progress) -> Floats:
+class Answer(NamedTuple):
+    point: Floats
+    multipliers: Floats  # each point's α, between 0 and its cost
+
+
+def duality_gap(
+    points: Floats, penalty: Floats, answer: Answer, stretch: float = 1.0, factors: Floats | None = None
+) -> DualityGap:
+    """How far an answer can be from the optimum, judged from the points alone.
+
+    What the multipliers leave unbalanced is worth little where there is a penalty. Elsewhere it is charged
+    over the distance at which the optimum may lie, `stretch` times the usual in squeezed coordinates.
+    Points that were multiplied by `factors` below 1 count that much less towards the dual bound.
+    """
+    point, shares = answer.point, answer.multipliers.clip(0.0, 1.0)
+    slack, pull = 1 - point.dot(points), penalty * point
+    near = np.flatnonzero(np.abs(slack) < _NEAR_MARGIN)
+    on_margin = points[:, near]
+    slack[near] *= np.abs(slack[near]) > _ON_MARGIN + _ROUNDING * np.abs(point).dot(np.abs(on_margin))
+    hinges = float(slack.dot(slack > 0))
+    distances = np.full(len(point), np.sqrt(point.dot(point) + len(slack)))
+    distances[penalty > penalty.min()] *= stretch
+    objective = hinges + float(point.dot(pull)) / 2
+    for _ in range(_REPAIRS):
+        imbalance = np.abs(pull - points.dot(shares))
+        unbalanced = float(imbalance.dot(np.minimum(imbalance / penalty, distances)))
+        discount = 0.0 if factors is None else float(shares.dot(1 - factors))
+        gap = DualityGap(hinges - float(shares.dot(slack)) + unbalanced + discount, objective)
+        if gap.closed or not np.isfinite(gap.excess):
+            break
+        # Only points on the margin have a choice of multiplier, and they take up the imbalance.
+        chosen, shares = shares[near], (slack > 0).astype(np.float64)
+        shares[near] = chosen
+        room = np.minimum(chosen, 1 - chosen)
+        prices = 1 / (np.sqrt(penalty * objective) + 1e-4 * objective / distances)
+        moves = prices[:, None] * on_margin * room
+        shares[near] += room * np.linalg.lstsq(moves, prices * (pull - points.dot(shares)))[0]
+        np.clip(shares, 0.0, 1.0, out=shares)
+    return gap
+
+
+def minimise_hinge(points: Floats, penalty: Floats, guess: Floats | None, progress: Progress) -> Answer:
     """The optimum for (size, n) points, each already multiplied by its class's sign.
 
     Of many points only those near the margin matter one by one. Those well outside cost nothing, and those
@@ -26,20 +74,25 @@ def minimise_hinge(points: Floats, penalty: Floats, guess: Floats | None, progre
     kept = int(np.sqrt(size) * count ** (2 / 3))
     if guess is None:
         sample = np.random.default_rng(0).integers(count, size=min(kept, count // 2))
-        guess = minimise_hinge(points[:, sample], penalty * (len(sample) / count), None, progress)
+        guess = minimise_hinge(points[:, sample], penalty * (len(sample) / count), None, progress).point
     else:
         kept = 100 * size
+    # The least turn takes a far point across the margin. Any other is at most 1 long, being whitened.
+    far = np.flatnonzero(np.abs(points).max(axis=0) > 2) if max(points.max(), -points.min()) > 2 else []
     while kept < count // 2:
         inside, near = _sides(guess @ points, kept)
+        near[far] = True
         for _ in range(4):
             grouped = inside & ~near
             members = int(np.count_nonzero(grouped)) or 1
             some = np.column_stack([points[:, near], points @ grouped / members])
             costs = np.append(np.ones(some.shape[1] - 1), members)
-            found = _interior_point(some, costs, penalty, progress)
+            found, shares = _interior_point(some, costs, penalty, progress)
             strayed = _crossed(found @ points, inside) & ~near
             if not strayed.any():
-                return found
+                multipliers = grouped * (shares[-1] / members)
+                multipliers[near] = shares[:-1]
+                return Answer(found, multipliers)
             if np.count_nonzero(strayed) > kept:
                 break
             near |= strayed
@@ -56,10 +109,10 @@ def _sides(margins: Floats, kept: int) -> tuple[Mask, Mask]:
 
 
 def _crossed(margins: Floats, inside: Mask) -> Mask:
-    return np.where(inside, margins > 1 + 1e-9, margins < 1 - 1e-9)
+    return np.where(inside, margins > 1 + _ON_MARGIN, margins < 1 - _ON_MARGIN)
 
 
-def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Progress) -> Floats:
+def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Progress) -> Answer:
     """Mehrotra's predictor-corrector method, on margin + shortfall − surplus = 1.
 
     The rows of `state` are the surplus and the shortfall, then their multipliers α and cost − α.
@@ -67,10 +120,13 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
     size, count = points.shape
     point, curvature = np.zeros(size), np.diag(penalty)
     state = np.ones((4, count))
-    state[1], state[2:] = 2.0, costs / 2
+    # A far point starts with no more pull than any other.
+    state[0] = np.maximum(np.abs(points).max(axis=0), 1.0)
+    state[1], state[2] = 2.0, costs / 2 / state[0]
+    state[3] = costs - state[2]
     primal, dual = state[:2], state[2:]
     change = np.empty_like(state)
-    best, least = point, np.inf
+    best, least, multipliers, least_doubt = point, np.inf, dual[0].copy(), np.inf
     gaps: list[float] = []
     for _ in range(_MAX_STEPS):
         progress()
@@ -81,6 +137,10 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
         smooth = min(objective, point.dot(pull) / 2 + costs.dot(primal[1]))
         if smooth <= least * (1 + 1e-13):
             best, least = point, smooth
+        imbalance = points.dot(dual[0]) - pull
+        # The last steps can spoil the multipliers' balance while they still improve the point.
+        if (doubt := gap + np.sqrt(imbalance.dot(imbalance) * (point.dot(point) + count))) < least_doubt:
+            multipliers, least_doubt = dual[0].copy(), doubt
         gaps.append(gap)
         stuck = len(gaps) > 4 and gaps[-5] < min(_GOOD_GAP * smooth, 2 * min(gaps[-4:]))
         if not gap > _GAP * smooth or stuck:
@@ -94,7 +154,6 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
         vectors, values, _ = np.linalg.svd(normal * units * units[:, None])
         vectors *= units[:, None]
         inverse = (vectors / np.maximum(values, 1e-16)).dot(vectors.T)
-        imbalance = points.dot(dual[0]) - pull
         wanted = np.zeros_like(primal)  # each product of a variable and its multiplier, over the multiplier
         for predicting in (True, False):
             residual = 1 - margins + wanted[0] - wanted[1]
@@ -109,7 +168,7 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
                 wanted = (left**3 * gap / (2 * count) - length * products) / dual
         point = point + length * step
         state += length * change
-    return _polished(best, points, costs, penalty)
+    return Answer(_polished(best, points, costs, penalty), multipliers)
 
 
 def _polished(point: Floats, points: Floats, costs: Floats, penalty: Floats) -> Floats:

@@ -4,13 +4,14 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from linviz.arrays import Floats
-from linviz.solver.design import Design, cross
-from linviz.solver.losses import CROSS_ENTROPY, ONE, softplus
+from linviz.solver.design import Design, cross, triangular_root
+from linviz.solver.losses import CROSS_ENTROPY, ONE, softmax, softplus
 from linviz.solver.whitening import Whitening
 
 
@@ -23,7 +24,8 @@ class Derivatives(NamedTuple):
 class Likelihood(ABC):
     """A function of a flat vector of coordinates."""
 
-    penalty: Floats
+    penalty: Floats  # the Hessian of the penalty
+    penalty_root: Floats | None  # which holds the digits of a faint penalty beside a heavy one
 
     def __init__(self, design: Design, whitening: Whitening, targets: Floats) -> None:
         self.design = design
@@ -32,7 +34,7 @@ class Likelihood(ABC):
         # Whitening a pass's sums is cheaper than whitening its points, where that is accurate enough.
         self._blocks, self._load = design.blocks, whitening.load
         if not whitening.mild:
-            self._blocks = design.blocks.map(whitening.load.T.dot)
+            self._blocks = design.blocks.map(lambda _, block: whitening.load.T.dot(block))
             self._load = np.eye(whitening.size)
 
     @abstractmethod
@@ -59,6 +61,20 @@ class Likelihood(ABC):
     def to_user(self) -> Floats:
         """The (..., p + 1, size) map from a point to the parameters in the user's units."""
 
+    @abstractmethod
+    def _hessian_factors(self, point: Floats) -> Iterator[Floats]:
+        """Blocks B such that the summed loss has the Hessian Σ B·Bᵀ."""
+
+    def hessian_root(self, point: Floats) -> Floats:
+        """The triangular root of the objective's Hessian."""
+        penalty = [] if self.penalty_root is None else [self.penalty_root.T]
+        return triangular_root(chain(self._hessian_factors(point), penalty), len(point))
+
+    def pull(self, point: Floats) -> Floats:
+        """The penalty's gradient."""
+        root = self.penalty_root
+        return np.zeros(len(point)) if root is None else root.dot(point).dot(root)
+
     def first_guess(self) -> Floats:
         """Where the search for the optimum starts."""
         return np.zeros(len(self.penalty))
@@ -78,7 +94,7 @@ class Binary(Likelihood):
 
     def __init__(self, design: Design, whitening: Whitening, targets: Floats) -> None:
         super().__init__(design, whitening, targets)
-        self.penalty = whitening.penalty
+        self.penalty, self.penalty_root = whitening.penalty, whitening.penalty_root
 
     def unfold(self, point: Floats) -> Floats:
         return point
@@ -97,7 +113,7 @@ class Binary(Likelihood):
 
     def value(self, point: Floats) -> float:
         loss = sum(softplus(-margins).sum() for _, _, margins in self._margins(point))
-        return float(loss + point @ self.penalty @ point / 2)
+        return float(loss + point @ self.pull(point) / 2)
 
     def derivatives(self, point: Floats) -> Derivatives:
         size = len(self._load)
@@ -111,13 +127,17 @@ class Binary(Likelihood):
             wrong -= wrong * wrong
             hessian += cross(block * wrong, block)
         return Derivatives(
-            downhill.dot(self._load) - self.penalty.dot(point),
+            downhill.dot(self._load) - self.pull(point),
             self.penalty + self._load.T.dot(hessian).dot(self._load),
             least,
         )
 
     def margins(self, point: Floats) -> Floats:
         return np.concatenate([margins for _, _, margins in self._margins(point)])[None]
+
+    def _hessian_factors(self, point: Floats) -> Iterator[Floats]:
+        for _, block, margins in self._margins(point):
+            yield self._load.T.dot(block) / (2 * np.cosh(margins / 2))
 
     def _margins(self, point: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
         coefficients = self._load.dot(point)
@@ -147,7 +167,9 @@ class Softmax(Likelihood):
         super().__init__(design, whitening, targets)
         self._contrasts = contrasts = _contrasts(targets.shape[1])
         self._spread = _kron(contrasts, self._load)  # from a point to each class's weights on the blocks
-        self.penalty = _kron(np.eye(contrasts.shape[1]), whitening.penalty)
+        each, root = np.eye(contrasts.shape[1]), whitening.penalty_root
+        self.penalty = _kron(each, whitening.penalty)
+        self.penalty_root = None if root is None else _kron(each, root)
 
     def unfold(self, point: Floats) -> Floats:
         return self._contrasts @ point.reshape(self._contrasts.shape[1], -1)
@@ -162,7 +184,7 @@ class Softmax(Likelihood):
 
     def value(self, point: Floats) -> float:
         loss = sum(CROSS_ENTROPY.value(scores.T, own.T).sum() for own, _, scores in self._scores(point))
-        return float(loss + point @ self.penalty @ point / 2)
+        return float(loss + point @ self.pull(point) / 2)
 
     def derivatives(self, point: Floats) -> Derivatives:
         classes, size = len(self._contrasts), len(self._load)
@@ -184,7 +206,7 @@ class Softmax(Likelihood):
         diagonal[:] = 0.0
         diagonal -= pairs.sum(axis=2)
         return Derivatives(
-            downhill.ravel().dot(self._spread) - self.penalty.dot(point),
+            downhill.ravel().dot(self._spread) - self.pull(point),
             self.penalty + self._spread.T.dot(hessian).dot(self._spread),
             math.log(least_odds) if least_odds > 0 else -math.inf,
         )
@@ -196,6 +218,14 @@ class Softmax(Likelihood):
                 for own, _, scores in self._scores(point)
             ]
         )
+
+    def _hessian_factors(self, point: Floats) -> Iterator[Floats]:
+        for _, block, scores in self._scores(point):
+            shares, points = softmax(scores.T).T, self._load.T.dot(block)
+            mean = self._contrasts.T.dot(shares)
+            for contrast, share in zip(self._contrasts, shares, strict=True):
+                deviations = (contrast[:, None] - mean) * np.sqrt(share)
+                yield (deviations[:, None] * points).reshape(len(point), -1)
 
     def _scores(self, point: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
         coefficients = self._spread.dot(point).reshape(len(self._contrasts), -1)

@@ -3,6 +3,9 @@
 With no penalty, a full step that changes no margin by as much as 1 proves that the optimum is finite.
 Where the classes separate, the steps never get that short: either every margin turns positive, or the
 loss levels off while the Hessian turns singular.
+
+The slopes that such a step predicts for the points' losses balance exactly, so they are multipliers for
+`optimality.py`, and their duality gap is at most what the step promises to gain.
 """
 
 import math
@@ -32,6 +35,7 @@ class Iterate(NamedTuple):
     point: Floats
     verdict: Verdict
     covariance: Floats | None = None  # the inverse Hessian, at an optimum
+    excess: float = math.inf  # a bound on the duality gap
 
 
 def iterates(
@@ -58,7 +62,8 @@ def iterates(
         yield Iterate(point, "moving")
         reach = _reach(objective, step, white)
         if (reach < settled or last_reach / 2 < reach < _NOISY) and not (singular and testing):
-            yield Iterate(point + step, "optimum", inverse)
+            # Taking the step leaves less than the share `reach` of the gap.
+            yield Iterate(point + step, "optimum", inverse, math.inf if singular else abs(promise) * reach)
             return
         if testing and abs(reach - last_reach) < 0.03 * reach:
             moved = _advance(objective, point, _STRIDE * step, _STRIDE * reach, promise)

@@ -155,7 +155,7 @@ class Fit:
 
     def decide(self, scores: Floats, threshold: float | None = None) -> Ints:
         """Indices into `outcomes`. Ties go to the positive or first class, whichever way they rounded."""
-        rounding = 2 * EPSILON * float(np.abs(self.solution.coefficients).sum())
+        rounding = 2 * EPSILON * float((np.abs(self.solution.coefficients) @ self.basis.bulk_sizes).sum())
         if self.per_class:
             best: Ints = (scores >= scores.max(axis=-1, keepdims=True) - rounding).argmax(axis=-1)
             return best
@@ -228,7 +228,7 @@ class Fit:
 
     def centred(self) -> tuple[Floats, Floats, Floats, Any]:
         """Round centres and scales, and the weights and intercept in u = (x − centre) / scale."""
-        exponents = [math.floor(math.log10(scale)) for scale in self.basis.scales]
+        exponents = [math.floor(math.log10(scale)) for scale in self.basis.bulk.scales]
         centres = [round(c, 1 - e) + 0.0 for c, e in zip(self.basis.centres, exponents, strict=True)]
         scales = [10.0**exponent for exponent in exponents]
         change = Basis(centres, scales, self.basis.monomials.degree).coefficients_from(self.basis)

@@ -12,6 +12,7 @@ from linviz.progress import Progress, Watch, unwatched
 from linviz.solver.basis import MAX_EXPONENT, Basis, extremes, monomials
 from linviz.solver.coding import Coding
 from linviz.solver.design import Design
+from linviz.solver.finishing import checked
 from linviz.solver.inputs import encode_labels, feature_matrix, finite_numbers, label_name, target_column
 from linviz.solver.model import Model
 from linviz.solver.models import MODELS
@@ -111,7 +112,7 @@ def solve(
         ):
             earlier = warm.basis, warm.solution
         task = Task(problem, used, coding, counts, model.loss_for(coding), design, progress, earlier)
-        solution = model.solve(task)
+        solution = checked(task, model.solve(task))
         if not math.isfinite(sum(solution.parameters.ravel().tolist())):
             raise SolverError(
                 "The weights are too large to hold in these units. Use other units or a lower degree."

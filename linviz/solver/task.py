@@ -12,6 +12,7 @@ from linviz.solver.basis import MAX_EXPONENT, Basis
 from linviz.solver.coding import Coding
 from linviz.solver.design import Design
 from linviz.solver.losses import Loss
+from linviz.solver.optimality import DualityGap
 from linviz.solver.path import TrainingPath
 from linviz.solver.problem import Problem, SolverError
 from linviz.solver.settings import Settings
@@ -47,6 +48,7 @@ class Solution:
     uncertainty: Uncertainty | None = None
     support_vectors: Ints | None = None
     path: TrainingPath | None = None
+    gap: DualityGap | None = None  # None for a closed form, or a rule that seeks no optimum
     memory: object = None  # whatever helps the same model to start its next fit
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linviz.arrays import Floats
-from linviz.solver.design import Design
+from linviz.solver.design import Blocks, Design, triangular_root
 
 _WELL_CONDITIONED = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
 _MILD = 100.0
@@ -29,6 +29,7 @@ class Whitening:
     penalty_root: Floats | None = None
     unique: bool = True
     mild: bool = False  # the basis was nearly orthogonal already, so sums over ψ lose no digits that matter
+    complete: bool = True  # no direction was dropped as rounding
 
     @property
     def size(self) -> int:
@@ -58,9 +59,7 @@ def whiten(
     """Whiten a design, or only the part of it whose triangular root is given."""
     gram = design.gram if root is None else root.T @ root
     free = _free_directions(design, gram)
-    to_user = design.basis.to_user
-    if not design.intercept:
-        to_user = np.vstack([to_user[:-1], np.zeros(len(to_user))])
+    to_user = _to_user(design)
     total = free.T.dot(gram).dot(free)
     if l2:
         strengths = math.sqrt(l2) * (design.term_scales[:, None] if standardize else 1.0)
@@ -81,7 +80,7 @@ def whiten(
     rank = int((singular > noise).sum())
     load = free @ directions[:rank].T / singular[:rank]
     if not l2:
-        return Whitening(load, load, to_user @ load, unique=rank == len(total))
+        return Whitening(load, load, to_user @ load, unique=rank == len(total), complete=rank == len(total))
 
     # Directions that are lost in the data's rounding are penalised by as much, or they would seem free.
     data = np.maximum(singular, noise)[:, None] * directions
@@ -91,7 +90,47 @@ def whiten(
     # A heavily penalised weight is a difference of large coefficients; the factor holds it directly.
     cancels = (np.abs(penalised) @ np.abs(inverse)).max(axis=1) > 1
     to_user[:-1][cancels] = (orthonormal[len(data) :] / strengths)[cancels]
-    return Whitening(load @ orthonormal[:rank], to_basis, to_user, orthonormal[rank:])
+    return Whitening(
+        load @ orthonormal[:rank], to_basis, to_user, orthonormal[rank:], complete=rank == len(total)
+    )
+
+
+def whiten_far(design: Design, l2: float = 0.0, standardize: bool = False) -> tuple[Whitening, Blocks]:
+    """Whiten a design with far points, and give each point's coordinates z.
+
+    A far point's z is read from the orthonormal factor, because in loadᵀψ its digits would cancel.
+    """
+    shortened = design.shortened
+    inner, far = whiten(shortened, l2, standardize), shortened.factors < 1
+    free, to_basis, to_user = inner.load, inner.to_basis, inner.to_user
+    penalty_root = np.empty((0, inner.size)) if inner.penalty_root is None else inner.penalty_root
+    if inner.complete and not l2:  # terms that are not mixed keep the small ones of a far point
+        free = to_basis = _free_directions(shortened, shortened.gram)
+        to_user = _to_user(design) @ free
+    near = triangular_root((block[:, ~far[rows]] for rows, block in design.blocks), design.basis.size)
+    rows = np.vstack([design.basis.terms(design.X[far]).T, near]) @ free
+    orthonormal, inverse = _pivoted_qr(np.vstack([rows, penalty_root]))
+    whitening = Whitening(
+        free @ inverse,
+        to_basis @ inverse,
+        to_user @ inverse,
+        orthonormal[len(rows) :] if l2 else None,
+        inner.unique,
+        complete=inner.complete,
+    )
+    places = np.cumsum(far) - 1
+
+    def coordinates(some: slice, block: Floats) -> Floats:
+        points: Floats = whitening.load.T @ block
+        points[:, far[some]] = orthonormal[places[some][far[some]]].T
+        return points
+
+    return whitening, design.blocks.map(coordinates)
+
+
+def _to_user(design: Design) -> Floats:
+    to_user = design.basis.to_user
+    return to_user if design.intercept else np.vstack([to_user[:-1], np.zeros(len(to_user))])
 
 
 def _inverse_cholesky(matrix: Floats) -> tuple[Floats, float]:
@@ -107,10 +146,8 @@ def _free_directions(design: Design, gram: Floats) -> Floats:
     """Columns that span the allowed coefficients, each moving the scores by about one unit."""
     # A term that is zero but for rounding keeps the constant's scale, and so stays negligible.
     squares = gram.diagonal().tolist()
-    floor = 4 * design.basis.rounding**2 * squares[-1]
-    features = len(design.basis.centres)
-    if min(squares[:features]) <= floor:
-        constant = [feature for feature in range(features) if squares[feature] <= floor]
+    floor = 4 * design.rounding**2 * squares[-1]
+    if constant := [j for j, size in enumerate(design.feature_sizes) if squares[j] <= floor * size**2]:
         for term, power in enumerate(design.basis.monomials.powers):
             if any(power[feature] for feature in constant):
                 squares[term] = 0.0
@@ -130,18 +167,20 @@ def _pivoted_qr(matrix: Floats) -> tuple[Floats, Floats]:
     That takes Householder QR with pivoting of both rows and columns, which numpy does not offer.
     """
     height, width = matrix.shape
-    work, reflections = matrix.copy(), np.eye(height)
-    order = np.arange(width)
+    work, order, reflections = matrix.copy(), np.arange(width), []
     for k in range(width):
         column = k + int(np.abs(work[k:, k:]).max(axis=0).argmax())
         work[:, [k, column]], order[[k, column]] = work[:, [column, k]], order[[column, k]]
         row = k + int(np.abs(work[k:, k]).argmax())
-        work[[k, row]], reflections[[k, row]] = work[[row, k]], reflections[[row, k]]
+        work[[k, row]] = work[[row, k]]
         mirror = work[k:, k] / work[k, k]
         mirror[0] += math.sqrt(mirror @ mirror)
         mirror *= math.sqrt(2 / (mirror @ mirror))
         work[k:, k:] -= mirror[:, None] * (mirror @ work[k:, k:])
-        reflections[k:] -= mirror[:, None] * (mirror @ reflections[k:])
-    inverse = np.empty((width, width))
+        reflections.append((k, row, mirror))
+    orthonormal, inverse = np.eye(height, width), np.empty((width, width))
+    for k, row, mirror in reversed(reflections):
+        orthonormal[k:] -= mirror[:, None] * (mirror @ orthonormal[k:])
+        orthonormal[[k, row]] = orthonormal[[row, k]]
     inverse[order] = np.linalg.inv(np.triu(work[:width]))
-    return reflections[:width].T, inverse
+    return orthonormal, inverse

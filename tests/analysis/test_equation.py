@@ -4,6 +4,7 @@ import unicodedata
 import numpy as np
 import pytest
 
+from linviz.analysis.equation import Equation
 from linviz.analysis.latex import equation_as_latex
 from linviz.analysis.numbers import number, percent
 from linviz.analysis.result import analyse
@@ -61,3 +62,24 @@ def test_numbers():
         "2.00×10⁷",
     ]
     assert [percent(v) for v in (0, 0.0001, 0.5, 0.9996, 1)] == ["0%", "0.01%", "50%", "99.96%", "100%"]
+
+
+@pytest.mark.parametrize("model", ["logistic", "svm", "regression"])
+@pytest.mark.parametrize(("degree", "far"), [(1, 1e9), (1, 1e14), (3, 999.0)])
+def test_a_far_point_costs_the_equation_no_term(model, degree, far):
+    x = np.array([1, 2, 3, 4, 5, 6, 7, 8, 9, far])
+    y = 2 * x + 3 + np.sin(x)
+    scene = scene_of(x, y, "AABAABBBBB", model=model, degree=degree)
+    if model != "regression":
+        scene = scene_of(x, [1, 4, 2, 2, 3, 3, 5, 2, 4, far], "AABAABBBAB", model=model, degree=degree)
+    result = analyse(scene)
+    equation, points = Equation.of(result), result.rows.used.X[:-1]
+    assert equation.parameters[0, -1] != 0
+    if equation.centring:
+        points = (points - equation.centring[0]) / equation.centring[1]
+    names = ["u" if equation.centring else "x"] if model == "regression" else ["x1", "x2"]
+    printed = evaluated(
+        equation.right_sides()[0].replace("₁x", "₁ x"), **dict(zip(names, points.T, strict=True))
+    )
+    scores = result.evaluation.scored.scores[:-1]
+    assert printed == pytest.approx(scores, abs=0.1 * np.ptp(scores))

@@ -11,7 +11,7 @@ from linviz.solver.finishing import flattened, solution_at, with_absent_classes,
 from linviz.solver.losses import CROSS_ENTROPY, LOG
 from linviz.solver.model import Model
 from linviz.solver.task import Solution, Task
-from linviz.solver.whitening import whiten
+from linviz.solver.whitening import whiten, whiten_far
 
 # Both are shares of the points' total scatter in the same direction.
 _SINGULAR = 1e-13
@@ -22,20 +22,24 @@ def solve(task: Task) -> Solution:
     design, counts = task.design, np.array(task.counts, dtype=np.float64)
     present = np.flatnonzero(counts)
     counts = counts[present]
-    whitening = whiten(design)
+    whitening, blocks = whiten(design), design.blocks
     load = whitening.load.T
+    if not whitening.mild and design.has_far_points:
+        whitening, blocks = whiten_far(design)
+        load = np.eye(whitening.size)
 
     def members(rows: slice) -> Floats:
         return np.equal(present[:, None], task.coding.truth(task.problem.y[rows])).astype(np.float64)
 
-    means = np.zeros((design.basis.size, len(present)))
-    for rows, block in design.blocks:
+    means = np.zeros((load.shape[1], len(present)))
+    for rows, block in blocks:
         means += cross(block, members(rows))
+    mean = means.sum(axis=1) / design.count
     means /= counts
     # The constant term has no scatter; giving it some keeps the matrix regular and changes no weight.
-    centre = load.dot(design.means)
+    centre = load.dot(mean)
     scatter = design.count * centre[:, None] * centre
-    for rows, block in design.blocks:
+    for rows, block in blocks:
         deviations = load.dot(block - means.dot(members(rows)))
         scatter += cross(deviations, deviations)
     values, vectors = np.linalg.eigh(scatter)
@@ -44,7 +48,7 @@ def solve(task: Task) -> Solution:
         values = np.maximum(values, 0.0) + _RIDGE
 
     # Each class's score is taken about the mean of all points.
-    offsets = (means.T - design.means).dot(load.T)
+    offsets = (means.T - mean).dot(load.T)
     slopes = (offsets.dot(vectors) * (max(design.count - len(present), 1) / values)).dot(vectors.T)
     priors = np.log(counts / design.count)
     levels = priors - (slopes * offsets).sum(axis=1) / 2 - slopes.dot(centre)

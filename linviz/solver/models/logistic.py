@@ -9,13 +9,13 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.coding import probabilities
 from linviz.solver.descent import descend, retrace
-from linviz.solver.design import triangular_root
 from linviz.solver.finishing import flattened, solution_at, with_absent_classes
-from linviz.solver.likelihood import Binary, Likelihood, Softmax
+from linviz.solver.likelihood import Likelihood, Softmax
 from linviz.solver.losses import CROSS_ENTROPY, LOG
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
 from linviz.solver.newton import CLEAR_MARGIN, Iterate, iterates, minimise
 from linviz.solver.problem import SolverError
+from linviz.solver.search import ESCAPED, Found, confirmed, likelihood
 from linviz.solver.settings import Settings
 from linviz.solver.task import Solution, Task, Uncertainty
 from linviz.solver.whitening import Whitening, whiten
@@ -24,10 +24,7 @@ MAX_SOFTMAX_WEIGHTS = 4000
 
 _STAND_INS = [float(f"1e-{k}") for k in (2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 26, 32, 40, 50, 70, 100, 140)]
 _FAINT = 1e-12
-_ESCAPED = 12.0  # by the time the loss has levelled off, separable points have at least this margin
 _MODEST = 300.0  # coordinates beyond this are a worse start than none
-_SQUEEZED = 1e6  # how much farther out than the points in play an outlier must be to stall the search
-_MAX_REWHITENINGS = 5
 _MAX_SHOWN_STEPS = 25
 _WARM_STEPS = 12
 _WARM_SETTLED = 1e-3  # on a loose bound of the step: the error left in the weights is near 1e-8
@@ -66,13 +63,6 @@ def _is_faint(solution: Solution) -> bool:
     return solution.stand_in is not None and solution.stand_in < _FAINT
 
 
-def _likelihood(task: Task, whitening: Whitening) -> Likelihood:
-    if not task.coding.per_class:
-        return Binary(task.design, whitening, task.signs)
-    targets = task.targets if all(task.counts) else task.targets[:, np.array(task.counts) > 0]
-    return Softmax(task.design, whitening, targets)
-
-
 def _optimum(task: Task) -> Solution:
     settings = task.settings
     found = _resumed_search(task)
@@ -80,7 +70,7 @@ def _optimum(task: Task) -> Solution:
         whitening = whiten(task.design, settings.l2, settings.standardize)
         if not whitening.size:  # no intercept, and every point is at the origin
             return solution_at(np.zeros((*task.shape[:-1], 0)), whitening)
-        objective = _likelihood(task, whitening)
+        objective = likelihood(task, whitening)
         found = _search(task, objective)
     objective, end = found
     if end.verdict != "optimum" and not settings.l2:
@@ -94,7 +84,7 @@ def _optimum(task: Task) -> Solution:
     if whitening.mild and all(task.counts) and not (settings.l2 and settings.standardize):
         memory = _Optimum(settings, whitening, end.point)
     solution = with_absent_classes(
-        task, solution_at(objective.unfold(end.point), whitening, None, errors, memory)
+        task, solution_at(objective.unfold(end.point), whitening, None, errors, memory, found.gap)
     )
     slopes = solution.coefficients[..., :-1]
     if (
@@ -107,7 +97,7 @@ def _optimum(task: Task) -> Solution:
     return solution
 
 
-def _resumed_search(task: Task) -> tuple[Likelihood, Iterate] | None:
+def _resumed_search(task: Task) -> Found | None:
     """The optimum, found in the earlier fit's own coordinates, if the points have barely changed."""
     if task.earlier is None or not all(task.counts):
         return None
@@ -116,13 +106,14 @@ def _resumed_search(task: Task) -> tuple[Likelihood, Iterate] | None:
         isinstance(memory, _Optimum) and memory.settings == task.settings and basis.same_as(task.design.basis)
     ):
         return None
-    objective = _likelihood(task, memory.whitening)
+    objective = likelihood(task, memory.whitening)
     run = iterates(objective, memory.point, testing=not task.settings.l2, settled=_WARM_SETTLED, white=False)
     *_, end = islice(run, _WARM_STEPS)
     # A modest inverse Hessian shows that the old coordinates still suit the points.
     if end.covariance is None or not np.vdot(end.covariance, end.covariance) < 1e12:
         return None
-    return objective, end
+    found = Found(objective, end)
+    return found if found.proved else None
 
 
 def _warm_end(task: Task, objective: Likelihood) -> Iterate | None:
@@ -138,31 +129,10 @@ def _warm_end(task: Task, objective: Likelihood) -> Iterate | None:
     return None if end.verdict in ("moving", "stalled") else end
 
 
-def _search(task: Task, objective: Likelihood) -> tuple[Likelihood, Iterate]:
-    """Newton's end, and the objective whose coordinates it is in.
-
-    A singular Hessian means separation, unless far outliers squeezed the other points together. So the
-    design is whitened again on the points still in play, and the search goes on if they span it.
-    """
-    design, testing = task.design, not task.settings.l2
-    end = _warm_end(task, objective) or minimise(objective, objective.first_guess(), testing=testing)
-    for _ in range(_MAX_REWHITENINGS):
-        if not testing or end.verdict not in ("singular", "stalled"):
-            break
-        live = objective.margins(end.point).min(axis=0) < _ESCAPED
-        root = triangular_root((block[:, live[rows]] for rows, block in design.blocks), design.basis.size)
-        whitening = whiten(design, root=root)
-        if whitening.size != objective.whitening.size:
-            break
-        stretch = np.abs(design.root @ whitening.load).max()
-        if end.verdict == "stalled" and stretch < _SQUEEZED:
-            break
-        closer = _likelihood(task, whitening)
-        start = closer.fold(objective.coefficients(end.point) @ root.T @ (root @ whitening.load))
-        objective, end = closer, minimise(closer, start, testing=True)
-        if end.point is start:
-            break
-    return objective, end
+def _search(task: Task, objective: Likelihood) -> Found:
+    settings = task.settings
+    end = _warm_end(task, objective) or minimise(objective, objective.first_guess(), testing=not settings.l2)
+    return confirmed(task, Found(objective, end), settings.l2, settings.standardize)
 
 
 def _stand_in(task: Task, unpenalised: Likelihood, end: Iterate) -> Solution:
@@ -171,7 +141,7 @@ def _stand_in(task: Task, unpenalised: Likelihood, end: Iterate) -> Solution:
     If rounding lets none do so, it is the one that comes nearest.
     """
     whole = end.verdict == "separated"
-    separable = True if whole else unpenalised.margins(end.point) > _ESCAPED
+    separable = True if whole else unpenalised.margins(end.point) > ESCAPED
     memory = task.earlier[1].memory if task.earlier and all(task.counts) else None
     earlier = memory.coefficients if isinstance(memory, _StandIns) else []
     runaway = unpenalised.coefficients(end.point)
@@ -180,9 +150,12 @@ def _stand_in(task: Task, unpenalised: Likelihood, end: Iterate) -> Solution:
     misplaced: list[int] = []
     for rung, strength in enumerate(_STAND_INS):
         task.progress(rung / len(_STAND_INS))
-        objective = _likelihood(task, whiten(task.design, strength, standardize=True))
+        objective = likelihood(task, whiten(task.design, strength, standardize=True))
         warm = task.carried_over(earlier[rung]) if rung < len(earlier) else None
-        point = _penalised_optimum(objective, warm, guess)
+        found = Found(objective, _penalised_optimum(objective, warm, guess))
+        if task.design.has_far_points:
+            found = confirmed(task, found, strength, standardize=True)
+        objective, point = found.objective, found.end.point
         tried.append(solution_at(objective.unfold(point), objective.whitening))
         misplaced.append(int(np.count_nonzero(separable & ~(objective.margins(point) > CLEAR_MARGIN))))
         if not misplaced[-1]:
@@ -217,14 +190,14 @@ def _separation_message(task: Task, end: Iterate, strength: float) -> str:
     )
 
 
-def _penalised_optimum(objective: Likelihood, warm: Floats | None, guess: Floats | None) -> Floats:
+def _penalised_optimum(objective: Likelihood, warm: Floats | None, guess: Floats | None) -> Iterate:
     """The optimum from the earlier fit if that is quick, and otherwise from the guess."""
     if warm is not None:
         *_, end = islice(iterates(objective, objective.locate(warm), testing=False), 2 * _WARM_STEPS)
         if end.verdict == "optimum":
-            return end.point
+            return end
     start = objective.first_guess() if guess is None else objective.locate(guess)
-    return minimise(objective, start, testing=False).point
+    return minimise(objective, start, testing=False)
 
 
 def _newton_steps(task: Task, optimum: Solution) -> Solution:
@@ -234,7 +207,7 @@ def _newton_steps(task: Task, optimum: Solution) -> Solution:
     objective = (
         Softmax(task.design, whitening, task.targets)
         if task.coding.per_class
-        else _likelihood(task, whitening)
+        else likelihood(task, whitening)
     )
     points = []
     if len(objective.penalty):

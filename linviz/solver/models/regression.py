@@ -1,6 +1,7 @@
 """Linear regression: min ½ Σ (z − y)² + (λ/2)‖w‖²."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,10 +11,19 @@ from linviz.solver.descent import descend, retrace
 from linviz.solver.finishing import flattened, solution_at, without_dust
 from linviz.solver.losses import SQUARED
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
+from linviz.solver.optimality import DualityGap
 from linviz.solver.task import Solution, Task, Uncertainty
-from linviz.solver.whitening import whiten
+from linviz.solver.whitening import Whitening, whiten, whiten_far
 
 _MAX_STEPS = 5
+
+
+class _Projection(NamedTuple):
+    whitening: Whitening
+    level: Floats
+    coordinates: Floats
+    squares: float  # of the residuals
+    gap: DualityGap
 
 
 def solve(task: Task) -> Solution:
@@ -30,44 +40,73 @@ def _residual_sums(
     task: Task, blocks: Iterable[tuple[slice, Floats]], level: Floats, coefficients: Floats | None = None
 ) -> tuple[Floats, float]:
     """Σ r·ψ and Σ r² for the residuals r of a level plus a polynomial."""
-    moments, squares = np.zeros(task.shape), 0.0
+    moments, squares = np.zeros(()), 0.0
     for rows, block in blocks:
         residuals = task.targets[rows].T - level[..., None]
         if coefficients is not None:
             residuals -= coefficients.dot(block)
-        moments += residuals.dot(block.T)
+        moments = moments + residuals.dot(block.T)
         squares += float(np.vdot(residuals, residuals))
     return moments, squares
 
 
-def _optimum(task: Task) -> Solution:
+def _projection(task: Task) -> _Projection:
+    """In whitened coordinates the Hessian is the identity, so one Newton step is exact but for rounding.
+
+    Further steps work on its residuals, and win back the digits that were lost. The residuals less their
+    projection are multipliers that balance, so the next step's squared length bounds the duality gap.
+    """
     design, settings, targets = task.design, task.settings, task.targets
     level = targets.sum(axis=0) / design.count if settings.intercept else np.zeros(task.shape[:-1])
-    moments, squares = _residual_sums(task, design.first_pass(), level)
+    moments, total = _residual_sums(task, design.first_pass(), level)
     whitening = whiten(design, settings.l2, settings.standardize)
     load, penalty = whitening.load, whitening.penalty
-
-    # In whitened coordinates the Hessian is the identity, so one Newton step is exact but for rounding.
-    # Further steps work on its residuals, and win back the digits that were lost.
-    coordinates = np.zeros((*task.shape[:-1], whitening.size))
-    for refinement in range(_MAX_STEPS):
-        if refinement:
-            moments, squares = _residual_sums(task, design.blocks, level, coordinates.dot(load.T))
+    coordinates = moments.dot(load)
+    explained = float(np.vdot(coordinates, coordinates))
+    if whitening.mild and total - explained > 1e-3 * explained:
+        step = (moments - coordinates.dot(load.T).dot(design.gram)).dot(load)
+        if settings.l2:
+            step -= coordinates.dot(penalty)
+        gap = DualityGap(float(np.vdot(step, step)), total)
+        return _Projection(whitening, level, coordinates, total - explained, gap)
+    if design.has_far_points:
+        return _far_projection(task)
+    for _ in range(_MAX_STEPS):
+        moments, squares = _residual_sums(task, design.blocks, level, coordinates.dot(load.T))
         step = moments.dot(load) - coordinates.dot(penalty)
         coordinates += step
-        gain, explained = float(np.vdot(step, step)), float(np.vdot(coordinates, coordinates))
-        squares = max(squares - gain, 0.0)
+        gain = float(np.vdot(step, step))
         if gain <= 1e-24 * explained or (whitening.mild and squares > 1e-3 * gain):
             break
+    return _Projection(whitening, level, coordinates, max(squares - gain, 0.0), DualityGap(gain, total))
 
+
+def _far_projection(task: Task) -> _Projection:
+    """The same step, in coordinates that keep every point's digits."""
+    design, settings = task.design, task.settings
+    whitening, points = whiten_far(design, settings.l2, settings.standardize)
+    # Subtracting a mean that a far target has carried off would round the other targets away.
+    level = (np.mean if task.coding.classes else np.median)(task.targets, axis=0) * settings.intercept
+    coordinates, total = _residual_sums(task, points, level)
+    moments, squares = _residual_sums(task, points, level, coordinates)
+    step = moments - coordinates.dot(whitening.penalty)
+    _, evaluated = _residual_sums(task, design.blocks, level, coordinates.dot(whitening.load.T))
+    gap = DualityGap(float(np.vdot(step, step)), total).as_shown(evaluated - squares)
+    return _Projection(whitening, level, coordinates, squares, gap)
+
+
+def _optimum(task: Task) -> Solution:
+    design, settings, targets = task.design, task.settings, task.targets
+    whitening, level, coordinates, squares, gap = _projection(task)
+    explained = float(np.vdot(coordinates, coordinates))
     errors, spare = None, design.count - whitening.size
     if spare > 0 and not settings.l2 and not task.coding.classes:
         errors = Uncertainty(whitening.to_user, np.eye(whitening.size) * (squares / spare))
-    solution = solution_at(coordinates, whitening, level, errors)
+    solution = solution_at(coordinates, whitening, level, errors, gap=gap)
     if explained <= 1e-12 * squares + 1e-28 * design.count * np.vdot(level, level) and design.is_unrelated(
         targets
     ):
-        return flattened(task, solution, level)
+        return flattened(task, solution, targets.mean(axis=0))
     return without_dust(task, solution)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,34 +10,35 @@ from linviz.arrays import Floats
 from linviz.solver.coding import signs
 from linviz.solver.design import Design
 from linviz.solver.finishing import flattened, solution_at
-from linviz.solver.hinge import minimise_hinge
+from linviz.solver.hinge import duality_gap, minimise_hinge
 from linviz.solver.losses import HINGE
 from linviz.solver.model import Model
+from linviz.solver.optimality import DualityGap
 from linviz.solver.task import Solution, Task
 from linviz.solver.whitening import Whitening, whiten
 
 _ON_MARGIN = 1e-6
+_MOST_STRETCH = 1e12  # past this, coordinates that suit far points hold no digits of the others
 _NO_GAIN = 1e-13  # weights that lower the objective by a smaller share than this are rounding
+
+
+class _Found(NamedTuple):
+    solution: Solution
+    margins: Floats
+    objective: float
+    gap: DualityGap
 
 
 def solve(task: Task) -> Solution:
     design, targets = task.design, task.targets
     cost = max(task.settings.cost, _least_cost(design))
-    whitening = whiten(design, 1 / cost)
-    turn, penalty = _principal_penalties(whitening)
-    load = (whitening.load @ turn).T
-    points = np.empty((whitening.size, design.count))
-    for rows, block in design.blocks:
-        points[:, rows] = load.dot(block) * targets[rows]
-    warm = task.warm
-    guess = None if warm is None else whitening.locate(design, warm) @ turn
-    found = minimise_hinge(points, penalty, guess, task.progress)
-
-    solution = solution_at(turn @ found, whitening)
+    found = _search(task, 1 / cost, shortened=design.has_far_points)
+    if design.has_far_points and not found.gap.closed:  # the far points may be the ones that decide
+        again = _search(task, 1 / cost, shortened=False)
+        if again.gap.closed or again.objective < found.objective:
+            found = again
+    solution, scores, objective, gap = found
     coefficients, parameters = solution.coefficients, solution.parameters
-    scores = found.dot(points)
-    del points
-    objective = found.dot(penalty * found) / 2 + np.maximum(1 - scores, 0).sum()
     without_weights = 2 * min(task.counts) if design.intercept else design.count
     flat = objective >= without_weights * (1 - _NO_GAIN)
     scores *= 0.0 if flat else targets
@@ -51,8 +53,39 @@ def solve(task: Task) -> Solution:
     coefficients[-1] += level
     parameters[-1] += level
     support = np.flatnonzero((scores + level) * targets <= 1 + _ON_MARGIN * shrink)
-    solution = replace(solution, support_vectors=support)
+    solution = replace(solution, support_vectors=support, gap=gap)
     return flattened(task, solution, level) if flat else solution
+
+
+def _search(task: Task, l2: float, shortened: bool) -> _Found:
+    """The optimum, in coordinates that suit all the points or, if `shortened`, the bulk of them."""
+    design = task.design
+    whitening = whiten(design.shortened if shortened else design, l2)
+    turn, penalty = _principal_penalties(whitening)
+    load = (whitening.load @ turn).T
+    capped = design.capped(load.T) if shortened else None
+    points = np.empty((whitening.size, design.count))
+    for rows, block in (capped or design).blocks:
+        points[:, rows] = load.dot(block) * task.targets[rows]
+    warm = None if shortened else task.warm
+    guess = None if warm is None else whitening.locate(design, warm) @ turn
+    answer = minimise_hinge(points, penalty, guess, task.progress)
+    margins = answer.point.dot(points)
+    penalised = float(answer.point.dot(penalty * answer.point)) / 2
+    objective = penalised + float(np.maximum(1 - margins, 0).sum())
+    solution = solution_at(turn @ answer.point, whitening)
+    if not design.has_far_points:
+        return _Found(solution, margins, objective, duality_gap(points, penalty, answer))
+
+    stretch = 1.0 if shortened else 1 / design.shortened.factors.min()
+    excess, scale = duality_gap(points, penalty, answer, stretch, None if capped is None else capped.factors)
+    if stretch > _MOST_STRETCH or not (shortened or whitening.complete):
+        excess = math.inf
+    scores = design.basis.evaluate(solution.coefficients, design.X)
+    shown = penalised + float(HINGE.value(scores, task.targets).sum())
+    # A wide margin makes the objective tiny, so the blur is judged beside one point's loss at least.
+    gap = DualityGap(excess, scale).as_shown((shown - objective) * min(scale, 1.0))
+    return _Found(solution, margins, shown, gap)
 
 
 def _principal_penalties(whitening: Whitening) -> tuple[Floats, Floats]:
