@@ -34,8 +34,13 @@ from linviz.solver import MODELS, Optimizer, Reduction, Settings, SolverError, T
 REFUSED = 2
 
 
+class _Parser(argparse.ArgumentParser):
+    def print_help(self, file: object = None) -> None:
+        print_output(self.format_help().rstrip("\n"))  # argparse would ignore a full disk
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="linviz fit",
         usage="%(prog)s FILE [options]",
         description="Fit a linear model to a table or a .linviz project.",
@@ -101,9 +106,8 @@ def fit_command(arguments: Sequence[str]) -> int:
     if "--threshold" in words[:-1]:  # argparse would take -1e-3 for an option
         at = words.index("--threshold")
         words[at : at + 2] = ["=".join(words[at : at + 2])]
-    options = _parser().parse_args(words)
     try:
-        _run(options)
+        _run(_parser().parse_args(words))
     except (DataError, SolverError) as error:
         advice = (
             " See --decimal, --separator, --header and --sheet." if isinstance(error, AmbiguousTable) else ""

@@ -31,8 +31,11 @@ def fit(*arguments):
     return main(["fit", *map(str, arguments)])
 
 
-def fit_in_a_process(table, **streams):
-    return subprocess.run([sys.executable, "-m", "linviz", "fit", table], text=True, **streams)
+def fit_in_a_process(argument, **streams):
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}  # so that Python has something left to flush at exit
+    return subprocess.run(
+        [sys.executable, "-m", "linviz", "fit", argument], text=True, env=buffered, **streams
+    )
 
 
 def test_saving_a_lesson_keeps_all_of_it(tmp_path, capsys):
@@ -115,6 +118,7 @@ def test_standard_output_on_a_full_disk_is_reported(table):
     with Path("/dev/full").open("w") as full:
         run = fit_in_a_process(table, stdout=full, stderr=subprocess.PIPE)
         assert fit_in_a_process(table, stdout=full, stderr=full).returncode == 2
+        assert fit_in_a_process("--help", stdout=full, stderr=full).returncode == 2
     message = "linviz fit: Standard output could not be written: No space left on device.\n"
     assert (run.returncode, run.stderr) == (2, message)
 
