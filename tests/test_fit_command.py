@@ -86,7 +86,7 @@ def test_a_refusal_names_its_cause(capsys, arguments, cause):
 
 def test_one_class_needs_data(capsys, tmp_path):
     (tmp_path / "a.csv").write_text("x,y,k\n1,2,a\n2,3,a\n")
-    assert main(["fit", str(tmp_path / "a.csv")]) == 2
+    assert main(["fit", str(tmp_path / "a.csv"), "--target", "k"]) == 2
     assert "needs-data" in capsys.readouterr().err
 
 
