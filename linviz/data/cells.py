@@ -16,7 +16,7 @@ from linviz.wording import quoted
 GAPS = frozenset(
     {"", "?", "-", "--", "–", "—", ".", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "\\N"}
     | {"NaN", "nan", "NAN", "NULL", "null", "#N/A", "#NA", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"}
-    | {"#NAME?", "#NULL!", "#SPILL!", "#CALC!", "Err:502"}
+    | {"#NAME?", "#NULL!", "#SPILL!", "#CALC!", "Err:502", ":"}
     # The same errors in German, French, Spanish, Italian, Portuguese, Dutch and Russian.
     | {
         "#WERT!",
@@ -37,6 +37,7 @@ GAPS = frozenset(
 _NUMBER_GAPS = frozenset(
     {*map(str.casefold, GAPS), "none", "nil", "missing", "..", "...", "…", "---", "-nan", "n.d.", "n/d"}
     | {sign + word for sign in ("", "+", "-", "−") for word in ("inf", "infinity", "∞")}
+    | {f": {flag}" for flag in "bcdenpuz"}  # Eurostat's gap, with a letter for its reason
 )
 
 _SPACES = " \xa0\u2009\u202f"

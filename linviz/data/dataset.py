@@ -44,6 +44,7 @@ class Column:
     strays: tuple[str, ...] = ()  # a few of the words that were read as gaps among numbers
     names_rows: bool = False  # never a default feature or target
     notes: tuple[str, ...] = ()  # sentences on how it was read, shown while it is in use
+    guesses: tuple[str, ...] = ()  # those of `notes` that `ReadOptions.keep` reverses; not saved
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -155,6 +156,11 @@ class Dataset:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(self._by_name)
+
+    @property
+    def included(self) -> Dataset:
+        """The table without its excluded rows."""
+        return self.take(self.exclusions == Exclusion.NONE) if self.exclusions.any() else self
 
     def rows_of(self, ids: Ints) -> Ints:
         """The positions of those of `ids` that are in the table."""

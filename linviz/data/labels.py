@@ -1,7 +1,9 @@
 """A column of text, with the spellings of one label brought together."""
 
+import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,12 +14,14 @@ from linviz.solver.classes import class_number, number_name, sort_classes
 from linviz.wording import counted, listed, quoted
 
 # A column with more distinct texts holds names, not classes: they are neither merged nor sorted.
-_MOST_LABELS = 1_000
+MAX_LABELS = 1_000
 _GAP_TEXTS = np.array(sorted(GAPS), dtype=object)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\xad"))
+_GENOTYPE = re.compile(r"(?:([a-z])/?\1 ?)+", re.IGNORECASE)  # Aa, A/a, RrYy
 
 
-def text_column(name: str, cells: Cells, notes: list[str]) -> Column:
+def text_column(name: str, cells: Cells, *, merge: bool = True) -> Column:
+    """Encode the cells as labels. With `merge`, spellings such as "Yes" and "yes" become one."""
     import pandas as pd
 
     cells = _all_as_text(cells)
@@ -25,7 +29,7 @@ def text_column(name: str, cells: Cells, notes: list[str]) -> Column:
     positions, distinct = pd.factorize(np.concatenate([_GAP_TEXTS, cells.texts[used]]))
     positions = positions[len(GAPS) :]
     recode = np.full(len(cells.texts) + 1, NO_LABEL, dtype=np.int32)
-    if len(distinct) - len(GAPS) > _MOST_LABELS:
+    if len(distinct) - len(GAPS) > MAX_LABELS:
         recode[used] = np.maximum(positions - len(GAPS), NO_LABEL)
         labels = tuple(distinct[len(GAPS) :].tolist())
         if "\0'" in "\0".join(("", *labels)):
@@ -33,15 +37,30 @@ def text_column(name: str, cells: Cells, notes: list[str]) -> Column:
         return Column(name, recode[cells.codes], labels)
 
     counts = np.bincount(positions, cells.counts[used], len(distinct)).astype(int).tolist()
-    label_of = _labels(name, +Counter(dict(zip(distinct.tolist(), counts, strict=True))), notes)
+    tally = +Counter(dict(zip(distinct.tolist(), counts, strict=True)))
+    gaps = _gaps(set(tally))
+    texts = sorted(tally.keys() - gaps, key=lambda text: (-tally[text], text))
+    groups = _group_spellings(texts) if merge else [[text] for text in texts]
+    # The commonest spelling names the label.
+    label_of = {text: unicodedata.normalize("NFC", unguarded(group[0])) for group in groups for text in group}
     labels = sort_classes(set(label_of.values()))
     code_of = {label: code for code, label in enumerate(labels)}
     codes = [code_of[label_of[text]] if text in label_of else NO_LABEL for text in distinct.tolist()]
     recode[used] = np.array(codes)[positions]
-    return Column(name, recode[cells.codes], labels)
+
+    notes = []
+    if gaps:
+        count = sum(tally[gap] for gap in gaps)
+        notes.append(f"{quoted(name)} has {counted(count, 'gap')} written as {listed(sorted(gaps))}.")
+    merged = [group for group in groups if len(group) > 1]
+    guesses = [f"In {quoted(name)}, {listed(group)} were read as one label." for group in merged[:3]]
+    if len(merged) > 3:
+        guesses.append(f"In {quoted(name)}, spellings were merged for {len(merged):,} labels in all.")
+    return Column(name, recode[cells.codes], labels, notes=(*notes, *guesses), guesses=tuple(guesses))
 
 
 def _all_as_text(cells: Cells) -> Cells:
+    """Turn the numbers that the source has already parsed back into text."""
     parsed = ~np.isnan(cells.numbers)
     if not parsed.any():
         return cells
@@ -52,25 +71,22 @@ def _all_as_text(cells: Cells) -> Cells:
     return Cells(np.full(len(codes), np.nan), codes, texts)
 
 
-def _labels(name: str, tally: Counter[str], notes: list[str]) -> dict[str, str]:
-    """The label of each text that is no gap: the commonest of the spellings that mean the same."""
-    gaps = _gaps(set(tally))
-    if gaps:
-        count = sum(tally[gap] for gap in gaps)
-        notes.append(f"{quoted(name)} has {counted(count, 'gap')} written as {listed(sorted(gaps))}.")
-    spellings: dict[str, list[str]] = {}
-    for text in sorted(tally.keys() - gaps, key=lambda text: (-tally[text], text)):
-        spellings.setdefault(_meaning(text), []).append(text)
-    merged = [texts for texts in spellings.values() if len(texts) > 1]
-    notes += [f"In {quoted(name)}, {listed(texts)} were read as one label." for texts in merged[:3]]
-    return {
-        text: unicodedata.normalize("NFC", unguarded(texts[0]))
-        for texts in spellings.values()
-        for text in texts
-    }
+def _group_spellings(texts: Sequence[str]) -> list[list[str]]:
+    """Group the texts that spell one label, but never all of them into a single group."""
+    genotypes = [text for text in texts if _GENOTYPE.fullmatch(text)]
+    case_matters = len({text.casefold() for text in genotypes}) < len(genotypes)
+    for ignore_case in (False,) if case_matters else (True, False):
+        groups: dict[str, list[str]] = {}
+        for text in texts:
+            key = _normalize(text)
+            groups.setdefault(key.casefold() if ignore_case else key, []).append(text)
+        if len(groups) > 1:
+            return list(groups.values())
+    return [[text] for text in texts]
 
 
 def _gaps(texts: set[str]) -> set[str]:
+    """Return those of a column's texts that stand for a gap."""
     gaps, others = texts & GAPS, texts - GAPS
     if "+" in others:
         gaps -= {"-", "--", "–"}
@@ -79,12 +95,13 @@ def _gaps(texts: set[str]) -> set[str]:
     return gaps
 
 
-def _meaning(text: str) -> str:
+def _normalize(text: str) -> str:
+    """Drop what does not tell labels apart: spaces, a closing full stop, the spelling of a number."""
     number = class_number(text)
     if number is not None:
         return number_name(number)
     if not text.isascii():
         # NFKC would also merge x² with x2, so only full-width letters are narrowed.
         text = "".join(unicodedata.normalize("NFKC", c) if "！" <= c <= "～" else c for c in text)
-    plain = "".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).casefold().split())
+    plain = "".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
     return plain[:-1] if plain.endswith(".") and plain[-2:-1].isalpha() else plain

@@ -12,12 +12,12 @@ from linviz.data.dataset import Column, Dataset, Origin
 from linviz.data.errors import DataError
 from linviz.data.generators import GENERATORS, Recipe, generate
 from linviz.data.reading import Table
-from linviz.data.roles import choose_columns, is_lone_remark, looks_like_classes
+from linviz.data.roles import choose_columns, default_features, is_measurement, looks_like_classes
 from linviz.scene.display import Display, Limits
 from linviz.scene.edits import append_table, with_roles
 from linviz.scene.heights import HEIGHT_SPAN
 from linviz.scene.scene import Roles, Scene
-from linviz.solver import MODELS, Settings, class_number
+from linviz.solver import MODELS, Settings
 
 Blank = Literal["two features", "one feature", "regression"]
 
@@ -55,20 +55,25 @@ def unassigned(table: Table, settings: Settings) -> Scene:
 
 def declared_classes(table: Table) -> str | None:
     """The class column that the file itself names, as Orange and Weka files do."""
-    return table.target if table.target and looks_like_classes(table.data[table.target]) else None
+    target = table.target
+    return target if target and looks_like_classes(table.data.included[target]) else None
 
 
 def from_table(table: Table) -> Scene:
     """Classify where a column looks like classes, and otherwise regress."""
     with suppress(DataError):
         scene = using(unassigned(table, Settings()), target=declared_classes(table))
-        count, rows = len(scene.classes), len(scene.data)
-        # In a short table any column of whole numbers has few values; classes also repeat.
-        seldom_repeats = count == rows or count > max(2, rows / 3)
-        remarks = is_lone_remark(scene.data[scene.target or ""]) and scene.roles.y is not None
-        if not (remarks or (seldom_repeats and None not in map(class_number, scene.classes))):
+        if not is_measurement(table.data.included[scene.target or ""]):
             return scene
-    return using(unassigned(table, REGRESSION))
+    scene = unassigned(table, REGRESSION)
+    try:
+        return using(scene)
+    except DataError as error:
+        # A counter or a constant is no default, but the table must open for the user to pick one.
+        features = default_features(table.data)
+        if not features or sum(c.is_numeric and not c.gaps.all() for c in table.data.columns) < 2:
+            raise
+        return replace(scene, roles=Roles(features[0]), notes=(*scene.notes, str(error)))
 
 
 def generated(recipe: Recipe, like: Scene) -> Scene:

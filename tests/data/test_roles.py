@@ -1,9 +1,10 @@
 import pytest
 
-from linviz.data.dataset import Column, Dataset
+from linviz.data.dataset import Column, Dataset, Exclusion
 from linviz.data.errors import DataError
 from linviz.data.reading import read_text
 from linviz.data.roles import choose_columns, find_column, looks_like_classes
+from linviz.scene.starts import from_table
 
 KINDS = {
     "real": [i + 0.5 for i in range(12)],
@@ -84,3 +85,83 @@ def test_every_row_counts_towards_the_ten_classes():
 def test_labels_that_spell_numbers_are_numeric():
     data = Dataset.of([Column.of_codes("k", [0, 1], ["1", "2"]), Column.of_numbers("y", [3, 4])])
     assert choose_columns(data, regression=True) == (("k",), "y")
+
+
+X, Y = [0.5, 2.5, 1.5, 4.5, 3.5, 7.5], [1.5, 3.5, 2.5, 8.5, 6.5, 9.5]
+
+
+def read(columns):
+    rows = zip(*columns.values(), strict=True)
+    return read_text("\n".join(";".join(map(str, row)) for row in [columns, *rows]))
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        *((name, range(1, 7)) for name in ("No", "S.No.", "Nr", "PassengerId", "passengerid", "Roll number")),
+        ("Obs", range(6)),
+        ("customer_id", [907, 13, 55, 2, 340, 8]),
+        ("version", [2] * 6),
+    ],
+)
+def test_a_counter_or_a_constant_is_never_a_default(name, values):
+    table = read({name: values, "x": X, "y": Y})
+    assert choose_columns(table.data, regression=True) == (("x",), "y")
+    assert choose_columns(table.data, regression=True, features=[name]) == ((name,), "x")
+    with pytest.raises(DataError, match=r"No column looks like classes.*only"):
+        choose_columns(table.data, regression=False)
+    scene = from_table(table)
+    assert (scene.features, scene.target) == (("x",), "y")
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        *((name, range(1, 7)) for name in ("Hours", "Week no", "Number of cars", "n")),
+        ("NO", [12, 40, 33, 8, 21, 17]),
+        ("Humid", [12, 40, 33, 8, 21, 17]),
+    ],
+)
+def test_data_that_resembles_a_counter(name, values):
+    assert choose_columns(read({name: values, "y": Y}).data, regression=True) == ((name,), "y")
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("day", ["2024-01-05", "2024-01-06"] * 3),
+        ("day", ["5.1.2024", "6.1.2024"] * 3),
+        ("day", ["1/5/24 9:30 AM", "1/6/24 10:00 PM"] * 3),
+        ("day", ["5 Jan 2024", "March 3, 2024"] * 3),
+        ("day", [20240105, 20240106] * 3),
+        ("Year", [2023, 2024] * 3),
+        ("note", ["v2"] * 6),
+        ("note", ["redo", "ok", "", "", "", ""]),
+    ],
+)
+def test_dates_constants_and_remarks_are_never_the_default_class(name, values):
+    data = read({"x": X, "y": Y, "ill": [0, 1] * 3, name: values}).data
+    assert choose_columns(data, regression=False) == (("x", "y"), "ill")
+    assert not from_table(read({"x": X, "y": Y, name: values})).model.classifies
+
+
+def test_excluded_rows_have_no_say_in_the_defaults():
+    data = read({"No": [1, 2, 3, 4, 5, 99.5], "x": X, "ill": [0, 1, 0, 1, 1, 0.6], "site": "aaaaab"}).data
+    data = data.with_exclusion([5], Exclusion.STATISTIC)
+    assert choose_columns(data, regression=False) == (("x",), "ill")
+
+
+def test_a_table_with_no_default_pair_opens_and_says_why():
+    scene = from_table(read({"No": range(1, 7), "y": Y}))
+    assert (scene.roles.x, scene.target) == ("y", None)
+    assert "“No” only numbers the rows" in scene.notes[-1]
+
+
+def test_a_single_class_is_not_replaced_by_a_measurement():
+    with pytest.raises(DataError, match="“k” has only one value"):
+        choose_columns(read({"a": [1, 2, 3], "b": [2, 3, 1], "k": "ccc"}).data, regression=False)
+
+
+@pytest.mark.parametrize("columns", [{"x": [2] * 6, "y": Y}, {"x": X, "y": [2] * 6}])
+def test_two_columns_keep_their_order_though_one_is_constant(columns):
+    assert choose_columns(read(columns).data, regression=True) == (("x",), "y")
