@@ -1,102 +1,215 @@
-"""The first rows of a table as they would be read, with the choices that change it."""
+"""A table as it would be read, with the choices that change it."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Signal, Slot
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QTableView, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QLineEdit,
+    QSpinBox,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
 
-from linviz.data.dataset import Column
 from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions, Table
 from linviz.data.source import Source
 from linviz.data.table import ENCODINGS
+from linviz.gui.dialogs.preview_parts import GuessList, PreviewModel
 from linviz.gui.inputs import Choice
 from linviz.gui.panels.table import plain_table
-from linviz.gui.panels.table_model import ColumnsModel
 from linviz.gui.tasks import run_task
 from linviz.gui.widgets import MUTED, WARNING, Label, described, ems
-from linviz.wording import short
+from linviz.wording import counted, short
 
-_ROWS = 200
+_FIRST_ROWS = 200
+_LARGE_FILE = 2_000_000  # bytes; of a larger one, only the first rows are read at each change
+_MOST_NOTES = 4
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "sheet": ("Sheet", {}),
     "separator": ("Separator", {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"}),
     "decimal": ("Decimal mark", {".": "Point (1.5)", ",": "Comma (1,5)"}),
-    "header": ("First row", {True: "Names", False: "Data"}),
     "encoding": ("Encoding", {**ENCODINGS}),
+    "header": ("Header", {True: "Yes", False: "None"}),
 }
 
 
 class PreviewDialog(QDialog):
+    """Shows the table again after each change of a reading option."""
+
     chosen = Signal(object)  # the Source, with the user's options
 
     def __init__(self, parent: QWidget, source: Source, problem: str = "") -> None:
-        """`problem` is what reading all of the rows ran into."""
+        """Open on `source`. `problem` is what reading all of its rows ran into."""
         super().__init__(parent)
         self.setWindowTitle(f"Read {source.name}")
-        self.resize(ems(66), ems(36))
+        self.resize(ems(66), ems(42))
         self._source, self._problem = source, problem
         self.choices: dict[str, Choice] = {}
-        sheets, options = source.sheets(), QHBoxLayout()
-        fields = ("sheet", "header") if sheets else ("separator", "decimal", "header", "encoding")
-        for field in fields if source.path else fields[:-1]:
-            caption, items = _CHOICES[field]
-            choice = self.choices[field] = Choice()
-            offered = [(None, "Automatic"), *items.items()] if items else [(s, short(s, 40)) for s in sheets]
-            choice.offer(offered, getattr(source.options, field))
-            described(choice, caption, f"Overrule the {caption.lower()} that linviz would choose.")
-            choice.currentIndexChanged.connect(self._show)
-            options.addWidget(Label(caption, wrap=False))
-            options.addWidget(choice, 1)
-        self.columns, self.message = ColumnsModel(self), Label()
-        view = self._view = described(
-            QTableView(), "Preview", "The first rows. Numbers stand to the right and text to the left."
+        self.columns, self.message = PreviewModel(self), Label()
+        self._view = described(
+            QTableView(),
+            "Preview",
+            "Numbers stand to the right and text to the left. Excluded rows are grey.",
         )
-        view.setModel(self.columns)
-        plain_table(view)
+        self._view.setModel(self.columns)
+        plain_table(self._view)
+        self.guesses = GuessList(source.options.keep)
+        self.guesses.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
+        self._counts = Label(tone=MUTED, wrap=False)
+        self.all_rows = described(
+            QCheckBox("Read all rows"), "Read all rows", "Totals and codes for a gap may lie further down."
+        )
+        self.all_rows.setChecked(not _is_large(source))
+        self.all_rows.toggled.connect(self._refresh)
         self._buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel
         )
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
-        self.accepted.connect(lambda: self.chosen.emit(self._chosen()))
-        layout = QVBoxLayout(self)
-        layout.addLayout(options)
-        for widget in (view, self.message, self._buttons):
-            layout.addWidget(widget)
-        self._first = self._chosen()
-        self._show()
+        self.accepted.connect(lambda: self.chosen.emit(self._chosen_source()))
 
-    def _chosen(self) -> Source:
+        footer = QHBoxLayout()
+        for widget in (self._counts, self.all_rows, self._buttons):
+            footer.addWidget(widget)
+        layout = QVBoxLayout(self)
+        layout.addLayout(self._format_controls())
+        layout.addLayout(self._header_and_gap_controls())
+        layout.addWidget(self._view, 1)
+        layout.addWidget(self.guesses)
+        layout.addWidget(self.message)
+        layout.addLayout(footer)
+        self.all_rows.setVisible(not self.all_rows.isChecked())
+        self._initial = self._chosen_source()
+        self._shown: tuple[Source, bool] | None = None
+        self._refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Let Enter in a field show its effect, without opening the table."""
+        typing = self.missing.hasFocus() or self.header_row.hasFocus()
+        if not (typing and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):
+            super().keyPressEvent(event)
+
+    def _add_choice(self, layout: QHBoxLayout, field: str, offered: list[tuple[Any, str]]) -> None:
+        caption = _CHOICES[field][0]
+        choice = self.choices[field] = Choice()
+        choice.offer(offered, getattr(self._source.options, field))
+        described(choice, caption, "Overrule what linviz would choose.")
+        choice.currentIndexChanged.connect(self._refresh)
+        layout.addWidget(Label(caption, wrap=False))
+        layout.addWidget(choice, 1)
+
+    def _format_controls(self) -> QHBoxLayout:
+        layout = QHBoxLayout()
+        if sheets := self._source.sheets():
+            self._add_choice(layout, "sheet", [(sheet, short(sheet, 40)) for sheet in sheets])
+            return layout
+        for field in ("separator", "decimal", "encoding") if self._source.path else ("separator", "decimal"):
+            self._add_choice(layout, field, [(None, "Automatic"), *_CHOICES[field][1].items()])
+        return layout
+
+    def _header_and_gap_controls(self) -> QHBoxLayout:
+        layout, options = QHBoxLayout(), self._source.options
+        self._add_choice(layout, "header", [(None, "Automatic"), *_CHOICES["header"][1].items()])
+        self.header_row = described(
+            QSpinBox(specialValueText="Automatic", maximum=9_999, keyboardTracking=False),
+            "Header is on row",
+            "The row of the file that names the columns. Empty rows count.",
+        )
+        self.header_row.setValue(options.header_row or 0)
+        self.header_row.valueChanged.connect(self._refresh)
+        self.missing = described(
+            QLineEdit("; ".join(options.missing), placeholderText="such as 77; unknown"),
+            "Codes for a gap",
+            "Cells that stand for a missing value, in any column. Put a semicolon between them.",
+        )
+        self.missing.editingFinished.connect(self._refresh)
+        for widget, stretch in ((self.header_row, 1), (self.missing, 2)):
+            layout.addWidget(Label(widget.accessibleName(), wrap=False))
+            layout.addWidget(widget, stretch)
+        return layout
+
+    def _chosen_source(self) -> Source:
         options = ReadOptions(**{field: choice.currentData() for field, choice in self.choices.items()})
+        # A comma without a space may be a decimal mark.
+        codes = (code.strip() for code in self.missing.text().replace(", ", ";").split(";"))
+        options = replace(
+            options,
+            header_row=None if options.header is False else self.header_row.value() or None,
+            missing=tuple(filter(None, codes)),
+            keep=self.guesses.kept,
+        )
         return replace(self._source, options=options)
 
     @Slot()
-    def _show(self) -> None:
-        source = self._chosen()
-        problem = self._problem if source == self._first else ""
+    def _refresh(self) -> None:
+        source, whole = self._chosen_source(), self.all_rows.isChecked()
+        if self._shown == (source, whole):
+            return
+        if self._shown and self.guesses.kept and _layout_of(source) != _layout_of(self._shown[0]):
+            self.guesses.reset()  # the columns may now have other names
+            source = self._chosen_source()
+        self._shown = source, whole
+        self.header_row.setEnabled(source.options.header is not False)
+        problem = self._problem if source == self._initial else ""
+        max_rows = None if whole else _FIRST_ROWS
         try:
-            table = run_task(self, "Reading…", lambda watch: source.read(watch, _ROWS), cancellable=False)
+            table = run_task(self, "Reading…", lambda watch: source.read(watch, max_rows), cancellable=False)
         except DataError as error:
-            lines = source.first_lines(_ROWS)
-            self.columns.show([Column("As it is written", np.arange(len(lines)), tuple(lines))] * bool(lines))
+            self.columns.show_lines(source.first_lines(_FIRST_ROWS))
+            self.guesses.show_columns(())
+            self._counts.clear()
+            self._show_decisions(ReadOptions())
             problem = str(error)
         else:
-            self.columns.show(table.data.columns)
-            self.message.setText(" ".join(table.notes))
-            self._show_decisions(table)
+            self._show_table(table, whole)
         self._view.horizontalHeader().setStretchLastSection(self.columns.columnCount() == 1)
         self.message.setForegroundRole(WARNING if problem else MUTED)
         if problem:
-            self.message.setText(problem)
+            self.message.say(problem)
         self._buttons.button(QDialogButtonBox.StandardButton.Open).setEnabled(not problem)
 
-    def _show_decisions(self, table: Table) -> None:
+    def _show_table(self, table: Table, whole: bool) -> None:
+        data = table.data
+        self.columns.show_data(data)
+        self.guesses.show_columns(data.columns)
+        self._show_decisions(table.options)
+        guesses = {guess for column in data.columns for guess in column.guesses}
+        every_note = [*table.notes, *(note for column in data.columns for note in column.notes)]
+        notes = [note for note in dict.fromkeys(every_note) if note not in guesses]
+        if len(notes) > _MOST_NOTES:
+            notes[_MOST_NOTES:] = ["Point at a column's name for its notes."]
+        self.message.say(" ".join(notes))
+        rows, excluded = counted(len(data), "row"), np.count_nonzero(data.exclusions)
+        count = f"{rows}, {excluded:,} of them excluded" if excluded else rows
+        self._counts.setText(count if whole else f"The first {rows}")
+
+    def _show_decisions(self, decided: ReadOptions) -> None:
+        """Name the reader's own choice in each control that is left to it."""
         for field, choice in self.choices.items():
             if choice.currentData() is None:
-                decided = _CHOICES[field][1].get(getattr(table.options, field))
-                choice.setItemText(0, f"Auto: {decided.lower()}" if decided else "Automatic")
+                title = _CHOICES[field][1].get(getattr(decided, field))
+                choice.setItemText(0, f"Auto: {title.lower()}" if title else "Automatic")
+        row = None if self.header_row.value() else decided.header_row
+        self.header_row.setSpecialValueText(f"Auto: {row}" if row else "Automatic")
+
+
+def _is_large(source: Source) -> bool:
+    with suppress(OSError):
+        return source.path is not None and source.path.stat().st_size > _LARGE_FILE
+    return False
+
+
+def _layout_of(source: Source) -> ReadOptions:
+    """Return those of the options that decide what the columns are called."""
+    return replace(source.options, decimal=None, missing=(), keep=())
