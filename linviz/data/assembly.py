@@ -46,7 +46,6 @@ def assemble(
     columns, decimal = parse_columns(
         grid, dict(zip(kept, names, strict=True)), options, watch, guess, excluded
     )
-    notes += [note for column in columns for note in column.notes]
     if layout.names is not None and len(kept) > 1 and _is_index_name(headers[kept[0]]):
         columns[0] = replace(columns[0], names_rows=True)
     for j, column in enumerate(columns[1:-1], 1):  # pandas adds one each time that a table is saved again

@@ -11,6 +11,7 @@ import numpy as np
 from linviz.data.dataset import Column, Dataset, Origin
 from linviz.data.errors import DataError
 from linviz.data.generators import GENERATORS, Recipe, generate
+from linviz.data.identifiers import is_row_counter
 from linviz.data.reading import Table
 from linviz.data.roles import choose_columns, default_features, is_measurement, looks_like_classes
 from linviz.scene.display import Display, Limits
@@ -18,6 +19,7 @@ from linviz.scene.edits import append_table, with_roles
 from linviz.scene.heights import HEIGHT_SPAN
 from linviz.scene.scene import Roles, Scene
 from linviz.solver import MODELS, Settings
+from linviz.wording import quoted
 
 Blank = Literal["two features", "one feature", "regression"]
 
@@ -68,12 +70,14 @@ def from_table(table: Table) -> Scene:
     scene = unassigned(table, REGRESSION)
     try:
         return using(scene)
-    except DataError as error:
-        # A counter or a constant is no default, but the table must open for the user to pick one.
+    except DataError:
+        # A row counter is no default, but the table must open for the user to pick it.
         features = default_features(table.data)
-        if not features or sum(c.is_numeric and not c.gaps.all() for c in table.data.columns) < 2:
+        counters = [c.name for c in table.data.included.columns if is_row_counter(c)]
+        if not features or not counters:
             raise
-        return replace(scene, roles=Roles(features[0]), notes=(*scene.notes, str(error)))
+        note = f"{quoted(counters[0])} only numbers the rows, so it is not picked by default."
+        return replace(scene, roles=Roles(features[0]), notes=(*scene.notes, note))
 
 
 def generated(recipe: Recipe, like: Scene) -> Scene:

@@ -225,7 +225,7 @@ def test_a_tenth_of_a_numeric_column_may_be_words(words, numeric):
     table = read_text("x,y\n" + "".join(rows))
     assert table.data["y"].is_numeric == numeric
     assert table.data["y"].strays == (("lost",) if numeric else ())
-    assert "“lost”" in table.notes[0]
+    assert "“lost”" in table.data["y"].notes[0]
 
 
 @pytest.mark.parametrize("name", ["", "id", "ID", "index", "row.names", "Unnamed: 0"])
