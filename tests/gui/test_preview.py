@@ -55,8 +55,9 @@ def test_codes_for_a_gap(qtbot, preview):
 
 def test_another_header_row_forgets_the_kept_columns(qtbot, preview):
     dialog = preview("a,b\n10,20\n1,2\n3,4\n5,7\n", keep=("a",))
-    assert dialog.header_row.text() == "Auto: 1"
-    dialog.header_row.setValue(2)
+    assert dialog.header_row.placeholderText() == "Auto: 1"
+    qtbot.keyClicks(dialog.header_row, "2")
+    dialog.header_row.editingFinished.emit()
     assert [column.name for column in dialog.columns.columns] == ["10", "20"]
     assert chosen(qtbot, dialog) == ReadOptions(header_row=2)
 

@@ -7,15 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal, Slot
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QRegularExpression, Qt, Signal, Slot
+from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
     QDialogButtonBox,
     QHBoxLayout,
     QLineEdit,
-    QSpinBox,
     QTableView,
     QVBoxLayout,
     QWidget,
@@ -35,6 +34,7 @@ from linviz.wording import counted, short
 _FIRST_ROWS = 200
 _LARGE_FILE = 2_000_000  # bytes; of a larger one, only the first rows are read at each change
 _MOST_NOTES = 4
+_MOST_FITTED = 30  # columns that are sized to their contents
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "sheet": ("Sheet", {}),
     "separator": ("Separator", {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"}),
@@ -64,6 +64,8 @@ class PreviewDialog(QDialog):
         )
         self._view.setModel(self.columns)
         plain_table(self._view)
+        self._view.horizontalHeader().setResizeContentsPrecision(20)
+        self._view.horizontalHeader().setMinimumSectionSize(ems(4))
         self.guesses = GuessList(source.options.keep)
         self.guesses.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         self._counts = Label(tone=MUTED, wrap=False)
@@ -122,12 +124,14 @@ class PreviewDialog(QDialog):
         layout, options = QHBoxLayout(), self._source.options
         self._add_choice(layout, "header", [(None, "Automatic"), *_CHOICES["header"][1].items()])
         self.header_row = described(
-            QSpinBox(specialValueText="Automatic", maximum=9_999, keyboardTracking=False),
+            QLineEdit(str(options.header_row or "")),
             "Header is on row",
             "The row of the file that names the columns. Empty rows count.",
         )
-        self.header_row.setValue(options.header_row or 0)
-        self.header_row.valueChanged.connect(self._refresh)
+        self.header_row.setValidator(
+            QRegularExpressionValidator(QRegularExpression("([1-9][0-9]{0,3})?"), self)
+        )
+        self.header_row.editingFinished.connect(self._refresh)
         self.missing = described(
             QLineEdit("; ".join(options.missing), placeholderText="such as 77; unknown"),
             "Codes for a gap",
@@ -141,11 +145,12 @@ class PreviewDialog(QDialog):
 
     def _chosen_source(self) -> Source:
         options = ReadOptions(**{field: choice.currentData() for field, choice in self.choices.items()})
+        row = self.header_row.text()
         # A comma without a space may be a decimal mark.
         codes = (code.strip() for code in self.missing.text().replace(", ", ";").split(";"))
         options = replace(
             options,
-            header_row=None if options.header is False else self.header_row.value() or None,
+            header_row=int(row) if row and options.header is not False else None,
             missing=tuple(filter(None, codes)),
             keep=self.guesses.kept,
         )
@@ -173,6 +178,9 @@ class PreviewDialog(QDialog):
             problem = str(error)
         else:
             self._show_table(table, whole)
+        for column in range(min(self.columns.columnCount(), _MOST_FITTED)):
+            self._view.resizeColumnToContents(column)
+            self._view.setColumnWidth(column, min(self._view.columnWidth(column), ems(12)))
         self._view.horizontalHeader().setStretchLastSection(self.columns.columnCount() == 1)
         self.message.setForegroundRole(WARNING if problem else MUTED)
         if problem:
@@ -200,8 +208,8 @@ class PreviewDialog(QDialog):
             if choice.currentData() is None:
                 title = _CHOICES[field][1].get(getattr(decided, field))
                 choice.setItemText(0, f"Auto: {title.lower()}" if title else "Automatic")
-        row = None if self.header_row.value() else decided.header_row
-        self.header_row.setSpecialValueText(f"Auto: {row}" if row else "Automatic")
+        row = None if self.header_row.text() else decided.header_row
+        self.header_row.setPlaceholderText(f"Auto: {row}" if row else "Automatic")
 
 
 def _is_large(source: Source) -> bool:
