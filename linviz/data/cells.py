@@ -72,18 +72,19 @@ class Kind(Enum):
     WORD = 2
 
 
-class Spelling(NamedTuple):
+class NumberFormat(NamedTuple):
     """How a number is written."""
 
     start: int  # text[start:stop] holds the digits, marks and exponent
     stop: int
     negative: bool
     marks: str  # the decimal marks under which it is a number: ".", "," or both
-    doubtful: bool  # the two marks give two values, as with 1,234
+    ambiguous: bool  # the two marks give two values, as with 1,234
     symbol: str  # a currency or percent sign
 
 
-def spelling_of(text: str) -> Spelling | None:
+def spelling_of(text: str) -> NumberFormat | None:
+    """Return the format of the number in `text`, or None if it is no number."""
     found = _NUMBER.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
     if found is None:
         return None
@@ -93,12 +94,14 @@ def spelling_of(text: str) -> Spelling | None:
     if not marks or len(signs) > 1:
         return None
     negative = any(sign in f"({_MINUS}" for sign in signs)
-    doubtful = len(marks) == 2 and any(mark in digits for mark in ".,．，")
-    return Spelling(*found.span("core"), negative, marks, doubtful, found["before"] or found["after"] or "")
+    ambiguous = len(marks) == 2 and any(mark in digits for mark in ".,．，")
+    return NumberFormat(
+        *found.span("core"), negative, marks, ambiguous, found["before"] or found["after"] or ""
+    )
 
 
-def values_of(texts: Sequence[str], spelling: Spelling, decimal: str) -> Floats:
-    """The values of texts that share a spelling. `decimal` settles the doubtful ones."""
+def parse_numbers(texts: Sequence[str], spelling: NumberFormat, decimal: str) -> Floats:
+    """Convert texts that share a format to numbers. `decimal` settles the ambiguous ones."""
     start, stop = spelling.start, spelling.stop
     mark = decimal if decimal in spelling.marks else spelling.marks
     cores = "\n".join([text[start:stop] for text in texts]).translate(_TO_PYTHON[mark]).split("\n")
@@ -107,29 +110,32 @@ def values_of(texts: Sequence[str], spelling: Spelling, decimal: str) -> Floats:
 
 
 def is_number_gap(text: str) -> bool:
+    """Whether the text stands for a missing value in a column of numbers."""
     return text.casefold() in _NUMBER_GAPS
 
 
 def kind_of(text: str) -> Kind:
+    """Classify the text of a cell as a gap, a number or a word."""
     if is_number_gap(text):
         return Kind.GAP
     return Kind.WORD if spelling_of(text) is None else Kind.NUMBER
 
 
 def number_in(text: str, decimal: str = ".") -> float | None:
+    """Return the number that the text spells, or None. `decimal` settles a number such as 1,234."""
     spelling = spelling_of(text)
-    return None if spelling is None else float(values_of([text], spelling, decimal)[0])
+    return None if spelling is None else float(parse_numbers([text], spelling, decimal)[0])
 
 
 def parse_cell(text: str) -> float:
-    """A number typed by the user, with either decimal mark; NaN for a gap."""
+    """Parse a number typed by the user, with either decimal mark. A gap gives NaN."""
     text = text.strip()
     if text in GAPS or text.casefold() == "none":
         return math.nan
     spelling, number = spelling_of(text), number_in(text)
     if spelling is None or number is None or not math.isfinite(number):
         raise DataError(f"{quoted(text)} is not a number.")
-    if spelling.doubtful and "," in text:
+    if spelling.ambiguous and "," in text:
         whole, fraction = text.replace(",", ""), text.replace(",", ".")
         raise DataError(f"{quoted(text)} could be {whole} or {fraction}. Type one of those.")
     return number
@@ -140,7 +146,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def guarded(text: str) -> str:
-    """The text behind an apostrophe, if it would be taken for a formula, a gap or an amount."""
+    """Escape the text with an apostrophe, if it would be taken for a formula, a gap or an amount."""
     bare = text.lstrip("'").strip()
     if not bare or _PLAIN_NUMBER.fullmatch(bare):
         return text
@@ -148,4 +154,5 @@ def guarded(text: str) -> str:
 
 
 def unguarded(text: str) -> str:
+    """Remove the apostrophe that `guarded` adds."""
     return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text

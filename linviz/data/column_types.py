@@ -97,7 +97,7 @@ class _ColumnParser:
         self._declared_gaps = int(cells.filled.sum() - self._cells.filled.sum()) if missing.texts else 0
         bare, unit = strip_unit(self._cells)
         self.survey = Survey(bare, watch)
-        self._units = distinct_units([unit, *sorted({g.spelling.symbol for g in self.survey.groups})])
+        self._units = distinct_units([unit, *sorted({g.format.symbol for g in self.survey.groups})])
 
     @property
     def is_numeric(self) -> bool:
@@ -124,8 +124,8 @@ class _ColumnParser:
             )
         if self._units:
             notes.append(f"The numbers in {name} were read without their {listed(self._units)}.")
-        if survey.doubtful:
-            row = survey.first(survey.doubtful)
+        if survey.ambiguous:
+            row = survey.first_row(survey.ambiguous)
             if decimal not in (text := survey.cells.text(row)):
                 notes.append(f"In {name}, {quoted(text)} was read as {values[row]:.15g}.")
 
@@ -187,7 +187,7 @@ def _insert_excluded(column: Column, cells: Cells, excluded: Mask, decimal: str)
 
 def _check_percentages(column: Column, survey: Survey, grid: Grid) -> None:
     """Refuse a bare 0.2 among percentages: 10% is read as 10, so it could be 0.2 or 20."""
-    if signed := [group.codes for group in survey.groups if group.spelling.symbol in ("%", "％")]:
+    if signed := [group.codes for group in survey.groups if group.format.symbol in ("%", "％")]:
         is_signed = np.isin(survey.cells.codes, np.concatenate(signed))
         fractions = ~is_signed & (column.values > 0) & (column.values < 1)
         if fractions.any():

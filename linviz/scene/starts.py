@@ -27,6 +27,7 @@ REGRESSION = Settings(model="regression")
 
 
 def blank(kind: Blank = "two features") -> Scene:
+    """Return an empty plane to click points on."""
     names = {"two features": ("x₁", "x₂"), "one feature": ("x",), "regression": ("x", "y")}[kind]
     data = Dataset.of([*(Column.of_numbers(n, []) for n in names), Column.of_codes("class", [], "AB")])
     y = names[1] if len(names) > 1 else None
@@ -39,7 +40,7 @@ def blank(kind: Blank = "two features") -> Scene:
 
 
 def using(scene: Scene, features: Sequence[str] | None = None, target: str | None = None) -> Scene:
-    """The scene with these columns for its model; what is left out follows the default rule."""
+    """Give the scene's model these columns; what is left out follows the default rule."""
     classifies = scene.model.classifies
     (x, *others), target = choose_columns(
         scene.data, regression=not classifies, features=features, target=target
@@ -51,12 +52,12 @@ def using(scene: Scene, features: Sequence[str] | None = None, target: str | Non
 
 
 def unassigned(table: Table, settings: Settings) -> Scene:
-    """A table whose columns `using` has yet to pick."""
+    """Wrap a table in a Scene whose features and target `using` has yet to pick."""
     return Scene(table.data, Roles(table.data.names[0]), settings, notes=table.notes)
 
 
 def declared_classes(table: Table) -> str | None:
-    """The class column that the file itself names, as Orange and Weka files do."""
+    """Return the class column that the file itself names, as Orange and Weka files do."""
     target = table.target
     return target if target and looks_like_classes(table.data.included[target]) else None
 
@@ -81,7 +82,7 @@ def from_table(table: Table) -> Scene:
 
 
 def generated(recipe: Recipe, like: Scene) -> Scene:
-    """Generated points, under the settings of `like` where they suit the data."""
+    """Generate points, under the settings of `like` where they suit the data."""
     if like.recipe is not None and like.recipe.name == recipe.name:
         return _regenerated(recipe, like.recipe, like)
     data = generate(recipe)
@@ -96,10 +97,12 @@ def generated(recipe: Recipe, like: Scene) -> Scene:
 
 
 def _regenerated(recipe: Recipe, earlier: Recipe, scene: Scene) -> Scene:
-    """New points in place of the generated ones. Names, and points added by hand, stay."""
+    """Replace the generated points by new ones. Names, and points added by hand, stay."""
     old, (x, y, label) = scene.data, generate(recipe).columns
     if (names := old.columns[2].as_classes().labels or ()) != label.labels:
-        label = Column.of_codes("", label.values, _renamed(generate(earlier).columns[2], old, names))
+        label = Column.of_codes(
+            "", label.values, _current_class_names(generate(earlier).columns[2], old, names)
+        )
     data = Dataset.of(replace(new, name=name) for new, name in zip((x, y, label), old.names, strict=False))
     added = old.take(old.origins == Origin.ADDED)
     across, up, classes = data.names
@@ -111,8 +114,8 @@ def _regenerated(recipe: Recipe, earlier: Recipe, scene: Scene) -> Scene:
     return fresh
 
 
-def _renamed(generated_classes: Column, data: Dataset, names: tuple[str, ...]) -> list[str]:
-    """What each of a generator's classes is called now, as the rows that are untouched show it."""
+def _current_class_names(generated_classes: Column, data: Dataset, names: tuple[str, ...]) -> list[str]:
+    """Return the present name of each of a generator's classes, as the unedited rows show it."""
     classes = data.columns[2].as_classes()
     untouched = (data.origins == Origin.READ) & (data.ids < len(generated_classes.values)) & ~classes.gaps
     was, now = generated_classes.values[data.ids[untouched]], classes.values[untouched]
