@@ -102,8 +102,11 @@ class _SummaryFinder:
         if np.count_nonzero(included) <= _MIN_ROWS:
             return []
         ends = int(included.argmax()), len(included) - 1 - int(included[::-1].argmax())
-        totals = (row for row in ends if self._stands_out(row) and self._adds_up_the_rest(row, included))
-        return [row for row in totals if not has_class(self._grid, self._layout, row)]
+        # Adding up comes last, since it converts every cell of the table.
+        suspects = (
+            row for row in ends if self._stands_out(row) and not has_class(self._grid, self._layout, row)
+        )
+        return [row for row in suspects if self._adds_up_the_rest(row, included)]
 
     def label(self, row: int) -> str:
         """The row's first word."""

@@ -92,3 +92,8 @@ def test_a_table_sorted_by_class_keeps_its_last_class(last, seed):
 def test_a_point_at_the_origin_is_no_total_of_centred_data():
     text = "hours,y,name\n1,1,a\n-1,1,b\n-1,-1,c\n1,-1,d\n2,0,e\n-2,0,f\n0,0,o\n"
     assert hours(text) == ([1, -1, -1, 1, 2, -2, 0], "")
+
+
+def test_labels_of_statistics_do_not_make_a_column_text():
+    data = read_text("x,y\n1,2\n2,4\n3,9\nMean,5\nMin,2\nMax,9\nN,3\n").data
+    assert (data["x"].labels, np.count_nonzero(data.exclusions)) == (None, 4)
