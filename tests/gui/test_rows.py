@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from linviz.analysis.result import analyse
 from linviz.analysis.views.maths.point import point_blocks
-from linviz.data.dataset import Exclusion
+from linviz.data.dataset import Column, Exclusion
 from linviz.plots.export import Picture
-from linviz.scene.edits import type_cell
+from linviz.scene.edits import add_column, type_cell
 from linviz.scene.scene import Split
-from tests.gui.looking import answer, dialog, words
+from tests.gui.looking import answer, dialog, pick, words
 from tests.scenes import blobs, contents, scene_of
 
 Button = QMessageBox.StandardButton
@@ -59,6 +59,13 @@ def test_a_click_never_adds_to_a_class_that_only_a_total_has(window, hand, show)
     assert "Right-click: add “yes”" in window.status.hints.whole
     hand.click((8, 2), Qt.MouseButton.RightButton)
     assert window.document.scene.data["kind"].text(4) == "yes"
+
+
+def test_a_total_does_not_hide_a_column_of_classes_from_the_picker(window, show):
+    scene = add_column(with_total(), Column.of_numbers("passed", [0, 1, 1, 0, 0.5]))
+    show(scene)
+    pick(window, "Class column", "passed")
+    assert window.document.scene.training_classes == ("0", "1")
 
 
 def test_selected_rows_are_excluded_and_included_from_the_menus(qtbot, window, hand, show):

@@ -42,6 +42,10 @@ def test_a_single_row_which_may_lack_its_class(text, row):
     assert appended(text) == [row]
 
 
+def test_notes_name_the_columns_of_the_open_table():
+    assert "“kind” has no values." in read_rows("1\t2\t\n3\t4\t\n", SCENE).notes
+
+
 def test_columns_that_only_one_side_has_are_named():
     notes = " ".join(read_rows("u,v,w\n1,2,3\n", SCENE).notes)
     assert "leaves out “w”" in notes

@@ -31,7 +31,8 @@ class ColumnsSection(Section):
         bind = Bindings(self, document)
         # Telling what a column holds takes a pass over it, so that is not done for every moved point.
         bind.follow(
-            lambda scene: (document.work, scene.data.names, scene.roles), lambda _: self._list_columns()
+            lambda scene: (document.work, scene.data.names, scene.roles, len(scene.excluded)),
+            lambda _: self._list_columns(),
         )
         none = ((None, "(none)"),)
         for role, name, tip, items in (
@@ -74,12 +75,12 @@ class ColumnsSection(Section):
 
     def _list_columns(self) -> None:
         scene = self._document.scene
-        columns, roles = scene.data.columns, scene.roles
+        columns, roles, included = scene.data.columns, scene.roles, scene.data.included
         self._numeric = tuple((c.name, short(c.name, 40)) for c in columns if c.is_numeric)
         self._class_like = tuple(
             (c.name, short(c.name, 40))
             for c in columns
-            if c.name == roles.label or (c.name != roles.x and looks_like_classes(c))
+            if c.name == roles.label or (c.name != roles.x and looks_like_classes(included[c.name]))
         )
 
     @Slot()
