@@ -153,9 +153,14 @@ class Fit:
         """The inverse of `cut`."""
         return float(sigmoid(np.asarray(score))) if self.model.scale == "probability" else float(score)
 
+    @property
+    def score_rounding(self) -> float:
+        """How far rounding can move a score among the bulk of the points. A smaller difference is a tie."""
+        return 2 * EPSILON * float((np.abs(self.solution.coefficients) @ self.basis.bulk_sizes).sum())
+
     def decide(self, scores: Floats, threshold: float | None = None) -> Ints:
         """Indices into `outcomes`. Ties go to the positive or first class, whichever way they rounded."""
-        rounding = 2 * EPSILON * float((np.abs(self.solution.coefficients) @ self.basis.bulk_sizes).sum())
+        rounding = self.score_rounding
         if self.per_class:
             best: Ints = (scores >= scores.max(axis=-1, keepdims=True) - rounding).argmax(axis=-1)
             return best

@@ -22,8 +22,11 @@ class Ranking:
     false_alarms: Ints
 
     @classmethod
-    def of(cls, scores: Floats, positive: Mask) -> Ranking:
-        distinct, counts = np.unique(scores, return_counts=True)
+    def of(cls, scores: Floats, positive: Mask, tie: float = 0.0) -> Ranking:
+        """A score within `tie` of the next higher one counts as equal to it."""
+        rising = np.sort(scores)
+        last = np.flatnonzero(np.diff(rising, append=np.inf) > tie)
+        distinct, counts = rising[last], np.diff(last, prepend=-1)
         places = np.searchsorted(distinct, np.sort(scores[positive]))
         hits = np.append(0, np.bincount(places, minlength=len(distinct))[::-1].cumsum())
         edges = np.concatenate([[np.inf], distinct[::-1], [-np.inf]])

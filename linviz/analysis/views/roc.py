@@ -18,6 +18,8 @@ from linviz.progress import Watch
 from linviz.scene.soundness import LARGEST_WEIGHT
 from linviz.wording import short
 
+_TIE = 16  # times the rounding of a score, so that a threshold fits well between any two distinct scores
+
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -66,7 +68,10 @@ class Roc(Finding):
             float(np.clip(lower / 2 + upper / 2 if middle is None else middle, -reach, reach))
         )
         candidates = tidy_threshold(self.result, exact), *(float(f"{exact:.{n}g}") for n in range(4, 18))
-        usable = (t for t in candidates if abs(fit.cut(t)) <= reach and lower < fit.cut(t) < upper)
+        clear = _TIE / 4 * fit.score_rounding
+        usable = (
+            t for t in candidates if abs(fit.cut(t)) <= reach and lower + clear < fit.cut(t) < upper - clear
+        )
         return next(usable, candidates[0])
 
     def best_threshold(self, miss_cost: float) -> float | None:
@@ -111,9 +116,11 @@ def _curves(scored: Scored, watch: Watch) -> tuple[Curve, ...]:
             watch(code / len(fit.outcomes))
             curves.append(Curve(short(name, 14), Ranking.of(outputs[:, code], truth[training] == code), code))
     else:
-        curves = [Curve("training", Ranking.of(scores[training], truth[training] == 1))]
+        tie = _TIE * fit.score_rounding
+        curves = [Curve("training", Ranking.of(scores[training], truth[training] == 1, tie))]
         if not curves[0].ranking.has_both_classes:
             raise DoesNotApply("The curve needs training points of both classes.")
         if held_out is not None:
-            curves.append(Curve("test", Ranking.of(scores[held_out], truth[held_out] == 1), held_out=True))
+            ranking = Ranking.of(scores[held_out], truth[held_out] == 1, tie)
+            curves.append(Curve("test", ranking, held_out=True))
     return tuple(curve for curve in curves if curve.ranking.has_both_classes)

@@ -71,3 +71,8 @@ def test_each_of_three_classes_is_set_against_the_rest():
     probabilities = result.fit.outputs(result.evaluation.scored.scores)
     expected = metrics.roc_auc_score(result.rows.used.y, probabilities, multi_class="ovr", average=None)
     assert [curve.ranking.area for curve in RocStudy().run(result).curves] == pytest.approx(expected)
+
+
+def test_scores_that_differ_only_by_rounding_share_a_corner():
+    ranking = Ranking.of(np.array([0, 1, 1 + 2e-16, 2]), np.array([False, False, True, True]), tie=1e-15)
+    assert (ranking.hits.tolist(), ranking.false_alarms.tolist()) == ([0, 1, 2, 2], [0, 0, 1, 2])
