@@ -36,6 +36,10 @@ class _Optimum(NamedTuple):
     point: Floats
 
 
+class _NeededCare:
+    """The plain search proved nothing, and is unlikely to after a small edit."""
+
+
 class _StandIns(NamedTuple):
     runaway: Floats  # coefficients that showed the separation
     coefficients: list[Floats]  # the fit under each penalty that was tried
@@ -78,7 +82,8 @@ def _optimum(task: Task) -> Solution:
             return Solution(np.zeros(task.shape), np.zeros(task.shape), "separable")
         return with_absent_classes(task, _stand_in(task, objective, end))
 
-    whitening, errors, memory = objective.whitening, None, None
+    whitening, errors = objective.whitening, None
+    memory: object = None if objective.design is task.design else _NeededCare()
     if end.covariance is not None and not settings.l2:
         errors = Uncertainty(objective.to_user(), end.covariance)
     if whitening.mild and all(task.counts) and not (settings.l2 and settings.standardize):
@@ -131,6 +136,10 @@ def _warm_end(task: Task, objective: Likelihood) -> Iterate | None:
 
 def _search(task: Task, objective: Likelihood) -> Found:
     settings = task.settings
+    if task.earlier and isinstance(task.earlier[1].memory, _NeededCare) and task.design.has_far_points:
+        skipped = Found(objective, Iterate(objective.first_guess(), "stalled"))
+        if (found := confirmed(task, skipped, settings.l2, settings.standardize)).proved:
+            return found
     end = _warm_end(task, objective) or minimise(objective, objective.first_guess(), testing=not settings.l2)
     return confirmed(task, Found(objective, end), settings.l2, settings.standardize)
 
