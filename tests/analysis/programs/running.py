@@ -17,7 +17,7 @@ MARK = "@@ next program"
 TORCH_PYTHON = os.environ.get("LINVIZ_TORCH_PYTHON") or (importlib.util.find_spec("torch") and sys.executable)
 INTERPRETERS = {
     "numpy": sys.executable,
-    "sklearn": sys.executable,
+    "sklearn": os.environ.get("LINVIZ_SKLEARN_PYTHON", sys.executable),
     "torch": TORCH_PYTHON,
     "matlab": shutil.which("octave"),
     "r": shutil.which("Rscript"),

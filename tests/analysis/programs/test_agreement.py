@@ -127,3 +127,11 @@ def test_program_prints_the_weights_or_there_is_no_counterpart(printed, name):
             program(result(name), language)
     else:
         assert disagreement(result(name), outputs[name]) < tolerance
+
+
+def test_softmax_avoids_newton_cholesky_where_that_is_one_against_the_rest(tmp_path):
+    """That is before scikit-learn 1.6. The version is faked; LINVIZ_SKLEARN_PYTHON runs a real one."""
+    softmax = result("three, logistic")
+    text = without_plot(program(softmax, "sklearn").text)
+    as_old = f"import sklearn\nsklearn.__version__ = '1.5.2'\n{text}assert model.solver == 'newton-cg'"
+    assert disagreement(softmax, run_all("sklearn", [as_old], tmp_path)[0]) < 1e-6
