@@ -1,5 +1,6 @@
 """Text for live frames. Setting a label takes a millisecond, so on screen each is set once and kept."""
 
+import re
 from functools import lru_cache
 
 import numpy as np
@@ -14,6 +15,12 @@ from linviz.plots.style import font_for
 
 LINE_HEIGHT = 1.4  # in ems
 _DESCENT = 0.36
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Replace control characters, which no font draws and an SVG file may not hold."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\N{REPLACEMENT CHARACTER}", text)
 
 
 @lru_cache(maxsize=4)
@@ -23,6 +30,7 @@ def _bench(dpi: float) -> tuple[Figure, RendererAgg]:
 
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float, dpi: float) -> float:
+    text = printable(text)
     return float(_bench(dpi)[1].get_text_width_height_descent(text, font_for(text, size), ismath=False)[0])
 
 
@@ -30,6 +38,7 @@ def set_text(
     renderer: RendererBase, x: float, y: float, text: str, size: float, colour: str, dpi: float
 ) -> None:
     """Draw one line, with the lower left corner of its box at a pixel."""
+    text = printable(text)
     baseline = y + _DESCENT * size * dpi / 72
     label = Text(x, baseline, text, color=colour, fontproperties=font_for(text, size), parse_math=False)
     label.set(figure=_bench(dpi)[0], transform=IdentityTransform())

@@ -14,6 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator, ScalarFormatter
 
+from linviz.plots.lettering import printable
 from linviz.plots.painter import Painter
 from linviz.plots.style import Style, font_for
 from linviz.scene.display import Limits
@@ -137,7 +138,7 @@ class Plot(Generic[T]):
 
     def _dress(self, axis: Axis, name: str, ticks: Ticks | None, length: float, spacing: float) -> None:
         """`length` and the `spacing` of ticks are in ems."""
-        name = short(name, max(8, int(length * 1.6)))
+        name = short(printable(name), max(8, int(length * 1.6)))
         font = font_for(name, self.style.text_size * 1.05)
         axis.set_label_text(name, color=self.style.ink, fontproperties=font, parse_math=False)
         axis.get_offset_text().set(color=self.style.muted, size=self.style.text_size * 0.9)
