@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 import re
+import sys
 import threading
+import time
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
+from types import FrameType
 
 from PySide6.QtCore import QByteArray, QRectF, Qt
 from PySide6.QtGui import (
@@ -42,9 +48,34 @@ def _tidied(latex: str) -> str:
     return _SIGN.sub(lambda found: f"{found[1]}{{{found[2]}}}" if found[1] else found[0], latex)
 
 
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Raise TimeoutError in the enclosed code once it has used `seconds` of processor time.
+
+    ziamath's time doubles with each level of nesting and has no bound on a stretched bracket, and only
+    a profile function can interrupt it on any thread.
+    """
+    deadline, cpu_deadline = time.monotonic() + seconds, time.thread_time() + seconds
+
+    def check(frame: FrameType, *_: object) -> None:
+        if time.monotonic() < deadline or time.thread_time() < cpu_deadline:  # the first clock is cheaper
+            return
+        # Python drops this function once it raises, so it must not raise where errors are ignored:
+        # in a generator that is being closed, or in the standard library's clean-up code.
+        in_typesetter = frame.f_globals.get("__name__", "").startswith(("ziamath", "latex2mathml"))
+        if in_typesetter and not frame.f_code.co_flags & inspect.CO_GENERATOR:
+            raise TimeoutError
+
+    sys.setprofile(check)
+    try:
+        yield
+    finally:
+        sys.setprofile(None)
+
+
 @lru_cache(maxsize=1024)
-def outline_of(latex: str, inline: bool) -> Outline | None:
-    """None for a formula that cannot be set. Any thread may call this."""
+def outline_of(latex: str, inline: bool, time_limit: float | None = None) -> Outline | None:
+    """Typeset a formula; None if that fails or exceeds `time_limit` seconds. Any thread may call this."""
     if len(latex) > LONGEST_FORMULA or _MACRO.search(latex):
         return None
     with _TYPESETTER, warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of its font
@@ -53,7 +84,7 @@ def outline_of(latex: str, inline: bool) -> Outline | None:
 
     config.svg2 = False  # Qt draws no <symbol>
     try:
-        with _TYPESETTER:
+        with _TYPESETTER, nullcontext() if time_limit is None else _time_limit(time_limit):
             svg = Latex(_tidied(latex), size=_EM, inline=inline, color="currentColor").svg()
     except Exception:  # the parser's errors share no base class
         return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import math
 import re
+import time
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -34,6 +35,9 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _TYPESETTING_BUDGET = 20_000  # characters of formulas in one text; the rest stay as typed
+_FORMULA_SECONDS = 0.5  # of processor time; the formulas of the shipped lessons take under 0.03
+_TEXT_SECONDS = 0.9  # no further formula of a text is begun after this
+_REFUSAL = "A formula that is broken, too long or too deeply nested is shown as typed."
 _FORMULA_SIZE = 1.12  # the maths font's letters are smaller than those of screen fonts
 _TIGHTEST = 0.65  # how far a formula may shrink to fit the width
 _SLOT = "\ufffc"  # a picture, in a document's text
@@ -52,8 +56,10 @@ def _formula_html(_: object, tokens: Sequence[Token], index: int, __: object, en
     after = tokens[index + 1] if inline and index + 1 < len(tokens) else None
     stop = after.content[0] if after and after.type == "text" and re.match("[.,;:]", after.content) else ""
     ending = rf"\text{{{stop}}}" if stop else ""
-    outline = outline_of(latex + ending, inline) if env["spent"] <= _TYPESETTING_BUDGET else None
+    within_budget = env["spent"] <= _TYPESETTING_BUDGET and time.thread_time() < env["deadline"]
+    outline = outline_of(latex + ending, inline, _FORMULA_SECONDS) if within_budget else None
     if outline is None:
+        env["refused"] = True
         shown = f"<code>{html.escape(token.markup + latex + token.markup)}</code>"
     else:
         env["outlines"].append(outline)
@@ -101,8 +107,11 @@ class TypesetDocument(QTextDocument):
 
     def typeset(self, markdown: str, ink: str, paper: str, ratio: float, room: float) -> None:
         """Show `markdown`, with `ratio` dots to a pixel and formulas at most `room` pixels wide."""
-        env: dict[str, Any] = {"outlines": [], "spent": 0}
+        deadline = time.thread_time() + _TEXT_SECONDS
+        env: dict[str, Any] = {"outlines": [], "spent": 0, "deadline": deadline, "refused": False}
         body = _parser().render(markdown.replace(_SLOT, ""), env).strip()
+        if env["refused"]:
+            body += f"<p><i>{_REFUSAL}</i></p>"
         em = QFontInfo(self.defaultFont()).pixelSize()
         gap = round(em * 0.45)
         self.clear()

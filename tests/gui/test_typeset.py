@@ -3,11 +3,12 @@ import pytest
 from PySide6.QtGui import QFontMetrics, QImage, QTextCursor, QTextDocument
 
 from linviz.gui.appearance import Appearance
-from linviz.gui.formulas import LONGEST_FORMULA
+from linviz.gui.formulas import LONGEST_FORMULA, outline_of
 from linviz.gui.typeset import MarkdownView, escape_markdown
 from tests.gui.looking import pixels
 
 FORMULA = "\ufffc"
+NOTE = "\nA formula that is broken, too long or too deeply nested is shown as typed."
 
 
 @pytest.fixture
@@ -54,13 +55,30 @@ def test_a_formula_becomes_a_picture(view, text):
         "$" + "x+" * LONGEST_FORMULA + "x$",
         r"$a\hspace{9999em}b$",
         r"$\newcommand{\a}{\a\a}\a$",
-        "from $5 to $6",
+        "$" + r"\left(" * 25 + "x" + r"\right)" * 25 + "$",
+        "$" + r"\frac{1}{" * 25 + "x" + "}" * 25 + "$",
+        r"$\overbrace{\hspace{99999999em}}$",
     ],
-    ids=["broken", "long", "wide", "endless", "prices"],
+    ids=["broken", "long", "wide", "endless", "nested brackets", "nested fractions", "stretched"],
 )
-def test_what_cannot_be_typeset_shows_as_typed(view, text):
+def test_what_cannot_be_typeset_shows_as_typed_with_a_note(view, text):
     view.set_markdown(text)
-    assert view.toPlainText() == text
+    assert view.toPlainText() == text + NOTE
+    view.set_markdown(r"$\left(x\right)$")
+    assert view.toPlainText() == FORMULA
+
+
+def test_a_text_of_many_slow_formulas_tries_only_the_first_few(view):
+    tried = outline_of.cache_info().misses
+    view.set_markdown(" and ".join("$" + "x^{" * depth + "2" + "}" * depth + "$" for depth in range(25, 45)))
+    assert outline_of.cache_info().misses - tried <= 2
+    assert view.toPlainText().endswith(NOTE)
+    view.set_markdown("")  # or resetting the theme would try the next few
+
+
+def test_prices_are_no_formula(view):
+    view.set_markdown("from $5 to $6")
+    assert view.toPlainText() == "from $5 to $6"
 
 
 @pytest.mark.parametrize("formula", ["x", r"x \frac{p}{q_j}"])
@@ -78,7 +96,7 @@ def test_a_formula_stands_on_the_baseline(view, formula):
 
 def test_a_comma_stays_with_its_formula(view):
     view.set_markdown(r"$b$, and $\frac{a$, too")
-    assert view.toPlainText() == FORMULA + r" and $\frac{a$, too"
+    assert view.toPlainText() == FORMULA + r" and $\frac{a$, too" + NOTE
 
 
 def test_formulas_follow_the_theme_and_the_text_size(view, appearance):
