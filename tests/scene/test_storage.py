@@ -22,6 +22,7 @@ from linviz.scene.storage import schema
 from linviz.solver import Settings
 from tests.scenes import blobs, contents
 
+NOT_STORED = {"Column.strays", "Column.guesses"}  # used only while a table is being read in
 SETTINGS = Settings(
     model="least-squares",
     degree=2,
@@ -102,7 +103,7 @@ def field_uses(value):
 
 def test_the_full_project_leaves_no_field_at_its_default():
     uses = set(field_uses(full_project()))
-    assert {name for name, _ in uses if (name, True) not in uses} - {"Column.strays"} == set()
+    assert {name for name, _ in uses if (name, True) not in uses} == NOT_STORED
 
 
 @pytest.mark.parametrize("count", [12, 5000])
