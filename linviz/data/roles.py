@@ -160,7 +160,9 @@ def _default_class_column(data: Dataset, free: list[Column]) -> str:
         passed_over = list(filter(None, reasons.values()))[:3]
         raise DataError(" ".join([problem, *passed_over, "Choose the target, or use regression."]))
     last = candidates[-1]
-    ends_table = all(map(_why_no_default, data.columns[data.columns.index(last) + 1 :]))
+    ends_table = all(
+        _is_constant(c) or _is_mostly_empty(c) for c in data.columns[data.columns.index(last) + 1 :]
+    )
     if ends_table and (not last.is_numeric or _count_classes(last) == 2):
         return last.name
     return next((column for column in candidates if not column.is_numeric), last).name

@@ -165,3 +165,8 @@ def test_a_single_class_is_not_replaced_by_a_measurement():
 @pytest.mark.parametrize("columns", [{"x": [2] * 6, "y": Y}, {"x": X, "y": [2] * 6}])
 def test_two_columns_keep_their_order_though_one_is_constant(columns):
     assert choose_columns(read(columns).data, regression=True) == (("x",), "y")
+
+
+def test_a_closing_year_does_not_make_the_column_before_it_the_class():
+    data = read({"species": "aabbcc", "x": X, "sex": "fmfmfm", "year": [2007, 2008] * 3}).data
+    assert choose_columns(data, regression=False)[1] == "species"

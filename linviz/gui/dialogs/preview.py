@@ -98,7 +98,7 @@ class PreviewDialog(QDialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Let Enter in a field show its effect, without opening the table."""
-        typing = self.missing.hasFocus() or self.header_row.hasFocus()
+        typing = self.focusWidget() in (self.missing, self.header_row)  # even after a progress dialog
         if not (typing and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):
             super().keyPressEvent(event)
 
