@@ -78,7 +78,9 @@ def minimise_hinge(points: Floats, penalty: Floats, guess: Floats | None, progre
     else:
         kept = 100 * size
     # The least turn takes a far point across the margin. Any other is at most 1 long, being whitened.
-    far = np.flatnonzero(np.abs(points).max(axis=0) > 2) if max(points.max(), -points.min()) > 2 else []
+    far = np.empty(0, dtype=np.intp)
+    if max(points.max(), -points.min()) > 2:
+        far = np.flatnonzero(np.abs(points).max(axis=0) > 2)
     while kept < count // 2:
         inside, near = _sides(guess @ points, kept)
         near[far] = True
