@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QRegularExpression, Qt, Signal, Slot
 from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QDialog,
     QDialogButtonBox,
@@ -131,14 +132,13 @@ class PreviewDialog(QDialog):
         self.header_row.setValidator(
             QRegularExpressionValidator(QRegularExpression("([1-9][0-9]{0,3})?"), self)
         )
-        self.header_row.editingFinished.connect(self._refresh)
         self.missing = described(
             QLineEdit("; ".join(options.missing), placeholderText="such as 77; unknown"),
             "Codes for a gap",
             "Cells that stand for a missing value, in any column. Put a semicolon between them.",
         )
-        self.missing.editingFinished.connect(self._refresh)
         for widget, stretch in ((self.header_row, 1), (self.missing, 2)):
+            widget.editingFinished.connect(self._finish_editing)
             layout.addWidget(Label(widget.accessibleName(), wrap=False))
             layout.addWidget(widget, stretch)
         return layout
@@ -155,6 +155,12 @@ class PreviewDialog(QDialog):
             keep=self.guesses.kept,
         )
         return replace(self._source, options=options)
+
+    @Slot()
+    def _finish_editing(self) -> None:
+        # A progress dialog between the press and the release would swallow a click on Open.
+        if QApplication.mouseButtons() == Qt.MouseButton.NoButton or not self._buttons.underMouse():
+            self._refresh()
 
     @Slot()
     def _refresh(self) -> None:
