@@ -1,6 +1,7 @@
 """Finding the rows that are totals or statistics of other rows. A label alone is no evidence."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -20,6 +21,7 @@ from linviz.data.summary_labels import (
     names_a_summary,
 )
 from linviz.data.survey import Survey
+from linviz.data.units import strip_unit
 
 _MAX_TEXTS = 100_000  # in a column that is searched throughout
 _TAIL = 12  # rows at the end that may be statistics
@@ -31,6 +33,7 @@ _ROUNDING = 0.01  # how far a row that is labelled as a total may be from the su
 def find_summaries(grid: Grid, layout: Layout, decimal: str) -> Array:
     """Return an Exclusion for each row: TOTAL, STATISTIC or NONE."""
     exclusions = np.zeros(len(grid), dtype=np.int8)
+    grid, layout = _without_units(grid, layout)
     if layout.numeric and len(grid) >= _MIN_ROWS:
         finder = _SummaryFinder(grid, layout, decimal)
         exclusions[finder.subtotals()] = Exclusion.TOTAL
@@ -40,6 +43,15 @@ def find_summaries(grid: Grid, layout: Layout, decimal: str) -> Array:
             )
         exclusions[finder.grand_totals(exclusions == Exclusion.NONE)] = Exclusion.TOTAL
     return np.zeros_like(exclusions) if exclusions.all() else exclusions
+
+
+def _without_units(grid: Grid, layout: Layout) -> tuple[Grid, Layout]:
+    """Make numbers of the columns such as "5 mm", so that they can be added up too."""
+    stripped = [
+        (cells, "") if j in layout.numeric else strip_unit(cells) for j, cells in enumerate(grid.columns)
+    ]
+    numeric = sorted({*layout.numeric, *(j for j, (_, unit) in enumerate(stripped) if unit)})
+    return replace(grid, columns=[cells for cells, _ in stripped]), replace(layout, numeric=tuple(numeric))
 
 
 class _SummaryFinder:

@@ -53,6 +53,11 @@ def test_statistics_are_found_above_a_remark_of_several_lines():
     assert hours(f"{HEAD}{FIRST}{SECOND}Mean,4.17,45.3\n\nNote: in May\nearly, and dry\n")[0] == CLEAN
 
 
+def test_a_total_of_numbers_with_units():
+    text = "name,x,y\na,1 mm,2 kg\nb,2.5 mm,3 kg\nc,3 mm,7 kg\nTotal,6.5 mm,12 kg\n"
+    assert read_text(text).data.exclusions.tolist() == [0, 0, 0, Exclusion.TOTAL]
+
+
 def test_a_total_that_adds_up_nothing_is_pointed_out():
     assert "Row 8, “Total”, does not add up" in hours(f"{HEAD}{FIRST}{SECOND}Total,7,70\n")[1]
 
