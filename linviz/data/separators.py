@@ -8,6 +8,7 @@ from collections import Counter
 from linviz.data.cells import spelling_of
 from linviz.data.errors import DataError
 from linviz.data.grid import Row
+from linviz.data.units import split_unit
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")  # the first wins a tie
 _DIGIT = re.compile(r"\d")
@@ -39,8 +40,22 @@ def sniff_separator(text: str) -> str:
         below = [spelling_of(line.strip()) for line in lines[1:]]
         if below and all(below):
             return "\t"  # one named column, perhaps with decimal commas
+    for separator in _SEPARATORS[:-1]:
+        if _splits_into_quantities(lines[:_SAMPLE_LINES], separator):
+            return separator
     scores = {separator: _score(sample, separator) for separator in _SEPARATORS}
     return max(scores, key=scores.__getitem__)
+
+
+def _splits_into_quantities(lines: list[str], separator: str) -> bool:
+    """Whether the lines have a column such as "5 mm" below a header, so that their spaces part no cells."""
+    rows = [line[:2_000].split(separator) for line in lines if separator in line]
+    if len(rows) < max(2, len(lines) / 2) or len(set(map(len, rows))) > 1:
+        return False
+    if any(spelling_of(split_unit(name.strip())[0]) for name in rows[0]):
+        return False
+    units = ({split_unit(cell.strip())[1] for cell in column} for column in zip(*rows[1:], strict=True))
+    return any(len(found) == 1 and "" not in found for found in units)
 
 
 def _score(sample: str, separator: str) -> float:

@@ -86,6 +86,12 @@ def test_row_names_of_a_subset_are_not_blamed_on_a_decimal_comma():
     assert "decimal comma" not in str(error.value)
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+def test_the_space_before_a_unit_is_no_separator(separator):
+    data = read_text("x,y\n1 mm,2 kg\n2.5 mm,3 kg\n3 mm,7 kg\n".replace(",", separator)).data
+    assert [data[name].values.tolist() for name in "xy"] == [[1, 2.5, 3], [2, 3, 7]]
+
+
 def test_arff_comments_may_end_a_line():
     text = "@relation r\n@attribute x real % cm\n@attribute k {a,'5% b'}\n"
     text += "@data % two\n1,a % it's odd\n2,'5% b'%ok\n"
