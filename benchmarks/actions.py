@@ -13,31 +13,31 @@ from harness import LONE_POINT, open_window, points, print_table, show, spread
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from linviz.data.generators import Recipe
+from linviz.data.generators import GeneratorSettings
 from linviz.data.writing import write_csv
-from linviz.gui.checking.hand import wait_until
+from linviz.gui.checking.scripted_mouse import wait_until
 from linviz.scene.edits import assign_column
 from linviz.scene.lessons import LESSONS
-from linviz.scene.starts import generated
+from linviz.scene.new_scenes import from_generator
 
 REPEATS = 7
 SECONDS = 4  # for each action; a slow one is repeated less often
 
 
-def measure(hand, act, prepare=lambda turn: None):
+def measure(mouse, act, prepare=lambda turn: None):
     times, holds, beats = [], [], []
     pulse = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
     pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
     for turn in range(REPEATS):
         prepare(turn)
-        hand.settle()
+        mouse.settle()
         beats[:] = [time.perf_counter()]
         pulse.start()
         act(turn)
-        wait_until(lambda: hand.window.document.idle and hand.canvas.idle, 600)
+        wait_until(lambda: mouse.window.document.idle and mouse.canvas.idle, 600)
         beats.append(time.perf_counter())
         times.append(1000 * (beats[-1] - beats[0]))
-        hand.settle()
+        mouse.settle()
         pulse.stop()
         holds.append(1000 * np.diff([*beats, time.perf_counter()]).max())
         if sum(times) > 1000 * SECONDS:
@@ -45,47 +45,47 @@ def measure(hand, act, prepare=lambda turn: None):
     return f"{spread(times)} ({max(holds):.0f})"
 
 
-def actions(hand, scene, folder):
+def actions(mouse, scene, folder):
     """Name: what is timed, and optionally what sets it up. Each takes the number of the repeat."""
-    window, document = hand.window, hand.window.document
+    window, document = mouse.window, mouse.window.document
     table, project = folder / "table.csv", folder / "project.linviz"
     ten = points(len(scene.data), classes=10)
     with table.open("w", encoding="utf-8", newline="") as stream:
         write_csv(stream, scene.data.columns)
 
     def afresh(_):
-        show(hand, scene)
+        show(mouse, scene)
 
     def holding(turn):
         afresh(turn)
-        hand.press(LONE_POINT)
-        hand.move((3, -3))
+        mouse.press(LONE_POINT)
+        mouse.move((3, -3))
 
     def edited(turn):
         holding(turn)
-        hand.release()
+        mouse.release()
 
     def half_selected(turn):
         afresh(turn)
         document.select(np.flatnonzero(scene.data["a"].values > 0))
 
     def recipe(seed):
-        return Recipe("gaussians", (("n", len(scene.data)), ("seed", seed)))
+        return GeneratorSettings("gaussians", (("n", len(scene.data)), ("seed", seed)))
 
     def stroke(tool, *places):
         def act(_):
-            hand.canvas.use_tool(tool)
-            hand.press(places[0])
+            mouse.canvas.use_tool(tool)
+            mouse.press(places[0])
             for place in places[1:]:
                 QApplication.processEvents()
-                hand.move(place)
+                mouse.move(place)
             QApplication.processEvents()
-            hand.release()
+            mouse.release()
 
         return act, afresh
 
-    def solving(**settings):
-        return (lambda _: document.commit(document.scene.solving(**settings), "Change")), afresh
+    def with_settings(**settings):
+        return (lambda _: document.commit(document.scene.with_settings(**settings), "Change")), afresh
 
     def autosave(_):
         window.files.recovery.catch_up()
@@ -94,35 +94,35 @@ def actions(hand, scene, folder):
     views = ("roc", "weights", "3d", "training", "maths", "compare", "test")
     return {
         "click": stroke("point", (-4, 4)),
-        "press and first move": (lambda _: (hand.press(LONE_POINT), hand.move((3, -3))), afresh),
-        "release": (lambda _: hand.release(), holding),
+        "press and first move": (lambda _: (mouse.press(LONE_POINT), mouse.move((3, -3))), afresh),
+        "release": (lambda _: mouse.release(), holding),
         "brush stroke": stroke("brush", (0, 0), (1, 1)),
         "erase stroke": stroke("erase", (0, 0), (1, 1)),
         "lasso": stroke("lasso", (-4, 4), (0, 2), (2, 0), (0, -2), (-2, 0)),
         "undo": (lambda _: document.undo(), edited),
         "resize": (lambda turn: window.resize(1200 + 80 * (turn % 2 == 0) - 1, 800), afresh),
-        "model: lda": solving(model="lda"),
-        "model: svm": solving(model="svm"),
-        "degree 6": solving(degree=6),
-        "ten classes": (lambda _: show(hand, ten), lambda turn: (window.resize(1280, 800), afresh(turn))),
+        "model: lda": with_settings(model="lda"),
+        "model: svm": with_settings(model="svm"),
+        "degree 6": with_settings(degree=6),
+        "ten classes": (lambda _: show(mouse, ten), lambda turn: (window.resize(1280, 800), afresh(turn))),
         "swap columns": (lambda _: document.edit("Change", lambda s: assign_column(s, "x", "b")), afresh),
-        "switch view": (lambda turn: (document.show("Change", view=views[turn]), hand.settle()), afresh),
+        "switch view": (lambda turn: (document.show("Change", view=views[turn]), mouse.settle()), afresh),
         "show table": (lambda _: document.show("Change", table=True), afresh),
         "sort table": (
             lambda _: window.table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder),
-            lambda _: show(hand, scene.showing(table=True)),
+            lambda _: show(mouse, scene.with_display(table=True)),
         ),
         "delete half": (lambda _: window.editing.delete(), half_selected),
         "generate": (
-            lambda turn: document.commit(generated(recipe(turn + 1), document.scene), "Change"),
-            lambda _: show(hand, generated(recipe(0), scene)),
+            lambda turn: document.commit(from_generator(recipe(turn + 1), document.scene), "Change"),
+            lambda _: show(mouse, from_generator(recipe(0), scene)),
         ),
         "playback step": (
             lambda turn: document.show_step(turn % 4),
-            lambda turn: turn or show(hand, scene.solving(optimizer="newton")),
+            lambda turn: turn or show(mouse, scene.with_settings(optimizer="newton")),
         ),
         "open table": (lambda _: window.open(table), afresh),
-        "save": (lambda _: window.files.save_to(project, document.work), edited),
+        "save": (lambda _: window.files.save_to(project, document.workspace), edited),
         "open project": (lambda _: window.open(project), afresh),
         "autosave": (autosave, edited),
         "export PNG": (lambda _: window.exports.figure(folder / "figure.png"), afresh),
@@ -131,20 +131,20 @@ def actions(hand, scene, folder):
     }
 
 
-def lesson_steps(hand):
-    document = hand.window.document
-    hand.window.open(LESSONS[0].path)
-    return measure(hand, lambda turn: document.turn_to((turn + 1) % len(document.work.pages)))
+def lesson_steps(mouse):
+    document = mouse.window.document
+    mouse.window.open(LESSONS[0].path)
+    return measure(mouse, lambda turn: document.go_to_step((turn + 1) % len(document.workspace.pages)))
 
 
 if __name__ == "__main__":
     counts = [int(count) for count in sys.argv[1:]] or [100, 10_000, 1_000_000]
-    with open_window() as hand, tempfile.TemporaryDirectory() as folder:
+    with open_window() as mouse, tempfile.TemporaryDirectory() as folder:
         columns = []
         for count in counts:
-            todo = actions(hand, points(count), Path(folder))
-            columns.append({name: measure(hand, *steps) for name, steps in todo.items()})
+            todo = actions(mouse, points(count), Path(folder))
+            columns.append({name: measure(mouse, *steps) for name, steps in todo.items()})
         rows = [(name, *(column[name] for column in columns)) for name in columns[0]]
         print("Milliseconds: median / 95th percentile / worst (longest hold of the GUI thread)\n")
         print_table(("action", *(f"{count:,} points" for count in counts)), rows)
-        print("Lesson step:", lesson_steps(hand))
+        print("Lesson step:", lesson_steps(mouse))

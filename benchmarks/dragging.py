@@ -24,7 +24,7 @@ from harness import (
     until_drawn,
 )
 
-from linviz.gui.checking.hand import wait_until
+from linviz.gui.checking.scripted_mouse import wait_until
 from linviz.scene.display import ViewName
 from linviz.scene.scene import Split
 from linviz.solver import MODELS
@@ -32,25 +32,25 @@ from linviz.solver import MODELS
 MOVES = 120
 
 
-def point(hand):
-    return drag_frames(hand, LONE_POINT, circle((2.5, -2.5), 1, MOVES))
+def point(mouse):
+    return drag_frames(mouse, LONE_POINT, circle((2.5, -2.5), 1, MOVES))
 
 
-def threshold(hand):
-    path = hand.canvas.plot.model_path()[:2]
+def threshold(mouse):
+    path = mouse.canvas.plot.model_path()[:2]
     start = 0.97 * path[0] + 0.03 * path[1]  # at its end, where no point is in the way
-    return drag_frames(hand, tuple(start), circle((0, 0), 0.8, MOVES))
+    return drag_frames(mouse, tuple(start), circle((0, 0), 0.8, MOVES))
 
 
-def with_tool(tool, start, radius, hand):
-    hand.canvas.use_tool(tool)
-    hand.settle()
-    return drag_frames(hand, start, circle((0, 0), radius, MOVES // 2))
+def with_tool(tool, start, radius, mouse):
+    mouse.canvas.use_tool(tool)
+    mouse.settle()
+    return drag_frames(mouse, start, circle((0, 0), radius, MOVES // 2))
 
 
-def zoom(hand):
+def zoom(mouse):
     turns = [1] * 10 + [-1] * 20 + [1] * 10
-    return [until_drawn(hand.window, partial(hand.scroll, (0, 0), turn / 2)) for turn in turns]
+    return [until_drawn(mouse.window, partial(mouse.scroll, (0, 0), turn / 2)) for turn in turns]
 
 
 GESTURES = {
@@ -63,16 +63,16 @@ GESTURES = {
 }
 
 
-def timed(hand, scene, gesture):
-    show(hand, scene)
-    return gesture(hand)
+def timed(mouse, scene, gesture):
+    show(mouse, scene)
+    return gesture(mouse)
 
 
-def main(hand):
+def main(mouse):
     def row(count):
         scene = points(count)
-        frames = [timed(hand, scene, gesture) for gesture in (point, threshold)]
-        recipe = recipe_frame(hand, scene)
+        frames = [timed(mouse, scene, gesture) for gesture in (point, threshold)]
+        recipe = recipe_frame(mouse, scene)
         cells = (cell for f in frames for cell in (spread(f), f"{recipe / np.median(f):.1f}×"))
         return f"{count:,}", f"{recipe:,.0f}", *cells
 
@@ -80,18 +80,18 @@ def main(hand):
     print_table(heading, map(row, (100, 1_000, 10_000, 100_000, 1_000_000)))
 
 
-def gestures(hand):
+def gestures(mouse):
     """How many times faster than the recipe each gesture of each model is."""
     settings = {name: {"model": name} for name in MODELS} | {"logistic, gd": {"optimizer": "gd"}}
 
     def rows():
         for count in (100, 10_000):
-            recipe = recipe_frame(hand, points(count))
+            recipe = recipe_frame(mouse, points(count))
             for name, chosen in settings.items():
                 scene = points(count, **chosen)
                 medians = (
-                    np.median(timed(hand, scene, gesture))
-                    if scene.model.classifies or key != "threshold"
+                    np.median(timed(mouse, scene, gesture))
+                    if scene.model.is_classifier or key != "threshold"
                     else 0
                     for key, gesture in GESTURES.items()
                 )
@@ -104,8 +104,8 @@ def gestures(hand):
     print_table(("points", "model", *GESTURES), rows())
 
     def view_row(count):
-        frames = [timed(hand, points(count), g) for g in (partial(with_tool, "pan", (0, 0), 1.0), zoom)]
-        empty = empty_axes_frame(hand)
+        frames = [timed(mouse, points(count), g) for g in (partial(with_tool, "pan", (0, 0), 1.0), zoom)]
+        empty = empty_axes_frame(mouse)
         cells = (cell for f in frames for cell in (spread(f), f"{np.median(f) / empty:.2f}"))
         return f"{count:,}", f"{empty:.1f}", *cells
 
@@ -113,20 +113,20 @@ def gestures(hand):
     print_table(heading, map(view_row, (100, 10_000, 1_000_000)))
 
 
-def heavy(hand):
+def heavy(mouse):
     """The boundary follows as it can; the point under the mouse must not wait for it."""
 
     def row(name, scene):
-        boundary = timed(hand, scene, point)
-        show(hand, scene)
-        hand.press(LONE_POINT)
+        boundary = timed(mouse, scene, point)
+        show(mouse, scene)
+        mouse.press(LONE_POINT)
         moves = []
         for place in circle((2.5, -2.5), 1, 40):
             start = time.perf_counter()
-            hand.move(tuple(place))
-            wait_until(lambda: hand.canvas.plot.data.scene is hand.window.document.scene)
+            mouse.move(tuple(place))
+            wait_until(lambda: mouse.canvas.plot.data.scene is mouse.window.document.scene)
             moves.append(1000 * (time.perf_counter() - start))
-        hand.release()
+        mouse.release()
         return name, f"{len(scene.data):,}", spread(moves), spread(boundary)
 
     cases = {
@@ -138,19 +138,22 @@ def heavy(hand):
     print_table(("scene", "points", "point, ms", "boundary, ms"), rows)
 
 
-def views(hand):
-    recipe = recipe_frame(hand, points(1000))
+def views(mouse):
+    recipe = recipe_frame(mouse, points(1000))
 
     def row(name):
         cells = []
         for large in (False, True):
             # The Training view needs a training path; Newton's method has a short one.
             scene = points(1000, optimizer="newton" if name == "training" else "exact")
-            show(hand, replace(scene.showing(view=name, large=large), split=Split(0.3 * (name == "test"))))
+            show(
+                mouse,
+                replace(scene.with_display(view=name, large=large), split=Split(0.3 * (name == "test"))),
+            )
             painted = []
-            view = hand.window.views.deck.view(name)
+            view = mouse.window.views.view_stack.view(name)
             connection = view.painted.connect(lambda painted=painted: painted.append(time.perf_counter()))
-            frames = point(hand)
+            frames = point(mouse)
             view.painted.disconnect(connection)
             cells += [f"{recipe / np.median(frames):.1f}×", f"{1 / np.median(np.diff(painted)):.0f}"]
         return name, *cells
@@ -167,6 +170,6 @@ def views(hand):
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (main, gestures, heavy, views)}
-    with open_window() as hand:
+    with open_window() as mouse:
         for name in sys.argv[1:] or parts:
-            parts[name](hand)
+            parts[name](mouse)

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QApplication
 
 from linviz.data.dataset import Column, Dataset
 from linviz.gui import MainWindow
-from linviz.gui.checking.hand import Hand
+from linviz.gui.checking.scripted_mouse import ScriptedMouse
 from linviz.scene.scene import Roles, Scene
-from linviz.scene.work import Work
+from linviz.scene.workspace import Workspace
 from linviz.solver import Settings
 
 LONE_POINT = (4.5, -4.5)  # the first row: away from the crowd and the boundary, so that a press takes it
@@ -47,22 +47,22 @@ def open_window():
         os.environ["LINVIZ_HOME"] = home
         window = MainWindow()
         window.show()
-        hand = Hand(window)
-        hand.settle()
+        mouse = ScriptedMouse(window)
+        mouse.settle()
         try:
-            yield hand
+            yield mouse
         finally:
             window.close_without_asking()
             application.processEvents()
 
 
-def show(hand, scene, **changes):
-    hand.window.document.open(Work.of_scene(replace(scene, **changes)))
-    hand.settle()
-    hand.settle()
+def show(mouse, scene, **changes):
+    mouse.window.document.open(Workspace.of_scene(replace(scene, **changes)))
+    mouse.settle()
+    mouse.settle()
 
 
-def until_drawn(window, act, patience=20.0):
+def until_drawn(window, act, grace_period=20.0):
     """Milliseconds from `act` to the painted boundary and panels of the scene that it leads to."""
     loop, ends = QEventLoop(), []
 
@@ -77,7 +77,7 @@ def until_drawn(window, act, patience=20.0):
     if not ends and not window.document.fitter.idle:
         alarm = QTimer(singleShot=True)
         alarm.timeout.connect(loop.quit)
-        alarm.start(round(1000 * patience))
+        alarm.start(round(1000 * grace_period))
         loop.exec()
         alarm.stop()
     elif not ends:  # nothing was refitted, as with a lasso
@@ -92,17 +92,17 @@ def circle(centre, radius, count):
     return np.column_stack([np.cos(angles), np.sin(angles)]) * radius + centre
 
 
-def drag_frames(hand, start, places, seconds=3.0):
+def drag_frames(mouse, start, places, seconds=3.0):
     """The time of each move of one drag. A slow scene gets fewer moves."""
-    hand.press(start)
-    hand.settle()
+    mouse.press(start)
+    mouse.settle()
     frames = []
     for place in places:
-        frames.append(until_drawn(hand.window, lambda place=place: hand.move(tuple(place))))
+        frames.append(until_drawn(mouse.window, lambda place=place: mouse.move(tuple(place))))
         if sum(frames) > 1000 * seconds and len(frames) >= 5:
             break
-    hand.release()
-    hand.settle()
+    mouse.release()
+    mouse.settle()
     return frames
 
 
@@ -122,7 +122,7 @@ def _median_draw(size, draw, seconds):
     return 1000 * float(np.median(frames[1:]))
 
 
-def recipe_frame(hand, scene, seconds=3.0):
+def recipe_frame(mouse, scene, seconds=3.0):
     """The median time of scikit-learn's fit, DecisionBoundaryDisplay, scatter and a full draw."""
     from sklearn.inspection import DecisionBoundaryDisplay  # the memory benchmark must not count it
     from sklearn.linear_model import LogisticRegression
@@ -136,11 +136,11 @@ def recipe_frame(hand, scene, seconds=3.0):
         DecisionBoundaryDisplay.from_estimator(model, X, ax=axes, response_method="predict_proba", alpha=0.4)
         axes.scatter(X[:, 0], X[:, 1], c=y, edgecolors="k")
 
-    return _median_draw(hand.canvas.size(), draw, seconds)
+    return _median_draw(mouse.canvas.size(), draw, seconds)
 
 
-def empty_axes_frame(hand):
-    return _median_draw(hand.canvas.size(), lambda axes: None, 1.0)
+def empty_axes_frame(mouse):
+    return _median_draw(mouse.canvas.size(), lambda axes: None, 1.0)
 
 
 def spread(frames):

@@ -16,8 +16,8 @@ def megabytes(field):
     return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
 
 
-def edit(hand, count, rows_at_once=1):
-    document, random = hand.window.document, np.random.default_rng(0)
+def edit(mouse, count, rows_at_once=1):
+    document, random = mouse.window.document, np.random.default_rng(0)
     for turn in range(count):
         scene, (x, y) = document.scene, random.normal(size=(2, rows_at_once))
         rows = np.sort(random.choice(len(scene.data), rows_at_once, replace=False))
@@ -27,26 +27,26 @@ def edit(hand, count, rows_at_once=1):
             scene = delete_points(scene, rows) if turn % 3 == 1 else add_points(scene, x, y, turn % 2)
         document.commit(scene, "Edit")
         if turn % 10 == 0:
-            hand.settle()
-    hand.settle()
+            mouse.settle()
+    mouse.settle()
 
 
-def stages(hand):
+def stages(mouse):
     yield "empty window"
-    show(hand, points(1000))
-    edit(hand, 100)
+    show(mouse, points(1000))
+    edit(mouse, 100)
     yield "1,000 points, 100 edits"
-    edit(hand, 10_000)
+    edit(mouse, 10_000)
     yield "10,000 edits more"
     for count in (100_000, 1_000_000):
-        show(hand, points(count))
-        drag_frames(hand, LONE_POINT, circle((2.5, -2.5), 1, 30))
+        show(mouse, points(count))
+        drag_frames(mouse, LONE_POINT, circle((2.5, -2.5), 1, 30))
         yield f"{count:,} points, dragged"
-    edit(hand, 60, rows_at_once=300_000)
+    edit(mouse, 60, rows_at_once=300_000)
     yield "and 60 edits of 300,000 rows, which fill the undo history"
 
 
 if __name__ == "__main__":
-    with open_window() as hand:
-        rows = ((stage, f"{megabytes('VmRSS'):.0f}", f"{megabytes('VmHWM'):.0f}") for stage in stages(hand))
+    with open_window() as mouse:
+        rows = ((stage, f"{megabytes('VmRSS'):.0f}", f"{megabytes('VmHWM'):.0f}") for stage in stages(mouse))
         print_table(("after", "MB", "peak MB"), rows)

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from linviz.analysis.result import analyse
 from linviz.data.reading import read_table
 from linviz.data.writing import write_csv
-from linviz.plots.export import Picture
+from linviz.plots.export import FigureExport
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import load_project, save_project
 from linviz.solver import MODELS
@@ -40,10 +40,10 @@ def cost(job):
 def jobs(count, folder):
     """Each fit takes the road of `linviz fit`: rows, solver and scores."""
     scene, table, project = points(count, seed=11), folder / "table.csv", folder / "project.linviz"
-    fits = {name: scene.solving(model=name) for name in MODELS if name != "perceptron"} | {
-        "perceptron, 1 pass": scene.solving(model="perceptron", epochs=1),
-        "logistic, 100 steps of descent": scene.solving(optimizer="gd", epochs=100),
-        "logistic, degree 6": scene.solving(degree=6),
+    fits = {name: scene.with_settings(model=name) for name in MODELS if name != "perceptron"} | {
+        "perceptron, 1 pass": scene.with_settings(model="perceptron", epochs=1),
+        "logistic, 100 steps of descent": scene.with_settings(optimizer="gd", epochs=100),
+        "logistic, degree 6": scene.with_settings(degree=6),
         "logistic, ten classes": points(count, 10, seed=11),
     }
     result = analyse(scene)
@@ -57,7 +57,7 @@ def jobs(count, folder):
         "read CSV": lambda: read_table(table),
         "save project": lambda: save_project(Project((Step(scene),)), project),
         "open project": lambda: load_project(project),
-        **{f"figure: {v}": lambda v=v: Picture.of(result, v).png() for v in ("plane", "roc", "weights")},
+        **{f"figure: {v}": lambda v=v: FigureExport.of(result, v).png() for v in ("plane", "roc", "weights")},
     }
 
 

@@ -17,8 +17,11 @@ def wait_until(condition):
 def click_once_painted(canvas):
     wait_until(lambda: canvas.window().windowHandle().isExposed() and hasattr(canvas, "renderer"))
     at, left = QPointF(canvas.rect().center()), Qt.MouseButton.LeftButton
-    for kind, held in ((QEvent.Type.MouseButtonPress, left), (QEvent.Type.MouseButtonRelease, left ^ left)):
-        event = QMouseEvent(kind, at, canvas.mapToGlobal(at), left, held, Qt.KeyboardModifier.NoModifier)
+    for kind, dragged in (
+        (QEvent.Type.MouseButtonPress, left),
+        (QEvent.Type.MouseButtonRelease, left ^ left),
+    ):
+        event = QMouseEvent(kind, at, canvas.mapToGlobal(at), left, dragged, Qt.KeyboardModifier.NoModifier)
         QApplication.sendEvent(canvas, event)
 
 

@@ -17,19 +17,19 @@ from linviz.analysis.programs import LANGUAGES, program
 from linviz.analysis.report import as_json, as_text
 from linviz.analysis.result import Result, analyse
 from linviz.console import print_error, print_output
+from linviz.data.column_selection import find_column
 from linviz.data.errors import DataError
 from linviz.data.reading import AmbiguousTable, ReadOptions, read_table
-from linviz.data.roles import find_column
-from linviz.data.table import ENCODINGS
-from linviz.scene.atomic import replacing
+from linviz.data.reading.options import ENCODINGS
+from linviz.scene.atomic import atomic_write
 from linviz.scene.display import PLOT_VIEWS
+from linviz.scene.new_scenes import declared_classes, scene_of_table, with_columns
 from linviz.scene.overwriting import protect_inputs, same_file
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import SUFFIX, is_project, load_project, save_project
 from linviz.scene.scene import Scene, Split
-from linviz.scene.soundness import MAX_TEST_SHARE, threshold_suits
-from linviz.scene.starts import declared_classes, unassigned, using
-from linviz.solver import MODELS, Optimizer, Reduction, Settings, SolverError, Targets, check
+from linviz.scene.validation import MAX_TEST_SHARE, threshold_suits
+from linviz.solver import MODELS, Optimizer, Reduction, Settings, SolverError, Targets, validate
 
 REFUSED = 2
 
@@ -128,15 +128,17 @@ def _run(options: argparse.Namespace) -> None:
     else:
         printed = json.dumps(as_json(result), allow_nan=False) if options.json else as_text(result)
     if options.plot:
-        from linviz.plots.export import Picture  # matplotlib takes longer to load than most fits take
+        from linviz.plots.export import FigureExport  # matplotlib takes longer to load than most fits take
 
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        Picture.of(analyse(scene) if scene.my_line else result, options.view or "plane").save(options.plot)
+        FigureExport.of(analyse(scene) if scene.my_line else result, options.view or "plane").save(
+            options.plot
+        )
     if options.save:
         save_project(_with_scene(project, scene), options.save)
     printed = printed.rstrip("\n")
     if options.output:
-        with replacing(options.output) as stream:
+        with atomic_write(options.output) as stream:
             stream.write(f"{printed}\n".encode(errors="backslashreplace"))
     else:
         print_output(printed)
@@ -178,18 +180,18 @@ def _scene(options: argparse.Namespace, project: Project | None) -> Scene:
             raise DataError("The options for reading a table do not apply to a project.")
         step = project.steps[0]
         saved = step.attempt or step.scene
-        scene = _with_project_columns(saved.solving(**given), options).following(saved)
+        scene = _with_project_columns(saved.with_settings(**given), options).reconciled_with(saved)
     else:
         _check_options(Settings(**given), options)
         table = read_table(options.file, reading)
-        scene = unassigned(table, Settings(**given))
+        scene = scene_of_table(table, Settings(**given))
         features = _features(scene, options.features)
-        declared = declared_classes(table) if scene.model.classifies else None
+        declared = declared_classes(table) if scene.model.is_classifier else None
         declared = None if declared in (features or ()) else declared
-        scene = using(scene, features, options.target or declared)
+        scene = with_columns(scene, features, options.target or declared)
     _check_options(scene.settings, options)
     if positive is not None:
-        scene = scene.solving(positive=_class_named(scene, positive))
+        scene = scene.with_settings(positive=_class_named(scene, positive))
     if options.test_share is not None:
         if not 0 <= options.test_share <= MAX_TEST_SHARE:
             raise DataError(f"--test-share must be from 0 to {MAX_TEST_SHARE}.")
@@ -223,12 +225,12 @@ def _with_project_columns(scene: Scene, options: argparse.Namespace) -> Scene:
         target = find_column(scene.data, target)
     elif scene.target not in (features or ()):
         target = scene.target
-    return using(scene, features or [name for name in scene.features if name != target], target)
+    return with_columns(scene, features or [name for name in scene.features if name != target], target)
 
 
 def _check_options(settings: Settings, options: argparse.Namespace) -> None:
     model = MODELS[settings.model]
-    allowed = {"model", *model.options_in_use(settings), *(["threshold"] if model.classifies else [])}
+    allowed = {"model", *model.options_in_use(settings), *(["threshold"] if model.is_classifier else [])}
     for name in ("threshold", *(field.name for field in fields(Settings))):
         if name not in allowed and getattr(options, name, None) is not None:
             flag = "--no-intercept" if name == "intercept" else f"--{name.replace('_', '-')}"
@@ -257,6 +259,6 @@ def _check(result: Result, options: argparse.Namespace) -> None:
     if options.positive is not None and result.scene.settings.positive not in result.shown.classes:
         raise DataError(f"Class “{options.positive}” has no training row, so it cannot be the positive one.")
     if options.targets is not None:
-        check(result.rows.train, result.shown.settings)
+        validate(result.rows.train, result.shown.settings)
     if options.threshold is not None and result.threshold is None:
         raise DataError("With a score for each class there is no threshold. --positive picks one class.")

@@ -2,23 +2,23 @@
 
 from collections.abc import Callable
 
-Watch = Callable[[float], None]  # hears the fraction done, and cancels by raising
+ProgressCallback = Callable[[float], None]  # hears the fraction done, and cancels by raising
 
 
-def unwatched(fraction: float) -> None:
-    """The Watch of a job that nobody follows."""
+def ignore_progress(fraction: float) -> None:
+    """The ProgressCallback of a job that nobody follows."""
 
 
-def part_of(watch: Watch, start: float, stop: float) -> Watch:
-    """The Watch of the step that takes a job from `start` to `stop`."""
-    return lambda fraction: watch(start + (stop - start) * fraction)
+def subtask_progress(on_progress: ProgressCallback, start: float, stop: float) -> ProgressCallback:
+    """The ProgressCallback of the step that takes a job from `start` to `stop`."""
+    return lambda fraction: on_progress(start + (stop - start) * fraction)
 
 
 class Progress:
     """For work of several passes, not all of which know how far it is. It never goes backwards."""
 
-    def __init__(self, watch: Watch = unwatched) -> None:
-        self._watch = watch
+    def __init__(self, on_progress: ProgressCallback = ignore_progress) -> None:
+        self._watch = on_progress
         self._fraction = 0.0
 
     def __call__(self, fraction: float = 0.0) -> None:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 
-def short(name: str, longest: int = 24) -> str:
+def shorten(name: str, longest: int = 24) -> str:
     """On one line, and cut with an ellipsis if it is longer."""
     name = " ".join(name.split())
     return name if len(name) <= longest else name[: longest - 1] + "…"
 
 
 def quoted(text: str) -> str:
-    return f"“{short(text[:200], 50)}”"
+    return f"“{shorten(text[:200], 50)}”"
 
 
 def listed(texts: Sequence[str], most: int = 5) -> str:

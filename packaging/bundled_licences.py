@@ -26,8 +26,10 @@ def _add_package(package: Distribution, folder: Path) -> str:
     name = re.sub(r"[-_.]+", "-", package.name).lower()
     target = folder / {"pyside6-essentials": "qt", "shiboken6": "qt"}.get(name, name)
     for file in package.files or ():
-        described = file.parts[0].endswith(".dist-info")
-        if _LICENCE_FILE.search(str(file) if described else file.name) and not file.suffix.startswith(".py"):
+        with_accessible_text = file.parts[0].endswith(".dist-info")
+        if _LICENCE_FILE.search(
+            str(file) if with_accessible_text else file.name
+        ) and not file.suffix.startswith(".py"):
             _copy(Path(str(file.locate())), target / "-".join(p for p in file.parts[1:] if p != "licenses"))
     if (_KEPT / target.name).is_dir():
         shutil.copytree(_KEPT / target.name, target, dirs_exist_ok=True)

@@ -7,7 +7,9 @@ from pathlib import Path, PurePath
 
 from system_libraries import SYSTEM_LIBRARIES
 
-Entry = tuple[str, str, str]  # as PyInstaller lists a file: its place in the bundle, its source, its kind
+LegendEntry = tuple[
+    str, str, str
+]  # as PyInstaller lists a file: its place in the bundle, its source, its kind
 
 UNUSED_MODULES = [
     *("scipy", "sklearn", "statsmodels", "pytest", "hypothesis", "openpyxl", "odf", "rich", "pygments"),
@@ -39,7 +41,7 @@ def linked_libraries(binary: str | Path) -> list[str]:
     return re.findall(r"NEEDED +(\S+)", listing.stdout)
 
 
-def _linked_to(binaries: list[Entry]) -> list[Entry]:
+def _linked_to(binaries: list[LegendEntry]) -> list[LegendEntry]:
     """Python, its extensions, Qt's plugins, and the libraries that they need and the system lacks."""
     libraries = {PurePath(entry[0]).name: entry for entry in binaries}
     kept = [
@@ -56,7 +58,9 @@ def _linked_to(binaries: list[Entry]) -> list[Entry]:
     return kept
 
 
-def trimmed(binaries: list[Entry], data: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+def trimmed(
+    binaries: list[LegendEntry], data: list[LegendEntry]
+) -> tuple[list[LegendEntry], list[LegendEntry]]:
     files = [entry for entry in binaries + data if _is_used(entry[0])]
     binaries = [entry for entry in files if entry[2] in ("BINARY", "EXTENSION")]
     data = [entry for entry in files if entry[2] not in ("BINARY", "EXTENSION")]

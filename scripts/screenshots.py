@@ -13,16 +13,16 @@ from PIL import Image
 from PySide6.QtCore import QBuffer
 from PySide6.QtWidgets import QApplication
 
-from linviz.data.generators import Recipe
+from linviz.data.generators import GeneratorSettings
 from linviz.folders import DOCS
 from linviz.gui import MainWindow
-from linviz.gui.checking.hand import Hand
+from linviz.gui.checking.scripted_mouse import ScriptedMouse
 from linviz.scene import class_edits, edits
 from linviz.scene.display import Limits
 from linviz.scene.lessons import LESSONS
+from linviz.scene.new_scenes import blank, from_generator
 from linviz.scene.samples import SAMPLES
-from linviz.scene.starts import blank, generated
-from linviz.scene.work import Work
+from linviz.scene.workspace import Workspace
 
 IMAGES = DOCS / "images"
 
@@ -38,37 +38,37 @@ def students():
         scene = edits.add_points(scene, *random.normal(centre, spread, (count, 2)).T, code)
     scene = edits.rename_column(edits.rename_column(scene, "x₁", "hours studied"), "x₂", "hours slept")
     scene = class_edits.rename_class(class_edits.rename_class(scene, 1, "pass"), 0, "fail")
-    return replace(scene.showing(limits=Limits((0, 10), (0, 10))), compare=("least-squares",))
+    return replace(scene.with_display(limits=Limits((0, 10), (0, 10))), compare=("least-squares",))
 
 
 def sample(title):
     return next(sample for sample in SAMPLES if sample.title == title).scene()
 
 
-def picture(hand):
-    hand.settle()
+def picture(mouse):
+    mouse.settle()
     buffer = QBuffer()
-    hand.window.grab().save(buffer, "BMP")
+    mouse.window.grab().save(buffer, "BMP")
     return Image.open(io.BytesIO(buffer.data().data()))
 
 
-def show(hand, scene):
-    hand.window.document.open(Work.of_scene(scene))
-    hand.settle()
+def show(mouse, scene):
+    mouse.window.document.open(Workspace.of_scene(scene))
+    mouse.settle()
 
 
-def save_drag(hand):
+def save_drag(mouse):
     scene = students()
-    show(hand, scene)
+    show(mouse, scene)
     start = np.array([scene.data[name].values[3] for name in scene.features])
-    hand.press(tuple(start))
+    mouse.press(tuple(start))
     frames = []
     for angle in np.linspace(0, 2 * np.pi, 36, endpoint=False):
-        hand.move(
+        mouse.move(
             tuple(start + (1 - np.cos(angle)) * np.array([2.2, 1.7]) + np.sin(angle) * np.array([2.4, -1.9]))
         )
-        frames.append(picture(hand).resize((960, 600), Image.Resampling.LANCZOS))
-    hand.release()
+        frames.append(picture(mouse).resize((960, 600), Image.Resampling.LANCZOS))
+    mouse.release()
     palette = frames[9].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(IMAGES / "drag.gif", save_all=True, append_images=rest, duration=70, loop=0)
@@ -79,22 +79,22 @@ def main():
     window = MainWindow()
     window.appearance.set_theme("light")
     window.show()
-    hand = Hand(window)
+    mouse = ScriptedMouse(window)
     scenes = {
         "window": students(),
-        "distances": generated(Recipe("gaussians", (("n", 16),)), blank()).showing(
+        "distances": from_generator(GeneratorSettings("gaussians", (("n", 16),)), blank()).with_display(
             distances=True, weight_vector=True
         ),
-        "table": sample("Palmer penguins").showing(table=True),
-        "3d": sample("Fifteen points").showing(view="3d", large=True),
+        "table": sample("Palmer penguins").with_display(table=True),
+        "3d": sample("Fifteen points").with_display(view="3d", large=True),
     }
     for name, scene in scenes.items():
-        show(hand, scene)
-        picture(hand).save(IMAGES / f"{name}.png", optimize=True)
-    save_drag(hand)
+        show(mouse, scene)
+        picture(mouse).save(IMAGES / f"{name}.png", optimize=True)
+    save_drag(mouse)
     window.open(LESSONS[2].path)
-    window.document.turn_to(2)
-    picture(hand).save(IMAGES / "lesson.png", optimize=True)
+    window.document.go_to_step(2)
+    picture(mouse).save(IMAGES / "lesson.png", optimize=True)
     window.close_without_asking()
 
 

@@ -41,7 +41,7 @@ def test_it_passes_and_leaves_the_users_files_alone(home, tmp_path):
     [
         ("Export PNG, SVG and PDF", "sys.modules['matplotlib.backends.backend_pdf'] = None", "backend_pdf"),
         ("Open a workbook", "trials.RESOURCES /= 'gone'", "The window said:"),
-        ("Add points with the mouse", "trials.Hand.click = lambda *_: None", "has no fit"),
+        ("Add points with the mouse", "trials.ScriptedMouse.click = lambda *_: None", "has no fit"),
         ("Fit every model", "window.PlaneCanvas.setAccessibleDescription = lambda *_: 1 / 0", "ZeroDivision"),
     ],
     ids=["a missing module", "a missing file", "a deaf canvas", "an error in a slot"],

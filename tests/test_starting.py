@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from linviz.cli import main
 
 def report():
-    from linviz.gui.checking.hand import Hand
+    from linviz.gui.checking.scripted_mouse import ScriptedMouse
     window = next(w for w in QApplication.topLevelWidgets() if isinstance(w, QMainWindow))
-    Hand(window).settle()
+    ScriptedMouse(window).settle()
     rows = len(window.document.scene.data)
     print(json.dumps({"rows": rows, "collects": gc.isenabled(), "modules": list(sys.modules)}))
     window.close()

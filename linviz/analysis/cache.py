@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
-class Latest(Generic[T]):
+class LastValueCache(Generic[T]):
     """Remembers one value and its key. Tables, rows and fits compare by identity, so keys are cheap."""
 
     def __init__(self) -> None:

@@ -15,25 +15,25 @@ _NO_PATH = np.zeros((0, 2))
 _SQUARE = np.array([[0.0, 1, 0], [1, -1, 0], [0, 0, 1], [1, 0, -1]])
 
 
-class Surface(Protocol):
+class DecisionFunction(Protocol):
     """Scores over the features: one for each point, or one for each point and class."""
 
     @property
-    def straight(self) -> bool: ...
-    def scores(self, X: Floats) -> Floats: ...
+    def is_linear(self) -> bool: ...
+    def decision_function(self, X: Floats) -> Floats: ...
     def grid(self, xs: Floats, ys: Floats) -> Floats: ...
 
 
 @np.errstate(all="ignore")
-def boundary(surface: Surface, cut: float, limits: Limits) -> Floats:
+def boundary(surface: DecisionFunction, cutoff: float, limits: Limits) -> Floats:
     """The borders between outcomes as one (m, 2) path, with a row of NaN between its pieces."""
-    count = 2 if surface.straight else _CURVE_GRID
+    count = 2 if surface.is_linear else _CURVE_GRID
     scores = surface.grid(np.linspace(*limits.x, count), np.linspace(*limits.y, count))
     if not np.isfinite(scores).all():
         return _NO_PATH
     if scores.ndim == 2:
-        scores = np.stack([scores, np.full_like(scores, cut)])
-    path = _straight_borders(scores) if surface.straight and len(scores) > 2 else _traced_borders(scores)
+        scores = np.stack([scores, np.full_like(scores, cutoff)])
+    path = _straight_borders(scores) if surface.is_linear and len(scores) > 2 else _traced_borders(scores)
     placed: Floats = np.array([limits.x[0], limits.y[0]]) + path * limits.size
     return placed
 
@@ -83,12 +83,12 @@ def _traced_borders(scores: Floats) -> Floats:
 
 
 @np.errstate(all="ignore")
-def crossings(surface: Surface, cut: float, span: Span) -> Floats:
+def crossings(surface: DecisionFunction, cutoff: float, span: Span) -> Floats:
     """With one feature, the values in `span` at which the outcome changes."""
     xs = np.linspace(*span, _CROSSING_SAMPLES)
-    scores = surface.scores(xs[:, None])
+    scores = surface.decision_function(xs[:, None])
     if scores.ndim == 1:
-        scores = np.column_stack([scores, np.full_like(scores, cut)])
+        scores = np.column_stack([scores, np.full_like(scores, cutoff)])
     winners = scores.argmax(axis=1)
     at = np.flatnonzero(np.diff(winners))
     before, after = (scores[i, winners[at]] - scores[i, winners[at + 1]] for i in (at, at + 1))

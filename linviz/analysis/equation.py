@@ -10,7 +10,7 @@ import numpy as np
 from linviz.analysis.numbers import MINUS, lowered, number, raised, split_number
 from linviz.analysis.result import Result
 from linviz.arrays import Floats
-from linviz.solver import Fit
+from linviz.solver import FittedModel
 
 _DIGITS = np.arange(3, 16)
 _MOST_PLAIN_DIGITS = 7  # past this, the centred form is the shorter one
@@ -45,7 +45,7 @@ def variables(count: int, notation: Notation = PLAIN, letter: str = "x") -> list
     return [letter] if count == 1 else [letter + notation.subscript(i + 1) for i in range(count)]
 
 
-def term_names(fit: Fit, notation: Notation = PLAIN, letter: str = "x") -> list[str]:
+def term_names(fit: FittedModel, notation: Notation = PLAIN, letter: str = "x") -> list[str]:
     """x₁, x₂, x₁², x₁x₂, ...: one for each weight."""
     names = variables(len(fit.powers[0]), notation, letter)
     return [
@@ -104,11 +104,11 @@ def _table(weights: Floats, intercept: Floats | float) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Equation:
-    fit: Fit
+    fit: FittedModel
     parameters: Floats  # one row for each score, the intercept last
     digits: int
     centring: tuple[Floats, Floats] | None  # centres and scales, where the equation is in u and not in x
-    cut: float
+    cutoff: float
 
     @classmethod
     @np.errstate(all="ignore")
@@ -118,19 +118,19 @@ class Equation:
             return None
         plain = _table(fit.weights, fit.intercept)
         if not len(result.rows):
-            return cls(fit, plain, int(_DIGITS[0]), None, result.cut)
+            return cls(fit, plain, int(_DIGITS[0]), None, result.cutoff)
         every = slice(None, None, -(-len(result.rows) // _SAMPLE))
         points, scores = result.rows.used.X[every], result.evaluation.scored.scores[every]
         tolerances = _tolerances(scores, fit.model.scale == "probability")
         plain, digits = _tidied(plain, fit.terms(points), tolerances)
-        if digits > _MOST_PLAIN_DIGITS and not fit.straight:
+        if digits > _MOST_PLAIN_DIGITS and not fit.is_linear:
             centres, scales, weights, intercept = fit.centred()
             centred, fewer = _tidied(
                 _table(weights, intercept), fit.terms((points - centres) / scales), tolerances
             )
             if fewer < digits:
-                return cls(fit, centred, fewer, (centres, scales), result.cut)
-        return cls(fit, plain, digits, None, result.cut)
+                return cls(fit, centred, fewer, (centres, scales), result.cutoff)
+        return cls(fit, plain, digits, None, result.cutoff)
 
     def right_sides(self, notation: Notation = PLAIN) -> list[str]:
         """The formula of each score."""
@@ -154,7 +154,9 @@ class Equation:
     @property
     def _has_line(self) -> bool:
         fit = self.fit
-        return fit.has_boundary and fit.straight and not fit.per_class and bool(self.parameters[0, :-1].any())
+        return (
+            fit.has_boundary and fit.is_linear and not fit.per_class and bool(self.parameters[0, :-1].any())
+        )
 
     def general_form(self, notation: Notation = PLAIN) -> str | None:
         """A straight boundary as ax + by + c = 0."""
@@ -162,14 +164,14 @@ class Equation:
             return None
         *weights, intercept = self.parameters[0].tolist()
         terms = [*term_names(self.fit, notation), ""]
-        return linear_sum([*weights, intercept - self.cut], terms, self.digits, notation) + " = 0"
+        return linear_sum([*weights, intercept - self.cutoff], terms, self.digits, notation) + " = 0"
 
     def slope_form(self, notation: Notation = PLAIN) -> str | None:
         """A straight boundary solved for the vertical axis, or for the horizontal one if it is upright."""
         *weights, intercept = self.parameters[0].tolist()
         if not self._has_line or len(weights) > 2:
             return None
-        names, offset = variables(len(weights), notation), self.cut - intercept
+        names, offset = variables(len(weights), notation), self.cutoff - intercept
         if len(weights) == 1 or not weights[1]:
             return f"{names[0]} = {linear_sum([offset / weights[0]], [''], self.digits + 1, notation)}"
         line = linear_sum(

@@ -21,12 +21,12 @@ def equation_as_latex(result: Result) -> str | None:
     if equation is None:
         return None
     fit, features = equation.fit, result.scene.features
-    scores = ["z" if fit.model.classifies else r"\hat{y}"]
+    scores = ["z" if fit.model.is_classifier else r"\hat{y}"]
     if fit.per_class:
-        scores = [f"z_{{{_text(name)}}}" for name in fit.outcomes]
+        scores = [f"z_{{{_text(name)}}}" for name in fit.output_classes]
     lines = [f"{score} = {side}" for score, side in zip(scores, equation.right_sides(LATEX), strict=True)]
     if fit.model.scale == "probability" and not fit.per_class:
-        lines.append(rf"P({_text(fit.outcomes[1])}) = \frac{{1}}{{1 + e^{{-z}}}}")
+        lines.append(rf"P({_text(fit.output_classes[1])}) = \frac{{1}}{{1 + e^{{-z}}}}")
     lines += equation.substitutions(LATEX)
     lines += [
         f"{x} = {_text(name)}" for x, name in zip(variables(len(features), LATEX), features, strict=True)

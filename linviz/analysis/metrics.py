@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.analysis.rows import Rows
-from linviz.arrays import Floats, Ints, Mask, runs
-from linviz.solver import Fit
+from linviz.analysis.rows import RowsInUse
+from linviz.arrays import Floats, Ints, Mask, batch_slices
+from linviz.solver import FittedModel
 
 _BLOCK = 32_768  # points; the temporary arrays of a loss then stay in the cache
 
@@ -39,20 +39,20 @@ class Metrics:
 
     @property
     def precision(self) -> float | None:
-        return self._share_of_true_positives(called=1, actual=0)
+        return self._share_of_true_positives(y_pred=1, actual=0)
 
     @property
     def recall(self) -> float | None:
-        return self._share_of_true_positives(called=0, actual=1)
+        return self._share_of_true_positives(y_pred=0, actual=1)
 
     @property
     def f1(self) -> float | None:
-        return self._share_of_true_positives(called=0.5, actual=0.5)
+        return self._share_of_true_positives(y_pred=0.5, actual=0.5)
 
-    def _share_of_true_positives(self, called: float, actual: float) -> float | None:
+    def _share_of_true_positives(self, y_pred: float, actual: float) -> float | None:
         if self.confusion is None or len(self.confusion) != 2:
             return None
-        whole = called * self.confusion[:, 1].sum() + actual * self.confusion[1].sum()
+        whole = y_pred * self.confusion[:, 1].sum() + actual * self.confusion[1].sum()
         return float(self.confusion[1, 1] / whole) if whole else None
 
 
@@ -61,53 +61,53 @@ def _squared_length(values: Floats) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
+class ScoredRows:
     """A fit applied to points: the part of an evaluation that the threshold does not change.
 
     Several are alive at once, so each holds as little for a point as it can.
     """
 
-    fit: Fit
+    fit: FittedModel
     y: Floats | Ints
     held_out: Mask | None
     scores: Floats
-    truth: Ints | None  # positions in fit.outcomes, a byte each; one past them for an unseen class
+    y_true: Ints | None  # positions in fit.outcomes, a byte each; one past them for an unseen class
     summed_losses: tuple[float, float]  # of the training and the test points
 
     @classmethod
     @np.errstate(over="ignore", invalid="ignore")  # the last step of a diverged descent is huge
-    def of(cls, fit: Fit, rows: Rows) -> Scored:
-        y, held_out, scores = rows.used.y, rows.held_out, fit.scores(rows.used.X)
-        truth, sums = np.empty(len(y), dtype=np.int8) if fit.model.classifies else None, np.zeros(2)
+    def of(cls, fit: FittedModel, rows: RowsInUse) -> ScoredRows:
+        y, held_out, scores = rows.used.y, rows.held_out, fit.decision_function(rows.used.X)
+        y_true, sums = np.empty(len(y), dtype=np.int8) if fit.model.is_classifier else None, np.zeros(2)
         # "Not B" covers a class that training lacked, but "A" does not.
-        has_unseen = len(rows.used.classes) > len(fit.classes) and set(fit.outcomes) == set(fit.classes)
-        for block in runs(len(y), _BLOCK):
+        has_unseen = len(rows.used.classes) > len(fit.classes) and set(fit.output_classes) == set(fit.classes)
+        for block in batch_slices(len(y), _BLOCK):
             losses = fit.losses(scores[block], y[block])
-            if truth is not None:
-                truth[block] = fit.truth(y[block])
+            if y_true is not None:
+                y_true[block] = fit.y_true(y[block])
                 if has_unseen:
                     unseen = y[block] >= len(fit.classes)
-                    truth[block][unseen], losses[unseen] = len(fit.outcomes), 0
+                    y_true[block][unseen], losses[unseen] = len(fit.output_classes), 0
             sums += (losses.sum(), 0) if held_out is None else np.bincount(held_out[block], losses, 2)
-        return cls(fit, y, held_out, scores, truth, (sums.item(0), sums.item(1)))
+        return cls(fit, y, held_out, scores, y_true, (sums.item(0), sums.item(1)))
 
     def towards_own_side(self, offsets: Floats, rows: Ints | slice = slice(None)) -> Floats:
         """Offsets from a boundary, positive on a point's own side. An unseen class has no side of its own."""
-        assert self.truth is not None
-        truth = self.truth[rows]
-        return np.select([truth == 1, truth == 0], [offsets, -offsets], -np.abs(offsets))
+        assert self.y_true is not None
+        y_true = self.y_true[rows]
+        return np.select([y_true == 1, y_true == 0], [offsets, -offsets], -np.abs(offsets))
 
     def at(self, threshold: float | None) -> Evaluation:
-        if self.truth is None:
+        if self.y_true is None:
             if self.held_out is None:
                 return Evaluation(self, None, self._residual_metrics(slice(None), 0), None)
             train, test = self._residual_metrics(~self.held_out, 0), self._residual_metrics(self.held_out, 1)
             return Evaluation(self, None, train, test)
-        size, called = len(self.fit.outcomes), np.empty_like(self.truth)
+        size, y_pred = len(self.fit.output_classes), np.empty_like(self.y_true)
         cells = np.zeros(2 * (size + 1) * size, dtype=np.intp)
-        for block in runs(len(called), _BLOCK):
-            called[block] = pairs = self.fit.decide(self.scores[block], threshold)
-            pairs += self.truth[block] * size
+        for block in batch_slices(len(y_pred), _BLOCK):
+            y_pred[block] = pairs = self.fit.predict_codes(self.scores[block], threshold)
+            pairs += self.y_true[block] * size
             if self.held_out is not None:
                 pairs += self.held_out[block] * ((size + 1) * size)
             cells += np.bincount(pairs, minlength=len(cells))
@@ -117,7 +117,7 @@ class Scored:
             else None
             for loss, part in zip(self.summed_losses, cells.reshape(2, size + 1, size), strict=True)
         )
-        return Evaluation(self, called, train, test)
+        return Evaluation(self, y_pred, train, test)
 
     @np.errstate(over="ignore", invalid="ignore")
     def _residual_metrics(self, part: Mask | slice, place: int) -> Metrics | None:
@@ -125,20 +125,20 @@ class Scored:
         if not len(y):
             return None
         scores, mean = self.scores[part], y.mean()
-        unexplained = sum(_squared_length(y[block] - scores[block]) for block in runs(len(y), _BLOCK))
-        total = sum(_squared_length(y[block] - mean) for block in runs(len(y), _BLOCK))
+        unexplained = sum(_squared_length(y[block] - scores[block]) for block in batch_slices(len(y), _BLOCK))
+        total = sum(_squared_length(y[block] - mean) for block in batch_slices(len(y), _BLOCK))
         r_squared = 1 - unexplained / total if total and y.min() < y.max() else None
         return Metrics(len(y), self.summed_losses[place], None, r_squared, math.sqrt(unexplained / len(y)))
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    scored: Scored
-    called: Ints | None  # positions in fit.outcomes
+    scored: ScoredRows
+    y_pred: Ints | None  # positions in fit.outcomes
     train: Metrics | None
     test: Metrics | None
 
     @property
     def wrong(self) -> Mask | None:
-        truth = self.scored.truth
-        return None if self.called is None or truth is None else np.not_equal(self.called, truth)
+        y_true = self.scored.y_true
+        return None if self.y_pred is None or y_true is None else np.not_equal(self.y_pred, y_true)

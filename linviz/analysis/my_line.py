@@ -10,8 +10,8 @@ from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
 from linviz.arrays import Floats
 from linviz.scene.display import Limits
-from linviz.scene.scene import Line, Scene
-from linviz.scene.soundness import LARGEST_WEIGHT
+from linviz.scene.scene import ManualLine, Scene
+from linviz.scene.validation import LARGEST_WEIGHT
 
 _SCORE_ACROSS_VIEW = 10.0  # of a new line, for a model on the scale of probability
 
@@ -21,20 +21,20 @@ def placed(scene: Scene, weights: Floats, intercept: float) -> Scene:
     if not np.abs([*weights, intercept]).max() <= LARGEST_WEIGHT:
         return scene
     reveal = scene.my_line is not None and scene.my_line.reveal
-    return replace(scene, my_line=Line(tuple(map(float, weights)), float(intercept), reveal))
+    return replace(scene, my_line=ManualLine(tuple(map(float, weights)), float(intercept), reveal))
 
 
 def _middle(result: Result) -> float:
     """The score at the model's default threshold."""
     fit = result.shown
-    return 0.0 if fit is None or fit.default_threshold is None else float(fit.cut(None))
+    return 0.0 if fit is None or fit.default_threshold is None else float(fit.cutoff(None))
 
 
 @np.errstate(all="ignore")
 def through(result: Result, scene: Scene, limits: Limits, first: Floats, second: Floats) -> Scene:
     """A line through two points, as steep as the user's last one and facing the same way."""
     dx, dy = second - first
-    if not scene.model.classifies:
+    if not scene.model.is_classifier:
         return placed(scene, np.array([dy / dx]), first[1] - dy / dx * first[0])
     count = len(scene.features)
     size, normal = np.array(limits.size[:count]), np.array([-dy, dx] if count == 2 else [1.0])
@@ -47,8 +47,8 @@ def through(result: Result, scene: Scene, limits: Limits, first: Floats, second:
         weights = normal * across / np.hypot.reduce([*(normal * size), 0])
     if (weights * size) @ (facing * size) < 0:
         weights = -weights
-    cut = result.cut if result.by_hand or scene.threshold is not None else _middle(result)
-    return placed(scene, weights, cut - float(weights @ second[:count]))
+    cutoff = result.cutoff if result.by_hand or scene.threshold is not None else _middle(result)
+    return placed(scene, weights, cutoff - float(weights @ second[:count]))
 
 
 def _towards_positives(result: Result) -> Floats:
@@ -85,9 +85,9 @@ def sums(result: Result) -> dict[str, float]:
         return {}
     scored, training = result.evaluation.scored, result.rows.in_training
     scores = scored.scores[training]
-    if scored.truth is None:
+    if scored.y_true is None:
         return {"Σ (ŷ − y)²": float(((scores - scored.y[training]) ** 2).sum())}
-    margins = np.where(scored.truth[training], 1, -1) * (scores - _middle(result))
+    margins = np.where(scored.y_true[training], 1, -1) * (scores - _middle(result))
     found = {"summed log loss": np.logaddexp(0, -margins).sum()}
     if (distances := result.signed_distances) is not None:
         distances = distances[training]

@@ -8,7 +8,7 @@ from linviz.analysis.result import Result
 from linviz.data.dataset import Origin
 from linviz.scene.partition import RowState
 from linviz.solver import class_number
-from linviz.wording import counted, listed, quoted, short
+from linviz.wording import counted, listed, quoted, shorten
 
 _MOST_NAMED = 5  # rows or columns in one note
 
@@ -44,7 +44,7 @@ def row_counts(result: Result) -> RowCounts:
         parts, left_out = [f"{counted(len(data) - rows.excluded, 'point')} with no class"], ""
     else:
         parts = [counted(len(rows), "point")]
-        first, *others = [short(name, 20) for name in _gaps(result)] or [""]
+        first, *others = [shorten(name, 20) for name in _gaps(result)] or [""]
         columns = f"{first} and {len(others)} more" if len(others) > 1 else " and ".join([first, *others])
         left_out = f"{rows.left_out:,} left out: gaps in {columns}" if rows.left_out else ""
     if rows.held_out is not None:
@@ -88,7 +88,7 @@ def unseen_classes(result: Result) -> str:
             f"No training point is of class {names}, so the fit is counted wrong on "
             f"{counted(test.unseen, 'test point')}. The test loss leaves those out."
         )
-    if scene.model.classifies or len(scene.classes) <= 2:
+    if scene.model.is_classifier or len(scene.classes) <= 2:
         return ""
     codes = np.setdiff1d(scene.codes[rows.in_table[rows.held_out]], scene.training_codes)
     unseen = [scene.classes[code] for code in codes]

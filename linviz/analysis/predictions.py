@@ -8,9 +8,9 @@ from linviz.analysis.notes import REASONS
 from linviz.analysis.result import Result
 from linviz.arrays import Floats
 from linviz.data.dataset import NO_LABEL, Column
-from linviz.scene.heights import positions
 from linviz.scene.partition import RowState
-from linviz.solver import Fit
+from linviz.scene.positions import positions
+from linviz.solver import FittedModel
 
 
 def prediction_columns(result: Result) -> list[Column]:
@@ -23,33 +23,35 @@ def prediction_columns(result: Result) -> list[Column]:
     if result.shown is not None:
         columns += _predictions(result, result.shown)
         if rows.held_out is not None:
-            part = rows.spread(rows.held_out.astype(np.int32), NO_LABEL)
+            part = rows.to_table_rows(rows.held_out.astype(np.int32), NO_LABEL)
             columns.append(Column("set", part, ("training", "test")))
     return [replace(column, name=result.scene.data.unused_name(column.name)) for column in columns]
 
 
 @np.errstate(all="ignore")
-def _predictions(result: Result, fit: Fit) -> list[Column]:
+def _predictions(result: Result, fit: FittedModel) -> list[Column]:
     assert result.evaluation is not None
     scene, rows = result.scene, result.rows
     features = [scene.data[name] for name in scene.features]
     incomplete = np.logical_or.reduce([column.gaps for column in features])
-    scores = rows.spread(result.evaluation.scored.scores, np.nan)
+    scores = rows.to_table_rows(result.evaluation.scored.scores, np.nan)
     unfitted = np.flatnonzero((rows.states != RowState.USED.value) & ~incomplete)
     if len(unfitted):
-        scores[unfitted] = fit.scores(np.column_stack([column.values[unfitted] for column in features]))
+        scores[unfitted] = fit.decision_function(
+            np.column_stack([column.values[unfitted] for column in features])
+        )
 
-    if not fit.model.classifies:
+    if not fit.model.is_classifier:
         return [_numbers("predicted", scores), _numbers("residual", positions(scene)[1] - scores)]
-    called = np.where(incomplete, NO_LABEL, fit.decide(scores, scene.threshold)).astype(np.int32)
-    columns = [Column("predicted", called, fit.outcomes)]
+    y_pred = np.where(incomplete, NO_LABEL, fit.predict_codes(scores, scene.threshold)).astype(np.int32)
+    columns = [Column("predicted", y_pred, fit.output_classes)]
     probable, outputs = fit.model.scale == "probability", fit.outputs(scores)
     if fit.per_class:
         letter = "P" if probable else "z"
-        return columns + [_numbers(f"{letter}({c})", outputs[:, k]) for k, c in enumerate(fit.outcomes)]
+        return columns + [_numbers(f"{letter}({c})", outputs[:, k]) for k, c in enumerate(fit.output_classes)]
     columns.append(_numbers("score", scores))
     if probable:
-        columns.append(_numbers(f"P({fit.outcomes[1]})", outputs))
+        columns.append(_numbers(f"P({fit.output_classes[1]})", outputs))
     return columns
 
 

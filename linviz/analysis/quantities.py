@@ -16,7 +16,7 @@ from linviz.analysis.my_line import sums
 from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
 from linviz.arrays import Floats, Ints, Mask
-from linviz.data.generators import Recipe, bayes_quadratic, generate
+from linviz.data.generators import GeneratorSettings, bayes_quadratic, generate
 from linviz.solver import training_losses
 
 T = TypeVar("T")
@@ -75,7 +75,7 @@ def _cells(result: Result) -> Ints | None:
 def _straight(result: Result) -> Floats | None:
     """The weights of a single straight line."""
     fit = result.shown
-    return fit.weights if fit is not None and fit.straight and not fit.per_class else None
+    return fit.weights if fit is not None and fit.is_linear and not fit.per_class else None
 
 
 def _cost(result: Result) -> float | None:
@@ -84,22 +84,22 @@ def _cost(result: Result) -> float | None:
 
 
 def _recall_less_false_alarms(cells: Ints) -> float:
-    false_alarms, recall = cells[:, 1] / cells.sum(axis=1)
-    return float(recall - false_alarms)
+    false_positives, recall = cells[:, 1] / cells.sum(axis=1)
+    return float(recall - false_positives)
 
 
 def _slope(result: Result) -> float | None:
-    weights, classifies = _straight(result), result.scene.model.classifies
-    if weights is None or len(weights) != 1 + classifies:
+    weights, is_classifier = _straight(result), result.scene.model.is_classifier
+    if weights is None or len(weights) != 1 + is_classifier:
         return None
-    return float(-weights[0] / weights[1] if classifies else weights[0])
+    return float(-weights[0] / weights[1] if is_classifier else weights[0])
 
 
 def _crossing(result: Result) -> float | None:
     weights, fit = _straight(result), result.shown
     if weights is None or fit is None or len(weights) != 1 or not fit.has_boundary:
         return None
-    return float((result.cut - fit.intercept) / weights[0])
+    return float((result.cutoff - fit.intercept) / weights[0])
 
 
 def _distances(result: Result) -> Floats | None:
@@ -112,7 +112,7 @@ def _my_sum(name: str) -> Measure:
 
 
 def _residual_sum(result: Result) -> float | None:
-    if result.evaluation is None or result.scene.model.classifies:
+    if result.evaluation is None or result.scene.model.is_classifier:
         return None
     scored = result.evaluation.scored
     return abs(float((scored.scores - scored.y)[result.rows.in_training].sum()))
@@ -135,7 +135,7 @@ def _support_vectors(result: Result) -> float | None:
 
 
 @lru_cache(maxsize=1)
-def _bayes_calls(recipe: Recipe) -> tuple[Floats, Mask]:
+def _bayes_calls(recipe: GeneratorSettings) -> tuple[Floats, Mask]:
     """New points from the recipe's classes, and which of them the Bayes boundary calls the second."""
     x, y = (column.values for column in generate(recipe).columns[:2])
     quadratic = bayes_quadratic(recipe)
@@ -148,8 +148,8 @@ def _bayes_gap(result: Result) -> float | None:
     if recipe is None or fit is None or not has_bayes_line(result.scene):
         return None
     values = dict(recipe.values) | {"n": _BAYES_SAMPLE, "seed": 0}
-    points, second = _bayes_calls(Recipe(recipe.name, tuple(values.items())))
-    called_second = fit.decide(fit.scores(points), result.threshold) == (fit.positive != 0)
+    points, second = _bayes_calls(GeneratorSettings(recipe.name, tuple(values.items())))
+    called_second = fit.predict_codes(fit.decision_function(points), result.threshold) == (fit.positive != 0)
     return float((called_second != second).mean())
 
 

@@ -24,7 +24,7 @@ def as_json(result: Result) -> dict[str, Any]:
         "message": summary.status,
         "features": scene.features,
         "target": scene.target,
-        "classes": fit.classes if fit.model.classifies else None,
+        "classes": fit.classes if fit.model.is_classifier else None,
         "positive": None if fit.positive is None else fit.classes[fit.positive],
         "rows_used": len(result.rows),
         "rows_left_out": result.rows.left_out,

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.analysis.cache import Latest
-from linviz.analysis.metrics import Evaluation, Metrics, Scored
-from linviz.analysis.rows import Rows, rows_in_use, rows_key
+from linviz.analysis.cache import LastValueCache
+from linviz.analysis.metrics import Evaluation, Metrics, ScoredRows
+from linviz.analysis.rows import RowsInUse, rows_in_use, rows_key
 from linviz.arrays import Floats, Ints
-from linviz.progress import Watch, unwatched
+from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.scene import Scene
-from linviz.solver import Fit, SolverError, TrainingPath, line, solve
+from linviz.solver import FittedModel, SolverError, TrainingPath, from_weights, solve
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
     scene: Scene
-    rows: Rows
-    fit: Fit | None  # what the model found; None if the solver refused the settings
-    shown: Fit | None  # what is drawn and scored: the fit, a step of its training, or the user's line
+    rows: RowsInUse
+    fit: FittedModel | None  # what the model found; None if the solver refused the settings
+    shown: FittedModel | None  # what is drawn and scored: the fit, a step of its training, or the user's line
     evaluation: Evaluation | None  # of `shown`
     message: str
     step: int | None = None  # the record of fit.path that is shown
@@ -31,9 +31,9 @@ class Result:
         return "refused" if self.fit is None else self.fit.status
 
     @property
-    def called(self) -> Ints | None:
+    def y_pred(self) -> Ints | None:
         """What each point is called, as positions in the shown fit's outcomes."""
-        return None if self.evaluation is None else self.evaluation.called
+        return None if self.evaluation is None else self.evaluation.y_pred
 
     @property
     def train(self) -> Metrics | None:
@@ -51,12 +51,14 @@ class Result:
         return self.shown.default_threshold if self.scene.threshold is None else self.scene.threshold
 
     @property
-    def cut(self) -> float:
+    def cutoff(self) -> float:
         """The threshold as a score."""
-        return 0.0 if self.shown is None or self.threshold is None else float(self.shown.cut(self.threshold))
+        return (
+            0.0 if self.shown is None or self.threshold is None else float(self.shown.cutoff(self.threshold))
+        )
 
     @property
-    def outcome_codes(self) -> list[int | None]:
+    def output_class_codes(self) -> list[int | None]:
         """For each outcome its position in Scene.classes, or None for "all the others"."""
         fit, codes = self.shown, self.rows.class_codes.tolist()
         if fit is None or fit.positive is None:
@@ -67,11 +69,16 @@ class Result:
     def signed_distances(self) -> Floats | None:
         """Of each point from a straight boundary: positive on its own side."""
         fit = self.shown
-        if fit is None or self.evaluation is None or fit.per_class or not (fit.straight and fit.has_boundary):
+        if (
+            fit is None
+            or self.evaluation is None
+            or fit.per_class
+            or not (fit.is_linear and fit.has_boundary)
+        ):
             return None
         scored = self.evaluation.scored
         with np.errstate(over="ignore", invalid="ignore"):
-            offsets = (scored.scores - self.cut) / np.hypot.reduce(np.append(fit.weights, 0))
+            offsets = (scored.scores - self.cutoff) / np.hypot.reduce(np.append(fit.weights, 0))
         return scored.towards_own_side(offsets)
 
 
@@ -84,19 +91,22 @@ class Pipeline:
     """Each stage is cached on its inputs. Use one pipeline from one thread at a time."""
 
     def __init__(self) -> None:
-        self._rows = Latest[Rows]()
-        self._fit = Latest[Fit]()
-        self._scored = Latest[Scored]()
-        self._evaluation = Latest[Evaluation]()
+        self._rows = LastValueCache[RowsInUse]()
+        self._fit = LastValueCache[FittedModel]()
+        self._scored = LastValueCache[ScoredRows]()
+        self._evaluation = LastValueCache[Evaluation]()
 
-    def run(self, scene: Scene, step: int | None = None, watch: Watch = unwatched) -> Result:
+    def run(
+        self, scene: Scene, step: int | None = None, on_progress: ProgressCallback = ignore_progress
+    ) -> Result:
         rows = self._rows.get(rows_key(scene), lambda: rows_in_use(scene))
         if rows.refusal:
             return Result(scene, rows, None, None, None, rows.refusal)
-        settings = rows.suited(scene.settings)
+        settings = rows.applicable_settings(scene.settings)
         try:
             fit = self._fit.get(
-                (rows, settings), lambda: solve(rows.train, settings, warm=self._fit.value, watch=watch)
+                (rows, settings),
+                lambda: solve(rows.train, settings, warm=self._fit.value, on_progress=on_progress),
             )
         except SolverError as error:
             return Result(scene, rows, None, None, None, str(error))
@@ -104,33 +114,33 @@ class Pipeline:
         by_hand = _placed_by_hand(scene, rows, fit)
         step = None if step is None or fit.path is None or by_hand else min(step, len(fit.path.steps) - 1)
         shown = by_hand or (fit if step is None else fit.at(step))
-        if not shown.usable:
+        if not shown.is_fitted:
             return Result(scene, rows, fit, None, None, _what_to_do(scene, rows, fit))
-        scored = self._scored.get((rows, shown), lambda: Scored.of(shown, rows))
+        scored = self._scored.get((rows, shown), lambda: ScoredRows.of(shown, rows))
         evaluation = self._evaluation.get((scored, scene.threshold), lambda: scored.at(scene.threshold))
         return Result(scene, rows, fit, shown, evaluation, fit.message, step, by_hand is not None)
 
 
-def analyse(scene: Scene, watch: Watch = unwatched) -> Result:
-    return Pipeline().run(scene, watch=watch)
+def analyse(scene: Scene, on_progress: ProgressCallback = ignore_progress) -> Result:
+    return Pipeline().run(scene, on_progress=on_progress)
 
 
-def _placed_by_hand(scene: Scene, rows: Rows, fit: Fit) -> Fit | None:
+def _placed_by_hand(scene: Scene, rows: RowsInUse, fit: FittedModel) -> FittedModel | None:
     mine = scene.my_line
-    if mine is None or (scene.model.classifies and len(rows.train.classes) < 2):
+    if mine is None or (scene.model.is_classifier and len(rows.train.classes) < 2):
         return None
     weights = np.array(mine.weights)
     if len(weights) == len(scene.features):
-        return line(weights, mine.intercept, rows.train, rows.suited(scene.settings))
-    if fit.usable and np.shape(fit.weights) == weights.shape:
+        return from_weights(weights, mine.intercept, rows.train, rows.applicable_settings(scene.settings))
+    if fit.is_fitted and np.shape(fit.weights) == weights.shape:
         return fit.with_parameters(weights, mine.intercept)
     return None
 
 
-def _what_to_do(scene: Scene, rows: Rows, fit: Fit) -> str:
-    if scene.model.classifies and scene.roles.label is None:
+def _what_to_do(scene: Scene, rows: RowsInUse, fit: FittedModel) -> str:
+    if scene.model.is_classifier and scene.roles.label is None:
         return "These points have no classes yet: pick a class column, or add a class."
-    if scene.model.classifies and rows.held_out is not None and np.ptp(rows.used.y):
+    if scene.model.is_classifier and rows.held_out is not None and np.ptp(rows.used.y):
         return "The training points need two classes. Hold out fewer points, or add some."
     if not len(rows) and rows.excluded:
         return "No row is in use. Include the excluded rows, or add points."

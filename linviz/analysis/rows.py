@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linviz.arrays import Array, Ints, Mask, places_in
-from linviz.scene.heights import positions
+from linviz.arrays import Array, Ints, Mask, positions_in
 from linviz.scene.partition import RowState
+from linviz.scene.positions import positions
 from linviz.scene.scene import Scene
 from linviz.solver import Problem, Settings
 from linviz.wording import quoted
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class RowsInUse:
     """The rows in use, and why each other row is not. Every per-point array of a Result follows their order.
 
     `train` has only the classes of the training rows. In `used`, those of the test set alone come after them.
@@ -48,9 +48,9 @@ class Rows:
 
     def find(self, table_rows: Ints) -> Ints:
         """Positions among the rows in use of those of `table_rows` that are in use."""
-        return places_in(self.in_table, table_rows)
+        return positions_in(self.in_table, table_rows)
 
-    def spread(self, values: Array, fill: float) -> Array:
+    def to_table_rows(self, values: Array, fill: float) -> Array:
         """One value for each row of the table, with `fill` for those not in use."""
         if not self.unused:
             return values
@@ -58,7 +58,7 @@ class Rows:
         spread[self.in_table] = values
         return spread
 
-    def suited(self, settings: Settings) -> Settings:
+    def applicable_settings(self, settings: Settings) -> Settings:
         """A chosen positive class counts only while it has training points."""
         absent = settings.positive is not None and settings.positive not in self.train.classes
         return replace(settings, positive=None) if absent else settings
@@ -66,17 +66,17 @@ class Rows:
 
 def rows_key(scene: Scene) -> object:
     """Equal for two scenes if their rows in use are the same."""
-    heights_matter = not scene.model.classifies and scene.roles.y is None
+    heights_matter = not scene.model.is_classifier and scene.roles.y is None
     positive = scene.settings.positive if heights_matter else None
-    return scene.data, scene.features, scene.target, scene.model.classifies, scene.split, positive
+    return scene.data, scene.features, scene.target, scene.model.is_classifier, scene.split, positive
 
 
-def rows_in_use(scene: Scene) -> Rows:
+def rows_in_use(scene: Scene) -> RowsInUse:
     partition = scene.partition
     index, held_out = partition.index, partition.held_out
     X = np.stack([scene.data[name].values[index] for name in scene.features]).T
     y: Array
-    if scene.model.classifies:
+    if scene.model.is_classifier:
         y, order = _training_classes_first(scene, scene.codes[index])
     else:
         y, order = positions(scene)[1][index], []
@@ -84,7 +84,7 @@ def rows_in_use(scene: Scene) -> Rows:
     class_codes = np.array(scene.training_codes if order else [], dtype=np.intp)
     if held_out is not None:
         train = Problem(X.T.compress(~held_out, axis=1).T, y[~held_out], used.classes[: len(class_codes)])
-    return Rows(
+    return RowsInUse(
         used,
         train,
         partition.in_table,
@@ -109,7 +109,7 @@ def _training_classes_first(scene: Scene, codes: Ints) -> tuple[Ints, list[int]]
 
 def _refusal(scene: Scene) -> str:
     """Two classes can stand for 0 and 1, but any numbers for three would be made up."""
-    if scene.model.classifies or scene.roles.y is not None or scene.regresses_class_numbers:
+    if scene.model.is_classifier or scene.roles.y is not None or scene.regresses_class_numbers:
         return ""
     classes = scene.training_classes
     if len(classes) <= 2 or scene.settings.positive in classes:

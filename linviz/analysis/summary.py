@@ -16,7 +16,7 @@ from linviz.analysis.result import Result
 from linviz.analysis.thresholds import threshold_span
 from linviz.arrays import Floats
 from linviz.scene.display import Span
-from linviz.wording import short
+from linviz.wording import shorten
 
 _MOST_STANDARD_ERRORS = 12
 
@@ -30,7 +30,7 @@ class Summary:
     figures: tuple[tuple[str, str], ...] = ()  # (value, caption)
     test_figures: tuple[tuple[str, str], ...] = ()
     standard_errors: str = ""
-    stand_in: str = ""  # the penalty that separable classes get in place of λ = 0
+    fallback_penalty: str = ""  # the penalty that separable classes get in place of λ = 0
     objectives: str = ""  # of a hand-placed line
     rule: str = ""  # the threshold, spelled out
     threshold_span: Span | None = None  # for the slider
@@ -63,11 +63,11 @@ def distinct_parts(names: tuple[str, ...]) -> list[str]:
 def output_name(result: Result) -> str:
     """What the model's output is called on an axis or in a readout."""
     fit = result.shown
-    if not result.scene.model.classifies:
-        return f"predicted {short(result.scene.target or 'y')}"
+    if not result.scene.model.is_classifier:
+        return f"predicted {shorten(result.scene.target or 'y')}"
     if result.scene.model.scale != "probability":
         return "score z"
-    return "probability" if fit is None or fit.per_class else f"P({short(fit.outcomes[1])})"
+    return "probability" if fit is None or fit.per_class else f"P({shorten(fit.output_classes[1])})"
 
 
 def summarise(result: Result) -> Summary:
@@ -75,12 +75,12 @@ def summarise(result: Result) -> Summary:
     if equation is None or result.evaluation is None:
         return Summary(status=result.message, counts=row_counts(result), notes=notes(result))
     fit, features = equation.fit, result.scene.features
-    scores = ["z" if fit.model.classifies else "ŷ"]
+    scores = ["z" if fit.model.is_classifier else "ŷ"]
     if fit.per_class:
-        scores = [f"z({short(name, 12)})" for name in distinct_parts(fit.outcomes)]
+        scores = [f"z({shorten(name, 12)})" for name in distinct_parts(fit.output_classes)]
     names = zip(variables(len(features)), features, strict=True)
     key = ", ".join(
-        f"{x}\u00a0=\u00a0{short(name)}"
+        f"{x}\u00a0=\u00a0{shorten(name)}"
         for x, name in names
         if normalize("NFKC", x) != normalize("NFKC", name).lower()
     )
@@ -93,7 +93,9 @@ def summarise(result: Result) -> Summary:
         test_figures=figures(result, result.evaluation.test),
         standard_errors=_standard_errors(result),
         objectives="\n".join(map(" = ".join, objectives(result))) if result.by_hand else "",
-        stand_in=f"Drawn with a stand-in λ = {fit.penalty_used[0]:g}" if fit.status == "separable" else "",
+        fallback_penalty=f"Drawn with a stand-in λ = {fit.effective_penalty[0]:g}"
+        if fit.status == "separable"
+        else "",
         rule=_rule(result),
         threshold_span=threshold_span(result),
         counts=row_counts(result),
@@ -128,12 +130,12 @@ def _status(result: Result) -> str:
 
 def _rule(result: Result) -> str:
     fit = result.shown
-    if fit is None or not fit.model.classifies:
+    if fit is None or not fit.model.is_classifier:
         return ""
     if result.threshold is None:
         return "Each class has a score and the largest wins, so there is no threshold."
     output = output_name(result).removeprefix("score ")
-    return f"“{short(fit.outcomes[1])}” when {output}\u00a0≥\u00a0{result.threshold:.6g}".replace(
+    return f"“{shorten(fit.output_classes[1])}” when {output}\u00a0≥\u00a0{result.threshold:.6g}".replace(
         "\u00a0-", "\u00a0−"
     )
 
@@ -153,7 +155,7 @@ def _standard_errors(result: Result) -> str:
     if not fit.per_class:
         return listed(fit.standard_errors)
     return "\n".join(
-        f"{short(c, 12)}: {listed(e)}" for c, e in zip(fit.outcomes, fit.standard_errors, strict=True)
+        f"{shorten(c, 12)}: {listed(e)}" for c, e in zip(fit.output_classes, fit.standard_errors, strict=True)
     )
 
 
@@ -163,15 +165,15 @@ def readout(result: Result, point: list[float]) -> str:
     fit = result.shown
     if fit is None or len(point) != len(fit.powers[0]):
         return ""
-    scores = fit.scores(np.array([point]))
-    if not fit.model.classifies:
+    scores = fit.decision_function(np.array([point]))
+    if not fit.model.is_classifier:
         return f"ŷ = {number(scores[0], 4)}"
-    called = int(fit.decide(scores, result.threshold)[0])
-    name = short(fit.outcomes[called])
+    y_pred = int(fit.predict_codes(scores, result.threshold)[0])
+    name = shorten(fit.output_classes[y_pred])
     score, output = (
-        np.atleast_1d(v[0])[called if fit.per_class else 0] for v in (scores, fit.outputs(scores))
+        np.atleast_1d(v[0])[y_pred if fit.per_class else 0] for v in (scores, fit.outputs(scores))
     )
     parts = [f"z = {number(score)}"]
     if fit.model.scale == "probability" and np.isfinite(output):
-        parts.append(f"P({name if fit.per_class else short(fit.outcomes[1])}) = {output:.3f}")
+        parts.append(f"P({name if fit.per_class else shorten(fit.output_classes[1])}) = {output:.3f}")
     return f"{', '.join(parts)} → “{name}”"

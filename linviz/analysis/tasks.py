@@ -12,13 +12,13 @@ from linviz.analysis.result import Result
 from linviz.data.dataset import Dataset
 from linviz.scene.project import Task
 from linviz.scene.scene import Scene
-from linviz.wording import short
+from linviz.wording import shorten
 
 _ROUNDING = 1e-12  # 7 of 10 is 70%, whatever the last bit says
 
 
 @dataclass(frozen=True)
-class Verdict:
+class TaskResult:
     solved: bool
     reading: str  # where the quantity stands, or why it cannot be told
 
@@ -26,7 +26,7 @@ class Verdict:
 def goal_of(task: Task) -> str:
     """As in "Wrong points: at most 0"."""
     quantity = QUANTITIES.get(task.quantity)
-    title = short(task.quantity, 40) if quantity is None else quantity.title
+    title = shorten(task.quantity, 40) if quantity is None else quantity.title
     return f"{title}: {_target(task, quantity)}"
 
 
@@ -35,18 +35,18 @@ def _target(task: Task, quantity: Quantity | None) -> str:
     return f"{task.comparison} {value}{quantity.unit if quantity else ''}"
 
 
-def check(task: Task, result: Result, start: Scene) -> Verdict:
+def check(task: Task, result: Result, start: Scene) -> TaskResult:
     """`start` is the step as its author left it. If that is locked, its points must be as they were."""
     quantity = QUANTITIES.get(task.quantity)
     if quantity is None:
-        return Verdict(False, f"This linviz cannot check the quantity “{short(task.quantity, 40)}”.")
+        return TaskResult(False, f"This linviz cannot check the quantity “{shorten(task.quantity, 40)}”.")
     if start.locked and not _same_points(start.data, result.scene.data):
-        return Verdict(False, "This task is about the points as they were. Reset brings them back.")
+        return TaskResult(False, "This task is about the points as they were. Reset brings them back.")
     value = quantity.of(result)
     if value is None:
-        return Verdict(False, f"{quantity.title}: needs {quantity.needs}.")
+        return TaskResult(False, f"{quantity.title}: needs {quantity.needs}.")
     reading = f"{quantity.title}: {quantity.text(value)} (goal: {_target(task, quantity)})"
-    return Verdict(_meets(value, task, quantity), reading)
+    return TaskResult(_meets(value, task, quantity), reading)
 
 
 def _meets(value: float, task: Task, quantity: Quantity) -> bool:

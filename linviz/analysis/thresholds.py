@@ -6,7 +6,7 @@ import numpy as np
 
 from linviz.analysis.result import Result
 from linviz.scene.display import Span
-from linviz.scene.soundness import LARGEST_WEIGHT
+from linviz.scene.validation import LARGEST_WEIGHT
 
 NEAREST_TO_CERTAIN = 1e-12
 

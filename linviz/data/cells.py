@@ -66,7 +66,7 @@ _TO_PYTHON = {
 _LONGEST_NUMBER = 400
 
 
-class Kind(Enum):
+class CellType(Enum):
     GAP = 0
     NUMBER = 1
     WORD = 2
@@ -83,7 +83,7 @@ class NumberFormat(NamedTuple):
     symbol: str  # a currency or percent sign
 
 
-def spelling_of(text: str) -> NumberFormat | None:
+def detect_format(text: str) -> NumberFormat | None:
     """Return the format of the number in `text`, or None if it is no number."""
     found = _NUMBER.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
     if found is None:
@@ -114,16 +114,16 @@ def is_number_gap(text: str) -> bool:
     return text.casefold() in _NUMBER_GAPS
 
 
-def kind_of(text: str) -> Kind:
+def cell_type(text: str) -> CellType:
     """Classify the text of a cell as a gap, a number or a word."""
     if is_number_gap(text):
-        return Kind.GAP
-    return Kind.WORD if spelling_of(text) is None else Kind.NUMBER
+        return CellType.GAP
+    return CellType.WORD if detect_format(text) is None else CellType.NUMBER
 
 
-def number_in(text: str, decimal: str = ".") -> float | None:
+def parse_number(text: str, decimal: str = ".") -> float | None:
     """Return the number that the text spells, or None. `decimal` settles a number such as 1,234."""
-    spelling = spelling_of(text)
+    spelling = detect_format(text)
     return None if spelling is None else float(parse_numbers([text], spelling, decimal)[0])
 
 
@@ -132,7 +132,7 @@ def parse_cell(text: str) -> float:
     text = text.strip()
     if text in GAPS or text.casefold() == "none":
         return math.nan
-    spelling, number = spelling_of(text), number_in(text)
+    spelling, number = detect_format(text), parse_number(text)
     if spelling is None or number is None or not math.isfinite(number):
         raise DataError(f"{quoted(text)} is not a number.")
     if spelling.ambiguous and "," in text:
@@ -145,14 +145,14 @@ _PLAIN_NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
-def guarded(text: str) -> str:
+def escape_cell(text: str) -> str:
     """Escape the text with an apostrophe, if it would be taken for a formula, a gap or an amount."""
     bare = text.lstrip("'").strip()
     if not bare or _PLAIN_NUMBER.fullmatch(bare):
         return text
-    return f"'{text}" if bare.startswith(_FORMULA_STARTS) or bare in GAPS or spelling_of(bare) else text
+    return f"'{text}" if bare.startswith(_FORMULA_STARTS) or bare in GAPS or detect_format(bare) else text
 
 
-def unguarded(text: str) -> str:
-    """Remove the apostrophe that `guarded` adds."""
-    return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
+def unescape_cell(text: str) -> str:
+    """Remove the apostrophe that `escape_cell` adds."""
+    return text[1:] if text.startswith("'") and escape_cell(text[1:]) == text else text

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linviz.arrays import Array, Floats, Ints, Mask, others, places_in
+from linviz.arrays import Array, Floats, Ints, Mask, complement, positions_in
 from linviz.solver.classes import class_number, number_name, sort_classes
 
 NO_LABEL = -1
@@ -42,7 +42,7 @@ class Column:
     values: Array
     labels: tuple[str, ...] | None = None  # as classes: in sort_classes order, and some may have no row
     strays: tuple[str, ...] = ()  # a few of the words that were read as gaps among numbers
-    names_rows: bool = False  # never a default feature or target
+    is_metadata: bool = False  # never a default feature or target
     notes: tuple[str, ...] = ()  # sentences on how it was read, shown while it is in use
     guesses: tuple[str, ...] = ()  # those of `notes` that `ReadOptions.keep` reverses; not saved
 
@@ -164,7 +164,7 @@ class Dataset:
 
     def rows_of(self, ids: Ints) -> Ints:
         """The positions of those of `ids` that are in the table."""
-        return places_in(self.ids, ids)
+        return positions_in(self.ids, ids)
 
     def with_column(self, column: Column, instead_of: str | None = None) -> Dataset:
         """Put `column` in place of its namesake or of `instead_of`, or else at the end."""
@@ -217,7 +217,7 @@ class Dataset:
         return Dataset(columns, self.ids[rows], self.origins[rows], self.exclusions[rows], self.deleted)
 
     def without_rows(self, rows: Ints) -> Dataset:
-        return self.take(others(len(self), rows))
+        return self.take(complement(len(self), rows))
 
     def unused_name(self, wish: str) -> str:
         taken = self._by_name

@@ -50,7 +50,7 @@ class Generator:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class GeneratorSettings:
     """A generator's name, and the parameters that differ from its defaults."""
 
     name: str
@@ -247,7 +247,7 @@ _GENERATORS = (
 GENERATORS = {generator.name: generator for generator in _GENERATORS}
 
 
-def values_of(recipe: Recipe) -> dict[str, float]:
+def values_of(recipe: GeneratorSettings) -> dict[str, float]:
     """Every parameter of the recipe, checked, with defaults for those it leaves out."""
     if recipe.name not in GENERATORS:
         raise DataError(
@@ -265,7 +265,7 @@ def values_of(recipe: Recipe) -> dict[str, float]:
     return {name: parameter.default for name, parameter in parameters.items()} | dict(recipe.values)
 
 
-def generate(recipe: Recipe) -> Dataset:
+def generate(recipe: GeneratorSettings) -> Dataset:
     values = values_of(recipe)
     generator = GENERATORS[recipe.name]
     count = int(values["n"])
@@ -278,13 +278,13 @@ def generate(recipe: Recipe) -> Dataset:
     return Dataset.of([Column.of_numbers(x_name, x), Column.of_numbers(y_name, y), classes])
 
 
-def bayes_quadratic(recipe: Recipe) -> tuple[Floats, float] | None:
+def bayes_quadratic(recipe: GeneratorSettings) -> tuple[Floats, float] | None:
     """The true log-odds of B as weights of x₁, x₂, x₁², x₁·x₂, x₂² and an intercept, where they are known."""
     values = values_of(recipe)
     return log_odds(*_gaussian_pair(values), values["share"]) if recipe.name == "gaussians" else None
 
 
-def bayes_error(recipe: Recipe) -> float | None:
+def bayes_error(recipe: GeneratorSettings) -> float | None:
     """The share of new points that even the best possible rule gets wrong, where it is known."""
     values = values_of(recipe)
     return error_rate(*_gaussian_pair(values), values["share"]) if recipe.name == "gaussians" else None

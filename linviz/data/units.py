@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.data.cells import is_number_gap, spelling_of
+from linviz.data.cells import detect_format, is_number_gap
 from linviz.data.dates import is_date
 from linviz.data.grid import Cells
 
@@ -45,7 +45,7 @@ def units_in(texts: Iterable[str]) -> list[str]:
     units, words = [], 0
     for text in texts:
         number, unit = split_unit(text)
-        if (spelling := spelling_of(number)) and not is_date(text):
+        if (spelling := detect_format(number)) and not is_date(text):
             units.append(unit or spelling.symbol)
         else:
             words += 1
@@ -63,7 +63,7 @@ def strip_unit(cells: Cells) -> tuple[Cells, str]:
         return cells, ""
     pairs = list(map(split_unit, cells.texts[used].tolist()))
     units = distinct_units(dict.fromkeys(unit for _, unit in pairs))
-    bare = [number for number, unit in pairs if not unit and spelling_of(number)]
+    bare = [number for number, unit in pairs if not unit and detect_format(number)]
     bare += map(str, np.unique(cells.numbers[~np.isnan(cells.numbers)]).tolist())
     # Zero is the same in any unit, and a code for a gap is written without one.
     if len(units) > 1 or not all(re.fullmatch(r"[0.,]+|[-−]99[09.,]*", number) for number in bare):

@@ -7,27 +7,29 @@ from typing import TextIO
 
 import numpy as np
 
-from linviz.data.cells import guarded
+from linviz.data.cells import escape_cell
 from linviz.data.dataset import Column
-from linviz.progress import Watch, unwatched
+from linviz.progress import ProgressCallback, ignore_progress
 
 _BATCH_CELLS = 20_000
 # Spreadsheets in other countries split at semicolons and tabs; a leading # or % would read as a comment.
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|^[#%/\[]')
 
 
-def write_csv(stream: TextIO, columns: Sequence[Column], watch: Watch = unwatched) -> None:
+def write_csv(
+    stream: TextIO, columns: Sequence[Column], on_progress: ProgressCallback = ignore_progress
+) -> None:
     """Write a header and the rows, with every digit. A gap is empty, or NA in a row of nothing else."""
-    _write(stream, columns, ",", watch)
+    _write(stream, columns, ",", on_progress)
 
 
 def as_tsv(columns: Sequence[Column]) -> str:
     stream = io.StringIO()
-    _write(stream, columns, "\t", unwatched)
+    _write(stream, columns, "\t", ignore_progress)
     return stream.getvalue()
 
 
-def _write(stream: TextIO, columns: Sequence[Column], separator: str, watch: Watch) -> None:
+def _write(stream: TextIO, columns: Sequence[Column], separator: str, on_progress: ProgressCallback) -> None:
     stream.write(separator.join(_cell(column.name) for column in columns) + "\n")
     formatters = [_formatter(column) for column in columns]
     # Readers skip a row of empty cells. NA marks a gap only among numbers: among words it may be a label.
@@ -36,15 +38,15 @@ def _write(stream: TextIO, columns: Sequence[Column], separator: str, watch: Wat
     all_gaps = f"N/A{empty}" if all_gaps == empty else all_gaps
     count, step = len(columns[0].values), max(1, _BATCH_CELLS // len(columns))
     for start in range(0, count, step):
-        watch(start / count)
+        on_progress(start / count)
         cells = [format_rows(slice(start, start + step)) for format_rows in formatters]
         lines = map(separator.join, zip(*cells, strict=True))
         stream.write("\n".join([all_gaps if line == empty else line for line in lines]) + "\n")
-    watch(1)
+    on_progress(1)
 
 
 def _cell(text: str) -> str:
-    text = guarded(text)
+    text = escape_cell(text)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 

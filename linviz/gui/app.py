@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from linviz import __version__
 from linviz.gui.dialogs.messages import message_box, show_dialog
-from linviz.gui.places import home
 from linviz.gui.shutdown import ShutdownHandler
+from linviz.gui.user_files import home
 from linviz.gui.window import MainWindow
 
 
@@ -42,7 +42,7 @@ class Application(QApplication):
         return super().event(event)
 
 
-class Mishaps(QObject):
+class ErrorReporter(QObject):
     """An unexpected error goes to the log and to the user, whose work is copied for recovery at once."""
 
     _happened = Signal(str)
@@ -92,7 +92,7 @@ class Mishaps(QObject):
 def run(path: Path | None) -> int:
     application = Application()
     window = MainWindow()
-    Mishaps(window).install()
+    ErrorReporter(window).install()
     ShutdownHandler(application, window.files.recovery)
     application.file_opened.connect(window.files.open)
     if path is not None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
-from linviz.gui.places import preferences
+from linviz.gui.user_files import preferences
 from linviz.gui.widgets import Label
 from linviz.plots.style import Style, blend
 
@@ -75,22 +75,22 @@ def _palette(style: Style) -> QPalette:
     role = QPalette.ColorRole
     texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
     highlight = "#4f9be0" if style.dark else "#1769b5"
-    colours = dict.fromkeys(texts, style.ink) | {
-        role.Base: style.paper,
-        role.ToolTipBase: style.paper,
-        role.AlternateBase: blend(window, style.ink, 0.055),
+    colours = dict.fromkeys(texts, style.foreground) | {
+        role.Base: style.background,
+        role.ToolTipBase: style.background,
+        role.AlternateBase: blend(window, style.foreground, 0.055),
         role.PlaceholderText: style.muted,
         role.Highlight: highlight,
         role.Accent: highlight,
         role.Link: highlight,
-        role.HighlightedText: style.paper,
+        role.HighlightedText: style.background,
         role.LinkVisited: "#6fcf97" if style.dark else "#14733a",  # the colour of good news
         role.BrightText: "#ffb86b" if style.dark else "#a8430b",  # and of a warning
     }
     for which, colour in colours.items():
         palette.setColor(which, QColor(colour))
     for which in texts:
-        palette.setColor(QPalette.ColorGroup.Disabled, which, QColor(blend(window, style.ink, 0.4)))
+        palette.setColor(QPalette.ColorGroup.Disabled, which, QColor(blend(window, style.foreground, 0.4)))
     for which, colour in ((role.Base, window), (role.Highlight, style.faint), (role.Accent, style.faint)):
         palette.setColor(QPalette.ColorGroup.Disabled, which, QColor(colour))
     return palette

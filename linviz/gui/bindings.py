@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, QSignalBlocker, Slot
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 
 from linviz.gui.document import Document
-from linviz.gui.inputs import Choice, NumberBox, Slider
-from linviz.gui.widgets import described, row
+from linviz.gui.inputs import ComboBox, Slider, SpinBox
+from linviz.gui.widgets import row, with_accessible_text
 from linviz.scene.scene import Scene
 
 T = TypeVar("T")
@@ -24,11 +24,11 @@ _NOTCHES_PER_DECADE = 20
 
 
 def setting(name: str) -> Field:
-    return (lambda s: getattr(s.settings, name)), (lambda s, value: s.solving(**{name: value}))
+    return (lambda s: getattr(s.settings, name)), (lambda s, value: s.with_settings(**{name: value}))
 
 
 def shown(name: str) -> Field:
-    return (lambda s: getattr(s.display, name)), (lambda s, value: s.showing(**{name: value}))
+    return (lambda s: getattr(s.display, name)), (lambda s, value: s.with_display(**{name: value}))
 
 
 class Bindings(QObject):
@@ -66,7 +66,7 @@ class Bindings(QObject):
         self.document.edit(f"Change {name[0].lower()}{name[1:]}", lambda scene: field[1](scene, value), merge)
 
     def check(self, name: str, tip: str, field: Field) -> QCheckBox:
-        box = described(QCheckBox(name), name, tip)
+        box = with_accessible_text(QCheckBox(name), name, tip)
         self.toggle(box, name, field)
         return box
 
@@ -78,8 +78,8 @@ class Bindings(QObject):
         self.follow(field[0], show)
         button.toggled.connect(lambda checked: self._put(name, field, checked))
 
-    def choice(self, name: str, tip: str, field: Field, items: Get[Iterable[tuple[object, str]]]) -> Choice:
-        box = described(Choice(), name, tip)
+    def choice(self, name: str, tip: str, field: Field, items: Get[Iterable[tuple[object, str]]]) -> ComboBox:
+        box = with_accessible_text(ComboBox(), name, tip)
         self.follow(
             lambda scene: tuple(items(scene)), lambda new: box.offer(new, field[0](self.document.scene))
         )
@@ -87,10 +87,10 @@ class Bindings(QObject):
         box.currentIndexChanged.connect(lambda: self._put(name, field, box.currentData()))
         return box
 
-    def number(self, name: str, tip: str, field: Field, box: NumberBox) -> NumberBox:
+    def number(self, name: str, tip: str, field: Field, box: SpinBox) -> SpinBox:
         self.follow(field[0], box.put)
         box.valueChanged.connect(lambda: self._put(name, field, box.number, merge=True))
-        return described(box, name, tip)
+        return with_accessible_text(box, name, tip)
 
     def slide(self, slider: Slider, name: str, change: Put[int]) -> None:
         """One drag of the handle is one step of undo."""
@@ -111,12 +111,12 @@ class Bindings(QObject):
         """A slider over powers of ten beside its number. With `zero`, the far left is exactly 0."""
         get, put = field
         first, last = (decade * _NOTCHES_PER_DECADE for decade in decades)
-        slider = described(Slider(first - zero, last), f"{name} slider", tip)
+        slider = with_accessible_text(Slider(first - zero, last), f"{name} slider", tip)
 
         def value_at(notch: int) -> float:
             return 0.0 if notch < first else float(f"{10 ** (notch / _NOTCHES_PER_DECADE):.2g}")
 
-        box = self.number(name, tip, field, NumberBox(0 if zero else 1e-12, 1e12))
+        box = self.number(name, tip, field, SpinBox(0 if zero else 1e-12, 1e12))
         self.follow(get, lambda v: slider.place(math.log10(v) * _NOTCHES_PER_DECADE if v else -math.inf))
         self.follow(get, lambda v: box.setSingleStep(10.0 ** math.floor(math.log10(v or 0.1) - 0.01)))
         self.slide(

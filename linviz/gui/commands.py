@@ -22,7 +22,7 @@ class Commands(QObject):
         self._window, self._appearance = window, appearance
         self._actions: dict[str, QAction] = {}
         self._icons: dict[str, list[QAction]] = {}
-        self._ink = ""
+        self._foreground = ""
         appearance.changed.connect(self.paint_icons)
 
     def __getitem__(self, name: str) -> QAction:
@@ -69,14 +69,14 @@ class Commands(QObject):
 
     def give_icon(self, action: QAction, icon: str) -> None:
         self._icons.setdefault(icon, []).append(action)
-        self._ink = ""
+        self._foreground = ""
 
     @Slot()
     def paint_icons(self) -> None:
-        if self._ink != self._appearance.style.ink:
-            self._ink = self._appearance.style.ink
+        if self._foreground != self._appearance.style.foreground:
+            self._foreground = self._appearance.style.foreground
             for actions, icon in zip(
-                self._icons.values(), line_icons(list(self._icons), self._ink), strict=True
+                self._icons.values(), line_icons(list(self._icons), self._foreground), strict=True
             ):
                 for action in actions:
                     action.setIcon(icon)

@@ -10,21 +10,21 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
-from linviz.analysis.comparison import Comparison, Outline, has_others
+from linviz.analysis.comparison import ComparedLine, Comparison, has_others
 from linviz.analysis.result import Pipeline, Result, fit_key
 from linviz.analysis.summary import Summary, summarise
 from linviz.arrays import Ints
 from linviz.data.errors import DataError
 from linviz.gui.worker import Worker
-from linviz.plots.cloud import NO_ROWS
-from linviz.progress import Watch
-from linviz.scene.heights import framed
+from linviz.plots.scatter import NO_ROWS
+from linviz.progress import ProgressCallback
 from linviz.scene.history import History
+from linviz.scene.new_scenes import blank
+from linviz.scene.positions import with_limits
 from linviz.scene.scene import Scene
-from linviz.scene.starts import blank
-from linviz.scene.work import Work
+from linviz.scene.workspace import Workspace
 
-GESTURE_PATIENCE = 0.7  # seconds; a fit that always gave way to a moving hand would never be seen
+GESTURE_GRACE_PERIOD = 0.7  # seconds; a fit that always gave way to a moving hand would never be seen
 _STALE_AFTER = 400  # milliseconds for which the last result may stand in for one that is being fitted
 _RUN_GAP = 0.8  # seconds of quiet that end a run of wheel turns or key repeats
 
@@ -32,7 +32,7 @@ _RUN_GAP = 0.8  # seconds of quiet that end a run of wheel turns or key repeats
 class Document(QObject):
     """GUI thread only. Panels ask it for a new Scene, and follow its signals."""
 
-    work_changed = Signal()  # another project, lesson or step is open
+    workspace_changed = Signal()  # another project, lesson or step is open
     scene_changed = Signal()
     committed = Signal()  # the history, the name or the saved state may have changed
     result_changed = Signal()
@@ -45,12 +45,12 @@ class Document(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.own = Work.of_scene(blank())
-        self.lesson: Work | None = None  # covers the user's own work while it is open
+        self.own = Workspace.of_scene(blank())
+        self.lesson: Workspace | None = None  # covers the user's own work while it is open
         self.result: Result | None = None  # the newest, which may be of an earlier scene
         self.summary = Summary()
-        self.others: tuple[Outline, ...] = ()
-        self.held: Ints = NO_ROWS  # the rows that a gesture is changing
+        self.others: tuple[ComparedLine, ...] = ()
+        self.dragged: Ints = NO_ROWS  # the rows that a gesture is changing
         self.step: int | None = None  # the record of the training path on show; None is the end
         self.fitter, self._comparer = Worker(self), Worker(self)
         self._pipeline, self._comparison = Pipeline(), Comparison()
@@ -66,16 +66,16 @@ class Document(QObject):
         self._comparer.done.connect(self._take_others)
 
     @property
-    def work(self) -> Work:
+    def workspace(self) -> Workspace:
         return self.lesson or self.own
 
     @property
     def scene(self) -> Scene:
-        return self.work.scene
+        return self.workspace.scene
 
     @property
     def in_gesture(self) -> bool:
-        return self.work.page.preview is not None
+        return self.workspace.page.preview is not None
 
     @property
     def idle(self) -> bool:
@@ -85,40 +85,43 @@ class Document(QObject):
         self.fitter.close()
         self._comparer.close()
 
-    def open(self, work: Work) -> None:
+    def open(self, workspace: Workspace) -> None:
         """A lesson opens over the user's own work; anything else replaces it."""
-        self.work.page.preview = None
-        self.own, self.lesson = (self.own, work) if work.is_lesson else (work, None)
-        self.turn_to(work.index)
+        self.workspace.page.preview = None
+        self.own, self.lesson = (self.own, workspace) if workspace.is_lesson else (workspace, None)
+        self.go_to_step(workspace.index)
 
-    def turn_to(self, index: int) -> None:
+    def go_to_step(self, index: int) -> None:
         """Show a step of the open work afresh."""
-        for page in self.work.pages:
+        for page in self.workspace.pages:
             page.preview = None
-        self.work.index = index
+        self.workspace.index = index
         self.fitter.abandon()
         self._comparer.abandon()
         self.result, self.summary, self.others = None, Summary(), ()
-        self.held = self._selected_ids = NO_ROWS
+        self.dragged = self._selected_ids = NO_ROWS
         self._active_class, self._requested = "", None
         self._announce()
-        self.work_changed.emit()
+        self.workspace_changed.emit()
         self.result_dropped.emit()
         self.selection_changed.emit()
         self.committed.emit()
 
-    def preview(self, scene: Scene, held: Ints = NO_ROWS) -> None:
+    def preview(self, scene: Scene, dragged: Ints = NO_ROWS) -> None:
         """Show where a gesture has got to. `commit` or `cancel_gesture` ends it."""
-        self.work.page.preview, self.held = framed(scene.following(self.work.page.history.scene)), held
+        self.workspace.page.preview, self.dragged = (
+            with_limits(scene.reconciled_with(self.workspace.page.history.scene)),
+            dragged,
+        )
         self._announce()
 
     def commit(self, scene: Scene, name: str, merge: bool = False) -> None:
         """One step of undo. With `merge`, quick repeats of it count as one."""
-        history, now = self.work.page.history, time.monotonic()
+        history, now = self.workspace.page.history, time.monotonic()
         if now - self._last_commit > _RUN_GAP:
             history.end_run()
         self._last_commit = now
-        history.commit(framed(scene.following(history.scene)), name, merge)
+        history.commit(with_limits(scene.reconciled_with(history.scene)), name, merge)
         self._settle()
 
     def edit(self, name: str, change: Callable[[Scene], Scene], merge: bool = False) -> None:
@@ -134,7 +137,7 @@ class Document(QObject):
 
     def edit_rows(self, name: str, change: Callable[[Scene], Scene]) -> None:
         """Exclude, include or append rows. That is no stray click, so only a lesson's lock forbids it."""
-        if not self.work.is_lesson or self.may_change_points():
+        if not self.workspace.is_lesson or self.may_change_points():
             self.edit(name, change)
 
     def may_change_points(self) -> bool:
@@ -144,7 +147,7 @@ class Document(QObject):
         return not self.scene.locked
 
     def show(self, name: str, merge: bool = False, **display: Any) -> None:
-        self.commit(self.scene.showing(**display), name, merge)
+        self.commit(self.scene.with_display(**display), name, merge)
 
     def cancel_gesture(self) -> None:
         if self.in_gesture:
@@ -157,13 +160,13 @@ class Document(QObject):
         self._walk(History.redo)
 
     def _walk(self, move: Callable[[History], None]) -> None:
-        page, step = self.work.page, self.work.page.step
+        page, step = self.workspace.page, self.workspace.page.step
         if not self.in_gesture:
             move(page.history)
         if page.step is step:
             self._settle()
         else:
-            self.turn_to(self.work.index)
+            self.go_to_step(self.workspace.index)
 
     @property
     def selected(self) -> Ints:
@@ -203,7 +206,7 @@ class Document(QObject):
             self.step_changed.emit()
 
     def _settle(self) -> None:
-        self.work.page.preview, self.held = None, NO_ROWS
+        self.workspace.page.preview, self.dragged = None, NO_ROWS
         self._announce()
         self.select(self.selected)  # the id of a deleted row may be given to a later one
         self.committed.emit()
@@ -218,12 +221,12 @@ class Document(QObject):
     def _request(self) -> None:
         scene, step, pipeline = self.scene, self.step, self._pipeline
 
-        def job(watch: Watch) -> tuple[Result, Summary]:
-            result = pipeline.run(scene, step, watch)
+        def job(on_progress: ProgressCallback) -> tuple[Result, Summary]:
+            result = pipeline.run(scene, step, on_progress)
             return result, summarise(result)
 
         same_fit, self._requested = fit_key(scene) == self._requested, fit_key(scene)
-        self.fitter.submit(job, math.inf if same_fit else self.patience)
+        self.fitter.submit(job, math.inf if same_fit else self.grace_period)
         self._stale.start()
 
     @Slot()
@@ -235,9 +238,9 @@ class Document(QObject):
             self.result_dropped.emit()
 
     @property
-    def patience(self) -> float:
+    def grace_period(self) -> float:
         """How long a job may run before it gives way to the next."""
-        return GESTURE_PATIENCE if self.in_gesture or self.step is not None else 0.0
+        return GESTURE_GRACE_PERIOD if self.in_gesture or self.step is not None else 0.0
 
     @Slot(object)
     def _take_result(self, outcome: tuple[Result, Summary]) -> None:
@@ -249,10 +252,12 @@ class Document(QObject):
         self.result_changed.emit()
         if has_others(result.scene) and result is self.result:
             comparison = self._comparison
-            self._comparer.submit(lambda watch: comparison.others(result, watch), self.patience)
+            self._comparer.submit(
+                lambda on_progress: comparison.others(result, on_progress), self.grace_period
+            )
 
     @Slot(object)
-    def _take_others(self, others: tuple[Outline, ...]) -> None:
+    def _take_others(self, others: tuple[ComparedLine, ...]) -> None:
         self.others = others
         self.others_changed.emit()
 

@@ -19,16 +19,16 @@ from linviz.gui.document import Document
 from linviz.gui.files import Files
 from linviz.gui.panels.table import DataTable
 from linviz.gui.tasks import run_task
-from linviz.gui.widgets import as_typed
+from linviz.gui.widgets import escape_mnemonics
 from linviz.scene import edits
 from linviz.scene.pasting import PastedRows, read_rows
-from linviz.wording import counted, quoted, short
+from linviz.wording import counted, quoted, shorten
 
 _DUPLICATE_OFFSET = 0.03  # of the view
 
 
 class Editing(QObject):
-    told = Signal(str)
+    status_message = Signal(str)
 
     def __init__(self, window: QWidget, document: Document, files: Files, table: DataTable) -> None:
         super().__init__(window)
@@ -97,7 +97,7 @@ class Editing(QObject):
         text = run_task(self._window, "Copying…", lambda _: as_tsv(data.columns), cancellable=False)
         self._copied = hash(text), data
         QApplication.clipboard().setText(text)
-        self.told.emit(f"Copied {counted(len(data), 'row')}.")
+        self.status_message.emit(f"Copied {counted(len(data), 'row')}.")
 
     def cut(self) -> None:
         if len(self._document.selected):
@@ -136,7 +136,7 @@ class Editing(QObject):
         if column is not None and len(column.values) == count and "\t" not in text.strip():
             self._add_column(column)
             return
-        name = quoted(self._document.work.name)
+        name = quoted(self._document.workspace.name)
         labels = {Button.Yes: "Append rows", Button.Open: "Open as a new table"}
         try:
             rows = run_task(self._window, "Reading…", lambda _: read_rows(text, scene), cancellable=False)
@@ -168,12 +168,12 @@ class Editing(QObject):
         document.edit_points("Paste column", lambda scene: edits.add_column(scene, column))
         if len(document.scene.data.columns) > width:
             name = quoted(document.scene.data.names[-1])
-            self.told.emit(f"Added the column {name}. To use it, pick it under Columns.")
+            self.status_message.emit(f"Added the column {name}. To use it, pick it under Columns.")
 
     def fill_relabel_menu(self, menu: QMenu) -> None:
         menu.clear()
         for code, name in enumerate(self._document.scene.classes):
-            menu.addAction(as_typed(short(name, 40)), partial(self.relabel, code))
+            menu.addAction(escape_mnemonics(shorten(name, 40)), partial(self.relabel, code))
 
     def pop_menu(self, place: QPoint) -> None:
         menu = QMenu(self._window)

@@ -15,20 +15,20 @@ from linviz.analysis.predictions import prediction_columns
 from linviz.analysis.result import Result, analyse
 from linviz.data.errors import DataError
 from linviz.data.writing import write_csv
-from linviz.gui.dialogs.messages import complain, show_dialog
+from linviz.gui.dialogs.messages import show_dialog, show_error
 from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
 from linviz.gui.tasks import attempt, run_task
 from linviz.gui.worker import Cancelled
-from linviz.plots.export import Picture
-from linviz.progress import Watch
-from linviz.scene.atomic import replacing_text
+from linviz.plots.export import FigureExport
+from linviz.progress import ProgressCallback
+from linviz.scene.atomic import atomic_write_text
 
 _FIGURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 
 
 class Exports(QObject):
-    told = Signal(str)
+    status_message = Signal(str)
     busy = Signal(str)  # matplotlib is about to hold this thread
 
     def __init__(self, window: QWidget, document: Document) -> None:
@@ -40,10 +40,10 @@ class Exports(QObject):
         scene, result = self._document.scene, self._document.result
         try:
             if result is None or result.scene != scene:
-                result = run_task(self._window, "Fitting…", lambda watch: analyse(scene, watch))
+                result = run_task(self._window, "Fitting…", lambda on_progress: analyse(scene, on_progress))
             use(result)
         except DataError as error:
-            complain(self._window, str(error))
+            show_error(self._window, str(error))
         except Cancelled:
             pass
 
@@ -54,19 +54,19 @@ class Exports(QObject):
         ask_to_write(self._window, title, name, kinds, chosen, self._inputs())
 
     def _inputs(self) -> list[Path]:
-        works = filter(None, (self._document.own, self._document.lesson))
-        return [path for work in works for path in (work.table_path, work.path) if path]
+        workspaces = filter(None, (self._document.own, self._document.lesson))
+        return [path for workspace in workspaces for path in (workspace.table_path, workspace.path) if path]
 
     def ask_for_figure(self, view: str = "plane") -> None:
-        name = self._document.work.name + ("" if view == "plane" else f" {view}")
+        name = self._document.workspace.name + ("" if view == "plane" else f" {view}")
         self.ask_where("Export figure", name, _FIGURES, lambda path: self.figure(path, view))
 
-    def _with_picture(self, view: str, use: Callable[[Picture], object], done: str) -> None:
+    def _with_picture(self, view: str, use: Callable[[FigureExport], object], done: str) -> None:
         def draw(result: Result) -> None:
-            picture = run_task(self._window, "Preparing the figure…", partial(Picture.of, result, view))
+            picture = run_task(self._window, "Preparing the figure…", partial(FigureExport.of, result, view))
             self.busy.emit("Drawing the figure…")
             use(picture)
-            self.told.emit(done)
+            self.status_message.emit(done)
 
         self.with_result(draw)
 
@@ -74,23 +74,23 @@ class Exports(QObject):
         self._with_picture(view, lambda picture: picture.save(path), f"Exported {path.name}.")
 
     def copy_figure(self, view: str = "plane") -> None:
-        def copy(picture: Picture) -> None:
+        def copy(picture: FigureExport) -> None:
             QApplication.clipboard().setImage(QImage.fromData(picture.png()))
 
         self._with_picture(view, copy, "Copied the figure.")
 
     def ask_for_predictions(self) -> None:
-        name = f"{self._document.work.name} with predictions"
+        name = f"{self._document.workspace.name} with predictions"
         self.ask_where("Export data", name, {".csv": "CSV table"}, self.predictions)
 
     def predictions(self, path: Path) -> None:
         def export(result: Result) -> None:
-            def write(watch: Watch) -> None:
-                with replacing_text(path, "utf-8-sig") as stream:  # Excel needs the mark to read UTF-8
-                    write_csv(stream, [*result.scene.data.columns, *prediction_columns(result)], watch)
+            def write(on_progress: ProgressCallback) -> None:
+                with atomic_write_text(path, "utf-8-sig") as stream:  # Excel needs the mark to read UTF-8
+                    write_csv(stream, [*result.scene.data.columns, *prediction_columns(result)], on_progress)
 
             if attempt(self._window, f"Writing {path.name}…", write):
-                self.told.emit(f"Exported {path.name}.")
+                self.status_message.emit(f"Exported {path.name}.")
 
         self.with_result(export)
 
@@ -99,7 +99,9 @@ class Exports(QObject):
             latex = equation_as_latex(result)
             if latex is not None:
                 QApplication.clipboard().setText(latex)
-            self.told.emit("Copied the equation as LaTeX." if latex else "There is no equation yet.")
+            self.status_message.emit(
+                "Copied the equation as LaTeX." if latex else "There is no equation yet."
+            )
 
         self.with_result(copy)
 

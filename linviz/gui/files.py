@@ -14,27 +14,27 @@ from linviz.data.reading import (
     TABLE_SUFFIXES,
     AmbiguousTable,
 )
-from linviz.data.source import Source
-from linviz.gui.dialogs.messages import Button, ask, complain, show_dialog
+from linviz.data.reading.source import Source
+from linviz.gui.dialogs.messages import Button, ask, show_dialog, show_error
 from linviz.gui.dialogs.paths import ask_to_open, ask_to_write
 from linviz.gui.dialogs.preview import PreviewDialog
 from linviz.gui.document import Document
-from linviz.gui.places import remember_file
-from linviz.gui.recovery import Copy, Recovery, orphans
+from linviz.gui.recovery import Recovery, RecoveryFile, orphaned_recovery_files
 from linviz.gui.tasks import run_task
+from linviz.gui.user_files import remember_file
 from linviz.gui.worker import Cancelled
-from linviz.progress import Watch
+from linviz.progress import ProgressCallback
+from linviz.scene.new_scenes import Blank, blank, from_table
 from linviz.scene.overwriting import checksum, protect_inputs, same_file
 from linviz.scene.project_file import SUFFIX, is_project, load_project, save_project
 from linviz.scene.samples import Sample
-from linviz.scene.starts import Blank, blank, from_table
-from linviz.scene.work import Work
+from linviz.scene.workspace import Workspace
 
 Then = Callable[[], object]
 
 
 class Files(QObject):
-    told = Signal(str)
+    status_message = Signal(str)
 
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__(window)
@@ -42,13 +42,13 @@ class Files(QObject):
         self.recovery = Recovery(self, document)
 
     def new(self, kind: Blank) -> None:
-        self.begin(Work.of_scene(blank(kind)))
+        self.begin(Workspace.of_scene(blank(kind)))
 
     def open_sample(self, sample: Sample) -> None:
         scene = run_task(
             self._window, f"Opening {sample.title}…", lambda _: sample.scene(), cancellable=False
         )
-        self.begin(Work.of_scene(scene, sample.title))
+        self.begin(Workspace.of_scene(scene, sample.title))
 
     def ask_to_open(self) -> None:
         ask_to_open(self._window, [SUFFIX, *TABLE_SUFFIXES], self.open)
@@ -58,21 +58,21 @@ class Files(QObject):
         if not is_project(path):
             return self._open_table(Source(path.absolute()), asking)
 
-        def job(_: Watch) -> Work:
+        def job(_: ProgressCallback) -> Workspace:
             as_read = checksum(path)  # first, so that a change during the reading counts as a change
-            work = Work(load_project(path), path.stem, path.absolute())
-            work.checksum = as_read
-            return work
+            workspace = Workspace(load_project(path), path.stem, path.absolute())
+            workspace.checksum = as_read
+            return workspace
 
         read = partial(run_task, self._window, f"Opening {path.name}…", job, cancellable=False)
         return self.load(read, asking, then=partial(remember_file, path))
 
     def load(
         self,
-        read: Callable[[], Work],
+        read: Callable[[], Workspace],
         asking: bool = True,
         then: Then = lambda: None,
-        settled: Sequence[Work] = (),
+        settled: Sequence[Workspace] = (),
     ) -> bool:
         """Open the project or lesson that `read` takes from a file, and return whether it could be read.
 
@@ -80,33 +80,33 @@ class Files(QObject):
         before them only shows that it is sound, and what it would displace.
         """
         try:
-            work = read()
+            workspace = read()
         except DataError as error:
-            complain(self._window, str(error))
+            show_error(self._window, str(error))
             return False
-        unsaved = [old for old in self._displaced_by(work) if old.modified and old not in settled]
+        unsaved = [old for old in self._displaced_by(workspace) if old.modified and old not in settled]
         if asking and unsaved:
             self.settle(unsaved, partial(self.load, read, asking, then, [*settled, *unsaved]))
         else:
-            self._switch_to(work, asking, then)
+            self._switch_to(workspace, asking, then)
         return True
 
     def open_text(self, text: str) -> None:
         self._open_table(Source(text))
 
     def read_again(self) -> None:
-        if source := self._document.work.source:
+        if source := self._document.workspace.source:
             self._preview(source)
 
     def _open_table(self, source: Source, asking: bool = True) -> bool:
-        def job(watch: Watch) -> Work | None:
-            table = source.read(watch)
+        def job(on_progress: ProgressCallback) -> Workspace | None:
+            table = source.read(on_progress)
             if asking and len(table.sheets) > 1 and source.options.sheet is None:
                 return None
-            return Work.of_scene(from_table(table), Path(source.name).stem)
+            return Workspace.of_scene(from_table(table), Path(source.name).stem)
 
         try:
-            work = run_task(self._window, f"Opening {source.name}…", job)
+            workspace = run_task(self._window, f"Opening {source.name}…", job)
         except AmbiguousTable as error:
             self._preview(source, str(error))
         except DataError as error:
@@ -116,15 +116,15 @@ class Files(QObject):
         except Cancelled:
             pass
         else:
-            if work is None:
+            if workspace is None:
                 self._preview(source)
                 return False
-            work.source = source
+            workspace.source = source
             if source.path is None:
-                work.saved_state = None  # it exists nowhere else
+                workspace.saved_state = None  # it exists nowhere else
             else:
                 remember_file(source.path)
-            self.begin(work, asking)
+            self.begin(workspace, asking)
             return True
         return False
 
@@ -133,17 +133,21 @@ class Files(QObject):
         dialog.chosen.connect(self._open_table)
         show_dialog(dialog)
 
-    def begin(self, work: Work, asking: bool = True, then: Then = lambda: None) -> None:
-        """Make `work` the open one. A lesson displaces only another lesson."""
-        self.settle(self._displaced_by(work) if asking else [], partial(self._switch_to, work, asking, then))
+    def begin(self, workspace: Workspace, asking: bool = True, then: Then = lambda: None) -> None:
+        """Make `workspace` the open one. A lesson displaces only another lesson."""
+        self.settle(
+            self._displaced_by(workspace) if asking else [], partial(self._switch_to, workspace, asking, then)
+        )
 
-    def _displaced_by(self, work: Work) -> list[Work]:
-        return list(filter(None, [self._document.lesson, None if work.is_lesson else self._document.own]))
+    def _displaced_by(self, workspace: Workspace) -> list[Workspace]:
+        return list(
+            filter(None, [self._document.lesson, None if workspace.is_lesson else self._document.own])
+        )
 
-    def _switch_to(self, work: Work, asked: bool, then: Then) -> None:
-        for old in self._displaced_by(work):
+    def _switch_to(self, workspace: Workspace, asked: bool, then: Then) -> None:
+        for old in self._displaced_by(workspace):
             (self.recovery.discard if asked else self.recovery.set_aside)(old)
-        self._document.open(work)
+        self._document.open(workspace)
         then()
 
     def leave_lesson(self) -> None:
@@ -155,85 +159,87 @@ class Files(QObject):
 
             self.settle([lesson], leave)
 
-    def settle(self, works: Sequence[Work], then: Then) -> None:
-        """Have the user save or give up each of `works` that has changed, and only then go on."""
-        changed = [work for work in works if work.modified]
+    def settle(self, workspaces: Sequence[Workspace], then: Then) -> None:
+        """Have the user save or give up each of `workspaces` that has changed, and only then go on."""
+        changed = [workspace for workspace in workspaces if workspace.modified]
         if not changed:
             then()
             return
-        work, go_on = changed[0], partial(self.settle, changed[1:], then)
-        question = f"Save your {'work in the lesson' if work.is_lesson else 'changes to'} “{work.name}”?"
-        ask(self._window, question, {Button.Save: lambda: self.save(work, go_on), Button.Discard: go_on})
+        workspace, go_on = changed[0], partial(self.settle, changed[1:], then)
+        question = (
+            f"Save your {'work in the lesson' if workspace.is_lesson else 'changes to'} “{workspace.name}”?"
+        )
+        ask(self._window, question, {Button.Save: lambda: self.save(workspace, go_on), Button.Discard: go_on})
 
-    def save(self, work: Work | None = None, then: Then = lambda: None) -> None:
-        work = work or self._document.work
-        if work.path is None:
-            self.save_as(work, then)
+    def save(self, workspace: Workspace | None = None, then: Then = lambda: None) -> None:
+        workspace = workspace or self._document.workspace
+        if workspace.path is None:
+            self.save_as(workspace, then)
         else:
-            self.save_to(work.path, work, then)
+            self.save_to(workspace.path, workspace, then)
 
-    def save_as(self, work: Work | None = None, then: Then = lambda: None) -> None:
-        work = work or self._document.work
-        save = partial(self.save_to, work=work, then=then)
+    def save_as(self, workspace: Workspace | None = None, then: Then = lambda: None) -> None:
+        workspace = workspace or self._document.workspace
+        save = partial(self.save_to, workspace=workspace, then=then)
         ask_to_write(
-            self._window, "Save", work.name + SUFFIX, {SUFFIX: "linviz project"}, save, self._tables()
+            self._window, "Save", workspace.name + SUFFIX, {SUFFIX: "linviz project"}, save, self._tables()
         )
 
-    def save_to(self, path: Path, work: Work, then: Then = lambda: None) -> None:
-        """Save `work`, asking first if that would replace what someone else has written to its file."""
-        write = partial(self._write, path, work, then)
-        if not self._changed_on_disk(path, work):
+    def save_to(self, path: Path, workspace: Workspace, then: Then = lambda: None) -> None:
+        """Save `workspace`, asking first if that would replace what someone else has written to its file."""
+        write = partial(self._write, path, workspace, then)
+        if not self._changed_on_disk(path, workspace):
             write()
             return
         question = (
             f"“{path.name}” has changed on disk since you opened or last saved it here.\n\n"
             "Replacing it loses those changes. Save under another name to keep both."
         )
-        answers = {Button.Save: partial(self.save_as, work, then), Button.Discard: write}
+        answers = {Button.Save: partial(self.save_as, workspace, then), Button.Discard: write}
         ask(self._window, question, answers, {Button.Save: "Save as…", Button.Discard: "Replace"})
 
-    def _changed_on_disk(self, path: Path, work: Work) -> bool:
-        if work.path is None or not same_file(path, work.path):
+    def _changed_on_disk(self, path: Path, workspace: Workspace) -> bool:
+        if workspace.path is None or not same_file(path, workspace.path):
             return False
         now = run_task(self._window, f"Saving {path.name}…", lambda _: checksum(path), cancellable=False)
-        return now is not None and now != work.checksum  # a file that is gone has nothing to lose
+        return now is not None and now != workspace.checksum  # a file that is gone has nothing to lose
 
     def _tables(self) -> list[Path]:
         return list(filter(None, [self._document.own.table_path]))  # a lesson is never read from a table
 
-    def _write(self, path: Path, work: Work, then: Then) -> None:
+    def _write(self, path: Path, workspace: Workspace, then: Then) -> None:
         if self._document.in_gesture:  # what is saved must not be taken back by Esc
             self._document.commit(self._document.scene, "Edit")
-        project = work.project()
+        project = workspace.project()
 
-        def job(_: Watch) -> bytes | None:
+        def job(_: ProgressCallback) -> bytes | None:
             save_project(project, path)
             return checksum(path)
 
         try:
             protect_inputs(path, self._tables())
-            work.checksum = run_task(self._window, f"Saving {path.name}…", job, cancellable=False)
+            workspace.checksum = run_task(self._window, f"Saving {path.name}…", job, cancellable=False)
         except DataError as error:
             ask(
                 self._window,
                 str(error),
-                {Button.Save: partial(self.save_as, work, then)},
+                {Button.Save: partial(self.save_as, workspace, then)},
                 {Button.Save: "Save as…"},
             )
             return
-        work.path, work.name = path, path.stem
-        work.saved_state = work.state
+        workspace.path, workspace.name = path, path.stem
+        workspace.saved_state = workspace.state
         remember_file(path)
         self._document.committed.emit()
-        self.told.emit(f"Saved {path.name}.")
+        self.status_message.emit(f"Saved {path.name}.")
         then()
 
     def offer_recovery(self, say_if_none: bool = False) -> None:
         """Ask about each copy that a crash left, until the user takes one back or puts them off."""
-        copy = next(orphans(), None)
+        copy = next(orphaned_recovery_files(), None)
         if copy is None:
             if say_if_none:
-                self.told.emit("There is no unsaved work to recover.")
+                self.status_message.emit("There is no unsaved work to recover.")
             return
 
         def discard() -> None:
@@ -248,27 +254,27 @@ class Files(QObject):
         }
         ask(self._window, question, answers, {Button.Yes: "Restore", Button.Cancel: "Later"})
 
-    def _recover(self, copy: Copy) -> None:
-        def job(_: Watch) -> Work:
-            return Work(load_project(copy.path), copy.name)
+    def _recover(self, copy: RecoveryFile) -> None:
+        def job(_: ProgressCallback) -> Workspace:
+            return Workspace(load_project(copy.path), copy.name)
 
         try:
-            work = run_task(self._window, f"Restoring {copy.name}…", job, cancellable=False)
+            workspace = run_task(self._window, f"Restoring {copy.name}…", job, cancellable=False)
         except DataError as error:
-            complain(self._window, str(error))
+            show_error(self._window, str(error))
             return
-        work.saved_state = None
+        workspace.saved_state = None
         document = self._document
-        if document.lesson is not None and not work.is_lesson and not document.own.modified:
-            document.own = work  # beneath the lesson, as it was
-            self.told.emit(f"“{work.name}” is back beneath the lesson.")
-            self._adopt(work, copy)
+        if document.lesson is not None and not workspace.is_lesson and not document.own.modified:
+            document.own = workspace  # beneath the lesson, as it was
+            self.status_message.emit(f"“{workspace.name}” is back beneath the lesson.")
+            self._adopt(workspace, copy)
         else:
-            self.begin(work, then=lambda: self._adopt(work, copy))
+            self.begin(workspace, then=lambda: self._adopt(workspace, copy))
 
-    def _adopt(self, work: Work, copy: Copy) -> None:
-        self.recovery.adopt(work, copy)
+    def _adopt(self, workspace: Workspace, copy: RecoveryFile) -> None:
+        self.recovery.adopt(workspace, copy)
         if not self._document.own.modified:  # so another copy would displace nothing
             self.offer_recovery()
-        elif any(True for _ in orphans()):
-            self.told.emit("There is more unsaved work: File ▸ Recover unsaved work.")
+        elif any(True for _ in orphaned_recovery_files()):
+            self.status_message.emit("There is more unsaved work: File ▸ Recover unsaved work.")

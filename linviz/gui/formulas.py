@@ -33,7 +33,7 @@ _MATRIX = re.compile(r"\\begin\{(.matrix)\}.*?\\end\{\1\}", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Outline:
+class TypesetFormula:
     """A typeset formula. Lengths are in ems."""
 
     svg: str
@@ -74,7 +74,7 @@ def _time_limit(seconds: float) -> Iterator[None]:
 
 
 @lru_cache(maxsize=1024)
-def outline_of(latex: str, inline: bool, time_limit: float | None = None) -> Outline | None:
+def typeset_formula(latex: str, inline: bool, time_limit: float | None = None) -> TypesetFormula | None:
     """Typeset a formula; None if that fails or exceeds `time_limit` seconds. Any thread may call this."""
     if len(latex) > LONGEST_FORMULA or _MACRO.search(latex):
         return None
@@ -91,11 +91,13 @@ def outline_of(latex: str, inline: bool, time_limit: float | None = None) -> Out
     box = QSvgRenderer(QByteArray(svg.encode())).viewBoxF()
     if box.isEmpty() or max(box.width(), abs(box.top()), abs(box.bottom())) > _LARGEST_FORMULA * _EM:
         return None
-    return Outline(svg, box.width() / _EM, -box.top() / _EM, box.bottom() / _EM)
+    return TypesetFormula(svg, box.width() / _EM, -box.top() / _EM, box.bottom() / _EM)
 
 
 @lru_cache(maxsize=256)
-def picture_of(outline: Outline, em: float, above: int, below: int, ink: str, ratio: float) -> QImage:
+def picture_of(
+    outline: TypesetFormula, em: float, above: int, below: int, foreground: str, ratio: float
+) -> QImage:
     """The formula with its baseline `above` pixels from the top."""
     width = outline.width * em
     size = math.ceil(math.ceil(width + 1) * ratio), math.ceil((above + below) * ratio)
@@ -104,13 +106,15 @@ def picture_of(outline: Outline, em: float, above: int, below: int, ink: str, ra
     image.fill(Qt.GlobalColor.transparent)
     place = QRectF(0.5, above - outline.height * em, width, (outline.height + outline.depth) * em)
     with QPainter(image) as painter:
-        QSvgRenderer(QByteArray(outline.svg.replace("currentColor", ink).encode())).render(painter, place)
+        QSvgRenderer(QByteArray(outline.svg.replace("currentColor", foreground).encode())).render(
+            painter, place
+        )
     return image
 
 
-def formula_picture(latex: str, em: float, ink: str, ratio: float) -> tuple[QImage, int]:
+def formula_picture(latex: str, em: float, foreground: str, ratio: float) -> tuple[QImage, int]:
     """One of linviz's own formulas, and the pixels from its top down to its baseline."""
-    outline = outline_of(latex, False)
+    outline = typeset_formula(latex, False)
     assert outline is not None
     above, below = math.ceil(outline.height * em), max(0, math.ceil(outline.depth * em))
-    return picture_of(outline, em, above, below, ink, ratio), above
+    return picture_of(outline, em, above, below, foreground, ratio), above

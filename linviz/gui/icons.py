@@ -25,8 +25,8 @@ def _drawings() -> bytes:
     return (RESOURCES / "icons" / "tools.svg").read_bytes()
 
 
-def line_icons(names: list[str], ink: str) -> list[QIcon]:
-    sheet = QSvgRenderer(QByteArray(_drawings().replace(b"currentColor", ink.encode())))
+def line_icons(names: list[str], foreground: str) -> list[QIcon]:
+    sheet = QSvgRenderer(QByteArray(_drawings().replace(b"currentColor", foreground.encode())))
     icons = []
     for name in names:
         pixmap = _blank()

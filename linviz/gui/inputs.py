@@ -20,7 +20,7 @@ from linviz.data.errors import DataError
 from linviz.gui.widgets import ems
 
 
-class Choice(QComboBox):
+class ComboBox(QComboBox):
     """Its items carry their values as data."""
 
     def __init__(self, items: Iterable[tuple[object, str]] = ()) -> None:
@@ -62,7 +62,7 @@ class Slider(QSlider):
         event.ignore()
 
 
-class NumberBox(QDoubleSpinBox):
+class SpinBox(QDoubleSpinBox):
     """Shows only the digits that a number has, and takes 1e-9 or a decimal comma."""
 
     def __init__(self, low: float = -1e150, high: float = 1e150, step: float = 0.1, digits: int = 6) -> None:
@@ -140,7 +140,7 @@ class NumberBox(QDoubleSpinBox):
 def finish_typing(window: QWidget) -> None:
     """Take what is half typed in a cell or a number box, as Enter would."""
     typing = window.focusWidget()
-    if isinstance(typing, NumberBox):
+    if isinstance(typing, SpinBox):
         typing.interpretText()
     elif isinstance(typing, QLineEdit):
         typing.clearFocus()

@@ -24,11 +24,11 @@ from linviz.gui.files import Files
 from linviz.gui.lessons import Lessons
 from linviz.gui.panels.classes import ClassBar
 from linviz.gui.panels.compare import pin_line
-from linviz.gui.places import recent_files
+from linviz.gui.user_files import recent_files
 from linviz.gui.views import Views
-from linviz.gui.widgets import as_typed
+from linviz.gui.widgets import escape_mnemonics
+from linviz.scene.new_scenes import Blank
 from linviz.scene.samples import SAMPLES
-from linviz.scene.starts import Blank
 from linviz.solver.settings import MAX_CLASSES
 
 Key = QKeySequence.StandardKey
@@ -82,7 +82,7 @@ def _file(parts: WindowParts, menu: QMenu) -> None:
     def list_recent() -> None:
         recent.clear()
         for path in recent_files():
-            recent.addAction(as_typed(f"{path.name}  –  {path.parent}"), partial(files.open, path))
+            recent.addAction(escape_mnemonics(f"{path.name}  –  {path.parent}"), partial(files.open, path))
         if recent.isEmpty():
             recent.addAction("Nothing yet").setEnabled(False)
 
@@ -105,7 +105,7 @@ def _edit(parts: WindowParts, menu: QMenu) -> None:
     redo = add(menu, "&Redo", document.redo, [Key.Redo, "Ctrl+Y"], icon="redo")
 
     def name_steps() -> None:
-        history = document.work.page.history
+        history = document.workspace.page.history
         for action, verb, step in ((undo, "&Undo", history.undo_name), (redo, "&Redo", history.redo_name)):
             action.setEnabled(step is not None)
             action.setText(f"{verb} {step[0].lower()}{step[1:]}" if step else verb)
@@ -176,7 +176,7 @@ def _data(parts: WindowParts, menu: QMenu) -> None:
     bind.follow(lambda scene: scene.display.table, table.setChecked)
     bind.follow(lambda scene: scene.locked, lock.setChecked)
     again = add(menu, "&Reading options…", parts.files.read_again)
-    bind.follow(lambda _: document.work.source is not None, again.setEnabled)
+    bind.follow(lambda _: document.workspace.source is not None, again.setEnabled)
     adjust = add(menu, "Adjust &generated points…", parts.adjust_generator, ["G"])
     bind.follow(lambda scene: scene.recipe is not None and not scene.locked, adjust.setEnabled)
     menu.addSeparator()

@@ -16,18 +16,18 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal, Slot
 
 from linviz.data.errors import DataError
 from linviz.gui.document import Document
-from linviz.gui.places import home
+from linviz.gui.user_files import home
 from linviz.scene.atomic import remove_drafts
 from linviz.scene.project import Project
 from linviz.scene.project_file import SUFFIX, save_project
-from linviz.scene.work import Work
+from linviz.scene.workspace import Workspace
 
 INTERVAL = 1500  # milliseconds
 _LONGEST_NAME = 120  # as it is spelled in a file's name
 
 
 @dataclass
-class Copy:
+class RecoveryFile:
     """A recovery file. Its lock tells other windows that its owner is still alive."""
 
     path: Path
@@ -35,7 +35,7 @@ class Copy:
     state: object = None  # of the work when it was last written
 
     @classmethod
-    def claim(cls, path: Path) -> Copy | None:
+    def claim(cls, path: Path) -> RecoveryFile | None:
         lock = QLockFile(str(path.with_suffix(".lock")))
         lock.setStaleLockTime(0)  # stale only when its process is gone, however old it is
         return cls(path, lock) if lock.tryLock(0) else None
@@ -54,10 +54,10 @@ def _folder() -> Path:
     return home() / "recovery"
 
 
-def orphans() -> Iterator[Copy]:
+def orphaned_recovery_files() -> Iterator[RecoveryFile]:
     """Copies whose windows are gone, the newest first. Each is claimed as it is yielded."""
     for path in sorted(_folder().glob(f"*{SUFFIX}"), reverse=True):
-        if copy := Copy.claim(path):
+        if copy := RecoveryFile.claim(path):
             yield copy
 
 
@@ -67,7 +67,7 @@ class Recovery(QObject):
     def __init__(self, parent: QObject, document: Document) -> None:
         super().__init__(parent)
         self._document = document
-        self._copies: dict[Work, Copy] = {}
+        self._copies: dict[Workspace, RecoveryFile] = {}
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="linviz-recovery")
         self._writing: Future[None] | None = None
         self._timer = QTimer(self, interval=INTERVAL)
@@ -82,11 +82,11 @@ class Recovery(QObject):
     def catch_up(self) -> None:
         if not self.idle:
             return
-        for work in filter(None, (self._document.own, self._document.lesson)):
-            if work.modified or work.page.preview is not None:
-                self._write(work)
+        for workspace in filter(None, (self._document.own, self._document.lesson)):
+            if workspace.modified or workspace.page.preview is not None:
+                self._write(workspace)
             else:
-                self.discard(work)
+                self.discard(workspace)
 
     def flush(self) -> None:
         """Bring the copies up to date, and return once they are on the disk."""
@@ -95,21 +95,21 @@ class Recovery(QObject):
             self.catch_up()
             self.wait()
 
-    def adopt(self, work: Work, copy: Copy) -> None:
+    def adopt(self, workspace: Workspace, copy: RecoveryFile) -> None:
         """A recovered copy stays until its work is saved or discarded."""
-        self._copies[work] = copy
+        self._copies[workspace] = copy
 
-    def discard(self, work: Work) -> None:
-        if copy := self._copies.pop(work, None):
+    def discard(self, workspace: Workspace) -> None:
+        if copy := self._copies.pop(workspace, None):
             self._thread.submit(copy.discard)
 
-    def set_aside(self, work: Work) -> None:
+    def set_aside(self, workspace: Workspace) -> None:
         """Leave unsaved work to be offered back at the next start."""
-        if not work.modified:
-            self.discard(work)
+        if not workspace.modified:
+            self.discard(workspace)
             return
-        self._write(work)
-        if copy := self._copies.pop(work, None):
+        self._write(workspace)
+        if copy := self._copies.pop(workspace, None):
             self._thread.submit(copy.lock.unlock)
 
     def wait(self) -> None:
@@ -118,27 +118,27 @@ class Recovery(QObject):
     def close(self) -> None:
         """The user has saved or given up whatever was open."""
         self._timer.stop()
-        for work in list(self._copies):
-            self.discard(work)
+        for workspace in list(self._copies):
+            self.discard(workspace)
         self._thread.shutdown()
 
-    def _write(self, work: Work) -> None:
-        copy = self._copies.get(work) or self._new_copy(work)
+    def _write(self, workspace: Workspace) -> None:
+        copy = self._copies.get(workspace) or self._new_copy(workspace)
         if copy is None:
             self.failed.emit(f"No recovery copy can be kept in {_folder()}. Save your work soon.")
-        elif copy.state != (state := (work.state, work.page.preview)):
-            self._copies[work], copy.state = copy, state
-            self._writing = self._thread.submit(self._save, work.project(), copy)
+        elif copy.state != (state := (workspace.state, workspace.page.preview)):
+            self._copies[workspace], copy.state = copy, state
+            self._writing = self._thread.submit(self._save, workspace.project(), copy)
 
-    def _new_copy(self, work: Work) -> Copy | None:
+    def _new_copy(self, workspace: Workspace) -> RecoveryFile | None:
         with suppress(OSError):
             _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         stamp = f"{time.time_ns():x}{uuid.uuid4().hex[:8]}"
-        beginnings = accumulate(quote(letter, safe=" ", errors="replace") for letter in work.name)
+        beginnings = accumulate(quote(letter, safe=" ", errors="replace") for letter in workspace.name)
         name = max((text for text in beginnings if len(text) <= _LONGEST_NAME), default="")
-        return Copy.claim(_folder() / f"{stamp}-{name}{SUFFIX}")
+        return RecoveryFile.claim(_folder() / f"{stamp}-{name}{SUFFIX}")
 
-    def _save(self, project: Project, copy: Copy) -> None:
+    def _save(self, project: Project, copy: RecoveryFile) -> None:
         """On the recovery thread."""
         try:
             save_project(project, copy.path)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linviz.gui.widgets import MUTED, Label, described, ems, flush
+from linviz.gui.widgets import MUTED, Label, ems, flush, with_accessible_text
 
 
 class Section(QWidget):
@@ -22,7 +22,7 @@ class Section(QWidget):
 
     def __init__(self, title: str, tip: str, folded: bool = False) -> None:
         super().__init__()
-        self.heading = described(_Heading(title), f"{title} section", tip)
+        self.heading = with_accessible_text(_Heading(title), f"{title} section", tip)
         self.body = QWidget()
         self._grid = flush(QGridLayout(self.body), 3)  # QFormLayout clips wrapped text beside hidden rows
         self._grid.setHorizontalSpacing(8)

@@ -10,28 +10,30 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from linviz.data.errors import DataError
-from linviz.gui.dialogs.messages import complain
+from linviz.gui.dialogs.messages import show_error
 from linviz.gui.widgets import Label
-from linviz.gui.worker import Cancelled, Flight
-from linviz.progress import Watch
+from linviz.gui.worker import Cancelled, RunningJob
+from linviz.progress import ProgressCallback
 
 T = TypeVar("T")
 
 _UNNOTICED = 0.08  # seconds
 
 
-def run_task(parent: QWidget, title: str, job: Callable[[Watch], T], cancellable: bool = True) -> T:
+def run_task(
+    parent: QWidget, title: str, job: Callable[[ProgressCallback], T], cancellable: bool = True
+) -> T:
     """The job's value. Raises what the job raises, or Cancelled. The window takes no edits meanwhile."""
-    flight = Flight()
+    running_job = RunningJob()
     with ThreadPoolExecutor(1, thread_name_prefix="linviz-task") as thread:
-        future = thread.submit(job, flight.watch)
+        future = thread.submit(job, running_job.on_progress)
         if not wait([future], _UNNOTICED).done:
             dialog = QProgressDialog(parent, minimum=0, maximum=100, autoReset=False, minimumDuration=0)
             dialog.setWindowTitle("linviz")
             dialog.setLabel(Label(title))
             dialog.setWindowModality(Qt.WindowModality.WindowModal)
             if cancellable:
-                dialog.canceled.connect(flight.abandon)
+                dialog.canceled.connect(running_job.abandon)
             else:
                 dialog.setCancelButtonText("")
             loop, pulse = QEventLoop(), QTimer(interval=25)
@@ -39,8 +41,8 @@ def run_task(parent: QWidget, title: str, job: Callable[[Watch], T], cancellable
             def check() -> None:
                 if future.done():
                     loop.quit()
-                elif flight.wanted:
-                    dialog.setValue(min(99, round(100 * flight.progress)))
+                elif running_job.wanted:
+                    dialog.setValue(min(99, round(100 * running_job.progress)))
 
             pulse.timeout.connect(check)
             pulse.start()
@@ -49,17 +51,19 @@ def run_task(parent: QWidget, title: str, job: Callable[[Watch], T], cancellable
             pulse.stop()
             dialog.hide()
             dialog.deleteLater()
-    if not flight.wanted:
+    if not running_job.wanted:
         raise Cancelled
     return future.result()
 
 
-def attempt(parent: QWidget, title: str, job: Callable[[Watch], object], cancellable: bool = True) -> bool:
+def attempt(
+    parent: QWidget, title: str, job: Callable[[ProgressCallback], object], cancellable: bool = True
+) -> bool:
     """Whether the job ran to its end. If it was refused, the user has been told why."""
     try:
         run_task(parent, title, job, cancellable)
     except DataError as error:
-        complain(parent, str(error))
+        show_error(parent, str(error))
     except Cancelled:
         pass
     else:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
 
 from linviz.gui.commands import Commands
 from linviz.gui.panels.classes import ClassBar
-from linviz.gui.widgets import described, ems
+from linviz.gui.widgets import ems, with_accessible_text
 
 # The buttons that have words beside their icons, in the order in which they give them up for lack of room.
 _WORDED = ("Open", "Present", "Lessons", "Erase", "Select", "Brush", "Point", "Samples", "My line")
@@ -49,7 +49,7 @@ class ToolBar(QToolBar):
         assert menu is not None
         action = QAction(title, self)
         commands.give_icon(action, title.lower())
-        button = described(self._add(action), title, tip)
+        button = with_accessible_text(self._add(action), title, tip)
         action.triggered.connect(lambda: menu.popup(button.mapToGlobal(button.rect().bottomLeft())))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -27,7 +27,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QFrame, QTextBrowser
 
 from linviz.gui.appearance import Appearance
-from linviz.gui.formulas import Outline, outline_of, picture_of
+from linviz.gui.formulas import TypesetFormula, picture_of, typeset_formula
 from linviz.plots.style import blend
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def _formula_html(_: object, tokens: Sequence[Token], index: int, __: object, en
     stop = after.content[0] if after and after.type == "text" and re.match("[.,;:]", after.content) else ""
     ending = rf"\text{{{stop}}}" if stop else ""
     within_budget = env["spent"] <= _TYPESETTING_BUDGET and time.thread_time() < env["deadline"]
-    outline = outline_of(latex + ending, inline, _FORMULA_SECONDS) if within_budget else None
+    outline = typeset_formula(latex + ending, inline, _FORMULA_SECONDS) if within_budget else None
     if outline is None:
         env["refused"] = True
         shown = f"<code>{html.escape(token.markup + latex + token.markup)}</code>"
@@ -105,7 +105,7 @@ class TypesetDocument(QTextDocument):
         self._pictures.append(image)
         return look
 
-    def typeset(self, markdown: str, ink: str, paper: str, ratio: float, room: float) -> None:
+    def typeset(self, markdown: str, foreground: str, background: str, ratio: float, room: float) -> None:
         """Show `markdown`, with `ratio` dots to a pixel and formulas at most `room` pixels wide."""
         deadline = time.thread_time() + _TEXT_SECONDS
         env: dict[str, Any] = {"outlines": [], "spent": 0, "deadline": deadline, "refused": False}
@@ -120,7 +120,7 @@ class TypesetDocument(QTextDocument):
             f"p, ul, ol, pre, table {{margin-top: 0; margin-bottom: {gap}px}}"
             f"h1, h2, h3, h4, h5, h6 {{margin-top: {gap}px; margin-bottom: {gap // 2}px; font-weight: 600}}"
             "h1 {font-size: x-large} h2 {font-size: large} h3, h4, h5, h6 {font-size: medium}"
-            f"td, th {{padding: 0 {gap}px}} th {{font-weight: normal; color: {blend(paper, ink, 0.7)}}}"
+            f"td, th {{padding: 0 {gap}px}} th {{font-weight: normal; color: {blend(background, foreground, 0.7)}}}"
         )
         self.setIndentWidth(em * 1.5)
         self.setHtml(body)
@@ -131,7 +131,7 @@ class TypesetDocument(QTextDocument):
         for outline in env["outlines"]:
             slot = self.find(_SLOT, slot)
             shrink = min(max((room - 2) / (outline.width * em * _FORMULA_SIZE), _TIGHTEST), 1)
-            slot.setCharFormat(self._on_baseline(outline, em * _FORMULA_SIZE * shrink, ink, ratio))
+            slot.setCharFormat(self._on_baseline(outline, em * _FORMULA_SIZE * shrink, foreground, ratio))
         edit.endEditBlock()
 
     def paint(self, painter: QPainter, part: QRectF) -> None:
@@ -141,7 +141,9 @@ class TypesetDocument(QTextDocument):
         painter.setClipRect(part)
         self.documentLayout().draw(painter, context)
 
-    def _on_baseline(self, outline: Outline, em: float, ink: str, ratio: float) -> QTextImageFormat:
+    def _on_baseline(
+        self, outline: TypesetFormula, em: float, foreground: str, ratio: float
+    ) -> QTextImageFormat:
         """Qt hangs a picture by the font's descent or by its middle, so it is padded to suit one."""
         metrics = QFontMetrics(self.defaultFont())
         above, below = max(math.ceil(outline.height * em), 1), math.ceil(outline.depth * em - 0.25)
@@ -151,7 +153,7 @@ class TypesetDocument(QTextDocument):
             rise = round(metrics.xHeight() / 2)
             below = max(below, above - rise)
             above, alignment = below + rise, QTextCharFormat.VerticalAlignment.AlignMiddle
-        look = self.picture_format(picture_of(outline, em, above, below, ink, ratio))
+        look = self.picture_format(picture_of(outline, em, above, below, foreground, ratio))
         look.setVerticalAlignment(alignment)
         return look
 
@@ -186,7 +188,9 @@ class MarkdownView(QTextBrowser):
         style, scrolled = self._appearance.style, self.verticalScrollBar().value()
         self._room = self._room_now()
         self._page.setDefaultFont(QApplication.font())
-        self._page.typeset(self._markdown, style.ink, style.paper, self.devicePixelRatioF(), self._room)
+        self._page.typeset(
+            self._markdown, style.foreground, style.background, self.devicePixelRatioF(), self._room
+        )
         self.setTextCursor(QTextCursor(self._page))  # left at the end, it would scroll the view there
         self.verticalScrollBar().setValue(scrolled)
 

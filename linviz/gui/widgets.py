@@ -30,12 +30,12 @@ def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>"
 
 
-def as_typed(text: str) -> str:
+def escape_mnemonics(text: str) -> str:
     """For a button or menu, where & would mark a shortcut."""
     return text.replace("&", "&&")
 
 
-def described(widget: W, name: str, tip: str) -> W:
+def with_accessible_text(widget: W, name: str, tip: str) -> W:
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
     widget.setToolTip(tooltip(tip))
@@ -83,14 +83,14 @@ class Label(QLabel):
             font.setPointSizeF(QApplication.font().pointSizeF() * self._scale)
             self.setFont(font)
 
-    def say(self, text: str) -> None:
+    def set_text(self, text: str) -> None:
         """Show `text`, or take no room if there is none."""
         self.setText(text)
         if self.isHidden() == bool(text) or not text:
             self.setVisible(bool(text))
 
 
-class OneLine(Label):
+class ElidedLabel(Label):
     """Cut short where it does not fit, so that what it says never changes the layout."""
 
     def __init__(self, tone: QPalette.ColorRole = PLAIN) -> None:

@@ -21,7 +21,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
-from linviz.data.generators import GENERATORS, Recipe
+from linviz.data.generators import GENERATORS, GeneratorSettings
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import Bindings
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
@@ -42,13 +42,13 @@ from linviz.gui.panels.controls import ControlsPanel
 from linviz.gui.panels.results import ResultsPanel
 from linviz.gui.panels.status import StatusBar
 from linviz.gui.panels.table import DataTable
-from linviz.gui.places import preferences
 from linviz.gui.toolbar import ToolBar
+from linviz.gui.user_files import preferences
 from linviz.gui.views import Views
 from linviz.gui.widgets import ems, flush
-from linviz.gui.worker import share_the_machine
-from linviz.scene.starts import generated
-from linviz.scene.work import Work
+from linviz.gui.worker import configure_threads
+from linviz.scene.new_scenes import from_generator
+from linviz.scene.workspace import Workspace
 
 DEFAULT_SIZE = (1280, 800)
 _ROOM_FOR_ALL = 128  # ems of width; in less, the right panel makes way for a large view
@@ -59,7 +59,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        share_the_machine()
+        configure_threads()
         self.appearance = Appearance(self)
         self.document = document = Document(self)
         self.commands = Commands(self, self.appearance)
@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
         self._remembers_layout = self._may_close = False
         self._lay_out()
         self._connect()
-        document.turn_to(0)
+        document.go_to_step(0)
 
     def _parts(self) -> WindowParts:
         return WindowParts(
@@ -137,7 +137,7 @@ class MainWindow(QMainWindow):
         document.result_changed.connect(self._paint_result)
         document.committed.connect(self._show_title)
         for source in (self.files, self.exports, self.editing):
-            source.told.connect(self.status.tell)
+            source.status_message.connect(self.status.tell)
         self.exports.busy.connect(self.status.show_busy)
         self.files.recovery.failed.connect(self.status.warn)
         self.appearance.changed.connect(self.toolbar.fit_words)
@@ -187,9 +187,9 @@ class MainWindow(QMainWindow):
 
     @Slot()
     def _show_title(self) -> None:
-        work = self.document.work
-        self.setWindowTitle(f"{work.name.replace('[*]', '')}[*] – linviz")
-        self.setWindowModified(work.modified)
+        workspace = self.document.workspace
+        self.setWindowTitle(f"{workspace.name.replace('[*]', '')}[*] – linviz")
+        self.setWindowModified(workspace.modified)
 
     @Slot(object)
     def _mark_probe(self, values: list[float]) -> None:
@@ -200,10 +200,11 @@ class MainWindow(QMainWindow):
         show_dialog(AxesDialog(self, self.document, self.canvas.plot.frame.limits))
 
     def generate(self, name: str) -> None:
-        work = Work.of_scene(
-            generated(Recipe(name), replace(self.document.scene, recipe=None)), GENERATORS[name].title
+        workspace = Workspace.of_scene(
+            from_generator(GeneratorSettings(name), replace(self.document.scene, recipe=None)),
+            GENERATORS[name].title,
         )
-        self.files.begin(work, then=self.adjust_generator)
+        self.files.begin(workspace, then=self.adjust_generator)
 
     def adjust_generator(self) -> None:
         for dialog in self.findChildren(GeneratorDialog):
@@ -265,10 +266,10 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         finish_typing(self)
-        works = list(filter(None, (self.document.lesson, self.document.own)))
-        if not self._may_close and any(work.modified for work in works):
+        workspaces = list(filter(None, (self.document.lesson, self.document.own)))
+        if not self._may_close and any(workspace.modified for workspace in workspaces):
             event.ignore()
-            self.files.settle(works, self.close_without_asking)
+            self.files.settle(workspaces, self.close_without_asking)
             return
         if self.appearance.presenting:
             self.toggle_presenting()

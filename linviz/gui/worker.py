@@ -14,15 +14,15 @@ from functools import cache
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 from threadpoolctl import threadpool_limits
 
-from linviz.progress import Watch
+from linviz.progress import ProgressCallback
 
 _MOST_HEAPS = -8  # M_ARENA_MAX
 
-Job = Callable[[Watch], object]
+Job = Callable[[ProgressCallback], object]
 
 
 @cache
-def share_the_machine() -> None:
+def configure_threads() -> None:
     """Keep workers from holding up frames and hoarding memory. This affects the whole process."""
     # At Python's default of 5 ms, a solver's loop holds the GIL against every call that a frame makes.
     sys.setswitchinterval(0.0002)
@@ -36,26 +36,26 @@ class Cancelled(Exception):
     """Raised inside a job, by its watch, to end it."""
 
 
-class Flight:
-    """A running job. It calls `watch` on its own thread; the rest is for the GUI thread."""
+class RunningJob:
+    """A running job. It calls `on_progress` on its own thread; the rest is for the GUI thread."""
 
     def __init__(self) -> None:
         self.started = time.monotonic()
         self.progress = 0.0
-        self.patience = math.inf  # seconds from its start
+        self.grace_period = math.inf  # seconds from its start
         self.wanted = True
 
     @property
     def age(self) -> float:
         return time.monotonic() - self.started
 
-    def watch(self, progress: float) -> None:
+    def on_progress(self, progress: float) -> None:
         self.progress = progress
-        if self.age >= self.patience:
+        if self.age >= self.grace_period:
             raise Cancelled
 
     def abandon(self) -> None:
-        self.patience, self.wanted = 0, False
+        self.grace_period, self.wanted = 0, False
 
 
 class Worker(QObject):
@@ -66,7 +66,7 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.flight: Flight | None = None
+        self.running_job: RunningJob | None = None
         self.last_duration = 0.0  # seconds
         self._waiting: Job | None = None
         self._closed = False
@@ -75,24 +75,24 @@ class Worker(QObject):
 
     @property
     def idle(self) -> bool:
-        return self.flight is None
+        return self.running_job is None
 
-    def submit(self, job: Job, patience: float = 0.0) -> None:
-        """Run `job` next. The one in flight gives way once it has run for `patience` seconds."""
+    def submit(self, job: Job, grace_period: float = 0.0) -> None:
+        """Run `job` next. The one in flight gives way once it has run for `grace_period` seconds."""
         if self._closed:
             return
-        if self.flight is not None:
+        if self.running_job is not None:
             self._waiting = job
-            self.flight.patience = min(self.flight.patience, patience)
+            self.running_job.grace_period = min(self.running_job.grace_period, grace_period)
             return
-        self.flight = Flight()
-        self._thread.submit(job, self.flight.watch).add_done_callback(self._report)
+        self.running_job = RunningJob()
+        self._thread.submit(job, self.running_job.on_progress).add_done_callback(self._report)
 
     def abandon(self) -> None:
         """Nothing submitted so far will be reported."""
         self._waiting = None
-        if self.flight is not None:
-            self.flight.abandon()
+        if self.running_job is not None:
+            self.running_job.abandon()
 
     def close(self) -> None:
         self.abandon()
@@ -105,10 +105,10 @@ class Worker(QObject):
 
     @Slot(object)
     def _land(self, future: Future[object]) -> None:
-        flight, waiting = self.flight, self._waiting
-        self.flight = self._waiting = None
-        self.last_duration = 0.0 if flight is None else flight.age
+        running_job, waiting = self.running_job, self._waiting
+        self.running_job = self._waiting = None
+        self.last_duration = 0.0 if running_job is None else running_job.age
         if waiting is not None:
             self.submit(waiting)
-        if flight is not None and flight.wanted and not isinstance(future.exception(), Cancelled):
+        if running_job is not None and running_job.wanted and not isinstance(future.exception(), Cancelled):
             self.done.emit(future.result())

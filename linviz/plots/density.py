@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.colors import to_rgb
 
-from linviz.arrays import Floats, Ints, Mask, runs
+from linviz.arrays import Floats, Ints, Mask, batch_slices
 from linviz.plots.painter import Painter
-from linviz.scene.display import Look
+from linviz.scene.display import ClassStyle
 
 _BLOCK = 32_768  # points whose temporary arrays stay in the cache
 
@@ -15,7 +15,9 @@ _BLOCK = 32_768  # points whose temporary arrays stay in the cache
 class Density:
     """`codes` are positions in `looks`."""
 
-    def __init__(self, painter: Painter, looks: Sequence[Look], x: Floats, y: Floats, codes: Ints) -> None:
+    def __init__(
+        self, painter: Painter, looks: Sequence[ClassStyle], x: Floats, y: Floats, codes: Ints
+    ) -> None:
         self._painter, self._looks = painter, looks
         magnification = painter.renderer.get_image_magnification()
         self._cell = max(2, round(1.6 * painter.point * magnification * painter.style.weight))
@@ -23,7 +25,7 @@ class Density:
         self._outside = rows * columns * len(looks)  # the bin after the last
         self._bins = np.empty(len(x), dtype=np.intp)
         width, height = painter.box.size * (magnification / self._cell)
-        for block in runs(len(x), _BLOCK):
+        for block in batch_slices(len(x), _BLOCK):
             across, up = places = painter.at(x[block], y[block]).T
             places -= painter.box.p0[:, None]
             places *= magnification / self._cell

@@ -16,8 +16,8 @@ from linviz.plots.plot import Plot
 from linviz.plots.style import Style
 from linviz.plots.views import plot_of
 from linviz.plots.views.view_plot import ViewState
-from linviz.progress import Watch, unwatched
-from linviz.scene.atomic import replacing
+from linviz.progress import ProgressCallback, ignore_progress
+from linviz.scene.atomic import atomic_write
 
 FORMATS = ("png", "svg", "pdf")
 SIZE = (6.4, 5.2)  # inches
@@ -25,20 +25,20 @@ DPI = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class FigureExport:
     """All that a figure needs worked out. Any thread may make one, but only one thread may draw."""
 
     plot: type[Plot[Any]]
     data: object
 
     @classmethod
-    def of(cls, result: Result, view: str = "plane", watch: Watch = unwatched) -> Self:
+    def of(cls, result: Result, view: str = "plane", on_progress: ProgressCallback = ignore_progress) -> Self:
         """`view` is "plane" or a view with a plot. One that does not apply gives a picture that says why."""
         if view == "plane" and result.scene.fits_plane:
-            others = Comparison().others(result, watch)
+            others = Comparison().others(result, on_progress)
             return cls(PlanePlot, PlaneState(result.scene, result, others, standalone=True))
         plot = plot_of("scores" if view == "plane" else view)
-        return cls(plot, ViewState(plot.study().complete(result, watch), standalone=True))
+        return cls(plot, ViewState(plot.calculator().complete(result, on_progress), standalone=True))
 
     def figure(self, size: tuple[float, float] = SIZE) -> Figure:
         figure = Figure(figsize=size, dpi=DPI)
@@ -54,13 +54,13 @@ class Picture:
         file_format = path.suffix.lower().lstrip(".")
         if file_format not in FORMATS:
             raise DataError(f"“{path.name}” must end in .png, .svg or .pdf, which says what to write.")
-        with replacing(path) as stream:
+        with atomic_write(path) as stream:
             self.figure().savefig(stream, format=file_format, dpi=DPI)
 
 
-def export_gif(result: Result, path: Path, watch: Watch = unwatched) -> None:
+def export_gif(result: Result, path: Path, on_progress: ProgressCallback = ignore_progress) -> None:
     """The fit's training as an animation. Raises DataError if it has no steps."""
     from linviz.plots.views.animation import write_gif  # with the Training view, which few runs need
 
-    with replacing(path) as stream:
-        write_gif(result, stream, watch)
+    with atomic_write(path) as stream:
+        write_gif(result, stream, on_progress)

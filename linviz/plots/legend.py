@@ -9,13 +9,13 @@ from linviz.arrays import Floats
 from linviz.plots.painter import Painter
 from linviz.plots.style import Style
 from linviz.scene.scene import Scene
-from linviz.wording import short
+from linviz.wording import shorten
 
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 
 
 @dataclass(frozen=True)
-class Entry:
+class LegendEntry:
     text: str
     colour: str
     dashes: Sequence[float] = ()
@@ -23,17 +23,19 @@ class Entry:
     hollow: bool = False
 
 
-def class_entries(scene: Scene, style: Style, has_test_set: bool) -> list[Entry]:
+def class_entries(scene: Scene, style: Style, has_test_set: bool) -> list[LegendEntry]:
     """For a picture with no toolbar beside it to name the classes."""
-    looks = [look for look, count in zip(scene.class_looks, scene.class_counts, strict=True) if count]
-    entries = [Entry(short(look.name, 40), style.solid(look.colour), shape=look.shape) for look in looks]
-    test_set = Entry("test set", style.muted, shape="o", hollow=True)
+    looks = [look for look, count in zip(scene.class_styles, scene.class_counts, strict=True) if count]
+    entries = [
+        LegendEntry(shorten(look.name, 40), style.solid(look.colour), shape=look.shape) for look in looks
+    ]
+    test_set = LegendEntry("test set", style.muted, shape="o", hollow=True)
     return (entries if len(entries) > 1 else []) + [test_set] * has_test_set
 
 
 def paint_legend(
     painter: Painter,
-    entries: Sequence[Entry],
+    entries: Sequence[LegendEntry],
     corner: tuple[int, int] = (0, 1),
     scale: float = 0.95,
     avoid: Floats | None = None,
@@ -46,13 +48,13 @@ def paint_legend(
         return
     em, style = painter.em * scale, painter.style
     sample = em * (1.0 if all(entry.shape for entry in entries) else 2.4)
-    texts = [short(entry.text, max(8, int((painter.box.width - sample) / em * 1.7))) for entry in entries]
+    texts = [shorten(entry.text, max(8, int((painter.box.width - sample) / em * 1.7))) for entry in entries]
     widths, heights = zip(*(painter.text_size(text, scale) for text in texts), strict=True)
     size = np.array([sample + max(widths) + 1.5 * em, sum(heights) + 0.6 * em])
     places = painter.box.p0 + em / 2 + (painter.box.size - size - em) * np.array([corner, *_CORNERS])
     offsets = (np.zeros((0, 2)) if avoid is None else avoid) - places[:, None]
     left, bottom = places[((offsets > -em) & (offsets < size + em)).all(axis=2).sum(axis=1).argmin()]
-    painter.fill(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size + (left, bottom), style.paper, 0.82)
+    painter.fill(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size + (left, bottom), style.background, 0.82)
     for place, (entry, text) in enumerate(zip(entries, texts, strict=True)):
         x, y = left + em / 2, bottom + size[1] - 0.3 * em - (place + 0.5) * heights[0]
         if entry.shape is None:

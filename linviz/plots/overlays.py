@@ -7,11 +7,11 @@ import numpy as np
 from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
 from linviz.arrays import Floats
-from linviz.plots.legend import Entry
+from linviz.plots.legend import LegendEntry
 from linviz.plots.model_lines import model_path
 from linviz.plots.painter import Painter, segments
 from linviz.scene.display import Limits
-from linviz.scene.heights import positions
+from linviz.scene.positions import positions
 
 MOST_LABELLED = 60
 _ARROW_LENGTH = 55  # points
@@ -49,7 +49,7 @@ def paint_margins(painter: Painter, result: Result, limits: Limits) -> None:
     assert result.shown is not None
     for score in (-1.0, 1.0):
         path = model_path(result.scene, result.shown, score, limits)
-        painter.line(painter.at(*path.T), painter.style.ink, 1, (5, 4), 0.7)
+        painter.line(painter.at(*path.T), painter.style.foreground, 1, (5, 4), 0.7)
 
 
 def _normal(result: Result) -> Floats:
@@ -77,28 +77,28 @@ def paint_weight_vector(painter: Painter, result: Result, path: Floats) -> None:
     painter.text(tip + 1.2 * out, "w", style.accent, (0.5, 0.5), 1.25)
 
 
-def paint_distances(painter: Painter, result: Result) -> list[Entry]:
+def paint_distances(painter: Painter, result: Result) -> list[LegendEntry]:
     """Each point's perpendicular. Returns the key to it."""
     distances, evaluation = result.signed_distances, result.evaluation
     if (
         distances is None
         or evaluation is None
-        or evaluation.called is None
-        or evaluation.scored.truth is None
+        or evaluation.y_pred is None
+        or evaluation.scored.y_true is None
     ):
         return []
-    truth, style = evaluation.scored.truth, painter.style
-    seen = truth < 2  # a class that training lacked is none of the four cases
-    points, truth, distances = _used_pixels(painter, result)[seen], truth[seen], distances[seen]
-    outward = np.where(truth, distances, -distances)[:, None] * _normal(result)
+    y_true, style = evaluation.scored.y_true, painter.style
+    seen = y_true < 2  # a class that training lacked is none of the four cases
+    points, y_true, distances = _used_pixels(painter, result)[seen], y_true[seen], distances[seen]
+    outward = np.where(y_true, distances, -distances)[:, None] * _normal(result)
     feet = points - outward * painter.box.width / painter.axes.viewLim.width
-    cases = 2 * truth + evaluation.called[seen]
+    cases = 2 * y_true + evaluation.y_pred[seen]
     entries = []
     for case, (code, name) in enumerate(_CASES):
         colour, dashes = (style.solid(_RIGHT), ()) if code[0] == "T" else (style.solid(_WRONG), _WRONG_DASHES)
         mine = np.flatnonzero(cases == case)
         painter.line(segments(points[mine], feet[mine]), colour, 1 if len(points) < 300 else 0.4, dashes, 0.8)
-        entries.append(Entry(f"{code}: {name} · {len(mine):,}", colour, dashes))
+        entries.append(LegendEntry(f"{code}: {name} · {len(mine):,}", colour, dashes))
     if len(points) <= MOST_LABELLED:
         _label_distances(painter, points, distances, cases.tolist())
     return entries

@@ -22,8 +22,8 @@ from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 from numpy.typing import ArrayLike
 
 from linviz.arrays import Array, Floats
-from linviz.plots.lettering import LINE_HEIGHT, set_text, text_image, text_width
 from linviz.plots.style import Style
+from linviz.plots.text import LINE_HEIGHT, set_text, text_image, text_width
 
 _FAR = 1e7  # pixels; Agg's coordinates overflow not far beyond this
 _IDENTITY = IdentityTransform()
@@ -198,7 +198,7 @@ class Painter:
         if not text.strip():
             return
         x, y = np.subtract(pixel, np.multiply(anchor, self.text_size(text, scale))).tolist()
-        size, colour = self.style.text_size * scale, colour or self.style.ink
+        size, colour = self.style.text_size * scale, colour or self.style.foreground
         if not (abs(x) < _FAR and abs(y) < _FAR):
             return
         if self.on_pixels:

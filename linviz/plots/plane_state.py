@@ -7,16 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from linviz.analysis.comparison import Outline
+from linviz.analysis.comparison import ComparedLine
 from linviz.analysis.result import Result
 from linviz.arrays import Array, Floats, Ints
-from linviz.plots.cloud import NO_ROWS, Points
-from linviz.scene.heights import positions
+from linviz.plots.scatter import NO_ROWS, Points
+from linviz.scene.positions import positions
 from linviz.scene.scene import Scene
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class ToolOverlay:
     """What the tool in hand adds to the picture, in data coordinates."""
 
     outline: Floats | None = None  # of a box or lasso
@@ -31,10 +31,10 @@ class PlaneState:
 
     scene: Scene
     result: Result | None = None
-    others: tuple[Outline, ...] = ()
+    others: tuple[ComparedLine, ...] = ()
     selected: Ints = field(default_factory=lambda: NO_ROWS)  # rows of the table
-    held: Ints = field(default_factory=lambda: NO_ROWS)
-    marks: Marks = field(default_factory=Marks)
+    dragged: Ints = field(default_factory=lambda: NO_ROWS)
+    marks: ToolOverlay = field(default_factory=ToolOverlay)
     standalone: bool = False  # exported or presented, with no toolbar to name the classes
 
     @cached_property
@@ -49,15 +49,17 @@ class PlaneState:
         hollow = painted = None
         if result is not None and result.rows.held_out is not None:
             hollow = self._per_row(result, result.rows.held_out, False)
-        if scene.display.by_prediction and result is not None and (called := result.called) is not None:
-            codes = np.array([-1 if code is None else code for code in result.outcome_codes], dtype=np.int32)
-            painted = self._per_row(result, codes[called], -1)
-        points = Points(*positions(scene), scene.codes, scene.class_looks, hollow, painted)
+        if scene.display.by_prediction and result is not None and (y_pred := result.y_pred) is not None:
+            codes = np.array(
+                [-1 if code is None else code for code in result.output_class_codes], dtype=np.int32
+            )
+            painted = self._per_row(result, codes[y_pred], -1)
+        points = Points(*positions(scene), scene.codes, scene.class_styles, hollow, painted)
         return points.with_excluded(scene.excluded)
 
     def _per_row(self, result: Result, values: Array, fill: float) -> Array:
         """Values of the result's rows in use, carried over to the scene's rows."""
-        values = result.rows.spread(values, fill)
+        values = result.rows.to_table_rows(values, fill)
         if result is self.in_step:
             return values
         old, new = result.scene.data, self.scene.data

@@ -14,18 +14,18 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator, ScalarFormatter
 
-from linviz.plots.lettering import printable
 from linviz.plots.painter import Painter
 from linviz.plots.style import Style, font_for
+from linviz.plots.text import printable
 from linviz.scene.display import Limits
-from linviz.wording import short
+from linviz.wording import shorten
 
 T = TypeVar("T")
 Ticks = tuple[tuple[float, str], ...]
 
 
 @dataclass(frozen=True)
-class Frame:
+class AxesSpec:
     """Everything about the axes. Drawing them is slow, so it happens only when this changes."""
 
     limits: Limits
@@ -36,7 +36,7 @@ class Frame:
     visible: bool = True
 
 
-BARE = Frame(Limits((0.0, 1.0), (0.0, 1.0)), visible=False)
+BARE = AxesSpec(Limits((0.0, 1.0), (0.0, 1.0)), visible=False)
 
 
 class _Live(Artist):
@@ -66,7 +66,7 @@ class Plot(Generic[T]):
         self.frame = BARE
         self._background: object = None
         self._laid_out: object = None
-        figure.set_facecolor(style.paper)
+        figure.set_facecolor(style.background)
         self.axes = figure.add_axes((0, 0, 1, 1))
         self.axes.patch.set_visible(False)
         self.axes.set_title("", y=1)  # a given height spares a layout pass in every draw
@@ -78,7 +78,7 @@ class Plot(Generic[T]):
         self.axes.tick_params(color=style.faint, labelcolor=style.muted, labelsize=style.text_size, length=3)
         self.axes.add_artist(_Live(self._paint_on))
 
-    def frame_for(self, data: T) -> Frame:
+    def frame_for(self, data: T) -> AxesSpec:
         raise NotImplementedError
 
     def paint(self, painter: Painter, data: T) -> None:
@@ -138,9 +138,9 @@ class Plot(Generic[T]):
 
     def _dress(self, axis: Axis, name: str, ticks: Ticks | None, length: float, spacing: float) -> None:
         """`length` and the `spacing` of ticks are in ems."""
-        name = short(printable(name), max(8, int(length * 1.6)))
+        name = shorten(printable(name), max(8, int(length * 1.6)))
         font = font_for(name, self.style.text_size * 1.05)
-        axis.set_label_text(name, color=self.style.ink, fontproperties=font, parse_math=False)
+        axis.set_label_text(name, color=self.style.foreground, fontproperties=font, parse_math=False)
         axis.get_offset_text().set(color=self.style.muted, size=self.style.text_size * 0.9)
         if ticks is None:
             formatter = ScalarFormatter()

@@ -9,22 +9,22 @@ from matplotlib.colors import to_rgb
 
 from linviz.analysis.result import Result
 from linviz.arrays import Array
-from linviz.plots.cloud import UNLABELLED
 from linviz.plots.painter import Painter
+from linviz.plots.scatter import UNLABELLED
 from linviz.scene.display import Limits
-from linviz.solver import Fit
+from linviz.solver import FittedModel
 
 _SHADES = 128  # from the paper to one class's tint
 _REACH = 3.0  # units of score at which the tint is full
 _MOST_CELLS = 130_000  # scores in one frame; the wash is smooth, so larger cells do not show
 
 
-def outcome_colours(result: Result) -> tuple[str, ...]:
-    looks = result.scene.class_looks
-    return tuple((UNLABELLED if code is None else looks[code]).colour for code in result.outcome_codes)
+def output_class_colours(result: Result) -> tuple[str, ...]:
+    looks = result.scene.class_styles
+    return tuple((UNLABELLED if code is None else looks[code]).colour for code in result.output_class_codes)
 
 
-def _unit(fit: Fit) -> float:
+def _unit(fit: FittedModel) -> float:
     """The step in score that takes the tint three quarters of the way. tanh(z / 2) is 2P − 1."""
     if fit.model.scale == "probability":
         return 2.0
@@ -32,10 +32,10 @@ def _unit(fit: Fit) -> float:
 
 
 @lru_cache(maxsize=16)
-def _ramps(paper: str, tints: tuple[str, ...]) -> Array:
+def _ramps(background: str, tints: tuple[str, ...]) -> Array:
     """Packed RGBA, a row for each tint."""
     strength = np.tanh((np.arange(_SHADES) + 0.5) / _SHADES * _REACH)[:, None]
-    start = np.array([*to_rgb(paper), 1])
+    start = np.array([*to_rgb(background), 1])
     ends = np.array([(*to_rgb(tint), 1) for tint in tints])[:, None]
     channels: Array = np.round(255 * (start + (ends - start) * strength)).astype(np.uint8)
     return channels.view(np.uint32)[..., 0]
@@ -45,25 +45,25 @@ def paint_shading(painter: Painter, result: Result, limits: Limits) -> None:
     fit = result.shown
     if fit is None or not fit.has_boundary:
         return
-    layers = len(fit.outcomes) / 2 if fit.per_class else 1
+    layers = len(fit.output_classes) / 2 if fit.per_class else 1
     cell = int(np.ceil(np.sqrt(np.prod(painter.image_shape()) * layers / _MOST_CELLS)))
     rows, columns = painter.image_shape(cell)
     full_rows, full_columns = painter.image_shape()
     xs = limits.x[0] + (np.arange(columns) + 0.5) * (cell / full_columns * limits.size[0])
     ys = limits.y[0] + (np.arange(rows) + 0.5) * (cell / full_rows * limits.size[1])
     if len(fit.powers[0]) == 1:
-        scores = fit.scores(xs[:, None]).T[..., None, :].astype(np.float32)
+        scores = fit.decision_function(xs[:, None]).T[..., None, :].astype(np.float32)
     else:
         scores = fit.grid(xs, ys, dtype=np.float32)
 
-    ramps = _ramps(painter.style.paper, tuple(map(painter.style.tint, outcome_colours(result))))
+    ramps = _ramps(painter.style.background, tuple(map(painter.style.tint, output_class_colours(result))))
     per_unit = _SHADES / (_REACH * _unit(fit))
     if fit.per_class:
         winners, lead = _winners(scores)
         colours = ramps.take(winners * _SHADES + _shades(lead * per_unit, _SHADES), mode="clip")
     else:
         scores *= per_unit
-        scores += _SHADES - result.cut * per_unit
+        scores += _SHADES - result.cutoff * per_unit
         colours = np.concatenate([ramps[0, ::-1], ramps[1]]).take(_shades(scores, 2 * _SHADES), mode="clip")
     painter.cover(colours if len(colours) == rows else colours.repeat(rows, axis=0), cell, opaque=True)
 

@@ -40,11 +40,11 @@ class Style:
     weight: float = 1.0  # multiplies the widths of lines and the sizes of markers
 
     @property
-    def paper(self) -> str:
+    def background(self) -> str:
         return "#1b1d21" if self.dark else "#ffffff"
 
     @property
-    def ink(self) -> str:
+    def foreground(self) -> str:
         return "#eceef1" if self.dark else "#1b1d21"
 
     @property
@@ -66,7 +66,7 @@ class Style:
 
     def tint(self, colour: str) -> str:
         """The colour of a class's region."""
-        return blend(self.paper, self.solid(colour), 0.26 if self.dark else 0.2)
+        return blend(self.background, self.solid(colour), 0.26 if self.dark else 0.2)
 
     def other_line(self, place: int) -> tuple[str, tuple[float, ...]]:
         colour, dashes = OTHER_LINES[place % len(OTHER_LINES)]

@@ -17,7 +17,7 @@ _ABANDONED_AFTER = 3600  # seconds without a write to a draft
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Yield a stream whose contents take the place of `path` once all of them are on the disk.
 
     Raises DataError if the file is read-only or cannot be written.
@@ -71,8 +71,8 @@ def _draft_of(target: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def replacing_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    with replacing(path) as stream:
+def atomic_write_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    with atomic_write(path) as stream:
         text = io.TextIOWrapper(stream, encoding, newline="")
         yield text
-        text.detach()  # flushes, and leaves the closing to `replacing`
+        text.detach()  # flushes, and leaves the closing to `atomic_write`

@@ -20,7 +20,9 @@ def _label_column(scene: Scene) -> Column:
 def _with_labels(scene: Scene, column: Column) -> Scene:
     """Classes are kept sorted, so their looks are written down before their positions change."""
     check_class_count(column)
-    return replace(scene.solving(start=None), data=scene.data.with_column(column), looks=scene.class_looks)
+    return replace(
+        scene.with_settings(start=None), data=scene.data.with_column(column), looks=scene.class_styles
+    )
 
 
 def next_class_name(scene: Scene) -> str:
@@ -48,16 +50,19 @@ def rename_class(scene: Scene, code: int, name: str) -> Scene:
         raise DataError(f"There is already a class called “{name}”.")
     names = [name if label == old else label for label in scene.classes]
     renamed = _with_labels(scene, Column.of_codes(column.name, column.values, names))
-    looks = tuple(replace(look, name=new) for look, new in zip(scene.class_looks, names, strict=True))
+    looks = tuple(replace(look, name=new) for look, new in zip(scene.class_styles, names, strict=True))
     positive = name if scene.settings.positive == old else scene.settings.positive
     if positive is None and len(names) == 2 and renamed.classes[-1] != names[-1]:
         positive = names[-1]  # a new name must not turn the fit around
-    pins = tuple(replace(p, outcomes=tuple(name if o == old else o for o in p.outcomes)) for p in scene.pins)
+    pins = tuple(
+        replace(p, output_classes=tuple(name if o == old else o for o in p.output_classes))
+        for p in scene.pins
+    )
     return replace(renamed, settings=replace(renamed.settings, positive=positive), looks=looks, pins=pins)
 
 
 def recolour_class(scene: Scene, code: int, colour: str) -> Scene:
-    looks = list(scene.class_looks)
+    looks = list(scene.class_styles)
     looks[code] = replace(looks[code], colour=colour)
     return replace(scene, looks=tuple(looks))
 
@@ -69,4 +74,4 @@ def remove_class(scene: Scene, code: int) -> Scene:
     column = _label_column(scene)
     codes = np.where(column.gaps, NO_LABEL, column.values - (column.values > code))
     scene = _with_labels(scene, Column.of_codes(column.name, codes, [c for c in scene.classes if c != name]))
-    return scene.solving(positive=None) if scene.settings.positive == name else scene
+    return scene.with_settings(positive=None) if scene.settings.positive == name else scene

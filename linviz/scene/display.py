@@ -57,7 +57,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Look:
+class ClassStyle:
     """How one class is drawn."""
 
     name: str

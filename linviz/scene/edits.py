@@ -77,7 +77,7 @@ def append_table(scene: Scene, table: Dataset) -> Scene:
         cells[added.name] = np.array([*(code[label] for label in labels), NO_LABEL])[added.values]
         data = data.with_column(replace(column, values=both.values, labels=both.labels))
     data = replace(data.with_rows(len(table), cells), exclusions=np.append(data.exclusions, table.exclusions))
-    return replace(scene, data=data, looks=scene.class_looks)
+    return replace(scene, data=data, looks=scene.class_styles)
 
 
 def clear_points(scene: Scene) -> Scene:
@@ -104,7 +104,7 @@ def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
         if name == scene.roles.label:
             check_class_count(column)
     data = scene.data.with_column(column).with_cells(np.array([row]), {name: value})
-    return replace(scene, data=data, looks=scene.class_looks)  # a new class may sort before the others
+    return replace(scene, data=data, looks=scene.class_styles)  # a new class may sort before the others
 
 
 def add_column(scene: Scene, column: Column) -> Scene:
@@ -145,11 +145,11 @@ def with_roles(scene: Scene, roles: Roles) -> Scene:
     if roles.label is not None:
         data = data.with_column(data[roles.label].as_classes())
         check_class_count(data[roles.label])
-    scene = replace(scene.solving(start=None), data=data, roles=roles, my_line=None)
+    scene = replace(scene.with_settings(start=None), data=data, roles=roles, my_line=None)
     if roles.label != old.label:
-        scene = replace(scene.solving(positive=None), looks=(), threshold=None)
+        scene = replace(scene.with_settings(positive=None), looks=(), threshold=None)
     if (roles.x, roles.y) != (old.x, old.y):
-        scene = replace(scene.showing(limits=None), pins=())
+        scene = replace(scene.with_display(limits=None), pins=())
     return scene
 
 

@@ -9,7 +9,7 @@ from linviz.folders import RESOURCES
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import SUFFIX, load_project
 from linviz.scene.scene import Scene
-from linviz.scene.work import Page, Work
+from linviz.scene.workspace import OpenStep, Workspace
 
 RESET = "Reset step"  # its name in the Undo menu
 
@@ -25,9 +25,9 @@ class ShippedLesson:
     def path(self) -> Path:
         return RESOURCES / "lessons" / f"{self.name}{SUFFIX}"
 
-    def work(self) -> Work:
+    def workspace(self) -> Workspace:
         """With no path, so that Save asks where and never writes over the original."""
-        return Work(load_project(self.path), self.title)
+        return Workspace(load_project(self.path), self.title)
 
 
 LESSONS = (
@@ -43,48 +43,48 @@ LESSONS = (
 )
 
 
-def new_lesson(scene: Scene) -> Work:
-    work = Work(Project((Step(scene),), "My lesson"), "My lesson")
-    work.saved_state = None  # it exists nowhere else
-    return work
+def new_lesson(scene: Scene) -> Workspace:
+    workspace = Workspace(Project((Step(scene),), "My lesson"), "My lesson")
+    workspace.saved_state = None  # it exists nowhere else
+    return workspace
 
 
-def reset(page: Page) -> None:
+def reset(page: OpenStep) -> None:
     """Back to the author's scene, as one step of undo."""
     page.history.commit(page.step.scene, RESET)
 
 
-def add_step(work: Work, scene: Scene) -> None:
+def add_step(workspace: Workspace, scene: Scene) -> None:
     """After the open step, and open it."""
-    work.index += 1
-    work.pages.insert(work.index, Page.of(Step(scene)))
+    workspace.index += 1
+    workspace.pages.insert(workspace.index, OpenStep.of(Step(scene)))
 
 
-def branch_step(work: Work) -> None:
+def branch_step(workspace: Workspace) -> None:
     """What was done to the open step becomes the next one, and is no longer an attempt at this one."""
-    page = work.page
-    add_step(work, page.scene)
+    page = workspace.page
+    add_step(workspace, page.scene)
     reset(page)
 
 
-def move_step(work: Work, by: int) -> None:
-    page = work.pages.pop(work.index)
-    work.index = min(max(work.index + by, 0), len(work.pages))
-    work.pages.insert(work.index, page)
+def move_step(workspace: Workspace, by: int) -> None:
+    page = workspace.pages.pop(workspace.index)
+    workspace.index = min(max(workspace.index + by, 0), len(workspace.pages))
+    workspace.pages.insert(workspace.index, page)
 
 
-def remove_step(work: Work) -> None:
+def remove_step(workspace: Workspace) -> None:
     """A lesson keeps its last step."""
-    if len(work.pages) > 1:
-        del work.pages[work.index]
-        work.index = min(work.index, len(work.pages) - 1)
+    if len(workspace.pages) > 1:
+        del workspace.pages[workspace.index]
+        workspace.index = min(workspace.index, len(workspace.pages) - 1)
 
 
-def rewrite_step(work: Work, title: str, step: Step) -> None:
+def rewrite_step(workspace: Workspace, title: str, step: Step) -> None:
     """Give the lesson `title` and its open step other contents. An attempt at the step stays."""
-    page = work.page
+    page = workspace.page
     untouched = page.scene in (page.step.scene, replace(step.scene, locked=page.scene.locked))
-    if work.path is None and work.name == work.title:
-        work.name = title
-    work.title = title
+    if workspace.path is None and workspace.name == workspace.title:
+        workspace.name = title
+    workspace.title = title
     page.history.commit(step.scene if untouched else page.scene, "Edit step", authored=step)

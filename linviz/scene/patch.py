@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linviz.arrays import Array, Ints, differences, others
+from linviz.arrays import Array, Ints, bitwise_not_equal, complement
 from linviz.data.dataset import Column, Dataset
 
 _NO_ROWS = np.zeros(0, dtype=np.int32)
@@ -78,9 +78,9 @@ class Patch:
 
     def _aligner(self, count: int) -> Callable[[Array], Array]:
         """What puts `count` old values in the new rows, with zeros in the inserted ones."""
-        kept = others(count, self._removed) if len(self._removed) else None
+        kept = complement(count, self._removed) if len(self._removed) else None
         length = count - len(self._removed) + len(self._inserted)
-        places = others(length, self._inserted) if len(self._inserted) else None
+        places = complement(length, self._inserted) if len(self._inserted) else None
 
         def align(old: Array) -> Array:
             old = old if kept is None else old[kept]
@@ -96,7 +96,7 @@ class Patch:
 def _compare(old: Array | None, new: Array) -> _ArrayPatch:
     if old is None or old.dtype != new.dtype:
         return _ArrayPatch(None, new)
-    rows = _NO_ROWS if old is new else np.flatnonzero(differences(old, new))
+    rows = _NO_ROWS if old is new else np.flatnonzero(bitwise_not_equal(old, new))
     if len(rows) > len(new) // 2:
         return _ArrayPatch(None, new)
     return _ArrayPatch(rows.astype(np.int32), new[rows])

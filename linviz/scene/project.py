@@ -5,7 +5,7 @@ from typing import Literal
 
 from linviz.scene.scene import Scene
 
-Comparison = Literal["at most", "at least", "equal to"]
+Operator = Literal["at most", "at least", "equal to"]
 Controls = Literal["columns", "model", "shape", "training", "my line", "compare", "show", "confusion"]
 
 
@@ -15,7 +15,7 @@ class Task:
 
     prompt: str
     quantity: str
-    comparison: Comparison
+    comparison: Operator
     value: float
 
 

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import msgspec
 
 from linviz.data.errors import DataError
-from linviz.scene.atomic import replacing
+from linviz.scene.atomic import atomic_write
 from linviz.scene.project import Project
 from linviz.scene.storage.migrations import migrate
 from linviz.scene.storage.projects import restore_project, store_project
@@ -21,7 +21,7 @@ def is_project(path: Path) -> bool:
 
 def save_project(project: Project, path: Path) -> None:
     """Write the whole file or, on any failure, leave the old one as it was."""
-    with replacing(path) as stream:
+    with atomic_write(path) as stream:
         write_project(project, stream)
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from linviz.data.reading import read_table
 from linviz.folders import RESOURCES
 from linviz.scene.display import Limits
-from linviz.scene.heights import HEIGHT_SPAN
+from linviz.scene.new_scenes import REGRESSION, scene_of_table, with_columns
+from linviz.scene.positions import HEIGHT_SPAN
 from linviz.scene.scene import Scene
-from linviz.scene.starts import REGRESSION, unassigned, using
 from linviz.solver import Settings
 
 
@@ -24,9 +24,9 @@ class Sample:
 
     def scene(self) -> Scene:
         table = read_table(RESOURCES / "samples" / self.file)
-        scene = using(unassigned(table, self.settings), self.features, self.target)
+        scene = with_columns(scene_of_table(table, self.settings), self.features, self.target)
         notes = (self.credit, *scene.notes) if self.credit else scene.notes
-        return replace(scene.showing(limits=self.limits), threshold=self.threshold, notes=notes)
+        return replace(scene.with_display(limits=self.limits), threshold=self.threshold, notes=notes)
 
 
 SAMPLES = (

@@ -10,8 +10,8 @@ import numpy as np
 
 from linviz.arrays import Ints
 from linviz.data.dataset import NO_LABEL, Column, Dataset
-from linviz.data.generators import Recipe
-from linviz.scene.display import COLOURS, SHAPES, Display, Look
+from linviz.data.generators import GeneratorSettings
+from linviz.scene.display import COLOURS, SHAPES, ClassStyle, Display
 from linviz.scene.partition import Partition, partition
 from linviz.solver import MODELS, Model, Settings, class_number
 
@@ -39,7 +39,7 @@ class Split:
 
 
 @dataclass(frozen=True)
-class Line:
+class ManualLine:
     """Weights placed by hand, in the user's units. They stand in for the fit."""
 
     weights: tuple[float, ...]
@@ -48,7 +48,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Pin:
+class PinnedLine:
     """A boundary or curve kept for comparison: a polynomial in u = (x − centre) / scale."""
 
     title: str
@@ -56,12 +56,14 @@ class Pin:
     scales: tuple[float, ...]
     powers: tuple[tuple[int, ...], ...]
     weights: tuple[tuple[float, ...], ...]  # one row for each score, the intercept last
-    outcomes: tuple[str, ...] = ()  # what it calls points, the positive last; none for a regression curve
-    cut: float = 0.0
+    output_classes: tuple[
+        str, ...
+    ] = ()  # what it calls points, the positive last; none for a regression curve
+    cutoff: float = 0.0
 
     @property
     def regression(self) -> bool:
-        return not self.outcomes
+        return not self.output_classes
 
 
 @dataclass(frozen=True)
@@ -72,12 +74,12 @@ class Scene:
     threshold: float | None = None  # None: the model's default
     split: Split = Split()
     compare: tuple[str, ...] = ()  # keys of RIVALS
-    my_line: Line | None = None
-    pins: tuple[Pin, ...] = ()
-    looks: tuple[Look, ...] = ()  # those that differ from what a class's position would give it
+    my_line: ManualLine | None = None
+    pins: tuple[PinnedLine, ...] = ()
+    looks: tuple[ClassStyle, ...] = ()  # those that differ from what a class's position would give it
     display: Display = field(default_factory=Display)
     locked: bool = False
-    recipe: Recipe | None = None  # the generator that made the data
+    recipe: GeneratorSettings | None = None  # the generator that made the data
     notes: tuple[str, ...] = ()  # where the data is from, and what reading it left out
 
     @property
@@ -86,11 +88,11 @@ class Scene:
 
     @property
     def features(self) -> tuple[str, ...]:
-        return self.roles.numeric if self.model.classifies else (self.roles.x, *self.roles.extra)
+        return self.roles.numeric if self.model.is_classifier else (self.roles.x, *self.roles.extra)
 
     @property
     def target(self) -> str | None:
-        return self.roles.label if self.model.classifies else self.roles.y or self.roles.label
+        return self.roles.label if self.model.is_classifier else self.roles.y or self.roles.label
 
     @property
     def columns_in_use(self) -> tuple[Column, ...]:
@@ -137,7 +139,7 @@ class Scene:
     @property
     def regresses_class_numbers(self) -> bool:
         """Whether a regression has no y but a class column of numbers, other than just 0 and 1."""
-        if self.model.classifies or self.roles.y:
+        if self.model.is_classifier or self.roles.y:
             return False
         numbers = set(map(class_number, self.training_classes))
         return None not in numbers and not numbers <= {0, 1}
@@ -145,7 +147,9 @@ class Scene:
     @property
     def scores_each_class(self) -> bool:
         """Whether the line on show has a score for each class, and so no threshold."""
-        return self.model.classifies and self.my_line is None and bool(self.classes) and self._levels is None
+        return (
+            self.model.is_classifier and self.my_line is None and bool(self.classes) and self._levels is None
+        )
 
     @property
     def codes(self) -> Ints:
@@ -180,16 +184,16 @@ class Scene:
         return next((other for other in offered if other > code), offered[0])
 
     @cached_property
-    def class_looks(self) -> tuple[Look, ...]:
+    def class_styles(self) -> tuple[ClassStyle, ...]:
         chosen = {look.name: look for look in self.looks if look.name in self.classes}
         shapes = {look.shape for look in chosen.values()}
         free = (pair for pair in zip(COLOURS, SHAPES, strict=True) if pair[1] not in shapes)
-        return tuple(chosen.get(name) or Look(name, *next(free)) for name in self.classes)
+        return tuple(chosen.get(name) or ClassStyle(name, *next(free)) for name in self.classes)
 
-    def showing(self, **display: Any) -> Scene:
+    def with_display(self, **display: Any) -> Scene:
         return replace(self, display=replace(self.display, **display))
 
-    def solving(self, **settings: Any) -> Scene:
+    def with_settings(self, **settings: Any) -> Scene:
         """Other settings. A threshold and a starting point that lose their meaning are dropped."""
         old, new = self.settings, replace(self.settings, **settings)
         same_scale = (old.model, old.targets, old.positive) == (new.model, new.targets, new.positive)
@@ -198,7 +202,7 @@ class Scene:
         if same_scale:
             return replace(self, settings=new)
         scene, line = replace(self, settings=new, threshold=None), self.my_line
-        if line is None or scene.model.classifies != self.model.classifies:
+        if line is None or scene.model.is_classifier != self.model.is_classifier:
             return replace(scene, my_line=None)
         # The threshold is reset, and a line that was placed by hand must stay where it was put.
         return replace(scene, my_line=replace(line, intercept=line.intercept + scene._cut - self._cut))
@@ -209,13 +213,13 @@ class Scene:
         default = sum(self._levels or (0.0, 1.0)) / 2
         return self.model.score_at(default if self.threshold is None else self.threshold)
 
-    def following(self, last: Scene) -> Scene:
+    def reconciled_with(self, last: Scene) -> Scene:
         """This scene as the one after `last`, without a threshold or limits that were on another scale."""
         scene = self
         if self.threshold is not None and self.threshold == last.threshold and self._levels != last._levels:
             scene = replace(scene, threshold=None)
         if self.regresses_class_numbers != last.regresses_class_numbers:
-            scene = scene.showing(limits=None)
+            scene = scene.with_display(limits=None)
         return scene
 
     @property

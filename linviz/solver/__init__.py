@@ -2,12 +2,12 @@
 
 from linviz.solver.basis import MAX_TERMS
 from linviz.solver.classes import class_number, number_name, sort_classes
+from linviz.solver.context import Status
+from linviz.solver.fitted_model import FittedModel
+from linviz.solver.fitting import fit, from_weights, gradient, solve, validate
 from linviz.solver.model import Model
 from linviz.solver.models import MODELS
-from linviz.solver.path import TrainingPath
 from linviz.solver.problem import Problem, SolverError
-from linviz.solver.replay import training_errors, training_losses
-from linviz.solver.result import Fit
 from linviz.solver.settings import (
     MAX_CLASSES,
     MAX_DEGREE,
@@ -17,8 +17,8 @@ from linviz.solver.settings import (
     Settings,
     Targets,
 )
-from linviz.solver.solving import check, fit, gradient, line, solve
-from linviz.solver.task import Status
+from linviz.solver.training_curves import training_errors, training_losses
+from linviz.solver.training_path import TrainingPath
 
 __all__ = [
     "MAX_CLASSES",
@@ -26,7 +26,7 @@ __all__ = [
     "MAX_EPOCHS",
     "MAX_TERMS",
     "MODELS",
-    "Fit",
+    "FittedModel",
     "Model",
     "Optimizer",
     "Problem",
@@ -36,14 +36,14 @@ __all__ = [
     "Status",
     "Targets",
     "TrainingPath",
-    "check",
     "class_number",
     "fit",
+    "from_weights",
     "gradient",
-    "line",
     "number_name",
     "solve",
     "sort_classes",
     "training_errors",
     "training_losses",
+    "validate",
 ]

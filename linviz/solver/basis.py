@@ -11,7 +11,7 @@ from itertools import combinations_with_replacement, product
 import numpy as np
 from numpy.typing import DTypeLike
 
-from linviz.arrays import Array, Floats, runs
+from linviz.arrays import Array, Floats, batch_slices
 from linviz.solver.problem import SolverError
 
 MAX_TERMS = 2000
@@ -192,7 +192,7 @@ class Basis:
     def blocks(self, rows: int) -> list[slice]:
         """Runs of rows that are small enough to work on in the cache."""
         step = min(max(_BLOCK_CELLS // self.size, 1024), _BLOCK_ROWS)
-        return runs(rows, step)
+        return batch_slices(rows, step)
 
     def terms(self, X: Floats) -> Floats:
         """The terms of (n, d) points, as (size, n)."""

@@ -22,7 +22,7 @@ class Coding:
     per_class: bool = False
 
     @property
-    def outcomes(self) -> tuple[str, ...]:
+    def output_classes(self) -> tuple[str, ...]:
         """What a point can be called."""
         if self.positive is None:
             return self.classes
@@ -32,14 +32,14 @@ class Coding:
     @property
     def uses_own_numbers(self) -> bool:
         """Whether each of two classes has the number that it is named after as its target."""
-        return self.levels == tuple(map(class_number, self.outcomes))
+        return self.levels == tuple(map(class_number, self.output_classes))
 
     def shape(self, size: int) -> tuple[int, ...]:
         """The shape of the parameters, when one score has `size` of them."""
         return (len(self.classes), size) if self.per_class else (size,)
 
-    def truth(self, y: Ints) -> Ints:
-        """Class codes as indices into `outcomes`."""
+    def y_true(self, y: Ints) -> Ints:
+        """Class codes as indices into `output_classes`."""
         return y if self.positive is None else (y == self.positive).astype(np.intp)
 
     def targets(self, y: Array) -> Floats:

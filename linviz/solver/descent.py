@@ -9,11 +9,11 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.basis import MAX_EXPONENT, Basis
+from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import triangular_root
 from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS, Loss, ridge_penalty, summed_losses
-from linviz.solver.path import Recorder, TrainingPath
 from linviz.solver.settings import Settings
-from linviz.solver.task import Solution, Task
+from linviz.solver.training_path import Recorder, TrainingPath
 from linviz.wording import counted
 
 _CHUNK_CELLS = 1 << 18  # the work between two reports of progress
@@ -21,15 +21,15 @@ _MAX_CHUNK = 256
 _ARRIVED = 1e-6  # how near the optimum's scores, relative to the targets' spread, counts as there
 
 
-def descend(task: Task, optimum: Solution) -> Solution:
+def descend(context: FitContext, optimum: Solution) -> Solution:
     """Gradient descent on all points, on batches or on single points, judged against the exact optimum."""
-    settings, count = task.settings, task.design.count
+    settings, count = context.settings, context.design.count
     batch = settings.batch_of(count)
-    terms, targets, to_user = _descent_terms(task)
-    if batch == count and task.loss in (SQUARED, SQUARED_PER_CLASS):
-        terms, targets = _compressed(task, terms, targets)
+    terms, targets, to_user = _descent_terms(context)
+    if batch == count and context.loss in (SQUARED, SQUARED_PER_CLASS):
+        terms, targets = _compressed(context, terms, targets)
 
-    state = task.start
+    state = context.start
     if settings.standardize:
         state = state @ np.linalg.inv(to_user).T
     recorder = Recorder(state, len(terms))
@@ -37,76 +37,78 @@ def descend(task: Task, optimum: Solution) -> Solution:
     chunk = min(max(_CHUNK_CELLS // (min(batch, len(terms)) * state.size), 1), _MAX_CHUNK)
     # Past this, squared errors could not be summed.
     largest = 10.0**MAX_EXPONENT / max(terms.max(), -terms.min(), np.abs(to_user).max())
-    steps = _steps(task, terms, targets, state, batch)
+    steps = _steps(context, terms, targets, state, batch)
     overflowed = False
     for done in range(0, total, chunk):
-        task.progress(done / total)
-        after, culprits = zip(*islice(steps, min(chunk, total - done)), strict=True)
+        context.progress(done / total)
+        after, update_rows = zip(*islice(steps, min(chunk, total - done)), strict=True)
         states = np.array(after)
         finite = np.abs(states).reshape(len(states), -1).max(axis=1) <= largest
         overflowed = not finite.all()
         kept = slice(finite.argmin() if overflowed else None)
-        recorder.extend(states[kept], np.array(culprits)[kept])
+        recorder.extend(states[kept], np.array(update_rows)[kept])
         if overflowed:
             break
 
     recorded, states, rows = recorder.finish()
     parameters = states @ to_user.T
-    coefficients = parameters @ task.design.basis.from_user.T
+    coefficients = parameters @ context.design.basis.from_user.T
     path = TrainingPath(recorded, parameters, coefficients, rows if settings.optimizer == "sgd" else None)
-    if not (overflowed or _rose(task, path)):
-        return _judged(task, path, optimum)
+    if not (overflowed or _rose(context, path)):
+        return _judged(context, path, optimum)
     fault = f"overflowed at step {path.total_steps + 1:,}" if overflowed else "ended above its starting loss"
     message = (
         f"The descent {fault} because the learning rate is too high; "
-        f"a rate of {_safe_rate(task, terms, batch):g} would work."
+        f"a rate of {_safe_rate(context, terms, batch):g} would work."
     )
     return Solution(path.coefficients[-1], parameters[-1], "diverged", message, path=path)
 
 
-def retrace(task: Task, coefficients: list[Floats], parameters: list[Floats], optimum: Solution) -> Solution:
+def retrace(
+    context: FitContext, coefficients: list[Floats], parameters: list[Floats], optimum: Solution
+) -> Solution:
     """The solution of a method that took these steps from the task's start."""
-    start = task.start
+    start = context.start
     all_parameters = np.array([start, *parameters])
-    states = np.array([start @ task.design.basis.from_user.T, *coefficients])
-    return _judged(task, TrainingPath(np.arange(len(states)), all_parameters, states), optimum)
+    states = np.array([start @ context.design.basis.from_user.T, *coefficients])
+    return _judged(context, TrainingPath(np.arange(len(states)), all_parameters, states), optimum)
 
 
-def raw_terms(task: Task) -> Floats:
+def raw_terms(context: FitContext) -> Floats:
     """Every point's raw terms, as (n, p + 1). Without an intercept the constant is 0, so b never moves."""
-    terms = Basis.raw(task.problem.X.shape[1], task.settings.degree).terms(task.problem.X).T
-    terms[:, -1] = task.settings.intercept
+    terms = Basis.raw(context.problem.X.shape[1], context.settings.degree).terms(context.problem.X).T
+    terms[:, -1] = context.settings.intercept
     return terms
 
 
-def _descent_terms(task: Task) -> tuple[Floats, Floats, Floats]:
+def _descent_terms(context: FitContext) -> tuple[Floats, Floats, Floats]:
     """The terms and targets that descent sees, and the matrix that takes its state to the user's units."""
-    terms, to_user = raw_terms(task), np.eye(task.design.basis.size)
-    if task.settings.standardize:
-        means, scales = task.design.standardising
+    terms, to_user = raw_terms(context), np.eye(context.design.basis.size)
+    if context.settings.standardize:
+        means, scales = context.design.standardising
         terms[:, :-1] -= means
         terms[:, :-1] /= scales
         to_user[-1, :-1] = -means
         to_user[:, :-1] /= scales
-    return terms, task.targets, to_user
+    return terms, context.targets, to_user
 
 
-def _compressed(task: Task, terms: Floats, targets: Floats) -> tuple[Floats, Floats]:
+def _compressed(context: FitContext, terms: Floats, targets: Floats) -> tuple[Floats, Floats]:
     """A few rows with the same summed squared error as all the points, whatever the weights."""
     size = terms.shape[1]
-    blocks = (np.column_stack([terms[rows], targets[rows]]).T for rows, _ in task.design.blocks)
+    blocks = (np.column_stack([terms[rows], targets[rows]]).T for rows, _ in context.design.blocks)
     root = triangular_root(blocks, size + targets[0].size)
     return root[:, :size].copy(), root[:, size:].reshape(-1, *targets.shape[1:]).copy()
 
 
 def _steps(
-    task: Task, terms: Floats, targets: Floats, state: Floats, batch: int
+    context: FitContext, terms: Floats, targets: Floats, state: Floats, batch: int
 ) -> Iterator[tuple[Floats, int]]:
     """Each step's new state and the first row of its batch, without end.
 
     A batch bears its share of the penalty, and `mean` divides by the batch's size.
     """
-    settings, count, slope = task.settings, task.design.count, task.loss.slope
+    settings, count, gradient = context.settings, context.design.count, context.loss.gradient
     penalised = np.append(np.full(terms.shape[1] - 1, settings.l2 / count), 0.0)
 
     def rate_and_decay(size: int) -> tuple[float, Floats]:
@@ -127,29 +129,29 @@ def _steps(
                 yield some.T, targets.take(rows, axis=0), own_rate * some, own_decay, int(rows[0])
 
     for columns, wanted, scaled, decay, row in batches():
-        change = slope(state.dot(columns).T, wanted).T.dot(scaled)
+        change = gradient(state.dot(columns).T, wanted).T.dot(scaled)
         state = (state * decay if settings.l2 else state) - change
         yield state, row
 
 
-def _rose(task: Task, path: TrainingPath) -> bool:
+def _rose(context: FitContext, path: TrainingPath) -> bool:
     """Whether the objective ended above its start."""
-    settings, ends = task.settings, [0, -1]
+    settings, ends = context.settings, [0, -1]
     losses = summed_losses(
-        task.loss, path.coefficients[ends], task.design.blocks, task.targets, task.progress
+        context.loss, path.coefficients[ends], context.design.blocks, context.targets, context.progress
     )
-    weights = path.parameters[ends, ..., :-1] * (task.design.term_scales if settings.standardize else 1.0)
+    weights = path.parameters[ends, ..., :-1] * (context.design.term_scales if settings.standardize else 1.0)
     first, last = losses + ridge_penalty(settings.l2, weights.reshape(2, -1))
     return bool(last > first * (1 + 1e-12))
 
 
-def _safe_rate(task: Task, terms: Floats, batch: int) -> float:
-    count = task.design.count
+def _safe_rate(context: FitContext, terms: Floats, batch: int) -> float:
+    count = context.design.count
     if batch == count:
         spread = np.linalg.eigvalsh(terms.T @ terms)[-1] / count
     else:
         spread = 10 * np.square(terms).sum(axis=1).max()  # smaller still, as batches are noisy
-    return safe_rate(task.loss, task.settings, float(spread), count, batch)
+    return safe_rate(context.loss, context.settings, float(spread), count, batch)
 
 
 def safe_rate(loss: Loss, settings: Settings, spread: float, count: int, batch: int) -> float:
@@ -163,7 +165,7 @@ def safe_rate(loss: Loss, settings: Settings, spread: float, count: int, batch: 
     return float(f"{math.floor(rate / unit) * unit:.1g}")
 
 
-def _judged(task: Task, path: TrainingPath, optimum: Solution) -> Solution:
+def _judged(context: FitContext, path: TrainingPath, optimum: Solution) -> Solution:
     """The last step, with the optimum's status if the gradient has vanished there and `stopped` if not."""
     coefficients, parameters = path.coefficients[-1], path.parameters[-1]
     if optimum.status == "separable":
@@ -173,10 +175,10 @@ def _judged(task: Task, path: TrainingPath, optimum: Solution) -> Solution:
         )
         return Solution(coefficients, parameters, "stopped", message, path=path)
     gap = coefficients - optimum.coefficients
-    if task.coding.per_class and task.loss is not SQUARED_PER_CLASS:
+    if context.coding.per_class and context.loss is not SQUARED_PER_CLASS:
         gap = gap - gap.mean(axis=0)  # softmax ignores what all the scores share
-    distance = np.linalg.norm(gap @ task.design.root.T) / math.sqrt(task.design.count)
-    if not distance <= _ARRIVED * (task.targets.std() or np.abs(task.targets).max() or 1.0):
+    distance = np.linalg.norm(gap @ context.design.root.T) / math.sqrt(context.design.count)
+    if not distance <= _ARRIVED * (context.targets.std() or np.abs(context.targets).max() or 1.0):
         message = f"Training stopped after {counted(path.total_steps, 'step')}, before reaching the best fit."
         return Solution(coefficients, parameters, "stopped", message, path=path)
     if optimum.status == "no-boundary":

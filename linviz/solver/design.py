@@ -111,9 +111,9 @@ class Design:
             np.maximum(distances, np.abs(column - centre) / scale, out=distances)
         return ScaledDesign(self, distances**-bulk.monomials.degree)
 
-    def capped(self, load: Floats) -> "ScaledDesign":
+    def capped(self, transform: Floats) -> "ScaledDesign":
         """The design with no point so long, in some coordinates, that rounding could decide its side."""
-        lengths = np.concatenate([np.abs(load.T @ block).max(axis=0) for _, block in self.blocks])
+        lengths = np.concatenate([np.abs(transform.T @ block).max(axis=0) for _, block in self.blocks])
         return ScaledDesign(self, np.minimum(_LONGEST / lengths, 1.0))
 
     @property

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.arrays import Floats
+from linviz.solver.context import FitContext, Solution, Uncertainty
 from linviz.solver.optimality import DualityGap, open_gap_message
-from linviz.solver.task import Solution, Task, Uncertainty
 from linviz.solver.whitening import Whitening
 
 _DUST = 4e-15
@@ -17,7 +17,7 @@ def solution_at(
     whitening: Whitening,
     level: Floats | None = None,
     uncertainty: Uncertainty | None = None,
-    memory: object = None,
+    warm_start: object = None,
     gap: DualityGap | None = None,
 ) -> Solution:
     """The solution at some coordinates, raised by a level; `not-unique` if the design lacks a direction."""
@@ -26,7 +26,7 @@ def solution_at(
         coefficients.T[-1] += level
         parameters.T[-1] += level
     if whitening.unique:
-        return Solution(coefficients, parameters, uncertainty=uncertainty, gap=gap, memory=memory)
+        return Solution(coefficients, parameters, uncertainty=uncertainty, gap=gap, warm_start=warm_start)
     message = (
         "Many weights fit equally well, because there are too few points or a term is constant or "
         "repeats others; one such fit is shown."
@@ -34,22 +34,22 @@ def solution_at(
     return Solution(coefficients, parameters, "not-unique", message, gap=gap)
 
 
-def checked(task: Task, solution: Solution) -> Solution:
+def checked(context: FitContext, solution: Solution) -> Solution:
     """The solution, as `stopped` if its duality gap does not bear out that it is the optimum."""
     if solution.gap is None or solution.gap.closed:
         return solution
-    message = open_gap_message(task.design.has_far_points)
-    return replace(solution, status="stopped", message=message, uncertainty=None, memory=None)
+    message = open_gap_message(context.design.has_far_points)
+    return replace(solution, status="stopped", message=message, uncertainty=None, warm_start=None)
 
 
-def without_dust(task: Task, solution: Solution) -> Solution:
+def zero_rounding_errors(context: FitContext, solution: Solution) -> Solution:
     """An unpenalised solution with exact zeros in place of weights that are only rounding.
 
     Points on y = 2x then give an intercept of 0, not 4e-16.
     """
-    if task.settings.l2 or not task.settings.intercept:
+    if context.settings.l2 or not context.settings.intercept:
         return solution
-    sizes, to_user = np.abs(solution.coefficients), task.design.basis.to_user.T
+    sizes, to_user = np.abs(solution.coefficients), context.design.basis.to_user.T
     dust = sizes < _DUST * sizes[..., :-1].max()
     if not (
         np.count_nonzero(dust)
@@ -57,7 +57,7 @@ def without_dust(task: Task, solution: Solution) -> Solution:
     ):
         return solution
     # A far point makes the highest terms' coefficients huge, and the others are no dust beside them.
-    in_bulk = sizes * task.design.basis.bulk_sizes
+    in_bulk = sizes * context.design.basis.bulk_sizes
     dust &= in_bulk < _DUST * in_bulk[..., :-1].max()
     coefficients = np.where(dust, 0.0, solution.coefficients)
     parameters = coefficients.dot(to_user)
@@ -65,22 +65,22 @@ def without_dust(task: Task, solution: Solution) -> Solution:
     return replace(solution, coefficients=coefficients, parameters=parameters)
 
 
-def flattened(task: Task, solution: Solution, intercept: Floats | float) -> Solution:
+def flattened(context: FitContext, solution: Solution, intercept: Floats | float) -> Solution:
     """A solution whose weights are zero but for rounding, with weights of exactly 0."""
-    parameters = np.zeros(task.shape)
-    parameters[..., -1] = intercept if task.settings.intercept else 0.0
+    parameters = np.zeros(context.shape)
+    parameters[..., -1] = intercept if context.settings.intercept else 0.0
     solution = replace(solution, coefficients=parameters, parameters=parameters)
-    if solution.status != "ok" or not task.coding.classes:
+    if solution.status != "ok" or not context.coding.classes:
         return solution
     message = "The best weights are all 0, so there is no boundary; a higher degree may find a curved one."
     return replace(solution, status="no-boundary", message=message, uncertainty=None)
 
 
-def with_absent_classes(task: Task, solution: Solution) -> Solution:
+def with_absent_classes(context: FitContext, solution: Solution) -> Solution:
     """Add rows for the classes that have no points: so far below the others' mean that they never win."""
-    if all(task.counts):
+    if all(context.counts):
         return solution
-    present = np.array(task.counts) > 0
+    present = np.array(context.counts) > 0
 
     def widened(rows: Floats) -> Floats:
         wide = np.tile(rows.mean(axis=0), (len(present), 1))

@@ -32,10 +32,10 @@ class Likelihood(ABC):
         self.whitening = whitening
         self.targets = targets
         # Whitening a pass's sums is cheaper than whitening its points, where that is accurate enough.
-        self._blocks, self._load = design.blocks, whitening.load
+        self._blocks, self._transform = design.blocks, whitening.transform
         if not whitening.mild:
-            self._blocks = design.blocks.map(lambda _, block: whitening.load.T.dot(block))
-            self._load = np.eye(whitening.size)
+            self._blocks = design.blocks.map(lambda _, block: whitening.transform.T.dot(block))
+            self._transform = np.eye(whitening.size)
 
     @abstractmethod
     def unfold(self, point: Floats) -> Floats:
@@ -107,7 +107,7 @@ class Binary(Likelihood):
 
     def first_guess(self) -> Floats:
         """Least squares, steepened as LDA would be, which saves about three steps."""
-        fitted: Floats = self.design.moments(self.targets).dot(self.whitening.load)
+        fitted: Floats = self.design.moments(self.targets).dot(self.whitening.transform)
         unexplained = 1 - float(fitted.dot(fitted)) / self.design.count
         return fitted * (2 / max(unexplained, 0.35))
 
@@ -116,7 +116,7 @@ class Binary(Likelihood):
         return float(loss + point @ self.pull(point) / 2)
 
     def derivatives(self, point: Floats) -> Derivatives:
-        size = len(self._load)
+        size = len(self._transform)
         downhill, hessian, least = np.zeros(size), np.zeros((size, size)), np.inf
         for signs, block, margins in self._margins(point):
             least = min(least, margins.item(margins.argmin()))
@@ -127,8 +127,8 @@ class Binary(Likelihood):
             wrong -= wrong * wrong
             hessian += cross(block * wrong, block)
         return Derivatives(
-            downhill.dot(self._load) - self.pull(point),
-            self.penalty + self._load.T.dot(hessian).dot(self._load),
+            downhill.dot(self._transform) - self.pull(point),
+            self.penalty + self._transform.T.dot(hessian).dot(self._transform),
             least,
         )
 
@@ -137,10 +137,10 @@ class Binary(Likelihood):
 
     def _hessian_factors(self, point: Floats) -> Iterator[Floats]:
         for _, block, margins in self._margins(point):
-            yield self._load.T.dot(block) / (2 * np.cosh(margins / 2))
+            yield self._transform.T.dot(block) / (2 * np.cosh(margins / 2))
 
     def _margins(self, point: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
-        coefficients = self._load.dot(point)
+        coefficients = self._transform.dot(point)
         for rows, block in self._blocks:
             signs, margins = self.targets[rows], coefficients.dot(block)
             margins *= signs
@@ -166,7 +166,7 @@ class Softmax(Likelihood):
     def __init__(self, design: Design, whitening: Whitening, targets: Floats) -> None:
         super().__init__(design, whitening, targets)
         self._contrasts = contrasts = _contrasts(targets.shape[1])
-        self._spread = _kron(contrasts, self._load)  # from a point to each class's weights on the blocks
+        self._spread = _kron(contrasts, self._transform)  # from a point to each class's weights on the blocks
         each, root = np.eye(contrasts.shape[1]), whitening.penalty_root
         self.penalty = _kron(each, whitening.penalty)
         self.penalty_root = None if root is None else _kron(each, root)
@@ -187,7 +187,7 @@ class Softmax(Likelihood):
         return float(loss + point @ self.pull(point) / 2)
 
     def derivatives(self, point: Floats) -> Derivatives:
-        classes, size = len(self._contrasts), len(self._load)
+        classes, size = len(self._contrasts), len(self._transform)
         downhill, hessian = np.zeros((classes, size)), np.zeros((classes * size, classes * size))
         least_odds = np.inf
         for own, block, shares in self._scores(point):
@@ -221,7 +221,7 @@ class Softmax(Likelihood):
 
     def _hessian_factors(self, point: Floats) -> Iterator[Floats]:
         for _, block, scores in self._scores(point):
-            shares, points = softmax(scores.T).T, self._load.T.dot(block)
+            shares, points = softmax(scores.T).T, self._transform.T.dot(block)
             mean = self._contrasts.T.dot(shares)
             for contrast, share in zip(self._contrasts, shares, strict=True):
                 deviations = (contrast[:, None] - mean) * np.sqrt(share)

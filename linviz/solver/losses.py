@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.arrays import Floats, runs
+from linviz.arrays import Floats, batch_slices
 from linviz.progress import Progress
 
 _CELLS_AT_ONCE = 1 << 15  # scores that stay in the processor's cache
@@ -24,7 +24,7 @@ class Loss:
     """
 
     value: Callable[[Floats, Floats], Floats]
-    slope: Callable[[Floats, Floats], Floats]
+    gradient: Callable[[Floats, Floats], Floats]
     curvature: float = 0.0
 
 
@@ -64,7 +64,7 @@ def summed_losses(
     """The points' summed loss under each of many coefficients. `blocks` are rows and their terms."""
     summed = np.zeros(len(coefficients))
     for rows, block in blocks:
-        for some in runs(len(summed), max(_CELLS_AT_ONCE // targets[rows].size, 1)):
+        for some in batch_slices(len(summed), max(_CELLS_AT_ONCE // targets[rows].size, 1)):
             progress()
             scores = np.moveaxis(coefficients[some] @ block, -1, 1)
             summed[some] += loss.value(scores, targets[rows]).sum(axis=1)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from linviz.solver.coding import Coding
+from linviz.solver.context import FitContext, Solution
 from linviz.solver.losses import Loss
 from linviz.solver.settings import DEFAULTS, Optimizer, Settings
-from linviz.solver.task import Solution, Task
 
 FARTHEST_LOGIT = 745.0  # stands for probabilities of exactly 0 and 1
 
@@ -39,7 +39,7 @@ class Model:
     loss_name: str
     loss: Loss
     coding: Callable[[tuple[str, ...], Settings], Coding]
-    solve: Callable[[Task], Solution]
+    solve: Callable[[FitContext], Solution]
     per_class_loss: Loss | None = None
     optimizers: tuple[Optimizer, ...] = ()
     has_margins: bool = False
@@ -47,7 +47,7 @@ class Model:
     penalty: Callable[[Settings], float] = lambda settings: settings.l2
 
     @property
-    def classifies(self) -> bool:
+    def is_classifier(self) -> bool:
         """Whether the target is a class."""
         return self.scale is not None
 

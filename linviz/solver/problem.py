@@ -16,4 +16,4 @@ class Problem:
     X: Floats
     y: Array
     classes: tuple[str, ...] = ()
-    labels: Array | None = None  # what `Fit.predict` calls each class, if not its name
+    labels: Array | None = None  # what `FittedModel.predict` calls each class, if not its name

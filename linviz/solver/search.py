@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linviz.solver.context import FitContext
 from linviz.solver.design import Design, triangular_root
 from linviz.solver.likelihood import Binary, Likelihood, Softmax
 from linviz.solver.model import FARTHEST_LOGIT
 from linviz.solver.newton import Iterate, minimise
 from linviz.solver.optimality import DualityGap
 from linviz.solver.stiff import minimise_stiff
-from linviz.solver.task import Task
 from linviz.solver.whitening import Whitening, whiten
 
 ESCAPED = 12.0  # by the time the loss has levelled off, separable points have at least this margin
@@ -36,50 +36,50 @@ class Found(NamedTuple):
         return self.end.verdict == "separated" or self.gap.closed
 
 
-def likelihood(task: Task, whitening: Whitening, design: Design | None = None) -> Likelihood:
+def likelihood(context: FitContext, whitening: Whitening, design: Design | None = None) -> Likelihood:
     """The task's objective, on its own design unless another is given."""
-    design = design or task.design
-    if not task.coding.per_class:
-        return Binary(design, whitening, task.signs)
-    targets = task.targets if all(task.counts) else task.targets[:, np.array(task.counts) > 0]
+    design = design or context.design
+    if not context.coding.per_class:
+        return Binary(design, whitening, context.signs)
+    targets = context.targets if all(context.counts) else context.targets[:, np.array(context.counts) > 0]
     return Softmax(design, whitening, targets)
 
 
-def confirmed(task: Task, plain: Found, l2: float, standardize: bool) -> Found:
+def confirmed(context: FitContext, plain: Found, l2: float, standardize: bool) -> Found:
     """The end of a plain search if it is proved, and otherwise the best that more care finds.
 
     With no penalty, a verdict other than `optimum` means that some points separate.
     """
     # Far points can drown a direction in which the others differ.
-    drowned = not plain.objective.whitening.complete and task.design.has_far_points
+    drowned = not plain.objective.whitening.complete and context.design.has_far_points
     if plain.proved and (not drowned or plain.end.verdict == "separated"):
         return plain
     tried = []
-    for found in _starts(task, None if drowned else plain, l2, standardize):
+    for found in _starts(context, None if drowned else plain, l2, standardize):
         if not l2:
-            found = _rewhitened(task, found)
+            found = _rewhitened(context, found)
         if l2 or found.end.verdict == "optimum":
-            found = _finished(task, found)
+            found = _finished(context, found)
         if found.proved:
             return found
         tried.append(found)
     if not l2:
         return tried[0]
     tried.insert(0, Found(plain.objective, plain.end._replace(excess=math.inf)))
-    return min(tried, key=lambda found: _objective_as_shown(task, found))
+    return min(tried, key=lambda found: _objective_as_shown(context, found))
 
 
-def _starts(task: Task, plain: Found | None, l2: float, standardize: bool) -> Iterator[Found]:
+def _starts(context: FitContext, plain: Found | None, l2: float, standardize: bool) -> Iterator[Found]:
     """Searches in coordinates that suit the bulk of the points, then in those that suit them all."""
-    if task.design.has_far_points:
-        shortened = task.design.shortened
-        objective = likelihood(task, whiten(shortened, l2, standardize), shortened)
+    if context.design.has_far_points:
+        shortened = context.design.shortened
+        objective = likelihood(context, whiten(shortened, l2, standardize), shortened)
         yield Found(objective, minimise(objective, objective.first_guess(), testing=not l2))
     if plain is not None:
         yield plain
 
 
-def _rewhitened(task: Task, found: Found) -> Found:
+def _rewhitened(context: FitContext, found: Found) -> Found:
     """A singular Hessian means separation, unless the classes overlap only in a small part of the design.
 
     So the design is whitened again on the points still in play, and the search goes on if they span it.
@@ -94,30 +94,32 @@ def _rewhitened(task: Task, found: Found) -> Found:
         whitening = whiten(design, root=root)
         if whitening.size != objective.whitening.size:
             break
-        closer = likelihood(task, whitening, design)
-        start = closer.fold(objective.coefficients(end.point) @ root.T @ (root @ whitening.load))
+        closer = likelihood(context, whitening, design)
+        start = closer.fold(objective.coefficients(end.point) @ root.T @ (root @ whitening.transform))
         objective, end = closer, minimise(closer, start, testing=True)
         if end.point is start:
             break
     return Found(objective, end)
 
 
-def _finished(task: Task, found: Found) -> Found:
+def _finished(context: FitContext, found: Found) -> Found:
     """The optimum of the real points, which is known to exist, from the coordinates of an earlier search."""
     whitening = replace(found.objective.whitening, mild=False)
-    capped = task.design.capped(whitening.load)
-    objective = likelihood(task, whitening, capped)
+    capped = context.design.capped(whitening.transform)
+    objective = likelihood(context, whitening, capped)
     end = minimise_stiff(objective, min(np.zeros_like(found.end.point), found.end.point, key=objective.value))
     # Capping a point moves the dual bound by at most the entropy of its probabilities.
     margins = np.minimum(objective.margins(end.point)[:, capped.factors < 1], FARTHEST_LOGIT)
     entropy = float(np.vdot(1 + margins, np.exp(-margins))) if (margins > 0).all() else math.inf
     found = Found(objective, Iterate(end.point, "optimum", end.covariance, end.excess + entropy))
-    gap = found.gap.as_shown(_objective_as_shown(task, found) - objective.value(end.point))
+    gap = found.gap.as_shown(_objective_as_shown(context, found) - objective.value(end.point))
     return Found(objective, found.end._replace(excess=gap.excess))
 
 
-def _objective_as_shown(task: Task, found: Found) -> float:
+def _objective_as_shown(context: FitContext, found: Found) -> float:
     """The objective of the coefficients themselves, on the real points."""
     whitening = found.objective.whitening
-    value = likelihood(task, replace(whitening, load=whitening.to_basis, mild=True)).value(found.end.point)
+    value = likelihood(context, replace(whitening, transform=whitening.to_basis, mild=True)).value(
+        found.end.point
+    )
     return value if math.isfinite(value) else math.inf

@@ -23,7 +23,7 @@ class Whitening:
     Σ zzᵀ plus the penalty's Hessian is the identity.
     """
 
-    load: Floats
+    transform: Floats
     to_basis: Floats
     to_user: Floats
     penalty_root: Floats | None = None
@@ -33,7 +33,7 @@ class Whitening:
 
     @property
     def size(self) -> int:
-        return int(self.load.shape[1])
+        return int(self.transform.shape[1])
 
     @property
     def penalty(self) -> Floats:
@@ -43,7 +43,7 @@ class Whitening:
 
     def locate(self, design: Design, coefficients: Floats) -> Floats:
         """Coordinates with about the scores of some coefficients, to start a search from."""
-        fitted: Floats = coefficients.dot(design.gram).dot(self.load)
+        fitted: Floats = coefficients.dot(design.gram).dot(self.transform)
         if self.penalty_root is None:
             return fitted
         # The penalty shrinks that fit. Undoing it in full would magnify rounding where it shrinks most.
@@ -69,18 +69,20 @@ def whiten(
         total = total * shrink * shrink[:, None] + shrunk.T.dot(shrunk)
     inverse, condition = _inverse_cholesky(total)
     if condition < _WELL_CONDITIONED:
-        load = (free * shrink if l2 else free).dot(inverse)
+        transform = (free * shrink if l2 else free).dot(inverse)
         penalty_root = shrunk.dot(inverse) if l2 else None
-        return Whitening(load, load, to_user.dot(load), penalty_root, mild=condition < _MILD)
+        return Whitening(transform, transform, to_user.dot(transform), penalty_root, mild=condition < _MILD)
 
     _, singular, directions = np.linalg.svd(
         (design.root if root is None else root) @ free, full_matrices=False
     )
     noise = design.tolerance * max(singular[0], 1.0)
     rank = int((singular > noise).sum())
-    load = free @ directions[:rank].T / singular[:rank]
+    transform = free @ directions[:rank].T / singular[:rank]
     if not l2:
-        return Whitening(load, load, to_user @ load, unique=rank == len(total), complete=rank == len(total))
+        return Whitening(
+            transform, transform, to_user @ transform, unique=rank == len(total), complete=rank == len(total)
+        )
 
     # Directions that are lost in the data's rounding are penalised by as much, or they would seem free.
     data = np.maximum(singular, noise)[:, None] * directions
@@ -91,7 +93,7 @@ def whiten(
     cancels = (np.abs(penalised) @ np.abs(inverse)).max(axis=1) > 1
     to_user[:-1][cancels] = (orthonormal[len(data) :] / strengths)[cancels]
     return Whitening(
-        load @ orthonormal[:rank], to_basis, to_user, orthonormal[rank:], complete=rank == len(total)
+        transform @ orthonormal[:rank], to_basis, to_user, orthonormal[rank:], complete=rank == len(total)
     )
 
 
@@ -102,7 +104,7 @@ def whiten_far(design: Design, l2: float = 0.0, standardize: bool = False) -> tu
     """
     shortened = design.shortened
     inner, far = whiten(shortened, l2, standardize), shortened.factors < 1
-    free, to_basis, to_user = inner.load, inner.to_basis, inner.to_user
+    free, to_basis, to_user = inner.transform, inner.to_basis, inner.to_user
     penalty_root = np.empty((0, inner.size)) if inner.penalty_root is None else inner.penalty_root
     if inner.complete and not l2:  # terms that are not mixed keep the small ones of a far point
         free = to_basis = _free_directions(shortened, shortened.gram)
@@ -121,7 +123,7 @@ def whiten_far(design: Design, l2: float = 0.0, standardize: bool = False) -> tu
     places = np.cumsum(far) - 1
 
     def coordinates(some: slice, block: Floats) -> Floats:
-        points: Floats = whitening.load.T @ block
+        points: Floats = whitening.transform.T @ block
         points[:, far[some]] = orthonormal[places[some][far[some]]].T
         return points
 

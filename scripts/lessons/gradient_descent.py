@@ -12,14 +12,16 @@ _LOSS = "trained-mean-loss"
 
 
 def _near_best(scene: Scene, slack: float = 1.05) -> float:
-    return kit.rounded_up(slack * measure("mean-loss", scene.solving(optimizer="exact")))
+    return kit.rounded_up(slack * measure("mean-loss", scene.with_settings(optimizer="exact")))
 
 
 def _largest_rate(scene: Scene) -> float:
     """2 over the bowl's steepest curvature."""
     design = np.column_stack([scene.data[scene.roles.x].values, np.ones(len(scene.data))])
     limit = 2 / float(np.linalg.eigvalsh(design.T @ design / len(design)).max())
-    below, above = (analyse(scene.solving(learning_rate=limit * f, epochs=500)).status for f in (0.99, 1.01))
+    below, above = (
+        analyse(scene.with_settings(learning_rate=limit * f, epochs=500)).status for f in (0.99, 1.01)
+    )
     assert below != "diverged" == above
     return limit
 
@@ -28,7 +30,7 @@ def steps() -> Iterator[Step]:
     random = np.random.default_rng(4)
     x = random.uniform(-2.5, 2.5, 40).round(2)
     y = (1.5 * x + 2 + random.normal(0, 0.7, 40)).round(2)
-    line = locked(kit.numbers(x, y).solving(optimizer="gd"))
+    line = locked(kit.numbers(x, y).with_settings(optimizer="gd"))
     goal = _near_best(line)
 
     yield step(
@@ -37,7 +39,7 @@ def steps() -> Iterator[Step]:
         direction in which the loss climbs fastest, the gradient $\nabla L$, and steps the other way:
         $w \leftarrow w - \eta \nabla L$, and likewise for $b$. The factor $\eta$ is the **rate**. One epoch
         is one pass over the points, and here one step. The steps shrink as the ground levels out.""",
-        beside(line.solving(epochs=2), "weights"),
+        beside(line.with_settings(epochs=2), "weights"),
         at_most(_LOSS, goal, "Under Training, raise Epochs until the path reaches the bottom. Then play it."),
         "training",
     )
@@ -47,7 +49,7 @@ def steps() -> Iterator[Step]:
         r"""Now you may take only ten steps. At a rate of 0.01 they are all in a good direction, and far too
         short: the line on the left is nowhere near the points. A larger rate covers more ground with the same
         work. Go further still and the path begins to zigzag, as each step overshoots the valley floor.""",
-        beside(line.solving(epochs=10, learning_rate=0.01), "weights"),
+        beside(line.with_settings(epochs=10, learning_rate=0.01), "weights"),
         at_most(_LOSS, goal, "Leave Epochs at 10, and raise Rate until the path reaches the bottom."),
         "training",
     )
@@ -58,7 +60,7 @@ def steps() -> Iterator[Step]:
         the next step longer still. The descent **diverges**. For squared error the limit is sharp: the rate
         must stay below 2 divided by the bowl's steepest curvature. For these points that limit is about
         {_largest_rate(line):.2f}. A loss that climbs is the sign to lower the rate.""",
-        beside(line.solving(epochs=20, learning_rate=0.3), "training"),
+        beside(line.with_settings(epochs=20, learning_rate=0.3), "training"),
         at_least(
             "loss-growth",
             2,
@@ -67,9 +69,9 @@ def steps() -> Iterator[Step]:
         "training",
     )
 
-    stretched = locked(kit.numbers(10 * x, y).solving(optimizer="gd", epochs=20))
+    stretched = locked(kit.numbers(10 * x, y).with_settings(optimizer="gd", epochs=20))
     limit = _largest_rate(stretched)
-    crawling = stretched.solving(learning_rate=kit.rounded_down(0.9 * limit, 1))
+    crawling = stretched.with_settings(learning_rate=kit.rounded_down(0.9 * limit, 1))
     assert measure(_LOSS, crawling) > 3 * goal
     yield step(
         "The scale of a feature",
@@ -83,7 +85,7 @@ def steps() -> Iterator[Step]:
         "training",
     )
 
-    few = line.solving(epochs=2, learning_rate=0.05)
+    few = line.with_settings(epochs=2, learning_rate=0.05)
     yield step(
         "One point at a time",
         rf"""So far each step has consulted all {len(x)} points. **Stochastic** gradient descent steps after
@@ -103,15 +105,15 @@ def steps() -> Iterator[Step]:
         this descent never settles: it jitters around the best line, and the larger the rate, the wider it
         wanders. A low rate is calm but slow. In practice people start high, and lower the rate as training
         goes on.""",
-        beside(line.solving(optimizer="sgd", epochs=5, learning_rate=0.35), "weights"),
+        beside(line.with_settings(optimizer="sgd", epochs=5, learning_rate=0.35), "weights"),
         at_most(_LOSS, goal, "Lower Rate until the path stays close to the bottom."),
         "training",
     )
 
     hours = {"fail": kit.cloud(1, 20, (3,), 1.2), "pass": kit.cloud(2, 20, (6,), 1.2)}
-    exam = locked(kit.classes(hours, ["hours"]).solving(optimizer="gd", epochs=8))
+    exam = locked(kit.classes(hours, ["hours"]).with_settings(optimizer="gd", epochs=8))
     assert min(
-        measure(_LOSS, exam.solving(learning_rate=rate)) for rate in np.geomspace(0.01, 10, 30)
+        measure(_LOSS, exam.with_settings(learning_rate=rate)) for rate in np.geomspace(0.01, 10, 30)
     ) > _near_best(exam)
     yield step(
         "Newton's method",

@@ -11,22 +11,24 @@ from numpy.typing import ArrayLike
 from linviz.analysis.quantities import QUANTITIES
 from linviz.analysis.result import analyse
 from linviz.data.dataset import Column, Dataset
-from linviz.data.generators import Recipe
+from linviz.data.generators import GeneratorSettings
 from linviz.scene.display import Limits, Span, ViewName
-from linviz.scene.heights import framed
+from linviz.scene.new_scenes import REGRESSION, blank, from_generator
+from linviz.scene.positions import with_limits
 from linviz.scene.project import Controls, Step, Task
 from linviz.scene.samples import SAMPLES
-from linviz.scene.scene import Line, Roles, Scene
-from linviz.scene.starts import REGRESSION, blank, generated
-from linviz.solver import Fit
+from linviz.scene.scene import ManualLine, Roles, Scene
+from linviz.solver import FittedModel
 
 
 def sample(title: str) -> Scene:
-    return next(s for s in SAMPLES if s.title == title).scene().showing(view=None)
+    return next(s for s in SAMPLES if s.title == title).scene().with_display(view=None)
 
 
 def made_up(generator: str, **values: float) -> Scene:
-    return generated(Recipe(generator, tuple(values.items())), blank()).showing(view=None)
+    return from_generator(GeneratorSettings(generator, tuple(values.items())), blank()).with_display(
+        view=None
+    )
 
 
 def classes(points: Mapping[str, ArrayLike], names: Sequence[str] = ("x₁", "x₂")) -> Scene:
@@ -35,12 +37,12 @@ def classes(points: Mapping[str, ArrayLike], names: Sequence[str] = ("x₁", "x�
     codes = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
     columns = map(Column.of_numbers, names, np.vstack(groups).T)
     data = Dataset.of([*columns, Column.of_codes("class", codes, tuple(points))])
-    return Scene(data, Roles(names[0], names[1] if len(names) > 1 else None, "class")).showing(view=None)
+    return Scene(data, Roles(names[0], names[1] if len(names) > 1 else None, "class")).with_display(view=None)
 
 
 def numbers(x: ArrayLike, y: ArrayLike, names: tuple[str, str] = ("x", "y")) -> Scene:
     data = Dataset.of(map(Column.of_numbers, names, (x, y)))
-    return Scene(data, Roles(*names), REGRESSION).showing(view=None)
+    return Scene(data, Roles(*names), REGRESSION).with_display(view=None)
 
 
 def cloud(seed: int, count: int, centre: Sequence[float], spread: float) -> Any:
@@ -52,21 +54,21 @@ def locked(scene: Scene) -> Scene:
 
 
 def within(scene: Scene, x: Span, y: Span) -> Scene:
-    return scene.showing(limits=Limits(x, y))
+    return scene.with_display(limits=Limits(x, y))
 
 
 def beside(scene: Scene, view: ViewName, **options: Any) -> Scene:
     """With a view large beside the plane."""
-    return scene.showing(view=view, large=True, **options)
+    return scene.with_display(view=view, large=True, **options)
 
 
 def by_hand(scene: Scene, *parameters: float) -> Scene:
     """With My line at these weights, the intercept last."""
     *weights, intercept = (round(float(value), 6) for value in parameters)
-    return replace(scene, my_line=Line(tuple(weights), intercept))
+    return replace(scene, my_line=ManualLine(tuple(weights), intercept))
 
 
-def fit_of(scene: Scene) -> Fit:
+def fit_of(scene: Scene) -> FittedModel:
     fit = analyse(scene).fit
     assert fit is not None
     return fit
@@ -103,4 +105,4 @@ def equal_to(quantity: str, value: float, prompt: str) -> Task:
 def step(title: str, text: str, scene: Scene, task: Task, *controls: Controls) -> Step:
     """Each paragraph of `text` becomes one line."""
     paragraphs = (" ".join(paragraph.split()) for paragraph in text.strip().split("\n\n"))
-    return Step(framed(scene), title, "\n\n".join(paragraphs), task, controls)
+    return Step(with_limits(scene), title, "\n\n".join(paragraphs), task, controls)

@@ -11,7 +11,7 @@ from scripts.lessons.kit import at_least, at_most, fit_of, locked, measure, step
 
 def _two_clouds(*far: object) -> Scene:
     points = {"A": kit.cloud(1, 20, (-1, 1), 0.55), "B": np.vstack([kit.cloud(2, 20, (1, -1), 0.55), *far])}
-    return kit.within(kit.classes(points).solving(model="least-squares"), (-5, 16), (-12, 10))
+    return kit.within(kit.classes(points).with_settings(model="least-squares"), (-5, 16), (-12, 10))
 
 
 def steps() -> Iterator[Step]:
@@ -38,7 +38,7 @@ def _too_right() -> Iterator[Step]:
 
     far = kit.cloud(5, 8, (13, -9), 0.6)
     spoilt = _two_clouds(far)
-    score = fit_of(tidy).scores(far).mean()
+    score = fit_of(tidy).decision_function(far).mean()
     yield step(
         "Why they pull",
         rf"""The old fit would give these far points scores of about {score:.0f}. Their target is 1, and
@@ -70,7 +70,7 @@ def _masked() -> Iterator[Step]:
     clouds = {
         name: kit.cloud(seed, 25, centre, 0.5) for seed, (name, centre) in enumerate(centres.items(), 6)
     }
-    in_a_row = kit.within(kit.classes(clouds).solving(model="least-squares"), (-7, 7), (-7, 7))
+    in_a_row = kit.within(kit.classes(clouds).with_settings(model="least-squares"), (-7, 7), (-7, 7))
     yield step(
         "The masked middle class",
         rf"""With three classes, least squares fits one score for each, 1 on its own points and 0 elsewhere,
@@ -86,20 +86,22 @@ def _masked() -> Iterator[Step]:
     )
 
     along = kit.classes({name: points[:, 0] for name, points in clouds.items()}, ["x₁"])
-    along = along.solving(model="least-squares")
-    assert np.allclose(fit_of(along).scores([-4, 4])[:, 1], 1 / 3, atol=0.06)
+    along = along.with_settings(model="least-squares")
+    assert np.allclose(fit_of(along).decision_function([-4, 4])[:, 1], 1 / 3, atol=0.06)
     yield step(
         "Why the middle loses",
         r"""Look along the row, with one feature; each class has a shelf of its own. The score of A falls and
         the score of C rises. The score of B should be low, high, then low again, and the best a straight line
         can do is to stay nearly flat at one third. It wins only in a sliver, if at all. A parabola could rise
         and fall.""",
-        locked(along.showing(mistakes=False)),
-        at_most("errors", measure("errors", along.solving(degree=2)), "Under Shape, raise Degree to 2."),
+        locked(along.with_display(mistakes=False)),
+        at_most(
+            "errors", measure("errors", along.with_settings(degree=2)), "Under Shape, raise Degree to 2."
+        ),
         "shape",
     )
 
-    assert all(measure("errors", in_a_row.solving(model=name)) == 0 for name in ("logistic", "lda"))
+    assert all(measure("errors", in_a_row.with_settings(model=name)) == 0 for name in ("logistic", "lda"))
     yield step(
         "Straight lines were never the problem",
         r"""Curves cure it, but more classes in a row would need ever higher degrees. Logistic regression

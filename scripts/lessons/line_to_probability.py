@@ -2,7 +2,7 @@ import math
 from collections.abc import Iterator
 
 from linviz.analysis.result import analyse
-from linviz.scene.heights import HEIGHT_SPAN
+from linviz.scene.positions import HEIGHT_SPAN
 from linviz.scene.project import Step
 from linviz.solver import training_losses
 from linviz.solver.settings import DEFAULTS
@@ -12,17 +12,17 @@ from scripts.lessons.kit import at_least, at_most, by_hand, fit_of, locked, meas
 
 def steps() -> Iterator[Step]:
     trained = kit.sample("Three students")
-    exact = trained.solving(optimizer=DEFAULTS["optimizer"])
+    exact = trained.with_settings(optimizer=DEFAULTS["optimizer"])
 
-    straight = kit.within(exact.solving(model="least-squares"), (0, 10), (-0.6, 1.6))
-    at_none, at_four = fit_of(straight).scores([0, 4])
+    is_linear = kit.within(exact.with_settings(model="least-squares"), (0, 10), (-0.6, 1.6))
+    at_none, at_four = fit_of(is_linear).decision_function([0, 4])
     yield step(
         "Three students",
         rf"""Three students studied for 1, 2 and 3 hours. Only the last passed (1); the others failed (0).
         What is the chance of passing after 4 hours? A straight line answers {at_four:.2f}, and for no study
         at all ${at_none:.2f}$. Neither is a probability. Worse, one very keen student can tilt the line until
         it fails somebody who passed.""",
-        straight,
+        is_linear,
         at_least("errors", 1, "Click at height 1 and about 9 hours, to add a keen student who passed."),
     )
 
@@ -57,7 +57,7 @@ def steps() -> Iterator[Step]:
         $3 \log 2 = {losses[0]:.3f}$. Each **epoch** takes one small step downhill, at a rate of
         0.01: subtract $0.01 \sum (p - y) x$ from $w$, and $0.01 \sum (p - y)$ from $b$. Ten epochs have
         barely begun. When you have run more, press the play button to watch the curve take shape.""",
-        locked(kit.beside(trained.solving(epochs=10), "training")),
+        locked(kit.beside(trained.with_settings(epochs=10), "training")),
         at_most(
             "trained-summed-loss",
             kit.rounded_up(measure("trained-summed-loss", trained), 3),
@@ -66,7 +66,7 @@ def steps() -> Iterator[Step]:
         "training",
     )
 
-    chance = fit.outputs(fit.scores([4]))[0]
+    chance = fit.outputs(fit.decision_function([4]))[0]
     yield step(
         "Read the curve",
         rf"""After 1,000 epochs, $w = {fit.weights[0]:.3f}$ and $b = {fit.intercept:.3f}$, and the summed loss
@@ -77,7 +77,9 @@ def steps() -> Iterator[Step]:
         at_least("crossing", 4, "Raise the Threshold until it takes at least 4 hours to be called a pass."),
     )
 
-    lengths = [measure("weight-length", trained.solving(epochs=epochs)) for epochs in (1000, 5000, 20_000)]
+    lengths = [
+        measure("weight-length", trained.with_settings(epochs=epochs)) for epochs in (1000, 5000, 20_000)
+    ]
     assert lengths[0] < lengths[1] < 5 < lengths[2]
     yield step(
         "It never finishes",

@@ -17,7 +17,7 @@ _OUTLIER = (-17.0, 9.0)
 
 
 def _scene(negative: object, positive: object) -> Scene:
-    return kit.classes({"A": np.array(negative), "B": np.array(positive)}).solving(intercept=False)
+    return kit.classes({"A": np.array(negative), "B": np.array(positive)}).with_settings(intercept=False)
 
 
 def _turned(scene: Scene, degrees: float, intercept: float = 0) -> Scene:
@@ -43,7 +43,7 @@ def _distances() -> Iterator[Step]:
         $w$ stands at right angles to it and points to the positive side, here class B. These points lie
         around the origin, so we can set $b = 0$. The line then passes through the origin, and all that is
         left to choose is the direction of $w$.""",
-        locked(by_hand(ten, -1, 2, 0).showing(weight_vector=True)),
+        locked(by_hand(ten, -1, 2, 0).with_display(weight_vector=True)),
         at_most(
             "my-errors",
             0,
@@ -52,7 +52,7 @@ def _distances() -> Iterator[Step]:
         "my line",
     )
 
-    tilted = _turned(ten, 60).showing(distances=True, mistakes=False)
+    tilted = _turned(ten, 60).with_display(distances=True, mistakes=False)
     assert measure("false-negatives", tilted) == measure("false-positives", tilted) == 1
     yield step(
         "Signed distance",
@@ -68,7 +68,7 @@ def _distances() -> Iterator[Step]:
         ),
     )
 
-    summed = ten.solving(model="signed-distance")
+    summed = ten.with_settings(model="signed-distance")
     assert measure("errors", summed) == 0
     yield step(
         "Add the distances up",
@@ -76,7 +76,7 @@ def _distances() -> Iterator[Step]:
         one with the largest sum, $\sum y \cdot d$. Points on their own side add to it, and mistakes take
         away. With classes of equal size, as here, sliding the line leaves the sum unchanged; only turning it
         matters.""",
-        locked(_turned(summed, 75).showing(distances=True, mistakes=False)),
+        locked(_turned(summed, 75).with_display(distances=True, mistakes=False)),
         at_least(
             "my-distance-sum",
             kit.rounded_down(0.98 * _by_degree("my-distance-sum", ten).max(), 3),
@@ -100,7 +100,7 @@ def _distances() -> Iterator[Step]:
 
 def _sigmoids() -> Iterator[Step]:
     spoilt = kit.within(_scene(_NEGATIVE, [*_POSITIVE, _OUTLIER]), (-19, 9), (-6, 18))
-    ruined = fit_of(spoilt.solving(model="signed-distance"))
+    ruined = fit_of(spoilt.with_settings(model="signed-distance"))
     sums = _by_degree("my-sigmoid-sum", spoilt)
     assert measure("my-errors", _turned(spoilt, float(sums.argmax()))) == 1
     yield step(
@@ -121,7 +121,7 @@ def _sigmoids() -> Iterator[Step]:
     arms = [(0, 3), (120, 2), (240, 1)]  # the direction of each group of B, and its size
     angles = np.radians([degrees + 7 * (k - (size - 1) / 2) for degrees, size in arms for k in range(size)])
     ring = (10 * np.column_stack([np.cos(angles), np.sin(angles)])).round(2)
-    star = kit.within(_scene(-ring, ring), (-13, 13), (-13, 13)).showing(weight_vector=True)
+    star = kit.within(_scene(-ring, ring), (-13, 13), (-13, 13)).with_display(weight_vector=True)
     sums = _by_degree("my-sigmoid-sum", star)
     peaks = np.flatnonzero((sums > np.roll(sums, 1)) & (sums > np.roll(sums, -1)))
     _, foothill, summit = peaks[np.argsort(sums[peaks])].tolist()

@@ -13,11 +13,11 @@ _GOAL = 0.6
 
 
 def steps() -> Iterator[Step]:
-    wave = kit.made_up("noisy-curve", n=30, seed=22, noise=_NOISE).solving(standardize=True)
+    wave = kit.made_up("noisy-curve", n=30, seed=22, noise=_NOISE).with_settings(standardize=True)
     wave = replace(kit.within(wave, (-0.5, 10.5), (-4.5, 4.5)), split=_HALF)
     seen = replace(wave, data=wave.data.take(analyse(wave).rows.in_training), split=Split(), recipe=None)
-    train = {degree: measure("rmse", seen.solving(degree=degree)) for degree in range(1, 11)}
-    test = {degree: measure("test-rmse", wave.solving(degree=degree)) for degree in range(1, 11)}
+    train = {degree: measure("rmse", seen.with_settings(degree=degree)) for degree in range(1, 11)}
+    test = {degree: measure("test-rmse", wave.with_settings(degree=degree)) for degree in range(1, 11)}
 
     yield step(
         "Too stiff",
@@ -40,12 +40,12 @@ def steps() -> Iterator[Step]:
         can, so its error on these points never rises. But each point is partly noise, and once the wave is
         caught, any extra bends go into tracing that noise. Watch what the curve does between the points, and
         beyond the last one.""",
-        locked(seen.solving(degree=3)),
+        locked(seen.with_settings(degree=3)),
         at_most("rmse", kit.rounded_up(train[10]), "Raise Degree until the error is as small as it will go."),
         "shape",
     )
 
-    wild = wave.solving(degree=10)
+    wild = wave.with_settings(degree=10)
     assert test[10] > 10 * train[10]
     yield step(
         "Ask points it has not seen",
@@ -68,7 +68,7 @@ def steps() -> Iterator[Step]:
         "shape",
     )
 
-    raw = wild.solving(l2=0.01, standardize=False)
+    raw = wild.with_settings(l2=0.01, standardize=False)
     yield step(
         "Penalise fairly",
         rf"""That penalty acted on **standardised** terms, each rescaled to spread 1. Here it acts on the raw
@@ -94,7 +94,7 @@ def steps() -> Iterator[Step]:
         ),
     )
 
-    moons = kit.made_up("moons", n=120, noise=0.6, seed=8).solving(degree=8, standardize=True)
+    moons = kit.made_up("moons", n=120, noise=0.6, seed=8).with_settings(degree=8, standardize=True)
     moons = replace(moons, split=_HALF)
     assert measure("errors", moons) == 0
     yield step(

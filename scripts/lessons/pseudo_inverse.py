@@ -16,8 +16,8 @@ def _matrix(values: Floats) -> str:
 
 
 def _gaussians(**values: float) -> Scene:
-    scene = kit.made_up("gaussians", seed=7, **values).solving(model="least-squares")
-    scene = replace(scene, compare=("scikit-learn",)).showing(bayes=True, mistakes=False)
+    scene = kit.made_up("gaussians", seed=7, **values).with_settings(model="least-squares")
+    scene = replace(scene, compare=("scikit-learn",)).with_display(bayes=True, mistakes=False)
     return kit.within(scene, (-6, 5), (-4.5, 8.5))
 
 
@@ -36,7 +36,7 @@ def _four_points() -> Iterator[Step]:
         r"""Four points, and a line $\hat y = wx + b$. Its squared error $E = \sum (\hat y - y)^2$ depends on
         just two numbers, so we can map it. In the **Weights** view every spot is one choice of $w$ and $b$,
         and each contour joins lines of equal error. It is a bowl, with a single lowest point.""",
-        kit.beside(by_hand(four, 0, 2).showing(squares=True), "weights"),
+        kit.beside(by_hand(four, 0, 2).with_display(squares=True), "weights"),
         at_most(
             "my-squared-error",
             kit.rounded_up(1.35 * least),
@@ -81,7 +81,7 @@ def _four_points() -> Iterator[Step]:
     )
 
     falling = locked(kit.within(kit.numbers(x, y[::-1]), (-0.5, 5.5), (-0.5, 6.5)))
-    without = falling.solving(intercept=False)
+    without = falling.with_settings(intercept=False)
     assert fit_of(without).weights[0] > 0 > fit_of(falling).weights[0]
     yield step(
         "The column of ones",
@@ -97,8 +97,8 @@ def _four_points() -> Iterator[Step]:
 
 def _classes() -> Iterator[Step]:
     two = kit.classes({"A": kit.cloud(3, 12, (2, 2), 0.7), "B": kit.cloud(4, 12, (5, 4), 0.7)})
-    two = locked(kit.within(two, (-1, 8), (-1, 7)).solving(model="least-squares"))
-    single, one_hot = fit_of(two), fit_of(two.solving(targets="one-hot"))
+    two = locked(kit.within(two, (-1, 8), (-1, 7)).with_settings(model="least-squares"))
+    single, one_hot = fit_of(two), fit_of(two.with_settings(targets="one-hot"))
     assert np.allclose(one_hot.weights, [-single.weights, single.weights])
     assert np.allclose(one_hot.intercept, [1 - single.intercept, single.intercept])
     yield step(
@@ -118,7 +118,7 @@ def _classes() -> Iterator[Step]:
         $ax + by + c = 0$, with $x$ across and $y$ up. Solve for $y$: the slope is $-a/b$ and the line meets
         the vertical axis at $-c/b$. Under **My line**, $a$ is called w₁, $b$ is w₂, and the constant $c$ is
         the box named b.""",
-        by_hand(two.solving(targets="plus-minus"), 1, 2, -13),
+        by_hand(two.with_settings(targets="plus-minus"), 1, 2, -13),
         kit.equal_to("slope", -1.5, "The slope is now −1/2. Type a new w₁ that makes it exactly −1.5."),
         "my line",
     )
@@ -140,7 +140,10 @@ def _classes() -> Iterator[Step]:
     for count in (1000, 20_000):
         rare = _gaussians(n=count, share=0.1)
         assert (
-            measure("bayes-gap", rare) > 3 > 1 > measure("bayes-gap", rare.solving(model="logistic", l2=1.0))
+            measure("bayes-gap", rare)
+            > 3
+            > 1
+            > measure("bayes-gap", rare.with_settings(model="logistic", l2=1.0))
         )
     assert measure("bayes-gap", _gaussians(n=20_000, b_spread_x=3)) > 3
     yield step(

@@ -8,9 +8,9 @@ from scripts.lessons.kit import at_least, at_most, fit_of, locked, measure, step
 
 def steps() -> Iterator[Step]:
     classifier = kit.within(replace(kit.sample("Fifteen points"), threshold=None), (-1.5, 7.5), (-0.5, 8))
-    regression = classifier.solving(model="regression")
+    regression = classifier.with_settings(model="regression")
 
-    guess = kit.by_hand(regression, 0.3, 2.5).showing(squares=True)
+    guess = kit.by_hand(regression, 0.3, 2.5).with_display(squares=True)
     least = 15 * measure("rmse", regression) ** 2
     yield step(
         "A line through fifteen points",
@@ -61,7 +61,7 @@ def steps() -> Iterator[Step]:
         at_least("elevation", 70, "Drag downwards in the 3D view until you look at it from above."),
     )
 
-    score = plane.scores([[classifier.data[name].values[9] for name in ("X1", "X2")]])[0]
+    score = plane.decision_function([[classifier.data[name].values[9] for name in ("X1", "X2")]])[0]
     assert 1.5 < score < 1.6
     assert measure("errors", classifier) == 1
     yield step(

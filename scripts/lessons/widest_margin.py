@@ -14,7 +14,7 @@ _B = [(4.0, 4.0), (0.0, 5.0), (2.0, 3.0), (5.0, 0.0), (5.0, 2.5), (2.5, 5.0)]
 
 
 def _scene(*more_of_b: tuple[float, float]) -> Scene:
-    scene = kit.classes({"A": _A, "B": [*_B, *more_of_b]}).solving(model="perceptron")
+    scene = kit.classes({"A": _A, "B": [*_B, *more_of_b]}).with_settings(model="perceptron")
     return kit.within(scene, (-4.5, 6.5), (-3.5, 6.5))
 
 
@@ -25,7 +25,7 @@ def steps() -> Iterator[Step]:
 
 def _perceptron() -> Iterator[Step]:
     twelve = _scene()
-    before = by_hand(twelve, 0, 3, -7).showing(weight_vector=True)
+    before = by_hand(twelve, 0, 3, -7).with_display(weight_vector=True)
     evaluation = analyse(before).evaluation
     assert evaluation is not None
     assert np.array([*_A, *_B])[evaluation.wrong].tolist() == [[5, 0]]
@@ -40,7 +40,7 @@ def _perceptron() -> Iterator[Step]:
         "my line",
     )
 
-    once = twelve.solving(epochs=1)
+    once = twelve.with_settings(epochs=1)
     yield step(
         "Repeat until nothing is wrong",
         r"""An update helps the point that caused it, and may spoil others, so one pass, or **epoch**, is
@@ -66,7 +66,7 @@ def _perceptron() -> Iterator[Step]:
 
 def _margins() -> Iterator[Step]:
     twelve = _scene()
-    hard = twelve.solving(model="svm", cost=1000.0)
+    hard = twelve.with_settings(model="svm", cost=1000.0)
     widest, found = measure("smallest-distance", hard), fit_of(twelve)
     assert np.isclose(widest, 1 / measure("weight-length", hard))
     yield step(
@@ -75,9 +75,9 @@ def _margins() -> Iterator[Step]:
         one it found. Its **margin**, the distance to the nearest point, is only
         {measure("smallest-distance", twelve):.2f}, so a new point a little different from that one could land
         on the wrong side. A line down the middle of the gap leaves more room for error.""",
-        locked(kit.within(by_hand(twelve, *found.weights, found.intercept), (-12, 7), (-3.5, 6.5))).showing(
-            distances=True
-        ),
+        locked(
+            kit.within(by_hand(twelve, *found.weights, found.intercept), (-12, 7), (-3.5, 6.5))
+        ).with_display(distances=True),
         at_least(
             "my-margin",
             kit.rounded_down(0.85 * widest),

@@ -15,14 +15,14 @@ def test_the_boundary_lies_where_the_score_is_the_cut(degree, tolerance):
     fit = analyse(blobs(200, degree=degree)).fit
     points = corners(boundary(fit, 0.7, PLANE))
     assert len(points) >= 2
-    assert fit.scores(points) == pytest.approx(0.7, abs=tolerance)
+    assert fit.decision_function(points) == pytest.approx(0.7, abs=tolerance)
 
 
 @pytest.mark.parametrize(("degree", "tolerance"), [(1, 1e-9), (2, 0.2)])
 def test_borders_are_where_the_two_best_classes_tie_and_none_is_missing(degree, tolerance):
     fit = analyse(blobs(400, "ABCDE", degree=degree)).fit
     path = boundary(fit, 0, PLANE)
-    ranked = np.sort(fit.scores(corners(path)), axis=1)
+    ranked = np.sort(fit.decision_function(corners(path)), axis=1)
     assert ranked[:, -1] == pytest.approx(ranked[:, -2], abs=tolerance)
 
     xs = np.linspace(0.1, 9.9, 99)

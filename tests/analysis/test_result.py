@@ -7,13 +7,13 @@ from sklearn.linear_model import LogisticRegression
 
 from linviz.analysis.comparison import Comparison
 from linviz.analysis.my_line import objectives, steepened, through
-from linviz.analysis.pins import PinnedSurface, pin_of
+from linviz.analysis.pins import PinnedFunction, pin_of
 from linviz.analysis.predictions import prediction_columns
 from linviz.analysis.result import Pipeline, analyse
-from linviz.data.generators import Recipe
+from linviz.data.generators import GeneratorSettings
 from linviz.scene import class_edits, edits
-from linviz.scene.scene import Line, Split
-from linviz.scene.starts import blank, generated
+from linviz.scene.new_scenes import blank, from_generator
+from linviz.scene.scene import ManualLine, Split
 from tests.scenes import PLANE, blobs, sample, scene_of
 
 
@@ -23,7 +23,7 @@ def test_the_fifteen_points():
     assert result.fit.weights == pytest.approx([0.345775391878077, -0.132244768915654], rel=1e-12)
     assert result.train.errors == 0
     assert np.flatnonzero(analyse(replace(scene, threshold=1.5)).evaluation.wrong).tolist() == [9]
-    line = analyse(scene.solving(model="regression")).fit
+    line = analyse(scene.with_settings(model="regression")).fit
     assert (line.weights[0], line.intercept) == pytest.approx(
         (0.966022098374756, 0.804280371987526), rel=1e-12
     )
@@ -63,7 +63,7 @@ def test_rows_with_gaps_and_classes_without_points_take_no_part():
     scene = blobs(20, "AC")
     gappy = class_edits.add_class(edits.change_points(scene, np.array([3]), y=np.nan), "B")
     result = analyse(gappy)
-    assert (result.rows.left_out, result.fit.classes, result.outcome_codes) == (1, ("A", "C"), [0, 2])
+    assert (result.rows.left_out, result.fit.classes, result.output_class_codes) == (1, ("A", "C"), [0, 2])
     assert result.fit.weights == pytest.approx(analyse(edits.delete_points(scene, np.array([3]))).fit.weights)
     predicted, score, _ = prediction_columns(result)
     assert (predicted.text(3), score.text(3), predicted.text(0)) == ("", "", "A")
@@ -82,7 +82,7 @@ def test_the_test_set_is_exact_seeded_and_steady_under_edits():
 
 def test_signed_distances_follow_the_threshold():
     scene = scene_of([1, 4, 9], [0, 0, 0], "ABB", model="svm")
-    result = analyse(replace(scene, my_line=Line((2.0, 0.0), -8.0), threshold=2.0))
+    result = analyse(replace(scene, my_line=ManualLine((2.0, 0.0), -8.0), threshold=2.0))
     assert result.signed_distances.tolist() == pytest.approx([4, -1, 4])
     assert dict(objectives(result))["Σ y·d"] == "7.000"
 
@@ -93,7 +93,7 @@ def test_a_hand_placed_line_passes_through_its_points_however_steep(model):
     scene = through(analyse(scene), scene, PLANE, *ends)
     for steep in (scene, steepened(analyse(scene), scene, 3.0)):
         result = analyse(steep)
-        assert result.shown.scores(ends) == pytest.approx([result.cut] * 2, abs=1e-12)
+        assert result.shown.decision_function(ends) == pytest.approx([result.cutoff] * 2, abs=1e-12)
         assert result.train.accuracy > 0.5
 
 
@@ -112,12 +112,16 @@ def test_the_scikit_learn_rival_is_scikit_learn():
 def test_a_pin_scores_as_its_fit_did(scene):
     result = analyse(scene)
     pin = pin_of(result)
-    assert PinnedSurface(pin).scores(result.rows.used.X) == pytest.approx(result.evaluation.scored.scores)
+    assert PinnedFunction(pin).decision_function(result.rows.used.X) == pytest.approx(
+        result.evaluation.scored.scores
+    )
     (outline,) = Comparison().others(analyse(replace(scene, pins=(pin,))))
     assert outline.train == pytest.approx(result.train.rmse or result.train.errors)
 
 
 def test_the_bayes_line_errs_as_often_as_it_says():
-    scene = generated(Recipe("gaussians", (("n", 100_000),)), blank()).showing(bayes=True)
+    scene = from_generator(GeneratorSettings("gaussians", (("n", 100_000),)), blank()).with_display(
+        bayes=True
+    )
     (bayes,) = Comparison().others(analyse(scene))
     assert bayes.train / 1000 == pytest.approx(float(bayes.remark.split()[-1].rstrip("%")), abs=0.4)

@@ -13,13 +13,13 @@ from linviz.analysis.programs import program
 from linviz.analysis.report import as_json, as_text
 from linviz.analysis.result import analyse
 from linviz.analysis.summary import summarise
-from linviz.analysis.views.holdout import SweepStudy
+from linviz.analysis.views.holdout import ValidationCurveCalculator
 from linviz.data.dataset import Column, Exclusion
 from linviz.scene import edits
-from linviz.scene.heights import limits_around_data
+from linviz.scene.comparison_models import comparison_models_for
 from linviz.scene.history import History
 from linviz.scene.partition import RowState
-from linviz.scene.rivals import rivals_for
+from linviz.scene.positions import limits_around_data
 from linviz.scene.scene import Split
 from linviz.solver import MODELS
 from tests.scenes import blobs, scene_of
@@ -106,7 +106,7 @@ def assert_test_rows_do_not_matter(scene, new_class, seed):
     changed = typed(scene, "kind", {row: dice.choice([new_class, *scene.classes]) for row in rows})
     changed = typed(changed, "kind", {rows[0]: new_class})
     changed = typed(changed, "u", {row: str(dice.normal(0, 100)) for row in rows})
-    assert changed.following(scene).threshold == scene.threshold
+    assert changed.reconciled_with(scene).threshold == scene.threshold
     before, after = analyse(scene), analyse(changed)
     assert (after.status, after.fit.coding) == (before.status, before.fit.coding)
     assert (parameters(after), after.threshold) == (parameters(before), before.threshold)
@@ -130,9 +130,11 @@ def test_nor_the_numbers_that_a_regression_gives_the_classes(classes, new_class)
 
 def test_nor_the_sweep_the_comparisons_or_the_program():
     scene = replace(blobs(), split=Split(0.25))
-    scene = replace(scene, compare=tuple(rivals_for(scene)), looks=scene.class_looks)
+    scene = replace(scene, compare=tuple(comparison_models_for(scene)), looks=scene.class_styles)
     before, after = assert_test_rows_do_not_matter(scene, "0", 3)
-    sweeps = [SweepStudy().complete(result).errors[:, 0].tolist() for result in (before, after)]
+    sweeps = [
+        ValidationCurveCalculator().complete(result).errors[:, 0].tolist() for result in (before, after)
+    ]
     assert sweeps[0] == sweeps[1]
     lines = [[o.surface.weights.tolist() for o in Comparison().others(r)] for r in (before, after)]
     assert lines[0] == lines[1] != []
@@ -141,7 +143,7 @@ def test_nor_the_sweep_the_comparisons_or_the_program():
 
 def test_a_positive_class_with_only_test_rows_is_passed_over():
     scene = replace(blobs(model="svm"), split=Split(0.25))
-    changed = typed(scene, "kind", {held_out_rows(scene)[0]: "C"}).solving(positive="C")
+    changed = typed(scene, "kind", {held_out_rows(scene)[0]: "C"}).with_settings(positive="C")
     assert parameters(analyse(changed)) == parameters(analyse(scene))
 
 
@@ -200,16 +202,16 @@ def test_the_export_names_excluded_rows_even_with_no_fit():
 
 def test_regression_does_not_make_up_numbers_for_three_classes():
     scene = scene_of(range(6), None, "ABCABC", model="regression")
-    result = analyse(replace(scene, compare=tuple(rivals_for(scene))))
+    result = analyse(replace(scene, compare=tuple(comparison_models_for(scene))))
     assert (result.status, result.shown, Comparison().others(result)) == ("refused", None, ())
     assert "“kind” holds 3 classes. Pick a numeric column" in result.message
-    assert analyse(scene.solving(positive="C")).rows.used.y.tolist() == [0, 0, 1, 0, 0, 1]
+    assert analyse(scene.with_settings(positive="C")).rows.used.y.tolist() == [0, 0, 1, 0, 0, 1]
     assert analyse(scene_of(range(3), None, "149", model="regression")).rows.used.y.tolist() == [1, 4, 9]
 
 
 def test_a_threshold_is_reset_when_the_targets_change_scale():
     last = replace(blobs(classes="25", model="least-squares", targets="numbers"), threshold=3.0)
-    assert edits.add_points(last, 1, 1, 0).following(last).threshold == 3.0
+    assert edits.add_points(last, 1, 1, 0).reconciled_with(last).threshold == 3.0
     rescaled = replace(last, data=blobs(classes="89").data)
-    assert rescaled.following(last).threshold is None
-    assert replace(rescaled, threshold=8.2).following(last).threshold == 8.2
+    assert rescaled.reconciled_with(last).threshold is None
+    assert replace(rescaled, threshold=8.2).reconciled_with(last).threshold == 8.2

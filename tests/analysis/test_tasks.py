@@ -8,12 +8,12 @@ from sklearn import metrics
 from linviz.analysis.quantities import QUANTITIES
 from linviz.analysis.result import analyse
 from linviz.analysis.tasks import check
-from linviz.data.generators import Recipe
+from linviz.data.generators import GeneratorSettings
 from linviz.folders import DOCS
+from linviz.scene.new_scenes import blank, from_generator
 from linviz.scene.project import Task
 from linviz.scene.samples import SAMPLES
-from linviz.scene.scene import Line, Split
-from linviz.scene.starts import blank, generated
+from linviz.scene.scene import ManualLine, Split
 from linviz.solver import MODELS
 
 
@@ -29,7 +29,7 @@ def value(name, scene):
 @pytest.mark.parametrize("kind", ["two features", "one feature", "regression"])
 def test_an_empty_plane_solves_nothing(kind):
     scene = blank(kind)
-    for scene_now in (scene, replace(scene, my_line=Line((1.0,) * len(scene.features), 0.0))):
+    for scene_now in (scene, replace(scene, my_line=ManualLine((1.0,) * len(scene.features), 0.0))):
         result = analyse(scene_now)
         for name in QUANTITIES:
             assert not check(Task("", name, "at most", 1e300), result, scene).solved
@@ -37,49 +37,51 @@ def test_an_empty_plane_solves_nothing(kind):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_every_quantity_reads_on_every_kind_of_scene(model, fifteen):
-    iris, xor = SAMPLES[2].scene(), generated(Recipe("xor", (("noise", 0.0),)), blank())
+    iris, xor = SAMPLES[2].scene(), from_generator(GeneratorSettings("xor", (("noise", 0.0),)), blank())
     for data in (fifteen, SAMPLES[1].scene(), iris, xor, replace(fifteen, split=Split(0.9, 1))):
-        scene = data.solving(model=model, epochs=5)
-        diverging = scene.solving(optimizer="gd", learning_rate=1e6, epochs=200)
-        flat = replace(scene, my_line=Line((0.0,) * len(scene.features), 0.0))
-        for result in map(analyse, (scene, scene.solving(degree=2), diverging, flat)):
+        scene = data.with_settings(model=model, epochs=5)
+        diverging = scene.with_settings(optimizer="gd", learning_rate=1e6, epochs=200)
+        flat = replace(scene, my_line=ManualLine((0.0,) * len(scene.features), 0.0))
+        for result in map(analyse, (scene, scene.with_settings(degree=2), diverging, flat)):
             for name in QUANTITIES:
                 reading = check(Task("", name, "equal to", 1), result, scene).reading
                 assert not {"nan", "inf", "inf%"} & set(reading.split())
 
 
 def test_counts_and_shares_agree_with_scikit_learn():
-    scene = replace(generated(Recipe("gaussians", (("share", 0.2),)), blank()), threshold=0.3)
-    truth, called = scene.codes, analyse(scene).called
-    (tn, fp), (fn, tp) = metrics.confusion_matrix(truth, called)
+    scene = replace(from_generator(GeneratorSettings("gaussians", (("share", 0.2),)), blank()), threshold=0.3)
+    y_true, y_pred = scene.codes, analyse(scene).y_pred
+    (tn, fp), (fn, tp) = metrics.confusion_matrix(y_true, y_pred)
     expected = {
         "errors": fp + fn,
         "false-positives": fp,
         "false-negatives": fn,
         "called-positive": fp + tp,
         "cost": fp + 4 * fn,
-        "accuracy": 100 * metrics.accuracy_score(truth, called),
-        "precision": 100 * metrics.precision_score(truth, called),
-        "recall": 100 * metrics.recall_score(truth, called),
-        "f1": 100 * metrics.f1_score(truth, called),
+        "accuracy": 100 * metrics.accuracy_score(y_true, y_pred),
+        "precision": 100 * metrics.precision_score(y_true, y_pred),
+        "recall": 100 * metrics.recall_score(y_true, y_pred),
+        "f1": 100 * metrics.f1_score(y_true, y_pred),
         "roc-height": 100 * (tp / (tp + fn) - fp / (fp + tn)),
     }
-    assert {name: value(name, scene.showing(miss_cost=4.0)) for name in expected} == pytest.approx(expected)
+    assert {name: value(name, scene.with_display(miss_cost=4.0)) for name in expected} == pytest.approx(
+        expected
+    )
 
 
 def test_lines_agree_with_the_worked_examples(fifteen):
     assert value("slope", fifteen) == pytest.approx(2.6146621504)
-    assert value("slope", fifteen.solving(model="regression")) == pytest.approx(0.966022098374756)
+    assert value("slope", fifteen.with_settings(model="regression")) == pytest.approx(0.966022098374756)
     assert value("crossing", SAMPLES[1].scene()) == pytest.approx(2.4158, abs=1e-4)
 
 
 @pytest.mark.parametrize("positive", ["A", "B"])
 def test_disagreement_with_bayes_is_the_mass_between_the_lines(positive):
     sign = 1 if positive == "B" else -1
-    scene = generated(Recipe("gaussians"), blank()).solving(positive=positive)
+    scene = from_generator(GeneratorSettings("gaussians"), blank()).with_settings(positive=positive)
     sums = [NormalDist(mean, np.sqrt(2)) for mean in (-2, 2)]  # of x₁ + x₂, which Bayes cuts at 0
     between = 100 * np.mean([s.cdf(1) - s.cdf(0) for s in sums])
-    assert value("bayes-gap", replace(scene, my_line=Line((sign, sign), -sign))) == pytest.approx(
+    assert value("bayes-gap", replace(scene, my_line=ManualLine((sign, sign), -sign))) == pytest.approx(
         between, abs=0.6
     )
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from linviz.data.column_types import parse_columns
+from linviz.data.column_selection import choose_columns
 from linviz.data.errors import DataError
 from linviz.data.grid import Grid
 from linviz.data.reading import ReadOptions, read_text
-from linviz.data.roles import choose_columns
-from linviz.progress import unwatched
+from linviz.data.reading.columns_types import parse_columns
+from linviz.progress import ignore_progress
 
 
 def table(cells, **options):
@@ -138,6 +138,8 @@ def test_mixed_units_are_refused(cells, units):
 def test_excluded_rows_have_no_say():
     rows = [["1", "M", "1 kg"], ["2", "m", "2 kg"], ["Total", "all", "3 kg"], ["Count", "", "2 rows"]]
     grid, excluded = Grid.of_rows(rows, range(4), 3), np.arange(4) > 1
-    columns, _ = parse_columns(grid, dict(enumerate("abc")), ReadOptions(), unwatched, excluded=excluded)
+    columns, _ = parse_columns(
+        grid, dict(enumerate("abc")), ReadOptions(), ignore_progress, excluded=excluded
+    )
     assert list(map(shown, columns)) == ["1|2||", "M|m|all|", "1|2|3|2"]
     assert columns[0].notes == ()

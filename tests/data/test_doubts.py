@@ -3,9 +3,9 @@
 import openpyxl
 import pytest
 
+from linviz.data.column_selection import choose_columns
 from linviz.data.errors import DataError
 from linviz.data.reading import AmbiguousTable, ReadOptions, read_table, read_text
-from linviz.data.roles import choose_columns
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
+from linviz.data.column_selection import choose_columns
 from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions, read_table, read_text, read_vector
-from linviz.data.roles import choose_columns
 
 STARTS = [
     "",

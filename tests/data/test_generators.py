@@ -5,14 +5,14 @@ import pytest
 from scipy.stats import multivariate_normal, norm
 
 from linviz.data.errors import DataError
-from linviz.data.generators import GENERATORS, Recipe, bayes_error, bayes_quadratic, generate
+from linviz.data.generators import GENERATORS, GeneratorSettings, bayes_error, bayes_quadratic, generate
 
 PARAMETERS = [(g.name, p) for g in GENERATORS.values() for p in g.parameters if p.name not in ("n", "seed")]
 UNLIKE = {"a_spread_x": 2.0, "a_correlation": 0.6, "b_spread_y": 0.4, "b_mean_y": 0.0, "share": 0.3}
 
 
 def points(name, **values):
-    x, y, classes = generate(Recipe(name, tuple(values.items()))).columns
+    x, y, classes = generate(GeneratorSettings(name, tuple(values.items()))).columns
     return np.column_stack([x.values, y.values]), classes.values
 
 
@@ -44,8 +44,11 @@ def test_separable_points_keep_their_gap():
 @pytest.mark.parametrize(
     "recipe",
     [
-        Recipe("spiral"),
-        *(Recipe("xor", (value,)) for value in [("slope", 1), ("n", 2.5), ("n", 2e6), ("noise", math.nan)]),
+        GeneratorSettings("spiral"),
+        *(
+            GeneratorSettings("xor", (value,))
+            for value in [("slope", 1), ("n", 2.5), ("n", 2e6), ("noise", math.nan)]
+        ),
     ],
 )
 def test_bad_recipes(recipe):
@@ -54,7 +57,7 @@ def test_bad_recipes(recipe):
 
 
 def test_the_bayes_rule_is_the_true_log_odds_and_errs_as_stated():
-    recipe = Recipe("gaussians", tuple(UNLIKE.items()))
+    recipe = GeneratorSettings("gaussians", tuple(UNLIKE.items()))
     X, y = points("gaussians", n=400_000, **UNLIKE)
     weights, intercept = bayes_quadratic(recipe)
     scores = np.column_stack([X, X[:, 0] ** 2, X.prod(axis=1), X[:, 1] ** 2]) @ weights + intercept
@@ -69,10 +72,10 @@ def test_the_bayes_rule_is_the_true_log_odds_and_errs_as_stated():
 
 @pytest.mark.parametrize("mean", [-1.0, -0.9, 1.0, 5.0])
 def test_bayes_error_with_equal_covariances(mean):
-    recipe = Recipe("gaussians", (("b_mean_x", mean), ("b_mean_y", mean)))
+    recipe = GeneratorSettings("gaussians", (("b_mean_x", mean), ("b_mean_y", mean)))
     assert bayes_error(recipe) == pytest.approx(norm.cdf(-(mean + 1) / math.sqrt(2)), rel=1e-4)
 
 
 def test_other_generators_have_no_bayes_rule():
-    assert bayes_quadratic(Recipe("moons")) is None
-    assert bayes_error(Recipe("moons")) is None
+    assert bayes_quadratic(GeneratorSettings("moons")) is None
+    assert bayes_error(GeneratorSettings("moons")) is None

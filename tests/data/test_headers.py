@@ -103,7 +103,7 @@ def test_arff_comments_may_end_a_line():
 )
 def test_oranges_metadata_is_never_a_default_column(top):
     data = read_text(top + "7\t2\t3\t4.5\tu\n5\t6\t7\t8.5\tv\n").data
-    assert [column.names_rows for column in data.columns] == [True, True, True, False, False]
+    assert [column.is_metadata for column in data.columns] == [True, True, True, False, False]
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pytest
 
-from linviz.data import table as limits
-from linviz.data import textfiles
 from linviz.data.errors import DataError
 from linviz.data.reading import AmbiguousTable, ReadOptions, parse_cell, read_table, read_text, read_vector
+from linviz.data.reading import open_text as textfiles
+from linviz.data.reading import options as limits
 
 CLEAN = "size,mass,kind\n1.5,1200,a\n-2.25,950,b\n3,20500.5,a\n4.125,7,b\n"
 BODY = CLEAN.partition("\n")[2]
@@ -231,7 +231,7 @@ def test_a_tenth_of_a_numeric_column_may_be_words(words, numeric):
 @pytest.mark.parametrize("name", ["", "id", "ID", "index", "row.names", "Unnamed: 0"])
 def test_row_names(name):
     data = read_text(f"{name},x,y\n1,5,6\n2,7,8\n").data
-    assert [column.names_rows for column in data.columns] == [True, False, False]
+    assert [column.is_metadata for column in data.columns] == [True, False, False]
 
 
 @pytest.mark.parametrize(
@@ -427,7 +427,7 @@ def long_file(tmp_path, monkeypatch):
 
 def test_blocks_join_into_one_table(long_file):
     fractions = []
-    data = read_table(long_file, watch=fractions.append).data
+    data = read_table(long_file, on_progress=fractions.append).data
     assert data["n"].values.tolist() == list(range(3_000))
     assert np.flatnonzero(data["y"].gaps).tolist() == [2_000, 2_500]
     assert data["k"].labels == ("one\nlabel", "OTHER")
@@ -454,4 +454,4 @@ def test_the_watcher_cancels_by_raising(long_file):
             raise KeyError
 
     with pytest.raises(KeyError):
-        read_table(long_file, watch=cancel)
+        read_table(long_file, on_progress=cancel)

@@ -1,10 +1,10 @@
 import pytest
 
+from linviz.data.column_selection import choose_columns, find_column, looks_like_classes
 from linviz.data.dataset import Column, Dataset, Exclusion
 from linviz.data.errors import DataError
 from linviz.data.reading import read_text
-from linviz.data.roles import choose_columns, find_column, looks_like_classes
-from linviz.scene.starts import from_table
+from linviz.scene.new_scenes import from_table
 
 KINDS = {
     "real": [i + 0.5 for i in range(12)],
@@ -142,7 +142,7 @@ def test_data_that_resembles_a_counter(name, values):
 def test_dates_constants_and_remarks_are_never_the_default_class(name, values):
     data = read({"x": X, "y": Y, "ill": [0, 1] * 3, name: values}).data
     assert choose_columns(data, regression=False) == (("x", "y"), "ill")
-    assert not from_table(read({"x": X, "y": Y, name: values})).model.classifies
+    assert not from_table(read({"x": X, "y": Y, name: values})).model.is_classifier
 
 
 def test_excluded_rows_have_no_say_in_the_defaults():

@@ -9,9 +9,9 @@ from odf.table import Table, TableCell, TableRow
 from odf.text import P
 from openpyxl import Workbook
 
-from linviz.data import table as limits
 from linviz.data.errors import DataError
 from linviz.data.reading import AmbiguousTable, ReadOptions, read_table, sheets_of
+from linviz.data.reading import options as limits
 
 ROWS = [["x", "y", "passed"], [0.1 + 0.25, 2, True], [1.234, 4, False], [5, 6, True]]
 

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 
 from linviz.gui import MainWindow
-from linviz.gui.checking.hand import Hand
-from linviz.scene.work import Work
+from linviz.gui.checking.scripted_mouse import ScriptedMouse
+from linviz.scene.workspace import Workspace
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def make_window(qtbot):
         windows.append(window)
         with qtbot.waitExposed(window):
             window.show()
-        Hand(window).settle()
+        ScriptedMouse(window).settle()
         return window
 
     yield make
@@ -34,17 +34,17 @@ def window(make_window):
 
 
 @pytest.fixture
-def hand(window):
-    return Hand(window)
+def mouse(window):
+    return ScriptedMouse(window)
 
 
 @pytest.fixture
-def show(window, hand):
+def show(window, mouse):
     """Opens a Scene in the window, and gives its Result."""
 
     def show(scene):
-        window.document.open(Work.of_scene(scene))
-        hand.settle()
+        window.document.open(Workspace.of_scene(scene))
+        mouse.settle()
         return window.document.result
 
     return show

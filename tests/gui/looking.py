@@ -34,13 +34,13 @@ def pixels(widget):
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
 
 
-def shows(hand, place, colour, reach=2, tolerance=40):
+def shows(mouse, place, colour, reach=2, tolerance=40):
     """Whether a pixel near a place on the canvas has about this colour."""
-    x, y = (round(v * hand.canvas.device_pixel_ratio) for v in hand.position(place).toTuple())
-    patch = pixels(hand.canvas)[y - reach : y + reach + 1, x - reach : x + reach + 1]
+    x, y = (round(v * mouse.canvas.device_pixel_ratio) for v in mouse.position(place).toTuple())
+    patch = pixels(mouse.canvas)[y - reach : y + reach + 1, x - reach : x + reach + 1]
     return bool((np.abs(patch - 255 * np.array(to_rgb(colour))).max(axis=-1) <= tolerance).any())
 
 
 def on_boundary(result, x):
     (a, b), c = result.shown.weights, result.shown.intercept
-    return x, (result.cut - c - a * x) / b
+    return x, (result.cutoff - c - a * x) / b

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 
 from linviz.analysis.result import Pipeline
 from linviz.gui.canvas.live_canvas import LiveCanvas
-from linviz.gui.checking.hand import LEFT, MIDDLE, RIGHT, Hand
+from linviz.gui.checking.scripted_mouse import LEFT, MIDDLE, RIGHT, ScriptedMouse
 from tests.gui.looking import pixels, words
 from tests.scenes import contents
 
@@ -47,7 +47,7 @@ MOST = {"Epochs": 200, "Points": 3000, "Points slider": 60}
 
 class RandomUser:
     def __init__(self, window, folder, seed):
-        self.window, self.folder, self.hand = window, folder, Hand(window)
+        self.window, self.folder, self.mouse = window, folder, ScriptedMouse(window)
         self.dice = random.Random(seed)
         self.log = []
         self._starts = {}
@@ -73,7 +73,7 @@ class RandomUser:
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def _note_start(self):
-        history = self.window.document.work.page.history
+        history = self.window.document.workspace.page.history
         self._starts = {history: self._starts.get(history)}
         if history.undo_name is None:
             self._starts[history] = contents(history.scene)
@@ -86,7 +86,7 @@ class RandomUser:
         if canvas is self.window.canvas and len(scene.data) and self.dice.random() < 0.4:
             points, row = canvas.plot.data.points, self.dice.randrange(len(scene.data))
             if row < len(points):
-                spot = self.hand.position((points.x[row], points.y[row]))
+                spot = self.mouse.position((points.x[row], points.y[row]))
                 if 0 <= spot.x() < canvas.width() and 0 <= spot.y() < canvas.height():
                     return spot
         return QPointF(self.dice.uniform(0, canvas.width()), self.dice.uniform(0, canvas.height()))
@@ -100,22 +100,24 @@ class RandomUser:
     def _mouse(self):
         if (canvas := self._canvas()) is None:
             return
-        hand, spot = Hand(self.window, canvas), self._spot(canvas)
+        mouse, spot = ScriptedMouse(self.window, canvas), self._spot(canvas)
         button = self.dice.choices((LEFT, RIGHT, MIDDLE), (12, 6, 1))[0]
         self.log.append(f"{button} on {canvas.accessibleName()} at {spot} with {self.window.canvas.tool}")
-        hand.move(spot)
-        hand.press(spot, button)
+        mouse.move(spot)
+        mouse.press(spot, button)
         for _ in range(self.dice.choice((0, 0, 1, 3))):
             spot += QPointF(self.dice.gauss(0, 40), self.dice.gauss(0, 40))
-            hand.move(spot)
+            mouse.move(spot)
             if self.dice.random() < 0.04:  # a key or a shortcut, with the button still down
                 self.dice.choice((self._key, self._command))()
-        hand.release()
+        mouse.release()
 
     def _wheel(self):
         if (canvas := self._canvas()) is not None:
             self.log.append("wheel")
-            Hand(self.window, canvas).scroll(self._spot(canvas), self.dice.choice((-10, -1, 1, 3, 10)))
+            ScriptedMouse(self.window, canvas).scroll(
+                self._spot(canvas), self.dice.choice((-10, -1, 1, 3, 10))
+            )
 
     def _key(self):
         if (canvas := self._canvas()) is not None:
@@ -210,7 +212,7 @@ class RandomUser:
     def check(self):
         """At rest, the window shows what a fresh fit and a fresh draw of its scene would."""
         window, document = self.window, self.window.document
-        self.hand.settle()
+        self.mouse.settle()
         result, fresh = document.result, Pipeline().run(document.scene, document.step)
         assert result.scene == document.scene
         assert result.status == fresh.status
@@ -227,7 +229,7 @@ class RandomUser:
     def check_undo(self):
         """Undoing everything restores the start, and redoing it comes back."""
         document = self.window.document
-        history, steps = document.work.page.history, 0
+        history, steps = document.workspace.page.history, 0
         if QApplication.activeModalWidget() is None and self._starts.get(history):
             document.cancel_gesture()
             end = contents(history.scene)

@@ -11,10 +11,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox, QProgressDialog
 
-from linviz.gui.checking.hand import Hand
+from linviz.gui.checking.scripted_mouse import ScriptedMouse
 from linviz.gui.dialogs.preview import PreviewDialog
-from linviz.gui.places import recent_files
-from linviz.gui.recovery import INTERVAL, orphans
+from linviz.gui.recovery import INTERVAL, orphaned_recovery_files
+from linviz.gui.user_files import recent_files
 from linviz.scene.class_edits import rename_class
 from linviz.scene.project_file import load_project
 from tests.gui.looking import answer, control, dialog, pick, words
@@ -42,26 +42,26 @@ def choose_file(window, path):
 def paste(window, text):
     QApplication.clipboard().setText(text)
     window.commands["Paste"].trigger()
-    Hand(window).settle()
+    ScriptedMouse(window).settle()
 
 
-def test_a_clear_file_opens_onto_the_canvas_and_columns_can_be_switched(qtbot, window, hand, table_file):
+def test_a_clear_file_opens_onto_the_canvas_and_columns_can_be_switched(qtbot, window, mouse, table_file):
     with qtbot.waitSignal(window.drawn) as drawn:
         window.open(str(table_file))
     assert (drawn.args[0].scene.features, dialog(window)) == (("height", "weight"), None)
     assert recent_files() == [table_file]
     pick(window, "y column", "age")
-    hand.settle()
-    hand.click((162, 50))
+    mouse.settle()
+    mouse.click((162, 50))
     assert window.document.summary.rows.startswith("5 points · 1 added by hand · 1 left out: gaps in")
     pick(window, "y column", None)
-    hand.settle()
+    mouse.settle()
     assert window.document.result.scene.features == ("height",)
 
 
 @pytest.mark.parametrize("name", ["missing.csv", "junk.csv", "junk.linviz"])
-def test_a_failed_open_leaves_the_work_as_it_was(window, hand, tmp_path, name):
-    hand.click((1, 1))
+def test_a_failed_open_leaves_the_work_as_it_was(window, mouse, tmp_path, name):
+    mouse.click((1, 1))
     scene = window.document.scene
     if name != "missing.csv":
         (tmp_path / name).write_bytes(bytes(range(256)) * 4)
@@ -70,12 +70,12 @@ def test_a_failed_open_leaves_the_work_as_it_was(window, hand, tmp_path, name):
     assert window.document.scene is scene
 
 
-def test_a_slow_open_can_be_cancelled(window, hand, table_file, monkeypatch):
-    def endless(path, options, watch, max_rows):
+def test_a_slow_open_can_be_cancelled(window, mouse, table_file, monkeypatch):
+    def endless(path, options, on_progress, max_rows):
         while True:
-            watch(0.5)
+            on_progress(0.5)
 
-    monkeypatch.setattr("linviz.data.source.read_table", endless)
+    monkeypatch.setattr("linviz.data.reading.source.read_table", endless)
     scene, finger = window.document.scene, QTimer(interval=1)
     finger.timeout.connect(lambda: (box := dialog(window, QProgressDialog)) and box.close())
     finger.start()
@@ -83,7 +83,7 @@ def test_a_slow_open_can_be_cancelled(window, hand, table_file, monkeypatch):
     assert (window.document.scene, dialog(window)) == (scene, None)
 
 
-def test_an_ambiguous_file_goes_to_the_preview(window, hand, tmp_path):
+def test_an_ambiguous_file_goes_to_the_preview(window, mouse, tmp_path):
     (tmp_path / "a.csv").write_text("a;b\n1,234;2,500\n3,456;4,250\n5,678;7,125\n".replace(";", "\t"))
     assert not window.open(tmp_path / "a.csv")
     preview = dialog(window, PreviewDialog)
@@ -94,7 +94,7 @@ def test_an_ambiguous_file_goes_to_the_preview(window, hand, tmp_path):
     assert window.document.scene.data["a"].values.tolist() == [1.234, 3.456, 5.678]
 
 
-def test_a_workbook_offers_its_sheets(window, hand, tmp_path):
+def test_a_workbook_offers_its_sheets(window, mouse, tmp_path):
     from openpyxl import Workbook
 
     book = Workbook()
@@ -105,7 +105,7 @@ def test_a_workbook_offers_its_sheets(window, hand, tmp_path):
     window.files.open(tmp_path / "a.xlsx")
     pick(dialog(window), "Sheet", "Second")
     dialog(window).accept()
-    hand.settle()
+    mouse.settle()
     assert window.document.result.fit.weights == pytest.approx([3])
 
 
@@ -114,8 +114,8 @@ def test_a_dropped_file_opens(window, table_file):
     dropped.setUrls([QUrl.fromLocalFile(str(table_file))])
     buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     window.dropEvent(QDropEvent(QPointF(500, 300), Qt.DropAction.CopyAction, dropped, *buttons))
-    Hand(window).settle()
-    assert window.document.work.name == "people"
+    ScriptedMouse(window).settle()
+    assert window.document.workspace.name == "people"
 
 
 def test_a_pasted_matrix_and_then_its_classes(window):
@@ -138,10 +138,10 @@ def test_copied_points_paste_back_as_more_points(window, show):
     QApplication.clipboard().clear()
 
 
-def test_save_never_overwrites_the_table_and_the_project_opens_again(window, hand, table_file):
+def test_save_never_overwrites_the_table_and_the_project_opens_again(window, mouse, table_file):
     window.open(table_file)
-    hand.settle()
-    hand.click((162, 78))
+    mouse.settle()
+    mouse.click((162, 78))
     window.commands["Save"].trigger()
     choose_file(window, table_file.with_name("people.csv.txt"))
     saved = contents(window.document.scene)
@@ -152,30 +152,30 @@ def test_save_never_overwrites_the_table_and_the_project_opens_again(window, han
 
 
 @pytest.mark.parametrize("action", ["Two features", "Iris", "Moons", "Quit"])
-def test_unsaved_work_is_never_dropped_without_asking(window, hand, action):
-    hand.click((1, 1))
-    work = window.document.work
+def test_unsaved_work_is_never_dropped_without_asking(window, mouse, action):
+    mouse.click((1, 1))
+    workspace = window.document.workspace
     window.commands[action].trigger()
     answer(window, Button.Cancel)
     assert window.isVisible()
-    assert window.document.work is work
+    assert window.document.workspace is workspace
     window.commands[action].trigger()
     answer(window, Button.Discard)
-    assert window.document.work is not work or not window.isVisible()
+    assert window.document.workspace is not workspace or not window.isVisible()
 
 
-def test_a_failed_save_keeps_the_window_open(window, hand, tmp_path):
-    hand.click((1, 1))
-    window.document.work.path = tmp_path / "gone" / "a.linviz"
+def test_a_failed_save_keeps_the_window_open(window, mouse, tmp_path):
+    mouse.click((1, 1))
+    window.document.workspace.path = tmp_path / "gone" / "a.linviz"
     window.close()
     answer(window, Button.Save)
     assert "could not be written" in dialog(window, QMessageBox).text()
     assert window.isVisible()
-    assert window.document.work.modified
+    assert window.document.workspace.modified
 
 
-def test_opening_from_a_script_sets_unsaved_work_aside(window, hand, table_file):
-    hand.click((1, 1))
+def test_opening_from_a_script_sets_unsaved_work_aside(window, mouse, table_file):
+    mouse.click((1, 1))
     window.open(table_file)
     window.files.recovery.wait()
     window.commands["Recover unsaved work"].trigger()
@@ -188,16 +188,16 @@ import os, sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from linviz.gui import MainWindow
-from linviz.gui.checking.hand import Hand, wait_until
-from linviz.gui.places import home
+from linviz.gui.checking.scripted_mouse import ScriptedMouse, wait_until
+from linviz.gui.user_files import home
 application, windows = QApplication([]), []
 for count in (1, 2):
     windows.append(MainWindow())
     windows[-1].show()
-    hand = Hand(windows[-1])
-    hand.settle()
+    mouse = ScriptedMouse(windows[-1])
+    mouse.settle()
     for x in range(count):
-        hand.click((x + 1, 1))
+        mouse.click((x + 1, 1))
 wait_until(lambda: len(list(home().glob("recovery/*.linviz"))) == 2)
 for window in windows:
     window.files.recovery.wait()
@@ -215,21 +215,21 @@ def test_after_a_kill_the_work_of_both_windows_is_offered_back(qtbot, make_windo
         window.resume()
         qtbot.waitUntil(lambda window=window: dialog(window) is not None)
         answer(window, Button.Yes)
-        assert window.document.work.modified
+        assert window.document.workspace.modified
         counts.add(len(window.document.scene.data))
     assert counts == {1, 2}
 
 
-def test_a_living_window_keeps_its_copy_to_itself_and_removes_it_when_saved(window, hand, home, tmp_path):
+def test_a_living_window_keeps_its_copy_to_itself_and_removes_it_when_saved(window, mouse, home, tmp_path):
     recovery = window.files.recovery
-    hand.press((1, 1))  # even a gesture that has not ended is kept
+    mouse.press((1, 1))  # even a gesture that has not ended is kept
     recovery.catch_up()
     recovery.wait()
     (copy,) = home.glob("recovery/*.linviz")
     assert len(load_project(copy).steps[0].scene.data) == 1
-    assert not list(orphans())
-    hand.release()
-    window.files.save_to(tmp_path / "a.linviz", window.document.work)
+    assert not list(orphaned_recovery_files())
+    mouse.release()
+    window.files.save_to(tmp_path / "a.linviz", window.document.workspace)
     recovery.catch_up()
     recovery.wait()
     assert not list(home.glob("recovery/*"))
@@ -285,15 +285,15 @@ def test_a_short_table_of_whole_numbers_is_no_set_of_classes(window):
 
 
 def test_a_pasted_column_follows_the_sorted_table_and_may_have_decimal_commas(window, show):
-    show(scene_of([1, 3, 2], [1, 2, 3], "ABA").showing(table=True))
+    show(scene_of([1, 3, 2], [1, 2, 3], "ABA").with_display(table=True))
     window.table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.DescendingOrder)
     paste(window, "30,5\n20,25\n10,5\n")
     assert window.document.scene.data.columns[-1].values.tolist() == [10.5, 30.5, 20.25]
 
 
 def test_keys_type_in_a_cell_and_save_takes_what_is_half_typed(qtbot, window, show, tmp_path):
-    show(blobs(4).showing(table=True))
-    window.files.save_to(tmp_path / "a.linviz", window.document.work)
+    show(blobs(4).with_display(table=True))
+    window.files.save_to(tmp_path / "a.linviz", window.document.workspace)
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
     window.table.setFocus()
@@ -306,6 +306,6 @@ def test_keys_type_in_a_cell_and_save_takes_what_is_half_typed(qtbot, window, sh
 
 def test_in_a_saved_project_the_view_is_work_too(window, show, tmp_path):
     show(blobs())
-    window.files.save_to(tmp_path / "a.linviz", window.document.work)
+    window.files.save_to(tmp_path / "a.linviz", window.document.workspace)
     control(window, "Signed distances").click()
     assert window.isWindowModified()

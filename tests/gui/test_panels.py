@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
 )
 
 from linviz.data.generators import GENERATORS
-from linviz.gui.app import Mishaps
-from linviz.gui.checking.hand import Hand
+from linviz.gui.app import ErrorReporter
+from linviz.gui.checking.scripted_mouse import ScriptedMouse
 from linviz.gui.dialogs.generate import GeneratorDialog
-from linviz.gui.inputs import NumberBox
+from linviz.gui.inputs import SpinBox
 from linviz.scene.samples import SAMPLES
 from linviz.scene.scene import Roles
 from tests.gui.looking import control, dialog, pick, pixels, words
@@ -50,12 +50,12 @@ def test_the_penalty_slider_is_logarithmic_and_ends_at_zero(window, show):
     assert seen == [0.1, 1, 100, 0]
 
 
-def test_the_loss_is_summed_or_mean_as_chosen(window, hand, show):
+def test_the_loss_is_summed_or_mean_as_chosen(window, mouse, show):
     show(sample("Three students"))
     assert "1.05\nsummed log loss" in words(window.results)
     pick(window, "Training", "exact")
     pick(window, "Loss", "mean")
-    hand.settle()
+    mouse.settle()
     assert "mean log loss" in words(window.results)
 
 
@@ -63,7 +63,7 @@ def test_the_loss_is_summed_or_mean_as_chosen(window, hand, show):
     ("typed", "value"), [("1e-9", 1e-9), ("0,25", 0.25), ("−3", -3), ("abc", 7), ("1e200", 7)]
 )
 def test_numbers_are_taken_as_people_type_them(qtbot, typed, value):
-    box = NumberBox()
+    box = SpinBox()
     qtbot.addWidget(box)
     box.setValue(7)
     box.lineEdit().setText(typed)
@@ -71,25 +71,25 @@ def test_numbers_are_taken_as_people_type_them(qtbot, typed, value):
     assert box.value() == value
 
 
-def test_classes_are_added_renamed_and_removed(window, hand, show):
+def test_classes_are_added_renamed_and_removed(window, mouse, show):
     show(blobs())
     control(window, "Add a class").click()
-    hand.click((9, 1))
-    assert window.document.result.fit.outcomes == ("A", "B", "C")
+    mouse.click((9, 1))
+    assert window.document.result.fit.output_classes == ("A", "B", "C")
     window.commands["Rename the active class"].trigger()
     dialog(window, QInputDialog).setTextValue("cats")
     dialog(window, QInputDialog).accept()
     pick(window, "Positive class", "cats")
-    hand.settle()
-    assert window.document.result.fit.outcomes == ("not cats", "cats")
+    mouse.settle()
+    assert window.document.result.fit.output_classes == ("not cats", "cats")
     window.commands["Remove the active class"].trigger()
     assert (window.document.scene.classes, len(window.document.scene.data)) == (("A", "B"), 40)
 
 
-def test_the_table_edits_sorts_and_shares_its_selection(qtbot, window, hand, show):
+def test_the_table_edits_sorts_and_shares_its_selection(qtbot, window, mouse, show):
     show(blobs(8))
     window.commands["Table"].trigger()
-    hand.settle()
+    mouse.settle()
     table, model, document = window.table, window.table.columns, window.document
     headings = [model.headerData(c, Qt.Orientation.Horizontal) for c in range(model.columnCount())]
     assert headings == ["u", "v", "kind", "predicted", "score", "P(B)"]
@@ -100,28 +100,28 @@ def test_the_table_edits_sorts_and_shares_its_selection(qtbot, window, hand, sho
     )
     assert document.selected.tolist() == [largest]
     model.setData(model.index(0, 0), "0.5")
-    hand.settle()
+    mouse.settle()
     assert document.result.scene.data["u"].values[largest] == 0.5
-    hand.click(tuple(document.scene.data[name].values[0] for name in "uv"))
+    mouse.click(tuple(document.scene.data[name].values[0] for name in "uv"))
     assert np.flatnonzero(model.marked).tolist() == [0]
 
 
 @pytest.mark.parametrize("title", [sample.title for sample in SAMPLES])
-def test_every_sample_opens_with_a_fit(window, hand, title):
+def test_every_sample_opens_with_a_fit(window, mouse, title):
     window.commands[title].trigger()
-    hand.settle()
-    assert (window.document.work.name, window.document.result.fit.usable) == (title, True)
+    mouse.settle()
+    assert (window.document.workspace.name, window.document.result.fit.is_fitted) == (title, True)
 
 
-def test_every_generator_follows_its_parameters(window, hand):
+def test_every_generator_follows_its_parameters(window, mouse):
     for generator in GENERATORS.values():
-        window.document.work.saved_state = window.document.work.state
+        window.document.workspace.saved_state = window.document.workspace.state
         window.commands[generator.title].trigger()
         count = next(parameter for parameter in generator.parameters if parameter.name == "n")
         control(dialog(window, GeneratorDialog), count.title).setValue(123)
-        hand.settle()
+        mouse.settle()
         assert len(window.document.result.rows) == 123
-        assert window.document.result.fit.model.classifies != generator.regression
+        assert window.document.result.fit.model.is_classifier != generator.regression
 
 
 def test_every_control_has_a_name_and_a_tooltip(window, show):
@@ -150,15 +150,15 @@ def test_the_theme_and_text_size_reach_the_plots_and_are_remembered(make_window)
     window.appearance.set_text_size(135)
     second = make_window()
     for each in (window, second):
-        Hand(each).settle()
+        ScriptedMouse(each).settle()
         assert pixels(each.canvas).mean() < 60 > pixels(each.controls).mean()
         assert each.font().pointSizeF() == pytest.approx(1.35 * size)
 
 
-def test_presenting_keeps_only_what_an_audience_needs(qtbot, window, hand, show):
+def test_presenting_keeps_only_what_an_audience_needs(qtbot, window, mouse, show):
     show(blobs())
     window.commands["Present"].trigger()
-    hand.settle()
+    mouse.settle()
     assert window.isFullScreen()
     assert not window.toolbar.isVisible()
     assert not window.results.isVisible()
@@ -177,19 +177,19 @@ def test_help(window, command, text):
     assert text in dialog(window).findChild(QTextBrowser).toPlainText()
 
 
-def test_an_unexpected_error_is_shown_and_logged_and_the_work_is_kept(qtbot, window, hand, home):
-    hand.click((1, 1))
-    Mishaps(window).report(KeyError, KeyError("oops"), None)
+def test_an_unexpected_error_is_shown_and_logged_and_the_work_is_kept(qtbot, window, mouse, home):
+    mouse.click((1, 1))
+    ErrorReporter(window).report(KeyError, KeyError("oops"), None)
     qtbot.waitUntil(lambda: dialog(window) is not None)
     window.files.recovery.wait()
     assert "oops" in (home / "linviz.log").read_text()
     assert len(list(home.glob("recovery/*.linviz"))) == 1
 
 
-def test_regression_on_a_class_column_of_numbers_fits_those_numbers(window, hand, show):
+def test_regression_on_a_class_column_of_numbers_fits_those_numbers(window, mouse, show):
     show(scene_of([1, 2, 3, 4], None, "1159"))
     pick(window, "Model", "regression")
-    hand.settle()
+    mouse.settle()
     assert window.document.result.fit.weights == pytest.approx([2.8])
     assert window.canvas.figure.axes[0].get_ylim()[1] > 9
 
@@ -216,11 +216,11 @@ def test_undo_reaches_the_scene_from_a_number_box(qtbot, window, show):
     assert window.document.scene.threshold is None
 
 
-def test_the_status_bar_counts_points_out_of_view(window, hand, show):
+def test_the_status_bar_counts_points_out_of_view(window, mouse, show):
     show(scene_of([1, 2, 30, 4], [1, 2, 3, -4], "AABB"))
     assert "2 out of view" in window.status.rows.text()
     window.commands["Fit to data"].trigger()
-    hand.settle()
+    mouse.settle()
     assert window.status.rows.text() == "4 points"
 
 

@@ -11,15 +11,15 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu
 
 from linviz.analysis.result import analyse
-from linviz.gui.checking.hand import MIDDLE, RIGHT
+from linviz.gui.checking.scripted_mouse import MIDDLE, RIGHT
 from linviz.plots.style import Style
 from linviz.scene.display import COLOURS
-from linviz.scene.starts import blank
+from linviz.scene.new_scenes import blank
 from linviz.solver import MODELS
 from tests.gui.looking import control, dialog, on_boundary, pick, pixels, shows, words
 from tests.scenes import blobs, contents, sample, scene_of
 
-INK, PAPER = Style().ink, Style().paper
+INK, PAPER = Style().foreground, Style().background
 Key = Qt.Key
 
 
@@ -29,32 +29,32 @@ def table(window):
     return list(zip(*columns, [scene.classes[code] for code in scene.codes], strict=True))
 
 
-def test_the_first_ten_seconds(window, hand):
+def test_the_first_ten_seconds(window, mouse):
     document = window.document
     assert document.result.status == "needs-data"
-    hand.click((2, 2))
+    mouse.click((2, 2))
     assert (document.result.status, table(window)) == ("needs-data", [(2, 2, "A")])
-    hand.click((8, 8), RIGHT)
+    mouse.click((8, 8), RIGHT)
     assert (document.result.status, table(window)[1]) == ("separable", (8, 8, "B"))
-    assert shows(hand, (2, 2), COLOURS[0])
-    assert shows(hand, (8, 8), COLOURS[1])
-    assert shows(hand, on_boundary(document.result, 4), INK)
-    assert shows(hand, (1, 1), Style().tint(COLOURS[0]), tolerance=4)
-    assert shows(hand, (9, 9), Style().tint(COLOURS[1]), tolerance=4)
+    assert shows(mouse, (2, 2), COLOURS[0])
+    assert shows(mouse, (8, 8), COLOURS[1])
+    assert shows(mouse, on_boundary(document.result, 4), INK)
+    assert shows(mouse, (1, 1), Style().tint(COLOURS[0]), tolerance=4)
+    assert shows(mouse, (9, 9), Style().tint(COLOURS[1]), tolerance=4)
     assert "0 / 2" in words(window.results)
 
     line = on_boundary(document.result, 4)
     window.commands["Undo"].trigger()
-    hand.settle()
-    assert not shows(hand, line, INK)
-    assert shows(hand, (9, 9), PAPER, tolerance=0)
+    mouse.settle()
+    assert not shows(mouse, line, INK)
+    assert shows(mouse, (9, 9), PAPER, tolerance=0)
     assert "z =" not in words(window.results)
 
 
-def test_keys_pick_the_class(qtbot, window, hand):
+def test_keys_pick_the_class(qtbot, window, mouse):
     qtbot.keyClick(window.canvas, Key.Key_2)
-    hand.click((3, 3))
-    hand.click((6, 3), RIGHT)
+    mouse.click((3, 3))
+    mouse.click((6, 3), RIGHT)
     assert table(window) == [(3, 3, "B"), (6, 3, "A")]
 
 
@@ -65,68 +65,70 @@ CASES = [
 
 @pytest.mark.parametrize(("model", "degree", "classes"), CASES)
 def test_every_model_refits_during_a_drag_which_is_one_step(
-    qtbot, window, hand, show, model, degree, classes
+    qtbot, window, mouse, show, model, degree, classes
 ):
     before = show(blobs(24, classes, model=model, degree=degree, epochs=30))
     start = contents(before.scene)
-    hand.press(tuple(before.scene.data[name].values[0] for name in "uv"))
+    mouse.press(tuple(before.scene.data[name].values[0] for name in "uv"))
     for place in ((5, 9), (9.5, 9.5)):
         with qtbot.waitSignal(window.drawn) as drawn:
-            hand.move(place)
-        hand.settle()
+            mouse.move(place)
+        mouse.settle()
     during = drawn.args[0]
     assert window.document.in_gesture
     assert table(window)[0][:2] == (9.5, 9.5)
     assert during.fit is not before.fit
     X = during.rows.used.X
-    assert during.fit.scores(X) == pytest.approx(analyse(during.scene).fit.scores(X), rel=1e-5, abs=1e-5)
-    hand.release()
+    assert during.fit.decision_function(X) == pytest.approx(
+        analyse(during.scene).fit.decision_function(X), rel=1e-5, abs=1e-5
+    )
+    mouse.release()
     assert window.document.scene.display.limits == before.scene.display.limits
     window.document.undo()
     assert contents(window.document.scene) == start
 
 
-def test_escape_cancels_a_drag(qtbot, window, hand, show):
+def test_escape_cancels_a_drag(qtbot, window, mouse, show):
     show(scene_of([2, 8], [2, 8], "AB"))
-    hand.press((2, 2))
-    hand.move((4, 1))
+    mouse.press((2, 2))
+    mouse.move((4, 1))
     qtbot.keyClick(window.canvas, Key.Key_Escape)
-    hand.move((5, 1))
-    hand.release()
-    assert (table(window)[0], window.document.work.page.history.undo_name) == ((2, 2, "A"), None)
+    mouse.move((5, 1))
+    mouse.release()
+    assert (table(window)[0], window.document.workspace.page.history.undo_name) == ((2, 2, "A"), None)
 
 
 @pytest.mark.parametrize("model", ["logistic", "least-squares", "svm"])
-def test_dragging_the_boundary_moves_the_threshold_and_clicking_it_adds_a_point(window, hand, show, model):
+def test_dragging_the_boundary_moves_the_threshold_and_clicking_it_adds_a_point(window, mouse, show, model):
     first = show(blobs(model=model))
     x, y = on_boundary(first, 1.5)
-    hand.drag((x, y), (x, y - 1))
+    mouse.drag((x, y), (x, y - 1))
     result = window.document.result
     assert result.fit is first.fit
     assert on_boundary(result, x)[1] == pytest.approx(y - 1, abs=0.05)
-    assert shows(hand, (x, y - 1), INK, reach=4)
+    assert shows(mouse, (x, y - 1), INK, reach=4)
     assert window.findChild(QDoubleSpinBox, "threshold").value() == result.threshold
-    hand.click((x, y - 1))
+    mouse.click((x, y - 1))
     assert (len(table(window)), window.document.result.threshold) == (41, result.threshold)
 
 
-def test_the_named_controls(window, hand, show):
+def test_the_named_controls(window, mouse, show):
     show(sample("Fifteen points"))
     assert "“2” when z ≥ 1.6" in words(window.controls)
     window.findChild(QDoubleSpinBox, "threshold").setValue(1.5)
-    hand.settle()
+    mouse.settle()
     assert window.results.confusion.counts == [[7, 1], [0, 7]]
-    assert shows(hand, (2.276 + 0.11, 2.4916), INK, reach=3, tolerance=90)  # the ring around the tenth point
+    assert shows(mouse, (2.276 + 0.11, 2.4916), INK, reach=3, tolerance=90)  # the ring around the tenth point
     picker = window.findChild(QComboBox, "model")
     picker.setCurrentIndex(picker.findData("regression"))
-    hand.settle()
+    mouse.settle()
     assert "ŷ = 0.966 x + 0.804" in words(window.results)
     assert "RMSE" in words(window.results)
-    assert shows(hand, (4.5, 0.966022 * 4.5 + 0.80428), INK)
-    assert shows(hand, (6.0754, 7.1335), COLOURS[1])
+    assert shows(mouse, (4.5, 0.966022 * 4.5 + 0.80428), INK)
+    assert shows(mouse, (6.0754, 7.1335), COLOURS[1])
 
 
-def test_a_drag_of_the_slider_is_one_step(qtbot, window, hand, show):
+def test_a_drag_of_the_slider_is_one_step(qtbot, window, mouse, show):
     show(blobs())
     slider = control(window, "Threshold slider")
     slider.setSliderDown(True)
@@ -138,40 +140,40 @@ def test_a_drag_of_the_slider_is_one_step(qtbot, window, hand, show):
     assert window.document.scene.threshold is None
 
 
-def test_an_upright_boundary_is_drawn(hand, show):
+def test_an_upright_boundary_is_drawn(mouse, show):
     show(scene_of([1, 1, 2, 4, 5, 5], [0, 2, 1, 1, 0, 2], "AAABBB", model="least-squares"))
-    assert all(shows(hand, (3, y), INK) for y in (0.5, 5, 9.5))
+    assert all(shows(mouse, (3, y), INK) for y in (0.5, 5, 9.5))
 
 
-def test_one_feature(window, hand, show):
+def test_one_feature(window, mouse, show):
     show(blank("one feature"))
     for place in ((1, 0.1), (3, -0.1), (6, 0.2), (4, 0.9), (8, 1.1)):
-        hand.click(place)
+        mouse.click(place)
     assert table(window) == [(1, "A"), (3, "A"), (6, "A"), (4, "B"), (8, "B")]
     fit = window.document.result.fit
-    assert shows(hand, (9, fit.outputs(fit.scores([9]))[0]), INK)
-    hand.drag((0.5, 0.5), (0.5, 0.8))
+    assert shows(mouse, (9, fit.outputs(fit.decision_function([9]))[0]), INK)
+    mouse.drag((0.5, 0.5), (0.5, 0.8))
     assert window.document.scene.threshold == pytest.approx(0.8, abs=0.01)
-    hand.drag((6, 0), (7, 0.95))
+    mouse.drag((6, 0), (7, 0.95))
     assert table(window)[2] == (7, "B")
 
 
-def test_zoom_pan_fit_and_typed_axes(window, hand, show):
+def test_zoom_pan_fit_and_typed_axes(window, mouse, show):
     show(blobs())
     limits = window.canvas.figure.axes[0].get_xlim
     for _ in range(3):
-        hand.scroll((2, 2), 1)
-    hand.settle()
+        mouse.scroll((2, 2), 1)
+    mouse.settle()
     assert limits() == pytest.approx((2 - 2 * 0.85**3, 2 + 8 * 0.85**3), abs=0.02)
     window.document.undo()
-    hand.settle()
-    hand.drag((5, 5), (7, 5), button=MIDDLE)
+    mouse.settle()
+    mouse.drag((5, 5), (7, 5), button=MIDDLE)
     assert limits() == pytest.approx((-2, 8), abs=0.03)
     window.commands["Fit to data"].trigger()
-    hand.settle()
+    mouse.settle()
     x = window.document.scene.data["u"].values
     assert x.min() - 1 < limits()[0] < x.min()
-    assert not window.document.work.modified
+    assert not window.document.workspace.modified
 
     window.commands["Axes"].trigger()
     axes = dialog(window)
@@ -181,48 +183,48 @@ def test_zoom_pan_fit_and_typed_axes(window, hand, show):
     assert "smaller" in axes.problem.text()
     axes.ends[0][1].setValue(60)
     axes.accept()
-    hand.settle()
+    mouse.settle()
     assert (limits(), window.canvas.figure.axes[0].get_xlabel()) == ((50, 60), "$hours$")
 
 
-def test_overlays_come_with_equal_scales(window, hand, show):
-    result = show(scene_of([2, 3, 7, 8], [2, 3, 7, 8], "AABB").showing(limits=None))
+def test_overlays_come_with_equal_scales(window, mouse, show):
+    result = show(scene_of([2, 3, 7, 8], [2, 3, 7, 8], "AABB").with_display(limits=None))
     control(window, "Signed distances").click()
-    hand.settle()
-    step = hand.position((1, 1)) - hand.position((0, 0))
+    mouse.settle()
+    step = mouse.position((1, 1)) - mouse.position((0, 0))
     assert step.x() == pytest.approx(-step.y())
     assert result.signed_distances[1] == pytest.approx(8**0.5)
-    assert shows(hand, (4, 4), "#00785a", tolerance=70)
+    assert shows(mouse, (4, 4), "#00785a", tolerance=70)
 
 
-def test_colour_by_prediction(window, hand, show):
+def test_colour_by_prediction(window, mouse, show):
     show(scene_of([1, 2, 3, 8.5, 7, 8, 9], [1, 2, 1, 8.5, 9, 7, 9], "AAAABBB", model="least-squares"))
-    assert shows(hand, (8.5, 8.5), COLOURS[0])
+    assert shows(mouse, (8.5, 8.5), COLOURS[0])
     control(window, "Colour by prediction").click()
-    hand.settle()
-    assert shows(hand, (8.5, 8.5), COLOURS[1])
+    mouse.settle()
+    assert shows(mouse, (8.5, 8.5), COLOURS[1])
 
 
-def test_the_readout_under_the_cursor_and_at_typed_values(window, hand, show):
+def test_the_readout_under_the_cursor_and_at_typed_values(window, mouse, show):
     show(sample("Three students"))
-    hand.move((4, 0.3))
+    mouse.move((4, 0.3))
     assert "P(1) = 0.8" in window.status.readout.text()
     window.results.probe.heading.click()
     window.results.probe.boxes[0].setValue(4)
     assert "P(1) = 0.870" in window.results.probe.answer.text()
 
 
-def test_brush_eraser_box_and_lasso(window, hand):
+def test_brush_eraser_box_and_lasso(window, mouse):
     commands, document = window.commands, window.document
     commands["Brush"].trigger()
-    hand.drag((2, 2), (2, 8))
+    mouse.drag((2, 2), (2, 8))
     sprayed = len(table(window))
-    hand.drag((8, 2), (8, 8), button=RIGHT)
+    mouse.drag((8, 2), (8, 8), button=RIGHT)
     assert sprayed > 30
     assert all((x < 5) == (label == "A") for x, _, label in table(window))
 
     commands["Select"].trigger()
-    hand.drag((0.05, 9.95), (5, 5))
+    mouse.drag((0.05, 9.95), (5, 5))
     chosen = document.selected.tolist()
     assert chosen == [
         row
@@ -230,7 +232,7 @@ def test_brush_eraser_box_and_lasso(window, hand):
         if x < 5 and document.scene.data["x₂"].values[row] > 5
     ]
     before = table(window)
-    hand.drag(before[chosen[0]][:2], (before[chosen[0]][0] + 2, before[chosen[0]][1]))
+    mouse.drag(before[chosen[0]][:2], (before[chosen[0]][0] + 2, before[chosen[0]][1]))
     assert [table(window)[row][0] - before[row][0] for row in chosen] == pytest.approx(
         [2] * len(chosen), abs=0.11
     )
@@ -240,34 +242,34 @@ def test_brush_eraser_box_and_lasso(window, hand):
     assert len(table(window)) == len(before) - len(chosen)
 
     commands["Lasso"].trigger()
-    hand.drag((9.95, 9.95), (9.95, 0.05), (0.05, 0.05))
+    mouse.drag((9.95, 9.95), (9.95, 0.05), (0.05, 0.05))
     x, y = (document.scene.data[name].values for name in ("x₁", "x₂"))
     assert {*np.flatnonzero(y < x - 0.1)} <= {*document.selected} <= {*np.flatnonzero(y < x + 0.1)}
 
     commands["Erase"].trigger()
-    hand.drag((8, 0.5), (8, 9.5))
+    mouse.drag((8, 0.5), (8, 9.5))
     assert not [x for x, y, _ in table(window) if abs(x - 8) < 0.2 and 0.5 < y < 9.5]
     for _ in range(6):
         document.undo()
     assert not table(window)
 
 
-def test_a_selected_point_has_a_menu(window, hand, show):
+def test_a_selected_point_has_a_menu(window, mouse, show):
     show(scene_of([2, 8], [2, 8], "AB"))
-    hand.click((2, 2))
-    hand.click((2, 2), RIGHT)
+    mouse.click((2, 2))
+    mouse.click((2, 2), RIGHT)
     menu = next(menu for menu in window.findChildren(QMenu) if menu.isVisible())
     menu.actions()[0].trigger()
     menu.close()
     assert table(window) == [(8, 8, "B")]
 
 
-def test_a_lock_stops_every_change_to_the_points(qtbot, window, hand, show):
+def test_a_lock_stops_every_change_to_the_points(qtbot, window, mouse, show):
     data = show(replace(scene_of([2, 8], [2, 8], "AB"), locked=True)).scene.data
     for tool in ("Point", "Brush", "Select", "Erase"):
         window.commands[tool].trigger()
-        hand.drag((2, 2), (3, 1))
-        hand.click((1, 6))
+        mouse.drag((2, 2), (3, 1))
+        mouse.click((1, 6))
     window.commands["Select all"].trigger()
     for name in ("Delete", "Duplicate", "Clear the plane", "Relabel as the next class"):
         window.commands[name].trigger()
@@ -277,52 +279,52 @@ def test_a_lock_stops_every_change_to_the_points(qtbot, window, hand, show):
     assert "locked" in window.status.hints.whole
 
 
-def test_points_can_be_added_and_moved_from_the_keyboard(qtbot, window, hand):
+def test_points_can_be_added_and_moved_from_the_keyboard(qtbot, window, mouse):
     for key in (Key.Key_Return, Key.Key_Right, Key.Key_Right):
         qtbot.keyClick(window.canvas, key)
     qtbot.keyClick(window.canvas, Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
     for key in (Key.Key_N, Key.Key_Down, Key.Key_Down):
         qtbot.keyClick(window.canvas, key)
-    hand.settle()
+    mouse.settle()
     assert table(window) == [(5, 4.2, "A"), (5.8, 5, "B")]
     assert "100% correct" in window.canvas.accessibleDescription()
 
 
-def test_my_line_is_placed_turned_scored_and_compared(window, hand, show):
+def test_my_line_is_placed_turned_scored_and_compared(window, mouse, show):
     best = show(blobs())
     window.commands["My line"].trigger()
-    hand.settle()
-    hand.drag((2.5, 5), (5, 7.5))
+    mouse.settle()
+    mouse.drag((2.5, 5), (5, 7.5))
     result = window.document.result
     assert on_boundary(result, 7.5)[1] == pytest.approx(5, abs=0.05)
-    assert shows(hand, (3.5, 9), INK, reach=4)
+    assert shows(mouse, (3.5, 9), INK, reach=4)
     assert "Σ σ(y·d)" in words(window.controls)
     control(window, "Steepness").setValue(25)
     control(window, "Reveal the best fit").click()
-    hand.settle()
+    mouse.settle()
     steeper = window.document.result
     assert steeper.shown.weights == pytest.approx(10 * result.shown.weights)
     assert on_boundary(steeper, 1) == pytest.approx(on_boundary(result, 1))
     assert window.document.others[0].train == best.train.errors
     control(window, "Remove my line").click()
-    hand.settle()
+    mouse.settle()
     assert (window.document.result.by_hand, window.canvas.tool) == (False, "point")
 
 
-def test_a_pinned_line_stays_while_the_fit_moves(window, hand, show):
+def test_a_pinned_line_stays_while_the_fit_moves(window, mouse, show):
     before = show(blobs(model="least-squares"))
     window.commands["Pin this line"].trigger()
     for y in (0.3, 0.6, 0.9):
-        hand.click((9.7, y + 8.5))
-    hand.click((0.5, 0.5), RIGHT)
-    assert shows(hand, on_boundary(before, 8), Style().other_line(0)[0], reach=8)
+        mouse.click((9.7, y + 8.5))
+    mouse.click((0.5, 0.5), RIGHT)
+    assert shows(mouse, on_boundary(before, 8), Style().other_line(0)[0], reach=8)
 
 
-def test_a_long_fit_shows_progress_and_gives_way(qtbot, window, hand, show):
+def test_a_long_fit_shows_progress_and_gives_way(qtbot, window, mouse, show):
     line = on_boundary(show(blobs(5000, epochs=1_000_000, learning_rate=1e-6)), 1)
     with qtbot.waitSignal(window.document.result_dropped):
         pick(window, "Training", "gd")
-    qtbot.waitUntil(lambda: not shows(hand, line, INK))
+    qtbot.waitUntil(lambda: not shows(mouse, line, INK))
     assert window.status.progress.isVisible()
     assert "z =" not in words(window.results)
     with qtbot.waitSignal(window.drawn, timeout=5000) as drawn:
@@ -332,25 +334,25 @@ def test_a_long_fit_shows_progress_and_gives_way(qtbot, window, hand, show):
 
 
 @pytest.mark.parametrize("count", [1000, 30_000])
-def test_kept_layers_match_a_fresh_draw(window, hand, show, count):
+def test_kept_layers_match_a_fresh_draw(window, mouse, show, count):
     scene = blobs(count)
     show(scene)
-    hand.drag(
+    mouse.drag(
         tuple(scene.data[name].values[scene.data["u"].values.argsort()[count // 200]] for name in "uv"),
         (9, 9),
     )
     window.document.select(np.zeros(0, dtype=int))
-    hand.settle()
+    mouse.settle()
     after_drag = pixels(window.canvas)
     assert window.document.scene.data is not scene.data
     window.appearance.set_theme("dark")
     window.appearance.set_theme("light")  # a new plot, which has kept nothing
-    hand.settle()
+    mouse.settle()
     assert np.array_equal(after_drag, pixels(window.canvas))
 
 
-def test_the_wheel_over_an_axis_zooms_that_axis_alone(window, hand):
-    hand.scroll(QPointF(window.canvas.width() / 2, window.canvas.height() - 10), 2)
+def test_the_wheel_over_an_axis_zooms_that_axis_alone(window, mouse):
+    mouse.scroll(QPointF(window.canvas.width() / 2, window.canvas.height() - 10), 2)
     limits = window.document.scene.display.limits
     assert limits.size == pytest.approx((10 * 0.85**2, 10))
 

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from linviz.data.source import Source
-from linviz.data.table import ReadOptions
+from linviz.data.reading.options import ReadOptions
+from linviz.data.reading.source import Source
 from linviz.gui.dialogs.preview import PreviewDialog
 
 

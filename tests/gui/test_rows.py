@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from linviz.analysis.result import analyse
 from linviz.analysis.views.maths.point import point_blocks
 from linviz.data.dataset import Column, Exclusion
-from linviz.plots.export import Picture
+from linviz.plots.export import FigureExport
 from linviz.scene.edits import add_column, type_cell
 from linviz.scene.scene import Split
 from tests.gui.looking import answer, dialog, pick, words
@@ -22,11 +22,11 @@ Button = QMessageBox.StandardButton
 
 
 @pytest.fixture
-def paste(window, hand):
+def paste(window, mouse):
     def paste(text):
         QApplication.clipboard().setText(text)
         window.commands["Paste"].trigger()
-        hand.settle()
+        mouse.settle()
 
     yield paste
     QApplication.clipboard().clear()
@@ -34,10 +34,12 @@ def paste(window, hand):
 
 def with_total():
     scene = scene_of([1, 2, 3, 4, 10], [1, 3, 2, 4, 10], ["A", "B", "B", "A", "Total"], limits=None)
-    return replace(scene, data=scene.data.with_exclusion(np.array([4]), Exclusion.TOTAL)).showing(table=True)
+    return replace(scene, data=scene.data.with_exclusion(np.array([4]), Exclusion.TOTAL)).with_display(
+        table=True
+    )
 
 
-def test_an_excluded_row_is_counted_and_greyed_and_one_click_brings_it_back(qtbot, window, hand, show):
+def test_an_excluded_row_is_counted_and_greyed_and_one_click_brings_it_back(qtbot, window, mouse, show):
     show(replace(with_total(), locked=True))
     model, link = window.table.columns, window.status.excluded
     assert (window.status.rows.text(), link.text()) == ("4 points", "1 excluded: total (include)")
@@ -46,18 +48,18 @@ def test_an_excluded_row_is_counted_and_greyed_and_one_click_brings_it_back(qtbo
     assert [chip.isVisible() for chip in window.classes.chips[:3]] == [True, True, False]
     qtbot.waitUntil(lambda: model.index(4, 3).data() == "total")
     qtbot.mouseClick(link, Qt.MouseButton.LeftButton)
-    hand.settle()
+    mouse.settle()
     assert (len(window.document.result.rows), link.isVisible()) == (5, False)
     window.document.undo()
     assert window.document.scene.data.exclusions[4] == Exclusion.TOTAL
 
 
-def test_a_click_never_adds_to_a_class_that_only_a_total_has(window, hand, show):
+def test_a_click_never_adds_to_a_class_that_only_a_total_has(window, mouse, show):
     scene = scene_of([1, 2, 3, 6], [1, 3, 2, 6], ["no", "yes", "no", "Total"])
     scene = replace(scene, data=scene.data.with_exclusion(np.array([3]), Exclusion.TOTAL))
     assert show(scene).scene.classes == ("no", "Total", "yes")
     assert "Right-click: add “yes”" in window.status.hints.whole
-    hand.click((8, 2), Qt.MouseButton.RightButton)
+    mouse.click((8, 2), Qt.MouseButton.RightButton)
     assert window.document.scene.data["kind"].text(4) == "yes"
 
 
@@ -68,14 +70,14 @@ def test_a_total_does_not_hide_a_column_of_classes_from_the_picker(window, show)
     assert window.document.scene.training_classes == ("0", "1")
 
 
-def test_selected_rows_are_excluded_and_included_from_the_menus(qtbot, window, hand, show):
-    show(blobs(10).showing(table=True))
+def test_selected_rows_are_excluded_and_included_from_the_menus(qtbot, window, mouse, show):
+    show(blobs(10).with_display(table=True))
     exclude, include = window.commands["Exclude from the fit"], window.commands["Include in the fit"]
     assert not exclude.isEnabled()
     window.document.select(np.array([1, 2]))
     assert (exclude.isEnabled(), include.isEnabled()) == (True, False)
     exclude.trigger()
-    hand.settle()
+    mouse.settle()
     assert (window.document.result.rows.excluded, exclude.isEnabled()) == (2, False)
 
     cells, place = window.table.viewport(), window.table.visualRect(window.table.columns.index(1, 0)).center()
@@ -87,11 +89,11 @@ def test_selected_rows_are_excluded_and_included_from_the_menus(qtbot, window, h
     assert not window.document.scene.data.exclusions.any()
 
 
-def test_the_status_bar_names_the_column_with_gaps_and_leads_to_the_rows(window, hand, show):
+def test_the_status_bar_names_the_column_with_gaps_and_leads_to_the_rows(window, mouse, show):
     show(type_cell(blobs(10), 7, "v", ""))
     assert window.status.left_out.text() == "1 left out: gaps in v"
     window.status.left_out.click()
-    hand.settle()
+    mouse.settle()
     assert (window.table.isVisible(), window.document.selected.tolist()) == (True, [7])
 
 
@@ -104,12 +106,16 @@ def test_the_export_keeps_excluded_rows_and_says_which(window, show, tmp_path):
 
 
 def test_pasted_rows_are_appended_as_one_step(window, show, paste):
-    before, work = show(blobs(6, model="svm")).scene, window.document.work
+    before, workspace = show(blobs(6, model="svm")).scene, window.document.workspace
     paste("kind\tu\tv\nB\t1\t2\nA\t3\t4\n")
     assert "Append 2 pasted rows" in dialog(window).text()
     answer(window, Button.Yes)
     scene = window.document.scene
-    assert (window.document.work, scene.settings, scene.roles) == (work, before.settings, before.roles)
+    assert (window.document.workspace, scene.settings, scene.roles) == (
+        workspace,
+        before.settings,
+        before.roles,
+    )
     assert (scene.data["u"].values[6:].tolist(), window.document.selected.tolist()) == ([1, 3], [6, 7])
     window.document.undo()
     assert contents(window.document.scene) == contents(before)
@@ -136,10 +142,10 @@ def test_a_pasted_column_changes_nothing_that_is_in_use(window, show, paste, mod
 
 @pytest.mark.parametrize("classes", ["AB", "ABC"])
 def test_a_class_of_the_test_set_alone_is_explained_and_can_be_drawn(window, show, classes):
-    scene = replace(blobs(20, classes), split=Split(0.25)).showing(distances=True)
+    scene = replace(blobs(20, classes), split=Split(0.25)).with_display(distances=True)
     row = int(analyse(scene).rows.held_out.argmax())
     result = show(type_cell(scene, row, "kind", "Z"))
     assert "No training point is of class “Z”" in words(window.results)
     assert "is “Z”, called" in point_blocks(result, row)[0].text
     for view in ("plane", "scores", "3d", "roc"):
-        assert Picture.of(result, view).png()
+        assert FigureExport.of(result, view).png()

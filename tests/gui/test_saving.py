@@ -172,11 +172,11 @@ def view_export(view, name, action):
         (view_export(TrainingView, "training", "Export animation…"), ".gif"),
     ],
 )
-def test_no_output_replaces_the_open_table(window, hand, tmp_path, start, suffix):
+def test_no_output_replaces_the_open_table(window, mouse, tmp_path, start, suffix):
     table = tmp_path / "people.csv"
     table.write_text(TABLE)
     window.open(table)
-    hand.settle()
+    mouse.settle()
     for link in (os.symlink, os.link):
         link(table, tmp_path / f"{link.__name__}{suffix}")
         start(window)
@@ -226,4 +226,4 @@ def test_each_field_of_the_lesson_editor_reaches_the_recovery_copy(window, home,
     assert copy().steps[0].controls == ("model",)
     editor.close()
     answer(window, Button.Discard)
-    assert (window.document.work.project().title, window.document.work.modified) == ("Old", False)
+    assert (window.document.workspace.project().title, window.document.workspace.modified) == ("Old", False)

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtGui import QFontMetrics, QImage, QTextCursor, QTextDocument
 
 from linviz.gui.appearance import Appearance
-from linviz.gui.formulas import LONGEST_FORMULA, outline_of
+from linviz.gui.formulas import LONGEST_FORMULA, typeset_formula
 from linviz.gui.typeset import MarkdownView, escape_markdown
 from tests.gui.looking import pixels
 
@@ -69,9 +69,9 @@ def test_what_cannot_be_typeset_shows_as_typed_with_a_note(view, text):
 
 
 def test_a_text_of_many_slow_formulas_tries_only_the_first_few(view):
-    tried = outline_of.cache_info().misses
+    tried = typeset_formula.cache_info().misses
     view.set_markdown(" and ".join("$" + "x^{" * depth + "2" + "}" * depth + "$" for depth in range(25, 45)))
-    assert outline_of.cache_info().misses - tried <= 2
+    assert typeset_formula.cache_info().misses - tried <= 2
     assert view.toPlainText().endswith(NOTE)
     view.set_markdown("")  # or resetting the theme would try the next few
 
@@ -84,13 +84,16 @@ def test_prices_are_no_formula(view):
 @pytest.mark.parametrize("formula", ["x", r"x \frac{p}{q_j}"])
 def test_a_formula_stands_on_the_baseline(view, formula):
     view.set_markdown(f"x ${formula}$")
-    ink, metrics = inked(view), QFontMetrics(view.document().defaultFont())
+    foreground, metrics = inked(view), QFontMetrics(view.document().defaultFont())
     ratio = view.devicePixelRatioF()
     split, letter = (
         round(metrics.horizontalAdvance("x ") * ratio),
         round(metrics.horizontalAdvance("x") * ratio),
     )
-    feet = [np.flatnonzero(part.any(axis=1))[-1] for part in (ink[:, :split], ink[:, split : split + letter])]
+    feet = [
+        np.flatnonzero(part.any(axis=1))[-1]
+        for part in (foreground[:, :split], foreground[:, split : split + letter])
+    ]
     assert abs(feet[0] - feet[1]) <= ratio
 
 

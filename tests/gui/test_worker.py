@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import QObject
 
-from linviz.gui.checking.hand import wait_until
+from linviz.gui.checking.scripted_mouse import wait_until
 from linviz.gui.worker import Worker
 
 
@@ -20,20 +20,20 @@ def worker(qapp):
 
 def test_a_new_job_replaces_the_waiting_one_and_a_patient_one_lets_the_first_finish(worker):
     go = threading.Event()
-    worker.submit(lambda watch: (go.wait(), watch(0.5), "first")[-1])
+    worker.submit(lambda on_progress: (go.wait(), on_progress(0.5), "first")[-1])
     for name in ("second", "third"):
-        worker.submit(lambda watch, name=name: name, patience=math.inf)
+        worker.submit(lambda on_progress, name=name: name, grace_period=math.inf)
     go.set()
     wait_until(lambda: worker.idle)
     assert worker.results == ["first", "third"]
 
 
 def test_a_job_gives_way_to_the_next(worker):
-    def endless(watch):
+    def endless(on_progress):
         while True:
-            watch(0)
+            on_progress(0)
 
     worker.submit(endless)
-    worker.submit(lambda watch: "next")
+    worker.submit(lambda on_progress: "next")
     wait_until(lambda: worker.idle)
     assert worker.results == ["next"]

@@ -10,7 +10,7 @@ import pytest
 from linviz.analysis.pins import pin_of
 from linviz.analysis.result import analyse
 from linviz.folders import RESOURCES
-from linviz.plots.export import Picture
+from linviz.plots.export import FigureExport
 from linviz.scene import class_edits, edits
 from linviz.scene.display import PLOT_VIEWS
 from linviz.scene.scene import Split
@@ -25,7 +25,9 @@ def test_control_characters_in_names_leave_a_figure_sound(tmp_path, view, suffix
     scene = replace(scene, pins=(replace(pin_of(analyse(scene)), title=CONTROL),))
     scene = class_edits.rename_class(edits.rename_column(scene, "u", CONTROL), 1, CONTROL)
     path = tmp_path / f"figure.{suffix}"
-    Picture.of(analyse(scene), view).save(path)  # a missing glyph would warn, and a warning fails the test
+    FigureExport.of(analyse(scene), view).save(
+        path
+    )  # a missing glyph would warn, and a warning fails the test
     if suffix == "svg":
         assert ElementTree.parse(path).getroot().tag.endswith("svg")
     else:

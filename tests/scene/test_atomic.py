@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from linviz.data.errors import DataError
-from linviz.scene.atomic import replacing
+from linviz.scene.atomic import atomic_write
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX permissions and pipes")
 
@@ -22,7 +22,7 @@ with replacing(Path(sys.argv[1])) as stream:
 
 
 def write(path, contents=b"new"):
-    with replacing(path) as stream:
+    with atomic_write(path) as stream:
         stream.write(contents)
 
 
@@ -36,7 +36,7 @@ def path(tmp_path):
 @pytest.mark.parametrize("mode", [0o600, 0o664, 0o755])
 def test_the_file_and_its_draft_keep_the_permissions(path, mode):
     path.chmod(mode)
-    with replacing(path) as stream:
+    with atomic_write(path) as stream:
         assert stat.S_IMODE(os.fstat(stream.fileno()).st_mode) == mode
     assert (path.read_bytes(), stat.S_IMODE(path.stat().st_mode)) == (b"", mode)
 

@@ -6,11 +6,11 @@ import pytest
 from linviz.analysis.result import analyse
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
-from linviz.data.generators import Recipe
+from linviz.data.generators import GeneratorSettings
 from linviz.scene import class_edits, edits
-from linviz.scene.heights import class_at_height, class_heights, limits_around_data
-from linviz.scene.scene import Line, Roles
-from linviz.scene.starts import generated
+from linviz.scene.new_scenes import from_generator
+from linviz.scene.positions import class_at_height, class_heights, limits_around_data
+from linviz.scene.scene import ManualLine, Roles
 from tests.scenes import blobs, sample, scene_of
 
 
@@ -22,7 +22,7 @@ def test_renaming_a_class_keeps_its_points_its_look_and_the_fit():
     scene = blobs()
     renamed = class_edits.rename_class(scene, 0, "zebra")
     assert labels(renamed) == [label.replace("A", "zebra") for label in labels(scene)]
-    assert renamed.class_looks[1] == replace(scene.class_looks[0], name="zebra")
+    assert renamed.class_styles[1] == replace(scene.class_styles[0], name="zebra")
     assert analyse(renamed).fit.weights == pytest.approx(analyse(scene).fit.weights)
 
 
@@ -36,10 +36,10 @@ def test_classes_come_and_go_without_changing_the_others():
     scene = blobs(30, "ACD")
     more = class_edits.add_class(scene, "B")
     assert labels(more) == labels(scene)
-    assert len({look.shape for look in more.class_looks}) == 4
+    assert len({look.shape for look in more.class_styles}) == 4
     fewer = class_edits.remove_class(more, 2)
     assert labels(fewer) == [label for label in labels(scene) if label != "C"]
-    assert fewer.class_looks[-1] == scene.class_looks[-1]
+    assert fewer.class_styles[-1] == scene.class_styles[-1]
 
 
 def test_there_are_at_most_ten_classes():
@@ -76,15 +76,15 @@ def test_appended_rows_keep_their_labels():
 
 def test_another_model_resets_the_threshold_and_another_degree_does_not():
     scene = replace(blobs(), threshold=0.7)
-    assert scene.solving(degree=2).threshold == 0.7
-    assert scene.solving(model="lda").threshold is None
+    assert scene.with_settings(degree=2).threshold == 0.7
+    assert scene.with_settings(model="lda").threshold is None
 
 
 def test_heights_follow_the_positive_class():
     scene = scene_of([1, 2, 3], None, "ABC")
     assert class_heights(scene).tolist() == [0, 0.5, 1]
-    assert class_heights(scene.solving(positive="B")).tolist() == [0, 1, 0]
-    assert class_at_height(scene.solving(positive="B"), 0.1, preferred=2) == 2
+    assert class_heights(scene.with_settings(positive="B")).tolist() == [0, 1, 0]
+    assert class_at_height(scene.with_settings(positive="B"), 0.1, preferred=2) == 2
     assert class_at_height(scene, 0.6, preferred=0) == 1
 
 
@@ -97,28 +97,30 @@ def test_limits_around_any_data_can_be_drawn(x):
 
 @pytest.mark.parametrize("model", ["svm", "logistic", "lda"])
 def test_my_line_stays_where_it_was_put_when_the_model_changes(model):
-    scene = replace(sample("Fifteen points"), my_line=Line((0.35, -0.13), 1.05))
-    before, after = analyse(scene), analyse(scene.solving(model=model))
+    scene = replace(sample("Fifteen points"), my_line=ManualLine((0.35, -0.13), 1.05))
+    before, after = analyse(scene), analyse(scene.with_settings(model=model))
     assert after.signed_distances == pytest.approx(before.signed_distances)
 
 
 def test_a_generators_slider_keeps_names_and_points_added_by_hand():
-    scene = class_edits.rename_class(generated(Recipe("gaussians"), blobs()), 0, "Healthy")
+    scene = class_edits.rename_class(from_generator(GeneratorSettings("gaussians"), blobs()), 0, "Healthy")
     scene = edits.add_points(edits.rename_column(scene, "x₁", "dose"), 9, 8, scene.classes.index("Healthy"))
-    recipe = Recipe("gaussians", (("n", 50), ("b_mean_x", 3.0)))
-    changed, plain = generated(recipe, scene), generated(recipe, blobs())
+    recipe = GeneratorSettings("gaussians", (("n", 50), ("b_mean_x", 3.0)))
+    changed, plain = from_generator(recipe, scene), from_generator(recipe, blobs())
     assert labels(changed) == [label.replace("A", "Healthy") for label in labels(plain)] + ["Healthy"]
     assert changed.data["dose"].values.tolist() == [*plain.data["x₁"].values, 9]
-    assert changed.class_looks == scene.class_looks
+    assert changed.class_styles == scene.class_styles
 
 
 def test_renaming_a_class_leaves_my_line_and_the_threshold():
-    scene = replace(blobs(), my_line=Line((0.3, 1.0), -6.0), threshold=0.8)
+    scene = replace(blobs(), my_line=ManualLine((0.3, 1.0), -6.0), threshold=0.8)
     renamed = class_edits.rename_class(scene, 0, "zebra")
     assert (renamed.my_line, renamed.threshold) == (scene.my_line, 0.8)
 
 
 def test_a_regenerated_class_does_not_take_anothers_name():
-    scene = class_edits.remove_class(generated(Recipe("three-in-a-row"), blobs()), 2)
-    scene = generated(Recipe("three-in-a-row", (("n", 30),)), class_edits.rename_class(scene, 0, "C"))
+    scene = class_edits.remove_class(from_generator(GeneratorSettings("three-in-a-row"), blobs()), 2)
+    scene = from_generator(
+        GeneratorSettings("three-in-a-row", (("n", 30),)), class_edits.rename_class(scene, 0, "C")
+    )
     assert scene.class_counts.tolist() == [10, 10, 10]

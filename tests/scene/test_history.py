@@ -75,7 +75,7 @@ def test_the_oldest_steps_go_when_the_history_is_too_large():
 def test_a_merged_run_is_one_step_and_the_view_is_not_unsaved_work():
     history = History(blobs())
     version = history.version
-    history.commit(history.scene.showing(shading=False), "Show")
+    history.commit(history.scene.with_display(shading=False), "Show")
     assert history.version == version
     for threshold in (0.1, 0.2, 0.3):
         history.commit(replace(history.scene, threshold=threshold), "Threshold", merge=True)
@@ -89,7 +89,7 @@ def test_looking_around_keeps_redo_and_an_edit_ends_it():
     history, edited = History(start), edits.delete_points(start, np.array([0]))
     history.commit(edited, "Delete")
     history.undo()
-    history.commit(history.scene.showing(view="roc"), "Look")
+    history.commit(history.scene.with_display(view="roc"), "Look")
     history.redo()
     assert contents(history.scene) == contents(edited)
     history.undo()

@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from linviz.analysis.result import analyse
 from linviz.analysis.summary import summarise
 from linviz.data.errors import DataError
-from linviz.plots.export import Picture
+from linviz.plots.export import FigureExport
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import load_project, save_project
 from tests.scene.test_storage import full_project
@@ -77,7 +77,7 @@ def test_a_mangled_file_is_refused_or_can_be_drawn(tmp_path, saved, version, see
         with suppress(DataError):
             result = analyse(load_project(path).steps[0].scene)
             assert "nan" not in summarise(result).description
-            figure = Picture.of(result).figure()
+            figure = FigureExport.of(result).figure()
             figure.set_dpi(40)
             FigureCanvasAgg(figure).print_raw(tmp_path / "pixels")
             opened += 1

@@ -11,13 +11,13 @@ import pytest
 from linviz.analysis.pins import pin_of
 from linviz.analysis.result import analyse
 from linviz.data.dataset import Column, Exclusion, Origin
-from linviz.data.generators import Recipe
+from linviz.data.generators import GeneratorSettings
 from linviz.folders import DOCS
 from linviz.scene import class_edits, edits
 from linviz.scene.display import Display, Limits
 from linviz.scene.project import Project, Step, Task
 from linviz.scene.project_file import load_project, save_project
-from linviz.scene.scene import Line, Roles, Scene, Split
+from linviz.scene.scene import ManualLine, Roles, Scene, Split
 from linviz.scene.storage import schema
 from linviz.solver import Settings
 from tests.scenes import blobs, contents
@@ -68,7 +68,7 @@ def full_project(count=12):
     scene = edits.change_points(blobs(count), np.array([0, 1, 2]), x=np.array([np.nan, -0.0, 5e-324]))
     scene = edits.add_points(edits.delete_points(scene, np.array([4])), 1 / 3, 2 / 3, 1)
     scene = class_edits.recolour_class(class_edits.rename_class(scene, 1, 'it\'s "合格"'), 0, "#123456")
-    row_numbers = Column("row", np.arange(float(count)), names_rows=True, notes=("It counts the rows.",))
+    row_numbers = Column("row", np.arange(float(count)), is_metadata=True, notes=("It counts the rows.",))
     data = scene.data.with_column(row_numbers).with_exclusion(np.array([3]), Exclusion.TOTAL)
     scene = replace(
         scene,
@@ -78,10 +78,10 @@ def full_project(count=12):
         threshold=0.3,
         split=Split(0.25, 7),
         compare=("lda",),
-        my_line=Line((1.0, -1.0), 0.1, reveal=True),
+        my_line=ManualLine((1.0, -1.0), 0.1, reveal=True),
         pins=(pin_of(analyse(replace(scene, threshold=0.3))),),
         locked=True,
-        recipe=Recipe("gaussians", (("n", 1234),)),
+        recipe=GeneratorSettings("gaussians", (("n", 1234),)),
         notes=("A note.",),
     )
     first = Step(scene, "Title", "Text $x$", Task("Do it", "errors", "at most", 0), ("model",), blobs(5))

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linviz.solver import MODELS, Problem, Settings, fit, gradient, line, solve, training_losses
+from linviz.solver import MODELS, Problem, Settings, fit, from_weights, gradient, solve, training_losses
 from tests.solver.samples import XOR, blobs, parameters
 
-CLASSIFIERS = [name for name, model in MODELS.items() if model.classifies]
+CLASSIFIERS = [name for name, model in MODELS.items() if model.is_classifier]
 ORDER_FREE = [name for name in MODELS if name != "perceptron"]
 seeded = settings(derandomize=True, max_examples=15, deadline=None, database=None)
 seeds = st.integers(0, 10**6)
@@ -35,8 +35,10 @@ def test_the_order_of_rows_does_not_matter(model, seed, classes, degree):
 def test_swapping_the_classes_mirrors_the_score(model, seed, gap):
     X, y = blobs(30, gap=gap, seed=seed)
     one, other = quick(model, X, y), quick(model, X, y, positive=0)
-    assert_allclose(one.scores(X) - one.cut(), other.cut() - other.scores(X), atol=1e-7)
-    assert other.outcomes == ("1", "0")
+    assert_allclose(
+        one.decision_function(X) - one.cutoff(), other.cutoff() - other.decision_function(X), atol=1e-7
+    )
+    assert other.output_classes == ("1", "0")
 
 
 @pytest.mark.parametrize("model", ORDER_FREE)
@@ -45,7 +47,11 @@ def test_swapping_the_classes_mirrors_the_score(model, seed, gap):
 def test_shifting_the_points_shifts_the_fit(model, seed, shift, gap):
     X, y = blobs(30, gap=gap, seed=seed)
     X = np.round(X * 64) / 64
-    assert_allclose(fit(X + shift, y, model).scores(X + shift), fit(X, y, model).scores(X), atol=1e-6)
+    assert_allclose(
+        fit(X + shift, y, model).decision_function(X + shift),
+        fit(X, y, model).decision_function(X),
+        atol=1e-6,
+    )
 
 
 @pytest.mark.parametrize("model", ["regression", "least-squares", "logistic", "lda"])
@@ -56,7 +62,7 @@ def test_units_do_not_matter(model, seed, classes, degree, gap):
     scaled = X * [1e-9, 1e9]
     plain, other = fit(X, y, model, degree=degree), fit(scaled, y, model, degree=degree)
     assert plain.status == other.status
-    assert_allclose(other.scores(scaled), plain.scores(X), rtol=1e-6, atol=1e-6)
+    assert_allclose(other.decision_function(scaled), plain.decision_function(X), rtol=1e-6, atol=1e-6)
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -96,7 +102,7 @@ def test_every_number_is_finite(model, rows, unit, shift, options):
     X, y = table[:, :2] * unit + shift, table[:, 2]
     problem = Problem(X, y, ("a", "b", "c")) if model in CLASSIFIERS else Problem(X, y * unit)
     result = solve(problem, Settings(model, epochs=10, **options))
-    scores = result.scores(X)
+    scores = result.decision_function(X)
     numbers = [
         parameters(result),
         result.outputs(scores),
@@ -110,19 +116,19 @@ def test_every_number_is_finite(model, rows, unit, shift, options):
 
 @pytest.mark.parametrize("model", CLASSIFIERS)
 def test_xor_needs_a_curve(model):
-    straight, curved = fit(*XOR, model), fit(XOR[0] * 10 - 4, XOR[1], model, degree=2)
-    assert straight.status == ("stopped" if model == "perceptron" else "no-boundary")
+    is_linear, curved = fit(*XOR, model), fit(XOR[0] * 10 - 4, XOR[1], model, degree=2)
+    assert is_linear.status == ("stopped" if model == "perceptron" else "no-boundary")
     if model != "perceptron":
-        assert not straight.has_boundary
-        assert_array_equal(straight.weights, [0, 0])
-        assert_array_equal(straight.predict(XOR[0]), [1, 1, 1, 1])
+        assert not is_linear.has_boundary
+        assert_array_equal(is_linear.weights, [0, 0])
+        assert_array_equal(is_linear.predict(XOR[0]), [1, 1, 1, 1])
     assert_array_equal(curved.predict(XOR[0] * 10 - 4), XOR[1])
 
 
 @pytest.mark.parametrize("model", CLASSIFIERS)
 def test_too_little_data(model):
     assert fit([], [], model).status == "needs-data"
-    assert not fit([1, 2], ["a", "a"], model).usable
+    assert not fit([1, 2], ["a", "a"], model).is_fitted
     assert_array_equal(fit([[1, 2], [3, 1]], ["b", "a"], model).predict([[1, 2], [3, 1]]), ["b", "a"])
 
 
@@ -130,7 +136,7 @@ def test_too_little_data(model):
 def test_one_class_against_the_rest(model):
     X, y = blobs(classes=3)
     result = quick(model, X, np.array(["a", "b", "c"])[y], positive="b")
-    assert result.outcomes == ("not b", "b")
+    assert result.output_classes == ("not b", "b")
     assert "b against the rest" in result.message
     assert_allclose(parameters(result), parameters(quick(model, X, y == 1)))
     assert quick(model, X, y).per_class == MODELS[model].multiclass
@@ -158,6 +164,6 @@ def test_solve_passes_over_options_that_the_model_lacks(model):
 @pytest.mark.parametrize("classes", [("a", "b"), ("a", "b", "c")])
 def test_a_line_needs_no_points(model, classes):
     empty = Problem(np.empty((0, 2)), np.empty(0, dtype=int), classes)
-    placed = line([1, -2], 0.5, empty, Settings(model, degree=3, standardize=True, targets="one-hot"))
-    assert (placed.usable, placed.straight, placed.per_class) == (True, True, False)
-    assert_array_equal(placed.scores([[3, 1]]), [1.5])
+    placed = from_weights([1, -2], 0.5, empty, Settings(model, degree=3, standardize=True, targets="one-hot"))
+    assert (placed.is_fitted, placed.is_linear, placed.per_class) == (True, True, False)
+    assert_array_equal(placed.decision_function([[3, 1]]), [1.5])

@@ -43,16 +43,18 @@ def test_a_penalty_agrees_with_scikit_learn(classes, intercept, standardize):
     scaler = StandardScaler(with_mean=standardize and intercept, with_std=standardize)
     terms = scaler.fit_transform(result.terms(X))
     assert result.status == "ok"
-    assert_allclose(result.scores(X), peer(0.7, intercept).fit(terms, y).decision_function(terms), atol=1e-7)
+    assert_allclose(
+        result.decision_function(X), peer(0.7, intercept).fit(terms, y).decision_function(terms), atol=1e-7
+    )
 
 
 def test_separable_classes_get_the_stand_in_penalty_that_is_named():
     X, y = blobs(gap=6)
     result = fit(X, y)
     terms = StandardScaler().fit_transform(X)
-    assert (result.status, result.penalty_used) == ("separable", (0.01, True))
+    assert (result.status, result.effective_penalty) == ("separable", (0.01, True))
     assert "0.01" in result.message
-    assert_allclose(result.scores(X), peer(0.01).fit(terms, y).decision_function(terms), atol=1e-7)
+    assert_allclose(result.decision_function(X), peer(0.01).fit(terms, y).decision_function(terms), atol=1e-7)
 
 
 @pytest.mark.parametrize("gap", [1e-2, 1e-5, 1e-8])
@@ -60,7 +62,7 @@ def test_a_narrow_gap_lowers_the_stand_in_until_all_points_are_right(gap):
     x, y = [0, 1, 2, 2.5, 2.9, 3, 3 + gap, 9], [0, 0, 0, 0, 0, 0, 1, 1]
     result = fit(x, y)
     assert result.status == "separable"
-    assert result.penalty_used[0] < 0.01
+    assert result.effective_penalty[0] < 0.01
     assert_array_equal(result.predict(x), y)
 
 
@@ -68,7 +70,7 @@ def test_a_narrow_gap_lowers_the_stand_in_until_all_points_are_right(gap):
 def test_a_narrow_overlap_has_an_optimum(overlap):
     x, y = np.array([0, 1, 2, 3 + overlap, 3, 4, 5, 7]), np.repeat([0, 1], 4)
     result = fit(x, y)
-    residuals = result.outputs(result.scores(x)) - y
+    residuals = result.outputs(result.decision_function(x)) - y
     assert result.status == "ok"
     assert abs(residuals @ (x - 3)) < 1e-4 * overlap
 
@@ -108,7 +110,7 @@ def test_separation_agrees_with_linear_programming(classes):
         X = np.round(X)  # so that there are ties
         result, pairs = fit(X, y), separable_pairs(X, y, classes)
         earlier = fit(X, y, warm=earlier)
-        scores = result.scores(X) if classes > 2 else np.outer(result.scores(X), [0, 1])
+        scores = result.decision_function(X) if classes > 2 else np.outer(result.decision_function(X), [0, 1])
         assert (result.status == "separable") == bool(pairs)
         assert all(scores[row, y[row]] > scores[row, rival] for row, rival in pairs)
         assert_allclose(parameters(earlier), parameters(result), atol=1e-6)
@@ -144,5 +146,5 @@ def test_a_warm_fit_equals_a_cold_one_under_a_faint_stand_in():
     earlier = fit(X, y, degree=10, intercept=False)
     X[0] += 2
     warm, cold = (fit(X, y, degree=10, intercept=False, warm=start) for start in (earlier, None))
-    assert cold.penalty_used[0] < 1e-12
-    assert warm.scores(X) == pytest.approx(cold.scores(X))
+    assert cold.effective_penalty[0] < 1e-12
+    assert warm.decision_function(X) == pytest.approx(cold.decision_function(X))

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 from linviz.progress import Progress
 from linviz.solver import Problem, fit, training_errors
-from linviz.solver.mistakes import fewest_errors
+from linviz.solver.pocket import fewest_errors
 from tests.solver.samples import blobs, parameters
 
 
@@ -23,29 +23,29 @@ def test_signed_distance_is_its_closed_form(intercept, degree):
     direction = (2 * y - 1) @ (terms - centre)
     direction /= np.linalg.norm(direction)
     assert_allclose(parameters(result), [*direction, -direction @ centre])
-    assert_allclose(result.scores(X), (terms - centre) @ direction)
+    assert_allclose(result.decision_function(X), (terms - centre) @ direction)
 
 
 def rosenblatt(X, y, epochs):
     """The weights after each update, and the rows that caused them."""
-    history, culprits = [np.zeros(X.shape[1] + 1)], [-1]
+    history, update_rows = [np.zeros(X.shape[1] + 1)], [-1]
     for row in list(range(len(y))) * epochs:
         point = (2 * y[row] - 1) * np.append(X[row], 1)
         if point @ history[-1] <= 0:
             history.append(history[-1] + point)
-            culprits.append(row)
-    return np.array(history), culprits
+            update_rows.append(row)
+    return np.array(history), update_rows
 
 
 @pytest.mark.parametrize(("gap", "status"), [(1, "stopped"), (5, "ok")])
 def test_the_perceptron_follows_its_rule(gap, status):
     X, y = blobs(600, gap=gap)
     X = np.round(4 * X)
-    result, (history, culprits) = fit(X, y, "perceptron", epochs=20), rosenblatt(X, y, 20)
+    result, (history, update_rows) = fit(X, y, "perceptron", epochs=20), rosenblatt(X, y, 20)
     errors = ((history[:, :2] @ X.T + history[:, 2:] >= 0) != y).sum(axis=1)
     assert result.status == status
     assert_array_equal(result.path.parameters, history)
-    assert_array_equal(result.path.culprits, culprits)
+    assert_array_equal(result.path.update_rows, update_rows)
     assert_array_equal(training_errors(result, Problem(X, y, ("0", "1"))), errors)
     assert_array_equal(parameters(result), history[-1 if status == "ok" else errors.argmin()])
     assert (result.predict(X) != y).sum() == errors.min()
@@ -94,7 +94,9 @@ def test_lda_gives_the_posterior_of_pooled_gaussians(classes):
     joint = np.column_stack([multivariate_normal(mean, pooled).pdf(X) for mean in means]) * np.bincount(y)
     posterior = joint / joint.sum(axis=1, keepdims=True)
     result = fit(X, y, "lda")
-    assert_allclose(result.outputs(result.scores(X)), posterior if classes > 2 else posterior[:, 1])
+    assert_allclose(
+        result.outputs(result.decision_function(X)), posterior if classes > 2 else posterior[:, 1]
+    )
 
 
 @pytest.mark.parametrize("angle", [0.0, 0.4, 1.0])
@@ -122,7 +124,7 @@ def test_svm_agrees_with_libsvm():
 def test_svm_meets_the_conditions_for_an_optimum(count, cost, intercept):
     X, y = blobs(count)
     result, signs = fit(X, y, "svm", cost=cost, intercept=intercept, degree=2), 2 * y - 1
-    slack = 1 - signs * result.scores(X)
+    slack = 1 - signs * result.decision_function(X)
     points = signs[:, None] * np.column_stack([result.terms(X), np.full(count, intercept)])
     # w / C is the sum of the points inside the margin, plus a share of each point on it.
     rest = np.append(result.weights / cost, 0) - points[slack > 1e-9].sum(axis=0)
@@ -141,7 +143,11 @@ def test_svm_takes_the_middle_of_the_best_intercepts():
 
 def test_svm_in_huge_units_finds_the_widest_margin():
     X, y = blobs(gap=5)
-    assert_allclose(fit(X * 1e9, y, "svm").scores(X * 1e9), fit(X, y, "svm", cost=1e4).scores(X), atol=1e-7)
+    assert_allclose(
+        fit(X * 1e9, y, "svm").decision_function(X * 1e9),
+        fit(X, y, "svm", cost=1e4).decision_function(X),
+        atol=1e-7,
+    )
 
 
 def test_svm_has_no_boundary_when_a_small_class_is_surrounded():

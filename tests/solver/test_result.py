@@ -12,7 +12,7 @@ def test_terms_come_by_rising_degree_and_give_the_scores():
     result = fit(X, y, degree=2)
     assert result.powers == ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2))
     assert_array_equal(result.terms([[2, 3]]), [[2, 3, 4, 6, 9]])
-    assert_allclose(result.terms(X) @ result.weights + result.intercept, result.scores(X))
+    assert_allclose(result.terms(X) @ result.weights + result.intercept, result.decision_function(X))
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -22,7 +22,7 @@ def test_a_float32_grid_is_accurate_for_years_and_timestamps(classes, width):
     origin = np.array([2000.0, 1.7e9])
     result = fit(X + origin, y, "least-squares", degree=6)
     xs, ys = origin[0] + np.linspace(-width, width, 7), origin[1] + np.linspace(width, -width, 5)
-    expected = result.scores(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).T
+    expected = result.decision_function(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).T
     grid = result.grid(xs, ys, dtype=np.float32)
     assert (grid.dtype, grid.shape[-2:]) == (np.float32, (5, 7))
     assert_allclose(grid.reshape(expected.shape), expected, atol=1e-6 * np.abs(expected).max())
@@ -40,11 +40,11 @@ def test_the_centred_form_draws_the_curve_with_few_digits():
 def test_thresholds_are_on_the_models_scale():
     X, y = blobs()
     result = fit(X, y)
-    scores = result.scores(X)
-    assert result.threshold_at(result.cut(0.8)) == pytest.approx(0.8)
-    assert_array_equal(result.decide(scores, 0.8), result.outputs(scores) >= 0.8)
-    assert_array_equal(result.decide(np.array([-1e6, 0.0]), 0.0), [1, 1])
-    assert fit(X, y, "svm").cut(0.8) == 0.8
+    scores = result.decision_function(X)
+    assert result.threshold_at(result.cutoff(0.8)) == pytest.approx(0.8)
+    assert_array_equal(result.predict_codes(scores, 0.8), result.outputs(scores) >= 0.8)
+    assert_array_equal(result.predict_codes(np.array([-1e6, 0.0]), 0.0), [1, 1])
+    assert fit(X, y, "svm").cutoff(0.8) == 0.8
 
 
 def test_a_point_on_the_boundary_is_positive():
@@ -56,12 +56,12 @@ def test_a_point_on_the_boundary_is_positive():
 def test_log_loss_agrees_with_scikit_learn(classes):
     X, y = blobs(classes=classes)
     result = fit(X, y)
-    scores = result.scores(X)
+    scores = result.decision_function(X)
     assert result.losses(scores, y).mean() == pytest.approx(log_loss(y, result.outputs(scores)))
 
 
 def test_losses_broadcast_over_many_scores():
     X, y = blobs()
     result = fit(X, y, "svm")
-    scores = np.outer([1, 2, -1], result.scores(X))
+    scores = np.outer([1, 2, -1], result.decision_function(X))
     assert_allclose(result.losses(scores, y).mean(axis=1), [hinge_loss(y, row) for row in scores])

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from linviz.solver import Problem, Settings, fit, gradient, solve, training_losses
-from linviz.solver.path import MAX_RECORDS, Recorder
+from linviz.solver.training_path import MAX_RECORDS, Recorder
 from tests.solver.samples import blobs, parameters
 
 SMOOTH = [("regression", 3), ("least-squares", 2), ("least-squares", 3), ("logistic", 2), ("logistic", 3)]
@@ -17,7 +17,9 @@ def problem_for(model, classes):
 
 
 def objective(result, problem):
-    return result.losses(result.scores(problem.X), problem.y).sum() + result.penalty(result.weights)
+    return result.losses(result.decision_function(problem.X), problem.y).sum() + result.penalty(
+        result.weights
+    )
 
 
 def test_descent_is_the_textbook_loop():
@@ -98,9 +100,9 @@ def test_one_point_descent_is_seeded_and_names_its_points():
     X, y = blobs(20)
     first, again, other = (fit(X, y, optimizer="sgd", epochs=2, seed=seed).path for seed in (1, 1, 2))
     assert_array_equal(first.parameters, again.parameters)
-    assert not np.array_equal(first.culprits, other.culprits)
-    assert sorted(first.culprits[1:21]) == list(range(20))
-    row = first.culprits[1]
+    assert not np.array_equal(first.update_rows, other.update_rows)
+    assert sorted(first.update_rows[1:21]) == list(range(20))
+    row = first.update_rows[1]
     assert_allclose(first.parameters[1], 0.1 * (y[row] - 0.5) * np.append(X[row], 1))
 
 
@@ -127,13 +129,13 @@ def test_a_million_steps_are_thinned_evenly():
 def test_the_watcher_sees_progress_and_can_cancel(settings):
     seen = []
 
-    def watch(fraction):
+    def on_progress(fraction):
         seen.append(fraction)
         if fraction > 2e-5:
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        solve(problem_for("logistic", 2), settings, watch=watch)
+        solve(problem_for("logistic", 2), settings, on_progress=on_progress)
     assert seen == sorted(seen)
     assert seen[-1] < 1e-3
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from linviz.analysis.programs.spelling import MATLAB, PYTHON, R, Spelling
+from linviz.analysis.programs.syntax import MATLAB, PYTHON, R, Syntax
 
 
 @dataclass(frozen=True)
@@ -10,7 +10,7 @@ class Language:
     name: str
     title: str
     suffix: str
-    spelling: Spelling = PYTHON
+    syntax: Syntax = PYTHON
     folders: tuple[str, ...] = ("python",)  # of resources/programs; the first that has a template gives it
     one_penalty: bool = False  # whether its solvers can only penalise every weight alike
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.data.errors import DataError
-from linviz.solver import Fit
+from linviz.solver import FittedModel
 from linviz.solver.basis import Basis
 from linviz.solver.design import Design
 from linviz.solver.whitening import whiten
@@ -40,13 +40,13 @@ def as_set(design: Design, standardize: bool) -> Scaling:
     return _standardised(design) if standardize else Scaling("plain", design.basis.from_user)
 
 
-def well_conditioned(design: Design, fit: Fit, one_penalty: bool, centred: bool) -> Scaling:
+def well_conditioned(design: Design, fit: FittedModel, one_penalty: bool, centred: bool) -> Scaling:
     """For an optimum, which no scaling moves as long as the penalty follows it.
 
     `centred` says that the solver finds the intercept apart from the weights, which matters only where
     many fits are equally good.
     """
-    l2, standardize = fit.penalty_used
+    l2, standardize = fit.effective_penalty
     strengths = math.sqrt(l2) * (design.term_scales if standardize else np.ones(len(fit.powers)))
 
     def condition(scaling: Scaling) -> float:
@@ -59,7 +59,7 @@ def well_conditioned(design: Design, fit: Fit, one_penalty: bool, centred: bool)
         choices = [(own, _FINE_FOR_A_LIBRARY)]
     else:
         choices = [(own, _FINE_AS_IT_IS), (_standardised(design), _FINE_ONCE_SCALED)]
-    if design.intercept and not l2 and not fit.straight:
+    if design.intercept and not l2 and not fit.is_linear:
         choices.append((_shifted(design), _FINE_ONCE_SCALED))
     fine = (
         scaling for scaling, limit in choices if fit.status != "not-unique" and condition(scaling) < limit
@@ -89,12 +89,12 @@ def _shifted(design: Design) -> Scaling:
     return Scaling("standardised", _standardising(means, scales), design.basis.centres)
 
 
-def _mixed(design: Design, fit: Fit, strengths: Floats, one_penalty: bool, centred: bool) -> Scaling:
+def _mixed(design: Design, fit: FittedModel, strengths: Floats, one_penalty: bool, centred: bool) -> Scaling:
     """The solver's own coordinates. They also settle which of many equally good fits is meant."""
-    l2, standardize = fit.penalty_used
+    l2, standardize = fit.effective_penalty
     whitening, count = whiten(design, l2, standardize), design.count
-    turn = np.eye(whitening.load.shape[1])
-    ones = design.gram[-1] @ whitening.load  # the coordinates of a score that is 1 at every point
+    turn = np.eye(whitening.transform.shape[1])
+    ones = design.gram[-1] @ whitening.transform  # the coordinates of a score that is 1 at every point
     if design.intercept:  # they stay apart, as the program's own intercept
         turn = np.linalg.svd(ones[None])[2][1:].T
     if not turn.size:
@@ -114,7 +114,7 @@ def _mixed(design: Design, fit: Fit, strengths: Floats, one_penalty: bool, centr
         "mixed",
         np.column_stack([whitening.to_basis @ turn, constant]),
         basis.centres,
-        mix=unscaled.coefficients_from(basis) @ whitening.load @ turn,
+        mix=unscaled.coefficients_from(basis) @ whitening.transform @ turn,
         unmix=np.column_stack([whitening.to_user @ turn, basis.to_user @ constant]),
         shares=shares,
     )

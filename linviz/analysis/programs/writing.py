@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 import numpy as np
 
 from linviz.analysis.programs.languages import LANGUAGES, Language
-from linviz.analysis.programs.recipes import Plan, plan
-from linviz.analysis.programs.spelling import number
+from linviz.analysis.programs.planning import Plan, plan
+from linviz.analysis.programs.syntax import number
 from linviz.analysis.result import Result
 from linviz.arrays import Floats
 from linviz.data.errors import DataError
@@ -43,14 +43,14 @@ def program(result: Result, language: str, data_file: str | None = None) -> Prog
     """
     if language not in LANGUAGES:
         raise DataError(f"There is no language {language}. The languages are {', '.join(LANGUAGES)}.")
-    if result.fit is None or not result.fit.usable:
+    if result.fit is None or not result.fit.is_fitted:
         raise DataError(f"There is no fit to write a program for. {result.message}")
     chosen, train = LANGUAGES[language], result.rows.train
     planned = plan(result.fit, train, chosen)
     large = len(train.y) > MOST_INLINE_ROWS
     beside = data_file if large else None
     # A file counts classes from 0 in every language, so that programs in two languages can share it.
-    first_class = chosen.spelling.first_index if result.fit.model.classifies and beside is None else 0
+    first_class = chosen.syntax.first_index if result.fit.model.is_classifier and beside is None else 0
     data = np.column_stack([train.X, train.y + first_class])
     text = (
         _environment(chosen)
@@ -77,25 +77,25 @@ def _fitting(plan: Plan) -> dict[str, Any]:
         "settings": plan.settings,
         "recipe": plan.recipe,
         "scaling": scaling,
-        "regression": not fit.model.classifies,
+        "regression": not fit.model.is_classifier,
         "per_class": fit.per_class,
         "probability": fit.model.scale == "probability",
         "classes": fit.classes,
         "intercept": plan.settings.intercept,
-        "l2": fit.penalty_used[0],
-        "penalty_follows_scaling": scaling.kind == "standardised" and not fit.penalty_used[1],
+        "l2": fit.effective_penalty[0],
+        "penalty_follows_scaling": scaling.kind == "standardised" and not fit.effective_penalty[1],
         "variables": ["x"] if features == 1 else [f"x{i + 1}" for i in range(features)],
-        "F": "X" if fit.straight and scaling.kind == "plain" else "Phi",
-        "t": "targets" if fit.model.classifies else "y",
+        "F": "X" if fit.is_linear and scaling.kind == "plain" else "Phi",
+        "t": "targets" if fit.model.is_classifier else "y",
     }
 
 
 def _drawing(result: Result, plan: Plan) -> dict[str, Any]:
     scene, fit = result.scene, plan.fit
-    looks = [scene.class_looks[code] for code in result.rows.class_codes]
+    looks = [scene.class_styles[code] for code in result.rows.class_codes]
     colours = [look.colour for look in looks] or [COLOURS[0]]
     shapes = [look.shape for look in looks]
-    views = ("outputs", "plane", "scores") if fit.model.classifies else ("curve", "fitted", "fitted")
+    views = ("outputs", "plane", "scores") if fit.model.is_classifier else ("curve", "fitted", "fitted")
     names = "".join([*scene.features, scene.target or "", *fit.classes])
     threshold = fit.default_threshold if scene.threshold is None else scene.threshold
     return {
@@ -104,7 +104,7 @@ def _drawing(result: Result, plan: Plan) -> dict[str, Any]:
         "target": scene.target or "y",
         "has_boundary": fit.has_boundary,
         "threshold": threshold,
-        "cut": None if fit.default_threshold is None else float(fit.cut(threshold)),
+        "cut": None if fit.default_threshold is None else float(fit.cutoff(threshold)),
         "colours": colours,
         "rgb": [[round(level / 255, 2) for level in bytes.fromhex(colour[1:])] for colour in colours],
         "shapes": shapes,
@@ -138,14 +138,14 @@ def _environment(language: Language) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    spelling = language.spelling
+    syntax = language.syntax
     environment.filters.update(
         number=number,
-        numbers=spelling.numbers,
-        text=spelling.text,
-        texts=spelling.texts,
-        rows=spelling.rows,
-        monomials=spelling.monomials,
+        numbers=syntax.numbers,
+        text=syntax.text,
+        texts=syntax.texts,
+        rows=syntax.rows,
+        monomials=syntax.monomials,
         lines=_lines,
     )
     return environment

@@ -4,29 +4,29 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from linviz.analysis.comparison import Comparison, Outline, primary_outline
+from linviz.analysis.comparison import ComparedLine, Comparison, primary_line
 from linviz.analysis.result import Result
-from linviz.analysis.views.study import Finding, Study, fitted
-from linviz.progress import Watch
+from linviz.analysis.views.calculator import ViewCalculator, ViewData, require_fit
+from linviz.progress import ProgressCallback
 
 
 @dataclass(frozen=True, eq=False)
-class Standings(Finding):
-    lines: tuple[Outline, ...]  # the primary one first
+class ComparisonData(ViewData):
+    lines: tuple[ComparedLine, ...]  # the primary one first
     counts: tuple[int, int]  # of training and test points
 
 
-class CompareStudy(Study[Standings]):
-    others: tuple[Outline, ...] | None = None  # where they are known already
+class CompareCalculator(ViewCalculator[ComparisonData]):
+    others: tuple[ComparedLine, ...] | None = None  # where they are known already
 
-    def find(self, result: Result, watch: Watch, in_gesture: bool) -> Standings:
-        _, evaluation = fitted(result)
-        others = Comparison().others(result, watch) if self.others is None else self.others
+    def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> ComparisonData:
+        _, evaluation = require_fit(result)
+        others = Comparison().others(result, on_progress) if self.others is None else self.others
         train, test = (0 if part is None else part.count for part in (evaluation.train, evaluation.test))
         if not others:
             caption = "Pick other models, or pin this line, to compare."
-        elif result.scene.model.classifies:
+        elif result.scene.model.is_classifier:
             caption = "Each other model uses its default threshold."
         else:
             caption = "RMSE is the root of the mean squared residual."
-        return Standings(result, caption, (primary_outline(result), *others), (train, test))
+        return ComparisonData(result, caption, (primary_line(result), *others), (train, test))

@@ -8,16 +8,23 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from linviz.analysis.cache import Latest
-from linviz.analysis.metrics import Metrics, Scored
+from linviz.analysis.cache import LastValueCache
+from linviz.analysis.metrics import Metrics, ScoredRows
 from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
-from linviz.analysis.rows import Rows
-from linviz.analysis.views.study import DoesNotApply, Finding, Study, fitted, scattered, sentences
+from linviz.analysis.rows import RowsInUse
+from linviz.analysis.views.calculator import (
+    NotApplicable,
+    ViewCalculator,
+    ViewData,
+    join_sentences,
+    random_subset,
+    require_fit,
+)
 from linviz.arrays import Floats, Mask
-from linviz.progress import Watch
+from linviz.progress import ProgressCallback
 from linviz.scene.scene import Scene
-from linviz.solver import MAX_DEGREE, Fit, Problem, Settings, SolverError, solve
+from linviz.solver import MAX_DEGREE, FittedModel, Problem, Settings, SolverError, solve
 
 MOST_POINTS = 20_000
 _MOST_TERMS = 300
@@ -30,7 +37,7 @@ _SWEEPS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep(Finding):
+class ValidationCurve(ViewData):
     option: str  # the field of Settings that varies
     name: str
     values: tuple[float, ...]
@@ -67,23 +74,23 @@ def _error(metrics: Metrics | None) -> float:
 class _Stop:
     """One value of the swept option."""
 
-    fit: Latest[Fit] = field(default_factory=Latest)
+    fit: LastValueCache[FittedModel] = field(default_factory=LastValueCache)
     errors: tuple[float, float] = (math.nan, math.nan)
     key: object = None  # of what `errors` answer
     seconds: float = 0.0  # that they took
     turn: float = 0.0  # when they were worked out
 
 
-class SweepStudy(Study[Sweep]):
+class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
     """It fits a few values at a time. During a gesture the slow ones wait for its end."""
 
     def __init__(self) -> None:
-        self._stops, self._sample = Latest[dict[float, _Stop]](), Latest[Rows]()
+        self._stops, self._sample = LastValueCache[dict[float, _Stop]](), LastValueCache[RowsInUse]()
 
-    def find(self, result: Result, watch: Watch, in_gesture: bool) -> Sweep:
-        scene, (_, evaluation) = result.scene, fitted(result)
+    def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> ValidationCurve:
+        scene, (_, evaluation) = result.scene, require_fit(result)
         if result.rows.held_out is None:
-            raise DoesNotApply("Hold out some points to see how the model does on points it has not seen.")
+            raise NotApplicable("Hold out some points to see how the model does on points it has not seen.")
         option = (scene.display.sweep == "l2" and _penalty_option(scene)) or "degree"
         name, candidates = _SWEEPS[option]
         features = len(scene.features)
@@ -96,7 +103,7 @@ class SweepStudy(Study[Sweep]):
             (option, values, scene.roles, scene.model), lambda: {v: _Stop() for v in values}
         )
         rows = self._sample.get(result.rows, lambda: _sampled(result.rows))
-        settings = replace(rows.suited(scene.settings), optimizer="exact", start=None)
+        settings = replace(rows.applicable_settings(scene.settings), optimizer="exact", start=None)
         keys = {value: (rows, replace(settings, **{option: value}), scene.threshold) for value in values}  # type: ignore[arg-type]
 
         began = time.monotonic()
@@ -106,25 +113,25 @@ class SweepStudy(Study[Sweep]):
                 if now - began > (_SLICE / 4 if in_gesture else _SLICE):
                     self.unfinished = True
                     break
-                stop.errors = _errors(stop.fit, *keys[value], len(rows) / len(result.rows), watch)
+                stop.errors = _errors(stop.fit, *keys[value], len(rows) / len(result.rows), on_progress)
                 stop.key, stop.turn, stop.seconds = keys[value], now, time.monotonic() - now
 
         own = getattr(scene.settings, option), _error(evaluation.train), _error(evaluation.test)
-        caption = sentences(
+        caption = join_sentences(
             _side_by_side(evaluation.train, evaluation.test),
             "The curves are of exact fits." * (result.path is not None and bool(scene.model.optimizers)),
             f"The curves use {len(rows):,} of the points." * (len(rows) < len(result.rows)),
         )
         errors = np.array([stops[value].errors for value in values])
         fresh = np.array([stops[value].key == keys[value] for value in values])
-        return Sweep(result, caption, option, name, values, errors, fresh, own if own[0] else None)
+        return ValidationCurve(result, caption, option, name, values, errors, fresh, own if own[0] else None)
 
 
-def _sampled(rows: Rows) -> Rows:
+def _sampled(rows: RowsInUse) -> RowsInUse:
     if len(rows) <= MOST_POINTS:
         return rows
     assert rows.held_out is not None
-    kept, classes = scattered(len(rows), MOST_POINTS), rows.used.classes
+    kept, classes = random_subset(len(rows), MOST_POINTS), rows.used.classes
     X, y, held_out = rows.used.X[kept], rows.used.y[kept], rows.held_out[kept]
     train = Problem(X[~held_out], y[~held_out], rows.train.classes)
     return replace(
@@ -133,17 +140,22 @@ def _sampled(rows: Rows) -> Rows:
 
 
 def _errors(
-    latest: Latest[Fit], rows: Rows, settings: Settings, threshold: float | None, share: float, watch: Watch
+    latest: LastValueCache[FittedModel],
+    rows: RowsInUse,
+    settings: Settings,
+    threshold: float | None,
+    share: float,
+    on_progress: ProgressCallback,
 ) -> tuple[float, float]:
     """On a `share` of the points, the penalty shrinks with the summed loss that it is weighed against."""
     try:
         settings = replace(settings, l2=settings.l2 * share, cost=settings.cost / share)
         fit = latest.get(
-            (rows, settings), lambda: solve(rows.train, settings, warm=latest.value, watch=watch)
+            (rows, settings), lambda: solve(rows.train, settings, warm=latest.value, on_progress=on_progress)
         )
     except SolverError:
         return math.nan, math.nan
-    if not fit.usable:
+    if not fit.is_fitted:
         return math.nan, math.nan
-    evaluation = Scored.of(fit, rows).at(threshold)
+    evaluation = ScoredRows.of(fit, rows).at(threshold)
     return _error(evaluation.train), _error(evaluation.test)

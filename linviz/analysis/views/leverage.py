@@ -3,8 +3,8 @@
 import numpy as np
 
 from linviz.arrays import Floats
-from linviz.progress import Progress, Watch
-from linviz.solver import Fit
+from linviz.progress import Progress, ProgressCallback
+from linviz.solver import FittedModel
 from linviz.solver.design import Design
 
 _NEGLIGIBLE = 1e-11  # a singular value, as a share of the largest
@@ -13,8 +13,8 @@ _NEGLIGIBLE = 1e-11  # a singular value, as a share of the largest
 class Leverage:
     """Of the fit's terms on the training points X, without any penalty."""
 
-    def __init__(self, X: Floats, fit: Fit, watch: Watch) -> None:
-        design = Design(X, fit.basis.monomials.degree, fit.settings.intercept, Progress(watch))
+    def __init__(self, X: Floats, fit: FittedModel, on_progress: ProgressCallback) -> None:
+        design = Design(X, fit.basis.monomials.degree, fit.settings.intercept, Progress(on_progress))
         self._basis = basis = design.basis
         free = np.eye(basis.size) if fit.settings.intercept else np.linalg.qr(basis.from_user[:, :-1]).Q
         _, sizes, directions = np.linalg.svd(design.root @ free, full_matrices=False)

@@ -8,27 +8,27 @@ from typing import Literal
 
 import numpy as np
 
-from linviz.analysis.cache import Latest
-from linviz.analysis.metrics import Scored
+from linviz.analysis.cache import LastValueCache
+from linviz.analysis.metrics import ScoredRows
 from linviz.analysis.result import Result
 from linviz.analysis.summary import output_name
-from linviz.analysis.views.leverage import Leverage
-from linviz.analysis.views.study import (
-    DoesNotApply,
-    Finding,
-    Study,
-    dots_of,
-    fitted,
+from linviz.analysis.views.calculator import (
+    NotApplicable,
+    ViewCalculator,
+    ViewData,
+    join_sentences,
+    require_fit,
     round_span,
     sample_note,
-    sentences,
+    sample_rows,
 )
+from linviz.analysis.views.leverage import Leverage
 from linviz.arrays import Floats, Ints
-from linviz.progress import Watch
+from linviz.progress import ProgressCallback
 from linviz.scene.display import Limits
-from linviz.solver import Fit
+from linviz.solver import FittedModel
 from linviz.solver.losses import HINGE, LOG, PERCEPTRON, SQUARED, Loss
-from linviz.wording import short
+from linviz.wording import shorten
 
 Places = Callable[[Ints], tuple[Floats, Floats]]
 
@@ -39,7 +39,7 @@ _LEAST_REACH = 6.0  # of the margin's axis, before far points are left at its ed
 
 
 @dataclass(frozen=True, eq=False)
-class Scores(Finding):
+class ScoresData(ViewData):
     kind: Literal["curve", "leads", "loss", "residuals"]
     limits: Limits
     names: tuple[str, str]  # of the axes
@@ -48,47 +48,47 @@ class Scores(Finding):
     ringed: Ints  # the dots that are mistakes, or have high leverage
 
 
-def loss_curves(fit: Fit, margins: Floats) -> dict[str, tuple[Floats, bool]]:
+def loss_curves(fit: FittedModel, margins: Floats) -> dict[str, tuple[Floats, bool]]:
     """Each loss at these margins, and whether it is the fit's own."""
     own = fit.model.loss
     losses = _LOSSES if own in _LOSSES.values() else _LOSSES | {"−margin": own}
     return {name: (loss.value(margins, np.ones(1)), loss is own) for name, loss in losses.items()}
 
 
-def margins_of(scored: Scored, rows: Ints) -> Floats:
+def margins_of(scored: ScoredRows, rows: Ints) -> Floats:
     """y·z with y = ±1. A score that was fitted to other targets is first rescaled to match."""
     fit, scores = scored.fit, scored.scores[rows]
     assert fit.levels is not None
     if fit.model.scale == "score":
-        scores = (scores - fit.cut(None)) / ((fit.levels[1] - fit.levels[0]) / 2)
+        scores = (scores - fit.cutoff(None)) / ((fit.levels[1] - fit.levels[0]) / 2)
     return scored.towards_own_side(scores, rows)
 
 
-def leads_of(scored: Scored, rows: Ints) -> Floats:
+def leads_of(scored: ScoredRows, rows: Ints) -> Floats:
     """With a score for each class: a point's own class's score, less the best of the others.
 
     It is NaN for a class that the fit has not seen, which has no score.
     """
-    assert scored.truth is not None
+    assert scored.y_true is not None
     scores = scored.scores[rows]
-    own = scored.truth[rows, None] == np.arange(scores.shape[1])
+    own = scored.y_true[rows, None] == np.arange(scores.shape[1])
     own_scores = np.fmax.reduce(np.where(own, scores, np.nan), axis=1)
     leads: Floats = own_scores - np.where(own, -np.inf, scores).max(axis=1)
     return leads
 
 
-class ScoresStudy(Study[Scores]):
+class ScoresCalculator(ViewCalculator[ScoresData]):
     def __init__(self) -> None:
-        self._dots, self._leverage = Latest[Ints](), Latest[Leverage]()
+        self._dots, self._leverage = LastValueCache[Ints](), LastValueCache[Leverage]()
 
-    def find(self, result: Result, watch: Watch, in_gesture: bool) -> Scores:
-        fit, evaluation = fitted(result)
+    def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> ScoresData:
+        fit, evaluation = require_fit(result)
         rows, scored = result.rows, evaluation.scored
-        dots = self._dots.get(rows, lambda: dots_of(rows.used))
+        dots = self._dots.get(rows, lambda: sample_rows(rows.used))
         if evaluation.wrong is None:
             intercept = fit.settings.intercept
             leverage = self._leverage.get(
-                (rows, fit.powers, intercept), lambda: Leverage(rows.train.X, fit, watch)
+                (rows, fit.powers, intercept), lambda: Leverage(rows.train.X, fit, on_progress)
             )
             return _residuals(result, scored, dots, leverage)
         ringed = dots[evaluation.wrong[dots]] if result.scene.display.mistakes else dots[:0]
@@ -105,11 +105,11 @@ def _scatter(result: Result, rows: Ints) -> Floats:
     return np.asarray(ids * 0.7548776662466927 % 1 * 2 - 1)
 
 
-def _on_curve(result: Result, scored: Scored, dots: Ints, ringed: Ints) -> Scores:
+def _on_curve(result: Result, scored: ScoredRows, dots: Ints, ringed: Ints) -> ScoresData:
     fit = scored.fit
     assert fit.levels is not None
     low, high = fit.levels
-    gap, middle, probability = high - low, fit.cut(None), fit.model.scale == "probability"
+    gap, middle, probability = high - low, fit.cutoff(None), fit.model.scale == "probability"
 
     def places(rows: Ints) -> tuple[Floats, Floats]:
         return scored.scores[rows], fit.targets(scored.y[rows]) + 0.05 * gap * _scatter(result, rows)
@@ -117,16 +117,16 @@ def _on_curve(result: Result, scored: Scored, dots: Ints, ringed: Ints) -> Score
     reach = 4.0 if probability else 0.7 * gap
     seen = [scored.scores[dots], np.array([middle - reach, middle + reach])]
     if result.step is not None and result.fit is not None:  # the axis then stands still during a replay
-        seen.append(result.fit.scores(result.rows.used.X[dots]))
+        seen.append(result.fit.decision_function(result.rows.used.X[dots]))
     room = gap * (0.12 if probability else 0.35)
     limits = Limits(round_span(np.concatenate(seen)), (low - room, high + room))
     names = "score z", output_name(result) if probability else "target"
     note = sample_note(len(dots), len(result.rows))
-    return Scores(result, note, "curve", limits, names, dots, places, ringed)
+    return ScoresData(result, note, "curve", limits, names, dots, places, ringed)
 
 
-def _leads(result: Result, scored: Scored, dots: Ints, ringed: Ints) -> Scores:
-    count = len(scored.fit.outcomes)
+def _leads(result: Result, scored: ScoredRows, dots: Ints, ringed: Ints) -> ScoresData:
+    count = len(scored.fit.output_classes)
     dots, ringed = dots[scored.y[dots] < count], ringed[scored.y[ringed] < count]
 
     def places(rows: Ints) -> tuple[Floats, Floats]:
@@ -136,13 +136,15 @@ def _leads(result: Result, scored: Scored, dots: Ints, ringed: Ints) -> Scores:
     across = round_span(np.append(leads, [0.0, -0.25 * leads.max()]))
     caption = sample_note(len(dots), len(result.rows)) or "Left of 0, another class wins."
     names = "own score − best other score", ""
-    return Scores(result, caption, "leads", Limits(across, (-0.4, count - 0.3)), names, dots, places, ringed)
+    return ScoresData(
+        result, caption, "leads", Limits(across, (-0.4, count - 0.3)), names, dots, places, ringed
+    )
 
 
-def _on_loss(result: Result, scored: Scored, dots: Ints, ringed: Ints) -> Scores:
+def _on_loss(result: Result, scored: ScoredRows, dots: Ints, ringed: Ints) -> ScoresData:
     fit = scored.fit
     if fit.per_class:
-        raise DoesNotApply("A margin needs two sides. Pick a positive class to set against the rest.")
+        raise NotApplicable("A margin needs two sides. Pick a positive class to set against the rest.")
 
     def places(rows: Ints) -> tuple[Floats, Floats]:
         margins = margins_of(scored, rows)
@@ -154,14 +156,14 @@ def _on_loss(result: Result, scored: Scored, dots: Ints, ringed: Ints) -> Scores
     limits = Limits(across, round_span(np.append(losses[near], [0.0, 3.0]), 0.05))
     beyond = np.count_nonzero(margins > across[1])
     rescaled = fit.model.scale == "score" and fit.levels != (-1.0, 1.0)
-    caption = sentences(
+    caption = join_sentences(
         "Targets rescaled to ±1." * rescaled,
         sample_note(len(dots), len(result.rows)) or f"{beyond:,} further right, at the edge." * bool(beyond),
     )
-    return Scores(result, caption, "loss", limits, ("margin y·z", "loss"), dots, places, ringed)
+    return ScoresData(result, caption, "loss", limits, ("margin y·z", "loss"), dots, places, ringed)
 
 
-def _residuals(result: Result, scored: Scored, dots: Ints, leverage: Leverage) -> Scores:
+def _residuals(result: Result, scored: ScoredRows, dots: Ints, leverage: Leverage) -> ScoresData:
     X, by_leverage = result.rows.used.X, result.scene.display.residuals_by == "leverage"
     if len(dots) < len(X):  # a sample would miss the very points that this picture is for
         dots = np.union1d(dots, [np.abs(scored.y - scored.scores).argmax()])
@@ -179,5 +181,8 @@ def _residuals(result: Result, scored: Scored, dots: Ints, leverage: Leverage) -
     )
     ringed = dots[leverage.of(X[dots]) > leverage.high]
     caption = sample_note(len(dots), len(X)) or "Rings: over twice the mean leverage." * bool(len(ringed))
-    names = "leverage" if by_leverage else f"predicted {short(result.scene.target or 'y')}", "residual y − ŷ"
-    return Scores(result, caption, "residuals", limits, names, dots, places, ringed)
+    names = (
+        "leverage" if by_leverage else f"predicted {shorten(result.scene.target or 'y')}",
+        "residual y − ŷ",
+    )
+    return ScoresData(result, caption, "residuals", limits, names, dots, places, ringed)

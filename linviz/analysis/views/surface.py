@@ -6,25 +6,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.analysis.cache import Latest
+from linviz.analysis.cache import LastValueCache
 from linviz.analysis.curves import boundary
 from linviz.analysis.result import Result
 from linviz.analysis.summary import output_name
-from linviz.analysis.views.contours import bands
-from linviz.analysis.views.study import (
-    DoesNotApply,
-    Finding,
-    Study,
-    dots_of,
-    fitted,
+from linviz.analysis.views.calculator import (
+    NotApplicable,
+    ViewCalculator,
+    ViewData,
+    require_fit,
     round_span,
     sample_note,
+    sample_rows,
 )
+from linviz.analysis.views.contours import bands
 from linviz.arrays import Floats, Ints
-from linviz.progress import Watch
+from linviz.progress import ProgressCallback
 from linviz.scene.display import Limits, Span
-from linviz.solver import Fit
-from linviz.wording import short
+from linviz.solver import FittedModel
+from linviz.wording import shorten
 
 _BANDS = 12
 _WIRES, _WIRE_SAMPLES = 9, 65
@@ -55,19 +55,19 @@ class Cube:
 
 
 @dataclass(frozen=True, eq=False)
-class Surface(Finding):
+class SurfaceData(ViewData):
     cube: Cube
     names: tuple[str, str, str]
     ticks: tuple[float, ...]  # outputs to mark on the upright axis
     bands: list[Band]  # from the lowest up
     wires: Floats  # lines over the sheet, broken by rows of NaN
     level: float | None  # the threshold's height
-    cut: Floats  # where the sheet meets the threshold, or the classes' sheets one another
+    cutoff: Floats  # where the sheet meets the threshold, or the classes' sheets one another
     dots: Ints
 
     def places(self, rows: Ints) -> tuple[Floats, Floats]:
         """Rows in use at their target heights, and the places on the sheet above or below them."""
-        fit, evaluation = fitted(self.result)
+        fit, evaluation = require_fit(self.result)
         X, y = self.result.rows.used.X[rows], self.result.rows.used.y[rows]
         outputs, targets = fit.outputs(evaluation.scored.scores[rows]), fit.targets(y)
         if fit.per_class:
@@ -77,57 +77,59 @@ class Surface(Finding):
         return points, feet
 
 
-class SurfaceStudy(Study[Surface]):
+class SurfaceCalculator(ViewCalculator[SurfaceData]):
     def __init__(self) -> None:
-        self._dots = Latest[Ints]()
-        self._last: Surface | None = None
+        self._dots = LastValueCache[Ints]()
+        self._last: SurfaceData | None = None
 
-    def find(self, result: Result, watch: Watch, in_gesture: bool) -> Surface:
+    def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> SurfaceData:
         scene, rows, last = result.scene, result.rows, self._last
         if len(scene.features) > 2:
-            raise DoesNotApply(
+            raise NotApplicable(
                 "The sheet needs two features. With more, there is no axis left for its height."
             )
         if len(scene.features) == 1:
-            raise DoesNotApply(
+            raise NotApplicable(
                 "With one feature the plane shows it all. Add a second under Columns for a sheet."
             )
-        fit, _ = fitted(result)
-        dots = self._dots.get(rows, lambda: dots_of(rows.used))
-        height_name = output_name(result) if scene.model.classifies else short(scene.target or "y")
-        names = short(scene.features[0], 18), short(scene.features[1], 18), height_name
+        fit, _ = require_fit(result)
+        dots = self._dots.get(rows, lambda: sample_rows(rows.used))
+        height_name = output_name(result) if scene.model.is_classifier else shorten(scene.target or "y")
+        names = shorten(scene.features[0], 18), shorten(scene.features[1], 18), height_name
         cube = (
             last.cube if in_gesture and last is not None and last.names == names else _cube(result, fit, dots)
         )
         if not cube.floor.drawable:
-            raise DoesNotApply("These numbers are too large to draw.")
+            raise NotApplicable("These numbers are too large to draw.")
 
-        cut, level, caption = (
+        cutoff, level, caption = (
             np.zeros((0, 3)),
             None,
             "The fit is the sheet nearest to the points, measured upright.",
         )
-        if fit.model.classifies:
-            line = boundary(fit, result.cut, cube.floor) if fit.has_boundary else np.zeros((0, 2))
+        if fit.model.is_classifier:
+            line = boundary(fit, result.cutoff, cube.floor) if fit.has_boundary else np.zeros((0, 2))
             if result.threshold is None:
-                line = _refined(line) if fit.straight else line
-                cut = cube.of(line, fit.outputs(fit.scores(line)).max(axis=1))
+                line = _refined(line) if fit.is_linear else line
+                cutoff = cube.of(line, fit.outputs(fit.decision_function(line)).max(axis=1))
                 caption = "A sheet for each class. The highest one wins."
             else:
-                cut, level = cube.of(line, result.threshold), float(cube.height_of(result.threshold))
+                cutoff, level = cube.of(line, result.threshold), float(cube.height_of(result.threshold))
                 caption = "The boundary is where the sheet crosses the threshold."
         ticks = fit.levels or ((0.0, 1.0) if fit.per_class else cube.heights)
         caption = sample_note(len(dots), len(rows)) or caption
         sheet = _bands(result, fit, cube)
-        self._last = Surface(result, caption, cube, names, ticks, sheet, _wires(fit, cube), level, cut, dots)
+        self._last = SurfaceData(
+            result, caption, cube, names, ticks, sheet, _wires(fit, cube), level, cutoff, dots
+        )
         return self._last
 
 
-def _cube(result: Result, fit: Fit, dots: Ints) -> Cube:
+def _cube(result: Result, fit: FittedModel, dots: Ints) -> Cube:
     scene, points = result.scene, result.rows.used
     floor = scene.display.limits if scene.fits_plane else None
     floor = floor or Limits(*(round_span(column) for column in points.X[dots].T))
-    if not fit.model.classifies:
+    if not fit.model.is_classifier:
         return Cube(floor, round_span(points.y[dots], 0.15))
     low, high = fit.levels or (0.0, 1.0)
     room = 0.0 if fit.model.scale == "probability" else 0.5 * (high - low)
@@ -141,8 +143,8 @@ def _refined(line: Floats) -> Floats:
     return np.reshape(line[:-1, None] * (1 - shares) + line[1:, None] * shares, (-1, 2))
 
 
-def _bands(result: Result, fit: Fit, cube: Cube) -> list[Band]:
-    count = 2 if fit.straight and not fit.per_class else 48
+def _bands(result: Result, fit: FittedModel, cube: Cube) -> list[Band]:
+    count = 2 if fit.is_linear and not fit.per_class else 48
     xs, ys = np.linspace(*cube.floor.x, count), np.linspace(*cube.floor.y, count)
     scores = fit.grid(xs, ys)
     if not np.isfinite(scores).all():
@@ -157,7 +159,7 @@ def _bands(result: Result, fit: Fit, cube: Cube) -> list[Band]:
         outputs = outputs[cube.height_of(outputs) > 0.05]  # the floor would be covered by every class
         levels = outputs.copy()
     else:
-        sheets, levels = scores[None], np.array([fit.cut(output) for output in outputs.tolist()])
+        sheets, levels = scores[None], np.array([fit.cutoff(output) for output in outputs.tolist()])
     if probability:
         levels[0], levels[-1] = levels[0] if fit.per_class else -np.inf, np.inf
     rising = np.append(True, np.diff(levels) > 0)  # two outputs can share a score through rounding
@@ -165,7 +167,7 @@ def _bands(result: Result, fit: Fit, cube: Cube) -> list[Band]:
     for place, sheet in enumerate(sheets):
         for low, high, polygon in zip(outputs, outputs[1:], bands(xs, ys, sheet, levels), strict=False):
             if len(polygon):
-                heights = fit.outputs(fit.scores(polygon))
+                heights = fit.outputs(fit.decision_function(polygon))
                 heights = (heights[:, place] if fit.per_class else heights).clip(low, high)
                 above = None if result.threshold is None else int(low / 2 + high / 2 > result.threshold)
                 middle = float(cube.height_of(low / 2 + high / 2))
@@ -173,13 +175,13 @@ def _bands(result: Result, fit: Fit, cube: Cube) -> list[Band]:
     return sorted(found, key=lambda band: band.height)
 
 
-def _wires(fit: Fit, cube: Cube) -> Floats:
+def _wires(fit: FittedModel, cube: Cube) -> Floats:
     across, along = np.meshgrid(
         np.linspace(0, 1, _WIRES), np.append(np.linspace(0, 1, _WIRE_SAMPLES), np.nan)
     )
     shares = np.column_stack([across.T.ravel(), along.T.ravel()])
     X = (cube.floor.x[0], cube.floor.y[0]) + np.vstack([shares, shares[:, ::-1]]) * cube.floor.size
-    outputs = fit.outputs(fit.scores(X))
+    outputs = fit.outputs(fit.decision_function(X))
     wires = cube.of(X, outputs.max(axis=1) if fit.per_class else outputs)
     wires[~(np.abs(wires[:, 2] - 0.5) <= 0.5)] = np.nan
     return wires

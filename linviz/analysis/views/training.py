@@ -6,15 +6,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linviz.analysis.cache import Latest
-from linviz.analysis.metrics import Scored
+from linviz.analysis.cache import LastValueCache
+from linviz.analysis.metrics import ScoredRows
 from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
-from linviz.analysis.views.study import DoesNotApply, Finding, Study, fitted, scattered
+from linviz.analysis.views.calculator import (
+    NotApplicable,
+    ViewCalculator,
+    ViewData,
+    random_subset,
+    require_fit,
+)
 from linviz.arrays import Floats
-from linviz.progress import Watch
+from linviz.progress import ProgressCallback
 from linviz.scene.scene import Scene
-from linviz.solver import Fit, TrainingPath, training_errors, training_losses
+from linviz.solver import FittedModel, TrainingPath, training_errors, training_losses
 from linviz.solver.descent import safe_rate
 from linviz.wording import counted
 
@@ -23,7 +29,7 @@ _SAMPLE = 2000
 
 
 @dataclass(frozen=True, eq=False)
-class Training(Finding):
+class TrainingCurve(ViewData):
     steps: Floats
     heights: Floats  # the loss or the mistakes at each record, or their log₁₀
     logarithmic: bool
@@ -31,10 +37,10 @@ class Training(Finding):
     record: int  # the one on show
 
 
-def loss_title(fit: Fit) -> str:
+def loss_title(fit: FittedModel) -> str:
     """What the model's objective is called."""
     reduction = "summed" if fit.settings.reduction == "sum" else "mean"
-    return f"{reduction} {fit.model.loss_name}{' + penalty' * bool(fit.penalty_used[0])}"
+    return f"{reduction} {fit.model.loss_name}{' + penalty' * bool(fit.effective_penalty[0])}"
 
 
 def record_on_show(result: Result, path: TrainingPath) -> int:
@@ -42,11 +48,11 @@ def record_on_show(result: Result, path: TrainingPath) -> int:
 
 
 def training_path(result: Result) -> TrainingPath:
-    fitted(result)
+    require_fit(result)
     if result.by_hand:
-        raise DoesNotApply("Your own line is on show. Remove it to replay the model's training.")
+        raise NotApplicable("Your own line is on show. Remove it to replay the model's training.")
     if result.path is None:
-        raise DoesNotApply("This fit was solved exactly, so it has no steps to replay.")
+        raise NotApplicable("This fit was solved exactly, so it has no steps to replay.")
     return result.path
 
 
@@ -54,24 +60,24 @@ def at_record(result: Result, record: int | None) -> Result:
     """The result at another record of its training, or at its end, with no refit."""
     assert result.fit is not None
     shown = result.fit if record is None else result.fit.at(record)
-    evaluation = Scored.of(shown, result.rows).at(result.scene.threshold)
+    evaluation = ScoredRows.of(shown, result.rows).at(result.scene.threshold)
     return replace(result, shown=shown, evaluation=evaluation, step=record)
 
 
-class TrainingStudy(Study[Training]):
+class TrainingCalculator(ViewCalculator[TrainingCurve]):
     def __init__(self) -> None:
-        self._curve = Latest[Floats]()
+        self._curve = LastValueCache[Floats]()
 
-    def find(self, result: Result, watch: Watch, in_gesture: bool) -> Training:
+    def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> TrainingCurve:
         path, fit, points = training_path(result), result.fit, result.rows.train
         assert fit is not None
         record, by_errors = record_on_show(result, path), path.best is not None
         values = self._curve.get(
             fit,
             lambda: (
-                training_errors(fit, points, watch).astype(np.float64)
+                training_errors(fit, points, on_progress).astype(np.float64)
                 if by_errors
-                else training_losses(fit, points, watch=watch)
+                else training_losses(fit, points, on_progress=on_progress)
             ),
         )
         loss = training_losses(fit, points, [record])[0] if by_errors else values[record]
@@ -83,19 +89,21 @@ class TrainingStudy(Study[Training]):
         logarithmic = bool(spread_out) and not by_errors
         name = "mistakes" if by_errors else "loss" + " (log scale)" * logarithmic
         heights = np.log10(values) if logarithmic else values
-        return Training(result, caption, path.steps.astype(np.float64), heights, logarithmic, name, record)
+        return TrainingCurve(
+            result, caption, path.steps.astype(np.float64), heights, logarithmic, name, record
+        )
 
 
 @np.errstate(all="ignore")
-def stepping(scene: Scene, result: Result) -> Scene:
+def with_gradient_descent(scene: Scene, result: Result) -> Scene:
     """The scene trained step by step. Coming from an exact solution, it gets a rate that cannot diverge."""
     scene, fit, settings = replace(scene, my_line=None), result.fit, scene.settings
     if not scene.model.optimizers or settings.optimizer != "exact":
         return scene
-    if fit is None or not fit.usable:
-        return scene.solving(optimizer="gd")
+    if fit is None or not fit.is_fitted:
+        return scene.with_settings(optimizer="gd")
     X = result.rows.train.X
-    terms = fit.terms(X[scattered(len(X), _SAMPLE)])
+    terms = fit.terms(X[random_subset(len(X), _SAMPLE)])
     size = 1 + (terms.shape[1] if settings.standardize else float(np.square(terms).sum(axis=1).mean()))
     rate = max(1e-12, safe_rate(fit.model.loss_for(fit.coding), settings, size, len(X), len(X)))
-    return scene.solving(optimizer="gd", learning_rate=min(rate, settings.learning_rate))
+    return scene.with_settings(optimizer="gd", learning_rate=min(rate, settings.learning_rate))

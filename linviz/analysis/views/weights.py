@@ -7,19 +7,26 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linviz.analysis.cache import Latest
+from linviz.analysis.cache import LastValueCache
 from linviz.analysis.equation import term_names
 from linviz.analysis.numbers import lowered, number
 from linviz.analysis.result import Result
+from linviz.analysis.views.calculator import (
+    NotApplicable,
+    ViewCalculator,
+    ViewData,
+    join_sentences,
+    require_fit,
+    round_span,
+)
 from linviz.analysis.views.contours import bands, lines
-from linviz.analysis.views.landscape import MOST_POINTS, Landscape, flat_parameters
-from linviz.analysis.views.study import DoesNotApply, Finding, Study, fitted, round_span, sentences
+from linviz.analysis.views.loss_surface import MOST_POINTS, LossSurface, flat_parameters
 from linviz.analysis.views.training import loss_title
 from linviz.arrays import Floats
-from linviz.progress import Watch
+from linviz.progress import ProgressCallback
 from linviz.scene.display import Limits
-from linviz.solver import Fit, solve
-from linviz.wording import short
+from linviz.solver import FittedModel, solve
+from linviz.wording import shorten
 
 _Map = tuple[list[Floats], Floats]
 
@@ -33,7 +40,7 @@ _REMARKS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Weights(Finding):
+class WeightsData(ViewData):
     choices: tuple[tuple[int, str], ...]  # the free parameters: (position, name)
     axes: tuple[int, int]
     names: tuple[str, str]
@@ -54,87 +61,91 @@ class Weights(Finding):
         return parameters
 
 
-def parameter_names(fit: Fit) -> list[str]:
+def parameter_names(fit: FittedModel) -> list[str]:
     """One for each of `flat_parameters`."""
     terms = term_names(fit)
     weights = [f"w{lowered(place)}" for place in range(1, len(terms) + 1)] if len(terms) > 1 else ["w"]
-    if not fit.straight:
+    if not fit.is_linear:
         weights = [f"{weight} ({term})" for weight, term in zip(weights, terms, strict=True)]
     if not fit.per_class:
         return [*weights, "b"]
-    return [f"{name} of {short(outcome, 12)}" for outcome in fit.outcomes for name in (*weights, "b")]
+    return [f"{name} of {shorten(outcome, 12)}" for outcome in fit.output_classes for name in (*weights, "b")]
 
 
-class WeightsStudy(Study[Weights]):
+class WeightsCalculator(ViewCalculator[WeightsData]):
     def __init__(self) -> None:
-        self._optimum, self._landscape, self._map = Latest[Fit](), Latest[Landscape](), Latest[_Map]()
-        self._last: Weights | None = None
+        self._optimum, self._loss_surface, self._map = (
+            LastValueCache[FittedModel](),
+            LastValueCache[LossSurface](),
+            LastValueCache[_Map](),
+        )
+        self._last: WeightsData | None = None
 
-    def find(self, result: Result, watch: Watch, in_gesture: bool) -> Weights:
-        (shown, _), fit, last = fitted(result), result.fit, self._last
-        if fit is None or not fit.usable:
-            raise DoesNotApply(result.message)
+    def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> WeightsData:
+        (shown, _), fit, last = require_fit(result), result.fit, self._last
+        if fit is None or not fit.is_fitted:
+            raise NotApplicable(result.message)
         free = _free_parameters(fit)
         wanted = dict.fromkeys(place for place in (*result.scene.display.weight_axes, *free) if place in free)
         first, second, *others = wanted
         axes, pair, names = (first, second), [first, second], (free[first], free[second])
 
-        best = self._optimum.get(fit, lambda: self._best(result, fit, watch))
+        best = self._optimum.get(fit, lambda: self._best(result, fit, on_progress))
         home, holder = _home(fit, best)
         here, held = _on_map(shown, fit), flat_parameters(home).copy()
         if result.by_hand and here is not None:
             holder, held[others] = "as on your line", here[others]
-        landscape = self._landscape.get(
+        loss_surface = self._loss_surface.get(
             (home, fit, axes, held.tobytes()),
-            lambda: Landscape(fit, _moved(home, held), result.rows.train, axes),
+            lambda: LossSurface(fit, _moved(home, held), result.rows.train, axes),
         )
         path = None if fit.path is None else fit.path.parameters.reshape(len(fit.path.steps), -1)[:, pair]
         place = None if here is None else here[pair]
         if in_gesture and last is not None and last.names == names:
             limits = last.limits
         else:
-            limits = _limits(landscape, fit, path, place)
+            limits = _limits(loss_surface, fit, path, place)
         if not limits.drawable:
-            raise DoesNotApply("These weights are too large to draw.")
+            raise NotApplicable("These weights are too large to draw.")
 
-        self._last = Weights(
+        self._last = WeightsData(
             result,
             _caption(result, fit, here, [free[other] for other in others], holder),
             tuple(free.items()),
             axes,
             names,
             limits,
-            *self._map.get((landscape, limits), lambda: _map(landscape, limits, watch)),
+            *self._map.get((loss_surface, limits), lambda: _map(loss_surface, limits, on_progress)),
             held,
-            None if _grows_for_ever(fit, best) else landscape.centre,
+            None if _grows_for_ever(fit, best) else loss_surface.centre,
             "best fit" if _minimises(fit) else "fit",
             path,
             place,
         )
         return self._last
 
-    def _best(self, result: Result, fit: Fit, watch: Watch) -> Fit:
+    def _best(self, result: Result, fit: FittedModel, on_progress: ProgressCallback) -> FittedModel:
         if fit.path is None or not fit.model.optimizers:
             return fit
         exact = replace(fit.settings, optimizer="exact")
-        return solve(result.rows.train, exact, warm=self._optimum.value, watch=watch)
+        return solve(result.rows.train, exact, warm=self._optimum.value, on_progress=on_progress)
 
 
-def _free_parameters(fit: Fit) -> dict[int, str]:
+def _free_parameters(fit: FittedModel) -> dict[int, str]:
     """The names of those that the fit can vary, by their position."""
     size, has_intercept = len(fit.powers) + 1, fit.model.effective(fit.settings).intercept
     names = enumerate(parameter_names(fit))
     free = {place: name for place, name in names if has_intercept or place % size < size - 1}
     if len(free) < 2:
-        raise DoesNotApply("A map needs two parameters, and this fit has one. Tick Intercept for another.")
+        raise NotApplicable("A map needs two parameters, and this fit has one. Tick Intercept for another.")
     return free
 
 
-def _grows_for_ever(fit: Fit, best: Fit) -> bool:
+def _grows_for_ever(fit: FittedModel, best: FittedModel) -> bool:
     return best is not fit and best.status == "separable"
 
 
-def _home(fit: Fit, best: Fit) -> tuple[Fit, str]:
+def _home(fit: FittedModel, best: FittedModel) -> tuple[FittedModel, str]:
     """The fit that the map lies about, and words for it."""
     if not _grows_for_ever(fit, best):
         return best, "at the best fit" if _minimises(fit) else "at the fit"
@@ -143,11 +154,11 @@ def _home(fit: Fit, best: Fit) -> tuple[Fit, str]:
     return best, "at the exact fit"  # the map must not move from under the click that set the start
 
 
-def _minimises(fit: Fit) -> bool:
+def _minimises(fit: FittedModel) -> bool:
     return bool(fit.model.optimizers) or fit.model.has_margins
 
 
-def _on_map(shown: Fit, fit: Fit) -> Floats | None:
+def _on_map(shown: FittedModel, fit: FittedModel) -> Floats | None:
     """The shown parameters, laid out as the fit's. A straight line by hand lacks the higher terms."""
     if shown.per_class != fit.per_class:
         return None
@@ -156,7 +167,7 @@ def _on_map(shown: Fit, fit: Fit) -> Floats | None:
     return parameters.ravel()
 
 
-def _caption(result: Result, fit: Fit, here: Floats | None, others: list[str], holder: str) -> str:
+def _caption(result: Result, fit: FittedModel, here: Floats | None, others: list[str], holder: str) -> str:
     count, height = len(result.rows.train.y), ""
     if here is not None and result.train is not None:
         weights = here.reshape(fit.solution.parameters.shape)[..., :-1]
@@ -164,7 +175,7 @@ def _caption(result: Result, fit: Fit, here: Floats | None, others: list[str], h
         height = f"{loss_title(fit).capitalize()} {number(loss, 4)}."
     held_ones = f"{others[0]} is" if len(others) == 1 else f"The other {len(others)} are"
     projected = "; the path is projected" * (fit.path is not None and not result.by_hand)
-    return sentences(
+    return join_sentences(
         height,
         f"{held_ones} held {holder}{projected}." * bool(others),
         _REMARKS.get(fit.model.method, ""),
@@ -172,36 +183,36 @@ def _caption(result: Result, fit: Fit, here: Floats | None, others: list[str], h
     )
 
 
-def _moved(fit: Fit, parameters: Floats) -> Fit:
+def _moved(fit: FittedModel, parameters: Floats) -> FittedModel:
     if np.array_equal(parameters, flat_parameters(fit)):
         return fit  # its own basis is more exact than weights in the user's units
     table = parameters.reshape(fit.solution.parameters.shape)
     return fit.with_parameters(table[..., :-1], table[..., -1])
 
 
-def _limits(landscape: Landscape, fit: Fit, path: Floats | None, here: Floats | None) -> Limits:
+def _limits(loss_surface: LossSurface, fit: FittedModel, path: Floats | None, here: Floats | None) -> Limits:
     """About the fit and far enough to hold zero, then widened for whatever lies outside."""
-    terms = landscape.terms.reshape(2, -1)
+    terms = loss_surface.terms.reshape(2, -1)
     unit = 1.0 if fit.levels is None else fit.levels[1] - fit.levels[0]
-    sizes = np.sqrt(np.square(terms).sum(axis=1) / landscape.terms.shape[1])
-    pull = max(float((np.abs(landscape.centre) * sizes).max()) / 2, unit * fit.model.classifies) or unit
-    reach = 1.15 * np.maximum(np.abs(landscape.centre), pull / np.where(sizes > 0, sizes, pull))
-    seen = [np.array([landscape.centre - reach, landscape.centre + reach])]
+    sizes = np.sqrt(np.square(terms).sum(axis=1) / loss_surface.terms.shape[1])
+    pull = max(float((np.abs(loss_surface.centre) * sizes).max()) / 2, unit * fit.model.is_classifier) or unit
+    reach = 1.15 * np.maximum(np.abs(loss_surface.centre), pull / np.where(sizes > 0, sizes, pull))
+    seen = [np.array([loss_surface.centre - reach, loss_surface.centre + reach])]
     if path is not None:
-        near = (np.abs(path - landscape.centre) <= _FARTHEST_PATH * reach).all(axis=1)
+        near = (np.abs(path - loss_surface.centre) <= _FARTHEST_PATH * reach).all(axis=1)
         seen += [path[:1], path[near]]
     if here is not None and (path is None or not (path == here).all(axis=1).any()):
         seen.append(here[None])
     return Limits(*(round_span(values, 0.02) for values in np.concatenate(seen).T))
 
 
-def _map(landscape: Landscape, limits: Limits, watch: Watch) -> _Map:
+def _map(loss_surface: LossSurface, limits: Limits, on_progress: ProgressCallback) -> _Map:
     low, size = np.array([limits.x[0], limits.y[0]]), np.array(limits.size)
-    terms = landscape.terms.reshape(2, -1) * size[:, None]
+    terms = loss_surface.terms.reshape(2, -1) * size[:, None]
     terms /= np.abs(terms).max() or 1.0
     steepness, directions = np.linalg.eigh(terms @ terms.T)
     narrowness = np.sqrt(steepness[1] / max(steepness[0], 1e-8 * steepness[1])) if steepness[1] else 1.0
-    middle = ((landscape.centre - low) / size).clip(0, 1)
+    middle = ((loss_surface.centre - low) / size).clip(0, 1)
     corners = (np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) - middle) @ directions
     along, across = (
         np.sinh(np.linspace(-1, 1, count) * np.arcsinh(squeeze)) / squeeze * reach
@@ -211,9 +222,9 @@ def _map(landscape: Landscape, limits: Limits, watch: Watch) -> _Map:
     )
     shares = middle + np.stack(np.meshgrid(along, across), axis=-1) @ directions.T
     places = low + shares * size
-    heights = landscape.heights(places.reshape(-1, 2), watch).reshape(_ACROSS, _ALONG)
+    heights = loss_surface.heights(places.reshape(-1, 2), on_progress).reshape(_ACROSS, _ALONG)
     if not np.isfinite(heights).all():
-        raise DoesNotApply("The loss is too large to draw here.")
+        raise NotApplicable("The loss is too large to draw here.")
     # The root of a bowl is a cone, which straight lines between the grid's points follow well.
     rises = np.sqrt(heights - heights.min())
     top = rises[(np.abs(shares - 0.5) <= 0.55).all(axis=-1)].max()

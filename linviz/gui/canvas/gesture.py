@@ -5,7 +5,7 @@ from __future__ import annotations
 from linviz.arrays import Floats, Ints
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
-from linviz.plots.cloud import NO_ROWS
+from linviz.plots.scatter import NO_ROWS
 from linviz.scene.scene import Scene
 
 
@@ -13,7 +13,7 @@ class Gesture:
     """A subclass says what a drag does, and what a click does if the hand never moved."""
 
     name = ""  # in the Undo menu
-    slop = 1.4  # typographic points that a hand may wander in a click
+    drag_threshold = 1.4  # typographic points that a hand may wander in a click
 
     def __init__(self, document: Document, start: Pointer) -> None:
         self.document, self.start = document, start
@@ -32,8 +32,8 @@ class Gesture:
         if self._shown is not None:
             self.document.commit(self._shown, self.name)
 
-    def show(self, scene: Scene, held: Ints = NO_ROWS) -> None:
-        self.document.preview(scene, held)
+    def show(self, scene: Scene, dragged: Ints = NO_ROWS) -> None:
+        self.document.preview(scene, dragged)
         self._shown = self.document.scene
 
     @property
@@ -42,7 +42,7 @@ class Gesture:
         return self.document.scene is not (self._shown or self.base)
 
     def move(self, pointer: Pointer) -> None:
-        self._dragging = self._dragging or pointer.travelled_from(self.start) >= self.slop
+        self._dragging = self._dragging or pointer.travelled_from(self.start) >= self.drag_threshold
         if self._dragging:
             self.drag(pointer)
 

@@ -9,10 +9,10 @@ from PySide6.QtGui import QKeyEvent
 from linviz.arrays import Floats
 from linviz.gui.canvas.point_gestures import with_point
 from linviz.gui.document import Document
-from linviz.plots.cloud import NO_ROWS
+from linviz.plots.scatter import NO_ROWS
 from linviz.scene.display import Limits
 from linviz.scene.edits import change_points
-from linviz.scene.heights import positions
+from linviz.scene.positions import positions
 from linviz.scene.scene import Scene
 
 KEYS = (

@@ -22,7 +22,7 @@ class MoveThreshold(Gesture):
     """The boundary, or with one feature the level line, stays under the hand."""
 
     name = "Move threshold"
-    slop = 2.5
+    drag_threshold = 2.5
 
     def __init__(
         self,
@@ -45,7 +45,9 @@ class MoveThreshold(Gesture):
         if self._by_height:
             threshold = output_at(fit, pointer.place[1])
         else:
-            threshold = fit.threshold_at(fit.scores(pointer.place[None, : len(self.base.features)])[0])
+            threshold = fit.threshold_at(
+                fit.decision_function(pointer.place[None, : len(self.base.features)])[0]
+            )
         if np.isfinite(threshold):
             self.show(replace(self.base, threshold=tidy_threshold(self._result, threshold)))
 
@@ -54,7 +56,7 @@ class PlaceLine(Gesture):
     """The line runs through a pivot and the hand or, with no pivot, slides along with the hand."""
 
     name = "Place my line"
-    slop = 2.5
+    drag_threshold = 2.5
 
     def __init__(
         self,
@@ -89,4 +91,4 @@ class Pan(Gesture):
         dx, dy = ((self.start.pixel - pointer.pixel) / self.start.point * self.start.per_point).tolist()
         limits = self._limits.shifted(dx, 0.0 if self.base.roles.y is None else dy)
         if limits.drawable:
-            self.show(self.base.showing(limits=limits))
+            self.show(self.base.with_display(limits=limits))

@@ -74,7 +74,7 @@ class LiveCanvas(FigureCanvasQTAgg, Generic[P]):
             image.setDevicePixelRatio(self.device_pixel_ratio)
             with QPainter(self) as painter:
                 if not float(self.device_pixel_ratio).is_integer():  # the buffer can then be a pixel short
-                    painter.fillRect(self.rect(), self.plot.style.paper)
+                    painter.fillRect(self.rect(), self.plot.style.background)
                 painter.drawImage(0, 0, image)
 
     def sizeHint(self) -> QSize:

@@ -18,7 +18,7 @@ from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.canvas.tools import TOOLS, Press, pan
 from linviz.gui.document import Document
 from linviz.plots.plane import PlanePlot, needs_equal_scales
-from linviz.plots.plane_state import Marks, PlaneState
+from linviz.plots.plane_state import PlaneState, ToolOverlay
 
 # A result that comes within this many milliseconds shares a frame with the point that caused it.
 _WAIT_FOR_RESULT = 16
@@ -44,7 +44,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self.mpl_connect("motion_notify_event", self._on_move)
         self.mpl_connect("button_release_event", self._on_release)
         document.scene_changed.connect(self._on_scene)
-        document.work_changed.connect(self._on_work)
+        document.workspace_changed.connect(self._on_work)
         document.result_dropped.connect(self._refresh)
         document.others_changed.connect(self.present_within)
         document.selection_changed.connect(self._refresh)
@@ -85,7 +85,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
             (pointer.place[0], pointer.place[1], tool.radius) if tool.radius and pointer is not None else None
         )
         cursor = self.keyboard.cursor
-        marks = Marks(
+        marks = ToolOverlay(
             outline=None if self._gesture is None else self._gesture.outline,
             ring=ring,
             cursor=None if cursor is None else (cursor[0], cursor[1]),
@@ -94,7 +94,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         others = document.others if result is not None else ()
         self.plot.show(
             PlaneState(
-                scene, result, others, document.selected, document.held, marks, self._appearance.presenting
+                scene, result, others, document.selected, document.dragged, marks, self._appearance.presenting
             )
         )
 
@@ -102,7 +102,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
     def _on_scene(self) -> None:
         """The point does not wait for a result that is likely to be late."""
         fitter = self.document.fitter
-        expected = max(fitter.last_duration, fitter.flight.age if fitter.flight else 0)
+        expected = max(fitter.last_duration, fitter.running_job.age if fitter.running_job else 0)
         self.present_within(0 if 1000 * expected > 1.5 * _WAIT_FOR_RESULT else _WAIT_FOR_RESULT)
 
     @Slot()

@@ -10,7 +10,7 @@ from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
 from linviz.scene.edits import add_points, change_points, delete_points
-from linviz.scene.heights import class_at_height, positions
+from linviz.scene.positions import class_at_height, positions
 from linviz.scene.scene import Scene
 
 BRUSH_RADIUS = 26.0  # typographic points
@@ -66,7 +66,7 @@ def _stroke(last: Pointer, pointer: Pointer, spacing: float) -> Floats:
 
 class Brush(Gesture):
     name = "Brush points"
-    slop = 0.0
+    drag_threshold = 0.0
 
     def __init__(self, document: Document, start: Pointer, code: int) -> None:
         super().__init__(document, start)
@@ -87,7 +87,7 @@ class Brush(Gesture):
 
 class Erase(Gesture):
     name = "Erase points"
-    slop = 0.0
+    drag_threshold = 0.0
 
     def __init__(self, document: Document, start: Pointer) -> None:
         super().__init__(document, start)
@@ -103,7 +103,7 @@ class Erase(Gesture):
 
 
 class SelectBox(Gesture):
-    slop = 3.0
+    drag_threshold = 3.0
 
     def drag(self, pointer: Pointer) -> None:
         (left, top), (right, bottom) = self.start.place, pointer.place

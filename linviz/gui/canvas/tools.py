@@ -24,10 +24,10 @@ from linviz.gui.canvas.point_gestures import (
 )
 from linviz.gui.canvas.pointer import GRAB_LINE, GRAB_POINT, Pointer
 from linviz.gui.document import Document
-from linviz.plots.cloud import MOST_DECORATED, NO_ROWS
 from linviz.plots.model_lines import height_of
 from linviz.plots.plane import PlanePlot
-from linviz.scene.heights import positions
+from linviz.plots.scatter import MOST_DECORATED, NO_ROWS
+from linviz.scene.positions import positions
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import linviz
 from linviz.gui.app import Application
 from linviz.gui.checking.trials import TRIALS, Trial
-from linviz.gui.places import HOME_VARIABLE
+from linviz.gui.user_files import HOME_VARIABLE
 from linviz.gui.window import MainWindow
 
 
@@ -53,7 +53,7 @@ class _Faults:
     def during(self, step: Callable[[Trial], None], trial: Trial) -> list[str]:
         try:
             step(trial)
-            trial.hand.settle()
+            trial.mouse.settle()
         except Exception:
             self._found.append(traceback.format_exc())
         for box in QApplication.topLevelWidgets():

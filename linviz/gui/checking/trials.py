@@ -16,17 +16,17 @@ from linviz.analysis.programs import LANGUAGES, program
 from linviz.analysis.result import Result
 from linviz.analysis.views import VIEWS
 from linviz.folders import DOCS, RESOURCES
-from linviz.gui.checking.hand import Hand, wait_until
+from linviz.gui.checking.scripted_mouse import ScriptedMouse, wait_until
 from linviz.gui.formulas import formula_picture
 from linviz.gui.icons import application_icon
 from linviz.gui.window import MainWindow
 from linviz.plots.export import export_gif
+from linviz.scene.comparison_models import comparison_models_for
 from linviz.scene.lessons import LESSONS
-from linviz.scene.rivals import rivals_for
+from linviz.scene.new_scenes import blank
 from linviz.scene.samples import SAMPLES
 from linviz.scene.scene import Split
-from linviz.scene.starts import blank
-from linviz.scene.work import Work
+from linviz.scene.workspace import Workspace
 from linviz.solver import MODELS
 
 _CLICKS = (((2, 2), (3, 5), (5, 3), (7, 6)), ((8, 8), (6, 8), (8, 4), (4, 4)))  # the classes overlap
@@ -56,34 +56,34 @@ class Trial:
     """The window under trial, and a folder to write in."""
 
     def __init__(self, window: MainWindow, folder: Path) -> None:
-        self.window, self.folder, self.hand = window, folder, Hand(window)
+        self.window, self.folder, self.mouse = window, folder, ScriptedMouse(window)
         self.document = window.document
 
     def fitted(self, what: str) -> Result:
-        self.hand.settle()
+        self.mouse.settle()
         result = self.document.result
-        if result is None or result.fit is None or not result.fit.usable:
+        if result is None or result.fit is None or not result.fit.is_fitted:
             raise Failed(f"{what} has no fit.")
         return result
 
     def start_afresh(self) -> None:
         """Nothing is then unsaved, so the window has nothing to ask."""
-        self.document.open(Work.of_scene(blank()))
-        self.hand.settle()
+        self.document.open(Workspace.of_scene(blank()))
+        self.mouse.settle()
 
     def click_in_points(self) -> Result:
         self.start_afresh()
         for code, places in enumerate(_CLICKS):
             self.document.pick_class(code)
             for place in places:
-                self.hand.click(place)
+                self.mouse.click(place)
         return self.fitted("The clicked scene")
 
     def train(self) -> Result:
         """A scene that gives every view something to show."""
-        scene = self.click_in_points().scene.solving(optimizer="gd", epochs=5)
-        scene = replace(scene, split=Split(0.25), compare=tuple(rivals_for(scene)))
-        self.document.open(Work.of_scene(scene))
+        scene = self.click_in_points().scene.with_settings(optimizer="gd", epochs=5)
+        scene = replace(scene, split=Split(0.25), compare=tuple(comparison_models_for(scene)))
+        self.document.open(Workspace.of_scene(scene))
         return self.fitted("The trained scene")
 
     def open(self, path: Path) -> Result:
@@ -93,7 +93,7 @@ class Trial:
 
 def _show_the_window(trial: Trial) -> None:
     wait_until(trial.window.windowHandle().isExposed)
-    trial.hand.settle()
+    trial.mouse.settle()
     _expect_drawn(trial.window.canvas, "The plane")
     _expect(not application_icon().pixmap(32).isNull(), "The icon cannot be drawn.")
 
@@ -122,17 +122,17 @@ def _open_every_sample(trial: Trial) -> None:
     for sample in SAMPLES:
         trial.window.files.open_sample(sample)
         trial.fitted(sample.title)
-        _expect(trial.document.work.name == sample.title, f"{sample.title} did not open.")
+        _expect(trial.document.workspace.name == sample.title, f"{sample.title} did not open.")
 
 
 def _open_every_lesson(trial: Trial) -> None:
     trial.start_afresh()
     for lesson in LESSONS:
         trial.window.lessons.open(lesson)
-        _expect(trial.document.work.name == lesson.title, f"{lesson.title} did not open.")
-        for step in range(len(trial.document.work.pages)):
-            trial.document.turn_to(step)
-            trial.hand.settle()
+        _expect(trial.document.workspace.name == lesson.title, f"{lesson.title} did not open.")
+        for step in range(len(trial.document.workspace.pages)):
+            trial.document.go_to_step(step)
+            trial.mouse.settle()
             _expect_drawn(trial.window.lessons.card.text, f"Step {step + 1} of {lesson.title}")
     # A lesson shows a formula as typed if the typesetter fails, which would hide a missing font.
     _expect(not _is_blank(formula_picture(r"\sum x_i^2", 20, "black", 1)[0]), "Formulas are blank.")
@@ -142,10 +142,10 @@ def _draw_every_view(trial: Trial) -> None:
     trial.train()
     for name, row in VIEWS.items():
         trial.window.views.show(name)
-        trial.hand.settle()
-        view = trial.window.views.deck.view(name)
-        if isinstance(view.finding, str):
-            raise Failed(f"The {row.title} view has nothing to show. {view.finding}")
+        trial.mouse.settle()
+        view = trial.window.views.view_stack.view(name)
+        if isinstance(view.view_data, str):
+            raise Failed(f"The {row.title} view has nothing to show. {view.view_data}")
         _expect_drawn(getattr(view, "canvas", view), f"The {row.title} view")
 
 
@@ -164,7 +164,7 @@ def _open_an_old_encoding(trial: Trial) -> None:
 
 def _save_and_reopen(trial: Trial) -> None:
     rows, path = len(trial.click_in_points().scene.data), trial.folder / "points.linviz"
-    trial.window.files.save_to(path, trial.document.work)
+    trial.window.files.save_to(path, trial.document.workspace)
     trial.start_afresh()
     _expect(len(trial.open(path).scene.data) == rows, "The project came back with other points.")
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit,
 
 from linviz.data.errors import DataError
 from linviz.gui.document import Document
-from linviz.gui.inputs import NumberBox
-from linviz.gui.widgets import WARNING, Label, described, ems
+from linviz.gui.inputs import SpinBox
+from linviz.gui.widgets import WARNING, Label, ems, with_accessible_text
 from linviz.scene.display import Limits
 from linviz.scene.edits import rename_column
 
@@ -18,7 +18,7 @@ class AxesDialog(QDialog):
         self.setWindowTitle("Axes")
         self._document, self._limits = document, limits
         self.names: list[QLineEdit] = []
-        self.ends: list[tuple[NumberBox, NumberBox]] = []
+        self.ends: list[tuple[SpinBox, SpinBox]] = []
         grid, roles = QGridLayout(self), document.scene.roles
         for column, heading in enumerate(("Name", "From", "To"), start=1):
             grid.addWidget(Label(heading), 0, column)
@@ -26,10 +26,14 @@ class AxesDialog(QDialog):
         for line, (axis, name, span) in enumerate(axes, start=1):
             if name is None:
                 continue
-            edit = described(QLineEdit(name), f"{axis} axis name", "It is also the name of the column.")
+            edit = with_accessible_text(
+                QLineEdit(name), f"{axis} axis name", "It is also the name of the column."
+            )
             edit.setMinimumWidth(ems(13))
             low, high = (
-                described(NumberBox(step=1.0, digits=11), f"{axis} axis {end}", f"The {end} value in view.")
+                with_accessible_text(
+                    SpinBox(step=1.0, digits=11), f"{axis} axis {end}", f"The {end} value in view."
+                )
                 for end in ("lowest", "highest")
             )
             for box, value in zip((low, high), span, strict=True):
@@ -49,7 +53,7 @@ class AxesDialog(QDialog):
         grid.addWidget(buttons, 4, 0, 1, 4)
 
     def accept(self) -> None:
-        for box in self.findChildren(NumberBox):
+        for box in self.findChildren(SpinBox):
             box.interpretText()
         spans = [(low.value(), high.value()) for low, high in self.ends]
         limits = Limits(*[*spans, self._limits.y][:2])
@@ -62,5 +66,5 @@ class AxesDialog(QDialog):
         except DataError as error:
             self.problem.setText(str(error))
             return
-        self._document.commit(scene.showing(limits=limits), "Change axes")
+        self._document.commit(scene.with_display(limits=limits), "Change axes")
         super().accept()

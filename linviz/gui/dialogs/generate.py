@@ -8,13 +8,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 
-from linviz.data.generators import GENERATORS, Parameter, Recipe
+from linviz.data.generators import GENERATORS, GeneratorSettings, Parameter
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
-from linviz.gui.inputs import NumberBox, Slider
-from linviz.gui.widgets import MUTED, Label, described, ems, row
+from linviz.gui.inputs import Slider, SpinBox
+from linviz.gui.widgets import MUTED, Label, ems, row, with_accessible_text
+from linviz.scene.new_scenes import from_generator
 from linviz.scene.scene import Scene
-from linviz.scene.starts import generated
 
 _NOTCHES = 100
 _WIDEST_LINEAR = 10_000  # a count with more values than this gets a logarithmic slider
@@ -49,7 +49,7 @@ class GeneratorDialog(QDialog):
     def _control(self, bind: Bindings, parameter: Parameter) -> QWidget:
         get, put = partial(_value, parameter), partial(self._with_value, parameter)
         tip, low, high = f"{parameter.title}. The points follow at once.", parameter.low, parameter.high
-        box = bind.number(parameter.title, tip, (get, put), NumberBox(low, high, parameter.step))
+        box = bind.number(parameter.title, tip, (get, put), SpinBox(low, high, parameter.step))
         if parameter.name == "seed":
             return box
         logarithmic = (high - low) / parameter.step > _WIDEST_LINEAR and low > 0
@@ -65,14 +65,14 @@ class GeneratorDialog(QDialog):
             return (value - low) / parameter.step
 
         notches = _NOTCHES if logarithmic else round(notch_of(high))
-        slider = described(Slider(0, notches), f"{parameter.title} slider", tip)
+        slider = with_accessible_text(Slider(0, notches), f"{parameter.title} slider", tip)
         bind.follow(get, lambda value: slider.place(notch_of(value)))
         bind.slide(slider, "Change generated points", lambda scene, notch: put(scene, value_at(notch)))
         return row(slider, box)
 
     def _with_value(self, parameter: Parameter, scene: Scene, value: float) -> Scene:
         values = dict(scene.recipe.values if scene.recipe else ()) | {parameter.name: value}
-        return generated(Recipe(self._name, tuple(values.items())), scene)
+        return from_generator(GeneratorSettings(self._name, tuple(values.items())), scene)
 
 
 def _value(parameter: Parameter, scene: Scene) -> float:

@@ -25,7 +25,7 @@ def message_box(
     return box
 
 
-def complain(parent: QWidget, text: str) -> None:
+def show_error(parent: QWidget, text: str) -> None:
     show_dialog(message_box(parent, QMessageBox.Icon.Warning, text))
 
 

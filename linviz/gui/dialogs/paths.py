@@ -9,8 +9,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from linviz.data.errors import DataError
-from linviz.gui.dialogs.messages import Button, ask, complain, show_dialog
-from linviz.gui.places import preferences
+from linviz.gui.dialogs.messages import Button, ask, show_dialog, show_error
+from linviz.gui.user_files import preferences
 from linviz.scene.overwriting import protect_inputs
 
 
@@ -53,7 +53,7 @@ def ask_to_write(
         try:
             protect_inputs(path, inputs)
         except DataError as error:
-            complain(parent, str(error))
+            show_error(parent, str(error))
             return
         if path != typed and path.exists():  # the dialog asked about another name
             question = f"“{path.name}” already exists. Replace it?"

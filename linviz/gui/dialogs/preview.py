@@ -23,14 +23,14 @@ from PySide6.QtWidgets import (
 
 from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions, Table
-from linviz.data.source import Source
-from linviz.data.table import ENCODINGS
+from linviz.data.reading.options import ENCODINGS
+from linviz.data.reading.source import Source
 from linviz.gui.dialogs.preview_parts import GuessList, PreviewModel
-from linviz.gui.inputs import Choice
+from linviz.gui.inputs import ComboBox
 from linviz.gui.panels.table import plain_table
 from linviz.gui.tasks import run_task
-from linviz.gui.widgets import MUTED, WARNING, Label, described, ems
-from linviz.wording import counted, short
+from linviz.gui.widgets import MUTED, WARNING, Label, ems, with_accessible_text
+from linviz.wording import counted, shorten
 
 _FIRST_ROWS = 200
 _LARGE_FILE = 2_000_000  # bytes; of a larger one, only the first rows are read at each change
@@ -56,9 +56,9 @@ class PreviewDialog(QDialog):
         self.setWindowTitle(f"Read {source.name}")
         self.resize(ems(66), ems(42))
         self._source, self._problem = source, problem
-        self.choices: dict[str, Choice] = {}
+        self.choices: dict[str, ComboBox] = {}
         self.columns, self.message = PreviewModel(self), Label()
-        self._view = described(
+        self._view = with_accessible_text(
             QTableView(),
             "Preview",
             "Numbers stand to the right and text to the left. Excluded rows are grey.",
@@ -70,7 +70,7 @@ class PreviewDialog(QDialog):
         self.guesses = GuessList(source.options.keep)
         self.guesses.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         self._counts = Label(tone=MUTED, wrap=False)
-        self.all_rows = described(
+        self.all_rows = with_accessible_text(
             QCheckBox("Read all rows"), "Read all rows", "Totals and codes for a gap may lie further down."
         )
         self.all_rows.setChecked(not _is_large(source))
@@ -105,9 +105,9 @@ class PreviewDialog(QDialog):
 
     def _add_choice(self, layout: QHBoxLayout, field: str, offered: list[tuple[Any, str]]) -> None:
         caption = _CHOICES[field][0]
-        choice = self.choices[field] = Choice()
+        choice = self.choices[field] = ComboBox()
         choice.offer(offered, getattr(self._source.options, field))
-        described(choice, caption, "Overrule what linviz would choose.")
+        with_accessible_text(choice, caption, "Overrule what linviz would choose.")
         choice.currentIndexChanged.connect(self._refresh)
         layout.addWidget(Label(caption, wrap=False))
         layout.addWidget(choice, 1)
@@ -115,7 +115,7 @@ class PreviewDialog(QDialog):
     def _format_controls(self) -> QHBoxLayout:
         layout = QHBoxLayout()
         if sheets := self._source.sheets():
-            self._add_choice(layout, "sheet", [(sheet, short(sheet, 40)) for sheet in sheets])
+            self._add_choice(layout, "sheet", [(sheet, shorten(sheet, 40)) for sheet in sheets])
             return layout
         for field in ("separator", "decimal", "encoding") if self._source.path else ("separator", "decimal"):
             self._add_choice(layout, field, [(None, "Automatic"), *_CHOICES[field][1].items()])
@@ -124,7 +124,7 @@ class PreviewDialog(QDialog):
     def _header_and_gap_controls(self) -> QHBoxLayout:
         layout, options = QHBoxLayout(), self._source.options
         self._add_choice(layout, "header", [(None, "Automatic"), *_CHOICES["header"][1].items()])
-        self.header_row = described(
+        self.header_row = with_accessible_text(
             QLineEdit(str(options.header_row or "")),
             "Header is on row",
             "The row of the file that names the columns. Empty rows count.",
@@ -132,7 +132,7 @@ class PreviewDialog(QDialog):
         self.header_row.setValidator(
             QRegularExpressionValidator(QRegularExpression("([1-9][0-9]{0,3})?"), self)
         )
-        self.missing = described(
+        self.missing = with_accessible_text(
             QLineEdit("; ".join(options.missing), placeholderText="such as 77; unknown"),
             "Codes for a gap",
             "Cells that stand for a missing value, in any column. Put a semicolon between them.",
@@ -175,7 +175,9 @@ class PreviewDialog(QDialog):
         problem = self._problem if source == self._initial else ""
         max_rows = None if whole else _FIRST_ROWS
         try:
-            table = run_task(self, "Reading…", lambda watch: source.read(watch, max_rows), cancellable=False)
+            table = run_task(
+                self, "Reading…", lambda on_progress: source.read(on_progress, max_rows), cancellable=False
+            )
         except DataError as error:
             self.columns.show_lines(source.first_lines(_FIRST_ROWS))
             self.guesses.show_columns(())
@@ -190,7 +192,7 @@ class PreviewDialog(QDialog):
         self._view.horizontalHeader().setStretchLastSection(self.columns.columnCount() == 1)
         self.message.setForegroundRole(WARNING if problem else MUTED)
         if problem:
-            self.message.say(problem)
+            self.message.set_text(problem)
         self._buttons.button(QDialogButtonBox.StandardButton.Open).setEnabled(not problem)
 
     def _show_table(self, table: Table, whole: bool) -> None:
@@ -203,7 +205,7 @@ class PreviewDialog(QDialog):
         notes = [note for note in dict.fromkeys(every_note) if note not in guesses]
         if len(notes) > _MOST_NOTES:
             notes[_MOST_NOTES:] = ["Point at a column's name for its notes."]
-        self.message.say(" ".join(notes))
+        self.message.set_text(" ".join(notes))
         rows, excluded = counted(len(data), "row"), np.count_nonzero(data.exclusions)
         count = f"{rows}, {excluded:,} of them excluded" if excluded else rows
         self._counts.setText(count if whole else f"The first {rows}")

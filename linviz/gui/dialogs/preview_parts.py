@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QVBoxL
 from linviz.arrays import Array
 from linviz.data.dataset import Column, Dataset
 from linviz.gui.panels.table_model import ColumnsModel, Index
-from linviz.gui.widgets import Label, described, flush, tooltip
+from linviz.gui.widgets import Label, flush, tooltip, with_accessible_text
 from linviz.wording import quoted
 
 _Role = Qt.ItemDataRole
@@ -66,7 +66,9 @@ class GuessList(QWidget):
     def __init__(self, kept: Sequence[str]) -> None:
         super().__init__()
         self.kept = tuple(kept)  # the columns whose box is cleared, for `ReadOptions.keep`
-        self.list = described(QListWidget(), "Guesses", "Clear a box to keep that column as it is written.")
+        self.list = with_accessible_text(
+            QListWidget(), "Guesses", "Clear a box to keep that column as it is written."
+        )
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemChanged.connect(self._toggle)
         layout = flush(QVBoxLayout(self), 3)

@@ -15,10 +15,10 @@ from linviz.analysis.programs import LANGUAGES, program
 from linviz.analysis.result import Result
 from linviz.data.errors import DataError
 from linviz.gui.dialogs.paths import ask_to_write
-from linviz.gui.inputs import Choice
+from linviz.gui.inputs import ComboBox
 from linviz.gui.tasks import attempt, run_task
-from linviz.gui.widgets import MUTED, Label, described, ems
-from linviz.scene.atomic import replacing_text
+from linviz.gui.widgets import MUTED, Label, ems, with_accessible_text
+from linviz.scene.atomic import atomic_write_text
 
 
 def save_program(result: Result, language: str, path: Path) -> None:
@@ -27,9 +27,9 @@ def save_program(result: Result, language: str, path: Path) -> None:
     beside = next(name for name in names if not os.path.lexists(name))
     code = program(result, language, beside.name)
     if code.table is not None:
-        with replacing_text(beside) as stream:
+        with atomic_write_text(beside) as stream:
             code.table(stream)
-    with replacing_text(path) as stream:
+    with atomic_write_text(path) as stream:
         stream.write(code.text)
 
 
@@ -39,9 +39,11 @@ class ProgramDialog(QDialog):
         self.setWindowTitle("The fit as a program")
         self.resize(ems(62), ems(46))
         self._result, self._inputs = result, inputs
-        self.language = Choice((key, language.title) for key, language in LANGUAGES.items())
-        described(self.language, "Language", "The language and library that the program is written for.")
-        self.text = described(
+        self.language = ComboBox((key, language.title) for key, language in LANGUAGES.items())
+        with_accessible_text(
+            self.language, "Language", "The language and library that the program is written for."
+        )
+        self.text = with_accessible_text(
             QPlainTextEdit(readOnly=True), "Program", "It fits the same points and draws the plot."
         )
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -70,7 +72,7 @@ class ProgramDialog(QDialog):
         except DataError as error:
             note = str(error)
         self.text.setPlainText(text)
-        self.note.say(note)
+        self.note.set_text(note)
         self._copy.setEnabled(whole)
         self._save.setEnabled(bool(text))
 

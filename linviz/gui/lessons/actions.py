@@ -15,27 +15,27 @@ from linviz.data.errors import DataError
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.commands import Commands
-from linviz.gui.dialogs.messages import Button, ask, complain, show_dialog
+from linviz.gui.dialogs.messages import Button, ask, show_dialog, show_error
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
 from linviz.gui.files import Files
 from linviz.gui.lessons.card import LessonCard
 from linviz.gui.tasks import run_task
 from linviz.gui.worker import Cancelled
-from linviz.progress import Watch
+from linviz.progress import ProgressCallback
 from linviz.scene import lessons
-from linviz.scene.work import Work
+from linviz.scene.workspace import Workspace
 
 T = TypeVar("T")
-Condition = Callable[[Work], bool]
+Condition = Callable[[Workspace], bool]
 
 
-def _has_earlier(work: Work) -> bool:
-    return work.index > 0
+def _has_earlier(workspace: Workspace) -> bool:
+    return workspace.index > 0
 
 
-def _has_later(work: Work) -> bool:
-    return work.index < len(work.pages) - 1
+def _has_later(workspace: Workspace) -> bool:
+    return workspace.index < len(workspace.pages) - 1
 
 
 class Lessons(QObject):
@@ -54,7 +54,7 @@ class Lessons(QObject):
         self.card = LessonCard(document, appearance)
         self._conditions: dict[QAction, Condition] = {}  # for commands that need an open lesson
         self._was_in_lesson = False
-        document.work_changed.connect(self._follow_step)
+        document.workspace_changed.connect(self._follow_step)
 
     def fill_menu(self, menu: QMenu, commands: Commands) -> None:
         def add(
@@ -82,7 +82,12 @@ class Lessons(QObject):
         add("Add my &own work as a step…", partial(self._add, self._add_own), "The scene under the lesson.")
         add("Move step earlier", partial(self.move, -1), "Swap it with the one before.", when=_has_earlier)
         add("Move step later", partial(self.move, 1), "Swap it with the one after.", when=_has_later)
-        add("Delete step…", self.ask_to_delete, "With its text.", when=lambda work: len(work.pages) > 1)
+        add(
+            "Delete step…",
+            self.ask_to_delete,
+            "With its text.",
+            when=lambda workspace: len(workspace.pages) > 1,
+        )
 
     @Slot()
     def _follow_step(self) -> None:
@@ -95,21 +100,21 @@ class Lessons(QObject):
         self._was_in_lesson = lesson is not None
 
     def open(self, lesson: lessons.ShippedLesson) -> None:
-        self._files.load(lesson.work, then=self._canvas.setFocus)
+        self._files.load(lesson.workspace, then=self._canvas.setFocus)
 
     def turn(self, by: int) -> None:
         if not self.card.isAncestorOf(self._window.focusWidget() or self._window):
             self._canvas.setFocus()  # a half-typed number belongs to the step that is left
-        self._document.turn_to(self._document.work.index + by)
+        self._document.go_to_step(self._document.workspace.index + by)
 
     def reset(self) -> None:
-        self._document.commit(self._document.work.page.step.scene, lessons.RESET)
+        self._document.commit(self._document.workspace.page.step.scene, lessons.RESET)
 
     def reset_all(self) -> None:
         def reset() -> None:
-            for page in self._document.work.pages:
+            for page in self._document.workspace.pages:
                 lessons.reset(page)
-            self._document.turn_to(0)
+            self._document.go_to_step(0)
 
         ask(self._window, "Clear the attempts at every step of this lesson?", {Button.Yes: reset})
 
@@ -123,51 +128,51 @@ class Lessons(QObject):
         editor.rejected.connect(cancelled)
         show_dialog(editor)
 
-    def _change(self, change: Callable[[Work], None]) -> None:
-        work = self._document.work
-        change(work)
-        self._document.turn_to(work.index)
+    def _change(self, change: Callable[[Workspace], None]) -> None:
+        workspace = self._document.workspace
+        change(workspace)
+        self._document.go_to_step(workspace.index)
 
-    def _add(self, add: Callable[[Work], None]) -> None:
-        work = self._document.work
-        index, history, scene = work.index, work.page.history, work.page.history.scene
+    def _add(self, add: Callable[[Workspace], None]) -> None:
+        workspace = self._document.workspace
+        index, history, scene = workspace.index, workspace.page.history, workspace.page.history.scene
 
         def take_back() -> None:
-            lessons.remove_step(work)
+            lessons.remove_step(workspace)
             if history.scene is not scene:
                 history.take_back()
-            self._document.turn_to(index)
+            self._document.go_to_step(index)
 
         self._change(add)
         self.edit(take_back)
 
-    def _add_own(self, work: Work) -> None:
-        lessons.add_step(work, self._document.own.scene)
+    def _add_own(self, workspace: Workspace) -> None:
+        lessons.add_step(workspace, self._document.own.scene)
 
     def move(self, by: int) -> None:
         self._change(partial(lessons.move_step, by=by))
 
     def ask_to_delete(self) -> None:
-        question = f"Delete step {self._document.work.index + 1} with its text? This cannot be undone."
+        question = f"Delete step {self._document.workspace.index + 1} with its text? This cannot be undone."
         delete = partial(self._change, lessons.remove_step)
         ask(self._window, question, {Button.Yes: delete}, {Button.Yes: "Delete"}, default=Button.Cancel)
 
     def ask_for_handout(self) -> None:
-        name = self._document.work.name
+        name = self._document.workspace.name
         self._exports.ask_where("Export a handout", name, {".pdf": "PDF document"}, self.export_handout)
 
     def export_handout(self, path: Path) -> None:
         from linviz.gui.lessons.handout import write_handout  # not needed at the start
 
-        def run(job: Callable[[Watch], T]) -> T:
+        def run(job: Callable[[ProgressCallback], T]) -> T:
             self._exports.busy.emit(f"Writing {path.name}…")
             return run_task(self._window, f"Writing {path.name}…", job)
 
         try:
-            write_handout(self._document.work.project(), path, run)
+            write_handout(self._document.workspace.project(), path, run)
         except DataError as error:
-            complain(self._window, str(error))
+            show_error(self._window, str(error))
         except Cancelled:
             pass
         else:
-            self._exports.told.emit(f"Exported {path.name}.")
+            self._exports.status_message.emit(f"Exported {path.name}.")

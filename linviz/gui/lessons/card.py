@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QAction, QFont, QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from linviz.analysis.tasks import Verdict, check, goal_of
+from linviz.analysis.tasks import TaskResult, check, goal_of
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.typeset import MarkdownView
-from linviz.gui.widgets import GOOD, MUTED, Label, OneLine, described, flush
-from linviz.wording import short
+from linviz.gui.widgets import GOOD, MUTED, ElidedLabel, Label, flush, with_accessible_text
+from linviz.wording import shorten
 
 LONGEST_PROMPT = 300  # characters; a longer one would push the canvas out of the window
 _TEXT_SHARE = 0.3  # of the window's height; longer text scrolls
@@ -23,20 +23,20 @@ class LessonCard(QFrame):
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__()
         self._document = document
-        self.verdict: Verdict | None = None  # None: there is no task, or no fit yet
-        self.title, self.place = OneLine(), Label(tone=MUTED, wrap=False)
-        self.text = described(MarkdownView(appearance), "Lesson text", "What this step is about.")
+        self.verdict: TaskResult | None = None  # None: there is no task, or no fit yet
+        self.title, self.place = ElidedLabel(), Label(tone=MUTED, wrap=False)
+        self.text = with_accessible_text(MarkdownView(appearance), "Lesson text", "What this step is about.")
         self.text.setToolTip("")  # it would cover the words
         self.text.viewport().setAutoFillBackground(False)
         self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.mark, self.prompt, self.reading = Label(scale=1.5, wrap=False), Label(), OneLine(MUTED)
+        self.mark, self.prompt, self.reading = Label(scale=1.5, wrap=False), Label(), ElidedLabel(MUTED)
         bold = QFont()
         bold.setWeight(QFont.Weight.DemiBold)
         self.title.setFont(bold)
         self._lay_out()
         self.hide()
         self.text.document().documentLayout().documentSizeChanged.connect(self._fit_text)
-        document.work_changed.connect(self._show_step)
+        document.workspace_changed.connect(self._show_step)
         document.result_changed.connect(self._check)
 
     def _lay_out(self) -> None:
@@ -78,28 +78,28 @@ class LessonCard(QFrame):
 
     @Slot()
     def _show_step(self) -> None:
-        work = self._document.work
-        self.setVisible(work.is_lesson)
-        step = work.page.step
-        self.title.put(short(step.title or work.title, LONGEST_PROMPT))
-        self.place.setText(f"{work.index + 1} of {len(work.pages)}")
+        workspace = self._document.workspace
+        self.setVisible(workspace.is_lesson)
+        step = workspace.page.step
+        self.title.put(shorten(step.title or workspace.title, LONGEST_PROMPT))
+        self.place.setText(f"{workspace.index + 1} of {len(workspace.pages)}")
         self.text.set_markdown(step.text)
         self.text.verticalScrollBar().setValue(0)
         self.text.setVisible(bool(step.text))
         self._task.setVisible(step.task is not None)
         if step.task is not None:
-            self.prompt.setText(short(step.task.prompt, LONGEST_PROMPT) or goal_of(step.task))
+            self.prompt.setText(shorten(step.task.prompt, LONGEST_PROMPT) or goal_of(step.task))
         self._show_verdict(None)
 
     @Slot()
     def _check(self) -> None:
-        step, result = self._document.work.page.step, self._document.result
+        step, result = self._document.workspace.page.step, self._document.result
         if step.task is not None and result is not None:
             verdict = check(step.task, result, step.scene)
             if verdict != self.verdict:
                 self._show_verdict(verdict)
 
-    def _show_verdict(self, verdict: Verdict | None) -> None:
+    def _show_verdict(self, verdict: TaskResult | None) -> None:
         self.verdict = verdict
         solved = verdict is not None and verdict.solved
         self.mark.setText("✓" if solved else "○")

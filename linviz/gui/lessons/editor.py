@@ -23,13 +23,13 @@ from linviz.analysis.tasks import check
 from linviz.gui.appearance import Appearance
 from linviz.gui.dialogs.messages import Button, ask
 from linviz.gui.document import Document
-from linviz.gui.inputs import Choice, NumberBox
+from linviz.gui.inputs import ComboBox, SpinBox
 from linviz.gui.lessons.card import LONGEST_PROMPT
 from linviz.gui.typeset import MarkdownView
-from linviz.gui.widgets import MUTED, Label, described, ems, flush, row
+from linviz.gui.widgets import MUTED, Label, ems, flush, row, with_accessible_text
 from linviz.scene.lessons import rewrite_step
-from linviz.scene.project import Comparison, Controls, Step, Task
-from linviz.wording import short
+from linviz.scene.project import Controls, Operator, Step, Task
+from linviz.wording import shorten
 
 _TYPING_PAUSE = 250  # milliseconds before the preview follows
 
@@ -39,7 +39,7 @@ class StepEditor(QDialog):
 
     def __init__(self, parent: QWidget, document: Document, appearance: Appearance) -> None:
         super().__init__(parent)
-        self._document, self._work, self._page = document, document.work, document.work.page
+        self._document, self._work, self._page = document, document.workspace, document.workspace.page
         self._step = self._page.step
         self.setWindowTitle(f"Edit step {self._work.index + 1}")
         self._form = QFormLayout(self)
@@ -60,12 +60,16 @@ class StepEditor(QDialog):
 
     def _add_words(self, appearance: Appearance) -> None:
         step = self._step
-        self.lesson_title = described(QLineEdit(self._work.title), "Lesson title", "The whole lesson's name.")
-        self.title = described(QLineEdit(step.title), "Step title", "A few words above the text.")
+        self.lesson_title = with_accessible_text(
+            QLineEdit(self._work.title), "Lesson title", "The whole lesson's name."
+        )
+        self.title = with_accessible_text(QLineEdit(step.title), "Step title", "A few words above the text.")
         tip = "Markdown: **bold**, *italic*, lists and tables. Formulas are LaTeX between dollar signs."
-        self.text = described(QPlainTextEdit(step.text, tabChangesFocus=True), "Step text", tip)
+        self.text = with_accessible_text(QPlainTextEdit(step.text, tabChangesFocus=True), "Step text", tip)
         self.text.setPlaceholderText(tip)
-        self.preview = described(MarkdownView(appearance), "Preview", "The text as the student will see it.")
+        self.preview = with_accessible_text(
+            MarkdownView(appearance), "Preview", "The text as the student will see it."
+        )
         self.preview.document().setDocumentMargin(4)
         self.preview.set_markdown(step.text)
         pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
@@ -80,19 +84,25 @@ class StepEditor(QDialog):
 
     def _add_task(self) -> None:
         task = self._step.task or Task("", "errors", "at most", 0.0)
-        self.has_task = described(
+        self.has_task = with_accessible_text(
             QCheckBox("Task"), "Task", "Ask for something, and tick it when it is done."
         )
-        self.prompt = described(QLineEdit(task.prompt), "Task prompt", "What the student is to do.")
+        self.prompt = with_accessible_text(
+            QLineEdit(task.prompt), "Task prompt", "What the student is to do."
+        )
         self.prompt.setMaxLength(max(LONGEST_PROMPT, len(task.prompt)))
         self.prompt.setPlaceholderText("Move the threshold until no point is wrong.")
         titles = {key: q.title + (f" ({q.unit})" if q.unit else "") for key, q in QUANTITIES.items()}
-        titles.setdefault(task.quantity, f"{short(task.quantity)} (unknown)")
-        self.quantity = described(Choice(titles.items()), "Quantity", "The number that is checked.")
-        comparisons = Choice((name, name) for name in get_args(Comparison))
-        self.comparison = described(comparisons, "Comparison", "“Equal to” means to the digits shown.")
+        titles.setdefault(task.quantity, f"{shorten(task.quantity)} (unknown)")
+        self.quantity = with_accessible_text(
+            ComboBox(titles.items()), "Quantity", "The number that is checked."
+        )
+        comparisons = ComboBox((name, name) for name in get_args(Operator))
+        self.comparison = with_accessible_text(
+            comparisons, "Comparison", "“Equal to” means to the digits shown."
+        )
         self.comparison.setMinimumContentsLength(8)
-        self.value = described(NumberBox(step=1.0), "Goal", "What the quantity is compared with.")
+        self.value = with_accessible_text(SpinBox(step=1.0), "Goal", "What the quantity is compared with.")
         self.quantity.choose(task.quantity)
         self.comparison.choose(task.comparison)
         self.value.put(task.value)
@@ -113,10 +123,12 @@ class StepEditor(QDialog):
     def _add_scene_options(self) -> None:
         step = self._step
         tip = "The task then counts only while the points are as you left them."
-        self.lock = described(QCheckBox("Lock the points"), "Lock the points", tip)
+        self.lock = with_accessible_text(QCheckBox("Lock the points"), "Lock the points", tip)
         self.lock.setChecked(step.scene.locked)
         name = "Start the step from the scene as it is now"
-        self.adopt = described(QCheckBox(name), name, "Otherwise what you changed is kept as an attempt.")
+        self.adopt = with_accessible_text(
+            QCheckBox(name), name, "Otherwise what you changed is kept as an attempt."
+        )
         self.adopt.setEnabled(self._page.scene != step.scene)
         self.adopt.toggled.connect(self._follow_lock)
         self._form.addRow("Scene", self.adopt)
@@ -125,7 +137,9 @@ class StepEditor(QDialog):
         boxes = flush(QHBoxLayout(), 8)
         for section in get_args(Controls):
             title = section.capitalize()
-            box = described(QCheckBox(title), f"Keep {title}", "Keep these controls while presenting.")
+            box = with_accessible_text(
+                QCheckBox(title), f"Keep {title}", "Keep these controls while presenting."
+            )
             box.setChecked(section in step.controls)
             boxes.addWidget(box)
             self.controls[section] = box
@@ -196,7 +210,7 @@ class StepEditor(QDialog):
         self._drop_draft()
         if self._written() != self._as_opened:
             rewrite_step(self._work, *self._written())
-            self._document.turn_to(self._work.index)
+            self._document.go_to_step(self._work.index)
         super().accept()
 
     def done(self, result: int) -> None:

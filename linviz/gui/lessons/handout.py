@@ -20,15 +20,15 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication
 
-from linviz.analysis.comparison import primary_outline
+from linviz.analysis.comparison import primary_line
 from linviz.analysis.result import Result, analyse
 from linviz.analysis.summary import summarise
 from linviz.analysis.tasks import check, goal_of
 from linviz.gui.typeset import TypesetDocument, escape_markdown
-from linviz.plots.export import Picture
+from linviz.plots.export import FigureExport
 from linviz.plots.style import Style
-from linviz.progress import Watch, unwatched
-from linviz.scene.atomic import replacing
+from linviz.progress import ProgressCallback, ignore_progress
+from linviz.scene.atomic import atomic_write
 from linviz.scene.display import PLOT_VIEWS
 from linviz.scene.project import Project, Step
 
@@ -44,11 +44,11 @@ _GAP = 22  # between steps, and above the page number
 class Runner(Protocol):
     """Runs a slow job, perhaps on another thread, and gives its value."""
 
-    def __call__(self, job: Callable[[Watch], T]) -> T: ...
+    def __call__(self, job: Callable[[ProgressCallback], T]) -> T: ...
 
 
-def _at_once(job: Callable[[Watch], T]) -> T:
-    return job(unwatched)
+def _at_once(job: Callable[[ProgressCallback], T]) -> T:
+    return job(ignore_progress)
 
 
 def write_handout(project: Project, path: Path, run: Runner = _at_once) -> None:
@@ -66,7 +66,7 @@ def write_handout(project: Project, path: Path, run: Runner = _at_once) -> None:
         heading = f"# {escape_markdown(project.title)}\n\nName: {escape_markdown('_' * 40)}\n\n"
         for number, step in enumerate(project.steps, start=1):
             sheets.add(_section(heading * (number == 1), number, step, run, writer.width()))
-    with replacing(path) as stream:
+    with atomic_write(path) as stream:
         stream.write(buffer.data().data())
 
 
@@ -85,9 +85,9 @@ def _section(heading: str, number: int, step: Step, run: Runner, width: int) -> 
     section.setDefaultFont(_font())
     section.setUseDesignMetrics(True)
     words = "\n\n".join([title, step.text, *_task_lines(step, start, attempt)])
-    section.typeset(words, style.ink, style.paper, _FORMULA_SHARPNESS, width)
+    section.typeset(words, style.foreground, style.background, _FORMULA_SHARPNESS, width)
     figures = [
-        (text, run(partial(Picture.of, result, view))) for text, result, view in _figures(start, attempt)
+        (text, run(partial(FigureExport.of, result, view))) for text, result, view in _figures(start, attempt)
     ]
     _add_figures(section, figures, width / 2 - 4)
     return section
@@ -104,7 +104,7 @@ def _task_lines(step: Step, start: Result, attempt: Result | None) -> list[str]:
             lines.append(f"**{outcome}** {escape_markdown(verdict.reading)}")
     if attempt is not None:
         summary = summarise(attempt)
-        facts = [primary_outline(attempt).title, *summary.equation.splitlines(), summary.rule, summary.rows]
+        facts = [primary_line(attempt).title, *summary.equation.splitlines(), summary.rule, summary.rows]
         lines.append(f"**Attempt.** {escape_markdown('; '.join(filter(None, facts)))}.")
     return lines
 
@@ -119,7 +119,7 @@ def _figures(start: Result, attempt: Result | None) -> list[tuple[str, Result, s
     return [(caption * (view == "plane"), result, str(view)) for view in views for caption, result in pair]
 
 
-def _add_figures(section: TypesetDocument, figures: list[tuple[str, Picture]], width: float) -> None:
+def _add_figures(section: TypesetDocument, figures: list[tuple[str, FigureExport]], width: float) -> None:
     cursor = QTextCursor(section)
     cursor.movePosition(QTextCursor.MoveOperation.End)
     look = QTextTableFormat()

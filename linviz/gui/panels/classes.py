@@ -14,10 +14,10 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.dialogs.messages import ask_text, show_dialog
 from linviz.gui.document import Document
 from linviz.gui.icons import marker_icon
-from linviz.gui.widgets import as_typed, described, flush
+from linviz.gui.widgets import escape_mnemonics, flush, with_accessible_text
 from linviz.scene.class_edits import add_class, next_class_name, recolour_class, remove_class, rename_class
 from linviz.solver.settings import MAX_CLASSES
-from linviz.wording import counted, short
+from linviz.wording import counted, shorten
 
 _CHIP_PADDING = 38  # pixels: the marker and the frame
 
@@ -29,17 +29,19 @@ class ClassBar(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         layout = flush(QHBoxLayout(self), 1)
         self.chips = [self._chip(code) for code in range(MAX_CLASSES)]
-        self._add = described(QToolButton(autoRaise=True), "Add a class", "Add another class of points.")
+        self._add = with_accessible_text(
+            QToolButton(autoRaise=True), "Add a class", "Add another class of points."
+        )
         self._add.setText("+ Class")
         self._add.clicked.connect(self.add_class)
         for button in (*self.chips, self._add):
             layout.addWidget(button)
         layout.addStretch(1)
         bind = Bindings(self, document)
-        bind.follow(lambda scene: (scene.class_looks, scene.offered_codes), lambda _: self._dress())
+        bind.follow(lambda scene: (scene.class_styles, scene.offered_codes), lambda _: self._dress())
         bind.follow(lambda scene: scene.class_counts.tolist(), lambda _: self._caption())
         document.active_class_changed.connect(self._mark_active)
-        document.work_changed.connect(self._mark_active)
+        document.workspace_changed.connect(self._mark_active)
         appearance.changed.connect(self._dress)
 
     def _chip(self, code: int) -> QToolButton:
@@ -51,7 +53,7 @@ class ClassBar(QWidget):
         return chip
 
     def width_for_names(self) -> int:
-        return self._width_of([short(name, 12) for name in distinct_parts(self._document.scene.classes)])
+        return self._width_of([shorten(name, 12) for name in distinct_parts(self._document.scene.classes)])
 
     def _width_of(self, texts: list[str]) -> int:
         words = self.fontMetrics().horizontalAdvance("".join(texts))
@@ -68,7 +70,7 @@ class ClassBar(QWidget):
 
     @Slot()
     def _dress(self) -> None:
-        looks, offered = self._document.scene.class_looks, self._document.scene.offered_codes
+        looks, offered = self._document.scene.class_styles, self._document.scene.offered_codes
         for code, chip in enumerate(self.chips):
             chip.setVisible(code in offered)
         for chip, look in zip(self.chips, looks, strict=False):
@@ -82,17 +84,17 @@ class ClassBar(QWidget):
         scene = self._document.scene
         classes = list(zip(scene.classes, scene.class_counts.tolist(), strict=True))
         choices = (
-            [f"{short(name, 20)} · {count:,}" for name, count in classes],
-            *([short(name, longest) for name in distinct_parts(scene.classes)] for longest in (20, 12, 7)),
+            [f"{shorten(name, 20)} · {count:,}" for name, count in classes],
+            *([shorten(name, longest) for name in distinct_parts(scene.classes)] for longest in (20, 12, 7)),
         )
         fitting = (texts for texts in choices if self._width_of(texts) <= self.width())
         texts = next(fitting, [""] * len(classes))
         styles = Qt.ToolButtonStyle
         for code, (chip, text, (name, count)) in enumerate(zip(self.chips, texts, classes, strict=False)):
-            chip.setText(as_typed(text))
+            chip.setText(escape_mnemonics(text))
             chip.setToolButtonStyle(styles.ToolButtonTextBesideIcon if text else styles.ToolButtonIconOnly)
             tip = f"“{name}”, {counted(count, 'point')}. Key {(code + 1) % 10} picks it; right-click edits."
-            described(chip, f"Class {name}", tip)
+            with_accessible_text(chip, f"Class {name}", tip)
 
     @Slot()
     def _mark_active(self) -> None:
@@ -129,7 +131,7 @@ class ClassBar(QWidget):
     def recolour_class(self) -> None:
         document, code = self._document, self._document.active_class
         if document.scene.classes:
-            dialog = QColorDialog(QColor(document.scene.class_looks[code].colour), self)
+            dialog = QColorDialog(QColor(document.scene.class_styles[code].colour), self)
             dialog.colorSelected.connect(
                 lambda colour: document.edit(
                     "Recolour class", lambda s: recolour_class(s, code, colour.name())

@@ -7,13 +7,13 @@ from functools import partial
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from linviz.data.roles import looks_like_classes
+from linviz.data.column_selection import looks_like_classes
 from linviz.gui.bindings import Bindings, Field
 from linviz.gui.document import Document
 from linviz.gui.sections import Section
-from linviz.gui.widgets import MUTED, Label, as_typed, described
+from linviz.gui.widgets import MUTED, Label, escape_mnemonics, with_accessible_text
 from linviz.scene.edits import assign_column, toggle_extra
-from linviz.wording import short
+from linviz.wording import shorten
 
 
 def _role(role: str) -> Field:
@@ -31,7 +31,7 @@ class ColumnsSection(Section):
         bind = Bindings(self, document)
         # Telling what a column holds takes a pass over it, so that is not done for every moved point.
         bind.follow(
-            lambda scene: (document.work, scene.data.names, scene.roles, len(scene.excluded)),
+            lambda scene: (document.workspace, scene.data.names, scene.roles, len(scene.excluded)),
             lambda _: self._list_columns(),
         )
         none = ((None, "(none)"),)
@@ -53,7 +53,7 @@ class ColumnsSection(Section):
             self.add(bind.choice(f"{name} column", tip, _role(role), items), name)
 
         tip = "More features than the plane has axes for. The Scores view then takes its place."
-        self._extra = described(QPushButton(), "Also use", tip)
+        self._extra = with_accessible_text(QPushButton(), "Also use", tip)
         self._menu = QMenu(self._extra)
         self._menu.aboutToShow.connect(self._list_extras)
         self._extra.setMenu(self._menu)
@@ -65,20 +65,20 @@ class ColumnsSection(Section):
 
         notes = Label(tone=MUTED)
         self.add(notes)
-        document.result_changed.connect(lambda: notes.say(" ".join(document.summary.notes)))
-        document.work_changed.connect(lambda: notes.say(""))
+        document.result_changed.connect(lambda: notes.set_text(" ".join(document.summary.notes)))
+        document.workspace_changed.connect(lambda: notes.set_text(""))
         tip = "Read the file again with another sheet, separator, header or decimal mark."
-        self._options = described(QPushButton("Reading options…"), "Reading options", tip)
+        self._options = with_accessible_text(QPushButton("Reading options…"), "Reading options", tip)
         self._options.clicked.connect(self.reading_options_wanted)
         self.add(self._options)
-        document.work_changed.connect(self._on_work)
+        document.workspace_changed.connect(self._on_work)
 
     def _list_columns(self) -> None:
         scene = self._document.scene
         columns, roles, included = scene.data.columns, scene.roles, scene.data.included
-        self._numeric = tuple((c.name, short(c.name, 40)) for c in columns if c.is_numeric)
+        self._numeric = tuple((c.name, shorten(c.name, 40)) for c in columns if c.is_numeric)
         self._class_like = tuple(
-            (c.name, short(c.name, 40))
+            (c.name, shorten(c.name, 40))
             for c in columns
             if c.name == roles.label or (c.name != roles.x and looks_like_classes(included[c.name]))
         )
@@ -89,7 +89,7 @@ class ColumnsSection(Section):
         roles = self._document.scene.roles
         for name, title in self._numeric:
             if isinstance(name, str) and name not in (roles.x, roles.y, roles.label):
-                action = self._menu.addAction(as_typed(title))
+                action = self._menu.addAction(escape_mnemonics(title))
                 action.setCheckable(True)
                 action.setChecked(name in roles.extra)
                 action.triggered.connect(partial(self._toggle_extra, name))
@@ -101,8 +101,8 @@ class ColumnsSection(Section):
 
     @Slot()
     def _on_work(self) -> None:
-        work, scene = self._document.work, self._document.scene
-        self.show_row(self._options, work.source is not None)
+        workspace, scene = self._document.workspace, self._document.scene
+        self.show_row(self._options, workspace.source is not None)
         noted = bool(scene.notes) or any(column.notes for column in scene.columns_in_use)
         wanted = len(scene.data.columns) > 3 or noted
-        self.heading.setChecked("columns" in work.page.step.controls if work.is_lesson else wanted)
+        self.heading.setChecked("columns" in workspace.page.step.controls if workspace.is_lesson else wanted)

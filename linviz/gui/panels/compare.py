@@ -13,8 +13,8 @@ from linviz.analysis.pins import can_pin, pin_of
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
 from linviz.gui.sections import Section
-from linviz.gui.widgets import described
-from linviz.scene.rivals import rivals_for
+from linviz.gui.widgets import with_accessible_text
+from linviz.scene.comparison_models import comparison_models_for
 from linviz.scene.scene import Scene
 
 MOST_PINS = 6
@@ -31,8 +31,8 @@ class CompareMenu(QMenu):
     def _fill(self) -> None:
         document, scene = self._document, self._document.scene
         self.clear()
-        for key, rival in rivals_for(scene).items():
-            action = self.addAction(rival.title, partial(self._toggle, key))
+        for key, candidate in comparison_models_for(scene).items():
+            action = self.addAction(candidate.title, partial(self._toggle, key))
             action.setCheckable(True)
             action.setChecked(key in scene.compare)
         if has_bayes_line(scene):
@@ -67,7 +67,7 @@ def pin_line(document: Document) -> None:
 
 
 def compare_button(owner: Bindings) -> QPushButton:
-    button = described(QPushButton(), "Compare with", _TIP)
+    button = with_accessible_text(QPushButton(), "Compare with", _TIP)
     button.setMenu(CompareMenu(owner.document, button))
     owner.follow(_chosen, button.setText)
     return button
@@ -76,7 +76,9 @@ def compare_button(owner: Bindings) -> QPushButton:
 def _chosen(scene: Scene) -> str:
     if not (scene.compare or scene.pins or scene.display.bayes):
         return "Nothing"
-    names = [rival.title for key, rival in rivals_for(scene).items() if key in scene.compare]
+    names = [
+        candidate.title for key, candidate in comparison_models_for(scene).items() if key in scene.compare
+    ]
     names += ["Pinned line"] * len(scene.pins) + ["Bayes boundary"] * (
         scene.display.bayes and has_bayes_line(scene)
     )

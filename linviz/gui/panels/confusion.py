@@ -14,8 +14,8 @@ from linviz.analysis.summary import distinct_parts
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.sections import Section
-from linviz.gui.widgets import MUTED, described
-from linviz.plots.shading import outcome_colours
+from linviz.gui.widgets import MUTED, with_accessible_text
+from linviz.plots.shading import output_class_colours
 
 _TIP = "Rows are what the points are, and columns what the model calls them. The diagonal is right."
 _MOST_WITH_WORDS = 2
@@ -25,7 +25,7 @@ _CORNER = "is ↓ called →"
 class ConfusionMatrix(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        described(self, "Confusion matrix", _TIP)
+        with_accessible_text(self, "Confusion matrix", _TIP)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.counts: list[list[int]] = []
         self._names: tuple[str, ...] = ()
@@ -102,7 +102,7 @@ class ConfusionMatrix(QWidget):
     def _paint_headings(self, painter: QPainter, cell: Callable[[int, int], QRectF]) -> None:
         metrics, names, first = self.fontMetrics(), distinct_parts(self._names), cell(0, 0)
         roomy = max(metrics.horizontalAdvance(f"called {name}") for name in names) < first.width()
-        called = ("called " if roomy else "→ ") * self._is_wordy
+        y_pred = ("called " if roomy else "→ ") * self._is_wordy
 
         def write(place: QRectF, text: str, alignment: Qt.AlignmentFlag) -> None:
             fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(place.width())) or text[:1]
@@ -112,7 +112,7 @@ class ConfusionMatrix(QWidget):
         left, middle = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter
         write(QRectF(0, 0, first.left(), first.top()), "" if self._is_wordy else _CORNER, left)
         for place, (name, side) in enumerate(zip(names, self._sides(), strict=True)):
-            write(QRectF(cell(0, place).left(), 0, first.width(), first.top()), called + name, middle)
+            write(QRectF(cell(0, place).left(), 0, first.width(), first.top()), y_pred + name, middle)
             write(QRectF(0, cell(place, 0).top(), first.left() - 3, first.height()), side, left)
 
 
@@ -138,5 +138,5 @@ class ConfusionSection(Section):
         if result.shown is None or result.train is None or result.train.confusion is None:
             self.matrix.show_counts([], (), ())
         else:
-            tints = tuple(map(self._appearance.style.tint, outcome_colours(result)))
-            self.matrix.show_counts(result.train.confusion.tolist(), result.shown.outcomes, tints)
+            tints = tuple(map(self._appearance.style.tint, output_class_colours(result)))
+            self.matrix.show_counts(result.train.confusion.tolist(), result.shown.output_classes, tints)

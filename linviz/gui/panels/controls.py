@@ -10,7 +10,7 @@ from linviz.gui.document import Document
 from linviz.gui.panels.columns import ColumnsSection
 from linviz.gui.panels.compare import CompareSection
 from linviz.gui.panels.confusion import ConfusionSection
-from linviz.gui.panels.figures import KeyNumbers
+from linviz.gui.panels.metrics import KeyNumbers
 from linviz.gui.panels.model import ModelSection, ShapeSection, TrainingSection
 from linviz.gui.panels.my_line import MyLineSection
 from linviz.gui.panels.show import ShowSection
@@ -44,10 +44,10 @@ class ControlsPanel(SidePanel):
 
     def _wanted(self, scene: Scene) -> set[str]:
         if self._appearance.presenting:
-            names = {"numbers", "threshold", *(self._document.work.page.step.controls)}
+            names = {"numbers", "threshold", *(self._document.workspace.page.step.controls)}
         else:
             names = set(self._sections) - {"numbers", "confusion"}
-        return names - {"" if scene.model.classifies else "threshold", "" if scene.my_line else "my line"}
+        return names - {"" if scene.model.is_classifier else "threshold", "" if scene.my_line else "my line"}
 
     def _show_only(self, names: set[str]) -> None:
         for name, section in self._sections.items():

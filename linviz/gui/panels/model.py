@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from linviz.gui.bindings import Bindings, setting
 from linviz.gui.document import Document
-from linviz.gui.inputs import NumberBox
+from linviz.gui.inputs import SpinBox
 from linviz.gui.sections import Section
-from linviz.gui.widgets import MUTED, Label, described, row
+from linviz.gui.widgets import MUTED, Label, row, with_accessible_text
 from linviz.scene.scene import Scene
 from linviz.solver import MODELS
 from linviz.solver.classes import class_number
 from linviz.solver.settings import MAX_DEGREE, MAX_EPOCHS
-from linviz.wording import short
+from linviz.wording import shorten
 
 _OPTIMIZERS = {
     "exact": "Solve exactly",
@@ -79,7 +79,7 @@ def _targets(scene: Scene) -> list[tuple[object, str]]:
 def positive_classes(scene: Scene) -> list[tuple[object, str]]:
     many = len(scene.training_codes) > 2
     automatic = "Every class" if many and scene.model.multiclass and not scene.my_line else "The last class"
-    return [(None, automatic), *((name, short(name) + " vs rest" * many) for name in scene.classes)]
+    return [(None, automatic), *((name, shorten(name) + " vs rest" * many) for name in scene.classes)]
 
 
 class ShapeSection(OptionsSection):
@@ -88,14 +88,14 @@ class ShapeSection(OptionsSection):
         bind = self.bind
         tip = "The highest power of the features. 1 is a straight line; more lets it bend."
         self.add_option(
-            "degree", "Degree", bind.number("Degree", tip, setting("degree"), NumberBox(1, MAX_DEGREE, 1))
+            "degree", "Degree", bind.number("Degree", tip, setting("degree"), SpinBox(1, MAX_DEGREE, 1))
         )
         tip = "The penalty adds (λ/2)‖w‖² to the summed loss, which pulls the weights towards zero."
         self.add_option("l2", "λ", bind.log_slider("Penalty λ", tip, setting("l2"), (-4, 4), zero=True))
-        stand_in = Label(tone=MUTED, scale=0.92)
-        self.add(stand_in)
-        stand_in.hide()
-        document.result_changed.connect(lambda: stand_in.say(document.summary.stand_in))
+        fallback_penalty = Label(tone=MUTED, scale=0.92)
+        self.add(fallback_penalty)
+        fallback_penalty.hide()
+        document.result_changed.connect(lambda: fallback_penalty.set_text(document.summary.fallback_penalty))
         tip = "The cost of a point inside the margin. A small C buys a wider margin with more of them."
         self.add_option("cost", "C", bind.log_slider("Cost C", tip, setting("cost"), (-3, 4)))
         tip = "Without an intercept b = 0, so the score is zero at the origin."
@@ -121,17 +121,17 @@ class TrainingSection(OptionsSection):
             "learning_rate", "Rate", bind.log_slider("Rate", tip, setting("learning_rate"), (-5, 1))
         )
         for option, name, box, tip in (
-            ("epochs", "Epochs", NumberBox(1, MAX_EPOCHS, 100), "How many passes over the points."),
-            ("batch_size", "Batch", NumberBox(1, 1_000_000, 1), "How many points each step looks at."),
-            ("seed", "Seed", NumberBox(0, 2**31 - 1, 1), "Picks the order in which the points come."),
+            ("epochs", "Epochs", SpinBox(1, MAX_EPOCHS, 100), "How many passes over the points."),
+            ("batch_size", "Batch", SpinBox(1, 1_000_000, 1), "How many points each step looks at."),
+            ("seed", "Seed", SpinBox(0, 2**31 - 1, 1), "Picks the order in which the points come."),
         ):
             self.add_option(option, name, bind.number(name, tip, setting(option), box))
         tip = "Average the points' losses, or add them up, which makes a step of descent n times as long."
         reductions = (("mean", "Mean"), ("sum", "Sum"))
         self.add(bind.choice("Loss", tip, setting("reduction"), lambda _: reductions), "Loss")
         name = "Start from zero again"
-        reset = described(
+        reset = with_accessible_text(
             QPushButton(name), name, "Training now starts where you clicked in the Weights view."
         )
-        reset.clicked.connect(lambda: document.commit(document.scene.solving(start=None), name))
+        reset.clicked.connect(lambda: document.commit(document.scene.with_settings(start=None), name))
         self.add_option("start", "", reset)

@@ -14,10 +14,10 @@ from linviz.analysis.my_line import placed, steepened
 from linviz.analysis.numbers import lowered
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
-from linviz.gui.inputs import NumberBox, Slider
+from linviz.gui.inputs import Slider, SpinBox
 from linviz.gui.sections import Section
-from linviz.gui.widgets import Label, described
-from linviz.scene.scene import Line, Scene
+from linviz.gui.widgets import Label, with_accessible_text
+from linviz.scene.scene import ManualLine, Scene
 
 _TYPED_WEIGHTS = 2
 _NOTCHES_PER_DECADE = 25
@@ -57,20 +57,20 @@ class MyLineSection(Section):
         for place in (*range(_TYPED_WEIGHTS), -1):
             name = f"w{lowered(place + 1)}" if place >= 0 else "b"
             field = partial(_parameter, place), partial(_with_parameter, place)
-            box = bind.number(name, "Type this part of z = w·x + b.", field, NumberBox(digits=4))
+            box = bind.number(name, "Type this part of z = w·x + b.", field, SpinBox(digits=4))
             self.add(box, name)
             bind.follow(partial(_has_parameter, place), partial(self.show_row, box))
 
         tip = "Scale w and b together: the probabilities change, and the P = 0.5 line stays where it is."
-        self._steepness = described(
+        self._steepness = with_accessible_text(
             Slider(-2 * _NOTCHES_PER_DECADE, 2 * _NOTCHES_PER_DECADE), "Steepness", tip
         )
         self.add(self._steepness, "Steep")
         bind.slide(self._steepness, "Change steepness", self._steepen)
         bind.follow(lambda scene: scene.my_line, self._place_slider)
-        bind.follow(lambda scene: scene.model.classifies, partial(self.show_row, self._steepness))
+        bind.follow(lambda scene: scene.model.is_classifier, partial(self.show_row, self._steepness))
 
-        self._objectives = described(
+        self._objectives = with_accessible_text(
             Label(),
             "Objectives of my line",
             "d is a point's distance from the line, and y is +1 or −1 by its class.",
@@ -78,12 +78,14 @@ class MyLineSection(Section):
         self.add(self._objectives)
         reveal = (lambda scene: bool(scene.my_line and scene.my_line.reveal)), _revealed
         self.add(bind.check("Reveal the best fit", "Draw the model's own line beside yours.", reveal))
-        remove = described(QPushButton("Remove my line"), "Remove my line", "Go back to the model's fit.")
+        remove = with_accessible_text(
+            QPushButton("Remove my line"), "Remove my line", "Go back to the model's fit."
+        )
         remove.clicked.connect(self._remove)
         self.add(remove)
         document.result_changed.connect(self._show_objectives)
 
-    def _place_slider(self, line: Line | None) -> None:
+    def _place_slider(self, line: ManualLine | None) -> None:
         length = math.hypot(*line.weights) if line else 0.0
         if not length:
             self._drawn_at = None
@@ -106,4 +108,4 @@ class MyLineSection(Section):
 
     @Slot()
     def _show_objectives(self) -> None:
-        self._objectives.say(self._document.summary.objectives)
+        self._objectives.set_text(self._document.summary.objectives)

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from linviz.analysis.summary import readout
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
-from linviz.gui.inputs import NumberBox
+from linviz.gui.inputs import SpinBox
 from linviz.gui.sections import Section
-from linviz.gui.widgets import Label, described, flush
-from linviz.wording import short
+from linviz.gui.widgets import Label, flush, with_accessible_text
+from linviz.wording import shorten
 
 _MOST_FEATURES = 30
 
@@ -22,8 +22,8 @@ class ProbeSection(Section):
     def __init__(self, document: Document) -> None:
         super().__init__("Try a point", "Type a point to see its score and probability.", folded=True)
         self._document = document
-        self.boxes: list[NumberBox] = []
-        self.answer = described(Label(), "Prediction", "What the model makes of the typed point.")
+        self.boxes: list[SpinBox] = []
+        self.answer = with_accessible_text(Label(), "Prediction", "What the model makes of the typed point.")
         fields = QWidget()
         self._fields = flush(QFormLayout(fields), 4)
         self.add(fields)
@@ -40,9 +40,9 @@ class ProbeSection(Section):
             self._fields.removeRow(box)
         self._features, self.boxes = features, []
         for name in features if len(features) <= _MOST_FEATURES else ():
-            box = described(NumberBox(step=1.0, digits=12), name, f"The typed point's {name}.")
+            box = with_accessible_text(SpinBox(step=1.0, digits=12), name, f"The typed point's {name}.")
             box.valueChanged.connect(self._typed)
-            self._fields.addRow(Label(short(name), wrap=False), box)
+            self._fields.addRow(Label(shorten(name), wrap=False), box)
             self.boxes.append(box)
 
     @Slot()

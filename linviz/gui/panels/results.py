@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt, Slot
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.panels.confusion import ConfusionSection
-from linviz.gui.panels.figures import Figures
+from linviz.gui.panels.metrics import MetricsRow
 from linviz.gui.panels.probe import ProbeSection
 from linviz.gui.sections import Section, SidePanel
-from linviz.gui.widgets import GOOD, MUTED, PLAIN, WARNING, Label, described, ems
+from linviz.gui.widgets import GOOD, MUTED, PLAIN, WARNING, Label, ems, with_accessible_text
 
 _TONES = {"ok": GOOD, "diverged": WARNING, "refused": WARNING}
 _NARROWEST, _WIDEST = 20.0, 26.8  # ems
@@ -23,15 +23,21 @@ class ResultsPanel(SidePanel):
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__("Results", _WIDEST)
         self._document = document
-        self._equation = described(
+        self._equation = with_accessible_text(
             Label(scale=1.2), "Equation", "The model's score, in the units of your data."
         )
-        self._small_equation = described(Label(), "Equation", "The model's score, in the units of your data.")
-        self._long_equation = described(Label(), "Equation", "The model's score, in the units of your data.")
+        self._small_equation = with_accessible_text(
+            Label(), "Equation", "The model's score, in the units of your data."
+        )
+        self._long_equation = with_accessible_text(
+            Label(), "Equation", "The model's score, in the units of your data."
+        )
         self._key = Label(tone=MUTED)
-        self._boundary = described(Label(tone=MUTED), "Boundary", "Where the score equals the threshold.")
-        self._status = described(Label(), "Status", "How the fit ended.")
-        self._figures, self._test_figures = Figures(), Figures(scale=1.2)
+        self._boundary = with_accessible_text(
+            Label(tone=MUTED), "Boundary", "Where the score equals the threshold."
+        )
+        self._status = with_accessible_text(Label(), "Status", "How the fit ended.")
+        self._figures, self._test_figures = MetricsRow(), MetricsRow(scale=1.2)
         self._errors, self._test_note = Label(), Label(tone=MUTED)
         self.probe = ProbeSection(document)
 
@@ -67,16 +73,18 @@ class ResultsPanel(SidePanel):
     def _show(self) -> None:
         result, summary = self._document.result, self._document.summary
         length = len(summary.equation)
-        self._equation.say(summary.equation if length <= _LONGEST_IN_LARGE_TYPE else "")
-        self._small_equation.say(
+        self._equation.set_text(summary.equation if length <= _LONGEST_IN_LARGE_TYPE else "")
+        self._small_equation.set_text(
             summary.equation if _LONGEST_IN_LARGE_TYPE < length <= _LONGEST_IN_PLACE else ""
         )
         folded = length > _LONGEST_IN_PLACE
         self._long_section.setVisible(folded)
         unfolded = folded and self._long_section.heading.isChecked()
         self._long_equation.setText(f"{summary.equation}\n{summary.key}".strip() if unfolded else "")
-        self._key.say("" if folded else summary.key)
-        self._boundary.say(summary.boundary and f"Boundary: {summary.boundary}".replace("\n", "\nthat is, "))
+        self._key.set_text("" if folded else summary.key)
+        self._boundary.set_text(
+            summary.boundary and f"Boundary: {summary.boundary}".replace("\n", "\nthat is, ")
+        )
 
         tone = (
             _TONES.get(result.status, PLAIN)
@@ -85,10 +93,10 @@ class ResultsPanel(SidePanel):
         )
         if tone != self._status.foregroundRole():
             self._status.setForegroundRole(tone)
-        self._status.say(f"✓ {summary.status}" if tone is GOOD else summary.status)
-        self._figures.say(summary.figures)
-        self._test_figures.say(summary.test_figures, " (test)")
-        self._test_note.say(summary.test_note)
+        self._status.set_text(f"✓ {summary.status}" if tone is GOOD else summary.status)
+        self._figures.set_text(summary.figures)
+        self._test_figures.set_text(summary.test_figures, " (test)")
+        self._test_note.set_text(summary.test_note)
         self._errors_section.setVisible(bool(summary.standard_errors))
         self._errors.setText(summary.standard_errors)
 

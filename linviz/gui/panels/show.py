@@ -7,8 +7,8 @@ from linviz.gui.bindings import Bindings, shown
 from linviz.gui.document import Document
 from linviz.gui.sections import Section
 from linviz.gui.widgets import MUTED, Label
-from linviz.plots.cloud import MOST_DECORATED, MOST_MARKERS
 from linviz.plots.overlays import MOST_LABELLED
+from linviz.plots.scatter import MOST_DECORATED, MOST_MARKERS
 from linviz.scene.scene import Scene
 
 _FOR_CLASSES = (
@@ -40,18 +40,18 @@ class ShowSection(Section):
     def __init__(self, document: Document) -> None:
         super().__init__("Show", "What is drawn on the plane.")
         bind = Bindings(self, document)
-        for classifies, options in ((True, _FOR_CLASSES), (False, _FOR_REGRESSION)):
+        for is_classifier, options in ((True, _FOR_CLASSES), (False, _FOR_REGRESSION)):
             for field, name, tip in options:
                 box = bind.check(name, tip, shown(field))
                 self.add(box)
-                bind.follow(_is_kind(classifies), partial(self.show_row, box))
+                bind.follow(_is_kind(is_classifier), partial(self.show_row, box))
         note = Label(tone=MUTED)
         self.add(note)
-        bind.follow(_what_is_left_out, note.say)
+        bind.follow(_what_is_left_out, note.set_text)
 
 
-def _is_kind(classifies: bool) -> Callable[[Scene], bool]:
-    return lambda scene: scene.model.classifies == classifies
+def _is_kind(is_classifier: bool) -> Callable[[Scene], bool]:
+    return lambda scene: scene.model.is_classifier == is_classifier
 
 
 def _what_is_left_out(scene: Scene) -> str:
@@ -59,7 +59,7 @@ def _what_is_left_out(scene: Scene) -> str:
     if count > MOST_DECORATED:
         density = f" Over {MOST_MARKERS:,} in view are drawn as a density." if count > MOST_MARKERS else ""
         return f"Over {MOST_DECORATED:,} points have no rings, residuals or distances.{density}"
-    if scene.model.classifies and (display.distances or display.weight_vector):
+    if scene.model.is_classifier and (display.distances or display.weight_vector):
         if scene.settings.degree > 1 or scene.scores_each_class:
             return "Distances and w need one straight boundary: degree 1 and one positive class."
         if display.distances and count > MOST_LABELLED:

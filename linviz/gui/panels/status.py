@@ -14,13 +14,22 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.tools import TOOLS
 from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, PLAIN, WARNING, Label, OneLine, as_typed, described, ems
+from linviz.gui.widgets import (
+    MUTED,
+    PLAIN,
+    WARNING,
+    ElidedLabel,
+    Label,
+    ems,
+    escape_mnemonics,
+    with_accessible_text,
+)
 from linviz.plots.plane_state import PlaneState
 from linviz.scene.edits import include_rows
-from linviz.scene.heights import included_positions
 from linviz.scene.partition import RowState
+from linviz.scene.positions import included_positions
 from linviz.scene.scene import Scene
-from linviz.wording import short
+from linviz.wording import shorten
 
 _NOTICE_TIME = 6000  # milliseconds
 _PULSE = 100
@@ -31,7 +40,7 @@ class _Link(QToolButton):
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__(autoRaise=True)
-        described(self, name, tip)
+        with_accessible_text(self, name, tip)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def sizeHint(self) -> QSize:
@@ -48,8 +57,8 @@ class _Link(QToolButton):
                 self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextShowMnemonic, self.text()
             )
 
-    def say(self, text: str) -> None:
-        self.setText(as_typed(text))
+    def set_text(self, text: str) -> None:
+        self.setText(escape_mnemonics(text))
         if self.isHidden() == bool(text):
             self.setVisible(bool(text))
 
@@ -60,8 +69,8 @@ class StatusBar(QStatusBar):
         self._document, self._canvas = document, canvas
         self._place: Floats | None = None
         self._out_of_view = 0
-        self.hints, self.readout, self.rows = OneLine(), Label(wrap=False), Label(tone=MUTED, wrap=False)
-        self.progress = described(QProgressBar(maximum=100), "Progress", "A long fit is running.")
+        self.hints, self.readout, self.rows = ElidedLabel(), Label(wrap=False), Label(tone=MUTED, wrap=False)
+        self.progress = with_accessible_text(QProgressBar(maximum=100), "Progress", "A long fit is running.")
         self.progress.setFixedWidth(140)
         self.progress.setMaximumHeight(self.fontMetrics().height())
         self.setContentsMargins(6, 0, 6, 0)
@@ -104,14 +113,16 @@ class StatusBar(QStatusBar):
     @Slot()
     def _show_hints(self) -> None:
         scene, active, tool = self._document.scene, self._document.active_class, self._canvas.tool
-        names = [f"“{short(name, 16)}”" for name in scene.classes] or ["a point"]
+        names = [f"“{shorten(name, 16)}”" for name in scene.classes] or ["a point"]
         hints = TOOLS[tool].hints
         if not scene.fits_plane:
             hints = ("The plane has no room for this many features, so the Scores view stands in for it",)
         elif tool == "point" and scene.locked:
-            dragging = "Drag the boundary to move the threshold" if scene.model.classifies else "Drag to pan"
+            dragging = (
+                "Drag the boundary to move the threshold" if scene.model.is_classifier else "Drag to pan"
+            )
             hints = ("The points are locked", dragging, "Scroll to zoom")
-        elif tool == "point" and not scene.model.classifies:
+        elif tool == "point" and not scene.model.is_classifier:
             hints = ("Click: add a point", "Drag a point to move it", "Scroll to zoom")
         elif tool == "point" and scene.roles.y is None:
             hints = ("Click: add a point of the class at that height", "Drag a point or the threshold")
@@ -142,8 +153,8 @@ class StatusBar(QStatusBar):
         unseen = f" · {self._out_of_view:,} out of view (F)" if self._out_of_view else ""
         counts = self._document.summary.counts
         self.rows.setText(counts.used + unseen)
-        self.left_out.say(counts.left_out)
-        self.excluded.say(counts.excluded and f"{counts.excluded} (include)")
+        self.left_out.set_text(counts.left_out)
+        self.excluded.set_text(counts.excluded and f"{counts.excluded} (include)")
         self._hover(None if self._document.in_gesture else self._place)
         self._show_progress()
 
@@ -179,17 +190,17 @@ class StatusBar(QStatusBar):
 
     @Slot()
     def _show_progress(self) -> None:
-        flight = self._document.fitter.flight
-        slow = flight is not None and flight.age * 1000 >= _PULSE / 2
-        if flight is None:
+        running_job = self._document.fitter.running_job
+        slow = running_job is not None and running_job.age * 1000 >= _PULSE / 2
+        if running_job is None:
             self._pulse.stop()
         elif slow:
             self.progress.setFormat("Fitting…")
-            self.progress.setValue(round(100 * flight.progress))
+            self.progress.setValue(round(100 * running_job.progress))
         if slow == self.progress.isHidden():
             self.progress.setVisible(slow)
 
 
 def _hinted(scene: Scene) -> object:
     classes = scene.classes, scene.offered_codes
-    return classes, scene.locked, scene.roles, scene.model.classifies, scene.scores_each_class
+    return classes, scene.locked, scene.roles, scene.model.is_classifier, scene.scores_each_class

@@ -7,14 +7,14 @@ from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QSignalBlocker, 
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from linviz.analysis.cache import Latest
+from linviz.analysis.cache import LastValueCache
 from linviz.analysis.predictions import prediction_columns
 from linviz.arrays import Ints
 from linviz.data.dataset import Column
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.panels.table_model import ColumnsModel
-from linviz.gui.widgets import MUTED, described, ems
+from linviz.gui.widgets import MUTED, ems, with_accessible_text
 from linviz.scene.edits import type_cell
 
 _PACE = 120  # milliseconds between refreshes while the plane is changing
@@ -35,9 +35,11 @@ class DataTable(QTableView):
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__()
-        described(self, "Data table", "Double-click a cell to edit it, or click a heading to sort by it.")
+        with_accessible_text(
+            self, "Data table", "Double-click a cell to edit it, or click a heading to sort by it."
+        )
         self._document, self._appearance = document, appearance
-        self._order, self._predictions = Latest[Ints | None](), Latest[list[Column]]()
+        self._order, self._predictions = LastValueCache[Ints | None](), LastValueCache[list[Column]]()
         self._selecting = False
         self.columns = ColumnsModel(self)
         self.setModel(self.columns)
@@ -61,7 +63,7 @@ class DataTable(QTableView):
         self.selectionModel().selectionChanged.connect(self._share_selection)
         document.result_changed.connect(self._refresh_soon)
         document.committed.connect(self._refresh)
-        document.work_changed.connect(self._forget_sorting)
+        document.workspace_changed.connect(self._forget_sorting)
         document.selection_changed.connect(self._take_selection)
 
     @property
@@ -132,7 +134,7 @@ class DataTable(QTableView):
             and computed is not self._predictions.value
         )
         # Rows keep their places while they are edited, as in a spreadsheet.
-        key = place, falling, self._document.work.page.history, len(scene.data), scene.roles, waiting
+        key = place, falling, self._document.workspace.page.history, len(scene.data), scene.roles, waiting
         order = self._order.get(
             key, lambda: _order(columns[place], falling) if 0 <= place < len(columns) else None
         )

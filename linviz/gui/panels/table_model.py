@@ -13,7 +13,7 @@ from linviz.analysis.numbers import number
 from linviz.arrays import Array, Ints, Mask
 from linviz.data.dataset import Column
 from linviz.gui.widgets import tooltip
-from linviz.wording import short
+from linviz.wording import shorten
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -106,5 +106,5 @@ class ColumnsModel(QAbstractTableModel):
             shown = role == _Role.DisplayRole and 0 <= section < self.rowCount()
             return str(self.table_rows(section) + 1) if shown else None
         if role in (_Role.DisplayRole, _Role.ToolTipRole) and 0 <= section < len(self.columns):
-            return (short if role == _Role.DisplayRole else tooltip)(self.columns[section].name)
+            return (shorten if role == _Role.DisplayRole else tooltip)(self.columns[section].name)
         return None

@@ -9,11 +9,11 @@ from PySide6.QtCore import QSignalBlocker, Slot
 from linviz.analysis.thresholds import NEAREST_TO_CERTAIN, tidy_threshold
 from linviz.gui.bindings import setting
 from linviz.gui.document import Document
-from linviz.gui.inputs import NumberBox, Slider
+from linviz.gui.inputs import Slider, SpinBox
 from linviz.gui.panels.model import OptionsSection, positive_classes
-from linviz.gui.widgets import MUTED, Label, described, row
+from linviz.gui.widgets import MUTED, Label, row, with_accessible_text
 from linviz.scene.scene import Scene
-from linviz.scene.soundness import LARGEST_WEIGHT
+from linviz.scene.validation import LARGEST_WEIGHT
 
 _NOTCHES = 200
 _NO_LINE = "It applies once there is a line."
@@ -26,8 +26,8 @@ class ThresholdSection(OptionsSection):
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Threshold", "Where the model's output is cut into two classes.")
         self._document, self._span = document, (0.0, 1.0)
-        self.slider = described(Slider(0, _NOTCHES), "Threshold slider", _TIP)
-        self.box = described(NumberBox(), "Threshold", _TIP)
+        self.slider = with_accessible_text(Slider(0, _NOTCHES), "Threshold slider", _TIP)
+        self.box = with_accessible_text(SpinBox(), "Threshold", _TIP)
         self.box.setObjectName("threshold")
         self._controls, self._rule = row(self.slider, self.box), Label(tone=MUTED)
         self.add(self._controls)

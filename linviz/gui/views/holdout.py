@@ -6,18 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.analysis.views.holdout import Sweep, sweep_options
+from linviz.analysis.views.holdout import ValidationCurve, sweep_options
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import shown
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
-from linviz.gui.inputs import NumberBox, Slider
+from linviz.gui.inputs import Slider, SpinBox
 from linviz.gui.views.plot_view import Drag, PlotView
-from linviz.gui.widgets import Label, described
-from linviz.plots.views.holdout import SweepPlot, positions
+from linviz.gui.widgets import Label, with_accessible_text
+from linviz.plots.views.holdout import ValidationCurvePlot, positions
 from linviz.scene.scene import Scene
-from linviz.scene.soundness import MAX_TEST_SHARE
+from linviz.scene.validation import MAX_TEST_SHARE
 
 _NOTCH = 5  # per cent
 
@@ -26,14 +26,14 @@ def _split(scene: Scene, **changes: float) -> Scene:
     return replace(scene, split=replace(scene.split, **changes))  # type: ignore[arg-type]
 
 
-class HoldoutView(PlotView[Sweep]):
+class HoldoutView(PlotView[ValidationCurve]):
     hint = "Click, drag or use the arrow keys to give the model that degree or penalty."
     caption_lines = 3
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
-        super().__init__(document, appearance, SweepPlot)
+        super().__init__(document, appearance, ValidationCurvePlot)
         tip = "The share of the points that the fit never sees. They are drawn hollow."
-        self.share = described(Slider(0, round(100 * MAX_TEST_SHARE / _NOTCH)), "Test share", tip)
+        self.share = with_accessible_text(Slider(0, round(100 * MAX_TEST_SHARE / _NOTCH)), "Test share", tip)
         self.share.setPageStep(2)
         said = Label(wrap=False)
         said.setMinimumWidth(said.fontMetrics().horizontalAdvance("Hold out 00%"))
@@ -44,7 +44,7 @@ class HoldoutView(PlotView[Sweep]):
         self.bind.follow(lambda scene: f"Hold out {scene.split.share:.0%}", said.setText)
         field = (lambda scene: scene.split.seed), (lambda scene, seed: _split(scene, seed=seed))
         self.seed = self.bind.number(
-            "Test seed", "Picks which points are held out.", field, NumberBox(0, 2**31 - 1, 1)
+            "Test seed", "Picks which points are held out.", field, SpinBox(0, 2**31 - 1, 1)
         )
         self.sweep = self.bind.choice("Sweep", "What the curves vary.", shown("sweep"), sweep_options)
         self.sweep.setSizeAdjustPolicy(self.sweep.SizeAdjustPolicy.AdjustToContents)
@@ -53,29 +53,29 @@ class HoldoutView(PlotView[Sweep]):
 
     def present(self) -> None:
         super().present()
-        self.sweep.setEnabled(not isinstance(self.finding, str))
+        self.sweep.setEnabled(not isinstance(self.view_data, str))
 
-    def _using(self, scene: Scene, finding: Sweep, place: float) -> Scene:
-        nearest = np.abs(positions(finding, finding.values) - place).argmin()
-        return scene.solving(**{finding.option: finding.values[nearest]})
+    def _using(self, scene: Scene, view_data: ValidationCurve, place: float) -> Scene:
+        nearest = np.abs(positions(view_data, view_data.values) - place).argmin()
+        return scene.with_settings(**{view_data.option: view_data.values[nearest]})
 
-    def begin(self, finding: Sweep, pointer: Pointer) -> Gesture | None:
-        document, name = self.document, f"Change {finding.name}"
+    def begin(self, view_data: ValidationCurve, pointer: Pointer) -> Gesture | None:
+        document, name = self.document, f"Change {view_data.name}"
         if not pointer.inside:
             return None
         return Drag(
             document,
             pointer,
             name,
-            lambda scene, to: self._using(scene, finding, to.place[0]),
-            lambda: document.commit(self._using(document.scene, finding, pointer.place[0]), name),
+            lambda scene, to: self._using(scene, view_data, to.place[0]),
+            lambda: document.commit(self._using(document.scene, view_data, pointer.place[0]), name),
         )
 
-    def nudge(self, finding: Sweep, across: float, up: float) -> None:
+    def nudge(self, view_data: ValidationCurve, across: float, up: float) -> None:
         scene = self.document.scene
-        own = getattr(scene.settings, finding.option) or finding.values[0] / 10
-        place = float(positions(finding, own)) + float(np.sign(across + up))
-        self.document.commit(self._using(scene, finding, place), f"Change {finding.name}", merge=True)
+        own = getattr(scene.settings, view_data.option) or view_data.values[0] / 10
+        place = float(positions(view_data, own)) + float(np.sign(across + up))
+        self.document.commit(self._using(scene, view_data, place), f"Change {view_data.name}", merge=True)
 
 
 VIEW = HoldoutView

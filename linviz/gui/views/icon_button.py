@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QToolButton
 
 from linviz.gui.appearance import Appearance
 from linviz.gui.icons import line_icons
-from linviz.gui.widgets import described, ems
+from linviz.gui.widgets import ems, with_accessible_text
 
 
 class IconButton(QToolButton):
     def __init__(self, appearance: Appearance, icon: str, name: str, tip: str) -> None:
         super().__init__(autoRaise=True)
         self._appearance, self._icon = appearance, icon
-        described(self, name, tip)
+        with_accessible_text(self, name, tip)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         appearance.changed.connect(self._draw)
         self._draw()
@@ -24,6 +24,6 @@ class IconButton(QToolButton):
 
     @Slot()
     def _draw(self) -> None:
-        self.setIcon(line_icons([self._icon], self._appearance.style.ink)[0])
+        self.setIcon(line_icons([self._icon], self._appearance.style.foreground)[0])
         self.setIconSize(QSize(ems(1.2), ems(1.2)))
         self.setFixedSize(ems(1.75), ems(1.75))

@@ -16,19 +16,19 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
 from linviz.analysis.result import Result
-from linviz.analysis.views.maths import Maths, MathsStudy
-from linviz.analysis.views.maths.page import Block, Words, as_text
+from linviz.analysis.views.maths import MathsCalculator, MathsData
+from linviz.analysis.views.maths.page import Block, Paragraph, as_text
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
 from linviz.gui.tasks import run_task
+from linviz.gui.views.maths_layout import Box, MathsLayout, typeset_ahead
 from linviz.gui.views.printout import Printout
-from linviz.gui.views.sheet import Box, Setter, typeset_ahead
 from linviz.gui.views.view import View
-from linviz.gui.widgets import described, ems
+from linviz.gui.widgets import ems, with_accessible_text
 from linviz.gui.worker import Job
-from linviz.progress import Watch
-from linviz.scene.atomic import replacing
+from linviz.progress import ProgressCallback
+from linviz.scene.atomic import atomic_write
 
 _MARGIN = 8
 _KINDS = {".png": "PNG image", ".pdf": "PDF document"}
@@ -39,7 +39,7 @@ class _Page(QAbstractScrollArea):
         super().__init__()
         self._appearance = appearance
         self.blocks: list[Block] = []
-        self._setter: Setter | None = None
+        self._setter: MathsLayout | None = None
         self._placed: list[tuple[float, Box]] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -60,7 +60,7 @@ class _Page(QAbstractScrollArea):
             self.devicePixelRatioF(),
         )
         if self._setter is None or self._setter.key != (font.key(), style, width, ratio):
-            self._setter = Setter(font, style, width, ratio)
+            self._setter = MathsLayout(font, style, width, ratio)
         self._placed, height = self._setter.lay_out(self.blocks)
         bar.setRange(0, max(0, math.ceil(height) + 2 * _MARGIN - self.height()))
         bar.setPageStep(self.height())
@@ -73,21 +73,23 @@ class _Page(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         top = self.verticalScrollBar().value() - _MARGIN
         with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), self._appearance.style.paper)
+            painter.fillRect(event.rect(), self._appearance.style.background)
             painter.translate(_MARGIN, -top)
             if self._setter is not None:
                 self._setter.paint(painter, self._placed, top, top + self.height())
 
 
-def _blocks(finding: Maths | str) -> list[Block]:
-    return [Words(finding)] if isinstance(finding, str) else finding.blocks
+def _blocks(view_data: MathsData | str) -> list[Block]:
+    return [Paragraph(view_data)] if isinstance(view_data, str) else view_data.blocks
 
 
-class MathsView(View[Maths]):
+class MathsView(View[MathsData]):
     def __init__(self, document: Document, appearance: Appearance) -> None:
-        self._study = MathsStudy()
-        super().__init__(document, appearance, self._study)
-        self.page = described(_Page(appearance), "Maths", "The derivation, with these points' own numbers.")
+        self._calculator = MathsCalculator()
+        super().__init__(document, appearance, self._calculator)
+        self.page = with_accessible_text(
+            _Page(appearance), "Maths", "The derivation, with these points' own numbers."
+        )
         self.page.setToolTip("")  # it would cover what is being read
         self.column.addWidget(self.page, 1)
         document.selection_changed.connect(self.refresh)
@@ -100,47 +102,47 @@ class MathsView(View[Maths]):
         return int(places[0]) if len(places) else None
 
     def job(self, result: Result) -> Job:
-        study, point = self._study, self._point(result)
+        calculator, point = self._calculator, self._point(result)
 
-        def job(watch: Watch) -> Maths | str:
-            study.point = point
-            finding = study.run(result, watch)
-            typeset_ahead(_blocks(finding))
-            return finding
+        def job(on_progress: ProgressCallback) -> MathsData | str:
+            calculator.point = point
+            view_data = calculator.run(result, on_progress)
+            typeset_ahead(_blocks(view_data))
+            return view_data
 
         return job
 
     def present(self) -> None:
-        hint = "" if isinstance(self.finding, str) else self.finding.caption
-        self.page.blocks = [*_blocks(self.finding), *[Words(hint)] * bool(hint)]
+        hint = "" if isinstance(self.view_data, str) else self.view_data.caption
+        self.page.blocks = [*_blocks(self.view_data), *[Paragraph(hint)] * bool(hint)]
         self.page.lay_out()
         if not self.document.in_gesture:
             self.page.setAccessibleDescription(as_text(self.page.blocks))
 
     def exports(self, exports: Exports, name: str) -> dict[str, Callable[[], object]]:
         def ask() -> None:
-            title = f"{self.document.work.name} maths"
+            title = f"{self.document.workspace.name} maths"
             exports.ask_where("Export maths", title, _KINDS, lambda path: self.export(exports, path))
 
         def copy(result: Result) -> None:
             QApplication.clipboard().setImage(self._printout(result).image())
-            exports.told.emit("Copied the maths.")
+            exports.status_message.emit("Copied the maths.")
 
         return {"Export figure…": ask, "Copy figure": lambda: exports.with_result(copy)}
 
     def export(self, exports: Exports, path: Path) -> None:
         def write(result: Result) -> None:
             printout = self._printout(result)
-            with replacing(path) as stream:
+            with atomic_write(path) as stream:
                 stream.write(printout.pdf() if path.suffix.lower() == ".pdf" else printout.png())
-            exports.told.emit(f"Exported {path.name}.")
+            exports.status_message.emit(f"Exported {path.name}.")
 
         exports.with_result(write)
 
     def _printout(self, result: Result) -> Printout:
-        study = MathsStudy()
-        study.point = self._point(result)
-        return Printout(_blocks(run_task(self.window(), "Working it out…", partial(study.run, result))))
+        calculator = MathsCalculator()
+        calculator.point = self._point(result)
+        return Printout(_blocks(run_task(self.window(), "Working it out…", partial(calculator.run, result))))
 
 
 VIEW = MathsView

@@ -13,7 +13,7 @@ from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.inputs import Slider
 from linviz.gui.views.icon_button import IconButton
-from linviz.gui.widgets import described, flush
+from linviz.gui.widgets import flush, with_accessible_text
 
 _TICK = 33  # milliseconds
 _FIRST_PACE = 2.5  # records a second; it then quickens, since most of the change comes early
@@ -31,7 +31,7 @@ class Player(QObject):
         self._reached = self._ticked = 0.0
         self._timer = QTimer(self, interval=_TICK)
         self._timer.timeout.connect(self._tick)
-        document.work_changed.connect(self.pause)
+        document.workspace_changed.connect(self.pause)
         document.result_changed.connect(self.changed)
         document.step_changed.connect(self.changed)
 
@@ -95,7 +95,7 @@ class Player(QObject):
             self.pause()
 
 
-class Transport(QWidget):
+class PlaybackBar(QWidget):
     """It shows beneath any view while there is a training run to replay."""
 
     def __init__(self, player: Player, appearance: Appearance) -> None:
@@ -104,7 +104,7 @@ class Transport(QWidget):
         self.back = IconButton(appearance, "back", "Step back", "Show the step before this one.")
         self.play = IconButton(appearance, "play", "Play or pause", "Replay the training.")
         self.forward = IconButton(appearance, "forward", "Step forward", "Show the next step.")
-        self.slider = described(Slider(0, 1), "Training step", "Scrub through the training.")
+        self.slider = with_accessible_text(Slider(0, 1), "Training step", "Scrub through the training.")
         layout = flush(QHBoxLayout(self), 2)
         for widget in (self.back, self.play, self.forward, self.slider):
             layout.addWidget(widget)

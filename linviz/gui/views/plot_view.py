@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, Slot
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from linviz.analysis.views.study import MOST_DOTS, F, scattered
+from linviz.analysis.views.calculator import MOST_DOTS, F, random_subset
 from linviz.arrays import Ints
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
@@ -20,8 +20,8 @@ from linviz.gui.canvas.live_canvas import LiveCanvas
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document, alike
 from linviz.gui.views.view import View
-from linviz.gui.widgets import MUTED, Label, described, ems, tooltip
-from linviz.plots.cloud import NO_ROWS
+from linviz.gui.widgets import MUTED, Label, ems, tooltip, with_accessible_text
+from linviz.plots.scatter import NO_ROWS
 from linviz.plots.views.view_plot import ViewPlot, ViewState
 from linviz.scene.scene import Scene
 
@@ -29,7 +29,7 @@ from linviz.scene.scene import Scene
 class Drag(Gesture):
     """`change` gives the scene for a place of the hand, or None if it has dealt with the move itself."""
 
-    slop = 2.0
+    drag_threshold = 2.0
 
     def __init__(
         self,
@@ -84,7 +84,7 @@ class PlotView(View[F]):
     caption_lines = 2
 
     def __init__(self, document: Document, appearance: Appearance, plot: type[ViewPlot[F]]) -> None:
-        super().__init__(document, appearance, plot.study())
+        super().__init__(document, appearance, plot.calculator())
         self.canvas: LiveCanvas[Any] = _Canvas(plot, appearance)
         self.caption = Caption(self.caption_lines)
         self.gesture: Gesture | None = None
@@ -93,7 +93,7 @@ class PlotView(View[F]):
         self.canvas.mpl_connect("motion_notify_event", self._on_move)
         self.canvas.mpl_connect("button_release_event", self._on_release)
         self.canvas.installEventFilter(self)
-        described(self.canvas, "Picture", self.hint)
+        with_accessible_text(self.canvas, "Picture", self.hint)
         document.selection_changed.connect(self._on_selection)
 
     @property
@@ -105,44 +105,44 @@ class PlotView(View[F]):
     def idle(self) -> bool:
         return super().idle and self.canvas.idle
 
-    def begin(self, finding: F, pointer: Pointer) -> Gesture | None:
+    def begin(self, view_data: F, pointer: Pointer) -> Gesture | None:
         """What a press starts. By default it picks the point under it."""
-        self.pick(finding, pointer)
+        self.pick(view_data, pointer)
         return None
 
-    def nudge(self, finding: F, across: float, up: float) -> None:
+    def nudge(self, view_data: F, across: float, up: float) -> None:
         """What an arrow key does. A step is 1, or less with Shift."""
 
-    def enter(self, finding: F) -> None:
+    def enter(self, view_data: F) -> None:
         """What the Enter key does."""
 
-    def describe(self, finding: F) -> str:
+    def describe(self, view_data: F) -> str:
         """For someone who cannot see the picture."""
-        return finding.caption
+        return view_data.caption
 
     def present(self) -> None:
         self._update_plot()
         if self.isVisible():
             self.canvas.present()
-        caption = "" if isinstance(self.finding, str) else self.finding.caption
+        caption = "" if isinstance(self.view_data, str) else self.view_data.caption
         self.caption.setText(caption)
         if not self.document.in_gesture:
             said = (
-                self.finding
-                if isinstance(self.finding, str)
-                else f"{self.describe(self.finding)} {self.hint}"
+                self.view_data
+                if isinstance(self.view_data, str)
+                else f"{self.describe(self.view_data)} {self.hint}"
             )
             self.canvas.setAccessibleDescription(said)
             self.caption.setToolTip(caption and tooltip(caption))  # a long one may be cut short
 
     def _update_plot(self) -> None:
-        finding, document = self.finding, self.document
+        view_data, document = self.view_data, self.document
         selected: Ints = NO_ROWS
-        if not isinstance(finding, str) and (len(document.held) or document.has_selection):
-            rows = document.held if len(document.held) == 1 else document.selected
-            marked = document.scene.data.ids[rows[scattered(len(rows), MOST_DOTS)]]
-            selected = finding.result.rows.find(finding.result.scene.data.rows_of(marked))
-        self.plot.data = ViewState(finding, selected, steady=document.in_gesture)
+        if not isinstance(view_data, str) and (len(document.dragged) or document.has_selection):
+            rows = document.dragged if len(document.dragged) == 1 else document.selected
+            marked = document.scene.data.ids[rows[random_subset(len(rows), MOST_DOTS)]]
+            selected = view_data.result.rows.find(view_data.result.scene.data.rows_of(marked))
+        self.plot.data = ViewState(view_data, selected, steady=document.in_gesture)
 
     @Slot()
     def _on_selection(self) -> None:
@@ -150,23 +150,27 @@ class PlotView(View[F]):
             self._update_plot()
             self.canvas.present_within(30)
 
-    def pick(self, finding: F, pointer: Pointer) -> None:
-        rows, x, y = self.plot.dots(finding)
+    def pick(self, view_data: F, pointer: Pointer) -> None:
+        rows, x, y = self.plot.dots(view_data)
         if not len(rows):
             return
-        document, result, nearest = self.document, finding.result, pointer.nearest(x, y)
+        document, result, nearest = self.document, view_data.result, pointer.nearest(x, y)
         ids = result.scene.data.ids[result.rows.in_table[rows[[] if nearest is None else [nearest]]]]
         picked = document.scene.data.rows_of(ids)
         document.select(np.setxor1d(document.selected, picked) if pointer.adding else picked)
 
     def current(self) -> F | None:
         """The finding, unless it is of another question than the scene now asks."""
-        finding = self.plot.finding
-        return finding if finding is not None and alike(finding.result.scene, self.document.scene) else None
+        view_data = self.plot.view_data
+        return (
+            view_data
+            if view_data is not None and alike(view_data.result.scene, self.document.scene)
+            else None
+        )
 
     def _on_press(self, event: Any) -> None:
-        if (finding := self.current()) is not None and event.button == MouseButton.LEFT:
-            self.gesture = self.begin(finding, Pointer.of(event, self.plot))
+        if (view_data := self.current()) is not None and event.button == MouseButton.LEFT:
+            self.gesture = self.begin(view_data, Pointer.of(event, self.plot))
 
     def _on_move(self, event: Any) -> None:
         if self.gesture is not None and not self.gesture.overtaken:
@@ -181,16 +185,16 @@ class PlotView(View[F]):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
             return False
-        key, finding = event.key(), self.current()
+        key, view_data = event.key(), self.current()
         if self.gesture is not None:
             if key == Qt.Key.Key_Escape:
                 self.gesture = None
                 self.document.cancel_gesture()
-        elif finding is not None and key in ARROWS:
+        elif view_data is not None and key in ARROWS:
             step = 0.2 if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1.0
-            self.nudge(finding, ARROWS[key][0] * step, ARROWS[key][1] * step)
-        elif finding is not None and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.enter(finding)
+            self.nudge(view_data, ARROWS[key][0] * step, ARROWS[key][1] * step)
+        elif view_data is not None and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.enter(view_data)
         else:
             event.ignore()  # on to the window, which matplotlib's own handler would prevent
         return True

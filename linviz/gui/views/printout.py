@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QImage, QPageSize, QPaintDevice, QPainter, QPdf
 from PySide6.QtWidgets import QApplication
 
 from linviz.analysis.views.maths.page import Block
-from linviz.gui.views.sheet import Setter
+from linviz.gui.views.maths_layout import MathsLayout
 from linviz.plots.style import Style
 
 _WIDTH, _TEXT, _MARGIN = 520, 13, 20  # in pixels, which are points in a PDF
@@ -20,7 +20,7 @@ class Printout:
     def __init__(self, blocks: list[Block]) -> None:
         font = QFont(QApplication.font())
         font.setPixelSize(_TEXT)
-        self._setter = Setter(font, Style(), _WIDTH, _RATIO)
+        self._setter = MathsLayout(font, Style(), _WIDTH, _RATIO)
         self._placed, height = self._setter.lay_out(blocks)
         self._size = QSizeF(_WIDTH + 2 * _MARGIN, math.ceil(height) + 2 * _MARGIN)
 
@@ -32,7 +32,7 @@ class Printout:
     def image(self) -> QImage:
         image = QImage((self._size * _RATIO).toSize(), QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(_RATIO)
-        image.fill(Style().paper)
+        image.fill(Style().background)
         self._paint(image)
         return image
 

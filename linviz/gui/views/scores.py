@@ -8,13 +8,13 @@ from PySide6.QtCore import Slot
 
 from linviz.analysis.result import Result
 from linviz.analysis.thresholds import tidy_threshold
-from linviz.analysis.views.scores import Scores
+from linviz.analysis.views.scores import ScoresData
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import shown
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import GRAB_LINE, Pointer
 from linviz.gui.document import Document
-from linviz.gui.inputs import Choice
+from linviz.gui.inputs import ComboBox
 from linviz.gui.views.plot_view import Drag, PlotView
 from linviz.plots.views.scores import ScoresPlot
 from linviz.scene.scene import Scene
@@ -25,7 +25,7 @@ _KEY_STEP = 0.02  # of the axis
 _MOST_CELLS_AT_ONCE = 200_000  # points times terms that are studied within a frame
 
 
-class ScoresView(PlotView[Scores]):
+class ScoresView(PlotView[ScoresData]):
     hint = "Drag, or use the arrow keys, to move the threshold. Click a point to select it."
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
@@ -35,29 +35,29 @@ class ScoresView(PlotView[Scores]):
         tip = "Lay the residuals along the prediction, or along how hard each point can pull the line."
         self.residuals = self.bind.choice("Residuals", tip, shown("residuals_by"), lambda _: _RESIDUAL_MODES)
         for choice in (self.mode, self.residuals):
-            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+            choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
         self.add_row(self.caption, self.mode, self.residuals)
-        self.bind.follow(lambda scene: scene.model.classifies, self.mode.setVisible)
-        self.bind.follow(lambda scene: scene.model.classifies, self.residuals.setHidden)
+        self.bind.follow(lambda scene: scene.model.is_classifier, self.mode.setVisible)
+        self.bind.follow(lambda scene: scene.model.is_classifier, self.residuals.setHidden)
 
-    def begin(self, finding: Scores, pointer: Pointer) -> Gesture | None:
-        result, fit = finding.result, finding.result.shown
-        if finding.kind != "curve" or fit is None or result.threshold is None:
-            return super().begin(finding, pointer)
-        away = abs(pointer.place - (result.cut, result.threshold)) / pointer.per_point
+    def begin(self, view_data: ScoresData, pointer: Pointer) -> Gesture | None:
+        result, fit = view_data.result, view_data.result.shown
+        if view_data.kind != "curve" or fit is None or result.threshold is None:
+            return super().begin(view_data, pointer)
+        away = abs(pointer.place - (result.cutoff, result.threshold)) / pointer.per_point
         by_height = away[1] <= GRAB_LINE and away[0] > 2 * GRAB_LINE
 
         def moved(scene: Scene, to: Pointer) -> Scene:
             threshold = to.place[1] if by_height else fit.threshold_at(to.place[0])
             return replace(scene, threshold=tidy_threshold(result, threshold))
 
-        return Drag(self.document, pointer, "Move threshold", moved, lambda: self.pick(finding, pointer))
+        return Drag(self.document, pointer, "Move threshold", moved, lambda: self.pick(view_data, pointer))
 
-    def nudge(self, finding: Scores, across: float, up: float) -> None:
-        scene, fit = self.document.scene, finding.result.shown
-        if finding.kind == "curve" and fit is not None:
-            cut = fit.cut(scene.threshold) + (across + up) * _KEY_STEP * finding.limits.size[0]
-            threshold = tidy_threshold(finding.result, fit.threshold_at(cut))
+    def nudge(self, view_data: ScoresData, across: float, up: float) -> None:
+        scene, fit = self.document.scene, view_data.result.shown
+        if view_data.kind == "curve" and fit is not None:
+            cutoff = fit.cutoff(scene.threshold) + (across + up) * _KEY_STEP * view_data.limits.size[0]
+            threshold = tidy_threshold(view_data.result, fit.threshold_at(cutoff))
             self.document.commit(replace(scene, threshold=threshold), "Move threshold", merge=True)
 
 
@@ -68,13 +68,13 @@ class StandIn(ScoresView):
     def refresh(self) -> None:
         result = self.document.result
         if self.isVisible() and result is not None and self.worker.idle and _is_quick(result):
-            self.take(self.study.run(result))
+            self.take(self.calculator.run(result))
         else:
             super().refresh()
 
 
 def _is_quick(result: Result) -> bool:
-    if result.shown is None or result.scene.model.classifies:
+    if result.shown is None or result.scene.model.is_classifier:
         return True
     return len(result.rows) * len(result.shown.powers) <= _MOST_CELLS_AT_ONCE  # leverage reads every cell
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from linviz.analysis.views.surface import Surface
+from linviz.analysis.views.surface import SurfaceData
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
@@ -24,7 +24,7 @@ def _turned(turn: tuple[float, float], across: float, up: float) -> tuple[float,
     return round(elevation, 1), round(azimuth, 1)
 
 
-class SurfaceView(PlotView[Surface]):
+class SurfaceView(PlotView[SurfaceData]):
     hint = "Drag, or use the arrow keys, to turn it; Enter turns it back. Click a point to select it."
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
@@ -36,18 +36,18 @@ class SurfaceView(PlotView[Surface]):
         """It is the slowest to paint, so it keeps the full pace only while it is being turned."""
         return super().pace * (2 if self.gesture is None else 1)
 
-    def begin(self, finding: Surface, pointer: Pointer) -> Gesture | None:
+    def begin(self, view_data: SurfaceData, pointer: Pointer) -> Gesture | None:
         def turned(scene: Scene, to: Pointer) -> Scene:
             across, up = ((to.pixel - pointer.pixel) / to.point * _DEGREES_PER_POINT).tolist()
-            return scene.showing(turn=_turned(scene.display.turn, across, up))
+            return scene.with_display(turn=_turned(scene.display.turn, across, up))
 
-        return Drag(self.document, pointer, "Turn 3D view", turned, lambda: self.pick(finding, pointer))
+        return Drag(self.document, pointer, "Turn 3D view", turned, lambda: self.pick(view_data, pointer))
 
-    def nudge(self, finding: Surface, across: float, up: float) -> None:
+    def nudge(self, view_data: SurfaceData, across: float, up: float) -> None:
         turn = _turned(self.document.scene.display.turn, across * _KEY_STEP, up * _KEY_STEP)
         self.document.show("Turn 3D view", merge=True, turn=turn)
 
-    def enter(self, finding: Surface) -> None:
+    def enter(self, view_data: SurfaceData) -> None:
         self.document.show("Turn 3D view", turn=Display().turn)
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPalette
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from linviz.analysis.views import VIEWS
-from linviz.gui.widgets import MUTED, PLAIN, described, ems
+from linviz.gui.widgets import MUTED, PLAIN, ems, with_accessible_text
 
 
 class _Tab(QToolButton):
@@ -27,9 +27,9 @@ class _Tab(QToolButton):
 
     def paintEvent(self, event: QEvent) -> None:
         highlight = self.palette().color(QPalette.ColorRole.Highlight)
-        ink = self.palette().color(PLAIN if self.current or self.underMouse() else MUTED)
+        foreground = self.palette().color(PLAIN if self.current or self.underMouse() else MUTED)
         with QPainter(self) as painter:
-            painter.setPen(highlight if self.hasFocus() else ink)
+            painter.setPen(highlight if self.hasFocus() else foreground)
             painter.drawText(self.rect().adjusted(0, 0, 0, -2), Qt.AlignmentFlag.AlignCenter, self.text())
             if self.current:
                 painter.fillRect(0, self.height() - 2, self.width(), 2, highlight)
@@ -42,11 +42,14 @@ class Tabs(QWidget):
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.tabs = {
-            name: described(_Tab(self, row.title), row.title, row.tip) for name, row in VIEWS.items()
+            name: with_accessible_text(_Tab(self, row.title), row.title, row.tip)
+            for name, row in VIEWS.items()
         }
         for name, tab in self.tabs.items():
             tab.clicked.connect(partial(self._pick, name))
-        self.more = described(_Tab(self, "More ›"), "More views", "The views that have no room here.")
+        self.more = with_accessible_text(
+            _Tab(self, "More ›"), "More views", "The views that have no room here."
+        )
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._menu = QMenu(self)
         self.more.setMenu(self._menu)

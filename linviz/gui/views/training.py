@@ -10,26 +10,26 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QProgressDialog, QPushButton
 
 from linviz.analysis.result import Result
-from linviz.analysis.views.training import Training, stepping
+from linviz.analysis.views.training import TrainingCurve, with_gradient_descent
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
 from linviz.gui.views.plot_view import Drag, PlotView
-from linviz.gui.widgets import described
+from linviz.gui.widgets import with_accessible_text
 from linviz.gui.worker import Cancelled
 from linviz.plots.export import export_gif
 from linviz.plots.views.training import TrainingPlot
 
 
-class TrainingView(PlotView[Training]):
+class TrainingView(PlotView[TrainingCurve]):
     hint = "Drag along the curve, or use the arrow keys, to go to a step."
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__(document, appearance, TrainingPlot)
         name = "Train step by step"
-        self.train = described(
+        self.train = with_accessible_text(
             QPushButton(name), name, "Switch to gradient descent, whose steps can be replayed."
         )
         self.train.clicked.connect(self._train)
@@ -42,22 +42,22 @@ class TrainingView(PlotView[Training]):
     @Slot()
     def _train(self) -> None:
         if (result := self.document.current_result) is not None:
-            self.document.commit(stepping(self.document.scene, result), self.train.text())
+            self.document.commit(with_gradient_descent(self.document.scene, result), self.train.text())
 
-    def begin(self, finding: Training, pointer: Pointer) -> Gesture | None:
+    def begin(self, view_data: TrainingCurve, pointer: Pointer) -> Gesture | None:
         def scrub(to: Pointer) -> None:
-            self.step_wanted.emit(int(np.abs(finding.steps - to.place[0]).argmin()))
+            self.step_wanted.emit(int(np.abs(view_data.steps - to.place[0]).argmin()))
 
         scrub(pointer)
         return Drag(self.document, pointer, "", lambda scene, to: scrub(to), lambda: None)
 
-    def nudge(self, finding: Training, across: float, up: float) -> None:
-        record = finding.record if self.document.step is None else self.document.step
+    def nudge(self, view_data: TrainingCurve, across: float, up: float) -> None:
+        record = view_data.record if self.document.step is None else self.document.step
         self.step_wanted.emit(record + int(np.sign(across + up)))
 
     def exports(self, exports: Exports, name: str) -> dict[str, Callable[[], object]]:
         def ask() -> None:
-            title, kinds = f"{self.document.work.name} training", {".gif": "Animated GIF"}
+            title, kinds = f"{self.document.workspace.name} training", {".gif": "Animated GIF"}
             exports.ask_where("Export animation", title, kinds, lambda path: self.export_gif(exports, path))
 
         return super().exports(exports, name) | {"Export animation…": ask}
@@ -69,17 +69,17 @@ class TrainingView(PlotView[Training]):
         )
         dialog.setWindowModality(Qt.WindowModality.WindowModal)
 
-        def watch(progress: float) -> None:
+        def on_progress(progress: float) -> None:
             dialog.setValue(min(99, round(100 * progress)))
             if dialog.wasCanceled():
                 raise Cancelled
 
         def export(result: Result) -> None:
             try:
-                export_gif(result, path, watch)
+                export_gif(result, path, on_progress)
             finally:
                 dialog.reset()
-            exports.told.emit(f"Exported {path.name}.")
+            exports.status_message.emit(f"Exported {path.name}.")
 
         exports.with_result(export)
         dialog.deleteLater()

@@ -11,7 +11,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from linviz.analysis.result import Result
-from linviz.analysis.views.study import F, Study
+from linviz.analysis.views.calculator import F, ViewCalculator
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
@@ -21,15 +21,15 @@ from linviz.gui.worker import Job, Worker
 
 
 class View(QWidget, Generic[F]):
-    """A subclass adds its widgets to `column`, and shows `finding` in `present`."""
+    """A subclass adds its widgets to `column`, and shows `view_data` in `present`."""
 
     painted = Signal()  # a new finding is on show
     step_wanted = Signal(int)  # a record of the training path
 
-    def __init__(self, document: Document, appearance: Appearance, study: Study[F]) -> None:
+    def __init__(self, document: Document, appearance: Appearance, calculator: ViewCalculator[F]) -> None:
         super().__init__()
-        self.document, self.appearance, self.study = document, appearance, study
-        self.finding: F | str = ""
+        self.document, self.appearance, self.calculator = document, appearance, calculator
+        self.view_data: F | str = ""
         self.bind, self.worker = Bindings(self, document), Worker(self)
         self.column = flush(QVBoxLayout(self), 4)
         self._looked = 0.0
@@ -65,8 +65,8 @@ class View(QWidget, Generic[F]):
         self.column.addLayout(layout)
 
     def job(self, result: Result) -> Job:
-        study, in_gesture = self.study, self.document.in_gesture
-        return lambda watch: study.run(result, watch, in_gesture)
+        calculator, in_gesture = self.calculator, self.document.in_gesture
+        return lambda on_progress: calculator.run(result, on_progress, in_gesture)
 
     @Slot()
     def refresh(self) -> None:
@@ -78,20 +78,20 @@ class View(QWidget, Generic[F]):
         now = time.monotonic()  # a timer that came late behind a frame must not slow the pace
         self._looked = min(now, max(self._looked + self.pace, now - self.pace / 2))
         if (result := self.document.result) is not None:
-            self.worker.submit(self.job(result), self.document.patience)
+            self.worker.submit(self.job(result), self.document.grace_period)
 
     @Slot(object)
-    def take(self, finding: F | str) -> None:
-        self.finding = finding
+    def take(self, view_data: F | str) -> None:
+        self.view_data = view_data
         self.present()
         self.painted.emit()
-        if self.study.unfinished:
+        if self.calculator.unfinished:
             self.refresh()
 
     @Slot()
     def _forget(self) -> None:
         self.worker.abandon()
-        self.finding = ""
+        self.view_data = ""
         if self.isVisible():
             self.present()
 
@@ -105,5 +105,5 @@ class View(QWidget, Generic[F]):
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
         self.worker.abandon()
-        self.finding = ""  # it would be stale by the time it was seen again, and holds a whole table
+        self.view_data = ""  # it would be stale by the time it was seen again, and holds a whole table
         self.present()

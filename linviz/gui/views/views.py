@@ -15,11 +15,11 @@ from linviz.gui.commands import Commands
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
 from linviz.gui.sections import Section
-from linviz.gui.views.deck import Deck
 from linviz.gui.views.icon_button import IconButton
 from linviz.gui.views.panes import LargePane, StandInPane
 from linviz.gui.views.player import Player
 from linviz.gui.views.view import View
+from linviz.gui.views.view_stack import ViewStack
 from linviz.gui.widgets import flush
 from linviz.scene.display import ViewName
 
@@ -31,7 +31,7 @@ class Views(QObject):
         super().__init__(window)
         self._document, self._appearance, self._exports = document, appearance, exports
         self.player = Player(self, document)
-        self.deck = Deck(document, appearance, self.player)
+        self.view_stack = ViewStack(document, appearance, self.player)
         self.small = Section("Look closer", "Other views of the same scene. Each follows every edit.")
         self.large, self.stand_in = LargePane(document), StandInPane(document, appearance)
         self.is_large = False
@@ -51,7 +51,7 @@ class Views(QObject):
         self._small_top.addWidget(self.small.heading, 1)
         self._move_deck()
 
-        self.deck.tabs.picked.connect(self.show)
+        self.view_stack.tabs.picked.connect(self.show)
         self.size_button.clicked.connect(self.toggle_large)
         self.export_button.clicked.connect(self._pop_exports)
         self.small.heading.clicked.connect(lambda unfolded: self.show(self._last if unfolded else None))
@@ -60,16 +60,16 @@ class Views(QObject):
             lambda _: self._arrange(),
         )
         appearance.changed.connect(self._arrange)
-        document.work_changed.connect(self._arrange)
+        document.workspace_changed.connect(self._arrange)
 
     @property
     def current(self) -> View[Any] | None:
         """The view on show in the panel or the large pane."""
-        return self.deck.current
+        return self.view_stack.current
 
     @property
     def _all(self) -> list[View[Any]]:
-        return [*self.deck.made.values(), *filter(None, [self.stand_in.view])]
+        return [*self.view_stack.made.values(), *filter(None, [self.stand_in.view])]
 
     @property
     def idle(self) -> bool:
@@ -88,7 +88,7 @@ class Views(QObject):
     @Slot()
     def toggle_large(self) -> None:
         if self.is_large:
-            view = None if self._appearance.presenting and self._document.work.is_lesson else self._last
+            view = None if self._appearance.presenting and self._document.workspace.is_lesson else self._last
             self._document.show("Shrink view", view=view, large=False)
         else:
             self._document.show("Enlarge view", view=self._last, large=True)
@@ -107,7 +107,7 @@ class Views(QObject):
     def _pop_exports(self) -> None:
         menu = QMenu(self.export_button)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for text, export in self.deck.view(self._last).exports(self._exports, self._last).items():
+        for text, export in self.view_stack.view(self._last).exports(self._exports, self._last).items():
             menu.addAction(text, export)
         menu.popup(self.export_button.mapToGlobal(self.export_button.rect().bottomLeft()))
 
@@ -117,10 +117,10 @@ class Views(QObject):
         name = scene.display.view
         self._last = name or self._last
         in_planes_place = name == "scores" and not scene.fits_plane
-        for_audience = self._appearance.presenting and self._document.work.is_lesson
+        for_audience = self._appearance.presenting and self._document.workspace.is_lesson
         large = name is not None and (scene.display.large or (for_audience and not in_planes_place))
-        self.deck.turn_to(None if in_planes_place and not large else name)
-        self.deck.tabs.mark(name)
+        self.view_stack.go_to_step(None if in_planes_place and not large else name)
+        self.view_stack.tabs.mark(name)
         self.small.heading.setChecked(name is not None)
         self._buttons.setVisible(name is not None)
         if large != self.is_large:
@@ -135,16 +135,16 @@ class Views(QObject):
             self._place_buttons()
 
     def _place_buttons(self) -> None:
-        large_top = self.deck.tab_row if self.large.numbers.isHidden() else self.large.top
+        large_top = self.view_stack.tab_row if self.large.numbers.isHidden() else self.large.top
         (large_top if self.is_large else self._small_top).addWidget(self._buttons)
 
     def _move_deck(self) -> None:
         large = self.is_large
         self._place_buttons()
         if large:
-            self.large.column.addWidget(self.deck, 1)
+            self.large.column.addWidget(self.view_stack, 1)
         else:
-            self._small_body.layout().addWidget(self.deck)  # type: ignore[union-attr]
+            self._small_body.layout().addWidget(self.view_stack)  # type: ignore[union-attr]
         self.size_button.use_icon("shrink" if large else "enlarge")
         self.large.setVisible(large)
         if self.small.parent() is not None:  # until then it would open as a window of its own

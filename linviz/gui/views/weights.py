@@ -7,16 +7,16 @@ from functools import partial
 import numpy as np
 
 from linviz.analysis.my_line import placed
-from linviz.analysis.views.training import stepping
-from linviz.analysis.views.weights import Weights
+from linviz.analysis.views.training import with_gradient_descent
+from linviz.analysis.views.weights import WeightsData
 from linviz.arrays import Floats
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
-from linviz.gui.inputs import Choice
+from linviz.gui.inputs import ComboBox
 from linviz.gui.views.plot_view import Drag, PlotView
-from linviz.gui.widgets import Label, described
+from linviz.gui.widgets import Label, with_accessible_text
 from linviz.plots.views.weights import WeightsPlot
 from linviz.scene.scene import Scene
 from linviz.solver import SolverError
@@ -24,14 +24,14 @@ from linviz.solver import SolverError
 _KEY_STEP = 0.02  # of the axes
 
 
-class WeightsView(PlotView[Weights]):
+class WeightsView(PlotView[WeightsData]):
     hint = "Drag, or use the arrow keys, to move the line. Click, or press Enter, to start training there."
     caption_lines = 3
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__(document, appearance, WeightsPlot)
         self.axes = tuple(
-            described(Choice(), f"Parameter {way}", f"The parameter that runs {way} the map.")
+            with_accessible_text(ComboBox(), f"Parameter {way}", f"The parameter that runs {way} the map.")
             for way in ("across", "up")
         )
         self._offered: object = None
@@ -43,7 +43,9 @@ class WeightsView(PlotView[Weights]):
 
     def present(self) -> None:
         super().present()
-        offer = ((), (0, 0)) if isinstance(self.finding, str) else (self.finding.choices, self.finding.axes)
+        offer = (
+            ((), (0, 0)) if isinstance(self.view_data, str) else (self.view_data.choices, self.view_data.axes)
+        )
         if offer != self._offered:
             self._offered = offer
             for choice, chosen in zip(self.axes, offer[1], strict=True):
@@ -51,51 +53,54 @@ class WeightsView(PlotView[Weights]):
 
     def _choose(self, axis: int, index: int) -> None:
         """Picking the other axis's parameter swaps the two."""
-        if (finding := self.current()) is not None:
-            chosen, axes = self.axes[axis].itemData(index), list(finding.axes)
+        if (view_data := self.current()) is not None:
+            chosen, axes = self.axes[axis].itemData(index), list(view_data.axes)
             axes[1 - axis], axes[axis] = axes[axis if chosen == axes[1 - axis] else 1 - axis], chosen
             self.document.show("Change parameters", weight_axes=tuple(axes))
 
-    def begin(self, finding: Weights, pointer: Pointer) -> Gesture | None:
+    def begin(self, view_data: WeightsData, pointer: Pointer) -> Gesture | None:
         if not pointer.inside:
             return None
         return Drag(
             self.document,
             pointer,
             "Move my line",
-            lambda scene, to: self._with_line(scene, finding, to.place),
-            lambda: self._start_at(finding, pointer.place),
+            lambda scene, to: self._with_line(scene, view_data, to.place),
+            lambda: self._start_at(view_data, pointer.place),
         )
 
-    def nudge(self, finding: Weights, across: float, up: float) -> None:
-        if finding.here is not None:
-            place = finding.here + np.multiply((across, up), finding.limits.size) * _KEY_STEP
-            if (scene := self._with_line(self.document.scene, finding, place)) is not None:
+    def nudge(self, view_data: WeightsData, across: float, up: float) -> None:
+        if view_data.here is not None:
+            place = view_data.here + np.multiply((across, up), view_data.limits.size) * _KEY_STEP
+            if (scene := self._with_line(self.document.scene, view_data, place)) is not None:
                 self.document.commit(scene, "Move my line", merge=True)
 
-    def enter(self, finding: Weights) -> None:
-        if finding.here is not None:
-            self._start_at(finding, finding.here)
+    def enter(self, view_data: WeightsData) -> None:
+        if view_data.here is not None:
+            self._start_at(view_data, view_data.here)
 
-    def _with_line(self, scene: Scene, finding: Weights, place: Floats) -> Scene | None:
-        if finding.result.fit is None or finding.result.fit.per_class:
+    def _with_line(self, scene: Scene, view_data: WeightsData, place: Floats) -> Scene | None:
+        if view_data.result.fit is None or view_data.result.fit.per_class:
             self.document.refused.emit(
                 "One line cannot stand for three classes. Pick a positive class first."
             )
             return None
-        parameters = finding.parameters_at(place)
+        parameters = view_data.parameters_at(place)
         return placed(scene, parameters[:-1], parameters[-1])
 
-    def _start_at(self, finding: Weights, place: Floats) -> None:
+    def _start_at(self, view_data: WeightsData, place: Floats) -> None:
         """A model that is not trained in steps gets the user's line there instead."""
         document, scene = self.document, self.document.scene
         if "start" not in scene.model.options:
-            if (with_line := self._with_line(scene, finding, place)) is not None:
+            if (with_line := self._with_line(scene, view_data, place)) is not None:
                 document.commit(with_line, "Move my line")
             return
-        start = tuple(finding.parameters_at(place).tolist())
+        start = tuple(view_data.parameters_at(place).tolist())
         try:
-            document.commit(stepping(scene, finding.result).solving(start=start), "Start training here")
+            document.commit(
+                with_gradient_descent(scene, view_data.result).with_settings(start=start),
+                "Start training here",
+            )
         except SolverError as error:
             document.refused.emit(str(error))
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 from linviz.analysis.comparison import Comparison
 from linviz.analysis.result import Result
-from linviz.analysis.views.study import DoesNotApply
+from linviz.analysis.views.calculator import NotApplicable
 from linviz.analysis.views.training import at_record, training_path
 from linviz.arrays import Array, Ints
 from linviz.data.errors import DataError
@@ -23,7 +23,7 @@ from linviz.plots.style import Style
 from linviz.plots.views.scores import ScoresPlot
 from linviz.plots.views.training import TrainingPlot
 from linviz.plots.views.view_plot import ViewState
-from linviz.progress import Watch
+from linviz.progress import ProgressCallback
 
 MOST_FRAMES = 60
 _DPI = 100
@@ -51,12 +51,18 @@ def _camera(plot_type: type[Plot[Any]], size: tuple[float, float]) -> Callable[[
     return shoot
 
 
-def _frames(result: Result, records: list[int | None], watch: Watch) -> Iterator[Image.Image]:
-    scene, others = result.scene, Comparison().others(result, watch)
+def _frames(
+    result: Result, records: list[int | None], on_progress: ProgressCallback
+) -> Iterator[Image.Image]:
+    scene, others = result.scene, Comparison().others(result, on_progress)
     main = _camera(PlanePlot if scene.fits_plane else ScoresPlot, _SIZES[0])
-    side, scores, training = _camera(TrainingPlot, _SIZES[1]), ScoresPlot.study(), TrainingPlot.study()
+    side, scores, training = (
+        _camera(TrainingPlot, _SIZES[1]),
+        ScoresPlot.calculator(),
+        TrainingPlot.calculator(),
+    )
     for done, record in enumerate(records):
-        watch(done / len(records))
+        on_progress(done / len(records))
         now = at_record(result, record)
         if scene.fits_plane:
             left = main(PlaneState(scene, now, others, standalone=True))
@@ -66,14 +72,14 @@ def _frames(result: Result, records: list[int | None], watch: Watch) -> Iterator
         yield picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
 
 
-def write_gif(result: Result, stream: BinaryIO, watch: Watch) -> None:
+def write_gif(result: Result, stream: BinaryIO, on_progress: ProgressCallback) -> None:
     try:
         count = len(training_path(result).steps)
-    except DoesNotApply as reason:
+    except NotApplicable as reason:
         raise DataError(str(reason)) from None
     records: list[int | None] = [*frame_records(count).tolist()[:-1], None]
     pause = min(_SLOWEST_FRAME, _RUN // len(records))
-    first, *rest = _frames(result, records, watch)
+    first, *rest = _frames(result, records, on_progress)
     first.save(
         stream, "GIF", save_all=True, append_images=rest, duration=[pause] * len(rest) + [_LAST_FRAME], loop=0
     )

@@ -7,54 +7,54 @@ import math
 import numpy as np
 
 from linviz.analysis.numbers import number, percent
-from linviz.analysis.views.compare import CompareStudy, Standings
+from linviz.analysis.views.compare import CompareCalculator, ComparisonData
 from linviz.plots.painter import Painter
-from linviz.plots.plot import BARE, Frame
+from linviz.plots.plot import BARE, AxesSpec
 from linviz.plots.views.view_plot import ViewPlot
-from linviz.wording import short
+from linviz.wording import shorten
 
 _TALLEST_ROW = 3.0  # ems
 _ROW_WITH_BAR = 2.0
 
 
-def cells(finding: Standings) -> list[list[str]]:
+def cells(view_data: ComparisonData) -> list[list[str]]:
     """The table as text: its headings, then a row for each line."""
-    classifies, tested = finding.result.scene.model.classifies, bool(finding.counts[1])
-    measure = "wrong" if classifies else "RMSE"
-    table = [[measure, "training", "test"] if tested else ["", measure, *["correct"] * classifies]]
-    for line in finding.lines:
+    is_classifier, tested = view_data.result.scene.model.is_classifier, bool(view_data.counts[1])
+    measure = "wrong" if is_classifier else "RMSE"
+    table = [[measure, "training", "test"] if tested else ["", measure, *["correct"] * is_classifier]]
+    for line in view_data.lines:
         scores = [
-            "–" if s is None else f"{s:,.0f}" if classifies else number(s) for s in (line.train, line.test)
+            "–" if s is None else f"{s:,.0f}" if is_classifier else number(s) for s in (line.train, line.test)
         ]
         if not tested:
-            correct = percent(None if line.train is None else 1 - line.train / finding.counts[0])
-            scores[1:] = [correct] * classifies
+            correct = percent(None if line.train is None else 1 - line.train / view_data.counts[0])
+            scores[1:] = [correct] * is_classifier
         table.append([" · ".join(filter(None, [line.title, line.remark])), *scores])
     return table
 
 
-class ComparePlot(ViewPlot[Standings]):
-    study = CompareStudy
+class ComparePlot(ViewPlot[ComparisonData]):
+    calculator = CompareCalculator
 
-    def frame_of(self, finding: Standings) -> Frame:
-        return Frame(BARE.limits, visible=False)
+    def frame_of(self, view_data: ComparisonData) -> AxesSpec:
+        return AxesSpec(BARE.limits, visible=False)
 
-    def draw(self, painter: Painter, finding: Standings) -> None:
-        style, box, em, table = self.style, painter.box, painter.em, cells(finding)
-        height = min(_TALLEST_ROW * em, (box.height - 1.7 * em) / len(finding.lines))
+    def draw(self, painter: Painter, view_data: ComparisonData) -> None:
+        style, box, em, table = self.style, painter.box, painter.em, cells(view_data)
+        height = min(_TALLEST_ROW * em, (box.height - 1.7 * em) / len(view_data.lines))
         scale = min(0.95, math.floor(height / em / 1.3 * 10) / 10)
         widths = [
             max(painter.text_size(row[c], scale)[0] for row in table) + em for c in range(1, len(table[0]))
         ]
         rights = box.x1 - 0.3 * em - np.cumsum([0, *widths[:0:-1]])[::-1]
         left, room = box.x0 + 2.6 * em, box.width - 2.9 * em - sum(widths)
-        counts = finding.counts if finding.result.scene.model.classifies else (1, 1)
+        counts = view_data.counts if view_data.result.scene.model.is_classifier else (1, 1)
         errors = [
             [
                 0.0 if s is None or not math.isfinite(s) else s / max(n, 1)
                 for s, n in zip((line.train, line.test), counts, strict=True)
             ]
-            for line in finding.lines
+            for line in view_data.lines
         ]
         longest = max(map(max, errors)) or 1.0
 
@@ -64,7 +64,7 @@ class ComparePlot(ViewPlot[Standings]):
         painter.text((box.x0 + 0.3 * em, top + 0.8 * em), table[0][0], style.muted, scale=scale)
         painter.line(np.array([(box.x0, top), (box.x1, top)]), style.faint, 0.8)
         for place, (row, error) in enumerate(zip(table[1:], errors, strict=True)):
-            colour, dashes = style.other_line(place - 1) if place else (style.ink, ())
+            colour, dashes = style.other_line(place - 1) if place else (style.foreground, ())
             with_bar = height >= _ROW_WITH_BAR * em
             y = top - place * height - (height / 2 - 0.3 * em * with_bar)
             painter.line(np.array([(box.x0 + 0.3 * em, y), (left - 0.4 * em, y)]), colour, 1.8, dashes)
@@ -72,12 +72,12 @@ class ComparePlot(ViewPlot[Standings]):
             fits = (
                 n
                 for n in lengths
-                if n < room / em * 3 and painter.text_size(short(row[0], n), scale)[0] <= room
+                if n < room / em * 3 and painter.text_size(shorten(row[0], n), scale)[0] <= room
             )
-            painter.text((left, y), short(row[0], next(fits, 4)), scale=scale)
+            painter.text((left, y), shorten(row[0], next(fits, 4)), scale=scale)
             for text, right in zip(row[1:], rights, strict=True):
                 painter.text((right, y), text, anchor=(1, 0.5), scale=scale)
-            for part in range((1 + bool(finding.counts[1])) * with_bar):
+            for part in range((1 + bool(view_data.counts[1])) * with_bar):
                 level = y - (0.85 + 0.3 * part) * em
                 ends = np.array([(left, level), (left + room * error[part] / longest, level)])
                 painter.line(ends, colour, 2.2, alpha=0.3 if part else 0.75)

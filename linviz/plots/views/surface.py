@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from linviz.analysis.numbers import MINUS
-from linviz.analysis.views.surface import Band, Surface, SurfaceStudy
+from linviz.analysis.views.surface import Band, SurfaceCalculator, SurfaceData
 from linviz.arrays import Floats, Ints
 from linviz.plots.legend import paint_legend
 from linviz.plots.painter import Painter, segments
-from linviz.plots.plot import Frame
-from linviz.plots.shading import outcome_colours
+from linviz.plots.plot import AxesSpec
+from linviz.plots.shading import output_class_colours
 from linviz.plots.style import blend
 from linviz.plots.views.view_plot import ViewPlot
 from linviz.scene.display import Limits
@@ -29,29 +29,29 @@ def _square_at(height: float) -> Floats:
     return np.column_stack([_SQUARE, np.full(len(_SQUARE), height)])
 
 
-class SurfacePlot(ViewPlot[Surface]):
-    study = SurfaceStudy
+class SurfacePlot(ViewPlot[SurfaceData]):
+    calculator = SurfaceCalculator
 
-    def frame_of(self, finding: Surface) -> Frame:
+    def frame_of(self, view_data: SurfaceData) -> AxesSpec:
         size = np.array(self._box(visible=False)[2:])
-        elevation = np.radians(self._turn(finding)[0])
+        elevation = np.radians(self._turn(view_data)[0])
         tall = _REACH * np.sin(elevation) + self._tall / 2 * np.cos(elevation)
         room = np.maximum(size / 2 - np.multiply(_LABEL_ROOM, self.em), 1)
         x, y = (size / 2 / (room / (_REACH, tall)).min()).tolist()
-        return Frame(Limits((-x, x), (-y, y)), visible=False)
+        return AxesSpec(Limits((-x, x), (-y, y)), visible=False)
 
     @property
     def _tall(self) -> float:
         width, height = self.figure.bbox.size
         return float(np.clip(2.2 * height / width, *_TALL))
 
-    def _turn(self, finding: Surface) -> tuple[float, float]:
-        elevation, azimuth = finding.result.scene.display.turn
+    def _turn(self, view_data: SurfaceData) -> tuple[float, float]:
+        elevation, azimuth = view_data.result.scene.display.turn
         return float(np.clip(elevation, *ELEVATIONS)), azimuth
 
-    def project(self, finding: Surface, places: Floats) -> Floats:
+    def project(self, view_data: SurfaceData, places: Floats) -> Floats:
         """(n, 3) places in the cube as (n, 2) data coordinates."""
-        elevation, azimuth = np.radians(self._turn(finding))
+        elevation, azimuth = np.radians(self._turn(view_data))
         right = -np.sin(azimuth), np.cos(azimuth), 0.0
         up = (
             -np.sin(elevation) * np.cos(azimuth),
@@ -60,52 +60,52 @@ class SurfacePlot(ViewPlot[Surface]):
         )
         return np.asarray((places - (0, 0, 0.5)) @ np.array([right, up]).T)
 
-    def dots(self, finding: Surface) -> tuple[Ints, Floats, Floats]:
-        x, y = self.project(finding, finding.places(finding.dots)[0]).T
-        return finding.dots, x, y
+    def dots(self, view_data: SurfaceData) -> tuple[Ints, Floats, Floats]:
+        x, y = self.project(view_data, view_data.places(view_data.dots)[0]).T
+        return view_data.dots, x, y
 
-    def draw(self, painter: Painter, finding: Surface) -> None:
+    def draw(self, painter: Painter, view_data: SurfaceData) -> None:
         def at(places: Floats) -> Floats:
-            return painter.at(*self.project(finding, places).T)
+            return painter.at(*self.project(view_data, places).T)
 
-        style, result, level = self.style, finding.result, finding.level
-        colours = [style.solid(colour) for colour in outcome_colours(result)]
-        points, feet = finding.places(finding.dots)
+        style, result, level = self.style, view_data.result, view_data.level
+        colours = [style.solid(colour) for colour in output_class_colours(result)]
+        points, feet = view_data.places(view_data.dots)
         size = self.dot_size(len(points)) * 0.85
         floor = at(_square_at(0))
         painter.fill(floor, style.faint, 0.13, style.faint)
-        painter.line(at(finding.cut * (1, 1, 0)), style.muted, 1, (3, 2))
+        painter.line(at(view_data.cutoff * (1, 1, 0)), style.muted, 1, (3, 2))
 
         for upper in (False, True) if level is not None else (True,):
             parting = -np.inf if level is None else level
-            for band in finding.bands:
+            for band in view_data.bands:
                 if (band.height > parting) == upper:
-                    painter.fill(at(band.corners), *self._tint(finding, band, colours))
-            wires = np.where((finding.wires[:, 2:] >= parting) == upper, finding.wires, np.nan)
-            painter.line(at(wires), style.ink, 0.5, alpha=0.28)
+                    painter.fill(at(band.corners), *self._tint(view_data, band, colours))
+            wires = np.where((view_data.wires[:, 2:] >= parting) == upper, view_data.wires, np.nan)
+            painter.line(at(wires), style.foreground, 0.5, alpha=0.28)
             if level is not None and not upper:
                 painter.fill(at(_square_at(level)), style.accent, 0.1)
                 painter.line(at(_square_at(level)), style.accent, 1, alpha=0.7)
-        painter.line(at(finding.cut), style.ink, 2)
-        self._draw_axes(painter, finding, floor, at(_square_at(1)))
+        painter.line(at(view_data.cutoff), style.foreground, 2)
+        self._draw_axes(painter, view_data, floor, at(_square_at(1)))
         if len(points) <= _MOST_STEMS:
             painter.line(segments(at(points), at(feet)), style.muted, 0.7, alpha=0.7)
-        self.paint_dots(painter, result, finding.dots, at(points), size)
-        self.paint_selection(painter, result, at(finding.places(self.selected)[0]), size)
+        self.paint_dots(painter, result, view_data.dots, at(points), size)
+        self.paint_selection(painter, result, at(view_data.places(self.selected)[0]), size)
         paint_legend(painter, self.class_entries(result), (1, 1), 0.85)
 
-    def _tint(self, finding: Surface, band: Band, colours: list[str]) -> tuple[str, float]:
+    def _tint(self, view_data: SurfaceData, band: Band, colours: list[str]) -> tuple[str, float]:
         """The colour and opacity of a band: the stronger, the surer the model is there."""
         if band.outcome is None:
-            return blend(self.style.paper, _SHEET, 0.3 + 0.7 * band.height), 0.6
-        if finding.level is None:
+            return blend(self.style.background, _SHEET, 0.3 + 0.7 * band.height), 0.6
+        if view_data.level is None:
             return colours[band.outcome], 0.06 + 0.36 * band.height**2
-        sureness = min(1.0, 2 * abs(band.height - finding.level))
-        return blend(self.style.paper, colours[band.outcome], round(0.22 + 0.42 * sureness, 2)), 0.68
+        sureness = min(1.0, 2 * abs(band.height - view_data.level))
+        return blend(self.style.background, colours[band.outcome], round(0.22 + 0.42 * sureness, 2)), 0.68
 
-    def _draw_axes(self, painter: Painter, finding: Surface, floor: Floats, ceiling: Floats) -> None:
+    def _draw_axes(self, painter: Painter, view_data: SurfaceData, floor: Floats, ceiling: Floats) -> None:
         """Names along the two nearest edges of the floor, and heights up its leftmost corner."""
-        style, em, cube = self.style, painter.em, finding.cube
+        style, em, cube = self.style, painter.em, view_data.cube
         centre = floor[:4].mean(axis=0)
         for axis, span in enumerate((cube.floor.x, cube.floor.y)):
             edges = ((0, 1), (3, 2)) if axis == 0 else ((0, 3), (1, 2))  # each from its low end
@@ -125,16 +125,16 @@ class SurfacePlot(ViewPlot[Surface]):
                         painter.line(np.array([pixel, pixel + 0.3 * em * outward]), style.faint, 0.8)
                         painter.text(pixel + 0.35 * em * outward, _tick(value), style.muted, anchor, 0.8)
             pixel = (start + end) / 2 + (1.9 if roomy else 0.3) * em * outward
-            self._name(painter, pixel, finding.names[axis], anchor)
+            self._name(painter, pixel, view_data.names[axis], anchor)
 
         corner = int(floor[:4, 0].argmin())
         foot, top = floor[corner], ceiling[corner]
         painter.line(np.array([foot, top]), style.faint, 0.8)
         if top[1] - foot[1] > 3 * em:
-            for output in finding.ticks:
+            for output in view_data.ticks:
                 pixel = foot + cube.height_of(output) * (top - foot)
                 painter.text(pixel - (0.35 * em, 0), _tick(output), style.muted, (1, 0.5), 0.8)
-            self._name(painter, top + 0.5 * em, finding.names[2], (1, 0))
+            self._name(painter, top + 0.5 * em, view_data.names[2], (1, 0))
 
     def _name(self, painter: Painter, pixel: Floats, name: str, anchor: tuple[float, ...]) -> None:
         """Moved as far as it takes to stay whole."""

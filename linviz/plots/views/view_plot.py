@@ -8,12 +8,12 @@ from typing import Any, ClassVar, Generic
 import numpy as np
 
 from linviz.analysis.result import Result
-from linviz.analysis.views.study import F, Study
+from linviz.analysis.views.calculator import F, ViewCalculator
 from linviz.arrays import Floats, Ints
-from linviz.plots.cloud import NO_ROWS, Points, marker_size, paint_halos, paint_markers
-from linviz.plots.legend import Entry, class_entries
+from linviz.plots.legend import LegendEntry, class_entries
 from linviz.plots.painter import Painter
-from linviz.plots.plot import BARE, Frame, Plot
+from linviz.plots.plot import BARE, AxesSpec, Plot
+from linviz.plots.scatter import NO_ROWS, Points, marker_size, paint_halos, paint_markers
 
 _CAPTION_ROOM = 3.2  # ems above the axes of an export
 _ROOMY = 30  # ems of width from which markers have their full size
@@ -21,29 +21,29 @@ _ROOMY = 30  # ems of width from which markers have their full size
 
 @dataclass(frozen=True, eq=False)
 class ViewState(Generic[F]):
-    finding: F | str  # or the reason why there is none
+    view_data: F | str  # or the reason why there is none
     selected: Ints = field(default_factory=lambda: NO_ROWS)  # among the rows in use; a sample of many
     steady: bool = False  # keep the axes as they are
     standalone: bool = False  # an export, which has to carry its own caption and key
 
 
 class ViewPlot(Plot[ViewState[F]]):
-    study: ClassVar[type[Study[Any]]]
+    calculator: ClassVar[type[ViewCalculator[Any]]]
     margins = (4.9, 3.5, 1.0, 1.2)
 
-    def frame_of(self, finding: F) -> Frame:
+    def frame_of(self, view_data: F) -> AxesSpec:
         raise NotImplementedError
 
-    def draw(self, painter: Painter, finding: F) -> None:
+    def draw(self, painter: Painter, view_data: F) -> None:
         raise NotImplementedError
 
-    def dots(self, finding: F) -> tuple[Ints, Floats, Floats]:
+    def dots(self, view_data: F) -> tuple[Ints, Floats, Floats]:
         """The rows in use that can be picked in this picture, and their places in data coordinates."""
         return NO_ROWS, np.zeros(0), np.zeros(0)
 
     @property
-    def finding(self) -> F | None:
-        return None if self.data is None or isinstance(self.data.finding, str) else self.data.finding
+    def view_data(self) -> F | None:
+        return None if self.data is None or isinstance(self.data.view_data, str) else self.data.view_data
 
     @property
     def standalone(self) -> bool:
@@ -53,10 +53,10 @@ class ViewPlot(Plot[ViewState[F]]):
     def selected(self) -> Ints:
         return NO_ROWS if self.data is None else self.data.selected
 
-    def frame_for(self, data: ViewState[F]) -> Frame:
-        if isinstance(data.finding, str):
+    def frame_for(self, data: ViewState[F]) -> AxesSpec:
+        if isinstance(data.view_data, str):
             return BARE
-        frame, old = self.frame_of(data.finding), self.frame
+        frame, old = self.frame_of(data.view_data), self.frame
         if data.steady and old.visible and (frame.x_name, frame.y_name) == (old.x_name, old.y_name):
             return old
         return frame if frame.limits.drawable else BARE
@@ -66,14 +66,14 @@ class ViewPlot(Plot[ViewState[F]]):
         return left, bottom, width, height - round(_CAPTION_ROOM * self.em * self.standalone)
 
     def paint(self, painter: Painter, data: ViewState[F]) -> None:
-        if isinstance(data.finding, str) or self.frame is BARE:
+        if isinstance(data.view_data, str) or self.frame is BARE:
             too_large = "These numbers are too large to draw."
-            painter.paragraph(data.finding if isinstance(data.finding, str) else too_large)
+            painter.paragraph(data.view_data if isinstance(data.view_data, str) else too_large)
             return
-        self.draw(painter, data.finding)
+        self.draw(painter, data.view_data)
         if data.standalone:
             with painter.unclipped():
-                caption = data.finding.caption.replace(".\n", ". ").replace("\n", " · ")
+                caption = data.view_data.caption.replace(".\n", ". ").replace("\n", " · ")
                 painter.paragraph(caption, 1 + 2.0 * painter.em / painter.box.height)
 
     def dot_size(self, count: int) -> float:
@@ -87,7 +87,7 @@ class ViewPlot(Plot[ViewState[F]]):
         )
         hollow = None if held_out is None else held_out[rows]
         paint_markers(
-            painter, pixels, Points(pixels[:, 0], pixels[:, 1], codes, scene.class_looks, hollow), size
+            painter, pixels, Points(pixels[:, 0], pixels[:, 1], codes, scene.class_styles, hollow), size
         )
 
     def paint_selection(self, painter: Painter, result: Result, pixels: Floats, size: float) -> None:
@@ -96,7 +96,7 @@ class ViewPlot(Plot[ViewState[F]]):
             paint_halos(painter, pixels, size)
             self.paint_dots(painter, result, self.selected, pixels, size)
 
-    def class_entries(self, result: Result) -> list[Entry]:
+    def class_entries(self, result: Result) -> list[LegendEntry]:
         has_test_set = result.rows.held_out is not None
         return class_entries(result.scene, self.style, has_test_set) if self.standalone else []
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from linviz.analysis.views.study import evenly
-from linviz.analysis.views.weights import Weights, WeightsStudy
+from linviz.analysis.views.calculator import evenly_spaced
+from linviz.analysis.views.weights import WeightsCalculator, WeightsData
 from linviz.arrays import Floats
-from linviz.plots.legend import Entry, paint_legend
+from linviz.plots.legend import LegendEntry, paint_legend
 from linviz.plots.painter import Painter
-from linviz.plots.plot import Frame
+from linviz.plots.plot import AxesSpec
 from linviz.plots.style import blend
 from linviz.plots.views.view_plot import ViewPlot
 
@@ -21,52 +21,52 @@ _FAR = 1e6  # pixels
 _ROOM_FOR_KEY = 22  # ems of width
 
 
-class WeightsPlot(ViewPlot[Weights]):
-    study = WeightsStudy
+class WeightsPlot(ViewPlot[WeightsData]):
+    calculator = WeightsCalculator
 
-    def frame_of(self, finding: Weights) -> Frame:
-        return Frame(finding.limits, *finding.names)
+    def frame_of(self, view_data: WeightsData) -> AxesSpec:
+        return AxesSpec(view_data.limits, *view_data.names)
 
-    def draw(self, painter: Painter, finding: Weights) -> None:
-        style, result, entries = self.style, finding.result, []
-        for place, band in enumerate(finding.bands):
+    def draw(self, painter: Painter, view_data: WeightsData) -> None:
+        style, result, entries = self.style, view_data.result, []
+        for place, band in enumerate(view_data.bands):
             if len(band):
-                depth = 1 - place / (len(finding.bands) - 1)
-                painter.fill(painter.at(*band.T), blend(style.paper, _VALLEY, 0.04 + 0.74 * depth**1.3))
-        painter.line(painter.at(*finding.contours.T), style.solid(_VALLEY), 0.5, alpha=0.6)
-        if finding.path is not None and not result.by_hand:
-            entries.append(self._draw_path(painter, painter.at(*finding.path.T), result.step))
-        if finding.best is not None:
-            painter.markers(painter.at(*finding.best), "*", 8.5, style.ink, style.paper, 0.6)
-            entries.append(Entry(finding.best_name, style.ink, shape="*"))
-        if finding.here is not None:
+                depth = 1 - place / (len(view_data.bands) - 1)
+                painter.fill(painter.at(*band.T), blend(style.background, _VALLEY, 0.04 + 0.74 * depth**1.3))
+        painter.line(painter.at(*view_data.contours.T), style.solid(_VALLEY), 0.5, alpha=0.6)
+        if view_data.path is not None and not result.by_hand:
+            entries.append(self._draw_path(painter, painter.at(*view_data.path.T), result.step))
+        if view_data.best is not None:
+            painter.markers(painter.at(*view_data.best), "*", 8.5, style.foreground, style.background, 0.6)
+            entries.append(LegendEntry(view_data.best_name, style.foreground, shape="*"))
+        if view_data.here is not None:
             with painter.unclipped():
-                pixel = painter.at(*finding.here).clip(painter.box.p0, painter.box.p1)
-                painter.markers(pixel, "o", 14, None, style.paper, 3.6)
+                pixel = painter.at(*view_data.here).clip(painter.box.p0, painter.box.p1)
+                painter.markers(pixel, "o", 14, None, style.background, 3.6)
                 painter.markers(pixel, "o", 14, None, style.accent, 2)
             entries.append(
-                Entry("my line" if result.by_hand else "on show", style.accent, shape="o", hollow=True)
+                LegendEntry("my line" if result.by_hand else "on show", style.accent, shape="o", hollow=True)
             )
         if painter.box.width > _ROOM_FOR_KEY * painter.em:
-            start = finding.limits.centre if finding.path is None else finding.path[0]
-            corner = 1, int(start[1] <= finding.limits.centre[1])  # clear of where training starts
+            start = view_data.limits.centre if view_data.path is None else view_data.path[0]
+            corner = 1, int(start[1] <= view_data.limits.centre[1])  # clear of where training starts
             paint_legend(painter, entries, corner, 0.85)
 
-    def _draw_path(self, painter: Painter, pixels: Floats, record: int | None) -> Entry:
+    def _draw_path(self, painter: Painter, pixels: Floats, record: int | None) -> LegendEntry:
         """Of a path that would scribble over the map, only the latest steps are drawn in full."""
         colour, reached = self.style.solid(_PATH), len(pixels) if record is None else record + 1
         pixels[~(np.abs(pixels) < _FAR).all(axis=1)] = np.nan  # drawing would bend a stroke that long
         strokes = np.nan_to_num(np.hypot(*np.diff(pixels, axis=0).T)).clip(0, painter.box.width)
-        ink = _MOST_INK * painter.box.width
-        first = reached - 1 - int(np.searchsorted(strokes[: reached - 1][::-1].cumsum(), ink))
-        if strokes.sum() <= ink:
+        foreground = _MOST_INK * painter.box.width
+        first = reached - 1 - int(np.searchsorted(strokes[: reached - 1][::-1].cumsum(), foreground))
+        if strokes.sum() <= foreground:
             painter.line(pixels[reached - 1 :], colour, 1.0, alpha=0.3)
         else:
-            painter.markers(pixels[evenly(len(pixels), _MOST_TRACES)], "o", 2, colour, alpha=0.35)
+            painter.markers(pixels[evenly_spaced(len(pixels), _MOST_TRACES)], "o", 2, colour, alpha=0.35)
         painter.line(pixels[first:reached], colour, 1.3)
         painter.markers(pixels[first:reached][:_MOST_STEP_MARKS], "o", 3.2, colour)
-        painter.markers(pixels[:1], "s", 6.5, self.style.paper, colour, 1.4)
-        return Entry("training", colour)
+        painter.markers(pixels[:1], "s", 6.5, self.style.background, colour, 1.4)
+        return LegendEntry("training", colour)
 
 
 PLOT = WeightsPlot

@@ -3,10 +3,10 @@
 from linviz.data.dataset import Dataset
 from linviz.scene.project import Project, Step, Task
 from linviz.scene.scene import Scene
-from linviz.scene.soundness import faults
 from linviz.scene.storage.scenes import restore_scene, store_scene
 from linviz.scene.storage.schema import FORMAT, VERSION, StoredProject, StoredScene, StoredStep, StoredTask
 from linviz.scene.storage.tables import restore_table, store_table
+from linviz.scene.validation import validation_errors
 
 
 def store_project(project: Project) -> StoredProject:
@@ -66,6 +66,6 @@ def _checked_scene(stored: StoredScene, tables: list[Dataset]) -> Scene:
     if not 0 <= stored.data < len(tables):
         raise ValueError("a step's table is missing")
     scene = restore_scene(stored, tables[stored.data])
-    if fault := next(faults(scene), None):
+    if fault := next(validation_errors(scene), None):
         raise ValueError(fault)
     return scene

@@ -4,9 +4,9 @@ Every field is named on both sides, so renaming one in the code leaves the forma
 """
 
 from linviz.data.dataset import Dataset
-from linviz.data.generators import Recipe
-from linviz.scene.display import Display, Limits, Look
-from linviz.scene.scene import Line, Pin, Roles, Scene, Split
+from linviz.data.generators import GeneratorSettings
+from linviz.scene.display import ClassStyle, Display, Limits
+from linviz.scene.scene import ManualLine, PinnedLine, Roles, Scene, Split
 from linviz.scene.storage.schema import (
     StoredDisplay,
     StoredLimits,
@@ -54,12 +54,14 @@ def restore_scene(stored: StoredScene, data: Dataset) -> Scene:
         compare=stored.compare,
         my_line=None
         if line is None
-        else Line(weights=line.weights, intercept=line.intercept, reveal=line.reveal),
+        else ManualLine(weights=line.weights, intercept=line.intercept, reveal=line.reveal),
         pins=tuple(_restore_pin(pin) for pin in stored.pins),
-        looks=tuple(Look(name=look.name, colour=look.colour, shape=look.shape) for look in stored.looks),
+        looks=tuple(
+            ClassStyle(name=look.name, colour=look.colour, shape=look.shape) for look in stored.looks
+        ),
         display=_restore_display(stored.display),
         locked=stored.locked,
-        recipe=None if recipe is None else Recipe(name=recipe.name, values=recipe.values),
+        recipe=None if recipe is None else GeneratorSettings(name=recipe.name, values=recipe.values),
         notes=stored.notes,
     )
 
@@ -152,25 +154,25 @@ def _restore_display(stored: StoredDisplay) -> Display:
     )
 
 
-def _store_pin(pin: Pin) -> StoredPin:
+def _store_pin(pin: PinnedLine) -> StoredPin:
     return StoredPin(
         title=pin.title,
         centres=pin.centres,
         scales=pin.scales,
         powers=pin.powers,
         weights=pin.weights,
-        outcomes=pin.outcomes,
-        cut=pin.cut,
+        outcomes=pin.output_classes,
+        cut=pin.cutoff,
     )
 
 
-def _restore_pin(stored: StoredPin) -> Pin:
-    return Pin(
+def _restore_pin(stored: StoredPin) -> PinnedLine:
+    return PinnedLine(
         title=stored.title,
         centres=stored.centres,
         scales=stored.scales,
         powers=stored.powers,
         weights=stored.weights,
-        outcomes=stored.outcomes,
-        cut=stored.cut,
+        output_classes=stored.outcomes,
+        cutoff=stored.cut,
     )

@@ -61,7 +61,7 @@ def _store_column(column: Column) -> StoredColumn:
         name=column.name,
         values=_pack(column.values, _FLOAT64 if column.labels is None else _INT32),
         labels=column.labels,
-        names_rows=column.names_rows,
+        names_rows=column.is_metadata,
         notes=column.notes,
     )
 
@@ -77,7 +77,7 @@ def _restore_column(stored: StoredColumn) -> Column:
         name=stored.name,
         values=values,
         labels=stored.labels,
-        names_rows=stored.names_rows,
+        is_metadata=stored.names_rows,
         notes=stored.notes,
     )
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.coding import probabilities
+from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import cross
-from linviz.solver.finishing import flattened, solution_at, with_absent_classes, without_dust
+from linviz.solver.finishing import flattened, solution_at, with_absent_classes, zero_rounding_errors
 from linviz.solver.losses import CROSS_ENTROPY, LOG
 from linviz.solver.model import Model
-from linviz.solver.task import Solution, Task
 from linviz.solver.whitening import whiten, whiten_far
 
 # Both are shares of the points' total scatter in the same direction.
@@ -18,29 +18,29 @@ _SINGULAR = 1e-13
 _RIDGE = 1e-9
 
 
-def solve(task: Task) -> Solution:
-    design, counts = task.design, np.array(task.counts, dtype=np.float64)
+def solve(context: FitContext) -> Solution:
+    design, counts = context.design, np.array(context.counts, dtype=np.float64)
     present = np.flatnonzero(counts)
     counts = counts[present]
     whitening, blocks = whiten(design), design.blocks
-    load = whitening.load.T
+    transform = whitening.transform.T
     if not whitening.mild and design.has_far_points:
         whitening, blocks = whiten_far(design)
-        load = np.eye(whitening.size)
+        transform = np.eye(whitening.size)
 
     def members(rows: slice) -> Floats:
-        return np.equal(present[:, None], task.coding.truth(task.problem.y[rows])).astype(np.float64)
+        return np.equal(present[:, None], context.coding.y_true(context.problem.y[rows])).astype(np.float64)
 
-    means = np.zeros((load.shape[1], len(present)))
+    means = np.zeros((transform.shape[1], len(present)))
     for rows, block in blocks:
         means += cross(block, members(rows))
     mean = means.sum(axis=1) / design.count
     means /= counts
     # The constant term has no scatter; giving it some keeps the matrix regular and changes no weight.
-    centre = load.dot(mean)
+    centre = transform.dot(mean)
     scatter = design.count * centre[:, None] * centre
     for rows, block in blocks:
-        deviations = load.dot(block - means.dot(members(rows)))
+        deviations = transform.dot(block - means.dot(members(rows)))
         scatter += cross(deviations, deviations)
     values, vectors = np.linalg.eigh(scatter)
     singular = values[0] < _SINGULAR
@@ -48,22 +48,22 @@ def solve(task: Task) -> Solution:
         values = np.maximum(values, 0.0) + _RIDGE
 
     # Each class's score is taken about the mean of all points.
-    offsets = (means.T - mean).dot(load.T)
+    offsets = (means.T - mean).dot(transform.T)
     slopes = (offsets.dot(vectors) * (max(design.count - len(present), 1) / values)).dot(vectors.T)
     priors = np.log(counts / design.count)
     levels = priors - (slopes * offsets).sum(axis=1) / 2 - slopes.dot(centre)
-    if not task.coding.per_class:
+    if not context.coding.per_class:
         slopes, levels, priors = slopes[1] - slopes[0], levels[1] - levels[0], priors[1] - priors[0]
-    solution = without_dust(task, solution_at(slopes, whitening, levels))
+    solution = zero_rounding_errors(context, solution_at(slopes, whitening, levels))
     if singular:
         message = (
             "The classes have no spread in some direction, so their covariance is singular; "
             "the fit shown adds a vanishing ridge to it."
         )
         solution = replace(solution, status="not-unique", message=message)
-    if np.abs(offsets).max() < 1e-6 and all(task.counts) and design.is_unrelated(task.targets):
-        return flattened(task, solution, priors)
-    return with_absent_classes(task, solution)
+    if np.abs(offsets).max() < 1e-6 and all(context.counts) and design.is_unrelated(context.targets):
+        return flattened(context, solution, priors)
+    return with_absent_classes(context, solution)
 
 
 MODEL = Model(

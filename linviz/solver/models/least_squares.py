@@ -21,7 +21,7 @@ def code_classes(classes: tuple[str, ...], settings: Settings) -> Coding:
         return Coding(classes, per_class=True)
     coding = one_against_rest(classes, settings, ZERO_ONE)
     if len(classes) == 2:
-        low, high = map(class_number, coding.outcomes)
+        low, high = map(class_number, coding.output_classes)
         if low is not None and high is not None and -_LARGEST_TARGET < low < high < _LARGEST_TARGET:
             return replace(coding, levels=(low, high))
     return coding

@@ -8,6 +8,7 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.coding import probabilities
+from linviz.solver.context import FitContext, Solution, Uncertainty
 from linviz.solver.descent import descend, retrace
 from linviz.solver.finishing import flattened, solution_at, with_absent_classes
 from linviz.solver.likelihood import Likelihood, Softmax
@@ -17,7 +18,6 @@ from linviz.solver.newton import CLEAR_MARGIN, Iterate, iterates, minimise
 from linviz.solver.problem import SolverError
 from linviz.solver.search import ESCAPED, Found, confirmed, likelihood
 from linviz.solver.settings import Settings
-from linviz.solver.task import Solution, Task, Uncertainty
 from linviz.solver.whitening import Whitening, whiten
 
 MAX_SOFTMAX_WEIGHTS = 4000
@@ -45,74 +45,80 @@ class _StandIns(NamedTuple):
     coefficients: list[Floats]  # the fit under each penalty that was tried
 
 
-def solve(task: Task) -> Solution:
-    if task.coding.per_class and np.prod(task.shape) > MAX_SOFTMAX_WEIGHTS:
+def solve(context: FitContext) -> Solution:
+    if context.coding.per_class and np.prod(context.shape) > MAX_SOFTMAX_WEIGHTS:
         raise SolverError(
-            f"Softmax would need {np.prod(task.shape):,} weights; the limit is {MAX_SOFTMAX_WEIGHTS:,}."
+            f"Softmax would need {np.prod(context.shape):,} weights; the limit is {MAX_SOFTMAX_WEIGHTS:,}."
         )
-    if task.earlier is not None and _is_faint(task.earlier[1]):
-        task = replace(task, earlier=None)
-    optimum = _optimum(task)
-    if task.earlier is not None and _is_faint(optimum):
-        optimum = _optimum(replace(task, earlier=None))
-    if task.settings.optimizer == "exact":
+    if context.earlier is not None and _is_faint(context.earlier[1]):
+        context = replace(context, earlier=None)
+    optimum = _optimum(context)
+    if context.earlier is not None and _is_faint(optimum):
+        optimum = _optimum(replace(context, earlier=None))
+    if context.settings.optimizer == "exact":
         return optimum
-    if task.settings.optimizer == "newton":
-        return _newton_steps(task, optimum)
-    return descend(task, optimum)
+    if context.settings.optimizer == "newton":
+        return _newton_steps(context, optimum)
+    return descend(context, optimum)
 
 
 def _is_faint(solution: Solution) -> bool:
     """Under so faint a stand-in, rounding decides where a search ends, so it must always start afresh."""
-    return solution.stand_in is not None and solution.stand_in < _FAINT
+    return solution.fallback_penalty is not None and solution.fallback_penalty < _FAINT
 
 
-def _optimum(task: Task) -> Solution:
-    settings = task.settings
-    found = _resumed_search(task)
+def _optimum(context: FitContext) -> Solution:
+    settings = context.settings
+    found = _resumed_search(context)
     if found is None:
-        whitening = whiten(task.design, settings.l2, settings.standardize)
+        whitening = whiten(context.design, settings.l2, settings.standardize)
         if not whitening.size:  # no intercept, and every point is at the origin
-            return solution_at(np.zeros((*task.shape[:-1], 0)), whitening)
-        objective = likelihood(task, whitening)
-        found = _search(task, objective)
+            return solution_at(np.zeros((*context.shape[:-1], 0)), whitening)
+        objective = likelihood(context, whitening)
+        found = _search(context, objective)
     objective, end = found
     if end.verdict != "optimum" and not settings.l2:
         if settings.optimizer != "exact":  # training needs only the verdict
-            return Solution(np.zeros(task.shape), np.zeros(task.shape), "separable")
-        return with_absent_classes(task, _stand_in(task, objective, end))
+            return Solution(np.zeros(context.shape), np.zeros(context.shape), "separable")
+        return with_absent_classes(context, _stand_in(context, objective, end))
 
     whitening, errors = objective.whitening, None
-    memory: object = None if objective.design is task.design else _NeededCare()
+    warm_start: object = None if objective.design is context.design else _NeededCare()
     if end.covariance is not None and not settings.l2:
         errors = Uncertainty(objective.to_user(), end.covariance)
-    if whitening.mild and all(task.counts) and not (settings.l2 and settings.standardize):
-        memory = _Optimum(settings, whitening, end.point)
+    if whitening.mild and all(context.counts) and not (settings.l2 and settings.standardize):
+        warm_start = _Optimum(settings, whitening, end.point)
     solution = with_absent_classes(
-        task, solution_at(objective.unfold(end.point), whitening, None, errors, memory, found.gap)
+        context, solution_at(objective.unfold(end.point), whitening, None, errors, warm_start, found.gap)
     )
     slopes = solution.coefficients[..., :-1]
     if (
         np.vdot(slopes, slopes) < 1e-12
-        and all(task.counts)
-        and task.design.is_unrelated(task.targets - 1 / len(task.counts))
+        and all(context.counts)
+        and context.design.is_unrelated(context.targets - 1 / len(context.counts))
     ):
-        logs = np.log(task.counts)
-        return flattened(task, solution, logs - logs.mean() if task.coding.per_class else logs[1] - logs[0])
+        logs = np.log(context.counts)
+        return flattened(
+            context, solution, logs - logs.mean() if context.coding.per_class else logs[1] - logs[0]
+        )
     return solution
 
 
-def _resumed_search(task: Task) -> Found | None:
+def _resumed_search(context: FitContext) -> Found | None:
     """The optimum, found in the earlier fit's own coordinates, if the points have barely changed."""
-    if task.earlier is None or not all(task.counts):
+    if context.earlier is None or not all(context.counts):
         return None
-    basis, memory = task.earlier[0], task.earlier[1].memory
+    basis, warm_start = context.earlier[0], context.earlier[1].warm_start
     if not (
-        isinstance(memory, _Optimum) and memory.settings == task.settings and basis.same_as(task.design.basis)
+        isinstance(warm_start, _Optimum)
+        and warm_start.settings == context.settings
+        and basis.same_as(context.design.basis)
     ):
         return None
-    objective = likelihood(task, memory.whitening)
-    run = iterates(objective, memory.point, testing=not task.settings.l2, settled=_WARM_SETTLED, white=False)
+    objective = likelihood(context, warm_start.whitening)
+    run = iterates(
+        objective, warm_start.point, testing=not context.settings.l2, settled=_WARM_SETTLED, white=False
+    )
     *_, end = islice(run, _WARM_STEPS)
     # A modest inverse Hessian shows that the old coordinates still suit the points.
     if end.covariance is None or not np.vdot(end.covariance, end.covariance) < 1e12:
@@ -121,49 +127,55 @@ def _resumed_search(task: Task) -> Found | None:
     return found if found.proved else None
 
 
-def _warm_end(task: Task, objective: Likelihood) -> Iterate | None:
+def _warm_end(context: FitContext, objective: Likelihood) -> Iterate | None:
     """Newton's end from where the earlier search ended, if it soon comes to a verdict."""
-    if task.earlier is None or not all(task.counts):
+    if context.earlier is None or not all(context.counts):
         return None
-    memory = task.earlier[1].memory
-    warm = task.carried_over(memory.runaway) if isinstance(memory, _StandIns) else task.warm
+    warm_start = context.earlier[1].warm_start
+    warm = context.carried_over(warm_start.runaway) if isinstance(warm_start, _StandIns) else context.warm
     if warm is None:
         return None
-    run = iterates(objective, objective.locate(warm), testing=not task.settings.l2)
+    run = iterates(objective, objective.locate(warm), testing=not context.settings.l2)
     *_, end = islice(run, _WARM_STEPS)
     return None if end.verdict in ("moving", "stalled") else end
 
 
-def _search(task: Task, objective: Likelihood) -> Found:
-    settings = task.settings
-    if task.earlier and isinstance(task.earlier[1].memory, _NeededCare) and task.design.has_far_points:
+def _search(context: FitContext, objective: Likelihood) -> Found:
+    settings = context.settings
+    if (
+        context.earlier
+        and isinstance(context.earlier[1].warm_start, _NeededCare)
+        and context.design.has_far_points
+    ):
         skipped = Found(objective, Iterate(objective.first_guess(), "stalled"))
-        if (found := confirmed(task, skipped, settings.l2, settings.standardize)).proved:
+        if (found := confirmed(context, skipped, settings.l2, settings.standardize)).proved:
             return found
-    end = _warm_end(task, objective) or minimise(objective, objective.first_guess(), testing=not settings.l2)
-    return confirmed(task, Found(objective, end), settings.l2, settings.standardize)
+    end = _warm_end(context, objective) or minimise(
+        objective, objective.first_guess(), testing=not settings.l2
+    )
+    return confirmed(context, Found(objective, end), settings.l2, settings.standardize)
 
 
-def _stand_in(task: Task, unpenalised: Likelihood, end: Iterate) -> Solution:
+def _stand_in(context: FitContext, unpenalised: Likelihood, end: Iterate) -> Solution:
     """The fit under the largest stand-in penalty that leaves every separable point on its own side.
 
     If rounding lets none do so, it is the one that comes nearest.
     """
     whole = end.verdict == "separated"
     separable = True if whole else unpenalised.margins(end.point) > ESCAPED
-    memory = task.earlier[1].memory if task.earlier and all(task.counts) else None
-    earlier = memory.coefficients if isinstance(memory, _StandIns) else []
+    warm_start = context.earlier[1].warm_start if context.earlier and all(context.counts) else None
+    earlier = warm_start.coefficients if isinstance(warm_start, _StandIns) else []
     runaway = unpenalised.coefficients(end.point)
     guess = runaway if whole and np.abs(end.point).max() < _MODEST else None
     tried: list[Solution] = []
     misplaced: list[int] = []
     for rung, strength in enumerate(_STAND_INS):
-        task.progress(rung / len(_STAND_INS))
-        objective = likelihood(task, whiten(task.design, strength, standardize=True))
-        warm = task.carried_over(earlier[rung]) if rung < len(earlier) else None
+        context.progress(rung / len(_STAND_INS))
+        objective = likelihood(context, whiten(context.design, strength, standardize=True))
+        warm = context.carried_over(earlier[rung]) if rung < len(earlier) else None
         found = Found(objective, _penalised_optimum(objective, warm, guess))
-        if task.design.has_far_points:
-            found = confirmed(task, found, strength, standardize=True)
+        if context.design.has_far_points:
+            found = confirmed(context, found, strength, standardize=True)
         objective, point = found.objective, found.end.point
         tried.append(solution_at(objective.unfold(point), objective.whitening))
         misplaced.append(int(np.count_nonzero(separable & ~(objective.margins(point) > CLEAR_MARGIN))))
@@ -174,22 +186,22 @@ def _stand_in(task: Task, unpenalised: Likelihood, end: Iterate) -> Solution:
     best = misplaced.index(min(misplaced))
     solution, strength = tried[best], _STAND_INS[best]
     # A whole separation is proved again at once from the fit itself, which keeps clear of the points.
-    memory = _StandIns(solution.coefficients if whole else runaway, [each.coefficients for each in tried])
+    warm_start = _StandIns(solution.coefficients if whole else runaway, [each.coefficients for each in tried])
     return replace(
         solution,
         status="separable",
-        message=_separation_message(task, end, strength),
-        stand_in=strength,
-        memory=memory if all(task.counts) else None,
+        message=_separation_message(context, end, strength),
+        fallback_penalty=strength,
+        warm_start=warm_start if all(context.counts) else None,
     )
 
 
-def _separation_message(task: Task, end: Iterate, strength: float) -> str:
+def _separation_message(context: FitContext, end: Iterate, strength: float) -> str:
     if end.verdict == "separated":
         how = "The classes separate completely"
     elif end.verdict == "stalled":
         how = "Some of the points separate, or all but separate"
-    elif task.coding.per_class:
+    elif context.coding.per_class:
         how = "Some classes separate from others"
     else:
         how = "The classes separate but for ties"
@@ -209,18 +221,18 @@ def _penalised_optimum(objective: Likelihood, warm: Floats | None, guess: Floats
     return minimise(objective, start, testing=False)
 
 
-def _newton_steps(task: Task, optimum: Solution) -> Solution:
+def _newton_steps(context: FitContext, optimum: Solution) -> Solution:
     """Newton's method from the task's start, with every step recorded."""
-    settings = task.settings
-    whitening = whiten(task.design, settings.l2, settings.standardize)
+    settings = context.settings
+    whitening = whiten(context.design, settings.l2, settings.standardize)
     objective = (
-        Softmax(task.design, whitening, task.targets)
-        if task.coding.per_class
-        else likelihood(task, whitening)
+        Softmax(context.design, whitening, context.targets)
+        if context.coding.per_class
+        else likelihood(context, whitening)
     )
     points = []
     if len(objective.penalty):
-        start = task.start @ task.design.basis.from_user.T
+        start = context.start @ context.design.basis.from_user.T
         point = objective.locate(start)
         if settings.l2:  # `locate` then only comes near, and the steps on show must begin at the start
             point = objective.fold(np.asarray(np.linalg.lstsq(whitening.to_basis, start.T)[0].T, np.float64))
@@ -228,7 +240,7 @@ def _newton_steps(task: Task, optimum: Solution) -> Solution:
         limit = min(settings.epochs, _MAX_SHOWN_STEPS) if optimum.status == "separable" else settings.epochs
         points = [objective.unfold(iterate.point) for iterate in islice(run, 1, limit + 1)]
     coefficients = [point @ whitening.to_basis.T for point in points]
-    return retrace(task, coefficients, [point @ whitening.to_user.T for point in points], optimum)
+    return retrace(context, coefficients, [point @ whitening.to_user.T for point in points], optimum)
 
 
 MODEL = Model(

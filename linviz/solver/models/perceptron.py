@@ -7,12 +7,12 @@ import numpy as np
 from linviz.arrays import Floats, Ints
 from linviz.solver.basis import Basis
 from linviz.solver.coding import signs
+from linviz.solver.context import FitContext, Solution, Status
 from linviz.solver.descent import raw_terms
 from linviz.solver.losses import PERCEPTRON
-from linviz.solver.mistakes import count_errors, fewest_errors
 from linviz.solver.model import Model
-from linviz.solver.path import Recorder, TrainingPath
-from linviz.solver.task import Solution, Status, Task
+from linviz.solver.pocket import count_errors, fewest_errors
+from linviz.solver.training_path import Recorder, TrainingPath
 from linviz.wording import counted
 
 _ROWS_AT_ONCE = 128
@@ -20,19 +20,19 @@ _CELLS_AT_ONCE = 1 << 19  # of the weights whose errors are compared in one go
 _TIE = 1e-12  # of a small point's squared length
 
 
-def solve(task: Task) -> Solution:
-    terms, positive, state = raw_terms(task).T, task.targets > 0, task.start
-    signed = np.multiply(terms.T, task.targets[:, None], order="C")
-    rule, recorder = _Rule(signed, task), Recorder(state, len(signed))
-    best_step, fewest = 0, int(count_errors(state[None], terms, positive, task.progress)[0])
-    for culprits in rule.updates():
-        states = signed[culprits]
+def solve(context: FitContext) -> Solution:
+    terms, positive, state = raw_terms(context).T, context.targets > 0, context.start
+    signed = np.multiply(terms.T, context.targets[:, None], order="C")
+    rule, recorder = _Rule(signed, context), Recorder(state, len(signed))
+    best_step, fewest = 0, int(count_errors(state[None], terms, positive, context.progress)[0])
+    for update_rows in rule.updates():
+        states = signed[update_rows]
         states[0] += state
         state = states.cumsum(axis=0, out=states)[-1]
-        fewest, better = fewest_errors(states, terms, positive, fewest, task.progress)
+        fewest, better = fewest_errors(states, terms, positive, fewest, context.progress)
         if better is not None:
             best_step = recorder.total_steps + 1 + better
-        recorder.extend(states, culprits, better)
+        recorder.extend(states, update_rows, better)
     steps, states, rows = recorder.finish()
     status: Status
     if rule.settled:
@@ -42,11 +42,11 @@ def solve(task: Task) -> Solution:
     else:
         status, best = "stopped", int(steps.searchsorted(best_step))
         message = (
-            f"The perceptron did not settle in {counted(task.settings.epochs, 'pass')}; "
+            f"The perceptron did not settle in {counted(context.settings.epochs, 'pass')}; "
             "the earliest weights with the fewest errors are shown."
         )
     # The rule is defined on the raw terms, and its ties are exact only there.
-    basis = Basis.raw(task.problem.X.shape[1], task.settings.degree)
+    basis = Basis.raw(context.problem.X.shape[1], context.settings.degree)
     path = TrainingPath(steps, states, states, rows, best, rule.tie)
     return Solution(states[best], states[best], status, message, basis, path=path)
 
@@ -54,8 +54,8 @@ def solve(task: Task) -> Solution:
 class _Rule:
     """One run over the points, each already multiplied by its y."""
 
-    def __init__(self, signed: Floats, task: Task) -> None:
-        self._signed, self._task, self._state = signed, task, task.start
+    def __init__(self, signed: Floats, context: FitContext) -> None:
+        self._signed, self._task, self._state = signed, context, context.start
         self._flags = bytearray(_ROWS_AT_ONCE)
         scores, flags = np.empty(_ROWS_AT_ONCE), np.frombuffer(self._flags, dtype=bool)
         blocks = np.split(signed, range(_ROWS_AT_ONCE, len(signed), _ROWS_AT_ONCE))
@@ -68,22 +68,22 @@ class _Rule:
 
     def updates(self) -> Iterator[Ints]:
         """The rows that cause an update, in batches."""
-        culprits: list[int] = []
+        update_rows: list[int] = []
         epochs = self._task.settings.epochs
         for epoch in range(epochs):
             self._task.progress(epoch / epochs)
-            if not (self._pass(culprits) or (self._meets_tie() and self._pass(culprits))):
+            if not (self._pass(update_rows) or (self._meets_tie() and self._pass(update_rows))):
                 break
-            if len(culprits) * len(self._state) >= _CELLS_AT_ONCE:
-                yield np.array(culprits)
-                culprits.clear()
-        if culprits:
-            yield np.array(culprits)
+            if len(update_rows) * len(self._state) >= _CELLS_AT_ONCE:
+                yield np.array(update_rows)
+                update_rows.clear()
+        if update_rows:
+            yield np.array(update_rows)
 
-    def _pass(self, culprits: list[int]) -> bool:
+    def _pass(self, update_rows: list[int]) -> bool:
         """Whether any row caused an update. Each update waits for the last, so this loop is kept lean."""
-        before, state, tie = len(culprits), self._state, np.array(self.tie)
-        add, at_most, find, note = np.add, np.less_equal, self._flags.find, culprits.append
+        before, state, tie = len(update_rows), self._state, np.array(self.tie)
+        add, at_most, find, note = np.add, np.less_equal, self._flags.find, update_rows.append
         for number, (block, scores, flags) in enumerate(self._blocks):
             first, length, score, row = number * _ROWS_AT_ONCE, len(block), block.dot, -1
             while True:
@@ -94,7 +94,7 @@ class _Rule:
                 note(first + row)
             if number % 64 == 63:
                 self._task.progress()
-        return len(culprits) > before
+        return len(update_rows) > before
 
     def _meets_tie(self) -> bool:
         """Decimals can leave a point on the line with a score of 1e-17. Training must not end on that."""

@@ -7,12 +7,12 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.coding import Coding
+from linviz.solver.context import FitContext, Solution, Uncertainty
 from linviz.solver.descent import descend, retrace
-from linviz.solver.finishing import flattened, solution_at, without_dust
+from linviz.solver.finishing import flattened, solution_at, zero_rounding_errors
 from linviz.solver.losses import SQUARED
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
 from linviz.solver.optimality import DualityGap
-from linviz.solver.task import Solution, Task, Uncertainty
 from linviz.solver.whitening import Whitening, whiten, whiten_far
 
 _MAX_STEPS = 5
@@ -26,23 +26,26 @@ class _Projection(NamedTuple):
     gap: DualityGap
 
 
-def solve(task: Task) -> Solution:
+def solve(context: FitContext) -> Solution:
     """The least-squares fit to the task's targets, by the chosen optimizer."""
-    optimum = _optimum(task)
-    if task.settings.optimizer == "exact":
+    optimum = _optimum(context)
+    if context.settings.optimizer == "exact":
         return optimum
-    if task.settings.optimizer == "newton":  # on a quadratic, its first step lands on the optimum
-        return retrace(task, [optimum.coefficients], [optimum.parameters], optimum)
-    return descend(task, optimum)
+    if context.settings.optimizer == "newton":  # on a quadratic, its first step lands on the optimum
+        return retrace(context, [optimum.coefficients], [optimum.parameters], optimum)
+    return descend(context, optimum)
 
 
 def _residual_sums(
-    task: Task, blocks: Iterable[tuple[slice, Floats]], level: Floats, coefficients: Floats | None = None
+    context: FitContext,
+    blocks: Iterable[tuple[slice, Floats]],
+    level: Floats,
+    coefficients: Floats | None = None,
 ) -> tuple[Floats, float]:
     """Σ r·ψ and Σ r² for the residuals r of a level plus a polynomial."""
     moments, squares = np.zeros(()), 0.0
     for rows, block in blocks:
-        residuals = task.targets[rows].T - level[..., None]
+        residuals = context.targets[rows].T - level[..., None]
         if coefficients is not None:
             residuals -= coefficients.dot(block)
         moments = moments + residuals.dot(block.T)
@@ -50,30 +53,30 @@ def _residual_sums(
     return moments, squares
 
 
-def _projection(task: Task) -> _Projection:
+def _projection(context: FitContext) -> _Projection:
     """In whitened coordinates the Hessian is the identity, so one Newton step is exact but for rounding.
 
     Further steps work on its residuals, and win back the digits that were lost. The residuals less their
     projection are multipliers that balance, so the next step's squared length bounds the duality gap.
     """
-    design, settings, targets = task.design, task.settings, task.targets
-    level = targets.sum(axis=0) / design.count if settings.intercept else np.zeros(task.shape[:-1])
-    moments, total = _residual_sums(task, design.first_pass(), level)
+    design, settings, targets = context.design, context.settings, context.targets
+    level = targets.sum(axis=0) / design.count if settings.intercept else np.zeros(context.shape[:-1])
+    moments, total = _residual_sums(context, design.first_pass(), level)
     whitening = whiten(design, settings.l2, settings.standardize)
-    load, penalty = whitening.load, whitening.penalty
-    coordinates = moments.dot(load)
+    transform, penalty = whitening.transform, whitening.penalty
+    coordinates = moments.dot(transform)
     explained = float(np.vdot(coordinates, coordinates))
     if whitening.mild and total - explained > 1e-3 * explained:
-        step = (moments - coordinates.dot(load.T).dot(design.gram)).dot(load)
+        step = (moments - coordinates.dot(transform.T).dot(design.gram)).dot(transform)
         if settings.l2:
             step -= coordinates.dot(penalty)
         gap = DualityGap(float(np.vdot(step, step)), total)
         return _Projection(whitening, level, coordinates, total - explained, gap)
     if design.has_far_points:
-        return _far_projection(task)
+        return _far_projection(context)
     for _ in range(_MAX_STEPS):
-        moments, squares = _residual_sums(task, design.blocks, level, coordinates.dot(load.T))
-        step = moments.dot(load) - coordinates.dot(penalty)
+        moments, squares = _residual_sums(context, design.blocks, level, coordinates.dot(transform.T))
+        step = moments.dot(transform) - coordinates.dot(penalty)
         coordinates += step
         gain = float(np.vdot(step, step))
         if gain <= 1e-24 * explained or (whitening.mild and squares > 1e-3 * gain):
@@ -81,33 +84,33 @@ def _projection(task: Task) -> _Projection:
     return _Projection(whitening, level, coordinates, max(squares - gain, 0.0), DualityGap(gain, total))
 
 
-def _far_projection(task: Task) -> _Projection:
+def _far_projection(context: FitContext) -> _Projection:
     """The same step, in coordinates that keep every point's digits."""
-    design, settings = task.design, task.settings
+    design, settings = context.design, context.settings
     whitening, points = whiten_far(design, settings.l2, settings.standardize)
     # Subtracting a mean that a far target has carried off would round the other targets away.
-    level = (np.mean if task.coding.classes else np.median)(task.targets, axis=0) * settings.intercept
-    coordinates, total = _residual_sums(task, points, level)
-    moments, squares = _residual_sums(task, points, level, coordinates)
+    level = (np.mean if context.coding.classes else np.median)(context.targets, axis=0) * settings.intercept
+    coordinates, total = _residual_sums(context, points, level)
+    moments, squares = _residual_sums(context, points, level, coordinates)
     step = moments - coordinates.dot(whitening.penalty)
-    _, evaluated = _residual_sums(task, design.blocks, level, coordinates.dot(whitening.load.T))
+    _, evaluated = _residual_sums(context, design.blocks, level, coordinates.dot(whitening.transform.T))
     gap = DualityGap(float(np.vdot(step, step)), total).as_shown(evaluated - squares)
     return _Projection(whitening, level, coordinates, squares, gap)
 
 
-def _optimum(task: Task) -> Solution:
-    design, settings, targets = task.design, task.settings, task.targets
-    whitening, level, coordinates, squares, gap = _projection(task)
+def _optimum(context: FitContext) -> Solution:
+    design, settings, targets = context.design, context.settings, context.targets
+    whitening, level, coordinates, squares, gap = _projection(context)
     explained = float(np.vdot(coordinates, coordinates))
     errors, spare = None, design.count - whitening.size
-    if spare > 0 and not settings.l2 and not task.coding.classes:
+    if spare > 0 and not settings.l2 and not context.coding.classes:
         errors = Uncertainty(whitening.to_user, np.eye(whitening.size) * (squares / spare))
     solution = solution_at(coordinates, whitening, level, errors, gap=gap)
     if explained <= 1e-12 * squares + 1e-28 * design.count * np.vdot(level, level) and design.is_unrelated(
         targets
     ):
-        return flattened(task, solution, targets.mean(axis=0))
-    return without_dust(task, solution)
+        return flattened(context, solution, targets.mean(axis=0))
+    return zero_rounding_errors(context, solution)
 
 
 MODEL = Model(

@@ -3,21 +3,21 @@
 import numpy as np
 
 from linviz.solver.coding import signs
+from linviz.solver.context import FitContext, Solution
 from linviz.solver.finishing import flattened
 from linviz.solver.losses import NEGATIVE_MARGIN
 from linviz.solver.model import Model
-from linviz.solver.task import Solution, Task
 
 
-def solve(task: Task) -> Solution:
-    design, from_user = task.design, task.design.basis.from_user
-    if design.is_unrelated(task.targets):
-        return flattened(task, Solution(np.zeros(task.shape), np.zeros(task.shape)), 0.0)
+def solve(context: FitContext) -> Solution:
+    design, from_user = context.design, context.design.basis.from_user
+    if design.is_unrelated(context.targets):
+        return flattened(context, Solution(np.zeros(context.shape), np.zeros(context.shape)), 0.0)
     if design.intercept:
-        moments = design.moments(task.targets - task.targets.mean())
+        moments = design.moments(context.targets - context.targets.mean())
         moments[-1] = 0.0
     else:
-        moments = design.moments(task.targets)
+        moments = design.moments(context.targets)
     parameters = moments @ from_user
     parameters[-1] = 0.0
     parameters /= np.hypot.reduce(parameters)

@@ -8,13 +8,13 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.coding import signs
+from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import Design
 from linviz.solver.finishing import flattened, solution_at
 from linviz.solver.hinge import duality_gap, minimise_hinge
 from linviz.solver.losses import HINGE
 from linviz.solver.model import Model
 from linviz.solver.optimality import DualityGap
-from linviz.solver.task import Solution, Task
 from linviz.solver.whitening import Whitening, whiten
 
 _ON_MARGIN = 1e-6
@@ -29,47 +29,47 @@ class _Found(NamedTuple):
     gap: DualityGap
 
 
-def solve(task: Task) -> Solution:
-    design, targets = task.design, task.targets
-    cost = max(task.settings.cost, _least_cost(design))
-    found = _search(task, 1 / cost, shortened=design.has_far_points)
+def solve(context: FitContext) -> Solution:
+    design, targets = context.design, context.targets
+    cost = max(context.settings.cost, _least_cost(design))
+    found = _search(context, 1 / cost, shortened=design.has_far_points)
     if design.has_far_points and not found.gap.closed:  # the far points may be the ones that decide
-        again = _search(task, 1 / cost, shortened=False)
+        again = _search(context, 1 / cost, shortened=False)
         if again.gap.closed or again.objective < found.objective:
             found = again
     solution, scores, objective, gap = found
     coefficients, parameters = solution.coefficients, solution.parameters
-    without_weights = 2 * min(task.counts) if design.intercept else design.count
+    without_weights = 2 * min(context.counts) if design.intercept else design.count
     flat = objective >= without_weights * (1 - _NO_GAIN)
     scores *= 0.0 if flat else targets
     if design.intercept:
         scores -= coefficients[-1]
         parameters[-1] -= coefficients[-1]
         coefficients[-1] = 0.0
-    shrink = 0.0 if flat else task.settings.cost / cost
-    level = _middle_intercept(scores, shrink, targets, task.counts[1]) if design.intercept else 0.0
+    shrink = 0.0 if flat else context.settings.cost / cost
+    level = _middle_intercept(scores, shrink, targets, context.counts[1]) if design.intercept else 0.0
     for values in (scores, coefficients, parameters):
         values *= shrink
     coefficients[-1] += level
     parameters[-1] += level
     support = np.flatnonzero((scores + level) * targets <= 1 + _ON_MARGIN * shrink)
     solution = replace(solution, support_vectors=support, gap=gap)
-    return flattened(task, solution, level) if flat else solution
+    return flattened(context, solution, level) if flat else solution
 
 
-def _search(task: Task, l2: float, shortened: bool) -> _Found:
+def _search(context: FitContext, l2: float, shortened: bool) -> _Found:
     """The optimum, in coordinates that suit all the points or, if `shortened`, the bulk of them."""
-    design = task.design
+    design = context.design
     whitening = whiten(design.shortened if shortened else design, l2)
     turn, penalty = _principal_penalties(whitening)
-    load = (whitening.load @ turn).T
-    capped = design.capped(load.T) if shortened else None
+    transform = (whitening.transform @ turn).T
+    capped = design.capped(transform.T) if shortened else None
     points = np.empty((whitening.size, design.count))
     for rows, block in (capped or design).blocks:
-        points[:, rows] = load.dot(block) * task.targets[rows]
-    warm = None if shortened else task.warm
+        points[:, rows] = transform.dot(block) * context.targets[rows]
+    warm = None if shortened else context.warm
     guess = None if warm is None else whitening.locate(design, warm) @ turn
-    answer = minimise_hinge(points, penalty, guess, task.progress)
+    answer = minimise_hinge(points, penalty, guess, context.progress)
     margins = answer.point.dot(points)
     penalised = float(answer.point.dot(penalty * answer.point)) / 2
     objective = penalised + float(np.maximum(1 - margins, 0).sum())
@@ -82,7 +82,7 @@ def _search(task: Task, l2: float, shortened: bool) -> _Found:
     if stretch > _MOST_STRETCH or not (shortened or whitening.complete):
         excess = math.inf
     scores = design.basis.evaluate(solution.coefficients, design.X)
-    shown = penalised + float(HINGE.value(scores, task.targets).sum())
+    shown = penalised + float(HINGE.value(scores, context.targets).sum())
     # A wide margin makes the objective tiny, so the blur is judged beside one point's loss at least.
     gap = DualityGap(excess, scale).as_shown((shown - objective) * min(scale, 1.0))
     return _Found(solution, margins, shown, gap)

@@ -105,10 +105,12 @@ def test_boundary_is_drawn_at_the_threshold(drawn, model, threshold):
     result = analyse(replace(scene_of("overlap", model, degree=2), threshold=threshold))
     boundary = drawn(result).collections[0].get_paths()[0].vertices
     assert len(boundary) > 50
-    np.testing.assert_allclose(result.fit.outputs(result.fit.scores(boundary)), threshold, atol=1e-3)
+    np.testing.assert_allclose(
+        result.fit.outputs(result.fit.decision_function(boundary)), threshold, atol=1e-3
+    )
 
 
 def test_curve_of_a_high_degree_on_years_is_the_one_on_screen(drawn):
     result = result_of("yearly", "regression", degree=8)
     x, y = drawn(result).lines[1].get_data()
-    np.testing.assert_allclose(y, result.fit.scores(x), atol=1e-8)
+    np.testing.assert_allclose(y, result.fit.decision_function(x), atol=1e-8)

@@ -9,8 +9,8 @@ import pytest
 from linviz.analysis.programs import LANGUAGES, program
 from linviz.analysis.result import analyse
 from linviz.data.errors import DataError
-from linviz.scene.scene import Line, Split
-from linviz.scene.starts import blank
+from linviz.scene.new_scenes import blank
+from linviz.scene.scene import ManualLine, Split
 from tests.analysis.programs.scenes import TABLES, clouds, result_of, scene_of
 
 
@@ -72,7 +72,7 @@ def test_class_that_is_wholly_held_out_is_named():
 def test_program_says_when_the_screen_shows_a_line_placed_by_hand():
     scene = scene_of("overlap")
     assert "by hand" not in program(analyse(scene), "numpy").text
-    assert "by hand" in program(analyse(replace(scene, my_line=Line((1.0, 2.0), 3.0))), "numpy").text
+    assert "by hand" in program(analyse(replace(scene, my_line=ManualLine((1.0, 2.0), 3.0))), "numpy").text
 
 
 def test_program_says_when_rounding_may_decide_the_weights():

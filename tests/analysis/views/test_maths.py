@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from linviz.analysis.result import Pipeline
-from linviz.analysis.views.maths import MathsStudy
-from linviz.analysis.views.maths.page import Figures, Matrix, matrix
+from linviz.analysis.views.maths import MathsCalculator
+from linviz.analysis.views.maths.page import Matrix, Numbers, matrix
 from tests.scenes import blobs, sample, scene_of
 
 
@@ -13,9 +13,9 @@ class Page:
     """Reads numbers off the page as a student would."""
 
     def __init__(self, scene, step=None, point=None):
-        study, self.result = MathsStudy(), Pipeline().run(scene, step)
-        study.point = point
-        self.lines = [block for block in study.run(self.result).blocks if isinstance(block, tuple)]
+        calculator, self.result = MathsCalculator(), Pipeline().run(scene, step)
+        calculator.point = point
+        self.lines = [block for block in calculator.run(self.result).blocks if isinstance(block, tuple)]
         used = self.result.rows.train
         self.X, self.y = np.column_stack([used.X, np.ones(len(used.y))]), used.y
 
@@ -23,7 +23,7 @@ class Page:
         """The first, or last, numbers that follow the first formula that begins with `start`."""
         for line in self.lines:
             for place, piece in enumerate(line):
-                numbers = [p for p in line[place:] if isinstance(p, Figures | Matrix)]
+                numbers = [p for p in line[place:] if isinstance(p, Numbers | Matrix)]
                 if isinstance(piece, str) and piece.startswith(start) and numbers:
                     found = numbers[-1 if last else 0]
                     rows = found.rows if isinstance(found, Matrix) else [[found.text]]
@@ -57,7 +57,7 @@ def test_collinear_columns_get_the_pseudo_inverse_solution():
 
 @pytest.mark.parametrize("standardize", [False, True])
 def test_a_step_of_descent_leads_to_the_next_step(standardize):
-    scene = sample("Three students").solving(standardize=standardize)
+    scene = sample("Three students").with_settings(standardize=standardize)
     page = Page(scene, step=3)
     X, theta = page.X.copy(), page.after(r"\theta =")
     if standardize:
@@ -68,7 +68,7 @@ def test_a_step_of_descent_leads_to_the_next_step(standardize):
 
 def test_a_step_on_one_point_shows_that_points_gradient():
     page = Page(blobs(optimizer="sgd", epochs=2), step=5)
-    row, theta = page.result.path.culprits[6], page.result.path.parameters[5]
+    row, theta = page.result.path.update_rows[6], page.result.path.parameters[5]
     assert page.after("g =") == by_hand(page.X[row] * (1 / (1 + np.exp(-page.X[row] @ theta)) - page.y[row]))
 
 

@@ -4,28 +4,28 @@ import statsmodels.api as sm
 from sklearn.linear_model import LogisticRegression
 
 from linviz.analysis.result import analyse
-from linviz.analysis.views.scores import ScoresStudy, loss_curves
-from linviz.analysis.views.study import MOST_DOTS
+from linviz.analysis.views.calculator import MOST_DOTS
+from linviz.analysis.views.scores import ScoresCalculator, loss_curves
 from tests.scenes import blobs, sample, scene_of
 
 
 def placed(scene):
-    finding = ScoresStudy().run(analyse(scene))
-    return finding, *finding.places(finding.dots)
+    view_data = ScoresCalculator().run(analyse(scene))
+    return view_data, *view_data.places(view_data.dots)
 
 
 def test_points_lie_at_their_score_and_their_target():
-    finding, x, y = placed(blobs())
-    points = finding.result.rows.used
+    view_data, x, y = placed(blobs())
+    points = view_data.result.rows.used
     reference = LogisticRegression(C=np.inf, tol=1e-12, max_iter=1000).fit(points.X, points.y)
     assert x == pytest.approx(reference.decision_function(points.X), abs=1e-4)
     assert y.tolist() == points.y.tolist()
-    assert finding.ringed.tolist() == np.flatnonzero(reference.predict(points.X) != points.y).tolist()
+    assert view_data.ringed.tolist() == np.flatnonzero(reference.predict(points.X) != points.y).tolist()
 
 
 def test_least_squares_margins_are_those_of_a_fit_to_plus_and_minus_one():
-    finding, margins, losses = placed(sample("Fifteen points").showing(scores_mode="loss"))
-    points = finding.result.rows.used
+    view_data, margins, losses = placed(sample("Fifteen points").with_display(scores_mode="loss"))
+    points = view_data.result.rows.used
     X, signs = sm.add_constant(points.X), 2.0 * points.y - 1
     scores = sm.OLS(signs, X).fit().fittedvalues
     assert margins == pytest.approx(signs * scores)
@@ -45,30 +45,30 @@ def test_the_five_losses_by_hand():
 
 
 def test_with_three_classes_exactly_the_mistakes_lie_left_of_zero():
-    finding, leads, _ = placed(blobs(60, "ABC"))
-    wrong = finding.result.evaluation.wrong
+    view_data, leads, _ = placed(blobs(60, "ABC"))
+    wrong = view_data.result.evaluation.wrong
     assert wrong.any()
     assert ((leads < 0) == wrong).all()
 
 
 @pytest.mark.parametrize(("degree", "intercept"), [(1, True), (3, True), (2, False)])
 def test_residuals_and_leverage_agree_with_statsmodels(degree, intercept):
-    scene = sample("Anscombe's quartet III").solving(degree=degree, intercept=intercept)
-    finding, leverages, residuals = placed(scene.showing(residuals_by="leverage"))
-    points = finding.result.rows.used
+    scene = sample("Anscombe's quartet III").with_settings(degree=degree, intercept=intercept)
+    view_data, leverages, residuals = placed(scene.with_display(residuals_by="leverage"))
+    points = view_data.result.rows.used
     reference = sm.OLS(points.y, points.X ** np.arange(not intercept, degree + 1)).fit()
     assert residuals == pytest.approx(reference.resid)
     assert leverages == pytest.approx(reference.get_influence().hat_matrix_diag)
 
 
 def test_the_lone_point_of_anscombes_fourth_set_is_ringed():
-    finding, *_ = placed(sample("Anscombe's quartet IV"))
-    assert finding.result.rows.used.X[finding.ringed].tolist() == [[19]]
+    view_data, *_ = placed(sample("Anscombe's quartet IV"))
+    assert view_data.result.rows.used.X[view_data.ringed].tolist() == [[19]]
 
 
 def test_a_sample_of_many_points_keeps_a_rare_class_and_says_so():
     x = np.random.default_rng(0).normal(size=50_000)
-    finding, *_ = placed(scene_of(x, None, "A" * 49_997 + "BBB"))
-    assert set(finding.dots) >= {49_997, 49_998, 49_999}
-    assert len(finding.dots) <= MOST_DOTS + 3
-    assert "of 50,000 points" in finding.caption
+    view_data, *_ = placed(scene_of(x, None, "A" * 49_997 + "BBB"))
+    assert set(view_data.dots) >= {49_997, 49_998, 49_999}
+    assert len(view_data.dots) <= MOST_DOTS + 3
+    assert "of 50,000 points" in view_data.caption

@@ -5,31 +5,31 @@ import pytest
 
 from linviz.analysis.result import analyse
 from linviz.analysis.views.contours import bands
-from linviz.analysis.views.surface import SurfaceStudy
+from linviz.analysis.views.surface import SurfaceCalculator
 from tests.scenes import blobs
 
 
 def test_the_sheet_is_the_sigmoid_and_the_cut_lies_at_the_threshold():
     result = analyse(replace(blobs(), threshold=0.7))
-    finding = SurfaceStudy().run(result)
+    view_data = SurfaceCalculator().run(result)
 
     def probability(places):
         return 1 / (1 + np.exp(-((5 + 5 * places[:, :2]) @ result.fit.weights + result.fit.intercept)))
 
-    for places in (*(band.corners for band in finding.bands), finding.wires, finding.cut):
+    for places in (*(band.corners for band in view_data.bands), view_data.wires, view_data.cutoff):
         places = places[np.isfinite(places).all(axis=1)]
         assert places[:, 2] == pytest.approx(probability(places))
-    assert finding.level == pytest.approx(0.7)
-    assert finding.cut[:2, 2] == pytest.approx([0.7, 0.7])
-    assert [band.outcome for band in finding.bands] == [int(band.height > 0.7) for band in finding.bands]
+    assert view_data.level == pytest.approx(0.7)
+    assert view_data.cutoff[:2, 2] == pytest.approx([0.7, 0.7])
+    assert [band.outcome for band in view_data.bands] == [int(band.height > 0.7) for band in view_data.bands]
 
 
 def test_points_stand_at_their_targets_over_their_fitted_values():
     result = analyse(blobs(model="least-squares", targets="plus-minus"))
-    finding, used = SurfaceStudy().run(result), result.rows.used
-    points, feet = finding.places(finding.dots)
+    view_data, used = SurfaceCalculator().run(result), result.rows.used
+    points, feet = view_data.places(view_data.dots)
     X, y = np.column_stack([used.X, np.ones(len(used.y))]), 2.0 * used.y - 1
-    assert finding.cube.heights == (-2, 2)
+    assert view_data.cube.heights == (-2, 2)
     assert points[:, 2] * 4 - 2 == pytest.approx(y)
     assert feet[:, 2] * 4 - 2 == pytest.approx(X @ np.linalg.lstsq(X, y)[0])
 

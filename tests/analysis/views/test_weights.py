@@ -5,11 +5,11 @@ import pytest
 from matplotlib.path import Path
 
 from linviz.analysis.result import Pipeline, analyse
-from linviz.analysis.views.landscape import Landscape
-from linviz.analysis.views.training import stepping
-from linviz.analysis.views.weights import WeightsStudy
-from linviz.progress import unwatched
-from linviz.scene.scene import Line
+from linviz.analysis.views.loss_surface import LossSurface
+from linviz.analysis.views.training import with_gradient_descent
+from linviz.analysis.views.weights import WeightsCalculator
+from linviz.progress import ignore_progress
+from linviz.scene.scene import ManualLine
 from linviz.solver import training_losses
 from tests.scenes import blobs, sample
 
@@ -32,29 +32,29 @@ def objective(result, parameters, strength=0.0):
     [({"l2": 3.0}, 3.0), ({"model": "least-squares"}, 0.0), ({"model": "svm", "cost": 0.5}, 2.0)],
 )
 def test_each_contour_is_a_level_of_the_objective_and_they_ring_the_optimum(settings, strength, axes):
-    result = analyse(blobs(**settings).showing(weight_axes=axes))
-    finding = WeightsStudy().run(result)
-    best, levels = objective(result, finding.held, strength), []
-    for band in finding.bands[:1] + np.split(
-        finding.contours, np.flatnonzero(np.isnan(finding.contours[:, 0]))
+    result = analyse(blobs(**settings).with_display(weight_axes=axes))
+    view_data = WeightsCalculator().run(result)
+    best, levels = objective(result, view_data.held, strength), []
+    for band in view_data.bands[:1] + np.split(
+        view_data.contours, np.flatnonzero(np.isnan(view_data.contours[:, 0]))
     ):
-        parameters = np.tile(finding.held, (len(band), 1))
+        parameters = np.tile(view_data.held, (len(band), 1))
         parameters[:, axes] = band
         rises = [objective(result, row, strength) - best for row in parameters if np.isfinite(row).all()]
         if rises:
             assert np.sqrt(rises) == pytest.approx(np.sqrt(np.median(rises)), rel=0.1, abs=0.012)
             levels.append(np.median(rises))
     assert len(levels) > 10
-    assert Path(finding.bands[0]).contains_point(finding.best)
+    assert Path(view_data.bands[0]).contains_point(view_data.best)
 
 
 def test_heights_are_the_objective_and_a_sample_keeps_the_optimum_in_place():
     for count, tolerance in ((300, 1e-6), (30_000, 0.05)):
         result = analyse(blobs(count))
         fit = result.fit
-        landscape, best = Landscape(fit, fit, result.rows.train, (0, 2)), fit.solution.parameters
+        loss_surface, best = LossSurface(fit, fit, result.rows.train, (0, 2)), fit.solution.parameters
         shifts = np.array([(0, 0), (0.01, 0), (-0.01, 0), (0, 0.05), (0, -0.05), (0.3, -1)])
-        heights = landscape.heights(landscape.centre + shifts, unwatched)
+        heights = loss_surface.heights(loss_surface.centre + shifts, ignore_progress)
         expected = [objective(result, best + np.array([w, 0, b])) for w, b in shifts]
         assert heights == pytest.approx(expected, rel=tolerance)
         assert heights[0] == pytest.approx(expected[0], rel=1e-6)
@@ -62,8 +62,11 @@ def test_heights_are_the_objective_and_a_sample_keeps_the_optimum_in_place():
 
 
 def test_the_path_and_the_step_on_show_lie_on_a_map_that_is_made_once():
-    scene, pipeline, study = blobs(optimizer="gd", epochs=50), Pipeline(), WeightsStudy()
-    whole, early = study.run(pipeline.run(scene)), study.run(pipeline.run(replace(scene, threshold=0.7), 1))
+    scene, pipeline, calculator = blobs(optimizer="gd", epochs=50), Pipeline(), WeightsCalculator()
+    whole, early = (
+        calculator.run(pipeline.run(scene)),
+        calculator.run(pipeline.run(replace(scene, threshold=0.7), 1)),
+    )
     points = whole.result.rows.train
     assert early.here == pytest.approx(0.1 * points.X.T @ (points.y - 0.5) / len(points.y))
     assert whole.best == pytest.approx(analyse(blobs()).fit.weights)
@@ -72,20 +75,22 @@ def test_the_path_and_the_step_on_show_lie_on_a_map_that_is_made_once():
 
 
 def test_a_line_by_hand_holds_the_other_parameter():
-    finding = WeightsStudy().run(analyse(replace(blobs(), my_line=Line((1.0, 2.0), -7.0))))
-    assert finding.here.tolist() == [1, 2]
-    assert finding.parameters_at(np.array([0.123456, 3.0])).tolist() == [0.123, 3, -7]
+    view_data = WeightsCalculator().run(analyse(replace(blobs(), my_line=ManualLine((1.0, 2.0), -7.0))))
+    assert view_data.here.tolist() == [1, 2]
+    assert view_data.parameters_at(np.array([0.123456, 3.0])).tolist() == [0.123, 3, -7]
 
 
 def test_an_intercept_that_is_fixed_is_no_axis():
-    finding = WeightsStudy().run(analyse(blobs(intercept=False).showing(weight_axes=(2, 1))))
-    assert finding.names == ("w₂", "w₁")
-    assert "two parameters" in WeightsStudy().run(analyse(sample("Three students").solving(intercept=False)))
+    view_data = WeightsCalculator().run(analyse(blobs(intercept=False).with_display(weight_axes=(2, 1))))
+    assert view_data.names == ("w₂", "w₁")
+    assert "two parameters" in WeightsCalculator().run(
+        analyse(sample("Three students").with_settings(intercept=False))
+    )
 
 
 @pytest.mark.parametrize("reduction", ["mean", "sum"])
 def test_switching_to_descent_picks_a_rate_that_does_not_diverge(reduction):
-    scene = sample("Anscombe's quartet I").solving(reduction=reduction)
-    assert analyse(scene.solving(optimizer="gd")).status == "diverged"
-    trained = analyse(stepping(scene, analyse(scene)))
+    scene = sample("Anscombe's quartet I").with_settings(reduction=reduction)
+    assert analyse(scene.with_settings(optimizer="gd")).status == "diverged"
+    trained = analyse(with_gradient_descent(scene, analyse(scene)))
     assert (np.diff(training_losses(trained.fit, trained.rows.train)) < 0).all()

@@ -4,22 +4,22 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
-from linviz.gui.checking.hand import RIGHT, Hand
+from linviz.gui.checking.scripted_mouse import RIGHT, ScriptedMouse
 from linviz.gui.dialogs.generate import GeneratorDialog
 from tests.gui.looking import control, dialog
 
 
 class Student:
     def __init__(self, window):
-        self.window, self.hand = window, Hand(window)
-        self.click, self.drag = self.hand.click, self.hand.drag
+        self.window, self.mouse = window, ScriptedMouse(window)
+        self.click, self.drag = self.mouse.click, self.mouse.drag
 
     def fill(self, name, value):
         box = control(self.window, name)
         box.selectAll()
         QTest.keyClicks(box, str(value))
         QTest.keyClick(box, Qt.Key.Key_Return)
-        self.hand.settle()
+        self.mouse.settle()
 
     def weights(self, *values):
         for name, value in zip([*("w₁", "w₂")[: len(values) - 1], "b"], values, strict=True):
@@ -29,24 +29,24 @@ class Student:
         box = control(self.window, name)
         box.setCurrentIndex(box.findText(title))
         assert box.currentText() == title
-        self.hand.settle()
+        self.mouse.settle()
 
     def tick(self, name):
         box = control(self.window, name)
         QTest.mouseClick(box, Qt.MouseButton.LeftButton, pos=QPoint(6, box.height() // 2))
-        self.hand.settle()
+        self.mouse.settle()
 
     def slide(self, name, pages):
         for _ in range(abs(pages)):
             slider = control(self.window, name)
             end = QPoint(slider.width() - 2 if pages > 0 else 1, slider.height() // 2)
             QTest.mouseClick(slider, Qt.MouseButton.LeftButton, pos=end)
-            self.hand.settle()
+            self.mouse.settle()
 
     def press(self, key):
         [action] = [a for a in self.window.actions() if key in (s.toString() for s in a.shortcuts())]
         action.trigger()
-        self.hand.settle()
+        self.mouse.settle()
 
     def generate(self, name, value):
         self.press("G")
@@ -92,16 +92,16 @@ class Student:
         self.drag(tuple(middle), tuple(middle + by))
 
     def drag_in_view(self, start, *stops):
-        Hand(self.window, self.window.views.current.canvas).drag(start, *stops)
+        ScriptedMouse(self.window, self.window.views.current.canvas).drag(start, *stops)
 
     def pull_view_down(self, pixels):
-        hand = Hand(self.window, self.window.views.current.canvas)
-        start = QPointF(hand.canvas.rect().center())
-        hand.press(start)
+        mouse = ScriptedMouse(self.window, self.window.views.current.canvas)
+        start = QPointF(mouse.canvas.rect().center())
+        mouse.press(start)
         for share in (0.3, 0.6, 1):
-            hand.move(start + QPointF(0, pixels * share))
-        hand.release()
-        hand.settle()
+            mouse.move(start + QPointF(0, pixels * share))
+        mouse.release()
+        mouse.settle()
 
 
 SOLUTIONS = {

@@ -26,12 +26,12 @@ def project():
 
 
 @pytest.fixture
-def open_lesson(window, hand, tmp_path):
+def open_lesson(window, mouse, tmp_path):
     def open_lesson(project):
         save_project(project, tmp_path / "cuts.linviz")
         assert window.open(tmp_path / "cuts.linviz")
-        hand.settle()
-        return window.document.work
+        mouse.settle()
+        return window.document.workspace
 
     return open_lesson
 
@@ -47,20 +47,20 @@ def student(window):
 
 
 @pytest.fixture
-def run(window, hand):
+def run(window, mouse):
     def run(command):
         window.commands[command].trigger()
-        hand.settle()
+        mouse.settle()
 
     return run
 
 
-def titles(work):
-    return [page.step.title for page in work.pages]
+def titles(workspace):
+    return [page.step.title for page in workspace.pages]
 
 
-def test_a_lesson_leaves_the_users_own_work_as_it_was(window, hand, run):
-    hand.click((2, 2))
+def test_a_lesson_leaves_the_users_own_work_as_it_was(window, mouse, run):
+    mouse.click((2, 2))
     own = window.document.scene
     assert not window.lessons.card.isVisible()
     window.lessons.open(LESSONS[0])
@@ -88,12 +88,12 @@ def test_the_tick_follows_edits_reset_and_undo(window, lesson, student, run):
 
 
 @pytest.mark.parametrize("presenting", [False, True])
-def test_page_keys_change_steps_and_keep_each_attempt(qtbot, window, hand, lesson, presenting):
+def test_page_keys_change_steps_and_keep_each_attempt(qtbot, window, mouse, lesson, presenting):
     if presenting:
         window.toggle_presenting()
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
-    hand.settle()
+    mouse.settle()
     box = control(window, "Threshold")
     box.setFocus()
     box.selectAll()
@@ -105,7 +105,7 @@ def test_page_keys_change_steps_and_keep_each_attempt(qtbot, window, hand, lesso
     assert visited == [(1, None), (1, None), (0, 1.6)]
 
 
-def test_a_step_can_keep_the_confusion_matrix_while_presenting(window, hand, open_lesson, project, run):
+def test_a_step_can_keep_the_confusion_matrix_while_presenting(window, mouse, open_lesson, project, run):
     first, second = project.steps
     open_lesson(replace(project, steps=(first, replace(second, controls=("confusion",)))))
     window.toggle_presenting()
@@ -116,27 +116,27 @@ def test_a_step_can_keep_the_confusion_matrix_while_presenting(window, hand, ope
     assert control(window, "Confusion matrix").counts == [[7, 1], [0, 7]]
 
 
-def test_saving_keeps_the_attempt_beside_the_start(window, hand, lesson, student, run):
+def test_saving_keeps_the_attempt_beside_the_start(window, mouse, lesson, student, run):
     student.fill("Threshold", 1.6)
     run("Save")
     first, second = load_project(lesson.path).steps
     assert (first.scene.threshold, first.attempt.threshold, second.attempt) == (None, 1.6, None)
     window.open(lesson.path)
-    hand.settle()
+    mouse.settle()
     assert window.lessons.card.verdict.solved
     run("Reset every step")
     answer(window, Button.Yes)
-    assert [step.attempt for step in window.document.work.project().steps] == [None, None]
+    assert [step.attempt for step in window.document.workspace.project().steps] == [None, None]
 
 
 def test_an_unknown_quantity_gives_a_line_and_survives_editing(window, open_lesson, project, run):
     strange = replace(project.steps[0], task=replace(NO_ERRORS, quantity="<b>kurtosis"))
-    work = open_lesson(replace(project, steps=(strange,)))
+    workspace = open_lesson(replace(project, steps=(strange,)))
     assert "cannot check the quantity “<b>kurtosis”" in words(window.lessons.card)
     run("Edit this step")
     dialog(window, StepEditor).title.setText("New")
     dialog(window, StepEditor).accept()
-    assert (work.page.step.title, work.page.step.task) == ("New", strange.task)
+    assert (workspace.page.step.title, workspace.page.step.task) == ("New", strange.task)
 
 
 def test_long_words_leave_room_for_the_canvas(window, open_lesson, project):
@@ -147,7 +147,7 @@ def test_long_words_leave_room_for_the_canvas(window, open_lesson, project):
     assert window.lessons.card.text.verticalScrollBar().isVisible()
 
 
-def test_a_teacher_writes_a_lesson(window, hand, show, student, run, tmp_path):
+def test_a_teacher_writes_a_lesson(window, mouse, show, student, run, tmp_path):
     show(replace(SAMPLES[0].scene(), threshold=None))
     run("Write a new lesson")
     editor = dialog(window, StepEditor)
@@ -162,13 +162,13 @@ def test_a_teacher_writes_a_lesson(window, hand, show, student, run, tmp_path):
     editor.value.setValue(100)
     assert editor.trial.text().startswith("Solved as it is now.")
     editor.accept()
-    hand.settle()
+    mouse.settle()
     student.fill("Threshold", 1.6)
     run("Add this scene as a step")
     dialog(window, StepEditor).title.setText("Two")
     dialog(window, StepEditor).accept()
     run("Move step earlier")
-    window.files.save_to(tmp_path / "mine.linviz", window.document.work)
+    window.files.save_to(tmp_path / "mine.linviz", window.document.workspace)
 
     saved = load_project(tmp_path / "mine.linviz")
     two, one = saved.steps
@@ -285,12 +285,12 @@ def test_text_that_is_being_typed_reaches_the_recovery_copy(qtbot, window, lesso
     assert not lesson.modified
 
 
-def test_a_lesson_and_the_work_beneath_it_both_come_back(window, hand, make_window):
-    hand.click((2, 2))
+def test_a_lesson_and_the_work_beneath_it_both_come_back(window, mouse, make_window):
+    mouse.click((2, 2))
     window.lessons.open(LESSONS[0])
     window.document.commit(replace(window.document.scene, threshold=0.3), "Move threshold")
-    for work in (window.document.own, window.document.lesson):
-        window.files.recovery.set_aside(work)
+    for workspace in (window.document.own, window.document.lesson):
+        window.files.recovery.set_aside(workspace)
     window.files.recovery.wait()
     window.close_without_asking()
     later = make_window()
@@ -300,10 +300,10 @@ def test_a_lesson_and_the_work_beneath_it_both_come_back(window, hand, make_wind
     assert (len(later.document.own.scene.data), later.document.lesson.name) == (1, LESSONS[0].title)
 
 
-def test_a_lesson_in_the_largest_type_fits_the_window(window, hand):
+def test_a_lesson_in_the_largest_type_fits_the_window(window, mouse):
     size = window.size()
     window.appearance.set_text_size(160)
     window.lessons.open(LESSONS[3])
-    hand.settle()
+    mouse.settle()
     assert window.size() == size
     assert window.lessons.card.width() >= window.lessons.card.minimumSizeHint().width()

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from linviz.analysis.result import Pipeline
 from linviz.analysis.views import VIEWS
-from linviz.analysis.views.maths import MathsStudy
+from linviz.analysis.views.maths import MathsCalculator
 from linviz.gui.formulas import formula_picture
+from linviz.scene.new_scenes import with_columns
 from linviz.scene.project import Project, Step
-from linviz.scene.starts import using
-from linviz.scene.work import Work
+from linviz.scene.workspace import Workspace
 from linviz.solver import MODELS
 from tests.scenes import blobs, sample
 
@@ -23,75 +23,77 @@ def click(qtbot, button):
     qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
 
-def test_every_view_can_be_reached_in_the_side_panel(window, hand, show, qtbot):
+def test_every_view_can_be_reached_in_the_side_panel(window, mouse, show, qtbot):
     show(blobs())
-    tabs = window.views.deck.tabs
-    assert list(window.views.deck.made) == ["scores"]
+    tabs = window.views.view_stack.tabs
+    assert list(window.views.view_stack.made) == ["scores"]
     for name, row in VIEWS.items():
         if tabs.tabs[name].isVisible():
             click(qtbot, tabs.tabs[name])
         else:
             next(action for action in tabs.more.menu().actions() if action.text() == row.title).trigger()
-        hand.settle()
-        assert window.views.current is window.views.deck.made[name]
+        mouse.settle()
+        assert window.views.current is window.views.view_stack.made[name]
         assert tabs.rect().contains(tabs.tabs[name].geometry())
         assert window.views.current.minimumSizeHint().width() <= window.views.small.width()
 
 
-def test_hidden_views_do_no_work(window, hand, show, qtbot):
-    show(blobs().showing(view="weights"))
+def test_hidden_views_do_no_work(window, mouse, show, qtbot):
+    show(blobs().with_display(view="weights"))
     view = window.views.current
     click(qtbot, window.views.small.heading)
     assert window.document.scene.display.view is None
     with qtbot.assertNotEmitted(view.worker.done):
-        hand.click((9.5, 0.5))
+        mouse.click((9.5, 0.5))
     click(qtbot, window.views.small.heading)
-    hand.settle()
-    assert len(view.finding.result.rows) == 41
+    mouse.settle()
+    assert len(view.view_data.result.rows) == 41
 
 
-def test_the_right_panel_makes_way_for_a_large_view_only_in_a_narrow_window(window, hand, qtbot):
+def test_the_right_panel_makes_way_for_a_large_view_only_in_a_narrow_window(window, mouse, qtbot):
     click(qtbot, window.views.size_button)
-    hand.settle()
+    mouse.settle()
     assert window.views.large.isAncestorOf(window.views.current)
     assert not window.results.isVisible()
     window.resize(2400, 900)
-    hand.settle()
+    mouse.settle()
     assert window.results.isVisible()
     click(qtbot, window.views.size_button)
     assert window.views.small.isAncestorOf(window.views.current)
     assert not window.views.large.isVisible()
 
 
-def test_a_lessons_view_comes_large_while_presenting(window, hand):
-    window.document.open(Work(Project((Step(blobs().showing(view="roc")),), "Curves")))
+def test_a_lessons_view_comes_large_while_presenting(window, mouse):
+    window.document.open(Workspace(Project((Step(blobs().with_display(view="roc")),), "Curves")))
     window.toggle_presenting()
-    hand.settle()
+    mouse.settle()
     assert window.views.large.isVisible()
-    assert window.views.current.finding.curves
+    assert window.views.current.view_data.curves
     window.toggle_presenting()
     assert not window.views.large.isVisible()
 
 
-def test_scores_take_the_planes_place_and_are_painted_before_drawn(window, hand, show):
-    scene = using(sample("Iris"), ["1", "2", "3"]).solving(positive="virginica")
+def test_scores_take_the_planes_place_and_are_painted_before_drawn(window, mouse, show):
+    scene = with_columns(sample("Iris"), ["1", "2", "3"]).with_settings(positive="virginica")
     show(scene)
     view, on_show = window.views.stand_in.view, []
-    window.drawn.connect(lambda result: on_show.append(view.plot.finding.result is result))
+    window.drawn.connect(lambda result: on_show.append(view.plot.view_data.result is result))
     window.document.commit(replace(scene, threshold=0.9), "Move threshold")
-    hand.settle()
+    mouse.settle()
     assert view.isVisible()
     assert on_show == [True]
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_every_formula_can_be_typeset(qapp, model):
-    formulas, study = set(), MathsStudy()
-    study.point = 0
+    formulas, calculator = set(), MathsCalculator()
+    calculator.point = 0
     optimizers = MODELS[model].optimizers or ["exact"]
     for classes, optimizer, step, variant in product(["AB", "ABC"], optimizers, [1, None], _VARIANTS):
         scene = blobs(20, classes, model=model, epochs=2, optimizer=optimizer, **variant)
-        lines = [block for block in study.run(Pipeline().run(scene, step)).blocks if isinstance(block, tuple)]
+        lines = [
+            block for block in calculator.run(Pipeline().run(scene, step)).blocks if isinstance(block, tuple)
+        ]
         formulas |= {piece for line in lines for piece in line if isinstance(piece, str)}
     assert len(formulas) > 5
     for formula in formulas:
@@ -113,7 +115,7 @@ def test_maths_and_the_animation_are_exported(window, look, tmp_path):
     for name in ("page.pdf", "page.png"):
         view.export(window.exports, tmp_path / name)
     view.exports(window.exports, "maths")["Copy figure"]()
-    window.views.deck.view("training").export_gif(window.exports, tmp_path / "run.gif")
+    window.views.view_stack.view("training").export_gif(window.exports, tmp_path / "run.gif")
     assert (tmp_path / "page.pdf").read_bytes().startswith(b"%PDF")
     with Image.open(tmp_path / "page.png") as page, Image.open(tmp_path / "run.gif") as animation:
         assert page.size == QApplication.clipboard().image().size().toTuple()

@@ -6,15 +6,15 @@ import pytest
 from PIL import Image
 
 from linviz.analysis.result import analyse
-from linviz.analysis.views.maths import MathsStudy
+from linviz.analysis.views.maths import MathsCalculator
 from linviz.analysis.views.maths.page import as_text
 from linviz.data.errors import DataError
-from linviz.plots.export import Picture, export_gif
+from linviz.plots.export import FigureExport, export_gif
 from linviz.plots.views import plot_of
 from linviz.plots.views.animation import MOST_FRAMES, frame_records
 from linviz.scene.display import PLOT_VIEWS
-from linviz.scene.scene import Line, Split
-from linviz.scene.starts import blank, using
+from linviz.scene.new_scenes import blank, with_columns
+from linviz.scene.scene import ManualLine, Split
 from linviz.solver import MODELS
 from tests.scenes import blobs, sample, scene_of
 
@@ -27,24 +27,26 @@ SCENES = {
         for model in ("logistic", "least-squares", "svm")
     },
     "no points": blank(),
-    "no points but a line": replace(blank(), my_line=Line((1.0, 1.0), -5.0)),
-    "one class and a line": replace(scene_of([1, 2], [1, 2], "AA"), my_line=Line((1.0, 1.0), -5.0)),
+    "no points but a line": replace(blank(), my_line=ManualLine((1.0, 1.0), -5.0)),
+    "one class and a line": replace(scene_of([1, 2], [1, 2], "AA"), my_line=ManualLine((1.0, 1.0), -5.0)),
     "one point": scene_of([1], [2], "A", model="regression"),
     "two points": scene_of([1, 2], [1, 2], "AB"),
     "one place": scene_of([3, 3, 3, 3], [0, 0, 0, 0], "ABAB", model="least-squares"),
     "no boundary": scene_of([1, 1, 2, 2], [1, 2, 1, 2], "ABBA"),
-    "one feature": sample("Three students").solving(epochs=20),
-    "four features": using(sample("Iris"), ["1", "2", "3", "4"]),
-    "a plane of regression": using(sample("Iris").solving(model="regression"), ["1", "2"], "3"),
+    "one feature": sample("Three students").with_settings(epochs=20),
+    "four features": with_columns(sample("Iris"), ["1", "2", "3", "4"]),
+    "a plane of regression": with_columns(sample("Iris").with_settings(model="regression"), ["1", "2"], "3"),
     "diverged": blobs(model="least-squares", optimizer="gd", learning_rate=50.0),
     "diverged regression": blobs(model="regression", optimizer="sgd", learning_rate=9.0, epochs=30),
     "newton, three classes": blobs(30, "ABC", optimizer="newton", degree=2, l2=0.1),
     "years": scene_of(YEARS, np.sin(YEARS), "A" * 30, None, model="regression", degree=6),
     "huge": scene_of(YEARS * 1e100, np.sin(YEARS) * 1e-100, "AAB" * 10, None),
-    "straight line on a curve": replace(blobs(degree=2), my_line=Line((1.0, 1.0), -9.0)),
-    "one line on three classes": replace(blobs(30, "ABC"), my_line=Line((1.0, 1.0), -9.0)),
-    "a wild line": replace(blobs(model="least-squares"), my_line=Line((1e150, -1e150), 0.0), threshold=1e150),
-    "a flat line": replace(blobs(), my_line=Line((0.0, 0.0), 0.0)),
+    "straight line on a curve": replace(blobs(degree=2), my_line=ManualLine((1.0, 1.0), -9.0)),
+    "one line on three classes": replace(blobs(30, "ABC"), my_line=ManualLine((1.0, 1.0), -9.0)),
+    "a wild line": replace(
+        blobs(model="least-squares"), my_line=ManualLine((1e150, -1e150), 0.0), threshold=1e150
+    ),
+    "a flat line": replace(blobs(), my_line=ManualLine((0.0, 0.0), 0.0)),
 }
 
 
@@ -54,19 +56,19 @@ def test_every_view_draws_or_says_why_not_and_shows_no_nan(name, other_modes):
     scene = SCENES[name]
     if other_modes:
         modes = {"scores_mode": "loss", "roc_mode": "precision-recall", "residuals_by": "leverage"}
-        scene = replace(scene, split=Split(0.3)).showing(
+        scene = replace(scene, split=Split(0.3)).with_display(
             **modes, weight_axes=(2, 7), sweep="l2", turn=(90, 0)
         )
-    result, maths = analyse(scene), MathsStudy()
+    result, maths = analyse(scene), MathsCalculator()
     maths.point = 0 if len(result.rows) else None
     page = maths.run(result)
     said = [page if isinstance(page, str) else as_text(page.blocks)]
     for view in VIEWS:
-        figure = Picture.of(result, view).figure((3.4, 2.6))
+        figure = FigureExport.of(result, view).figure((3.4, 2.6))
         figure.set_dpi(50)
         figure.savefig(io.BytesIO(), format="raw")
-        finding = plot_of(view).study().run(result)
-        said.append(finding if isinstance(finding, str) else finding.caption)
+        view_data = plot_of(view).calculator().run(result)
+        said.append(view_data if isinstance(view_data, str) else view_data.caption)
     assert not {"nan", "inf", "-inf"} & set(" ".join(said).replace(".", " ").split())
 
 
@@ -74,13 +76,13 @@ def test_every_view_draws_or_says_why_not_and_shows_no_nan(name, other_modes):
 def test_each_view_exports_a_picture_of_its_own(tmp_path, suffix):
     result = analyse(replace(blobs(20, optimizer="gd", epochs=9), split=Split(0.3)))
     for view in VIEWS:
-        Picture.of(result, view).save(tmp_path / f"{view}.{suffix}")
+        FigureExport.of(result, view).save(tmp_path / f"{view}.{suffix}")
     assert len({len(file.read_bytes()) for file in tmp_path.iterdir()}) == len(VIEWS)
 
 
 def svg_of(result, view):
     stream = io.BytesIO()
-    Picture.of(result, view).figure().savefig(stream, format="svg")
+    FigureExport.of(result, view).figure().savefig(stream, format="svg")
     return stream.getvalue().decode()
 
 

@@ -4,43 +4,43 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from linviz.analysis.cache import Latest
+from linviz.analysis.cache import LastValueCache
 from linviz.analysis.result import Result
+from linviz.analysis.views.calculator import ViewCalculator, ViewData, require_fit
 from linviz.analysis.views.maths.derivations import DERIVATIONS
-from linviz.analysis.views.maths.page import Block, Words
+from linviz.analysis.views.maths.page import Block, Paragraph
 from linviz.analysis.views.maths.point import point_blocks
 from linviz.analysis.views.maths.steps import step_blocks
-from linviz.analysis.views.study import Finding, Study, fitted
-from linviz.progress import Watch
+from linviz.progress import ProgressCallback
 
 _MOST_TERMS, _MOST_CELLS = 100, 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Maths(Finding):
+class MathsData(ViewData):
     blocks: list[Block]
 
 
-class MathsStudy(Study[Maths]):
+class MathsCalculator(ViewCalculator[MathsData]):
     point: int | None = None  # the one to work through, among the rows in use
 
     def __init__(self) -> None:
-        self._working = Latest[list[Block]]()
+        self._working = LastValueCache[list[Block]]()
 
-    def find(self, result: Result, watch: Watch, in_gesture: bool) -> Maths:
-        shown, _ = fitted(result)
-        working = self._working.get((result.fit, shown), lambda: _working(result, watch))
+    def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> MathsData:
+        shown, _ = require_fit(result)
+        working = self._working.get((result.fit, shown), lambda: _working(result, on_progress))
         if self.point is None:
-            return Maths(result, "Select a point to see it worked through.", working)
-        return Maths(result, "", [*point_blocks(result, self.point), *working])
+            return MathsData(result, "Select a point to see it worked through.", working)
+        return MathsData(result, "", [*point_blocks(result, self.point), *working])
 
 
-def _working(result: Result, watch: Watch) -> list[Block]:
+def _working(result: Result, on_progress: ProgressCallback) -> list[Block]:
     fit, shown, points = result.fit, result.shown, result.rows.train
-    if fit is None or shown is None or not fit.usable:
+    if fit is None or shown is None or not fit.is_fitted:
         return []
     if len(fit.powers) > _MOST_TERMS or len(fit.powers) * len(points.y) > _MOST_CELLS:
-        return [Words("There are too many terms and points to write the derivation out.")]
+        return [Paragraph("There are too many terms and points to write the derivation out.")]
     blocks = [] if fit.path is None or result.by_hand else step_blocks(result, fit, fit.path)
     derive = DERIVATIONS.get(fit.model.method)
-    return blocks if derive is None else blocks + derive(fit, shown, points, watch)
+    return blocks if derive is None else blocks + derive(fit, shown, points, on_progress)

@@ -8,53 +8,55 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.analysis.equation import term_names
-from linviz.analysis.views.maths.page import Block, Figures, Heading, Words, figure, matrix
+from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, figure, matrix
 from linviz.arrays import Floats
-from linviz.progress import Watch
-from linviz.solver import Fit, Problem, gradient, solve
+from linviz.progress import ProgressCallback
+from linviz.solver import FittedModel, Problem, gradient, solve
 
 _WORST_CONDITION = 1e7  # past this, an inverse of the rounded numbers would be nonsense
 _NOISE = 1e-7  # a gradient, as a share of its terms' size, that is rounding
 _MOST_NAMED_TERMS = 9
 
 
-def design_of(fit: Fit, X: Floats) -> Floats:
+def design_of(fit: FittedModel, X: Floats) -> Floats:
     """Each point's terms, then a 1 if there is an intercept."""
     terms = fit.terms(X)
     return np.column_stack([terms, np.ones(len(X))]) if has_intercept(fit) else terms
 
 
-def has_intercept(fit: Fit) -> bool:
+def has_intercept(fit: FittedModel) -> bool:
     return fit.model.effective(fit.settings).intercept
 
 
-def as_column(fit: Fit, parameters: Floats) -> Floats:
+def as_column(fit: FittedModel, parameters: Floats) -> Floats:
     """θ: the weights, then the intercept if there is one. Each class that has a score has a column."""
     return parameters[..., : None if has_intercept(fit) else -1].T
 
 
-def _what_x_holds(fit: Fit) -> Words:
+def _what_x_holds(fit: FittedModel) -> Paragraph:
     names = term_names(fit)
     names = names if len(names) <= _MOST_NAMED_TERMS else [*names[:3], "…", names[-1]]
     theta = "the weights, then b" if has_intercept(fit) else "the weights"
-    return Words(
+    return Paragraph(
         f"X has a row ({', '.join(names + ['1'] * has_intercept(fit))}) for each point. θ holds {theta}."
     )
 
 
-def _penalty_note(fit: Fit) -> list[Block]:
-    strength, standardised = fit.penalty_used
+def _penalty_note(fit: FittedModel) -> list[Block]:
+    strength, standardised = fit.effective_penalty
     if not strength:
         return []
     entry = "the variance of each term" if standardised else "1 for each weight"
-    return [Words(f"λ = {strength:g}. D is diagonal, with {entry}{' and 0 for b' * has_intercept(fit)}.")]
+    return [Paragraph(f"λ = {strength:g}. D is diagonal, with {entry}{' and 0 for b' * has_intercept(fit)}.")]
 
 
-def _least_squares(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block]:
+def _least_squares(
+    fit: FittedModel, shown: FittedModel, points: Problem, on_progress: ProgressCallback
+) -> list[Block]:
     if fit.path is not None:
-        fit = solve(points, replace(fit.settings, optimizer="exact"), watch=watch)
+        fit = solve(points, replace(fit.settings, optimizer="exact"), on_progress=on_progress)
     X, y = design_of(fit, points.X), fit.targets(points.y)
-    gram, moments, (strength, standardised) = X.T @ X, X.T @ y, fit.penalty_used
+    gram, moments, (strength, standardised) = X.T @ X, X.T @ y, fit.effective_penalty
     system, name = gram.copy(), r"X^\top X + \lambda D" if strength else r"X^\top X"
     weights = np.arange(len(fit.powers))
     system[weights, weights] += strength * (
@@ -69,24 +71,30 @@ def _least_squares(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[
     theta = as_column(fit, fit.solution.parameters)
     sizes = np.sqrt(np.diag(system))
     if not np.isfinite(system).all():
-        blocks.append(Words("These sums are too large to invert."))
+        blocks.append(Paragraph("These sums are too large to invert."))
     elif fit.status == "not-unique":
         inverse = np.linalg.pinv(system, rcond=1e-13, hermitian=True)
         blocks.append((f"({name})^+ =", matrix(inverse)))
-        blocks.append(Words("Many θ fit equally well. The pseudo-inverse gives the shortest of them."))
+        blocks.append(Paragraph("Many θ fit equally well. The pseudo-inverse gives the shortest of them."))
         theta = inverse @ moments
     elif sizes.all() and np.linalg.cond(balanced := system / sizes / sizes[:, None]) < _WORST_CONDITION:
         blocks.append((f"({name})^+ =", matrix(np.linalg.inv(balanced) / sizes / sizes[:, None])))
     else:
         blocks.append(
-            Words("Inverting this by hand would lose most digits, so the fit works on centred terms.")
+            Paragraph("Inverting this by hand would lose most digits, so the fit works on centred terms.")
         )
     return [*blocks, (r"\theta =", matrix(theta)), _what_x_holds(fit), ("X =", matrix(X), "y =", matrix(y))]
 
 
-def _logistic(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block]:
-    count, mean, penalised = len(points.y), shown.settings.reduction == "mean", bool(shown.penalty_used[0])
-    summed = float(shown.losses(shown.scores(points.X), points.y).sum())
+def _logistic(
+    fit: FittedModel, shown: FittedModel, points: Problem, on_progress: ProgressCallback
+) -> list[Block]:
+    count, mean, penalised = (
+        len(points.y),
+        shown.settings.reduction == "mean",
+        bool(shown.effective_penalty[0]),
+    )
+    summed = float(shown.losses(shown.decision_function(points.X), points.y).sum())
     loss = r"-\sum_i \ln p_{i,y_i}" if shown.per_class else r"-\sum_i [y_i \ln p_i + (1-y_i) \ln(1-p_i)]"
     loss += r" + \frac{\lambda}{2} \theta^\top D \theta" * penalised
     slope = r"X^\top (p - y)" + r" + \lambda D \theta" * penalised
@@ -105,25 +113,25 @@ def _logistic(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block
         (
             "J =",
             figure(shown.objective(summed, shown.weights, count)),
-            *(("n =", Figures(f"{count:,}")) * mean),
+            *(("n =", Numbers(f"{count:,}")) * mean),
         ),
         (rf"{n}\nabla J = {slope}",),
         (r"\theta =", matrix(as_column(shown, shown.solution.parameters)), r"\nabla J =", matrix(slopes)),
-        Words("No formula gives θ. It is searched for, and found where the gradient ∇J is zero."),
+        Paragraph("No formula gives θ. It is searched for, and found where the gradient ∇J is zero."),
         *_penalty_note(shown),
         _what_x_holds(shown),
     ]
 
 
-def _lda(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block]:
-    terms, truth = fit.terms(points.X), fit.truth(points.y)
-    present, places, counts = np.unique(truth, return_inverse=True, return_counts=True)
-    means = np.array([terms[truth == code].mean(axis=0) for code in present])
+def _lda(fit: FittedModel, shown: FittedModel, points: Problem, on_progress: ProgressCallback) -> list[Block]:
+    terms, y_true = fit.terms(points.X), fit.y_true(points.y)
+    present, places, counts = np.unique(y_true, return_inverse=True, return_counts=True)
+    means = np.array([terms[y_true == code].mean(axis=0) for code in present])
     deviations = terms - means[places]
     pooled = deviations.T @ deviations / max(len(terms) - len(present), 1)
     blocks: list[Block] = [
         Heading("Gaussian classes of one shape"),
-        Words("Each class has a column of means μ and a share π. Σ is their pooled covariance."),
+        Paragraph("Each class has a column of means μ and a share π. Σ is their pooled covariance."),
         (r"\mu =", matrix(means.T), r"\pi =", matrix((counts / len(terms))[None])),
         (r"\Sigma = \frac{1}{n - K} \sum_i (x_i - \mu_{y_i})(x_i - \mu_{y_i})^\top", "=", matrix(pooled)),
     ]
@@ -140,30 +148,32 @@ def _lda(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block]:
     ]
 
 
-def _svm(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block]:
-    hinge = float(shown.losses(shown.scores(points.X), points.y).sum())
+def _svm(fit: FittedModel, shown: FittedModel, points: Problem, on_progress: ProgressCallback) -> list[Block]:
+    hinge = float(shown.losses(shown.decision_function(points.X), points.y).sum())
     squared, cost = float(shown.weights @ shown.weights), shown.settings.cost
     return [
         Heading("The widest margin"),
         (r"J = \frac{1}{2} \|w\|^2 + C \sum_i \max(0, 1 - y_i z_i)",),
         (
             "J =",
-            Figures(f"{figure(squared / 2).text} + {cost:g} × {figure(hinge).text}"),
+            Numbers(f"{figure(squared / 2).text} + {cost:g} × {figure(hinge).text}"),
             "=",
             figure(squared / 2 + cost * hinge),
         ),
         ("w =", matrix(shown.weights), "b =", figure(shown.intercept)),
         *([(r"\text{margin} = \frac{2}{\|w\|} =", figure(2 / squared**0.5))] if squared else []),
-        Words("y is ±1. Only points with y·z ≤ 1, the support vectors, hold the line in place."),
+        Paragraph("y is ±1. Only points with y·z ≤ 1, the support vectors, hold the line in place."),
     ]
 
 
-def _signed_distance(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> list[Block]:
+def _signed_distance(
+    fit: FittedModel, shown: FittedModel, points: Problem, on_progress: ProgressCallback
+) -> list[Block]:
     terms = fit.terms(points.X)
     centre = terms.mean(axis=0) * has_intercept(fit)
     return [
         Heading("The largest sum of signed distances"),
-        Words(
+        Paragraph(
             f"y is ±1, and the line passes through c, {'the mean' if has_intercept(fit) else 'the origin'}."
         ),
         (
@@ -172,13 +182,13 @@ def _signed_distance(fit: Fit, shown: Fit, points: Problem, watch: Watch) -> lis
             r"v = \sum_i y_i (x_i - c) =",
             matrix(fit.targets(points.y) @ (terms - centre)),
         ),
-        Words("The sum of signed distances is w·v, which is largest when w points along v."),
+        Paragraph("The sum of signed distances is w·v, which is largest when w points along v."),
         (r"w = \frac{v}{\|v\|} =", matrix(fit.weights), r"b = -w \cdot c =", figure(fit.intercept)),
     ]
 
 
 # By Model.method. A model without a row still has its points and its steps worked through.
-DERIVATIONS: dict[str, Callable[[Fit, Fit, Problem, Watch], list[Block]]] = {
+DERIVATIONS: dict[str, Callable[[FittedModel, FittedModel, Problem, ProgressCallback], list[Block]]] = {
     "least-squares": _least_squares,
     "logistic": _logistic,
     "lda": _lda,

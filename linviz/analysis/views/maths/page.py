@@ -19,12 +19,12 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Words:
+class Paragraph:
     text: str
 
 
 @dataclass(frozen=True)
-class Figures:
+class Numbers:
     """Numbers, and the signs between them, as plain text."""
 
     text: str
@@ -36,8 +36,8 @@ class Matrix:
 
 
 # LaTeX is a plain str. A line may break before each piece of LaTeX, and before figures that follow figures.
-Line = tuple[str | Figures | Matrix, ...]
-Block = Heading | Words | Line
+Line = tuple[str | Numbers | Matrix, ...]
+Block = Heading | Paragraph | Line
 
 
 def spelled(value: float) -> str:
@@ -48,8 +48,8 @@ def spelled(value: float) -> str:
     return number(value, DIGITS)
 
 
-def figure(value: ArrayLike) -> Figures:
-    return Figures(spelled(float(np.asarray(value))))
+def figure(value: ArrayLike) -> Numbers:
+    return Numbers(spelled(float(np.asarray(value))))
 
 
 def matrix(values: ArrayLike) -> Matrix:
@@ -72,7 +72,7 @@ def matrix(values: ArrayLike) -> Matrix:
 def as_text(blocks: list[Block]) -> str:
     """For a screen reader."""
 
-    def said(piece: Heading | Words | str | Figures | Matrix) -> str:
+    def said(piece: Heading | Paragraph | str | Numbers | Matrix) -> str:
         if isinstance(piece, Matrix):
             return "[" + "; ".join(", ".join(row) for row in piece.rows) + "]"
         return piece if isinstance(piece, str) else piece.text

@@ -6,10 +6,10 @@ import numpy as np
 
 from linviz.analysis.numbers import MINUS
 from linviz.analysis.result import Result
-from linviz.analysis.views.maths.page import Block, Figures, Heading, Line, Words, figure, matrix, spelled
-from linviz.analysis.views.study import fitted
-from linviz.solver import Fit, losses
-from linviz.wording import short
+from linviz.analysis.views.calculator import require_fit
+from linviz.analysis.views.maths.page import Block, Heading, Line, Numbers, Paragraph, figure, matrix, spelled
+from linviz.solver import FittedModel, losses
+from linviz.wording import shorten
 
 _MOST_TERMS = 9
 _LOSSES = {
@@ -25,20 +25,20 @@ _LOSSES = {
 
 def point_blocks(result: Result, place: int) -> list[Block]:
     """`place` is among the rows in use."""
-    fit, evaluation = fitted(result)
+    fit, evaluation = require_fit(result)
     scored, rows = evaluation.scored, slice(place, place + 1)
     X, score, target = result.rows.used.X[rows], scored.scores[place], fit.targets(scored.y[rows])[0]
     title = f"Row {result.rows.in_table[place] + 1:,}"
-    if scored.truth is not None and evaluation.called is not None:
-        called = short(fit.outcomes[evaluation.called[place]])
-        if scored.truth[place] == len(fit.outcomes):
-            truth = short(result.rows.used.classes[int(scored.y[place])])
+    if scored.y_true is not None and evaluation.y_pred is not None:
+        y_pred = shorten(fit.output_classes[evaluation.y_pred[place]])
+        if scored.y_true[place] == len(fit.output_classes):
+            y_true = shorten(result.rows.used.classes[int(scored.y[place])])
             return [
-                Heading(f"{title} is “{truth}”, called “{called}”"),
-                Words("No training point is of this class, so the fit cannot get it right."),
+                Heading(f"{title} is “{y_true}”, called “{y_pred}”"),
+                Paragraph("No training point is of this class, so the fit cannot get it right."),
             ]
-        truth = short(fit.outcomes[scored.truth[place]])
-        title += f" is “{truth}”, called “{called}”"
+        y_true = shorten(fit.output_classes[scored.y_true[place]])
+        title += f" is “{y_true}”, called “{y_pred}”"
     blocks: list[Block] = [
         Heading(title),
         ("x =", matrix(X), "y =", matrix(target[None]) if fit.per_class else figure(target)),
@@ -47,14 +47,14 @@ def point_blocks(result: Result, place: int) -> list[Block]:
     if fit.per_class:
         blocks.append((r"z_k = w_k \cdot x + b_k", "=", matrix(score[None])))
     else:
-        dot = r"z = w \cdot x + b" if fit.straight else r"z = w \cdot \phi(x) + b"
+        dot = r"z = w \cdot x + b" if fit.is_linear else r"z = w \cdot \phi(x) + b"
         blocks.append((dot, *_products(fit, fit.terms(X)[0].tolist()), "=", figure(score)))
     if (distances := result.signed_distances) is not None:
         blocks.append((r"d = \pm \frac{z - z_0}{\|w\|} =", figure(distances[place])))
         size = spelled(float(np.hypot.reduce([*fit.weights, 0])))
         blocks.append(
-            Words(
-                f"The boundary is at z₀ = {spelled(result.cut)}, and ‖w‖ = {size}. "
+            Paragraph(
+                f"The boundary is at z₀ = {spelled(result.cutoff)}, and ‖w‖ = {size}. "
                 "d is positive on the point's own side."
             )
         )
@@ -62,7 +62,7 @@ def point_blocks(result: Result, place: int) -> list[Block]:
         blocks.append((r"p_k = \frac{e^{z_k}}{\sum_j e^{z_j}} =", matrix(fit.outputs(score)[None])))
     elif fit.model.scale == "probability":
         blocks.append((r"p = \frac{1}{1 + e^{-z}} =", figure(fit.outputs(score))))
-    elif not fit.model.classifies:
+    elif not fit.model.is_classifier:
         blocks.append((r"\text{residual} = y - z =", figure(target - score)))
     formula = _LOSSES.get(fit.model.loss_for(fit.coding))
     return [
@@ -75,7 +75,7 @@ def point_blocks(result: Result, place: int) -> list[Block]:
     ]
 
 
-def _products(fit: Fit, terms: list[float]) -> Line:
+def _products(fit: FittedModel, terms: list[float]) -> Line:
     """The sum written out, if it is short enough to read."""
     if len(terms) > _MOST_TERMS:
         return ()
@@ -85,4 +85,4 @@ def _products(fit: Fit, terms: list[float]) -> Line:
         for weight, factor in zip([*fit.weights.tolist(), fit.intercept], [*factors, ""], strict=True)
     ]
     parts[0] = parts[0].removeprefix("+ ").replace(f"{MINUS} ", MINUS)
-    return "=", *map(Figures, parts)
+    return "=", *map(Numbers, parts)

@@ -6,19 +6,19 @@ import numpy as np
 
 from linviz.analysis.result import Result
 from linviz.analysis.views.maths.derivations import as_column, design_of
-from linviz.analysis.views.maths.page import Block, Figures, Heading, Words, figure, matrix
+from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, figure, matrix
 from linviz.analysis.views.training import loss_title, record_on_show
 from linviz.arrays import Floats
-from linviz.solver import Fit, TrainingPath, gradient, training_losses
+from linviz.solver import FittedModel, TrainingPath, gradient, training_losses
 
 
-def step_blocks(result: Result, fit: Fit, path: TrainingPath) -> list[Block]:
+def step_blocks(result: Result, fit: FittedModel, path: TrainingPath) -> list[Block]:
     record = record_on_show(result, path)
     heading = Heading(f"Step {path.steps[record]:,} of {path.total_steps:,}")
     return [heading, *(_descent if fit.model.optimizers else _correction)(result, fit, path, record)]
 
 
-def _as_descent_sees(fit: Fit, parameters: Floats) -> Floats:
+def _as_descent_sees(fit: FittedModel, parameters: Floats) -> Floats:
     """The weights of the standardised terms, where descent acts on those."""
     if fit.settings.standardize and fit.term_means is not None and fit.term_scales is not None:
         weights, parameters = parameters[..., :-1], parameters.copy()
@@ -27,7 +27,7 @@ def _as_descent_sees(fit: Fit, parameters: Floats) -> Floats:
     return as_column(fit, parameters)
 
 
-def _descent(result: Result, fit: Fit, path: TrainingPath, record: int) -> list[Block]:
+def _descent(result: Result, fit: FittedModel, path: TrainingPath, record: int) -> list[Block]:
     optimizer, rate = fit.settings.optimizer, fit.settings.learning_rate
     theta = _as_descent_sees(fit, path.parameters[record])
     slope = as_column(fit, gradient(fit.at(record), result.rows.train))
@@ -53,25 +53,25 @@ def _descent(result: Result, fit: Fit, path: TrainingPath, record: int) -> list[
     loss = training_losses(fit, result.rows.train, [record])[0]
     blocks.append(("J =", figure(loss), *(() if optimizer == "newton" else (r"\eta =", figure(rate)))))
     scaled = " θ is for the standardised terms." * fit.settings.standardize
-    return [*blocks, Words(f"J is the {loss_title(fit)}. {note}{scaled}".strip())]
+    return [*blocks, Paragraph(f"J is the {loss_title(fit)}. {note}{scaled}".strip())]
 
 
-def _correction(result: Result, fit: Fit, path: TrainingPath, record: int) -> list[Block]:
+def _correction(result: Result, fit: FittedModel, path: TrainingPath, record: int) -> list[Block]:
     """The perceptron's update that led to this record."""
     theta, rule = as_column(fit, path.parameters[record]), r"\theta \leftarrow \theta + y\,x"
-    culprit = -1 if path.culprits is None else int(path.culprits[record])
-    if culprit < 0:
-        words = Words("Each point in turn with y·z ≤ 0 is added to θ, or taken from it: y is ±1.")
+    update_row = -1 if path.update_rows is None else int(path.update_rows[record])
+    if update_row < 0:
+        words = Paragraph("Each point in turn with y·z ≤ 0 is added to θ, or taken from it: y is ±1.")
         return [(r"\theta =", matrix(theta)), words, (rule,)]
-    points, rows = result.rows.train, slice(culprit, culprit + 1)
+    points, rows = result.rows.train, slice(update_row, update_row + 1)
     x, y = design_of(fit, points.X[rows])[0], float(fit.targets(points.y[rows])[0])
     before = theta - y * x
     before[np.abs(before) <= 1e-14 * np.abs(x)] = 0.0
-    row = result.rows.in_table[result.rows.in_training[culprit]] + 1
+    row = result.rows.in_table[result.rows.in_training[update_row]] + 1
     return [
-        Words(
+        Paragraph(
             f"Row {row:,} was not on its own side. x holds its terms, and θ the weights in the same order."
         ),
         ("y =", figure(y), r"y\,z = y\,\theta \cdot x =", figure(y * before @ x), r"\leq 0"),
-        (rule, "=", matrix(before), Figures("+" if y > 0 else "−"), matrix(x), "=", matrix(theta)),
+        (rule, "=", matrix(before), Numbers("+" if y > 0 else "−"), matrix(x), "=", matrix(theta)),
     ]

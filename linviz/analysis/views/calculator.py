@@ -1,0 +1,108 @@
+"""What the views' calculations share."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from linviz.analysis.metrics import Evaluation
+from linviz.analysis.result import Result
+from linviz.arrays import Floats, Ints
+from linviz.progress import ProgressCallback, ignore_progress
+from linviz.scene.display import Span
+from linviz.scene.positions import span_around
+from linviz.solver import FittedModel, Problem
+
+MOST_DOTS = 1500
+_FEWEST_OF_A_CLASS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class ViewData:
+    """What a view shows of a result."""
+
+    result: Result
+    caption: str
+
+
+F = TypeVar("F", bound=ViewData)
+
+
+class NotApplicable(Exception):
+    """Its message says why, in one line."""
+
+
+class ViewCalculator(Generic[F]):
+    """Result -> a view's finding. It keeps what the next result may share: one thread at a time."""
+
+    unfinished = False  # whether another run on the same result would add to the finding
+
+    def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> F:
+        raise NotImplementedError
+
+    def run(
+        self, result: Result, on_progress: ProgressCallback = ignore_progress, in_gesture: bool = False
+    ) -> F | str:
+        """The finding, or the reason why there is none."""
+        self.unfinished = False
+        try:
+            with np.errstate(all="ignore"):  # the last steps of a diverged descent overflow
+                return self.compute(result, on_progress, in_gesture)
+        except NotApplicable as reason:
+            return str(reason)
+
+    def complete(self, result: Result, on_progress: ProgressCallback = ignore_progress) -> F | str:
+        view_data = self.run(result, on_progress)
+        while self.unfinished:
+            view_data = self.run(result, on_progress)
+        return view_data
+
+
+def require_fit(result: Result) -> tuple[FittedModel, Evaluation]:
+    """The line on show and its evaluation, which most views need."""
+    if result.shown is None or result.evaluation is None:
+        raise NotApplicable(result.message)
+    if result.evaluation.train is None:
+        raise NotApplicable("There are no points to fit yet. Add some.")
+    return result.shown, result.evaluation
+
+
+def evenly_spaced(count: int, most: int) -> Ints:
+    """At most `most` positions out of `count`, with the first and the last."""
+    return np.arange(count) if count <= most else np.linspace(0, count - 1, most).round().astype(np.intp)
+
+
+def random_subset(count: int, most: int) -> Ints:
+    """At most `most` rising positions, the same every time, in step with no pattern in the rows."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False, shuffle=False))
+
+
+def sample_rows(points: Problem) -> Ints:
+    """The points to draw: all of a few, or a sample of many in which no class goes missing."""
+    count = len(points.y)
+    chosen = random_subset(count, MOST_DOTS)
+    if count > MOST_DOTS and points.classes:
+        drawn = np.bincount(points.y[chosen], minlength=len(points.classes))
+        for code in np.flatnonzero(drawn < _FEWEST_OF_A_CLASS):
+            chosen = np.union1d(chosen, np.flatnonzero(points.y == code)[:_FEWEST_OF_A_CLASS])
+    return chosen
+
+
+def sample_note(drawn: int, count: int) -> str:
+    return f"{drawn:,} of {count:,} points are drawn." if drawn < count else ""
+
+
+def join_sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
+def round_span(values: Floats, margin: float = 0.06) -> Span:
+    """A range around the values that stays the same through small changes, since new axes are slow."""
+    low, high = span_around(values[np.isfinite(values)], margin)
+    unit = 2.0 ** math.floor(math.log2((high - low) / 12))
+    return math.floor(low / unit) * unit, math.ceil(high / unit) * unit

@@ -1,0 +1,78 @@
+"""What every possible threshold would call positive."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from linviz.analysis.views.calculator import evenly_spaced
+from linviz.arrays import Floats, Ints, Mask
+
+_MOST_CORNERS = 1500
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdCurve:
+    """Corner k calls the k highest distinct scores positive: none at the first, all at the last."""
+
+    edges: Floats  # a cut gives corner k if edges[k + 1] < cut ≤ edges[k]
+    true_positives: Ints  # true positives at each corner
+    false_positives: Ints
+
+    @classmethod
+    def of(cls, scores: Floats, positive: Mask, tie: float = 0.0) -> ThresholdCurve:
+        """A score within `tie` of the next higher one counts as equal to it."""
+        rising = np.sort(scores)
+        last = np.flatnonzero(np.diff(rising, append=np.inf) > tie)
+        distinct, counts = rising[last], np.diff(last, prepend=-1)
+        places = np.searchsorted(distinct, np.sort(scores[positive]))
+        true_positives = np.append(0, np.bincount(places, minlength=len(distinct))[::-1].cumsum())
+        edges = np.concatenate([[np.inf], distinct[::-1], [-np.inf]])
+        return cls(edges, true_positives, np.append(0, counts[::-1].cumsum()) - true_positives)
+
+    @property
+    def has_both_classes(self) -> bool:
+        return bool(self.true_positives[-1] and self.false_positives[-1])
+
+    @cached_property
+    def auc(self) -> float:
+        """Under the ROC curve: the chance that a positive outscores a negative, ties counting a half."""
+        return float(
+            np.trapezoid(
+                self.true_positives / self.true_positives[-1], self.false_positives / self.false_positives[-1]
+            )
+        )
+
+    @cached_property
+    def average_precision(self) -> float:
+        true_positives = self.true_positives[1:]
+        return float(
+            np.diff(self.true_positives)
+            @ (true_positives / (true_positives + self.false_positives[1:]))
+            / self.true_positives[-1]
+        )
+
+    @property
+    def drawn(self) -> Ints:
+        return evenly_spaced(len(self.true_positives), _MOST_CORNERS)
+
+    def corner_at(self, cutoff: float) -> int:
+        return len(self.edges) - 1 - int(np.searchsorted(self.edges[::-1], cutoff))
+
+    def places(self, corners: Ints, precision_recall: bool) -> Floats:
+        """(false positive rate, recall), or (recall, precision), where calling nothing has precision 1."""
+        true_positives, false_positives = self.true_positives[corners], self.false_positives[corners]
+        recall, y_pred = true_positives / self.true_positives[-1], true_positives + false_positives
+        if precision_recall:
+            return np.column_stack([recall, np.where(y_pred, true_positives / np.maximum(y_pred, 1), 1.0)])
+        return np.column_stack([false_positives / self.false_positives[-1], recall])
+
+    def cheapest(self, miss_cost: float, usual_cut: float, reach: float) -> int:
+        """The corner of least cost among cuts within ±`reach`; of equals, that nearest the usual cut."""
+        costs = self.false_positives + miss_cost * (self.true_positives[-1] - self.true_positives)
+        first, last = self.corner_at(reach), self.corner_at(-reach)
+        costs = costs[first : last + 1]
+        best = first + np.flatnonzero(costs <= costs.min() * (1 + 1e-12))
+        return int(best[np.abs(best - self.corner_at(usual_cut)).argmin()])

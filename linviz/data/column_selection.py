@@ -1,0 +1,194 @@
+"""Which columns are the features and which is the target."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from linviz.arrays import Array
+from linviz.data.dataset import Column, Dataset
+from linviz.data.dates import holds_dates
+from linviz.data.errors import DataError
+from linviz.data.identifiers import is_row_counter
+from linviz.data.units import units_in
+from linviz.solver.classes import class_number
+from linviz.solver.settings import MAX_CLASSES
+from linviz.wording import listed, quoted
+
+_SAMPLE = 1_000
+
+
+def find_name(names: Sequence[str], wish: str) -> str:
+    """Find a column by its exact name, else by its name in any letter case, else by its position from 1."""
+    if wish in names:
+        return wish
+    alike = [name for name in names if _casefold(name) == _casefold(wish)]
+    if len(alike) > 1:
+        raise DataError(f"{quoted(wish)} could be any of the columns {listed(alike)}.")
+    found = alike[0] if alike else {str(n): name for n, name in enumerate(names, 1)}.get(wish.strip())
+    if found is None:
+        raise DataError(f"There is no column {quoted(wish)}. The columns are {listed(names, 20)}.")
+    return found
+
+
+def find_column(data: Dataset, wish: str) -> str:
+    """Return the name of the column of `data` that the user means by `wish`."""
+    return find_name(data.names, wish)
+
+
+def looks_like_classes(column: Column) -> bool:
+    """Whether the column holds at most ten distinct texts or whole numbers."""
+    distinct = _unique_classes(column)
+    if distinct is None or (column.labels is None and not len(distinct)):
+        return False
+    return bool((distinct == np.round(distinct)).all())
+
+
+def is_measurement(column: Column) -> bool:
+    """Whether the values are numbers that seldom repeat, as whole numbers in a short table may be."""
+    if not column.is_numeric:
+        return False
+    count, rows = len(np.unique(column.values[~column.gaps])), len(column.values)
+    return count == rows or count > max(2, rows / 3)
+
+
+def default_features(data: Dataset) -> list[str]:
+    """Return the columns that may be features without being asked for, in the table's order."""
+    return [column.name for column in data.included.columns if _is_default_feature(column)]
+
+
+def choose_columns(
+    data: Dataset, *, regression: bool, features: Sequence[str] | None = None, target: str | None = None
+) -> tuple[tuple[str, ...], str]:
+    """Return the names of the features and of the target, with defaults for whichever is left out.
+
+    Excluded rows have no say.
+    """
+    data = data.included
+    chosen = [find_column(data, wish) for wish in features or ()]
+    target = None if target is None else find_column(data, target)
+    for name in chosen:
+        if not data[name].is_numeric:
+            raise DataError(_with_reasons(f"{quoted(name)} cannot be a feature.", [data[name]]))
+        if name == target:
+            raise DataError(f"{quoted(name)} cannot be both a feature and the target.")
+        if chosen.count(name) > 1:
+            raise DataError(f"{quoted(name)} is named twice among the features.")
+    free = [c for c in data.columns if not c.is_metadata and c.name not in (*chosen, target)]
+    if target is None and not regression:
+        target = _default_class_column(data, free)
+        free.remove(data[target])
+    usable = _default_numeric(free, needed=(not chosen) + (target is None))
+    if not chosen:
+        chosen = list(islice(usable, 1 if regression else 2))
+    if not chosen:
+        raise DataError(_with_reasons("No column of numbers is left to be a feature.", free))
+    target = target or next(usable, None)
+    if target is None:
+        others = [column for column in free if column.name not in chosen]
+        raise DataError(_with_reasons("Regression needs a second column of numbers.", others))
+    if regression and not data[target].is_numeric:
+        problem = f"{quoted(target)} cannot be the target of a regression."
+        raise DataError(_with_reasons(problem, [data[target]]))
+    if not regression and _unique_classes(data[target]) is None:
+        advice = " For a numeric target, use regression." if data[target].is_numeric else ""
+        raise DataError(f"{quoted(target)} has more than ten distinct values, too many for classes.{advice}")
+    return tuple(chosen), target
+
+
+def _casefold(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _unique_classes(column: Column) -> Array | None:
+    """Return the distinct values, or None if there are too many for classes."""
+    if len(np.unique(column.values[:_SAMPLE])) > MAX_CLASSES + 1:  # one may be the gap
+        return None
+    rest, distinct = column.values[~column.gaps], list[float]()
+    while len(rest):
+        if len(distinct) == MAX_CLASSES:
+            return None
+        distinct.append(rest[0])
+        rest = rest[rest != rest[0]]
+    return np.array(distinct)
+
+
+def _count_classes(column: Column) -> int:
+    values = _unique_classes(column)
+    return MAX_CLASSES + 1 if values is None else len(values)
+
+
+def _holds_numbers(column: Column) -> bool:
+    return column.is_numeric and not (len(column.values) and column.gaps.all())
+
+
+def _is_constant(column: Column) -> bool:
+    return len(column.values) > 1 and _count_classes(column) == 1
+
+
+def _is_mostly_empty(column: Column) -> bool:
+    return bool(2 * np.count_nonzero(column.gaps) > len(column.values))
+
+
+def _is_default_feature(column: Column) -> bool:
+    return _holds_numbers(column) and not (
+        column.is_metadata or _is_constant(column) or is_row_counter(column)
+    )
+
+
+def _why_no_default(column: Column) -> str | None:
+    """Say why the column is never the class unless it is asked for, or return None if it may be."""
+    name = quoted(column.name)
+    if is_row_counter(column):
+        return f"{name} only numbers the rows."
+    if _is_constant(column):
+        return f"{name} has only one value."
+    if holds_dates(column):
+        return f"{name} holds dates."
+    return f"{name} is mostly empty." if _is_mostly_empty(column) else None
+
+
+def _default_class_column(data: Dataset, free: list[Column]) -> str:
+    reasons = {column: _why_no_default(column) for column in free if looks_like_classes(column)}
+    candidates = [column for column, reason in reasons.items() if reason is None]
+    if any(_is_constant(column) and not column.is_numeric for column in reasons):
+        # That may be the class, with one value so far: a short column of measurements must not take over.
+        candidates = [column for column in candidates if not is_measurement(column)]
+    if not candidates:
+        problem = "No column looks like classes (at most ten distinct texts or whole numbers)."
+        passed_over = list(filter(None, reasons.values()))[:3]
+        raise DataError(" ".join([problem, *passed_over, "Choose the target, or use regression."]))
+    last = candidates[-1]
+    ends_table = all(
+        _is_constant(c) or _is_mostly_empty(c) for c in data.columns[data.columns.index(last) + 1 :]
+    )
+    if ends_table and (not last.is_numeric or _count_classes(last) == 2):
+        return last.name
+    return next((column for column in candidates if not column.is_numeric), last).name
+
+
+def _default_numeric(free: list[Column], needed: int) -> Iterator[str]:
+    """Return the default features in the table's order.
+
+    Constants count only where fewer than `needed` columns vary. The fit's status then says what is wrong.
+    """
+    usable = list(islice(filter(_is_default_feature, free), 2))
+    if len(usable) < needed:
+        spare = [c for c in free if c.is_numeric and _is_constant(c)][len(usable) - needed :]
+        usable = [column for column in free if column in usable or column in spare]
+    return (column.name for column in usable)
+
+
+def _why_not_numeric(column: Column) -> str:
+    name, labels = quoted(column.name), (column.labels or ())[:_SAMPLE]
+    if len(units := units_in(labels)) > 1:
+        return f"{name} mixes the units {listed(units)}."
+    words = [label for label in labels if class_number(label) is None]
+    return f"{name} holds text, such as {listed(words[:3])}."
+
+
+def _with_reasons(problem: str, passed_over: list[Column]) -> str:
+    """Follow the problem with a sentence on each of the first few columns that could not be used."""
+    reasons = (_why_no_default(c) if c.is_numeric else _why_not_numeric(c) for c in passed_over)
+    return " ".join([problem, *islice(filter(None, reasons), 3)])

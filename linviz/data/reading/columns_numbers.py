@@ -1,0 +1,183 @@
+"""Counting the numbers, gaps and words of a column, and telling its decimal mark."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from linviz.arrays import Array, Floats, Ints, Mask
+from linviz.data.cells import NumberFormat, detect_format, is_number_gap, parse_numbers
+from linviz.data.grid import NO_TEXT, Cells, Grid
+from linviz.data.reading.options import AmbiguousTable
+from linviz.progress import ProgressCallback, ignore_progress
+from linviz.wording import quoted
+
+_BATCH = 20_000  # texts handled between two chances to cancel
+_DIGITS_TO_PATTERN = str.maketrans("012345678\1", "9999999990")
+_LEADING_ZERO = re.compile(r"0(?<![\d.,' ’]0)|0(?<=\D 0)")
+
+
+class FormatGroup(NamedTuple):
+    """The texts of a column that share one number format."""
+
+    format: NumberFormat
+    codes: Ints  # positions in `Cells.texts`
+    size: int  # how many cells hold them
+
+
+def _group_by_pattern(texts: Array) -> Iterator[tuple[str, Ints]]:
+    """Group texts that differ only in their digits, so that a million cells need few decisions."""
+    import pandas as pd
+
+    # A leading zero stays part of the pattern, since 0,123 cannot be thousands.
+    marked = _LEADING_ZERO.sub("\1", "\0".join(texts.tolist()).replace("\1", "?")).translate(
+        _DIGITS_TO_PATTERN
+    )
+    codes, patterns = pd.factorize(np.array(marked.split("\0"), dtype=object))
+    order = np.argsort(codes, kind="stable")
+    stops = np.cumsum(np.bincount(codes)).tolist()
+    for pattern, start, stop in zip(patterns.tolist(), [0, *stops], stops, strict=False):
+        yield pattern, order[start:stop]
+
+
+class TypeCounts:
+    """Counts the numbers and words of a column, to infer its type.
+
+    It stops counting once the column is plainly text.
+    """
+
+    def __init__(self, cells: Cells, on_progress: ProgressCallback = ignore_progress) -> None:
+        self.cells = cells
+        self.groups: list[FormatGroup] = []
+        self.is_word: Mask = np.zeros(len(cells.texts), dtype=bool)
+        self.numbers = int(np.count_nonzero(np.isfinite(cells.numbers)))
+        self.words = 0
+        used = np.flatnonzero(cells.counts)
+        for start in range(0, len(used), _BATCH):
+            on_progress(start / len(used))
+            self._classify(used[start : start + _BATCH])
+            if self.words > max(1, len(cells.codes) / 10):
+                break
+
+    def _classify(self, batch: Ints) -> None:
+        for pattern, members in _group_by_pattern(self.cells.texts[batch]):
+            codes = batch[members]
+            count = int(self.cells.counts[codes].sum())
+            if number_format := detect_format(pattern):
+                self.groups.append(FormatGroup(number_format, codes, count))
+                self.numbers += count
+            elif not is_number_gap(self.cells.texts[codes[0]]):
+                self.is_word[codes] = True
+                self.words += count
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether numbers outnumber words, and the words are at most one cell or a tenth."""
+        few_words = self.words <= max(1, (self.numbers + self.words) / 10)
+        return self.numbers > self.words and few_words
+
+    def count_requiring(self, mark: str) -> int:
+        """Count the cells that are numbers only with this decimal mark."""
+        return sum(group.size for group in self.groups if group.format.marks == mark)
+
+    @property
+    def ambiguous(self) -> list[FormatGroup]:
+        """The groups of numbers, such as 1,234, whose value depends on the decimal mark."""
+        return [group for group in self.groups if group.format.ambiguous]
+
+    def first_row(self, groups: Sequence[FormatGroup]) -> int:
+        """Return the first row that holds one of these numbers."""
+        return int(np.isin(self.cells.codes, np.concatenate([group.codes for group in groups])).argmax())
+
+    def values(self, decimal: str, on_progress: ProgressCallback = ignore_progress) -> Floats:
+        """Return the column as numbers, with NaN for gaps, words and infinities."""
+        values = self.cells.numbers
+        if self.groups:
+            spelled = np.full(len(self.cells.texts) + 1, np.nan)
+            for done, (number_format, codes, _) in enumerate(self.groups):
+                on_progress(done / len(self.groups))
+                spelled[codes] = parse_numbers(self.cells.texts[codes].tolist(), number_format, decimal)
+            values = np.where(self.cells.codes == NO_TEXT, values, spelled[self.cells.codes])
+        infinite = np.isinf(values)
+        return np.where(infinite, np.nan, values) if infinite.any() else values
+
+
+@dataclass(frozen=True)
+class DecimalRules:
+    """Settles 1,234 by the other numbers of its column, then of its table, then by the separator."""
+
+    grid: Grid
+    separator: str | None
+
+    def of_table(self, surveys: Sequence[TypeCounts]) -> str | None:
+        """Infer the table's decimal mark, or return None if nothing depends on it."""
+        numeric = [survey for survey in surveys if survey.numbers > survey.words]
+        points, commas = (sum(survey.count_requiring(mark) for survey in numeric) for mark in ".,")
+        unsettled = [
+            s for s in numeric if s.ambiguous and not s.count_requiring(".") and not s.count_requiring(",")
+        ]
+        if points >= commas > 0 or points > commas:
+            return "."
+        if commas:
+            for survey in unsettled:
+                # A few commas are too little to turn a whole column of 3.141 into thousands.
+                if "." in self._ambiguous_marks(survey) and (points or 10 * commas < survey.numbers):
+                    raise self._ambiguity_error(survey)
+            return ","
+        guesses = {self._guess_mark(survey) for survey in unsettled}
+        if len(guesses) > 1:
+            raise self._ambiguity_error(unsettled[0])
+        return guesses.pop() if guesses else None
+
+    def of_column(self, survey: TypeCounts, table: str) -> str:
+        """Infer a column's decimal mark: that of the `table`, unless its own numbers say otherwise."""
+        other = "," if table == "." else "."
+        if len(self._ambiguous_marks(survey)) > 1:  # 19,144 beside 20.145
+            raise self._ambiguity_error(survey, other)
+        few_typos = survey.count_requiring(other) <= survey.count_requiring(table) and self._ambiguous_marks(
+            survey
+        ) <= {table}
+        if few_typos or not survey.count_requiring(other):
+            return table
+        if survey.ambiguous and (
+            survey.count_requiring(table) or 2 * survey.count_requiring(other) < self._count_ambiguous(survey)
+        ):
+            raise self._ambiguity_error(survey)
+        return other
+
+    def _guess_mark(self, survey: TypeCounts) -> str:
+        """Guess the mark of a column of numbers like 1,234, in a table that gives no other hint."""
+        if self.separator == ",":
+            return "."
+        signs = self._ambiguous_marks(survey)
+        # Decimals all have three places, or else no trailing zeros: 950 beside 1,200 is neither.
+        has_whole = survey.numbers > self._count_ambiguous(survey)
+        texts = (text for group in survey.ambiguous for text in survey.cells.texts[group.codes])
+        grouped = has_whole and any(re.search(r"0\D*$", text) for text in texts)
+        if signs == {","} and grouped:
+            return "."
+        if signs == {","} and self.separator == ";":
+            return ","
+        if signs == {"."} and self.separator != ";" and not grouped:
+            return "."
+        raise self._ambiguity_error(survey)
+
+    @staticmethod
+    def _count_ambiguous(survey: TypeCounts) -> int:
+        return sum(group.size for group in survey.ambiguous)
+
+    @staticmethod
+    def _ambiguous_marks(survey: TypeCounts) -> set[str]:
+        """Return the marks, point or comma, that the ambiguous numbers hold."""
+        return {"," if "," in survey.cells.texts[group.codes[0]] else "." for group in survey.ambiguous}
+
+    def _ambiguity_error(self, survey: TypeCounts, sign: str = "") -> AmbiguousTable:
+        groups = [group for group in survey.ambiguous if sign in survey.cells.texts[group.codes[0]]]
+        row = survey.first_row(groups or survey.ambiguous)
+        text = survey.cells.text(row)
+        return AmbiguousTable(
+            f"In row {self.grid.lines[row]}, the {'comma' if ',' in text else 'point'} in {quoted(text)} "
+            "could be a decimal mark or a thousands separator. Choose the decimal mark."
+        )

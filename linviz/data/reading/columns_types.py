@@ -1,0 +1,200 @@
+"""Deciding whether each column of a table holds numbers or text, and converting its cells."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from linviz.arrays import Mask
+from linviz.data.cells import GAPS, parse_number, unescape_cell
+from linviz.data.column_selection import find_name
+from linviz.data.dataset import NO_LABEL, Column
+from linviz.data.errors import DataError
+from linviz.data.grid import NO_TEXT, Cells, Grid
+from linviz.data.reading.columns_labels import MAX_LABELS, text_column
+from linviz.data.reading.columns_numbers import DecimalRules, TypeCounts
+from linviz.data.reading.columns_sentinels import find_sentinels
+from linviz.data.reading.options import ReadOptions
+from linviz.data.units import distinct_units, split_unit, strip_unit
+from linviz.progress import ProgressCallback, subtask_progress
+from linviz.solver.classes import number_name
+from linviz.wording import counted, listed, quoted
+
+
+def parse_columns(
+    grid: Grid,
+    names: Mapping[int, str],
+    options: ReadOptions,
+    on_progress: ProgressCallback,
+    guess: str | None = None,
+    excluded: Mask | None = None,
+) -> tuple[list[Column], str]:
+    """Convert the columns at the positions in `names`, and return them with the table's decimal mark.
+
+    `guess` is the decimal mark that the top of the table suggested, where the user chose none.
+    `excluded` marks rows, such as totals, that keep their values but have no say in how a column is read.
+    """
+    keep = {find_name(tuple(names.values()), wish) for wish in options.keep}
+    if excluded is not None and (excluded.all() or not excluded.any()):
+        excluded = None
+    included = grid if excluded is None else grid.take(~excluded)
+    missing = _MissingCodes.of(options.missing, options.decimal or guess or ".")
+    steps = np.linspace(0, 1, 2 * len(names) + 1).tolist()
+    watches = (subtask_progress(on_progress, start, stop) for start, stop in pairwise(steps))
+    parsers = [
+        _ColumnParser(name, included.column(j), missing, name in keep, next(watches))
+        for j, name in names.items()
+    ]
+    rules = DecimalRules(included, options.separator)
+    decimal = options.decimal or guess or rules.of_table([parser.survey for parser in parsers]) or "."
+
+    columns = []
+    for j, parser, step in zip(names, parsers, watches, strict=True):
+        step(0)
+        mark = decimal
+        if parser.is_numeric:
+            mark = options.decimal or rules.of_column(parser.survey, decimal)
+            column = parser.to_numeric(mark, step)
+            _check_percentages(column, parser.survey, included)
+        else:
+            column = parser.to_text()
+        if excluded is not None:
+            cells = missing.mask(grid.column(j).take(excluded))
+            column = _insert_excluded(column, cells, excluded, mark)
+        columns.append(column)
+    return columns, decimal
+
+
+@dataclass(frozen=True)
+class _MissingCodes:
+    """The cells that the user declared to be gaps, like `na_values` in pandas. 77 also matches 77.0."""
+
+    texts: frozenset[str]
+    numbers: tuple[float, ...]
+
+    @classmethod
+    def of(cls, codes: Sequence[str], decimal: str) -> "_MissingCodes":
+        texts = frozenset(code.strip() for code in codes)
+        numbers = (parse_number(text, decimal) for text in texts)
+        return cls(texts, tuple(number for number in numbers if number is not None))
+
+    def mask(self, cells: Cells) -> Cells:
+        """Empty the cells that hold a code as it was typed, or as a number that is already parsed."""
+        if not self.texts:
+            return cells
+        is_code = np.array([*(text in self.texts for text in cells.texts.tolist()), False])
+        numbers = np.where(np.isin(cells.numbers, self.numbers), np.nan, cells.numbers)
+        return Cells(numbers, np.where(is_code[cells.codes], NO_TEXT, cells.codes), cells.texts)
+
+
+class _ColumnParser:
+    """Converts the cells of one column. With `keep`, it guesses no gap code and merges no labels."""
+
+    def __init__(
+        self, name: str, cells: Cells, missing: _MissingCodes, keep: bool, on_progress: ProgressCallback
+    ) -> None:
+        self._name, self._missing, self._keep = name, missing, keep
+        self._cells = missing.mask(cells)
+        self._declared_gaps = int(cells.filled.sum() - self._cells.filled.sum()) if missing.texts else 0
+        bare, unit = strip_unit(self._cells)
+        self.survey = TypeCounts(bare, on_progress)
+        self._units = distinct_units([unit, *sorted({g.format.symbol for g in self.survey.groups})])
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether the cells are numbers in at most one unit. An empty column counts as numeric."""
+        return (self.survey.is_numeric and len(self._units) < 2) or not self._cells.filled.any()
+
+    def to_text(self) -> Column:
+        column = text_column(self._name, self._cells, merge=not self._keep)
+        notes = [*self._declared_note(self._declared_gaps), *column.notes]
+        if self.survey.is_numeric:
+            notes.append(f"{quoted(self._name)} was read as text: it mixes the units {listed(self._units)}.")
+        elif self.survey.numbers > self.survey.words:
+            words = listed(self._words(), 3)
+            notes.append(f"{quoted(self._name)} was read as text: too many cells are not numbers ({words}).")
+        return replace(column, notes=tuple(notes))
+
+    def to_numeric(self, decimal: str, on_progress: ProgressCallback) -> Column:
+        name, survey = quoted(self._name), self.survey
+        values = survey.values(decimal, on_progress)
+        notes = [] if survey.numbers else [f"{name} has no values."]
+        if survey.words:
+            notes.append(
+                f"{name} has {counted(survey.words, 'gap')} where words stood: {listed(self._words())}."
+            )
+        if self._units:
+            notes.append(f"The numbers in {name} were read without their {listed(self._units)}.")
+        if survey.ambiguous:
+            row = survey.first_row(survey.ambiguous)
+            if decimal not in (text := survey.cells.text(row)):
+                notes.append(f"In {name}, {quoted(text)} was read as {values[row]:.15g}.")
+
+        declared = self._declared_gaps
+        if self._missing.numbers:  # in another spelling, such as 77,0
+            is_code = np.isin(values, self._missing.numbers)
+            values, declared = np.where(is_code, np.nan, values), declared + int(is_code.sum())
+        notes += self._declared_note(declared)
+
+        guesses = []
+        if not self._keep and (codes := find_sentinels(values, positive=not self._units)):
+            is_code = np.isin(values, codes)
+            values = np.where(is_code, np.nan, values)
+            gaps, written = counted(int(is_code.sum()), "gap"), listed(list(map(number_name, codes)))
+            guesses.append(f"{name} has {gaps} where {written} stood, far outside its other values.")
+        return Column(
+            self._name,
+            values,
+            strays=tuple(self._words()[:5]),
+            notes=(*notes, *guesses),
+            guesses=tuple(guesses),
+        )
+
+    def _words(self) -> list[str]:
+        return list(dict.fromkeys(self.survey.cells.texts[self.survey.is_word].tolist()))
+
+    def _declared_note(self, count: int) -> list[str]:
+        if not count:
+            return []
+        codes = listed(sorted(self._missing.texts))
+        return [f"{quoted(self._name)} has {counted(count, 'gap')} from the codes for a gap ({codes})."]
+
+
+def _insert_excluded(column: Column, cells: Cells, excluded: Mask, decimal: str) -> Column:
+    """Lengthen a column of the included rows by the `cells` of the excluded ones."""
+    values = np.empty(len(excluded), dtype=column.values.dtype)
+    values[~excluded] = column.values
+    if column.labels is None:
+        numbers = cells.numbers.copy()
+        for row in np.flatnonzero(cells.codes != NO_TEXT).tolist():
+            number = parse_number(split_unit(cells.text(row))[0], decimal)
+            numbers[row] = np.nan if number is None else number
+        values[excluded] = np.where(np.isinf(numbers), np.nan, numbers)
+        return replace(column, values=values)
+
+    code_of = {label: code for code, label in enumerate(column.labels)}
+    texts = map(cells.text, range(len(cells.codes)))
+    values[excluded] = [
+        NO_LABEL
+        if text in GAPS and text not in code_of
+        else code_of.setdefault(unescape_cell(text), len(code_of))
+        for text in texts
+    ]
+    if len(code_of) > MAX_LABELS:
+        return replace(column, values=values, labels=tuple(code_of))
+    ordered = Column.of_codes(column.name, values, list(code_of))
+    return replace(column, values=ordered.values, labels=ordered.labels)
+
+
+def _check_percentages(column: Column, survey: TypeCounts, grid: Grid) -> None:
+    """Refuse a bare 0.2 among percentages: 10% is read as 10, so it could be 0.2 or 20."""
+    if signed := [group.codes for group in survey.groups if group.format.symbol in ("%", "％")]:
+        is_signed = np.isin(survey.cells.codes, np.concatenate(signed))
+        fractions = ~is_signed & (column.values > 0) & (column.values < 1)
+        if fractions.any():
+            row = int(fractions.argmax())
+            raise DataError(
+                f"{quoted(column.name)} holds percentages, but {survey.cells.text(row)} in row "
+                f"{grid.lines[row]} has no % sign and could be a share. Write them all in one way."
+            )

@@ -1,0 +1,50 @@
+"""The tabs and the view that they pick. The one deck moves between the side panel and the large pane."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from linviz.analysis.views import VIEWS
+from linviz.gui.appearance import Appearance
+from linviz.gui.document import Document
+from linviz.gui.views.player import PlaybackBar, Player
+from linviz.gui.views.tabs import Tabs
+from linviz.gui.views.view import View
+from linviz.gui.widgets import flush
+from linviz.scene.display import ViewName
+
+
+class ViewStack(QWidget):
+    def __init__(self, document: Document, appearance: Appearance, player: Player) -> None:
+        super().__init__()
+        self._document, self._appearance, self._player = document, appearance, player
+        self.made: dict[ViewName, View[Any]] = {}
+        self.current: View[Any] | None = None
+        self.tabs, self.transport = Tabs(), PlaybackBar(player, appearance)
+        self._column = flush(QVBoxLayout(self), 3)
+        self.tab_row = flush(QHBoxLayout(), 4)
+        self.tab_row.addWidget(self.tabs, 1)
+        self._column.addLayout(self.tab_row)
+        self._column.addWidget(self.transport)
+
+    def view(self, name: ViewName) -> View[Any]:
+        """A view's modules and widgets wait until it is first wanted."""
+        if name not in self.made:
+            module = import_module(f"{__package__}.{VIEWS[name].module}")
+            view = self.made[name] = module.VIEW(self._document, self._appearance)
+            view.step_wanted.connect(self._player.go_to)
+            view.hide()
+            self._column.insertWidget(1, view, 1)
+        return self.made[name]
+
+    def go_to_step(self, name: ViewName | None) -> None:
+        view = None if name is None else self.view(name)
+        if view is not self.current:
+            if self.current is not None:
+                self.current.hide()
+            if view is not None:
+                view.show()
+            self.current = view

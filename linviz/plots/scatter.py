@@ -1,0 +1,158 @@
+"""Points by class: markers while they can be told apart, a density picture when they cannot."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from matplotlib.backends.backend_agg import RendererAgg
+
+from linviz.arrays import Array, Floats, Ints, Mask, bitwise_not_equal, complement
+from linviz.plots.density import Density
+from linviz.plots.painter import Painter
+from linviz.scene.display import COLOURS, ClassStyle
+
+MOST_DECORATED = 2_000  # past this, rings and perpendiculars would hide the points
+MOST_MARKERS = 10_000
+_MOST_UNCACHED = 250  # pasting a kept layer costs as much as this many markers
+_MOST_HALOS = 3_000
+UNLABELLED = ClassStyle("", "#8a9099", "o")
+EXCLUDED = ClassStyle("excluded", UNLABELLED.colour, "X")
+NO_ROWS = np.zeros(0, dtype=np.intp)
+
+_Layer = tuple[Array, int, int]  # a picture, and the pixel of its lower left corner
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: Floats
+    y: Floats
+    codes: Ints  # positions in `looks`; -1 for a point of no class
+    looks: tuple[ClassStyle, ...]
+    hollow: Mask | None = None
+    painted: Ints | None = None  # the class that gives each its colour, where that is not its own
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    @property
+    def classless_look(self) -> ClassStyle:
+        """Grey among classes, where it marks a gap; a plain colour in a table that has none."""
+        has_classes = any(look is not EXCLUDED for look in self.looks)
+        return UNLABELLED if has_classes else replace(UNLABELLED, colour=COLOURS[0])
+
+    def with_excluded(self, rows: Ints) -> Points:
+        """The same points, with `rows` as grey crosses."""
+        if not len(rows):
+            return self
+
+        def marked(codes: Ints) -> Ints:
+            codes = codes.copy()
+            codes[rows] = len(self.looks)
+            return codes
+
+        painted = None if self.painted is None else marked(self.painted)
+        return replace(self, codes=marked(self.codes), looks=(*self.looks, EXCLUDED), painted=painted)
+
+    def _arrays(self) -> dict[str, Array | None]:
+        return {"x": self.x, "y": self.y, "codes": self.codes, "hollow": self.hollow, "painted": self.painted}
+
+    def take(self, rows: Ints | Mask) -> Points:
+        return replace(self, **{name: a if a is None else a[rows] for name, a in self._arrays().items()})  # type: ignore[arg-type]
+
+    def matches(self, other: Points, loose: Ints) -> bool:
+        """Whether both draw the same, leaving aside `loose` rows, which may also have been appended."""
+        shared = len(other)
+        if self.looks != other.looks or len(self) - shared != np.count_nonzero(loose >= shared):
+            return False
+        for mine, theirs in zip(self._arrays().values(), other._arrays().values(), strict=True):
+            if mine is theirs:
+                continue
+            if mine is None or theirs is None or mine.dtype != theirs.dtype:
+                return False
+            differs = bitwise_not_equal(mine[:shared], theirs)
+            differs[loose[loose < shared]] = False
+            if differs.any():
+                return False
+        return True
+
+
+def marker_size(count: int) -> float:
+    return next(
+        size for most, size in ((150, 8.5), (600, 6.5), (2500, 4.8), (math.inf, 3.0)) if count <= most
+    )
+
+
+def paint_halos(painter: Painter, pixels: Floats, size: float) -> None:
+    """The mark of the selection, the same in every view."""
+    every = max(1, math.ceil(len(pixels) / _MOST_HALOS))
+    painter.markers(pixels[::every], "o", size * 1.6 + 5, painter.style.accent, alpha=0.45)
+
+
+class ScatterLayer:
+    """Keeps a picture of the points that stand still, so that a frame draws only those that move."""
+
+    def __init__(self) -> None:
+        self._kept: tuple[object, Points, Ints, _Layer] | None = None
+
+    def paint(self, painter: Painter, points: Points, dragged: Ints = NO_ROWS, scale: float = 1.0) -> None:
+        """`dragged` are the rows that a gesture is changing."""
+        size = marker_size(len(points)) * scale
+        if len(points) <= _MOST_UNCACHED or not painter.on_pixels:
+            _paint_points(painter, points, size)
+            return
+        key = painter.box.bounds, painter.axes.viewLim.bounds, painter.dpi, size
+        if not self._serves(key, points, dragged):
+            self._kept = key, points, dragged, _layer(painter, points, size, dragged)
+        assert self._kept is not None
+        painter.paste(*self._kept[3])
+        if len(dragged):
+            _paint_points(painter, points.take(dragged), max(size, 6.5) if len(dragged) == 1 else size)
+
+    def _serves(self, key: object, points: Points, dragged: Ints) -> bool:
+        if self._kept is None or self._kept[0] != key:
+            return False
+        _, kept, left_out, _ = self._kept
+        return np.array_equal(left_out, dragged[dragged < len(kept)]) and points.matches(kept, dragged)
+
+
+def _layer(painter: Painter, points: Points, size: float, left_out: Ints) -> _Layer:
+    renderer = RendererAgg(round(painter.box.x1), round(painter.box.y1), painter.dpi)
+    _paint_points(Painter(renderer, painter.axes, painter.style), points, size, left_out)
+    rgba = np.asarray(renderer.buffer_rgba())[::-1]
+    inked = rgba.view(np.uint32)[..., 0] > 0xFFFFFF
+    rows, columns = (np.flatnonzero(inked.any(axis=axis)).tolist() or [0] for axis in (1, 0))
+    return rgba[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy(), columns[0], rows[0]
+
+
+def _paint_points(painter: Painter, points: Points, size: float, left_out: Ints = NO_ROWS) -> None:
+    if len(points) > MOST_MARKERS:
+        painted = points.codes if points.painted is None else points.painted
+        density = Density(painter, (points.classless_look, *points.looks), points.x, points.y, painted + 1)
+        density.leave_out(left_out)
+        if density.count > MOST_MARKERS:
+            density.paint()
+            return
+        points = points.take(density.in_view)
+    elif len(left_out):
+        points = points.take(complement(len(points), left_out))
+    paint_markers(painter, painter.at(points.x, points.y), points, size)
+
+
+def paint_markers(painter: Painter, pixels: Floats, points: Points, size: float) -> None:
+    looks, style = (*points.looks, points.classless_look), painter.style
+    count = len(looks)
+    painted = points.codes if points.painted is None else points.painted
+    kinds = (points.codes % count * count + painted % count) * 2
+    if points.hollow is not None:
+        kinds += points.hollow
+    for kind in np.flatnonzero(np.bincount(kinds)).tolist():
+        shape, colour = looks[kind // 2 // count].shape, style.solid(looks[kind // 2 % count].colour)
+        group = pixels[kinds == kind]
+        if kind % 2:
+            painter.markers(group, shape, size * 0.85, style.background, colour, min(1.4, size / 5))
+        elif size > 4:
+            painter.markers(group, shape, size, colour, style.background, size / 10)
+        else:
+            painter.markers(group, shape, size, colour, alpha=0.75)

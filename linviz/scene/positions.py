@@ -1,0 +1,76 @@
+"""Where points stand on the plane, which with one feature is at the height of their class."""
+
+import numpy as np
+
+from linviz.arrays import Floats
+from linviz.scene.display import LARGEST_LIMIT, Limits, Span
+from linviz.scene.scene import Scene
+from linviz.solver import class_number
+
+HEIGHT_SPAN = (-0.2, 1.2)
+_MARGIN = 0.07
+
+
+def class_heights(scene: Scene) -> Floats:
+    """From 0 to 1 for each class, as the training rows settle it, and NaN for a class that has no row.
+
+    A regression on classes that are numbers takes those numbers. Any other class with no part in the fit
+    is at 0, since it is not the positive one.
+    """
+    if scene.regresses_class_numbers:
+        return np.array([class_number(name) or 0 for name in scene.classes], dtype=float)
+    if scene.roles.label is None:
+        return np.zeros(0)
+    codes, names = np.array(scene.training_codes, dtype=np.intp), scene.training_classes
+    heights = np.where(scene.data[scene.roles.label].counts, 0, np.nan)
+    if scene.settings.positive in names:
+        heights[codes] = [name == scene.settings.positive for name in names]
+    elif scene.model.is_classifier and not scene.model.multiclass:
+        heights[codes] = codes == codes[-1:]
+    else:
+        heights[codes] = np.linspace(0, 1, len(codes))
+    return heights
+
+
+def class_at_height(scene: Scene, height: float, preferred: int) -> int:
+    """The class that a click at `height` means."""
+    distances = np.abs(class_heights(scene) - height)
+    if np.isnan(distances[preferred]) or distances[preferred] == np.nanmin(distances):
+        return preferred
+    return min(scene.training_codes, key=lambda code: distances[code])
+
+
+def positions(scene: Scene) -> tuple[Floats, Floats]:
+    """Every row's place on the plane, NaN where it has none."""
+    x = scene.data[scene.roles.x].numbers
+    if scene.roles.y is None:
+        return x, np.append(class_heights(scene), np.nan)[scene.codes]
+    return x, scene.data[scene.roles.y].numbers
+
+
+def included_positions(scene: Scene) -> tuple[Floats, Floats]:
+    """The places of the rows that are not excluded."""
+    x, y = positions(scene)
+    return (np.delete(x, scene.excluded), np.delete(y, scene.excluded)) if len(scene.excluded) else (x, y)
+
+
+def span_around(values: Floats, margin: float = _MARGIN) -> Span:
+    """A drawable range with room around the finite values."""
+    low, high = (float(extreme.reduce(values, initial=np.nan)) for extreme in (np.fmin, np.fmax))
+    if np.isnan(low):
+        return 0.0, 10.0
+    low, high = np.clip([low, high], -LARGEST_LIMIT / 2, LARGEST_LIMIT / 2).tolist()
+    size = max(abs(low), abs(high))
+    room = (high - low) * margin if high - low > max(size * 1e-11, 1e-149) else max(size * 0.1, 1.0)
+    return low - room, high + room
+
+
+def limits_around_data(scene: Scene) -> Limits:
+    x, y = included_positions(scene)
+    on_heights = scene.roles.y is None and not scene.regresses_class_numbers
+    return Limits(span_around(x), HEIGHT_SPAN if on_heights else span_around(y))
+
+
+def with_limits(scene: Scene) -> Scene:
+    """The scene with its limits written down, so that later edits do not move the axes."""
+    return scene if scene.display.limits else scene.with_display(limits=limits_around_data(scene))

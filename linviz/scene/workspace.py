@@ -1,0 +1,87 @@
+"""An open project or lesson: its steps, a history for each, and whether it has been saved."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from linviz.data.reading.source import Source
+from linviz.scene.history import History
+from linviz.scene.positions import with_limits
+from linviz.scene.project import Project, Step
+from linviz.scene.scene import Scene
+
+
+@dataclass
+class OpenStep:
+    """A step as its author wrote it, and what has been done to its scene since."""
+
+    history: History
+    preview: Scene | None = None  # where a gesture has got to
+    draft: Step | None = None  # what the author is typing, so that a recovery copy holds it
+
+    @property
+    def step(self) -> Step:
+        return self.draft or self.history.authored
+
+    @property
+    def scene(self) -> Scene:
+        return self.preview or self.history.scene
+
+    @classmethod
+    def of(cls, step: Step) -> OpenStep:
+        scene = with_limits(step.scene)
+        return cls(History(with_limits(step.attempt or scene), replace(step, scene=scene, attempt=None)))
+
+
+class Workspace:
+    def __init__(self, project: Project, name: str = "Untitled", path: Path | None = None) -> None:
+        self.name = name
+        self.path = path  # where Save writes; never a table
+        self.checksum: bytes | None = None  # of the file at `path`, when it was last read or saved
+        self.source: Source | None = None  # of a table
+        self.title = project.title or ("Lesson" if project.is_lesson else "")
+        self.draft_title = ""  # what the author is typing, as in OpenStep.draft
+        self.pages = [OpenStep.of(step) for step in project.steps]
+        self.index = 0
+        self.saved_state: object = self.state
+
+    @classmethod
+    def of_scene(cls, scene: Scene, name: str = "Untitled") -> Workspace:
+        return cls(Project((Step(scene),)), name)
+
+    @property
+    def is_lesson(self) -> bool:
+        return bool(self.title)
+
+    @property
+    def table_path(self) -> Path | None:
+        return None if self.source is None else self.source.path
+
+    @property
+    def page(self) -> OpenStep:
+        return self.pages[self.index]
+
+    @property
+    def state(self) -> object:
+        """Equal at two moments if there is nothing new to save between them.
+
+        What is in view counts only once there is a file: looking around in a table is not yet work.
+        """
+        pages = [(p.step if self.is_lesson else None, p.history.version) for p in self.pages]
+        title = self.draft_title or self.title
+        return title, pages, self.path and [page.history.scene.display for page in self.pages]
+
+    @property
+    def modified(self) -> bool:
+        return self.state != self.saved_state
+
+    @property
+    def scene(self) -> Scene:
+        return self.page.scene
+
+    def project(self) -> Project:
+        if not self.is_lesson:
+            return Project((Step(self.scene),))
+        steps = (replace(p.step, attempt=None if p.scene == p.step.scene else p.scene) for p in self.pages)
+        return Project(tuple(steps), self.draft_title or self.title)

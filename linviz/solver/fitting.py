@@ -1,0 +1,189 @@
+"""The ways in: `fit` for scripts, and `solve`, `validate`, `from_weights` and `gradient` for prepared problems."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linviz.arrays import Floats
+from linviz.progress import Progress, ProgressCallback, ignore_progress
+from linviz.solver.basis import MAX_EXPONENT, Basis, extremes, monomials
+from linviz.solver.coding import Coding
+from linviz.solver.context import FitContext, Solution
+from linviz.solver.design import Design
+from linviz.solver.finishing import checked
+from linviz.solver.fitted_model import FittedModel
+from linviz.solver.inputs import encode_labels, feature_matrix, finite_numbers, label_name, target_column
+from linviz.solver.model import Model
+from linviz.solver.models import MODELS
+from linviz.solver.problem import Problem, SolverError
+from linviz.solver.settings import DEFAULTS, Settings
+
+
+def fit(
+    X: ArrayLike, y: ArrayLike, model: str = "logistic", *, warm: FittedModel | None = None, **options: Any
+) -> FittedModel:
+    """Fit a model to points X, (n, d) or (n,), with labels y, or numbers for `regression`.
+
+    The options are the fields of `Settings`. `warm`, an earlier fit, may save time and never changes
+    the answer. Bad input raises `SolverError`.
+    """
+    row = _model(model)
+    if not isinstance(warm, FittedModel | None):
+        raise SolverError("warm must be the result of an earlier fit.")
+    for name in options.keys() - DEFAULTS.keys():
+        raise SolverError(f"There is no option {name}. The options are {', '.join(DEFAULTS)}.")
+    if options.get("positive") is not None:
+        options["positive"] = label_name(options["positive"])
+    if options.get("start") is not None:
+        options["start"] = tuple(finite_numbers(options["start"], "start").ravel().tolist())
+    settings = Settings(model, **options)
+    for name in row.unused(settings):
+        condition = f" with the optimizer {settings.optimizer}" if name in row.options else ""
+        raise SolverError(f"The model {model} has no option {name}{condition}.")
+
+    X = feature_matrix(X)
+    y = target_column(y, len(X))
+    try:
+        problem = Problem(X, *encode_labels(y)) if row.is_classifier else Problem(X, finite_numbers(y, "y"))
+    except TypeError as error:
+        raise SolverError("y has a missing label, or one that is not a number or text.") from error
+    validate(problem, settings)
+    return solve(problem, settings, warm=warm)
+
+
+def validate(problem: Problem, settings: Settings) -> None:
+    """Refuse a positive class, targets or a start that do not suit the data. `solve` passes over them."""
+    model = _model(settings.model)
+    if settings.positive is None and settings.targets is None and settings.start is None:
+        return
+    settings = model.effective(settings)
+    if settings.positive is not None and settings.positive not in problem.classes:
+        raise SolverError(
+            f"There is no class {settings.positive}. The classes are {', '.join(problem.classes)}."
+        )
+    coding = model.coding(problem.classes, settings)
+    if settings.targets == "numbers" and len(problem.classes) > 1 and not coding.uses_own_numbers:
+        raise SolverError(
+            "The targets can be the classes' own numbers only with two classes whose names are numbers, "
+            "the larger being the positive one."
+        )
+    if settings.start is not None:
+        size = math.prod(coding.shape(monomials(problem.X.shape[1], settings.degree).size))
+        if len(settings.start) != size:
+            raise SolverError(
+                f"The start needs {size} numbers (weights, then intercept), not {len(settings.start)}."
+            )
+
+
+def solve(
+    problem: Problem,
+    settings: Settings,
+    *,
+    warm: FittedModel | None = None,
+    on_progress: ProgressCallback = ignore_progress,
+) -> FittedModel:
+    """Fit a model, passing over the options that it lacks. Any thread may call this.
+
+    `warm` may be any earlier fit. `on_progress` is called often with the fraction done, and cancels by
+    raising. `SolverError` is raised only past the limits on the number and size of the terms.
+    """
+    model = _model(settings.model)
+    used = model.effective(settings)
+    coding = model.coding(problem.classes, used)
+    counts = coding.counts(problem.y)
+    if lack := _lack(problem, model, coding, counts):
+        basis = Basis.raw(problem.X.shape[1], used.degree)
+        nothing = np.zeros(coding.shape(basis.size))
+        return FittedModel(model, settings, coding, basis, Solution(nothing, nothing, "needs-data", lack))
+    if not model.is_classifier and max(map(abs, extremes(problem.y))) > 10.0**MAX_EXPONENT:
+        raise SolverError(f"The target's values are too large: the limit is 1e{MAX_EXPONENT}.")
+
+    progress = Progress(on_progress)
+    with np.errstate(all="ignore"):
+        design = Design(problem.X, used.degree, used.intercept, progress)
+        earlier = None
+        if (
+            warm is not None
+            and warm.is_fitted
+            and (warm.model, warm.coding, warm.powers) == (model, coding, design.basis.monomials.powers)
+        ):
+            earlier = warm.basis, warm.solution
+        context = FitContext(problem, used, coding, counts, model.loss_for(coding), design, progress, earlier)
+        solution = checked(context, model.solve(context))
+        if not math.isfinite(sum(solution.parameters.ravel().tolist())):
+            raise SolverError(
+                "The weights are too large to hold in these units. Use other units or a lower degree."
+            )
+        penalty = (
+            (solution.fallback_penalty, True)
+            if solution.fallback_penalty
+            else (model.penalty(used), used.standardize)
+        )
+        means, scales = design.standardising if penalty[1] else (None, None)
+    basis = solution.basis or design.basis
+    return FittedModel(model, settings, coding, basis, solution, penalty, means, scales, problem.labels)
+
+
+def from_weights(weights: ArrayLike, intercept: float, problem: Problem, settings: Settings) -> FittedModel:
+    """A straight, single-score fit of the settings' model with the given weights. Nothing is solved."""
+    model = _model(settings.model)
+    settings = replace(settings, degree=1)
+    coding = model.coding(problem.classes, settings)
+    if coding.per_class:
+        positive = settings.positive if settings.positive in problem.classes else problem.classes[-1]
+        settings = replace(settings, positive=positive, targets=None)
+        coding = model.coding(problem.classes, settings)
+    used = model.effective(settings)
+    standardised = used.standardize and len(problem.X) > 0
+    standardising = (
+        Design(problem.X, 1, used.intercept, Progress()).standardising if standardised else (None, None)
+    )
+    basis = Basis.raw(problem.X.shape[1], 1)
+    nothing = Solution(np.zeros(basis.size), np.zeros(basis.size))
+    blank = FittedModel(
+        model, settings, coding, basis, nothing, (model.penalty(used), standardised), *standardising
+    )
+    return blank.with_parameters(weights, intercept)
+
+
+def gradient(fit: FittedModel, problem: Problem) -> Floats:
+    """The objective's gradient as descent sees it, weights then intercept.
+
+    It is on standardised terms and divided by n where the settings say so.
+    """
+    settings = fit.model.effective(fit.settings)
+    with np.errstate(over="ignore"):
+        slopes = fit.model.loss_for(fit.coding).gradient(
+            fit.decision_function(problem.X), fit.targets(problem.y)
+        )
+    terms, pull = fit.terms(problem.X), fit.effective_penalty[0] * fit.weights
+    if fit.term_means is not None and fit.term_scales is not None:
+        pull = pull * fit.term_scales**2
+        if settings.standardize:
+            terms, pull = (terms - fit.term_means) / fit.term_scales, pull / fit.term_scales
+    total = np.empty_like(fit.solution.parameters)
+    total[..., :-1] = slopes.T @ terms + pull
+    total[..., -1] = slopes.sum(axis=0) if settings.intercept else 0.0
+    return total / max(len(slopes), 1) if fit.settings.reduction == "mean" else total
+
+
+def _model(name: str) -> Model:
+    if name not in MODELS:
+        raise SolverError(f"There is no model {name}. The models are {', '.join(MODELS)}.")
+    return MODELS[name]
+
+
+def _lack(problem: Problem, model: Model, coding: Coding, counts: list[int]) -> str | None:
+    """What to do next, if there is too little to fit."""
+    if not len(problem.y):
+        return "There are no points yet. Add some" + (" of two classes." if model.is_classifier else ".")
+    if not model.is_classifier or sum(count > 0 for count in counts) > 1:
+        return None
+    if coding.positive is not None and len(coding.classes) > 2 and not counts[1]:
+        return (
+            f"The positive class, {coding.output_classes[1]}, has no points. Add one, or pick another class."
+        )
+    return "All the points are of one class. Add a point of another class."
