@@ -16,9 +16,10 @@ from PySide6.QtWidgets import QApplication
 from linviz.data.generators import GeneratorSettings
 from linviz.data.writing import write_csv
 from linviz.gui.checking.scripted_mouse import wait_until
-from linviz.scene.edits import assign_column
 from linviz.scene.lessons import LESSONS
 from linviz.scene.new_scenes import from_generator
+from linviz.scene.question_edits import with_axes
+from linviz.scene.specification import Variable
 
 REPEATS = 7
 SECONDS = 4  # for each action; a slow one is repeated less often
@@ -105,7 +106,10 @@ def actions(mouse, scene, folder):
         "model: svm": with_settings(model="svm"),
         "degree 6": with_settings(degree=6),
         "ten classes": (lambda _: show(mouse, ten), lambda turn: (window.resize(1280, 800), afresh(turn))),
-        "swap columns": (lambda _: document.edit("Change", lambda s: assign_column(s, "x", "b")), afresh),
+        "swap columns": (
+            lambda _: document.edit("Change", lambda s: with_axes(s, Variable("b"), Variable("a"))),
+            afresh,
+        ),
         "switch view": (lambda turn: (document.show("Change", view=views[turn]), mouse.settle()), afresh),
         "show table": (lambda _: document.show("Change", table=True), afresh),
         "sort table": (

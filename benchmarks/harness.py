@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication
 from linviz.data.dataset import Column, Dataset
 from linviz.gui import MainWindow
 from linviz.gui.checking.scripted_mouse import ScriptedMouse
-from linviz.scene.scene import Roles, Scene
+from linviz.scene.scene import Scene
+from linviz.scene.specification import Specification
 from linviz.scene.workspace import Workspace
-from linviz.solver import Settings
 
 LONE_POINT = (4.5, -4.5)  # the first row: away from the crowd and the boundary, so that a press takes it
 
@@ -36,7 +36,7 @@ def points(count, classes=2, seed=2027, **settings):
         Column.of_numbers("b", y),
         Column.of_codes("class", codes, "ABCDEFGHIJ"[:classes]),
     ]
-    return Scene(Dataset.of(columns), Roles("a", "b", "class"), Settings(**settings))
+    return Scene(Dataset.of(columns), Specification.of_columns("class", "ab")).with_settings(**settings)
 
 
 @contextmanager

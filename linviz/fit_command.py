@@ -20,13 +20,15 @@ from linviz.console import print_error, print_output
 from linviz.data.column_selection import find_column
 from linviz.data.errors import DataError
 from linviz.data.reading import AmbiguousTable, ReadOptions, read_table
-from linviz.data.reading.options import ENCODINGS
+from linviz.data.reading.options import ENCODINGS, Table
 from linviz.scene.atomic import atomic_write
 from linviz.scene.display import PLOT_VIEWS
+from linviz.scene.filters import parse_filter
 from linviz.scene.new_scenes import declared_classes, scene_of_table, with_columns
 from linviz.scene.overwriting import protect_inputs, same_file
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import SUFFIX, is_project, load_project, save_project
+from linviz.scene.question_edits import check_rows, with_formula, with_reference
 from linviz.scene.scene import Scene, Split
 from linviz.scene.validation import MAX_TEST_SHARE, threshold_suits
 from linviz.solver import MODELS, Optimizer, Reduction, Settings, SolverError, Targets, validate
@@ -52,6 +54,9 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("columns", "by name, or by position from 1").add_argument
     add("--features", metavar="A,B")
     add("--target", metavar="C")
+    add("--formula", metavar="TEXT", help='in place of both, as in "log(y) ~ a * C(b) + I(a^2)"')
+    add("--reference", action="append", metavar="COLUMN=LEVEL", help="of a category; can be repeated")
+    add("--where", metavar="TEXT", help='use only the rows that pass, as in "a >= 6 and b != 5"')
     add = parser.add_argument_group("model").add_argument
     add("--model", choices=MODELS, metavar="NAME", help=f"{', '.join(MODELS)} (default: {Settings().model})")
     add("--positive", metavar="CLASS", help="the positive class; with three or more, against the rest")
@@ -180,15 +185,11 @@ def _scene(options: argparse.Namespace, project: Project | None) -> Scene:
             raise DataError("The options for reading a table do not apply to a project.")
         step = project.steps[0]
         saved = step.attempt or step.scene
-        scene = _with_project_columns(saved.with_settings(**given), options).reconciled_with(saved)
+        scene = _with_question(saved.with_settings(**given), options).reconciled_with(saved)
     else:
         _check_options(Settings(**given), options)
         table = read_table(options.file, reading)
-        scene = scene_of_table(table, Settings(**given))
-        features = _features(scene, options.features)
-        declared = declared_classes(table) if scene.model.is_classifier else None
-        declared = None if declared in (features or ()) else declared
-        scene = with_columns(scene, features, options.target or declared)
+        scene = _with_question(scene_of_table(table, Settings(**given)), options, table)
     _check_options(scene.settings, options)
     if positive is not None:
         scene = scene.with_settings(positive=_class_named(scene, positive))
@@ -205,6 +206,34 @@ def _scene(options: argparse.Namespace, project: Project | None) -> Scene:
                 f"--threshold must be {wanted} for {scene.settings.model}, not {options.threshold}."
             )
         scene = replace(scene, threshold=options.threshold)
+    return scene
+
+
+def _with_question(scene: Scene, options: argparse.Namespace, table: Table | None = None) -> Scene:
+    """Apply the options that say what is predicted, from what and on which rows. A project has no `table`."""
+    if options.where is not None:  # first, since only the rows that pass give a category its levels
+        where = parse_filter(options.where, scene.data) if options.where.strip() else None
+        scene = replace(scene, specification=replace(scene.specification, where=where))
+    if options.formula is not None:
+        if options.features is not None or options.target is not None:
+            raise DataError("--formula stands in for --target and --features, so give one or the other.")
+        scene = with_formula(scene, options.formula)
+        if options.intercept is False:
+            scene = scene.with_settings(intercept=False)
+    elif table is None:
+        scene = _with_project_columns(scene, options)
+    else:
+        features = _features(scene, options.features)
+        declared = declared_classes(table) if scene.model.is_classifier else None
+        scene = with_columns(
+            scene, features, options.target or (None if declared in (features or ()) else declared)
+        )
+    check_rows(scene)
+    for pair in options.reference or ():
+        column, equals, level = pair.partition("=")
+        if not equals:
+            raise DataError(f"--reference takes COLUMN=LEVEL, not “{pair}”.")
+        scene = with_reference(scene, find_column(scene.data, column.strip()), level.strip())
     return scene
 
 
@@ -245,7 +274,7 @@ def _class_named(scene: Scene, wish: str) -> str:
     name = (
         wish
         if wish in present
-        else scene.roles.label and scene.data[scene.roles.label].label_like(wish.strip())
+        else scene.class_column and scene.data[scene.class_column].label_like(wish.strip())
     )
     if name is None or name not in present:
         raise DataError(f"There is no class “{wish}”. The classes are {', '.join(present)}.")

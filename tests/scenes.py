@@ -7,8 +7,8 @@ import numpy as np
 from linviz.data.dataset import Column, Dataset
 from linviz.scene.display import Display, Limits
 from linviz.scene.samples import SAMPLES
-from linviz.scene.scene import Roles, Scene
-from linviz.solver import Settings
+from linviz.scene.scene import Scene
+from linviz.scene.specification import Specification
 
 PLANE = Limits((0.0, 10.0), (0.0, 10.0))
 
@@ -18,10 +18,9 @@ def scene_of(x, y, labels, limits=PLANE, **settings):
     names = sorted(set(labels))
     columns = [Column.of_numbers("u", x), *([] if y is None else [Column.of_numbers("v", y)])]
     columns.append(Column.of_codes("kind", [names.index(label) for label in labels], names))
-    roles = Roles("u", None if y is None else "v", "kind")
-    return Scene(
-        Dataset.of(columns), roles, Settings(**settings), display=Display(None if y is None else limits)
-    )
+    specification = Specification.of_columns("kind", "u" if y is None else "uv")
+    scene = Scene(Dataset.of(columns), specification, display=Display(None if y is None else limits))
+    return scene.with_settings(**settings)
 
 
 def blobs(count=40, classes="AB", seed=1, **settings):

@@ -61,10 +61,10 @@ def _of_evaluation(title: str, evaluation: Evaluation, threshold: float | None) 
 
 def has_bayes_line(scene: Scene) -> bool:
     """Only while the plane shows the generator's own two features and classes."""
-    roles = (scene.roles.x, scene.roles.y, scene.roles.label)
+    columns = (*scene.axes.columns, scene.class_column)
     generated = scene.recipe is not None and bayes_quadratic(scene.recipe) is not None
     generated = generated and len(scene.classes) == 2
-    return generated and scene.model.is_classifier and roles == scene.data.names[:3] and scene.fits_plane
+    return generated and scene.model.is_classifier and columns == scene.data.names[:3] and scene.fits_plane
 
 
 def has_others(scene: Scene) -> bool:
@@ -119,7 +119,11 @@ def _of_fit(title: str, fit: FittedModel, rows: RowsInUse, threshold: float | No
 
 
 def _suits(pin: PinnedLine, scene: Scene) -> bool:
-    return pin.regression != scene.model.is_classifier and len(pin.centres) == len(scene.features)
+    return (
+        pin.regression != scene.model.is_classifier
+        and len(pin.centres) == len(scene.features)
+        and scene.fits_plane
+    )
 
 
 @lru_cache(maxsize=1)

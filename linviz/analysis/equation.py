@@ -109,6 +109,7 @@ class Equation:
     digits: int
     centring: tuple[Floats, Floats] | None  # centres and scales, where the equation is in u and not in x
     cutoff: float
+    names: list[str] | None = None  # of the terms, where x₁, x₂, ... cannot stand for them
 
     @classmethod
     @np.errstate(all="ignore")
@@ -117,24 +118,25 @@ class Equation:
         if fit is None or result.evaluation is None:
             return None
         plain = _table(fit.weights, fit.intercept)
+        names = None if result.scene.specification.is_plain else result.term_names
         if not len(result.rows):
-            return cls(fit, plain, int(_DIGITS[0]), None, result.cutoff)
+            return cls(fit, plain, int(_DIGITS[0]), None, result.cutoff, names)
         every = slice(None, None, -(-len(result.rows) // _SAMPLE))
         points, scores = result.rows.used.X[every], result.evaluation.scored.scores[every]
         tolerances = _tolerances(scores, fit.model.scale == "probability")
         plain, digits = _tidied(plain, fit.terms(points), tolerances)
-        if digits > _MOST_PLAIN_DIGITS and not fit.is_linear:
+        if digits > _MOST_PLAIN_DIGITS and not fit.is_linear and names is None:
             centres, scales, weights, intercept = fit.centred()
             centred, fewer = _tidied(
                 _table(weights, intercept), fit.terms((points - centres) / scales), tolerances
             )
             if fewer < digits:
                 return cls(fit, centred, fewer, (centres, scales), result.cutoff)
-        return cls(fit, plain, digits, None, result.cutoff)
+        return cls(fit, plain, digits, None, result.cutoff, names)
 
     def right_sides(self, notation: Notation = PLAIN) -> list[str]:
         """The formula of each score."""
-        terms = [*term_names(self.fit, notation, "u" if self.centring else "x"), ""]
+        terms = [*(self.names or term_names(self.fit, notation, "u" if self.centring else "x")), ""]
         return [linear_sum(row, terms, self.digits, notation) for row in self.parameters.tolist()]
 
     def substitutions(self, notation: Notation = PLAIN) -> list[str]:
@@ -154,6 +156,8 @@ class Equation:
     @property
     def _has_line(self) -> bool:
         fit = self.fit
+        if self.names is not None:
+            return False
         return (
             fit.has_boundary and fit.is_linear and not fit.per_class and bool(self.parameters[0, :-1].any())
         )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linviz.analysis.feature_map import variable_name
 from linviz.analysis.result import Result
 from linviz.data.dataset import Origin
 from linviz.scene.partition import RowState
@@ -26,6 +27,13 @@ REASONS = {
     RowState.TOTAL: Reason("total", "Excluded as a total of other rows: {rows}."),
     RowState.STATISTIC: Reason("statistic", "Excluded as a mean or another statistic of other rows: {rows}."),
     RowState.REMARK: Reason("remark", "Excluded as a closing remark: {rows}."),
+    RowState.FILTERED: Reason("filter", "Excluded by the filter {where}: {count}."),
+    RowState.OUT_OF_DOMAIN: Reason(
+        "no value", "Excluded as outside the domain of {transforms}: {count} ({rows})."
+    ),
+    RowState.UNSEEN_LEVEL: Reason(
+        "unscored", "Held out but not scored, as no training row has the same level: {count} ({rows})."
+    ),
 }
 
 
@@ -68,7 +76,17 @@ def notes(result: Result) -> tuple[str, ...]:
         if state in REASONS:
             numbers = np.flatnonzero(rows.states == state.value)[:_MOST_NAMED] + 1
             named = _joined([str(number) for number in numbers], count)
-            said.append(REASONS[state].note.format(rows=f"row {named}" if count == 1 else f"rows {named}"))
+            said.append(
+                REASONS[state].note.format(
+                    rows=f"row {named}" if count == 1 else f"rows {named}",
+                    count=counted(count, "row"),
+                    where=scene.specification.where,
+                    transforms=", ".join(map(variable_name, scene.specification.transformed)),
+                )
+            )
+    for variable, levels in zip(rows.feature_map.variables, rows.feature_map.levels, strict=True):
+        if len(levels) == 1 and not rows.refusal:
+            said.append(f"Every row in use has {quoted(levels[0])} in {quoted(variable.column)}.")
     if scene.data.deleted:
         said.append(f"Deleted by hand: {counted(scene.data.deleted, 'row')}.")
     if unseen := unseen_classes(result):
@@ -79,7 +97,7 @@ def notes(result: Result) -> tuple[str, ...]:
 def unseen_classes(result: Result) -> str:
     """A sentence on the test rows whose class has no training row, if there are any."""
     scene, rows = result.scene, result.rows
-    if rows.held_out is None or result.evaluation is None or scene.target != scene.roles.label:
+    if rows.held_out is None or result.evaluation is None or scene.target != scene.class_column:
         return ""
     test = result.evaluation.test
     if test is not None and test.unseen:

@@ -32,17 +32,18 @@ def prediction_columns(result: Result) -> list[Column]:
 def _predictions(result: Result, fit: FittedModel) -> list[Column]:
     assert result.evaluation is not None
     scene, rows = result.scene, result.rows
-    features = [scene.data[name] for name in scene.features]
-    incomplete = np.logical_or.reduce([column.gaps for column in features])
     scores = rows.to_table_rows(result.evaluation.scored.scores, np.nan)
-    unfitted = np.flatnonzero((rows.states != RowState.USED.value) & ~incomplete)
+    unfitted = np.flatnonzero(rows.states != RowState.USED.value)
+    X, incomplete = rows.feature_map.transform(scene.data, unfitted), np.zeros(len(scores), dtype=bool)
+    incomplete[unfitted] = np.isnan(X).any(axis=1)
     if len(unfitted):
-        scores[unfitted] = fit.decision_function(
-            np.column_stack([column.values[unfitted] for column in features])
-        )
+        scores[unfitted] = fit.decision_function(X)
+        scores[incomplete] = np.nan
 
     if not fit.model.is_classifier:
-        return [_numbers("predicted", scores), _numbers("residual", positions(scene)[1] - scores)]
+        outcome = scene.specification.outcome
+        predicted = scores if outcome is None else outcome.invert(scores)
+        return [_numbers("predicted", predicted), _numbers("residual", positions(scene)[1] - scores)]
     y_pred = np.where(incomplete, NO_LABEL, fit.predict_codes(scores, scene.threshold)).astype(np.int32)
     columns = [Column("predicted", y_pred, fit.output_classes)]
     probable, outputs = fit.model.scale == "probability", fit.outputs(scores)

@@ -11,6 +11,7 @@ from linviz.analysis.metrics import Evaluation, Metrics, ScoredRows
 from linviz.analysis.rows import RowsInUse, rows_in_use, rows_key
 from linviz.arrays import Floats, Ints
 from linviz.progress import ProgressCallback, ignore_progress
+from linviz.scene.formula import format_formula
 from linviz.scene.scene import Scene
 from linviz.solver import FittedModel, SolverError, TrainingPath, from_weights, solve
 
@@ -42,6 +43,20 @@ class Result:
     @property
     def path(self) -> TrainingPath | None:
         return None if self.fit is None else self.fit.path
+
+    @property
+    def term_names(self) -> list[str]:
+        """A name for each weight of the shown fit, made from the columns' names."""
+        return [] if self.shown is None else self.rows.feature_map.names(self.shown.basis.monomials)
+
+    @property
+    def formula(self) -> str:
+        """The model as a formula, with the terms that the degree adds written out."""
+        scene, fit, specification = self.scene, self.fit, self.scene.specification
+        terms = (
+            specification.terms if fit is None else self.rows.feature_map.expanded_terms(fit.basis.monomials)
+        )
+        return format_formula(specification.outcome, terms, scene.has_intercept, scene.data)
 
     @property
     def threshold(self) -> float | None:
@@ -130,7 +145,7 @@ def _placed_by_hand(scene: Scene, rows: RowsInUse, fit: FittedModel) -> FittedMo
     if mine is None or (scene.model.is_classifier and len(rows.train.classes) < 2):
         return None
     weights = np.array(mine.weights)
-    if len(weights) == len(scene.features):
+    if len(weights) == rows.train.monomials(1).size - 1:
         return from_weights(weights, mine.intercept, rows.train, rows.applicable_settings(scene.settings))
     if fit.is_fitted and np.shape(fit.weights) == weights.shape:
         return fit.with_parameters(weights, mine.intercept)
@@ -138,7 +153,7 @@ def _placed_by_hand(scene: Scene, rows: RowsInUse, fit: FittedModel) -> FittedMo
 
 
 def _what_to_do(scene: Scene, rows: RowsInUse, fit: FittedModel) -> str:
-    if scene.model.is_classifier and scene.roles.label is None:
+    if scene.model.is_classifier and scene.class_column is None:
         return "These points have no classes yet: pick a class column, or add a class."
     if scene.model.is_classifier and rows.held_out is not None and np.ptp(rows.used.y):
         return "The training points need two classes. Hold out fewer points, or add some."

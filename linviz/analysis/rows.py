@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linviz.analysis.feature_map import FeatureMap
 from linviz.arrays import Array, Ints, Mask, positions_in
 from linviz.scene.partition import RowState
 from linviz.scene.positions import positions
 from linviz.scene.scene import Scene
-from linviz.solver import Problem, Settings
+from linviz.solver import Problem, Settings, SolverError
 from linviz.wording import quoted
 
 
@@ -26,6 +27,7 @@ class RowsInUse:
     class_codes: Ints  # for each class of `train`, its position in Scene.classes
     states: Array  # one RowState for each row of the table
     unused: dict[RowState, int]  # how many rows each reason keeps out of use
+    feature_map: FeatureMap  # from the table's columns to X
     refusal: str = ""  # why no model of this kind may be fitted to them
 
     def __len__(self) -> int:
@@ -66,24 +68,36 @@ class RowsInUse:
 
 def rows_key(scene: Scene) -> object:
     """Equal for two scenes if their rows in use are the same."""
-    heights_matter = not scene.model.is_classifier and scene.roles.y is None
+    heights_matter = not scene.model.is_classifier and scene.axes.y is None
     positive = scene.settings.positive if heights_matter else None
-    return scene.data, scene.features, scene.target, scene.model.is_classifier, scene.split, positive
+    is_classifier, colours = scene.model.is_classifier, scene.class_column
+    intercept = scene.specification.is_plain or scene.has_intercept  # it decides how a category is coded
+    return scene.data, scene.specification, is_classifier, colours, intercept, scene.split, positive
 
 
 def rows_in_use(scene: Scene) -> RowsInUse:
     partition = scene.partition
     index, held_out = partition.index, partition.held_out
-    X = np.stack([scene.data[name].values[index] for name in scene.features]).T
+    feature_map, refusal = FeatureMap.of(scene), _refusal(scene)
+    X, terms = feature_map.transform(scene.data, index), None
+    try:
+        terms = feature_map.solver_terms
+    except SolverError as error:
+        refusal = str(error)
     y: Array
     if scene.model.is_classifier:
         y, order = _training_classes_first(scene, scene.codes[index])
     else:
         y, order = positions(scene)[1][index], []
-    used = train = Problem(X, y, tuple(scene.classes[code] for code in order))
+    used = train = Problem(X, y, tuple(scene.classes[code] for code in order), terms=terms)
     class_codes = np.array(scene.training_codes if order else [], dtype=np.intp)
     if held_out is not None:
-        train = Problem(X.T.compress(~held_out, axis=1).T, y[~held_out], used.classes[: len(class_codes)])
+        train = replace(
+            used,
+            X=X.T.compress(~held_out, axis=1).T,
+            y=y[~held_out],
+            classes=used.classes[: len(class_codes)],
+        )
     return RowsInUse(
         used,
         train,
@@ -92,7 +106,8 @@ def rows_in_use(scene: Scene) -> RowsInUse:
         class_codes,
         partition.states,
         partition.unused,
-        _refusal(scene),
+        feature_map,
+        refusal,
     )
 
 
@@ -109,7 +124,7 @@ def _training_classes_first(scene: Scene, codes: Ints) -> tuple[Ints, list[int]]
 
 def _refusal(scene: Scene) -> str:
     """Two classes can stand for 0 and 1, but any numbers for three would be made up."""
-    if scene.model.is_classifier or scene.roles.y is not None or scene.regresses_class_numbers:
+    if scene.model.is_classifier or scene.axes.y is not None or scene.regresses_class_numbers:
         return ""
     classes = scene.training_classes
     if len(classes) <= 2 or scene.settings.positive in classes:

@@ -82,7 +82,7 @@ def summarise(result: Result) -> Summary:
     key = ", ".join(
         f"{x}\u00a0=\u00a0{shorten(name)}"
         for x, name in names
-        if normalize("NFKC", x) != normalize("NFKC", name).lower()
+        if equation.names is None and normalize("NFKC", x) != normalize("NFKC", name).lower()
     )
     return Summary(
         equation="\n".join(f"{z} = {side}" for z, side in zip(scores, equation.right_sides(), strict=True)),
@@ -144,7 +144,7 @@ def _standard_errors(result: Result) -> str:
     fit = result.fit
     if fit is None or fit is not result.shown or fit.standard_errors is None:
         return ""
-    names = [*term_names(fit), "intercept"]
+    names = [*(term_names(fit) if result.scene.specification.is_plain else result.term_names), "intercept"]
     if len(names) > _MOST_STANDARD_ERRORS:
         names = names[:_MOST_STANDARD_ERRORS]
 
@@ -163,7 +163,7 @@ def _standard_errors(result: Result) -> str:
 def readout(result: Result, point: list[float]) -> str:
     """What the shown model makes of one point, given by its features."""
     fit = result.shown
-    if fit is None or len(point) != len(fit.powers[0]):
+    if fit is None or len(point) != len(fit.powers[0]) or not result.scene.specification.is_plain:
         return ""
     scores = fit.decision_function(np.array([point]))
     if not fit.model.is_classifier:

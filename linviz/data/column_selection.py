@@ -58,6 +58,34 @@ def default_features(data: Dataset) -> list[str]:
     return [column.name for column in data.included.columns if _is_default_feature(column)]
 
 
+def possible_features(data: Dataset, most_levels: int) -> list[str]:
+    """Return the columns that `.` stands for in a formula: the default features and the categories."""
+
+    def is_category(column: Column) -> bool:
+        if column.is_numeric or column.is_metadata or _mixes_units(column):
+            return False
+        levels = int(np.count_nonzero(column.counts))
+        return 1 < levels <= most_levels and levels < int(column.counts.sum())  # else it names the rows
+
+    return [c.name for c in data.included.columns if _is_default_feature(c) or is_category(c)]
+
+
+def check_feature(column: Column, text_allowed: bool = False) -> None:
+    """Refuse text where numbers are needed, and always numbers in mixed units."""
+    if not column.is_numeric and (not text_allowed or _mixes_units(column)):
+        raise DataError(_with_reasons(f"{quoted(column.name)} cannot be a feature.", [column]))
+
+
+def check_target(column: Column, regression: bool) -> None:
+    """Refuse text as the target of a regression, and too many values as classes."""
+    name = quoted(column.name)
+    if regression and not column.is_numeric:
+        raise DataError(_with_reasons(f"{name} cannot be the target of a regression.", [column]))
+    if not regression and _unique_classes(column) is None:
+        advice = " For a numeric target, use regression." if column.is_numeric else ""
+        raise DataError(f"{name} has more than ten distinct values, too many for classes.{advice}")
+
+
 def choose_columns(
     data: Dataset, *, regression: bool, features: Sequence[str] | None = None, target: str | None = None
 ) -> tuple[tuple[str, ...], str]:
@@ -69,8 +97,7 @@ def choose_columns(
     chosen = [find_column(data, wish) for wish in features or ()]
     target = None if target is None else find_column(data, target)
     for name in chosen:
-        if not data[name].is_numeric:
-            raise DataError(_with_reasons(f"{quoted(name)} cannot be a feature.", [data[name]]))
+        check_feature(data[name], text_allowed=True)
         if name == target:
             raise DataError(f"{quoted(name)} cannot be both a feature and the target.")
         if chosen.count(name) > 1:
@@ -88,12 +115,7 @@ def choose_columns(
     if target is None:
         others = [column for column in free if column.name not in chosen]
         raise DataError(_with_reasons("Regression needs a second column of numbers.", others))
-    if regression and not data[target].is_numeric:
-        problem = f"{quoted(target)} cannot be the target of a regression."
-        raise DataError(_with_reasons(problem, [data[target]]))
-    if not regression and _unique_classes(data[target]) is None:
-        advice = " For a numeric target, use regression." if data[target].is_numeric else ""
-        raise DataError(f"{quoted(target)} has more than ten distinct values, too many for classes.{advice}")
+    check_target(data[target], regression)
     return tuple(chosen), target
 
 
@@ -117,6 +139,10 @@ def _unique_classes(column: Column) -> Array | None:
 def _count_classes(column: Column) -> int:
     values = _unique_classes(column)
     return MAX_CLASSES + 1 if values is None else len(values)
+
+
+def _mixes_units(column: Column) -> bool:
+    return len(units_in((column.labels or ())[:_SAMPLE])) > 1
 
 
 def _holds_numbers(column: Column) -> bool:

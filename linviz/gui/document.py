@@ -268,4 +268,8 @@ class Document(QObject):
 
 
 def alike(one: Scene, other: Scene) -> bool:
-    return (one.roles, one.settings.model, one.classes) == (other.roles, other.settings.model, other.classes)
+    return (one.specification, one.settings.model, one.classes) == (
+        other.specification,
+        other.settings.model,
+        other.classes,
+    )

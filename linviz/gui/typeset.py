@@ -120,7 +120,8 @@ class TypesetDocument(QTextDocument):
             f"p, ul, ol, pre, table {{margin-top: 0; margin-bottom: {gap}px}}"
             f"h1, h2, h3, h4, h5, h6 {{margin-top: {gap}px; margin-bottom: {gap // 2}px; font-weight: 600}}"
             "h1 {font-size: x-large} h2 {font-size: large} h3, h4, h5, h6 {font-size: medium}"
-            f"td, th {{padding: 0 {gap}px}} th {{font-weight: normal; color: {blend(background, foreground, 0.7)}}}"
+            f"td, th {{padding: 0 {gap}px}} "
+            f"th {{font-weight: normal; color: {blend(background, foreground, 0.7)}}}"
         )
         self.setIndentWidth(em * 1.5)
         self.setHtml(body)

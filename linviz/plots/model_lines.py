@@ -24,7 +24,7 @@ def model_path(scene: Scene, surface: DecisionFunction, cutoff: float, limits: L
     if not scene.model.is_classifier:
         xs = np.linspace(*limits.x, 2 if surface.is_linear else _CURVE_SAMPLES)
         return np.column_stack([xs, surface.decision_function(xs[:, None])])
-    if scene.roles.y is not None:
+    if scene.axes.y is not None:
         return boundary(surface, cutoff, limits)
     xs = crossings(surface, cutoff, limits.x)
     bottom, top = (np.column_stack([xs, np.full(len(xs), y)]) for y in limits.y)

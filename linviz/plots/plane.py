@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from linviz.analysis.comparison import primary_line
+from linviz.analysis.feature_map import variable_name
 from linviz.analysis.numbers import MINUS
 from linviz.analysis.result import Result
 from linviz.analysis.summary import output_name
@@ -30,7 +31,7 @@ _SUPPORT = "#00876c"
 def needs_equal_scales(scene: Scene) -> bool:
     """A perpendicular only looks like one when a unit is as long on both axes."""
     geometry = scene.display.distances or scene.display.weight_vector
-    return geometry and scene.model.is_classifier and scene.roles.y is not None
+    return geometry and scene.model.is_classifier and scene.axes.y is not None
 
 
 class PlanePlot(Plot[PlaneState]):
@@ -45,14 +46,20 @@ class PlanePlot(Plot[PlaneState]):
             wide, high = np.divide(limits.size, self.size).tolist()
             equal = limits.zoomed(limits.centre, (max(1, high / wide), max(1, wide / high)))
             limits = equal if equal.drawable else limits
-        if scene.roles.y is not None or scene.regresses_class_numbers:
-            return AxesSpec(limits, scene.roles.x, scene.roles.y or scene.target or "")
+        if scene.axes.y is not None or scene.regresses_class_numbers:
+            return AxesSpec(
+                limits,
+                variable_name(scene.axes.x),
+                variable_name(scene.axes.y) if scene.axes.y else scene.target or "",
+            )
         result = data.result
         if result is None or result.shown is None or not scene.model.is_classifier:
-            return AxesSpec(limits, scene.roles.x, scene.roles.label or "", y_ticks=((0, "0"), (1, "1")))
+            return AxesSpec(
+                limits, variable_name(scene.axes.x), scene.class_column or "", y_ticks=((0, "0"), (1, "1"))
+            )
         fit = result.shown
         ticks: Ticks = tuple((h, f"{output_at(fit, h):.4g}".replace("-", MINUS)) for h in (0, 0.5, 1))
-        return AxesSpec(limits, scene.roles.x, output_name(result), y_ticks=ticks)
+        return AxesSpec(limits, variable_name(scene.axes.x), output_name(result), y_ticks=ticks)
 
     def model_path(self) -> Floats:
         """The primary line as it is drawn now, in data coordinates."""
@@ -131,7 +138,7 @@ class PlanePlot(Plot[PlaneState]):
         return entries
 
     def _paint_line(self, painter: Painter, result: Result, path: Floats) -> None:
-        if result.scene.model.is_classifier and result.scene.roles.y is None:
+        if result.scene.model.is_classifier and result.scene.axes.y is None:
             painter.line(painter.at(*path.T), self.style.muted, 1, (1, 2.5))
             paint_output_curves(painter, result, self.frame.limits)
         else:
@@ -178,7 +185,7 @@ class PlanePlot(Plot[PlaneState]):
 
     def _paint_marks(self, painter: Painter, data: PlaneState) -> None:
         marks, style = data.marks, self.style
-        if marks.handles and data.scene.roles.y is not None:
+        if marks.handles and data.scene.axes.y is not None:
             painter.markers(painter.at(*self.handles().T), "o", 11, style.background, style.accent, 2.2)
         if marks.outline is not None:
             painter.fill(painter.at(*marks.outline.T), style.accent, 0.1, style.accent)
@@ -194,6 +201,6 @@ class PlanePlot(Plot[PlaneState]):
 def _hint(scene: Scene) -> str:
     if not scene.model.is_classifier:
         return "Click to add points, and the line will follow."
-    if scene.roles.y is None:
+    if scene.axes.y is None:
         return "Click low for one class and high for the other."
     return "Click to add a point. Right-click to add one of the other class."

@@ -7,14 +7,16 @@ import numpy as np
 
 from linviz.data.dataset import NO_LABEL, Column
 from linviz.data.errors import DataError
-from linviz.scene.edits import check_class_count, delete_points, with_roles
+from linviz.scene.edits import check_class_count, delete_points
+from linviz.scene.question_edits import with_colours, with_specification
 from linviz.scene.scene import Scene
+from linviz.scene.specification import Variable
 from linviz.solver.classes import class_number, number_name
 
 
 def _label_column(scene: Scene) -> Column:
-    assert scene.roles.label is not None
-    return scene.data[scene.roles.label]
+    assert scene.class_column is not None
+    return scene.data[scene.class_column]
 
 
 def _with_labels(scene: Scene, column: Column) -> Scene:
@@ -35,10 +37,13 @@ def next_class_name(scene: Scene) -> str:
 
 def add_class(scene: Scene, name: str) -> Scene:
     """A class with no points yet. Points that had no class column become class A."""
-    if scene.roles.label is None:
+    if scene.class_column is None:
         column = Column.of_codes(scene.data.unused_name("class"), np.zeros(len(scene.data)), ["A"])
         scene = replace(scene, data=scene.data.with_column(column))
-        scene = with_roles(scene, replace(scene.roles, label=column.name))
+        if scene.model.is_classifier:
+            scene = with_specification(scene, replace(scene.specification, outcome=Variable(column.name)))
+        else:
+            scene = with_colours(scene, column.name)
     return _with_labels(scene, _label_column(scene).with_label(name))
 
 
@@ -58,6 +63,7 @@ def rename_class(scene: Scene, code: int, name: str) -> Scene:
         replace(p, output_classes=tuple(name if o == old else o for o in p.output_classes))
         for p in scene.pins
     )
+    renamed = replace(renamed, specification=scene.specification.with_level_renamed(column.name, old, name))
     return replace(renamed, settings=replace(renamed.settings, positive=positive), looks=looks, pins=pins)
 
 

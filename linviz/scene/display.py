@@ -6,6 +6,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from linviz.scene.specification import Variable
+
 ViewName = Literal["scores", "roc", "weights", "3d", "training", "maths", "compare", "test"]
 Span = tuple[float, float]
 PLOT_VIEWS = ("plane", "scores", "roc", "weights", "3d", "training", "test")
@@ -68,6 +70,8 @@ class ClassStyle:
 @dataclass(frozen=True)
 class Display:
     limits: Limits | None = None  # None: around the data
+    axes: tuple[Variable, ...] = ()  # the one or two features to draw; none: the first numeric ones
+    colour_by: str | None = None  # a column of classes, for the points of a regression
     shading: bool = True
     mistakes: bool = True
     by_prediction: bool = False

@@ -9,12 +9,14 @@ from linviz.arrays import Ints
 from linviz.data.dataset import NO_LABEL, Column, Dataset, Exclusion, Origin
 from linviz.data.errors import DataError
 from linviz.data.reading import parse_cell
-from linviz.scene.scene import Roles, Scene
+from linviz.scene.scene import Scene
+from linviz.scene.specification import Variable
 from linviz.solver.settings import MAX_CLASSES
 
 
 def _cells(scene: Scene, x: ArrayLike | None, y: ArrayLike | None, code: int | None) -> dict[str, ArrayLike]:
-    given = ((scene.roles.x, x), (scene.roles.y, y), (scene.roles.label, code))
+    across, up = scene.axes.x, scene.axes.y
+    given = ((across.column, x), (None if up is None else up.column, y), (scene.class_column, code))
     return {name: value for name, value in given if name is not None and value is not None}
 
 
@@ -68,10 +70,10 @@ def append_table(scene: Scene, table: Dataset) -> Scene:
             continue
         added = added.as_classes()
         labels = list(added.labels or ())
-        if column.name == scene.roles.label:  # "yes" joins the class "Yes", as it does when typed
+        if column.name == scene.class_column:  # "yes" joins the class "Yes", as it does when typed
             labels = [text if text in column.labels else column.label_like(text) or text for text in labels]
         both = Column.of_codes(column.name, column.values, [*column.labels, *labels])
-        if column.name == scene.roles.label:
+        if column.name == scene.class_column:
             check_class_count(both)
         code = {label: place for place, label in enumerate(both.labels or ())}
         cells[added.name] = np.array([*(code[label] for label in labels), NO_LABEL])[added.values]
@@ -101,7 +103,7 @@ def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
         text = column.label_like(text) or text
         column = column.with_label(text)
         value = (column.labels or ()).index(text)
-        if name == scene.roles.label:
+        if name == scene.class_column:
             check_class_count(column)
     data = scene.data.with_column(column).with_cells(np.array([row]), {name: value})
     return replace(scene, data=data, looks=scene.class_styles)  # a new class may sort before the others
@@ -122,52 +124,17 @@ def rename_column(scene: Scene, old: str, new: str) -> Scene:
     if not new or new in scene.data.names:
         raise DataError(f"There is already a column called “{new}”." if new else "A column needs a name.")
 
-    def renamed(name: str) -> str:
-        return new if name == old else name
+    def renamed(variable: Variable) -> Variable:
+        return replace(variable, column=new) if variable.column == old else variable
 
-    x, y, label, extra = scene.roles.x, scene.roles.y, scene.roles.label, scene.roles.extra
-    roles = Roles(renamed(x), y and renamed(y), label and renamed(label), tuple(map(renamed, extra)))
-    return replace(scene, data=scene.data.with_column(replace(scene.data[old], name=new), old), roles=roles)
+    colour_by = new if scene.display.colour_by == old else scene.display.colour_by
+    return replace(
+        scene.with_display(axes=tuple(map(renamed, scene.display.axes)), colour_by=colour_by),
+        data=scene.data.with_column(replace(scene.data[old], name=new), old),
+        specification=scene.specification.with_column_renamed(old, new),
+    )
 
 
 def check_class_count(column: Column) -> None:
     if len(column.labels or ()) > MAX_CLASSES:
         raise DataError(f"“{column.name}” would have more than {MAX_CLASSES} classes, which is the limit.")
-
-
-def with_roles(scene: Scene, roles: Roles) -> Scene:
-    """Use other columns, and drop whatever belonged to the old ones."""
-    old, data = scene.roles, scene.data
-    if roles == old:
-        return scene
-    for name in roles.numeric:
-        data = data.with_column(data[name].as_numbers())
-    if roles.label is not None:
-        data = data.with_column(data[roles.label].as_classes())
-        check_class_count(data[roles.label])
-    scene = replace(scene.with_settings(start=None), data=data, roles=roles, my_line=None)
-    if roles.label != old.label:
-        scene = replace(scene.with_settings(positive=None), looks=(), threshold=None)
-    if (roles.x, roles.y) != (old.x, old.y):
-        scene = replace(scene.with_display(limits=None), pins=())
-    return scene
-
-
-def assign_column(scene: Scene, role: str, name: str | None) -> Scene:
-    """Give a column the role of x, y or label. If it is on the other axis, the axes change places."""
-    old = scene.roles
-    x, y, label = old.x, old.y, None if old.label == name else old.label
-    if role == "x" and name is not None:
-        x, y = name, old.x if old.y == name else old.y
-    elif role == "y":
-        if name == old.x and old.y is None:
-            raise DataError(f"“{name}” is on the horizontal axis. Pick another column for x first.")
-        x, y = old.y if old.y is not None and name == old.x else old.x, name
-    else:
-        y, label = None if old.y == name else old.y, name
-    return with_roles(scene, Roles(x, y, label, tuple(other for other in old.extra if other != name)))
-
-
-def toggle_extra(scene: Scene, name: str) -> Scene:
-    extra = tuple(other for other in scene.data.names if (other in scene.roles.extra) != (other == name))
-    return with_roles(scene, replace(scene.roles, extra=extra))

@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from linviz.data.dataset import Column, Dataset
 from linviz.scene.patch import Patch
 from linviz.scene.project import Step
-from linviz.scene.scene import Roles, Scene
+from linviz.scene.scene import Scene
+from linviz.scene.specification import Specification
 
 MAX_BYTES = 48_000_000
 _STEP_BYTES = 1500  # a Scene without its table
 _NO_DATA = Dataset.of([Column.of_numbers("", [])])
-_NO_STEP = Step(Scene(_NO_DATA, Roles("")))
+_NO_STEP = Step(Scene(_NO_DATA, Specification(None, ())))
 _versions = itertools.count()
 
 

@@ -15,9 +15,12 @@ from linviz.data.generators import GENERATORS, GeneratorSettings, generate
 from linviz.data.identifiers import is_row_counter
 from linviz.data.reading import Table
 from linviz.scene.display import Display, Limits
-from linviz.scene.edits import append_table, with_roles
+from linviz.scene.edits import append_table
+from linviz.scene.formula import default_variable
 from linviz.scene.positions import HEIGHT_SPAN
-from linviz.scene.scene import Roles, Scene
+from linviz.scene.question_edits import with_specification
+from linviz.scene.scene import Scene
+from linviz.scene.specification import Specification, Variable
 from linviz.solver import MODELS, Settings
 from linviz.wording import quoted
 
@@ -30,30 +33,25 @@ def blank(kind: Blank = "two features") -> Scene:
     """Return an empty plane to click points on."""
     names = {"two features": ("x₁", "x₂"), "one feature": ("x",), "regression": ("x", "y")}[kind]
     data = Dataset.of([*(Column.of_numbers(n, []) for n in names), Column.of_codes("class", [], "AB")])
-    y = names[1] if len(names) > 1 else None
-    return Scene(
-        data,
-        Roles(names[0], y, "class"),
-        REGRESSION if kind == "regression" else Settings(),
-        display=Display(Limits((0.0, 10.0), (0.0, 10.0) if y else HEIGHT_SPAN)),
-    )
+    limits = Limits((0.0, 10.0), (0.0, 10.0) if len(names) > 1 else HEIGHT_SPAN)
+    scene = Scene(data, Specification.of_columns("class", names), display=Display(limits))
+    return scene.with_settings(model=REGRESSION.model) if kind == "regression" else scene
 
 
 def with_columns(scene: Scene, features: Sequence[str] | None = None, target: str | None = None) -> Scene:
     """Give the scene's model these columns; what is left out follows the default rule."""
-    is_classifier = scene.model.is_classifier
-    (x, *others), target = choose_columns(
-        scene.data, regression=not is_classifier, features=features, target=target
-    )
-    if is_classifier:
-        return with_roles(scene, Roles(x, next(iter(others), None), target, tuple(others[1:])))
-    label = None if scene.roles.label in (x, target, *others) else scene.roles.label
-    return with_roles(scene, Roles(x, target, label, tuple(others)))
+    regression = not scene.model.is_classifier
+    features, target = choose_columns(scene.data, regression=regression, features=features, target=target)
+    terms = [(default_variable(scene.data, name),) for name in features]
+    specification = replace(scene.specification, outcome=Variable(target)).with_terms(terms)
+    return with_specification(scene.with_display(axes=()), specification)
 
 
 def scene_of_table(table: Table, settings: Settings) -> Scene:
     """Wrap a table in a Scene whose features and target `with_columns` has yet to pick."""
-    return Scene(table.data, Roles(table.data.names[0]), settings, notes=table.notes)
+    return Scene(
+        table.data, Specification.of_columns(None, table.data.names[:1]), settings, notes=table.notes
+    )
 
 
 def declared_classes(table: Table) -> str | None:
@@ -78,7 +76,10 @@ def from_table(table: Table) -> Scene:
         if not features or not counters:
             raise
         note = f"{quoted(counters[0])} only numbers the rows, so it is not picked by default."
-        return replace(scene, roles=Roles(features[0]), notes=(*scene.notes, note))
+        return replace(
+            with_specification(scene, Specification.of_columns(None, features[:1])),
+            notes=(*scene.notes, note),
+        )
 
 
 def from_generator(recipe: GeneratorSettings, like: Scene) -> Scene:
@@ -86,14 +87,23 @@ def from_generator(recipe: GeneratorSettings, like: Scene) -> Scene:
     if like.recipe is not None and like.recipe.name == recipe.name:
         return _regenerated(recipe, like.recipe, like)
     data = generate(recipe)
-    x, y, label = data.names
-    roles = Roles(x, y, label)
     regression = GENERATORS[recipe.name].regression
     settings = replace(like.settings, positive=None, start=None)
     if MODELS[settings.model].is_classifier == regression:
         settings = REGRESSION if regression else Settings()
     display = replace(like.display, limits=None)
-    return Scene(data, roles, settings, split=like.split, display=display, recipe=recipe)
+    scene = Scene(data, like.specification, settings, split=like.split, display=display, recipe=recipe)
+    return _asking_of_generated(scene, data)
+
+
+def _asking_of_generated(scene: Scene, data: Dataset) -> Scene:
+    """Give the scene the usual question for a generator's table, whose columns are x, y and the class."""
+    x, y, label = data.names
+    if scene.model.is_classifier:
+        specification, colour_by = Specification.of_columns(label, [x, y]), None
+    else:
+        specification, colour_by = Specification.of_columns(y, [x]), label
+    return replace(scene.with_display(axes=(), colour_by=colour_by), specification=specification)
 
 
 def _regenerated(recipe: GeneratorSettings, earlier: GeneratorSettings, scene: Scene) -> Scene:
@@ -105,13 +115,18 @@ def _regenerated(recipe: GeneratorSettings, earlier: GeneratorSettings, scene: S
         )
     data = Dataset.of(replace(new, name=name) for new, name in zip((x, y, label), old.names, strict=False))
     added = old.take(old.origins == Origin.ADDED)
-    across, up, classes = data.names
-    fresh = replace(
-        scene, data=data, recipe=recipe, roles=Roles(across, up, classes), looks=scene.class_styles
-    )
+    if not _reads_only(scene, data):
+        scene = _asking_of_generated(scene, data)
+    fresh = replace(scene, data=data, recipe=recipe, looks=scene.class_styles)
     if len(added) or names != label.labels:
         return append_table(fresh, Dataset.of(added.columns[:3]))
     return fresh
+
+
+def _reads_only(scene: Scene, data: Dataset) -> bool:
+    """Whether `data` has every column that the scene uses, held in the same way."""
+    names = (*scene.specification.columns, *filter(None, [scene.display.colour_by]))
+    return all(n in data.names and (data[n].labels is None) == (scene.data[n].labels is None) for n in names)
 
 
 def _current_class_names(generated_classes: Column, data: Dataset, names: tuple[str, ...]) -> list[str]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -12,13 +12,15 @@ import numpy as np
 
 from linviz.arrays import Array, Ints, Mask
 from linviz.data.dataset import Column, Dataset, Exclusion
+from linviz.scene.specification import Specification
+from linviz.scene.transforms import TRANSFORMS
 
 if TYPE_CHECKING:
     from linviz.scene.scene import Split
 
 
 class RowState(IntEnum):
-    """Whether a row is in use, and if not, why. A row has one state, and an exclusion goes before a gap."""
+    """Whether a row is in use, and if not, why. A row has one state: the first reason that applies."""
 
     USED = Exclusion.NONE
     BY_USER = Exclusion.BY_USER
@@ -26,6 +28,9 @@ class RowState(IntEnum):
     STATISTIC = Exclusion.STATISTIC
     REMARK = Exclusion.REMARK
     GAP = 16  # clear of the numbers that a table stores
+    FILTERED = 17
+    OUT_OF_DOMAIN = 18  # of a transform, as 0 is of the log
+    UNSEEN_LEVEL = 19  # it was drawn for the test set, and no training row has its level of a category
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +41,7 @@ class Partition:
     ids: Ints
     label: Column | None
     split: Split
+    drawn: Mask | None = None  # the test set, if it was drawn before some of its rows were set aside
 
     def __hash__(self) -> int:
         return hash((self.label, self.split))
@@ -61,7 +67,14 @@ class Partition:
     @cached_property
     def held_out(self) -> Mask | None:
         """For each row in use, whether it is in the test set; None if there is no test set."""
+        if self.drawn is not None:
+            return self.drawn if self.drawn.any() else None
         return _held_out(self.ids[self.index], self.split) if self.split.share else None
+
+    @property
+    def training_index(self) -> Ints | slice:
+        """Picks the training rows from a column."""
+        return self.index if self.held_out is None else self.in_table[~self.held_out]
 
     @cached_property
     def unused(self) -> dict[RowState, int]:
@@ -78,18 +91,49 @@ class Partition:
             return np.zeros(0, dtype=np.intp)
         if not self.unused and self.held_out is None:
             return self.label.counts
-        codes = self.label.values[self.index]
-        codes = codes if self.held_out is None else codes[~self.held_out]
+        codes = self.label.values[self.training_index]
         return np.bincount(codes + 1, minlength=len(self.label.counts) + 1)[1:]
 
 
-def partition(data: Dataset, needed: Sequence[Column], label: Column | None, split: Split) -> Partition:
-    """Divide the rows for a fit that needs a value in each of the `needed` columns."""
+def partition(data: Dataset, specification: Specification, label: Column | None, split: Split) -> Partition:
+    """Divide a table's rows for a fit. `label` is the column whose classes are to be counted."""
     states = data.exclusions
-    for column in needed:
-        if column.gaps.any():
-            states = states + (column.gaps & (states == 0)) * np.int8(RowState.GAP)
-    return _reused(Partition(states, data.ids, label, split))
+    for state, applies in _reasons(data, specification):
+        if applies.any():
+            states = states + (applies & (states == 0)) * np.int8(state)
+    rows = _reused(Partition(states, data.ids, label, split))
+    categories = [data[variable.column] for variable in specification.variables if variable.categorical]
+    return _without_unseen_levels(rows, categories) if categories else rows
+
+
+def _reasons(data: Dataset, specification: Specification) -> Iterator[tuple[RowState, Mask]]:
+    """Each reason to set rows aside and the rows that it applies to, in order of precedence."""
+    if specification.where is not None:
+        passes, fails = specification.where.evaluate(data)
+        yield RowState.FILTERED, fails
+        yield RowState.GAP, ~passes
+    if specification.outcome is None:
+        yield RowState.GAP, np.ones(len(data), dtype=bool)
+    for name in specification.model_columns:
+        yield RowState.GAP, data[name].gaps
+    for variable in specification.transformed:
+        assert variable.transform is not None
+        yield RowState.OUT_OF_DOMAIN, ~TRANSFORMS[variable.transform].in_domain(data[variable.column].numbers)
+
+
+def _without_unseen_levels(rows: Partition, categories: list[Column]) -> Partition:
+    """Set aside the test rows that a fit could not score."""
+    if rows.held_out is None:
+        return rows
+    unseen = np.zeros(len(rows.in_table), dtype=bool)
+    for column in categories:
+        counts = np.bincount(column.values[rows.training_index], minlength=len(column.labels or ()))
+        unseen |= counts[column.values[rows.index]] == 0
+    if not unseen.any():
+        return rows
+    states = rows.states.copy()
+    states[rows.in_table[unseen]] = RowState.UNSEEN_LEVEL
+    return replace(rows, states=states, drawn=rows.held_out[~unseen])
 
 
 def _held_out(ids: Ints, split: Split) -> Mask | None:

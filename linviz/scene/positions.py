@@ -5,6 +5,7 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.scene.display import LARGEST_LIMIT, Limits, Span
 from linviz.scene.scene import Scene
+from linviz.scene.specification import Variable
 from linviz.solver import class_number
 
 HEIGHT_SPAN = (-0.2, 1.2)
@@ -19,10 +20,10 @@ def class_heights(scene: Scene) -> Floats:
     """
     if scene.regresses_class_numbers:
         return np.array([class_number(name) or 0 for name in scene.classes], dtype=float)
-    if scene.roles.label is None:
+    if scene.class_column is None:
         return np.zeros(0)
     codes, names = np.array(scene.training_codes, dtype=np.intp), scene.training_classes
-    heights = np.where(scene.data[scene.roles.label].counts, 0, np.nan)
+    heights = np.where(scene.data[scene.class_column].counts, 0, np.nan)
     if scene.settings.positive in names:
         heights[codes] = [name == scene.settings.positive for name in names]
     elif scene.model.is_classifier and not scene.model.multiclass:
@@ -40,12 +41,22 @@ def class_at_height(scene: Scene, height: float, preferred: int) -> int:
     return min(scene.training_codes, key=lambda code: distances[code])
 
 
+def coordinates(scene: Scene, variable: Variable) -> Floats:
+    """Every row's place along an axis: the variable's value or, for a category, the position of its level."""
+    column = scene.data[variable.column]
+    return (
+        np.where(column.gaps, np.nan, column.values)
+        if variable.categorical
+        else variable.apply(column.numbers)
+    )
+
+
 def positions(scene: Scene) -> tuple[Floats, Floats]:
     """Every row's place on the plane, NaN where it has none."""
-    x = scene.data[scene.roles.x].numbers
-    if scene.roles.y is None:
+    x = coordinates(scene, scene.axes.x)
+    if scene.axes.y is None:
         return x, np.append(class_heights(scene), np.nan)[scene.codes]
-    return x, scene.data[scene.roles.y].numbers
+    return x, coordinates(scene, scene.axes.y)
 
 
 def included_positions(scene: Scene) -> tuple[Floats, Floats]:
@@ -67,7 +78,7 @@ def span_around(values: Floats, margin: float = _MARGIN) -> Span:
 
 def limits_around_data(scene: Scene) -> Limits:
     x, y = included_positions(scene)
-    on_heights = scene.roles.y is None and not scene.regresses_class_numbers
+    on_heights = scene.axes.y is None and not scene.regresses_class_numbers
     return Limits(span_around(x), HEIGHT_SPAN if on_heights else span_around(y))
 
 

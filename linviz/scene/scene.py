@@ -11,23 +11,12 @@ import numpy as np
 from linviz.arrays import Ints
 from linviz.data.dataset import NO_LABEL, Column, Dataset
 from linviz.data.generators import GeneratorSettings
+from linviz.scene.axes import Axes, feature_axes
 from linviz.scene.display import COLOURS, SHAPES, ClassStyle, Display
+from linviz.scene.model_switch import as_classification, as_regression
 from linviz.scene.partition import Partition, partition
-from linviz.solver import MODELS, Model, Settings, class_number
-
-
-@dataclass(frozen=True)
-class Roles:
-    """The columns in use. `label` is a text column; the others are numeric."""
-
-    x: str
-    y: str | None = None
-    label: str | None = None
-    extra: tuple[str, ...] = ()
-
-    @property
-    def numeric(self) -> tuple[str, ...]:
-        return (self.x, *(() if self.y is None else (self.y,)), *self.extra)
+from linviz.scene.specification import Specification
+from linviz.solver import MAX_CLASSES, MODELS, Model, Settings, class_number
 
 
 @dataclass(frozen=True)
@@ -69,11 +58,11 @@ class PinnedLine:
 @dataclass(frozen=True)
 class Scene:
     data: Dataset
-    roles: Roles
+    specification: Specification
     settings: Settings = field(default_factory=Settings)
     threshold: float | None = None  # None: the model's default
     split: Split = Split()
-    compare: tuple[str, ...] = ()  # keys of RIVALS
+    compare: tuple[str, ...] = ()  # keys of COMPARISON_MODELS
     my_line: ManualLine | None = None
     pins: tuple[PinnedLine, ...] = ()
     looks: tuple[ClassStyle, ...] = ()  # those that differ from what a class's position would give it
@@ -87,26 +76,56 @@ class Scene:
         return MODELS[self.settings.model]
 
     @property
+    def has_intercept(self) -> bool:
+        return self.settings.intercept or "intercept" not in self.model.options
+
+    @property
     def features(self) -> tuple[str, ...]:
-        return self.roles.numeric if self.model.is_classifier else (self.roles.x, *self.roles.extra)
+        """The columns that the model's terms read."""
+        return self.specification.features
 
     @property
     def target(self) -> str | None:
-        return self.roles.label if self.model.is_classifier else self.roles.y or self.roles.label
+        """The column that is predicted."""
+        outcome = self.specification.outcome
+        return None if outcome is None else outcome.column
 
     @property
     def columns_in_use(self) -> tuple[Column, ...]:
-        """The features, then the target."""
-        return tuple(self.data[name] for name in (*self.features, self.target) if name is not None)
+        """The features, the target, and then any other column that decides the fit."""
+        return tuple(self.data[name] for name in self.specification.columns)
 
     @cached_property
     def partition(self) -> Partition:
         """Which rows are in use, and which of those are held out."""
-        needed = self.columns_in_use
-        if self.target is None:  # no row has an outcome
-            needed += (Column("", self.codes, ()),)
-        label = None if self.roles.label is None else self.data[self.roles.label]
-        return partition(self.data, needed, label, self.split)
+        label = None if self.class_column is None else self.data[self.class_column]
+        return partition(self.data, self.specification, label, self.split)
+
+    @property
+    def _predicts_labels(self) -> bool:
+        """Whether the outcome is a column of classes, which a regression too can be fitted to."""
+        return self.target is not None and self.data[self.target].labels is not None
+
+    @cached_property
+    def axes(self) -> Axes:
+        """What the plane draws along its axes."""
+        if self.model.is_classifier:
+            x, *others = feature_axes(self.specification, self.display.axes, most=2)
+            return Axes(x, others[0] if others else None)
+        (x,) = feature_axes(self.specification, self.display.axes, most=1)
+        return Axes(x, None if self._predicts_labels else self.specification.outcome)
+
+    @cached_property
+    def class_column(self) -> str | None:
+        """The column that gives each point its class. In a regression on numbers it only colours them."""
+        if self.model.is_classifier or self._predicts_labels:
+            return self.target
+        categories = (variable.column for variable in self.specification.variables if variable.categorical)
+        for name in (self.display.colour_by, *categories):
+            labels = None if name is None else self.data[name].labels
+            if labels is not None and len(labels) <= MAX_CLASSES:
+                return name
+        return None
 
     @cached_property
     def excluded(self) -> Ints:
@@ -115,12 +134,13 @@ class Scene:
 
     @property
     def fits_plane(self) -> bool:
-        """Whether the plane has an axis for every feature."""
-        return not self.roles.extra
+        """Whether the plane has an axis for every feature, in the order of the weights and as it stands."""
+        drawn = self.axes.columns if self.model.is_classifier else self.axes.columns[:1]
+        return self.specification.is_plain and self.features == drawn
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return () if self.roles.label is None else self.data[self.roles.label].labels or ()
+        return () if self.class_column is None else self.data[self.class_column].labels or ()
 
     @property
     def training_codes(self) -> list[int]:
@@ -139,7 +159,7 @@ class Scene:
     @property
     def regresses_class_numbers(self) -> bool:
         """Whether a regression has no y but a class column of numbers, other than just 0 and 1."""
-        if self.model.is_classifier or self.roles.y:
+        if self.model.is_classifier or self.axes.y:
             return False
         numbers = set(map(class_number, self.training_classes))
         return None not in numbers and not numbers <= {0, 1}
@@ -154,16 +174,16 @@ class Scene:
     @property
     def codes(self) -> Ints:
         """Each row's position in `classes`."""
-        if self.roles.label is None:
+        if self.class_column is None:
             return np.full(len(self.data), NO_LABEL, dtype=np.int32)
-        return self.data[self.roles.label].values
+        return self.data[self.class_column].values
 
     @property
     def class_counts(self) -> Ints:
         """How many rows each class has, leaving aside excluded ones."""
-        if self.roles.label is None:
+        if self.class_column is None:
             return np.zeros(0, dtype=int)
-        counts = self.data[self.roles.label].counts
+        counts = self.data[self.class_column].counts
         if not len(self.excluded):
             return counts
         return counts - np.bincount(self.codes[self.excluded] + 1, minlength=len(counts) + 1)[1:]
@@ -172,9 +192,9 @@ class Scene:
     def offered_codes(self) -> list[int]:
         """The classes that a click can add: not one that only excluded rows have, such as "Total"."""
         every = list(range(len(self.classes)))
-        if self.roles.label is None or not len(self.excluded):
+        if self.class_column is None or not len(self.excluded):
             return every
-        included, counts = self.class_counts, self.data[self.roles.label].counts
+        included, counts = self.class_counts, self.data[self.class_column].counts
         offered = [code for code in every if included[code] or not counts[code]]
         return offered if len(offered) >= 2 else every
 
@@ -201,14 +221,17 @@ class Scene:
             new = replace(new, start=settings.get("start"))
         if same_scale:
             return replace(self, settings=new)
+        if MODELS[new.model].is_classifier != self.model.is_classifier:
+            asked = as_regression(self) if self.model.is_classifier else as_classification(self)
+            return replace(asked, settings=new, threshold=None, my_line=None)
         scene, line = replace(self, settings=new, threshold=None), self.my_line
-        if line is None or scene.model.is_classifier != self.model.is_classifier:
-            return replace(scene, my_line=None)
+        if line is None:
+            return scene
         # The threshold is reset, and a line that was placed by hand must stay where it was put.
-        return replace(scene, my_line=replace(line, intercept=line.intercept + scene._cut - self._cut))
+        return replace(scene, my_line=replace(line, intercept=line.intercept + scene._cutoff - self._cutoff))
 
     @property
-    def _cut(self) -> float:
+    def _cutoff(self) -> float:
         """The threshold as a score."""
         default = sum(self._levels or (0.0, 1.0)) / 2
         return self.model.score_at(default if self.threshold is None else self.threshold)

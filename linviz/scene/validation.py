@@ -8,7 +8,8 @@ from linviz.data.generators import values_of
 from linviz.scene.comparison_models import COMPARISON_MODELS
 from linviz.scene.display import SHAPES
 from linviz.scene.scene import PinnedLine, Scene
-from linviz.solver import MODELS
+from linviz.scene.specification import distinct_terms
+from linviz.solver import MAX_TERMS, MODELS
 from linviz.solver.classes import sort_classes
 from linviz.solver.settings import MAX_CLASSES, MAX_DEGREE
 
@@ -18,18 +19,12 @@ LARGEST_WEIGHT = 1e150
 
 def validation_errors(scene: Scene) -> Iterator[str]:
     """What is wrong with the scene. Later checks lean on earlier ones, so take only the first."""
-    roles, data, display = scene.roles, scene.data, scene.display
-    for name in (*roles.numeric, *(() if roles.label is None else (roles.label,))):
-        if name not in data.names:
-            yield f"there is no column “{name}”"
-        if (data[name].labels is not None) != (name == roles.label) or roles.numeric.count(name) > 1:
-            yield f"column “{name}” does not suit its use"
-    if roles.label in roles.numeric:
-        yield f"column “{roles.label}” is used twice"
-    if scene.classes != sort_classes(set(scene.classes)) or len(scene.classes) > MAX_CLASSES:
-        yield "the classes are repeated, out of order or too many"
+    data, display = scene.data, scene.display
     if scene.settings.model not in MODELS or not set(scene.compare) <= COMPARISON_MODELS.keys():
         yield "it names an unknown model"
+    yield from _specification_errors(scene)
+    if scene.classes != sort_classes(set(scene.classes)) or len(scene.classes) > MAX_CLASSES:
+        yield "the classes are repeated, out of order or too many"
     if scene.recipe is not None:
         try:
             values_of(scene.recipe)
@@ -51,6 +46,35 @@ def validation_errors(scene: Scene) -> Iterator[str]:
         yield "the hand-placed line is out of range"
     if not all(map(_is_whole, scene.pins)):
         yield "a pinned line is incomplete"
+
+
+def _specification_errors(scene: Scene) -> Iterator[str]:
+    specification, data, display = scene.specification, scene.data, scene.display
+    if not 0 < len(specification.terms) <= MAX_TERMS or not all(specification.terms):
+        yield "the model has no terms, or too many"
+    for name in (*specification.columns, *filter(None, [display.colour_by])):
+        if name not in data.names:
+            yield f"there is no column “{name}”"
+    for term in (*specification.terms, display.axes):
+        if any(variable.power < 1 for variable in term) or sum(v.power for v in term) > 2 * MAX_DEGREE:
+            yield "a term has a power that is out of range"
+    for variable in (variable for term in specification.terms for variable in term):
+        if variable.categorical != (data[variable.column].labels is not None):
+            yield f"column “{variable.column}” does not suit its use"
+        if variable.categorical and (variable.transform is not None or variable.power > 1):
+            yield f"the category “{variable.column}” is transformed"
+    if len(specification.terms) > len(distinct_terms(specification.terms)):
+        yield "a term is repeated"
+    if (outcome := specification.outcome) is not None:
+        if outcome.column in specification.features:
+            yield f"column “{outcome.column}” is used twice"
+        has_labels = data[outcome.column].labels is not None
+        if outcome.categorical or outcome.power != 1 or (has_labels and not outcome.is_plain):
+            yield f"the outcome “{outcome.column}” has a transform that does not suit it"
+        if scene.model.is_classifier and not has_labels:
+            yield f"column “{outcome.column}” does not suit its use"
+    if len({variable.column for variable in display.axes}) < len(display.axes) or len(display.axes) > 2:
+        yield "the axes are repeated or too many"
 
 
 def threshold_suits(scene: Scene, threshold: float) -> bool:

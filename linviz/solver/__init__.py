@@ -1,13 +1,14 @@
 """Linear models on numpy alone: arrays and settings in, a frozen Fit out."""
 
-from linviz.solver.basis import MAX_TERMS
 from linviz.solver.classes import class_number, number_name, sort_classes
 from linviz.solver.context import Status
+from linviz.solver.errors import SolverError
 from linviz.solver.fitted_model import FittedModel
 from linviz.solver.fitting import fit, from_weights, gradient, solve, validate
 from linviz.solver.model import Model
 from linviz.solver.models import MODELS
-from linviz.solver.problem import Problem, SolverError
+from linviz.solver.monomials import MAX_TERMS
+from linviz.solver.problem import Problem
 from linviz.solver.settings import (
     MAX_CLASSES,
     MAX_DEGREE,

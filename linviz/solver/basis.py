@@ -5,16 +5,15 @@ Every vector of terms or coefficients lists the monomials by rising degree and e
 
 import math
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from itertools import combinations_with_replacement, product
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from linviz.arrays import Array, Floats, batch_slices
-from linviz.solver.problem import SolverError
+from linviz.solver.errors import SolverError
+from linviz.solver.monomials import NUMERIC, Monomials
 
-MAX_TERMS = 2000
 MAX_EXPONENT = 140  # terms stay within 1e±140, so that sums of their squares stay finite
 EPSILON = float(np.finfo(np.float64).eps)
 
@@ -24,54 +23,6 @@ _FAR_DEVIATIONS = 10.0  # and it lies at least this many median deviations from 
 _BLOCK_CELLS = 30_000  # a block of terms and its temporaries fit in the processor's cache
 _BLOCK_ROWS = 10_000  # above this BLAS starts threads, which cost more than they save
 _FLOAT32_SAFE = 1e30
-
-
-class Monomials:
-    """The monomials of some features up to a degree."""
-
-    def __init__(self, features: int, degree: int) -> None:
-        count = math.comb(features + degree, degree) - 1
-        if count > MAX_TERMS:
-            raise SolverError(
-                f"{features:,} features at degree {degree} make {count:,} terms; the limit is {MAX_TERMS:,}."
-            )
-        factors = [
-            term
-            for size in range(1, degree + 1)
-            for term in combinations_with_replacement(range(features), size)
-        ]
-        index = {term: row for row, term in enumerate([*factors, ()])}
-        self.degree = degree
-        self.size = count + 1
-        self.powers = tuple(tuple(map(term.count, range(features))) for term in factors)
-        # Each monomial above degree 1 is an earlier one times a feature.
-        self._products = [(index[term[:-1]], term[-1]) for term in factors[features:]]
-        # The binomial theorem: monomial k of (a + x) holds binomials[j, k] · x^j · a^quotients[j, k].
-        self._binomials = np.zeros((self.size, self.size))
-        self._quotients = np.zeros((self.size, self.size), dtype=np.intp)
-        for term, column in index.items():
-            for chosen in product((False, True), repeat=len(term)):
-                row = index[tuple(f for f, keep in zip(term, chosen, strict=True) if keep)]
-                rest = tuple(f for f, keep in zip(term, chosen, strict=True) if not keep)
-                self._binomials[row, column] += 1
-                self._quotients[row, column] = index[rest]
-
-    def complete(self, terms: Floats) -> Floats:
-        """Fill in (size, ...) `terms`, whose first rows hold the features."""
-        for row, (parent, feature) in enumerate(self._products, self.size - 1 - len(self._products)):
-            np.multiply(terms[parent], terms[feature], out=terms[row])
-        terms[-1] = 1.0
-        return terms
-
-    def substitution(self, shifts: Sequence[float], stretches: Sequence[float]) -> Floats:
-        """The matrix that takes a polynomial's coefficients in x to those in t, for x = shift + stretch·t."""
-        values = np.empty((self.size, 2))
-        values.T[:, : len(shifts)] = shifts, stretches
-        self.complete(values)
-        return self._binomials * values[:, 0].take(self._quotients) * values[:, 1:]
-
-
-monomials = lru_cache(maxsize=16)(Monomials)
 
 
 def extremes(values: Floats) -> tuple[float, float]:
@@ -103,31 +54,39 @@ class Basis:
     """The monomials of u = (x − centre) / scale, in which high degrees stay well conditioned."""
 
     def __init__(
-        self, centres: Sequence[float], scales: Sequence[float], degree: int, samples: Sequence[Floats] = ()
+        self,
+        centres: Sequence[float],
+        scales: Sequence[float],
+        monomials: Monomials,
+        samples: Sequence[Floats] = (),
     ) -> None:
         self._samples = samples  # some sorted values of each feature
         self.centres = tuple(centres)
         self.scales = tuple(scales)
-        self.monomials = monomials(len(centres), degree)
+        self.monomials = monomials
         self.size = self.monomials.size
 
     @classmethod
-    def raw(cls, features: int, degree: int) -> "Basis":
+    def raw(cls, monomials: Monomials) -> "Basis":
         """The monomials of the features as they are."""
-        return cls([0.0] * features, [1.0] * features, degree)
+        return cls([0.0] * monomials.features, [1.0] * monomials.features, monomials)
 
     @classmethod
-    def around(cls, X: Floats, degree: int) -> "Basis":
+    def around(cls, X: Floats, monomials: Monomials) -> "Basis":
         """A basis in which every term of every row lies within ±1.
 
         The centre is a median, which an outlier does not move; the scale is a power of two, which
         divides exactly.
         """
-        samples = [_sorted_sample(column) for column in X.T]
-        centres = [_middle(sample, len(X)) for sample in samples]
-        scales = []
-        for centre, column in zip(centres, X.T, strict=True):
-            low, high = extremes(column)
+        degree, raw = monomials.degree, cls.raw(monomials)
+        centres, scales, samples = list(raw.centres), list(raw.scales), [np.zeros(1)] * monomials.features
+        for feature, column in enumerate(X.T):
+            if feature in monomials.categorical:
+                continue
+            samples[feature] = _sorted_sample(column)
+            if monomials.shiftable[feature]:
+                centres[feature] = _middle(samples[feature], len(X))
+            centre, (low, high) = centres[feature], extremes(column)
             reach = max(high - centre, centre - low) or abs(centre) or 1.0
             size = max(reach, abs(centre))
             if degree * math.log10(max(size, 1 / reach, size / reach)) > MAX_EXPONENT:
@@ -137,8 +96,8 @@ class Basis:
                 )
             if reach <= 4 * EPSILON * size:
                 reach = size  # constant but for rounding, which must not be magnified into a signal
-            scales.append(_power_of_two_above(reach))
-        return cls(centres, scales, degree, samples)
+            scales[feature] = _power_of_two_above(reach)
+        return cls(centres, scales, monomials, samples)
 
     @cached_property
     def bulk(self) -> "Basis":
@@ -146,20 +105,20 @@ class Basis:
         degree, scales = self.monomials.degree, list(self.scales)
         far = max(_FAR_DEVIATIONS, _FAR_TERMS ** (1 / degree))
         for feature, (sample, centre) in enumerate(zip(self._samples, self.centres, strict=False)):
-            deviations = np.abs(sample - sample[len(sample) // 2])
+            deviations = np.abs(
+                sample - sample[len(sample) // 2] if self.monomials.shiftable[feature] else sample
+            )
             deviations = np.sort(deviations[deviations > 4 * EPSILON * abs(centre)])
             # A scale is up to twice the farthest point's distance.
             if len(deviations) and 2 * far * (typical := deviations[len(deviations) // 2]) < scales[feature]:
                 least = scales[feature] * 10 ** (-MAX_EXPONENT / degree)
                 scales[feature] = _power_of_two_above(max(2 * typical, least))
-        return self if tuple(scales) == self.scales else Basis(self.centres, scales, degree)
+        return self if tuple(scales) == self.scales else Basis(self.centres, scales, self.monomials)
 
     @cached_property
     def bulk_sizes(self) -> Floats:
         """How large each term gets among the bulk of the points."""
-        sizes = np.empty((self.size, 1))
-        sizes[: len(self.scales), 0] = np.divide(self.bulk.scales, self.scales)
-        return self.monomials.complete(sizes)[:, 0]
+        return self.monomials.at(np.divide(self.bulk.scales, self.scales).tolist())
 
     def same_as(self, other: "Basis") -> bool:
         return (self.centres, self.scales, self.size) == (other.centres, other.scales, other.size)
@@ -196,11 +155,15 @@ class Basis:
 
     def terms(self, X: Floats) -> Floats:
         """The terms of (n, d) points, as (size, n)."""
-        terms = np.empty((self.size, len(X)))
-        for row, column, centre, scale in zip(terms, X.T, self.centres, self.scales, strict=False):
-            np.subtract(column, centre, out=row)
-            row *= 1 / scale
-        return self.monomials.complete(terms)
+        workspace = self.monomials.workspace(len(X))
+        for (feature, level), place in self.monomials.factor_rows.items():
+            row = workspace[place]
+            if level == NUMERIC:
+                np.subtract(X[:, feature], self.centres[feature], out=row)
+                row *= 1 / self.scales[feature]
+            else:
+                np.equal(X[:, feature], level, out=row)
+        return self.monomials.complete(workspace)
 
     def evaluate(self, coefficients: Floats, X: Floats) -> Floats:
         """Polynomials (size,) or (K, size) at some points, as (n,) or (n, K)."""
@@ -218,7 +181,7 @@ class Basis:
         axes = xs, ys
         middles = [float(axis[0] + axis[-1]) / 2 for axis in axes]
         halves = [abs(float(axis[-1] - axis[0])) / 2 or 1.0 for axis in axes]
-        local = coefficients @ Basis(middles, halves, degree).coefficients_from(self).T
+        local = coefficients @ Basis(middles, halves, self.monomials).coefficients_from(self).T
         largest = np.abs(local).max()
         if np.dtype(dtype) == np.float32 and largest > _FLOAT32_SAFE:
             local *= _FLOAT32_SAFE / largest  # keeps signs and order where the values cannot be held

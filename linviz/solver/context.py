@@ -11,9 +11,10 @@ from linviz.progress import Progress
 from linviz.solver.basis import MAX_EXPONENT, Basis
 from linviz.solver.coding import Coding
 from linviz.solver.design import Design
+from linviz.solver.errors import SolverError
 from linviz.solver.losses import Loss
 from linviz.solver.optimality import DualityGap
-from linviz.solver.problem import Problem, SolverError
+from linviz.solver.problem import Problem
 from linviz.solver.settings import Settings
 from linviz.solver.training_path import TrainingPath
 

@@ -76,7 +76,7 @@ def retrace(
 
 def raw_terms(context: FitContext) -> Floats:
     """Every point's raw terms, as (n, p + 1). Without an intercept the constant is 0, so b never moves."""
-    terms = Basis.raw(context.problem.X.shape[1], context.settings.degree).terms(context.problem.X).T
+    terms = Basis.raw(context.design.basis.monomials).terms(context.problem.X).T
     terms[:, -1] = context.settings.intercept
     return terms
 

@@ -10,6 +10,7 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.progress import Progress
 from linviz.solver.basis import Basis
+from linviz.solver.monomials import Monomials
 
 _KEPT_CELLS = 1 << 19  # above this, rebuilding the terms on each pass is quicker than storing them
 _LONGEST = 1e10  # in whitened coordinates, where it leaves a margin about five digits
@@ -64,9 +65,9 @@ class Blocks:
 class Design:
     """The terms of every point in a well-conditioned basis."""
 
-    def __init__(self, X: Floats, degree: int, intercept: bool, progress: Progress) -> None:
+    def __init__(self, X: Floats, monomials: Monomials, intercept: bool, progress: Progress) -> None:
         self.X = X
-        self.basis = basis = Basis.around(X, degree)
+        self.basis = basis = Basis.around(X, monomials)
         self.count = len(X)
         self.progress = progress
         self.intercept = intercept
@@ -107,8 +108,9 @@ class Design:
         It has the same rank and the same separable points, and no point's digits drown another's.
         """
         bulk, distances = self.basis.bulk, np.ones(self.count)
-        for column, centre, scale in zip(self.X.T, bulk.centres, bulk.scales, strict=True):
-            np.maximum(distances, np.abs(column - centre) / scale, out=distances)
+        for feature, (centre, scale) in enumerate(zip(bulk.centres, bulk.scales, strict=True)):
+            if feature not in bulk.monomials.categorical:
+                np.maximum(distances, np.abs(self.X[:, feature] - centre) / scale, out=distances)
         return ScaledDesign(self, distances**-bulk.monomials.degree)
 
     def capped(self, transform: Floats) -> "ScaledDesign":
@@ -202,4 +204,4 @@ class ScaledDesign(Design):
 
     @property
     def feature_sizes(self) -> list[float]:
-        return list(self.basis.bulk_sizes[: len(self.basis.centres)])
+        return list(np.divide(self.basis.bulk.scales, self.basis.scales))

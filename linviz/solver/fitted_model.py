@@ -11,10 +11,10 @@ from linviz.arrays import Array, Floats, Ints
 from linviz.solver.basis import EPSILON, Basis
 from linviz.solver.coding import Coding
 from linviz.solver.context import Solution, Status
+from linviz.solver.errors import SolverError
 from linviz.solver.inputs import finite_numbers
 from linviz.solver.losses import ridge_penalty, sigmoid, softmax
 from linviz.solver.model import FARTHEST_LOGIT, Model
-from linviz.solver.problem import SolverError
 from linviz.solver.settings import Settings
 from linviz.solver.training_path import TrainingPath
 
@@ -134,7 +134,7 @@ class FittedModel:
 
     def terms(self, X: ArrayLike) -> Floats:
         """The raw monomials φ(x), as (n, p)."""
-        raw = Basis.raw(len(self.basis.centres), self.basis.monomials.degree)
+        raw = Basis.raw(self.basis.monomials)
         return raw.terms(self._points(X))[:-1].T
 
     def outputs(self, scores: Floats) -> Floats:
@@ -159,7 +159,7 @@ class FittedModel:
         return 2 * EPSILON * float((np.abs(self.solution.coefficients) @ self.basis.bulk_sizes).sum())
 
     def predict_codes(self, scores: Floats, threshold: float | None = None) -> Ints:
-        """Indices into `output_classes`. Ties go to the positive or first class, whichever way they rounded."""
+        """Indices into `output_classes`. Ties go to the positive or first class, however they rounded."""
         rounding = self.score_rounding
         if self.per_class:
             best: Ints = (scores >= scores.max(axis=-1, keepdims=True) - rounding).argmax(axis=-1)
@@ -236,7 +236,7 @@ class FittedModel:
         exponents = [math.floor(math.log10(scale)) for scale in self.basis.bulk.scales]
         centres = [round(c, 1 - e) + 0.0 for c, e in zip(self.basis.centres, exponents, strict=True)]
         scales = [10.0**exponent for exponent in exponents]
-        change = Basis(centres, scales, self.basis.monomials.degree).coefficients_from(self.basis)
+        change = Basis(centres, scales, self.basis.monomials).coefficients_from(self.basis)
         coefficients = self.solution.coefficients @ change.T
         return np.array(centres), np.array(scales), coefficients[..., :-1], _last(coefficients)
 

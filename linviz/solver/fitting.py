@@ -1,4 +1,4 @@
-"""The ways in: `fit` for scripts, and `solve`, `validate`, `from_weights` and `gradient` for prepared problems."""
+"""Fitting a model: `fit` for scripts, and `solve` for a prepared Problem."""
 
 import math
 from dataclasses import replace
@@ -9,16 +9,17 @@ from numpy.typing import ArrayLike
 
 from linviz.arrays import Floats
 from linviz.progress import Progress, ProgressCallback, ignore_progress
-from linviz.solver.basis import MAX_EXPONENT, Basis, extremes, monomials
+from linviz.solver.basis import MAX_EXPONENT, Basis, extremes
 from linviz.solver.coding import Coding
 from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import Design
+from linviz.solver.errors import SolverError
 from linviz.solver.finishing import checked
 from linviz.solver.fitted_model import FittedModel
 from linviz.solver.inputs import encode_labels, feature_matrix, finite_numbers, label_name, target_column
 from linviz.solver.model import Model
 from linviz.solver.models import MODELS
-from linviz.solver.problem import Problem, SolverError
+from linviz.solver.problem import Problem
 from linviz.solver.settings import DEFAULTS, Settings
 
 
@@ -71,7 +72,7 @@ def validate(problem: Problem, settings: Settings) -> None:
             "the larger being the positive one."
         )
     if settings.start is not None:
-        size = math.prod(coding.shape(monomials(problem.X.shape[1], settings.degree).size))
+        size = math.prod(coding.shape(problem.monomials(settings.degree).size))
         if len(settings.start) != size:
             raise SolverError(
                 f"The start needs {size} numbers (weights, then intercept), not {len(settings.start)}."
@@ -95,7 +96,7 @@ def solve(
     coding = model.coding(problem.classes, used)
     counts = coding.counts(problem.y)
     if lack := _lack(problem, model, coding, counts):
-        basis = Basis.raw(problem.X.shape[1], used.degree)
+        basis = Basis.raw(problem.monomials(used.degree))
         nothing = np.zeros(coding.shape(basis.size))
         return FittedModel(model, settings, coding, basis, Solution(nothing, nothing, "needs-data", lack))
     if not model.is_classifier and max(map(abs, extremes(problem.y))) > 10.0**MAX_EXPONENT:
@@ -103,12 +104,12 @@ def solve(
 
     progress = Progress(on_progress)
     with np.errstate(all="ignore"):
-        design = Design(problem.X, used.degree, used.intercept, progress)
+        design = Design(problem.X, problem.monomials(used.degree), used.intercept, progress)
         earlier = None
         if (
             warm is not None
             and warm.is_fitted
-            and (warm.model, warm.coding, warm.powers) == (model, coding, design.basis.monomials.powers)
+            and (warm.model, warm.coding, warm.basis.monomials) == (model, coding, design.basis.monomials)
         ):
             earlier = warm.basis, warm.solution
         context = FitContext(problem, used, coding, counts, model.loss_for(coding), design, progress, earlier)
@@ -139,9 +140,11 @@ def from_weights(weights: ArrayLike, intercept: float, problem: Problem, setting
     used = model.effective(settings)
     standardised = used.standardize and len(problem.X) > 0
     standardising = (
-        Design(problem.X, 1, used.intercept, Progress()).standardising if standardised else (None, None)
+        Design(problem.X, problem.monomials(1), used.intercept, Progress()).standardising
+        if standardised
+        else (None, None)
     )
-    basis = Basis.raw(problem.X.shape[1], 1)
+    basis = Basis.raw(problem.monomials(1))
     nothing = Solution(np.zeros(basis.size), np.zeros(basis.size))
     blank = FittedModel(
         model, settings, coding, basis, nothing, (model.penalty(used), standardised), *standardising

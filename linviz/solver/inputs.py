@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from linviz.arrays import Array, Floats, Ints
 from linviz.solver.classes import number_name, sort_classes
-from linviz.solver.problem import SolverError
+from linviz.solver.errors import SolverError
 from linviz.solver.settings import MAX_CLASSES
 
 _LABEL_SAMPLE = 32

@@ -1,12 +1,9 @@
-"""The data that a model is fitted to, and the error for input that cannot be used."""
+"""The data that a model is fitted to."""
 
 from dataclasses import dataclass
 
 from linviz.arrays import Array, Floats
-
-
-class SolverError(ValueError):
-    """Input that cannot be fitted. The message is a plain sentence that names the cause."""
+from linviz.solver.monomials import Monomials, Terms, monomials
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,4 +13,9 @@ class Problem:
     X: Floats
     y: Array
     classes: tuple[str, ...] = ()
-    labels: Array | None = None  # what `FittedModel.predict` calls each class, if not its name
+    labels: Array | None = None  # what `predict` calls each class, if not its name
+    terms: Terms | None = None  # None: one term for each column of X
+
+    def monomials(self, degree: int) -> Monomials:
+        """The columns of the design matrix at a polynomial degree."""
+        return monomials(self.terms or Terms.linear(self.X.shape[1]), degree)

@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from linviz.solver.problem import SolverError
+from linviz.solver.errors import SolverError
 
 Optimizer = Literal["exact", "gd", "minibatch", "sgd", "newton"]
 Reduction = Literal["mean", "sum"]

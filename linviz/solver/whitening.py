@@ -11,6 +11,7 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.design import Blocks, Design, triangular_root
+from linviz.solver.monomials import NUMERIC
 
 _WELL_CONDITIONED = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
 _MILD = 100.0
@@ -149,10 +150,18 @@ def _free_directions(design: Design, gram: Floats) -> Floats:
     # A term that is zero but for rounding keeps the constant's scale, and so stays negligible.
     squares = gram.diagonal().tolist()
     floor = 4 * design.rounding**2 * squares[-1]
-    if constant := [j for j, size in enumerate(design.feature_sizes) if squares[j] <= floor * size**2]:
-        for term, power in enumerate(design.basis.monomials.powers):
-            if any(power[feature] for feature in constant):
-                squares[term] = 0.0
+    monomials, sizes = design.basis.monomials, design.feature_sizes
+    constant = {
+        factor
+        for factor, row in monomials.factor_rows.items()
+        if factor.level == NUMERIC
+        and row < monomials.size
+        and squares[row] <= floor * sizes[factor.feature] ** 2
+    }
+    if constant:
+        for row, term in enumerate(monomials.terms):
+            if not constant.isdisjoint(term):
+                squares[row] = 0.0
     scaling = np.diag([1 / math.sqrt(square or squares[-1]) for square in squares])
     if design.intercept:
         return scaling

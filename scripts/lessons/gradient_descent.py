@@ -17,7 +17,7 @@ def _near_best(scene: Scene, slack: float = 1.05) -> float:
 
 def _largest_rate(scene: Scene) -> float:
     """2 over the bowl's steepest curvature."""
-    design = np.column_stack([scene.data[scene.roles.x].values, np.ones(len(scene.data))])
+    design = np.column_stack([scene.data[scene.features[0]].values, np.ones(len(scene.data))])
     limit = 2 / float(np.linalg.eigvalsh(design.T @ design / len(design)).max())
     below, above = (
         analyse(scene.with_settings(learning_rate=limit * f, epochs=500)).status for f in (0.99, 1.01)

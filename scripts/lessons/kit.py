@@ -17,7 +17,8 @@ from linviz.scene.new_scenes import REGRESSION, blank, from_generator
 from linviz.scene.positions import with_limits
 from linviz.scene.project import Controls, Step, Task
 from linviz.scene.samples import SAMPLES
-from linviz.scene.scene import ManualLine, Roles, Scene
+from linviz.scene.scene import ManualLine, Scene
+from linviz.scene.specification import Specification
 from linviz.solver import FittedModel
 
 
@@ -37,12 +38,12 @@ def classes(points: Mapping[str, ArrayLike], names: Sequence[str] = ("xâ‚", "xâ
     codes = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
     columns = map(Column.of_numbers, names, np.vstack(groups).T)
     data = Dataset.of([*columns, Column.of_codes("class", codes, tuple(points))])
-    return Scene(data, Roles(names[0], names[1] if len(names) > 1 else None, "class")).with_display(view=None)
+    return Scene(data, Specification.of_columns("class", names)).with_display(view=None)
 
 
 def numbers(x: ArrayLike, y: ArrayLike, names: tuple[str, str] = ("x", "y")) -> Scene:
     data = Dataset.of(map(Column.of_numbers, names, (x, y)))
-    return Scene(data, Roles(*names), REGRESSION).with_display(view=None)
+    return Scene(data, Specification.of_columns(names[1], names[:1]), REGRESSION).with_display(view=None)
 
 
 def cloud(seed: int, count: int, centre: Sequence[float], spread: float) -> Any:

@@ -15,7 +15,7 @@ from linviz.analysis.result import analyse
 from linviz.analysis.summary import summarise
 from linviz.analysis.views.holdout import ValidationCurveCalculator
 from linviz.data.dataset import Column, Exclusion
-from linviz.scene import edits
+from linviz.scene import edits, question_edits
 from linviz.scene.comparison_models import comparison_models_for
 from linviz.scene.history import History
 from linviz.scene.partition import RowState
@@ -81,7 +81,7 @@ def test_notes_give_each_reason_and_name_the_columns_whose_gaps_cost_rows():
 def test_notes_speak_only_of_columns_in_use():
     scene = edits.add_column(blobs(), replace(Column.of_numbers("w", np.arange(40)), notes=("Read as kg.",)))
     assert as_json(analyse(scene))["notes"] == []
-    assert as_json(analyse(edits.toggle_extra(scene, "w")))["notes"] == ["Read as kg."]
+    assert as_json(analyse(question_edits.with_features(scene, "w")))["notes"] == ["Read as kg."]
 
 
 def test_only_rows_that_were_read_count_as_deleted_and_undo_takes_the_count_back():
@@ -123,7 +123,7 @@ def test_changing_test_rows_never_changes_the_fit(model, classes, new_class):
 
 @pytest.mark.parametrize(("classes", "new_class"), [("AB", "C"), ("BD", "A"), ("25", "x"), ("01", "7")])
 def test_nor_the_numbers_that_a_regression_gives_the_classes(classes, new_class):
-    scene = edits.assign_column(blobs(classes=classes, model="regression"), "y", None)
+    scene = question_edits.without_feature(blobs(classes=classes), "v").with_settings(model="regression")
     _, after = assert_test_rows_do_not_matter(replace(scene, split=Split(0.25)), new_class, 2)
     assert f"No training point is of class “{new_class}”" in summarise(after).test_note
 

@@ -54,7 +54,6 @@ def test_defaults(header, wishes, features, target):
     [
         ("real many", {}, "No column looks like classes"),
         ("name text", {}, "No column of numbers.*“name” holds text"),
-        ("real text two", {"features": ["text"]}, "“text” cannot be a feature"),
         ("real two", {"features": ["two"], "target": "2"}, "both a feature and the target"),
         ("real two", {"features": ["real", "1"]}, "twice"),
         ("real many", {"target": "many"}, "more than ten.*regression"),
@@ -153,7 +152,7 @@ def test_excluded_rows_have_no_say_in_the_defaults():
 
 def test_a_table_with_no_default_pair_opens_and_says_why():
     scene = from_table(read({"No": range(1, 7), "y": Y}))
-    assert (scene.roles.x, scene.target) == ("y", None)
+    assert (scene.features[0], scene.target) == ("y", None)
     assert "“No” only numbers the rows" in scene.notes[-1]
 
 

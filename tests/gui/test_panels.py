@@ -19,7 +19,7 @@ from linviz.gui.checking.scripted_mouse import ScriptedMouse
 from linviz.gui.dialogs.generate import GeneratorDialog
 from linviz.gui.inputs import SpinBox
 from linviz.scene.samples import SAMPLES
-from linviz.scene.scene import Roles
+from linviz.scene.specification import Specification
 from tests.gui.looking import control, dialog, pick, pixels, words
 from tests.scenes import blobs, sample, scene_of
 
@@ -225,5 +225,5 @@ def test_the_status_bar_counts_points_out_of_view(window, mouse, show):
 
 
 def test_points_with_no_class_are_not_called_gaps(window, show):
-    show(replace(blobs(), roles=Roles("u", "v")))
+    show(replace(blobs(), specification=Specification.of_columns(None, "uv")))
     assert window.status.rows.text().startswith("40 points with no class")

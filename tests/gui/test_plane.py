@@ -25,7 +25,7 @@ Key = Qt.Key
 
 def table(window):
     scene = window.document.scene
-    columns = [scene.data[name].values.round(1).tolist() for name in scene.roles.numeric]
+    columns = [scene.data[name].values.round(1).tolist() for name in scene.axes.columns]
     return list(zip(*columns, [scene.classes[code] for code in scene.codes], strict=True))
 
 

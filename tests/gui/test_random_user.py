@@ -20,5 +20,5 @@ def test_nothing_a_user_does_breaks_the_window(window, tmp_path, seed):
             if count % 60 == 0:
                 user.check_undo()
     finally:
-        print(*user.log[-15:], window.document.scene.roles, window.document.scene.settings, sep="\n")
+        print(*user.log[-15:], window.document.scene.specification, window.document.scene.settings, sep="\n")
         user.leave()

@@ -111,10 +111,10 @@ def test_pasted_rows_are_appended_as_one_step(window, show, paste):
     assert "Append 2 pasted rows" in dialog(window).text()
     answer(window, Button.Yes)
     scene = window.document.scene
-    assert (window.document.workspace, scene.settings, scene.roles) == (
+    assert (window.document.workspace, scene.settings, scene.specification) == (
         workspace,
         before.settings,
-        before.roles,
+        before.specification,
     )
     assert (scene.data["u"].values[6:].tolist(), window.document.selected.tolist()) == ([1, 3], [6, 7])
     window.document.undo()
@@ -136,7 +136,7 @@ def test_a_pasted_column_changes_nothing_that_is_in_use(window, show, paste, mod
     before = show(blobs(4, model=model)).scene
     paste("0\n1\n1\n0\n")
     scene = window.document.scene
-    assert (scene.roles, scene.settings) == (before.roles, before.settings)
+    assert (scene.specification, scene.settings) == (before.specification, before.settings)
     assert scene.data.columns[-1].numbers.tolist() == [0, 1, 1, 0]
 
 

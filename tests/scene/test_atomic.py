@@ -15,8 +15,8 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX permi
 KILLED = """
 import os, sys
 from pathlib import Path
-from linviz.scene.atomic import replacing
-with replacing(Path(sys.argv[1])) as stream:
+from linviz.scene.atomic import atomic_write
+with atomic_write(Path(sys.argv[1])) as stream:
     os._exit(9)
 """
 

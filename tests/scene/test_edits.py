@@ -7,10 +7,11 @@ from linviz.analysis.result import analyse
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.generators import GeneratorSettings
-from linviz.scene import class_edits, edits
+from linviz.scene import class_edits, edits, question_edits
 from linviz.scene.new_scenes import from_generator
 from linviz.scene.positions import class_at_height, class_heights, limits_around_data
-from linviz.scene.scene import ManualLine, Roles
+from linviz.scene.scene import ManualLine
+from linviz.scene.specification import Variable
 from tests.scenes import blobs, sample, scene_of
 
 
@@ -62,8 +63,8 @@ def test_typed_cells():
 
 
 def test_picking_the_other_axis_swaps_them():
-    scene = edits.assign_column(blobs(), "x", "v")
-    assert scene.roles == Roles("v", "u", "kind")
+    scene = question_edits.with_axes(blobs(), Variable("v"), Variable("u"))
+    assert (scene.axes.columns, scene.display.limits) == (("v", "u"), None)
     assert scene.display.limits is None
 
 

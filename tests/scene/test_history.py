@@ -20,7 +20,7 @@ def random_edit(scene, random):
         lambda: edits.change_points(scene, rows, code=code),
         lambda: edits.delete_points(scene, rows),
         lambda: edits.duplicate_points(scene, rows, 1.0, 1.0),
-        lambda: edits.rename_column(scene, scene.roles.x, name),
+        lambda: edits.rename_column(scene, scene.features[0], name),
         lambda: edits.add_column(scene, Column.of_numbers("w", random.normal(size=len(scene.data)))),
         lambda: class_edits.rename_class(scene, code, name),
         lambda: (

@@ -10,7 +10,7 @@ SCENE = scene_of([1, 2], [3, 4], ["No", "Yes"])
 
 def appended(text):
     scene = append_table(SCENE, read_rows(text, SCENE).data)
-    assert (scene.roles, scene.data.names) == (SCENE.roles, SCENE.data.names)
+    assert (scene.specification, scene.data.names) == (SCENE.specification, SCENE.data.names)
     return [[column.text(row) for column in scene.data.columns] for row in range(2, len(scene.data))]
 
 

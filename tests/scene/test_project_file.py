@@ -35,7 +35,7 @@ def saved(tmp_path):
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: text.replace('"version": 2', '"version": 3'), "newer linviz"),
         (lambda text: text.replace('"degree": 2', '"degree": 99'), "degree"),
-        (lambda text: text.replace('"x": "u"', '"x": "w"'), "no column “w”"),
+        (lambda text: text.replace('"column": "u"', '"column": "w"'), "no column “w”"),
         (lambda text: text.replace('"least-squares"', '"magic"'), "unknown model"),
         (lambda text: text.replace('"version": 2', '"version": 0'), "another format"),
         (lambda text: text.replace('"data": 0', '"data": -1'), "table is missing"),

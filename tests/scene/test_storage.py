@@ -15,9 +15,11 @@ from linviz.data.generators import GeneratorSettings
 from linviz.folders import DOCS
 from linviz.scene import class_edits, edits
 from linviz.scene.display import Display, Limits
+from linviz.scene.filters import parse_filter
 from linviz.scene.project import Project, Step, Task
 from linviz.scene.project_file import load_project, save_project
-from linviz.scene.scene import ManualLine, Roles, Scene, Split
+from linviz.scene.scene import ManualLine, Scene, Split
+from linviz.scene.specification import RowWeights, Specification, Variable
 from linviz.scene.storage import schema
 from linviz.solver import Settings
 from tests.scenes import blobs, contents
@@ -85,7 +87,18 @@ def full_project(count=12):
         notes=("A note.",),
     )
     first = Step(scene, "Title", "Text $x$", Task("Do it", "errors", "at most", 0), ("model",), blobs(5))
-    return Project((first, Step(Scene(scene.data, Roles("u", "v", "kind", ("row",))))), "Lesson")
+    log_u, kind = Variable("u", "log"), Variable("kind", categorical=True)
+    specification = Specification(
+        Variable("v"),
+        ((log_u,), (kind,), (Variable("u", power=2),), (log_u, kind)),
+        references=(("kind", "A"),),
+        where=parse_filter("not (u < 1 or kind in (A))", scene.data),
+        row_weights=RowWeights("counts", "row"),
+    )
+    display = Display(axes=(log_u,), colour_by="kind")
+    return Project(
+        (first, Step(Scene(scene.data, specification, Settings("regression"), display=display))), "Lesson"
+    )
 
 
 def field_uses(value):
@@ -118,12 +131,14 @@ def test_missing_fields_take_the_defaults_of_a_new_scene(tmp_path):
     stored = {
         "format": "linviz",
         "version": 2,
-        "steps": [{"scene": {"data": 0, "roles": {"x": "u"}}}],
+        "steps": [{"scene": {"data": 0, "specification": {"terms": [[{"column": "u"}]]}}}],
         "tables": [{"columns": [{"name": "u", "values": [1, 2]}]}],
     }
     (tmp_path / "a.linviz").write_text(json.dumps(stored))
     project = load_project(tmp_path / "a.linviz")
-    assert project == Project((Step(Scene(project.steps[0].scene.data, Roles("u"))),))
+    assert project == Project(
+        (Step(Scene(project.steps[0].scene.data, Specification.of_columns(None, "u"))),)
+    )
 
 
 def test_the_numbers_that_stand_for_origins_and_exclusions_never_change():

@@ -22,6 +22,7 @@ RESULTS = json.loads((FOLDER / "results.json").read_text(encoding="utf-8"))
 # Fields that today's files no longer hold under the same name, and why nothing is lost.
 SUPERSEDED = {
     "version",
+    "roles",  # became the specification; the tests below compare the columns in use and on the axes
     "strays",  # was never shown; the scene's notes name the same words
 }
 
@@ -58,6 +59,17 @@ def test_opening_and_saving_again_keeps_every_value(path, tmp_path):
     kept = {keys: value for keys, value in old.items() if SUPERSEDED.isdisjoint(keys)}
     assert {keys: new.get(keys, "lost") for keys in kept} == kept
     assert new["version",] > 1  # or 0.1.0 would open it and ignore the fields that it does not know
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.linviz")), ids=lambda path: path.stem)
+def test_the_plane_shows_the_same_columns(path):
+    for stored, step in zip(read_json(path)["steps"], project(path.stem).steps, strict=True):
+        for part, scene in (("scene", step.scene), ("attempt", step.attempt)):
+            if scene is not None:
+                roles = stored[part]["roles"]
+                assert scene.axes.columns == tuple(filter(None, [roles["x"], roles["y"]]))
+                assert scene.class_column == roles["label"]
+                assert scene.fits_plane == (not roles["extra"])
 
 
 @pytest.mark.parametrize("case", RESULTS)

@@ -27,19 +27,16 @@ class SolverTemplate:
     template: str
     optimum: bool = True  # whether the result is the same on any scaling of the terms
     centred: bool = True  # whether the solver finds the intercept apart from the weights
-    needs_every_class: bool = False
     flattens: bool = False  # whether points far on their own side stop mattering to the loss
     stepwise: bool = False  # whether the template can follow Newton's method step by step
 
 
 SOLVER_TEMPLATES = {
     "least-squares": SolverTemplate("least-squares"),
-    "logistic": SolverTemplate(
-        "logistic", centred=False, needs_every_class=True, flattens=True, stepwise=True
-    ),
+    "logistic": SolverTemplate("logistic", centred=False, flattens=True, stepwise=True),
     "signed-distance": SolverTemplate("signed-distance", optimum=False),
     "perceptron": SolverTemplate("perceptron", optimum=False),
-    "lda": SolverTemplate("lda", needs_every_class=True),
+    "lda": SolverTemplate("lda"),
     "svm": SolverTemplate("svm", flattens=True),
 }
 _DESCENT = SolverTemplate("descent", optimum=False)
@@ -116,14 +113,8 @@ def plan(fit: FittedModel, train: Problem, language: Language) -> Plan:
         raise DataError(f"{fit.model.title} has no counterpart in {language.title} or any other language.")
     if settings.optimizer not in ("exact", "newton"):
         recipe = _DESCENT
-    counts = fit.coding.counts(train.y)
-    if recipe.needs_every_class and not all(counts):
-        raise DataError(
-            f"The class {fit.output_classes[counts.index(0)]} has no training points, so a program could not "
-            "fit it; hold out fewer points."
-        )
     with np.errstate(all="ignore"):
-        design = Design(train.X, settings.degree, settings.intercept, Progress())
+        design = Design(train.X, train.monomials(settings.degree), settings.intercept, Progress())
         scaling = (
             well_conditioned(design, fit, language.one_penalty, recipe.centred)
             if recipe.optimum

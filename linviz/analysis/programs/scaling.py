@@ -108,7 +108,7 @@ def _mixed(design: Design, fit: FittedModel, strengths: Floats, one_penalty: boo
             turn, shares = turn / np.sqrt(np.maximum(shares, _NEGLIGIBLE_PENALTY * count / l2)), None
 
     basis = design.basis
-    unscaled = Basis(basis.centres, [1.0] * len(basis.centres), basis.monomials.degree)
+    unscaled = Basis(basis.centres, [1.0] * len(basis.centres), basis.monomials)
     constant = np.eye(basis.size)[-1] if centred or whitening.unique else whitening.to_basis @ ones
     return Scaling(
         "mixed",

@@ -45,6 +45,8 @@ def program(result: Result, language: str, data_file: str | None = None) -> Prog
         raise DataError(f"There is no language {language}. The languages are {', '.join(LANGUAGES)}.")
     if result.fit is None or not result.fit.is_fitted:
         raise DataError(f"There is no fit to write a program for. {result.message}")
+    if not result.scene.specification.is_plain:
+        raise DataError("Programs cover numeric features only, with no category, transform or interaction.")
     chosen, train = LANGUAGES[language], result.rows.train
     planned = plan(result.fit, train, chosen)
     large = len(train.y) > MOST_INLINE_ROWS

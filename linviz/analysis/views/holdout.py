@@ -24,7 +24,7 @@ from linviz.analysis.views.calculator import (
 from linviz.arrays import Floats, Mask
 from linviz.progress import ProgressCallback
 from linviz.scene.scene import Scene
-from linviz.solver import MAX_DEGREE, FittedModel, Problem, Settings, SolverError, solve
+from linviz.solver import MAX_DEGREE, FittedModel, Settings, SolverError, solve
 
 MOST_POINTS = 20_000
 _MOST_TERMS = 300
@@ -93,14 +93,14 @@ class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
             raise NotApplicable("Hold out some points to see how the model does on points it has not seen.")
         option = (scene.display.sweep == "l2" and _penalty_option(scene)) or "degree"
         name, candidates = _SWEEPS[option]
-        features = len(scene.features)
+        features = sum(not variable.categorical for variable in scene.specification.variables)
         values = tuple(
             v
             for v in candidates
             if option != "degree" or v == 1 or math.comb(features + int(v), features) <= _MOST_TERMS
         )
         stops = self._stops.get(
-            (option, values, scene.roles, scene.model), lambda: {v: _Stop() for v in values}
+            (option, values, scene.specification, scene.model), lambda: {v: _Stop() for v in values}
         )
         rows = self._sample.get(result.rows, lambda: _sampled(result.rows))
         settings = replace(rows.applicable_settings(scene.settings), optimizer="exact", start=None)
@@ -131,11 +131,11 @@ def _sampled(rows: RowsInUse) -> RowsInUse:
     if len(rows) <= MOST_POINTS:
         return rows
     assert rows.held_out is not None
-    kept, classes = random_subset(len(rows), MOST_POINTS), rows.used.classes
+    kept = random_subset(len(rows), MOST_POINTS)
     X, y, held_out = rows.used.X[kept], rows.used.y[kept], rows.held_out[kept]
-    train = Problem(X[~held_out], y[~held_out], rows.train.classes)
+    train = replace(rows.train, X=X[~held_out], y=y[~held_out])
     return replace(
-        rows, used=Problem(X, y, classes), train=train, in_table=rows.in_table[kept], held_out=held_out
+        rows, used=replace(rows.used, X=X, y=y), train=train, in_table=rows.in_table[kept], held_out=held_out
     )
 
 

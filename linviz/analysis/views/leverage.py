@@ -14,7 +14,7 @@ class Leverage:
     """Of the fit's terms on the training points X, without any penalty."""
 
     def __init__(self, X: Floats, fit: FittedModel, on_progress: ProgressCallback) -> None:
-        design = Design(X, fit.basis.monomials.degree, fit.settings.intercept, Progress(on_progress))
+        design = Design(X, fit.basis.monomials, fit.settings.intercept, Progress(on_progress))
         self._basis = basis = design.basis
         free = np.eye(basis.size) if fit.settings.intercept else np.linalg.qr(basis.from_user[:, :-1]).Q
         _, sizes, directions = np.linalg.svd(design.root @ free, full_matrices=False)

@@ -88,7 +88,7 @@ class ScoresCalculator(ViewCalculator[ScoresData]):
         if evaluation.wrong is None:
             intercept = fit.settings.intercept
             leverage = self._leverage.get(
-                (rows, fit.powers, intercept), lambda: Leverage(rows.train.X, fit, on_progress)
+                (rows, fit.basis.monomials, intercept), lambda: Leverage(rows.train.X, fit, on_progress)
             )
             return _residuals(result, scored, dots, leverage)
         ringed = dots[evaluation.wrong[dots]] if result.scene.display.mistakes else dots[:0]

@@ -84,6 +84,8 @@ class SurfaceCalculator(ViewCalculator[SurfaceData]):
 
     def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> SurfaceData:
         scene, rows, last = result.scene, result.rows, self._last
+        if not scene.specification.is_plain:
+            raise NotApplicable("The sheet needs two numeric features, with no transform or interaction.")
         if len(scene.features) > 2:
             raise NotApplicable(
                 "The sheet needs two features. With more, there is no axis left for its height."

@@ -71,7 +71,7 @@ class Keyboard:
             return change_points(scene, rows, x[rows] + dx, y[rows] + dy)
 
         if pan:
-            limits = limits.shifted(2 * dx, 0.0 if document.scene.roles.y is None else 2 * dy)
+            limits = limits.shifted(2 * dx, 0.0 if document.scene.axes.y is None else 2 * dy)
             if limits.drawable:
                 document.show("Pan", merge=True, limits=limits)
         elif len(rows):

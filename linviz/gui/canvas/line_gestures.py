@@ -89,6 +89,6 @@ class Pan(Gesture):
 
     def drag(self, pointer: Pointer) -> None:
         dx, dy = ((self.start.pixel - pointer.pixel) / self.start.point * self.start.per_point).tolist()
-        limits = self._limits.shifted(dx, 0.0 if self.base.roles.y is None else dy)
+        limits = self._limits.shifted(dx, 0.0 if self.base.axes.y is None else dy)
         if limits.drawable:
             self.show(self.base.with_display(limits=limits))

@@ -72,7 +72,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         share = np.full(2, 0.5) if pixel is None else (pixel - box.p0) / box.size
         x, y = ((limits.x[0], limits.y[0]) + share.clip(0, 1) * limits.size).tolist()
         by = tuple(1.0 if share[axis] < 0 and not needs_equal_scales(scene) else factor for axis in (0, 1))
-        limits = limits.zoomed((x, y), (by[0], 1.0 if scene.roles.y is None else by[1]))
+        limits = limits.zoomed((x, y), (by[0], 1.0 if scene.axes.y is None else by[1]))
         if limits.drawable:
             self.document.show("Zoom", merge=True, limits=limits)
             self.update_plot()  # the next turn of the wheel starts from here

@@ -21,7 +21,7 @@ _STENCIL_CELLS = 2  # in a typographic point
 
 def class_for(scene: Scene, height: float, code: int) -> int:
     """With one feature, the height of a click picks its class."""
-    return class_at_height(scene, height, code) if scene.roles.y is None and scene.classes else code
+    return class_at_height(scene, height, code) if scene.axes.y is None and scene.classes else code
 
 
 def with_point(scene: Scene, place: Floats, code: int) -> Scene:
@@ -37,9 +37,9 @@ class MovePoints(Gesture):
     def drag(self, pointer: Pointer) -> None:
         scene, rows = self._from, self._rows
         dx, dy = pointer.place - self.start.place
-        x = scene.data[scene.roles.x].values[rows] + dx
-        if scene.roles.y is not None:
-            self.show(change_points(scene, rows, x, scene.data[scene.roles.y].values[rows] + dy), rows)
+        x = scene.data[scene.axes.x.column].values[rows] + dx
+        if scene.axes.y is not None:
+            self.show(change_points(scene, rows, x, scene.data[scene.axes.y.column].values[rows] + dy), rows)
             return
         own = int(scene.codes[rows[0]])
         code = class_for(scene, pointer.place[1], own) if len(rows) == 1 else own

@@ -62,7 +62,7 @@ class Press:
             result is None
             or result.shown is None
             or result.threshold is None
-            or result.scene.roles.y is not None
+            or result.scene.axes.y is not None
         ):
             return False
         gap = abs(height_of(result.shown, result.threshold) - self.pointer.place[1])

@@ -19,13 +19,11 @@ class AxesDialog(QDialog):
         self._document, self._limits = document, limits
         self.names: list[QLineEdit] = []
         self.ends: list[tuple[SpinBox, SpinBox]] = []
-        grid, roles = QGridLayout(self), document.scene.roles
+        grid, columns = QGridLayout(self), document.scene.axes.columns
         for column, heading in enumerate(("Name", "From", "To"), start=1):
             grid.addWidget(Label(heading), 0, column)
-        axes = (("Horizontal", roles.x, limits.x), ("Vertical", roles.y, limits.y))
+        axes = zip(("Horizontal", "Vertical"), columns, (limits.x, limits.y), strict=False)
         for line, (axis, name, span) in enumerate(axes, start=1):
-            if name is None:
-                continue
             edit = with_accessible_text(
                 QLineEdit(name), f"{axis} axis name", "It is also the name of the column."
             )
@@ -61,7 +59,7 @@ class AxesDialog(QDialog):
         try:
             if not limits.drawable:
                 raise DataError("Each axis must run from a smaller number to a clearly larger one.")
-            for old, edit in zip(scene.roles.numeric, self.names, strict=False):
+            for old, edit in zip(scene.axes.columns, self.names, strict=False):
                 scene = rename_column(scene, old, edit.text())
         except DataError as error:
             self.problem.setText(str(error))

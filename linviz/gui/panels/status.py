@@ -124,7 +124,7 @@ class StatusBar(QStatusBar):
             hints = ("The points are locked", dragging, "Scroll to zoom")
         elif tool == "point" and not scene.model.is_classifier:
             hints = ("Click: add a point", "Drag a point to move it", "Scroll to zoom")
-        elif tool == "point" and scene.roles.y is None:
+        elif tool == "point" and scene.axes.y is None:
             hints = ("Click: add a point of the class at that height", "Drag a point or the threshold")
         elif tool == "point" and scene.scores_each_class:
             hints = tuple(hint.replace(" or the boundary", " to move it") for hint in hints)
@@ -203,4 +203,11 @@ class StatusBar(QStatusBar):
 
 def _hinted(scene: Scene) -> object:
     classes = scene.classes, scene.offered_codes
-    return classes, scene.locked, scene.roles, scene.model.is_classifier, scene.scores_each_class
+    return (
+        classes,
+        scene.locked,
+        scene.axes,
+        scene.fits_plane,
+        scene.model.is_classifier,
+        scene.scores_each_class,
+    )

@@ -122,7 +122,11 @@ class DataTable(QTableView):
             )
         else:  # the headings stay while the next fit is on its way
             computed = [Column(c.name, np.broadcast_to(np.nan, len(scene.data))) for c in computed]
-        in_use = [scene.data[name] for name in (*scene.roles.numeric, scene.roles.label) if name is not None]
+        in_use = [
+            scene.data[name]
+            for name in dict.fromkeys((*scene.specification.columns, scene.class_column))
+            if name is not None
+        ]
         columns = (*in_use, *computed, *(column for column in scene.data.columns if column not in in_use))
         place, falling = (
             header.sortIndicatorSection(),
@@ -134,7 +138,14 @@ class DataTable(QTableView):
             and computed is not self._predictions.value
         )
         # Rows keep their places while they are edited, as in a spreadsheet.
-        key = place, falling, self._document.workspace.page.history, len(scene.data), scene.roles, waiting
+        key = (
+            place,
+            falling,
+            self._document.workspace.page.history,
+            len(scene.data),
+            scene.specification,
+            waiting,
+        )
         order = self._order.get(
             key, lambda: _order(columns[place], falling) if 0 <= place < len(columns) else None
         )

@@ -83,7 +83,7 @@ class ViewPlot(Plot[ViewState[F]]):
         """Rows in use, looking as they do on the plane."""
         scene, held_out = result.scene, result.rows.held_out
         codes = (
-            np.full(len(rows), -1) if scene.roles.label is None else scene.codes[result.rows.in_table[rows]]
+            np.full(len(rows), -1) if scene.class_column is None else scene.codes[result.rows.in_table[rows]]
         )
         hollow = None if held_out is None else held_out[rows]
         paint_markers(

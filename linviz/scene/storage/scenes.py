@@ -6,7 +6,7 @@ Every field is named on both sides, so renaming one in the code leaves the forma
 from linviz.data.dataset import Dataset
 from linviz.data.generators import GeneratorSettings
 from linviz.scene.display import ClassStyle, Display, Limits
-from linviz.scene.scene import ManualLine, PinnedLine, Roles, Scene, Split
+from linviz.scene.scene import ManualLine, PinnedLine, Scene, Split
 from linviz.scene.storage.schema import (
     StoredDisplay,
     StoredLimits,
@@ -14,19 +14,24 @@ from linviz.scene.storage.schema import (
     StoredLook,
     StoredPin,
     StoredRecipe,
-    StoredRoles,
     StoredScene,
     StoredSettings,
     StoredSplit,
+)
+from linviz.scene.storage.specifications import (
+    restore_specification,
+    restore_variable,
+    store_specification,
+    store_variable,
 )
 from linviz.solver import Settings
 
 
 def store_scene(scene: Scene, table_position: int) -> StoredScene:
-    roles, line, recipe = scene.roles, scene.my_line, scene.recipe
+    line, recipe = scene.my_line, scene.recipe
     return StoredScene(
         data=table_position,
-        roles=StoredRoles(x=roles.x, y=roles.y, label=roles.label, extra=roles.extra),
+        specification=store_specification(scene.specification),
         settings=_store_settings(scene.settings),
         threshold=scene.threshold,
         split=StoredSplit(share=scene.split.share, seed=scene.split.seed),
@@ -44,10 +49,10 @@ def store_scene(scene: Scene, table_position: int) -> StoredScene:
 
 
 def restore_scene(stored: StoredScene, data: Dataset) -> Scene:
-    roles, line, recipe = stored.roles, stored.my_line, stored.recipe
+    line, recipe = stored.my_line, stored.recipe
     return Scene(
         data=data,
-        roles=Roles(x=roles.x, y=roles.y, label=roles.label, extra=roles.extra),
+        specification=restore_specification(stored.specification, data),
         settings=_restore_settings(stored.settings),
         threshold=stored.threshold,
         split=Split(share=stored.split.share, seed=stored.split.seed),
@@ -109,6 +114,8 @@ def _restore_settings(stored: StoredSettings) -> Settings:
 def _store_display(display: Display) -> StoredDisplay:
     return StoredDisplay(
         limits=None if display.limits is None else StoredLimits(x=display.limits.x, y=display.limits.y),
+        axes=tuple(map(store_variable, display.axes)),
+        colour_by=display.colour_by,
         shading=display.shading,
         mistakes=display.mistakes,
         by_prediction=display.by_prediction,
@@ -133,6 +140,8 @@ def _store_display(display: Display) -> StoredDisplay:
 def _restore_display(stored: StoredDisplay) -> Display:
     return Display(
         limits=None if stored.limits is None else Limits(x=stored.limits.x, y=stored.limits.y),
+        axes=tuple(map(restore_variable, stored.axes)),
+        colour_by=stored.colour_by,
         shading=stored.shading,
         mistakes=stored.mistakes,
         by_prediction=stored.by_prediction,

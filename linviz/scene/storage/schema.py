@@ -30,11 +30,24 @@ class StoredTable(Struct, frozen=True, kw_only=True):
     deleted: int = 0
 
 
-class StoredRoles(Struct, frozen=True, kw_only=True):
-    x: str
-    y: str | None = None
-    label: str | None = None
-    extra: tuple[str, ...] = ()
+class StoredVariable(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    column: str
+    transform: Literal["log", "log10", "sqrt", "inverse"] | None = None
+    power: int = 1
+    categorical: bool = False
+
+
+class StoredRowWeights(Struct, frozen=True, kw_only=True):
+    kind: Literal["counts", "weights", "trials"]
+    column: str
+
+
+class StoredSpecification(Struct, frozen=True, kw_only=True):
+    outcome: StoredVariable | None = None
+    terms: tuple[tuple[StoredVariable, ...], ...]
+    references: tuple[tuple[str, str], ...] = ()
+    where: str | None = None
+    row_weights: StoredRowWeights | None = None
 
 
 class StoredSettings(Struct, frozen=True, kw_only=True):
@@ -89,6 +102,8 @@ class StoredLimits(Struct, frozen=True, kw_only=True):
 
 class StoredDisplay(Struct, frozen=True, kw_only=True):
     limits: StoredLimits | None = None
+    axes: tuple[StoredVariable, ...] = ()
+    colour_by: str | None = None
     shading: bool = True
     mistakes: bool = True
     by_prediction: bool = False
@@ -116,7 +131,7 @@ class StoredRecipe(Struct, frozen=True, kw_only=True):
 
 class StoredScene(Struct, frozen=True, kw_only=True):
     data: int  # a position in the project's tables
-    roles: StoredRoles
+    specification: StoredSpecification
     settings: StoredSettings = StoredSettings()
     threshold: float | None = None
     split: StoredSplit = StoredSplit()

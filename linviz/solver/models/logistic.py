@@ -10,12 +10,12 @@ from linviz.arrays import Floats
 from linviz.solver.coding import probabilities
 from linviz.solver.context import FitContext, Solution, Uncertainty
 from linviz.solver.descent import descend, retrace
+from linviz.solver.errors import SolverError
 from linviz.solver.finishing import flattened, solution_at, with_absent_classes
 from linviz.solver.likelihood import Likelihood, Softmax
 from linviz.solver.losses import CROSS_ENTROPY, LOG
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
 from linviz.solver.newton import CLEAR_MARGIN, Iterate, iterates, minimise
-from linviz.solver.problem import SolverError
 from linviz.solver.search import ESCAPED, Found, confirmed, likelihood
 from linviz.solver.settings import Settings
 from linviz.solver.whitening import Whitening, whiten

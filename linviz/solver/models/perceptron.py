@@ -46,7 +46,7 @@ def solve(context: FitContext) -> Solution:
             "the earliest weights with the fewest errors are shown."
         )
     # The rule is defined on the raw terms, and its ties are exact only there.
-    basis = Basis.raw(context.problem.X.shape[1], context.settings.degree)
+    basis = Basis.raw(context.design.basis.monomials)
     path = TrainingPath(steps, states, states, rows, best, rule.tie)
     return Solution(states[best], states[best], status, message, basis, path=path)
 

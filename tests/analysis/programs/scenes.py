@@ -4,7 +4,8 @@ import numpy as np
 
 from linviz.analysis.result import analyse
 from linviz.data.dataset import Column, Dataset
-from linviz.scene.scene import Roles, Scene
+from linviz.scene.scene import Scene
+from linviz.scene.specification import Specification
 from linviz.solver import Settings
 
 
@@ -54,11 +55,9 @@ def scene_of(table, model="logistic", features=None, classes="ABCDEFGHIJ", targe
     columns = [Column.of_numbers(name, column) for name, column in zip(names, X.T, strict=True)]
     if model == "regression":
         columns.append(Column.of_numbers(target, y))
-        roles = Roles(names[0], target, None, tuple(names[1:]))
     else:
         columns.append(Column.of_codes(target, y, classes[: y.max() + 1]))
-        roles = Roles(names[0], names[1] if len(names) > 1 else None, target, tuple(names[2:]))
-    return Scene(Dataset.of(columns), roles, Settings(model, **settings))
+    return Scene(Dataset.of(columns), Specification.of_columns(target, names), Settings(model, **settings))
 
 
 def result_of(table, model="logistic", **settings):

@@ -61,12 +61,13 @@ def test_single_point_is_refused():
         program(result_of((np.array([[1.0]]), np.array([2.0])), "regression"), "numpy")
 
 
-def test_class_that_is_wholly_held_out_is_named():
+def test_class_that_is_wholly_held_out_is_not_in_the_program():
     X, y = TABLES["overlap"]
     scene = scene_of((X, np.append(y[:-1], 2)))
     results = (analyse(replace(scene, split=Split(0.5, seed))) for seed in range(20))
-    with pytest.raises(DataError, match="class C has no training points"):
-        program(next(result for result in results if result.rows.held_out[-1]), "numpy")
+    text = program(next(result for result in results if result.rows.held_out[-1]), "numpy").text
+    assert '["A", "B"]' in text
+    assert '"C"' not in text
 
 
 def test_program_says_when_the_screen_shows_a_line_placed_by_hand():

@@ -1,0 +1,169 @@
+"""From a table's columns to the solver's X and terms, and from the solver's terms back to names."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import product
+
+import numpy as np
+
+from linviz.analysis.numbers import raised
+from linviz.arrays import Floats, Ints
+from linviz.data.dataset import Column, Dataset
+from linviz.scene.scene import Scene
+from linviz.scene.specification import Term, Variable
+from linviz.scene.transforms import TRANSFORMS
+from linviz.solver import MAX_TERMS, SolverError
+from linviz.solver.monomials import NUMERIC, Factor, Monomial, Monomials, Terms
+from linviz.wording import quoted
+
+
+@dataclass(frozen=True)
+class FeatureMap:
+    """What a fit learns of its features before it is solved, which is the levels of each category.
+
+    X has a column for each of `variables`. That of a category holds positions in its `levels`.
+    """
+
+    terms: tuple[Term, ...]
+    variables: tuple[Variable, ...]
+    levels: tuple[tuple[str, ...], ...]  # of each variable, those with training rows; none for a number
+    references: tuple[tuple[str, str], ...]
+    intercept: bool
+
+    @staticmethod
+    def of(scene: Scene) -> FeatureMap:
+        """Learn the map from the scene's training rows."""
+        specification, rows = scene.specification, scene.partition
+        levels = tuple(
+            _levels_present(scene.data[variable.column], rows.training_index) if variable.categorical else ()
+            for variable in specification.variables
+        )
+        intercept = scene.has_intercept or not any(levels)
+        return _reused(
+            FeatureMap(
+                specification.terms, specification.variables, levels, specification.references, intercept
+            )
+        )
+
+    def transform(self, data: Dataset, rows: Ints | slice = slice(None)) -> Floats:
+        """X for some rows of any table with these columns. It is NaN for a gap, a value outside a
+        transform's domain and an unknown level.
+        """
+        columns = [
+            _level_positions(data[variable.column], levels, rows)
+            if variable.categorical
+            else variable.apply(data[variable.column].numbers[rows])
+            for variable, levels in zip(self.variables, self.levels, strict=True)
+        ]
+        return np.stack(columns).T
+
+    def reference(self, feature: int) -> int:
+        """The position of the level that a category's other levels are compared with."""
+        chosen, levels = dict(self.references).get(self.variables[feature].column), self.levels[feature]
+        return levels.index(chosen) if chosen in levels else 0
+
+    @cached_property
+    def monomials_of(self) -> dict[Term, tuple[Monomial, ...]]:
+        """The columns of the design matrix that each term of the formula makes.
+
+        Raises SolverError past the limit on their number.
+        """
+        position = {variable: feature for feature, variable in enumerate(self.variables)}
+        # With no intercept to stand for its reference, the first category keeps every level.
+        full = None if self.intercept else next((t for t in self.terms if t[0].categorical), None)
+        found = {}
+        for term in self.terms:
+            choices = [self._factors(position[v.base], v.power, every_level=term == full) for v in term]
+            if math.prod(map(len, choices)) > MAX_TERMS:
+                name = " × ".join(variable.column for variable in term)
+                raise SolverError(f"{quoted(name)} makes more than {MAX_TERMS:,} terms, which is the limit.")
+            # The first variable's levels vary fastest, as in R.
+            found[term] = tuple(tuple(sorted(sum(parts, ()))) for parts in product(*reversed(choices)))
+        return found
+
+    def _factors(self, feature: int, power: int, every_level: bool) -> list[Monomial]:
+        if not self.variables[feature].categorical:
+            return [(Factor(feature),) * power]
+        skipped = None if every_level else self.reference(feature)
+        return [(Factor(feature, level),) for level in range(len(self.levels[feature])) if level != skipped]
+
+    @cached_property
+    def solver_terms(self) -> Terms:
+        """The terms as the solver takes them. Raises SolverError if there are too many, or none."""
+        main_effects, interactions = (
+            tuple(
+                m
+                for term, monomials in self.monomials_of.items()
+                if (len(term) > 1) == many
+                for m in monomials
+            )
+            for many in (False, True)
+        )
+        if not main_effects and not interactions:
+            name = quoted(self.variables[0].column)
+            raise SolverError(f"{name} needs rows of at least two levels to be a feature.")
+        return Terms(len(self.variables), main_effects, interactions)
+
+    def term_of(self, monomial: Monomial) -> Term:
+        """The term of the formula that makes a column of the design matrix, or that would make it."""
+        if monomial in self._written_terms:
+            return self._written_terms[monomial]
+        return tuple(replace(self.variables[f.feature], power=p) for f, p in Counter(monomial).items())
+
+    @cached_property
+    def _written_terms(self) -> dict[Monomial, Term]:
+        return {m: term for term, monomials in reversed(self.monomials_of.items()) for m in monomials}
+
+    def expanded_terms(self, monomials: Monomials) -> tuple[Term, ...]:
+        """The formula's terms together with those that the degree adds, in the order of the weights."""
+        return tuple(dict.fromkeys(map(self.term_of, monomials.terms)))
+
+    def names(self, monomials: Monomials) -> list[str]:
+        """A name for each weight, such as log(wt), hp², species[Gentoo] or wt × am[1]."""
+        return [self._name(monomial) for monomial in monomials.terms]
+
+    def _name(self, monomial: Monomial) -> str:
+        levels = {
+            self.variables[feature]: f"[{self.levels[feature][level]}]"
+            for feature, level in monomial
+            if level != NUMERIC
+        }
+        return " × ".join(variable_name(v) + levels.get(v, "") for v in self.term_of(monomial))
+
+
+def variable_name(variable: Variable) -> str:
+    """A variable as it is shown: wt, log(wt) or wt²."""
+    name = variable.column
+    if variable.transform is not None:
+        name = TRANSFORMS[variable.transform].pattern.format(name)
+    if variable.power == 1:
+        return name
+    return (f"({name})" if variable.transform == "inverse" else name) + raised(variable.power)
+
+
+@lru_cache(maxsize=4)
+def _reused(feature_map: FeatureMap) -> FeatureMap:
+    """An equal map that has worked out its terms already: moving a point seldom changes it."""
+    return feature_map
+
+
+def _levels_present(column: Column, rows: Ints | slice) -> tuple[str, ...]:
+    labels = column.labels or ()
+    counts = np.bincount(column.values[rows], minlength=len(labels))
+    return tuple(labels[code] for code in np.flatnonzero(counts))
+
+
+def _level_positions(column: Column, levels: tuple[str, ...], rows: Ints | slice) -> Floats:
+    """Each row's position in `levels`. In another table a level may differ in case, or be 1.0 for 1."""
+    column = column.as_classes()
+    exact = {level: position for position, level in enumerate(levels)}
+    labels = column.labels or ()
+    positions = np.array([*(exact.get(label, np.nan) for label in labels), np.nan], dtype=np.float64)
+    for level in exact.keys() - set(labels):
+        if (alike := column.label_like(level)) is not None and alike not in exact:
+            positions[labels.index(alike)] = exact[level]
+    return positions[column.values[rows]]

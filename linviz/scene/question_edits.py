@@ -1,0 +1,185 @@
+"""Edits to what is predicted, from what, and on which rows. Each takes a Scene and returns the next one.
+
+An edit that cannot be made raises a DataError that names the cause, so the last good scene stays.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.data.column_selection import check_feature, check_target, is_measurement, looks_like_classes
+from linviz.data.dataset import Dataset
+from linviz.data.errors import DataError
+from linviz.scene.edits import check_class_count
+from linviz.scene.filters import parse_filter
+from linviz.scene.formula import default_variable, parse_formula
+from linviz.scene.partition import RowState
+from linviz.scene.scene import Scene
+from linviz.scene.specification import MAX_LEVELS, Specification, Term, Variable
+from linviz.solver import Settings
+from linviz.wording import listed, quoted
+
+
+def with_specification(scene: Scene, specification: Specification) -> Scene:
+    """Ask another question of the table, and drop whatever belonged to the old one."""
+    old = scene
+    data = _typed_columns(scene, specification)
+    if specification == old.specification and data is old.data:
+        return scene
+    scene = replace(scene, data=data, specification=specification)
+    check_rows(scene)
+    if (specification.outcome, specification.terms) != (old.specification.outcome, old.specification.terms):
+        scene = replace(scene.with_settings(start=None), my_line=None)
+    return _following_plane(scene, old)
+
+
+def _following_plane(scene: Scene, old: Scene) -> Scene:
+    """Drop the styles, limits and pinned lines that were those of other classes or other axes."""
+    if scene.class_column != old.class_column:
+        scene = replace(scene.with_settings(positive=None), looks=(), threshold=None)
+    if scene.axes != old.axes:
+        scene = replace(scene.with_display(limits=None), pins=())
+    return scene
+
+
+def _typed_columns(scene: Scene, specification: Specification) -> Dataset:
+    """The table with its classes and categories held as labels, and the other columns in use as numbers."""
+    data, outcome = scene.data, specification.outcome
+    if not specification.terms:
+        raise DataError("A model needs at least one feature.")
+    for variable in specification.variables:
+        name = variable.column
+        if outcome is not None and name == outcome.column:
+            raise DataError(f"{quoted(name)} cannot be both a feature and the outcome.")
+        if not variable.categorical:
+            check_feature(data.included[name] if data[name].labels else data[name])
+        data = data.with_column(data[name].as_classes() if variable.categorical else data[name].as_numbers())
+    for variable in specification.variables:
+        if variable.categorical != (data[variable.column].labels is not None):
+            raise DataError(f"{quoted(variable.column)} cannot be both a number and a category.")
+    if outcome is None or outcome == scene.specification.outcome:
+        return data
+    check_target(data.included[outcome.column], regression=not scene.model.is_classifier)
+    if not scene.model.is_classifier:
+        return data.with_column(data[outcome.column].as_numbers())
+    if not outcome.is_plain:
+        raise DataError(f"The classes in {quoted(outcome.column)} cannot be transformed. Use a regression.")
+    classes = data[outcome.column].as_classes()
+    check_class_count(classes)
+    return data.with_column(classes)
+
+
+def check_rows(scene: Scene) -> None:
+    """Refuse a filter that leaves no rows, and a category with too many levels among those left."""
+    specification, partition = scene.specification, scene.partition
+    if RowState.FILTERED in partition.unused and specification.where is not None:
+        passing = specification.where.evaluate(scene.data).passes & (scene.data.exclusions == 0)
+        if not passing.any():
+            raise DataError(f"No row passes the filter {specification.where}.")
+    for variable in specification.variables:
+        column = scene.data[variable.column]
+        if len(column.labels or ()) > MAX_LEVELS:
+            count = len(np.unique(column.values[partition.index]))
+            if count > MAX_LEVELS:
+                raise DataError(
+                    f"{quoted(column.name)} has {count:,} levels; a category may have {MAX_LEVELS}."
+                )
+
+
+def with_formula(scene: Scene, text: str) -> Scene:
+    """Take the outcome, the terms and the intercept from a formula."""
+    specification, intercept = parse_formula(text, scene.data, scene.specification)
+    if not intercept and "intercept" not in scene.model.options:
+        raise DataError(f"{scene.model.title} always has an intercept, so the formula cannot remove it.")
+    return with_specification(scene.with_settings(intercept=intercept), specification)
+
+
+def with_filter(scene: Scene, text: str) -> Scene:
+    """Use only the rows that pass a filter, or with an empty text all of them."""
+    where = parse_filter(text, scene.data) if text.strip() else None
+    return with_specification(scene, replace(scene.specification, where=where))
+
+
+def with_outcome(scene: Scene, name: str) -> Scene:
+    """Predict another column. Its kind decides between a classifier and a regression."""
+    column = scene.data.included[name]
+    classifies = not column.is_numeric or (looks_like_classes(column) and not is_measurement(column))
+    specification, old = scene.specification.without_feature(name), scene.specification.outcome
+    if not specification.terms and old is not None:
+        specification = specification.with_terms([(default_variable(scene.data, old.column),)])
+    if classifies != scene.model.is_classifier:
+        model = Settings().model if classifies else "regression"
+        # Not through `with_settings`, which would pick the outcome by itself.
+        settings = replace(scene.settings, model=model, start=None)
+        asked = replace(scene.specification, outcome=None)
+        scene = replace(scene.with_display(limits=None), settings=settings, specification=asked)
+        scene = replace(scene, threshold=None, pins=())
+    return with_specification(scene, replace(specification, outcome=Variable(name)))
+
+
+def with_features(scene: Scene, names: Iterable[str]) -> Scene:
+    """Add a main effect for each of these columns: numbers as they are, and text as a category."""
+    new = [name for name in names if name not in scene.features]
+    for name in new:
+        check_feature(scene.data.included[name], text_allowed=True)
+    return with_terms(scene, [*scene.specification.terms, *((default_variable(scene.data, n),) for n in new)])
+
+
+def with_terms(scene: Scene, terms: Iterable[Term]) -> Scene:
+    """Predict the outcome from these terms."""
+    return with_specification(scene, scene.specification.with_terms(terms))
+
+
+def without_feature(scene: Scene, name: str) -> Scene:
+    """Remove every term that reads a column."""
+    return with_specification(scene, scene.specification.without_feature(name))
+
+
+def with_variable_replaced(scene: Scene, old: Variable, new: Variable) -> Scene:
+    """Read a column in another way, as under a log or as a category, wherever the terms read it as `old`."""
+
+    def replaced(variable: Variable) -> Variable:
+        if variable.base != old.base:
+            return variable
+        return replace(new, power=1 if new.categorical else variable.power * new.power // old.power or 1)
+
+    axes = tuple(replaced(variable) for variable in scene.display.axes)
+    if any(variable.categorical for variable in axes) and len(axes) > 1:
+        axes = ()
+    changed = with_specification(scene, scene.specification.with_variables_changed(replaced))
+    return _following_plane(changed.with_display(axes=axes), scene)
+
+
+def with_reference(scene: Scene, name: str, level: str) -> Scene:
+    """Compare the other levels of a category with this one."""
+    if Variable(name, categorical=True) not in scene.specification.variables:
+        raise DataError(f"{quoted(name)} is not a category among the features, so it has no reference level.")
+    column = scene.data[name]
+    labels = column.labels or ()
+    present = [labels[code] for code in np.unique(column.values[scene.partition.index])]
+    found = level if level in labels else column.label_like(level)
+    if found is None or found not in present:
+        raise DataError(f"No row in use has {quoted(level)} in {quoted(name)}. It has {listed(present, 10)}.")
+    specification = scene.specification.with_reference(name, found)
+    return replace(scene.with_settings(start=None), specification=specification, my_line=None)
+
+
+def with_axes(scene: Scene, *variables: Variable) -> Scene:
+    """Draw these one or two features. A category can only be the sole one."""
+    if len(variables) > 1 and any(variable.categorical for variable in variables):
+        raise DataError("A category can be on the horizontal axis only when no feature is on the other.")
+    if len({variable.column for variable in variables}) < len(variables):
+        raise DataError(f"{quoted(variables[0].column)} cannot be on both axes.")
+    return _following_plane(scene.with_display(axes=variables), scene)
+
+
+def with_colours(scene: Scene, name: str | None) -> Scene:
+    """Colour a regression's points by a column of classes, or with None by the default."""
+    data = scene.data
+    if name is not None:
+        if name == scene.target or Variable(name) in scene.specification.variables:
+            raise DataError(f"{quoted(name)} is in use as a number, so it cannot colour the points.")
+        data = data.with_column(data[name].as_classes())
+        check_class_count(data[name])
+    return _following_plane(replace(scene.with_display(colour_by=name), data=data), scene)

@@ -1,0 +1,166 @@
+"""The columns of a design matrix, each a product of features and of categories' indicators.
+
+Every vector of terms or coefficients follows the order of `Monomials.terms` and ends with the constant.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import combinations_with_replacement, product
+from typing import NamedTuple
+
+import numpy as np
+
+from linviz.arrays import Floats, Ints
+from linviz.solver.errors import SolverError
+
+MAX_TERMS = 2000
+NUMERIC = -1
+
+
+class Factor(NamedTuple):
+    """A column of X or, with a level, the 0/1 indicator of the rows in which that column holds the level."""
+
+    feature: int
+    level: int = NUMERIC
+
+
+Monomial = tuple[Factor, ...]  # sorted, with a numeric factor repeated for each power
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The terms that a model has at degree 1."""
+
+    features: int  # how many columns X has
+    main_effects: tuple[Monomial, ...]
+    interactions: tuple[Monomial, ...] = ()
+
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def linear(features: int) -> Terms:
+        """One term for each column of X."""
+        return Terms(features, tuple((Factor(feature),) for feature in range(features)))
+
+
+def _expand(terms: Terms, degree: int) -> list[Monomial]:
+    """List the main effects, the higher monomials of the numeric ones, and then the interactions."""
+    present = set(terms.main_effects)
+    # Beside x, a written x² is one of x's own monomials. Without x it is a feature in its own right.
+    numeric = [
+        t for t in terms.main_effects if t[0].level == NUMERIC and (len(t) == 1 or t[:1] not in present)
+    ]
+    count = math.comb(len(numeric) + degree, degree) - 1
+    if count > MAX_TERMS:
+        raise SolverError(
+            f"{len(numeric):,} features at degree {degree} make {count:,} terms; the limit is {MAX_TERMS:,}."
+        )
+    higher = [
+        tuple(sorted(factor for term in chosen for factor in term))
+        for size in range(2, degree + 1)
+        for chosen in combinations_with_replacement(numeric, size)
+    ]
+    expanded = list(dict.fromkeys([*terms.main_effects, *higher, *terms.interactions]))
+    if len(expanded) > MAX_TERMS:
+        raise SolverError(f"The model has {len(expanded):,} terms; the limit is {MAX_TERMS:,}.")
+    return expanded
+
+
+class Monomials:
+    """Some terms at a polynomial degree, and how to compute them."""
+
+    def __init__(self, terms: Terms, degree: int) -> None:
+        self.features = terms.features
+        self.terms = tuple(_expand(terms, degree))
+        self.size = len(self.terms) + 1
+        self.degree = max(map(len, self.terms))
+        # Rows past the constant hold the partial products that are not terms themselves.
+        self._rows = {term: row for row, term in enumerate([*self.terms, ()])}
+        numeric = {f.feature for term in self.terms for f in term if f.level == NUMERIC}
+        self.categorical = frozenset(range(self.features)) - numeric
+        # Moving a feature's origin must not bring in a term that the model lacks, as it would for a lone x·y.
+        fixed = {
+            factor.feature
+            for term in self.terms
+            for place, factor in enumerate(term)
+            if term[:place] + term[place + 1 :] not in self._rows
+        }
+        self.shiftable = tuple(j not in fixed and j not in self.categorical for j in range(self.features))
+        self._binomial_theorem = self._binomial_entries()
+        for term in list(self._rows):
+            for length in range(1, len(term) + 1):
+                self._row_of(term[:length])
+                self._row_of(term[length - 1 : length])
+        self.factor_rows = {term[0]: row for term, row in self._rows.items() if len(term) == 1}
+        self._products = [
+            (self._rows[term], self._rows[term[:-1]], self._rows[term[-1:]])
+            for term in sorted(self._rows, key=len)
+            if len(term) > 1
+        ]
+
+    def _row_of(self, term: Monomial) -> int:
+        return self._rows.setdefault(term, len(self._rows))
+
+    def _binomial_entries(self) -> tuple[Ints, Ints, Floats, Ints]:
+        """Monomial k of (a + x) holds binomial · (monomial j of x) · (monomial q of a): j, k, binomial, q."""
+        entries = []
+        for column, term in enumerate([*self.terms, ()]):
+            exponents = Counter(term)
+            choices = [range(p + 1) if self.shiftable[f.feature] else (p,) for f, p in exponents.items()]
+            for kept in product(*choices):
+                pairs = list(zip(exponents.items(), kept, strict=True))
+                of_x = tuple(factor for (factor, _), k in pairs for _ in range(k))
+                of_shift = tuple(factor for (factor, power), k in pairs for _ in range(power - k))
+                binomial = math.prod(math.comb(power, k) for (_, power), k in pairs)
+                entries.append((self._rows[of_x], column, binomial, self._row_of(of_shift)))
+        rows, columns, binomials, quotients = np.array(entries).T
+        return rows, columns, binomials.astype(np.float64), quotients
+
+    @cached_property
+    def powers(self) -> tuple[tuple[int, ...], ...]:
+        """For each term, the exponent of each feature. An indicator counts as the first power."""
+        exponents = np.zeros((len(self.terms), self.features), dtype=int)
+        for row, term in enumerate(self.terms):
+            for factor in term:
+                exponents[row, factor.feature] += 1
+        return tuple(map(tuple, exponents.tolist()))
+
+    def workspace(self, count: int) -> Floats:
+        """An array for `count` points, whose `factor_rows` the caller fills before calling `complete`."""
+        return np.empty((len(self._rows), count))
+
+    def complete(self, workspace: Floats) -> Floats:
+        """Multiply out the factors in a workspace, and return its (size, count) part that holds the terms."""
+        for row, parent, factor in self._products:
+            np.multiply(workspace[parent], workspace[factor], out=workspace[row])
+        workspace[self.size - 1] = 1.0
+        return workspace[: self.size]
+
+    def _workspace_at(self, points: Sequence[Sequence[float]]) -> Floats:
+        workspace = self.workspace(len(points))
+        for (feature, level), row in self.factor_rows.items():
+            workspace[row] = [point[feature] for point in points] if level == NUMERIC else 1.0
+        self.complete(workspace)
+        return workspace
+
+    def at(self, point: Sequence[float]) -> Floats:
+        """Each term's value at one point, with every indicator taken as 1."""
+        return self._workspace_at([point])[: self.size, 0]
+
+    def substitution(self, shifts: Sequence[float], stretches: Sequence[float]) -> Floats:
+        """The matrix that takes a polynomial's coefficients in x to those in t, for x = shift + stretch·t.
+
+        A feature that is not `shiftable` must have a shift of 0.
+        """
+        rows, columns, binomials, quotients = self._binomial_theorem
+        of_shifts, of_stretches = self._workspace_at([shifts, stretches]).T
+        matrix = np.zeros((self.size, self.size))
+        matrix[rows, columns] = binomials * of_shifts[quotients] * of_stretches[rows]
+        return matrix
+
+
+monomials = lru_cache(maxsize=16)(Monomials)
