@@ -1,5 +1,6 @@
 """What a model is given, and what it gives back."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -24,10 +25,13 @@ _WILD = 1e8
 
 
 class Uncertainty(NamedTuple):
-    """The covariance of an optimum's coordinates, and the map from them to the user's units."""
+    """The covariance of an optimum's coordinates, and the maps from them to its parameters."""
 
     to_user: Floats
+    to_basis: Floats
     covariance: Floats
+    df_resid: float = math.inf  # infinite where the statistics are z, not t
+    residual_variance: float = 0.0  # s², of a regression
 
     def standard_errors(self) -> Floats:
         units = np.maximum(np.abs(self.to_user).max(axis=-1), 1e-300)  # keeps the squares finite

@@ -58,8 +58,8 @@ class Likelihood(ABC):
         """How far each point's own score leads each rival's, as (rivals, n); inf against itself."""
 
     @abstractmethod
-    def to_user(self) -> Floats:
-        """The (..., p + 1, size) map from a point to the parameters in the user's units."""
+    def through(self, to_parameters: Floats) -> Floats:
+        """Extend a map from one score's coordinates to the (..., p + 1, size) map from a point."""
 
     @abstractmethod
     def _hessian_factors(self, point: Floats) -> Iterator[Floats]:
@@ -102,8 +102,8 @@ class Binary(Likelihood):
     def fold(self, coordinates: Floats) -> Floats:
         return coordinates
 
-    def to_user(self) -> Floats:
-        return self.whitening.to_user
+    def through(self, to_parameters: Floats) -> Floats:
+        return to_parameters
 
     def first_guess(self) -> Floats:
         """Least squares, steepened as LDA would be, which saves about three steps."""
@@ -177,10 +177,8 @@ class Softmax(Likelihood):
     def fold(self, coordinates: Floats) -> Floats:
         return (self._contrasts.T @ coordinates).ravel()
 
-    def to_user(self) -> Floats:
-        return _kron(self._contrasts, self.whitening.to_user).reshape(
-            len(self._contrasts), -1, len(self.penalty)
-        )
+    def through(self, to_parameters: Floats) -> Floats:
+        return _kron(self._contrasts, to_parameters).reshape(len(self._contrasts), -1, len(self.penalty))
 
     def value(self, point: Floats) -> float:
         loss = sum(CROSS_ENTROPY.value(scores.T, own.T).sum() for own, _, scores in self._scores(point))

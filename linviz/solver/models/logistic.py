@@ -85,7 +85,9 @@ def _optimum(context: FitContext) -> Solution:
     whitening, errors = objective.whitening, None
     warm_start: object = None if objective.design is context.design else _NeededCare()
     if end.covariance is not None and not settings.l2:
-        errors = Uncertainty(objective.to_user(), end.covariance)
+        errors = Uncertainty(
+            objective.through(whitening.to_user), objective.through(whitening.to_basis), end.covariance
+        )
     if whitening.mild and all(context.counts) and not (settings.l2 and settings.standardize):
         warm_start = _Optimum(settings, whitening, end.point)
     solution = with_absent_classes(

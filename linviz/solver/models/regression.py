@@ -104,7 +104,10 @@ def _optimum(context: FitContext) -> Solution:
     explained = float(np.vdot(coordinates, coordinates))
     errors, spare = None, design.count - whitening.size
     if spare > 0 and not settings.l2 and not context.coding.classes:
-        errors = Uncertainty(whitening.to_user, np.eye(whitening.size) * (squares / spare))
+        variance = squares / spare
+        errors = Uncertainty(
+            whitening.to_user, whitening.to_basis, np.eye(whitening.size) * variance, spare, variance
+        )
     solution = solution_at(coordinates, whitening, level, errors, gap=gap)
     if explained <= 1e-12 * squares + 1e-28 * design.count * np.vdot(level, level) and design.is_unrelated(
         targets
