@@ -21,3 +21,12 @@ def listed(texts: Sequence[str], most: int = 5) -> str:
 def counted(count: int, noun: str) -> str:
     plural = "es" if noun.endswith("s") else "s"
     return f"{count:,} {noun}{'' if count == 1 else plural}"
+
+
+def plural(count: int, one: str, other: str, **fields: object) -> str:
+    """Choose the singular or the plural form of a whole message, and fill in its placeholders.
+
+    >>> plural(1200, "Copied {count} row of {name}.", "Copied {count} rows of {name}.", name="iris")
+    'Copied 1,200 rows of iris.'
+    """
+    return (one if count == 1 else other).format(count=f"{count:,}", **fields)

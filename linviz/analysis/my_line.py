@@ -14,6 +14,12 @@ from linviz.scene.scene import ManualLine, Scene
 from linviz.scene.validation import LARGEST_WEIGHT
 
 _SCORE_ACROSS_VIEW = 10.0  # of a new line, for a model on the scale of probability
+_OBJECTIVE_LABELS = {
+    "squared-error": "Σ (ŷ − y)²",
+    "distance-sum": "Σ y·d",
+    "sigmoid-sum": "Σ σ(y·d)",
+    "log-loss": "summed log loss",
+}
 
 
 def placed(scene: Scene, weights: Floats, intercept: float) -> Scene:
@@ -75,21 +81,27 @@ def steepened(result: Result, scene: Scene, factor: float) -> Scene:
 
 
 def objectives(result: Result) -> tuple[tuple[str, str], ...]:
-    return tuple((name, number(value, 4)) for name, value in sums(result).items())
+    """Return the label and the formatted value of each of `objective_values`."""
+    return tuple(
+        (_OBJECTIVE_LABELS[key], number(value, 4)) for key, value in objective_values(result).items()
+    )
 
 
 @np.errstate(all="ignore")
-def sums(result: Result) -> dict[str, float]:
-    """By name, what the shown line scores on the training points."""
+def objective_values(result: Result) -> dict[str, float]:
+    """Return, by id, the sums over the training rows by which the line on show can be judged."""
     if result.evaluation is None or result.shown is None or result.shown.per_class:
         return {}
     scored, training = result.evaluation.scored, result.rows.in_training
     scores = scored.scores[training]
     if scored.y_true is None:
-        return {"Σ (ŷ − y)²": float(((scores - scored.y[training]) ** 2).sum())}
+        return {"squared-error": float(((scores - scored.y[training]) ** 2).sum())}
     margins = np.where(scored.y_true[training], 1, -1) * (scores - _middle(result))
-    found = {"summed log loss": np.logaddexp(0, -margins).sum()}
+    found = {"log-loss": np.logaddexp(0, -margins).sum()}
     if (distances := result.signed_distances) is not None:
         distances = distances[training]
-        found = {"Σ y·d": distances.sum(), "Σ σ(y·d)": (0.5 + 0.5 * np.tanh(distances / 2)).sum()} | found
+        found = {
+            "distance-sum": distances.sum(),
+            "sigmoid-sum": (0.5 + 0.5 * np.tanh(distances / 2)).sum(),
+        } | found
     return {name: float(value) for name, value in found.items()}

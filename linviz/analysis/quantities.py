@@ -12,7 +12,7 @@ import numpy as np
 
 from linviz.analysis.comparison import has_bayes_line
 from linviz.analysis.metrics import Metrics
-from linviz.analysis.my_line import sums
+from linviz.analysis.my_line import objective_values
 from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
 from linviz.arrays import Floats, Ints, Mask
@@ -107,8 +107,8 @@ def _distances(result: Result) -> Floats | None:
     return None if distances is None else distances[result.rows.in_training]
 
 
-def _my_sum(name: str) -> Measure:
-    return _of(_mine, lambda result: sums(result).get(name))
+def _my_sum(key: str) -> Measure:
+    return _of(_mine, lambda result: objective_values(result).get(key))
 
 
 def _residual_sum(result: Result) -> float | None:
@@ -200,11 +200,11 @@ QUANTITIES = {
     "my-errors": Quantity(
         "My line's wrong points", _MY_BOUNDARY, _of(_mine, _of(_train, lambda m: m.errors)), whole=True
     ),
-    "my-squared-error": Quantity("My line's Σ (ŷ − y)²", _MY_REGRESSION, _my_sum("Σ (ŷ − y)²")),
+    "my-squared-error": Quantity("My line's Σ (ŷ − y)²", _MY_REGRESSION, _my_sum("squared-error")),
     "my-residual-sum": Quantity("My line's |Σ (ŷ − y)|", _MY_REGRESSION, _of(_mine, _residual_sum)),
-    "my-distance-sum": Quantity("My line's Σ y·d", _MY_BOUNDARY, _my_sum("Σ y·d")),
-    "my-sigmoid-sum": Quantity("My line's Σ σ(y·d)", _MY_BOUNDARY, _my_sum("Σ σ(y·d)")),
-    "my-log-loss": Quantity("My line's summed log loss", _MY_BOUNDARY, _my_sum("summed log loss")),
+    "my-distance-sum": Quantity("My line's Σ y·d", _MY_BOUNDARY, _my_sum("distance-sum")),
+    "my-sigmoid-sum": Quantity("My line's Σ σ(y·d)", _MY_BOUNDARY, _my_sum("sigmoid-sum")),
+    "my-log-loss": Quantity("My line's summed log loss", _MY_BOUNDARY, _my_sum("log-loss")),
     "my-margin": Quantity("My line's margin", _MY_BOUNDARY, _of(_mine, _of(_distances, np.min))),
     "elevation": Quantity("Elevation of the 3D view", _FIT, lambda r: r.scene.display.turn[0], unit="°"),
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, Slot
@@ -29,6 +29,10 @@ def setting(name: str) -> Field:
 
 def shown(name: str) -> Field:
     return (lambda s: getattr(s.display, name)), (lambda s, value: s.with_display(**{name: value}))
+
+
+def _undo_text(label: str) -> str:
+    return f"Change “{label}”"
 
 
 class Bindings(QObject):
@@ -62,8 +66,8 @@ class Bindings(QObject):
             follower[2] = _UNSEEN
         self._update()
 
-    def _put(self, name: str, field: Field, value: object, merge: bool = False) -> None:
-        self.document.edit(f"Change {name[0].lower()}{name[1:]}", lambda scene: field[1](scene, value), merge)
+    def _set(self, label: str, field: Field, value: object, merge_id: Hashable = None) -> None:
+        self.document.edit(_undo_text(label), lambda scene: field[1](scene, value), merge_id)
 
     def check(self, name: str, tip: str, field: Field) -> QCheckBox:
         box = with_accessible_text(QCheckBox(name), name, tip)
@@ -76,7 +80,7 @@ class Bindings(QObject):
                 button.setChecked(checked)
 
         self.follow(field[0], show)
-        button.toggled.connect(lambda checked: self._put(name, field, checked))
+        button.toggled.connect(lambda checked: self._set(name, field, checked))
 
     def choice(self, name: str, tip: str, field: Field, items: Get[Iterable[tuple[object, str]]]) -> ComboBox:
         box = with_accessible_text(ComboBox(), name, tip)
@@ -84,12 +88,12 @@ class Bindings(QObject):
             lambda scene: tuple(items(scene)), lambda new: box.offer(new, field[0](self.document.scene))
         )
         self.follow(field[0], box.choose)
-        box.currentIndexChanged.connect(lambda: self._put(name, field, box.currentData()))
+        box.currentIndexChanged.connect(lambda: self._set(name, field, box.currentData()))
         return box
 
     def number(self, name: str, tip: str, field: Field, box: SpinBox) -> SpinBox:
         self.follow(field[0], box.put)
-        box.valueChanged.connect(lambda: self._put(name, field, box.number, merge=True))
+        box.valueChanged.connect(lambda: self._set(name, field, box.number, merge_id=id(box)))
         return with_accessible_text(box, name, tip)
 
     def slide(self, slider: Slider, name: str, change: Put[int]) -> None:
@@ -100,7 +104,7 @@ class Bindings(QObject):
             if slider.isSliderDown():
                 self.document.preview(scene)
             else:
-                self.document.commit(scene, name, merge=True)
+                self.document.commit(scene, name, merge_id=id(slider))
 
         slider.valueChanged.connect(moved)
         slider.sliderReleased.connect(lambda: self.document.commit(self.document.scene, name))
@@ -119,7 +123,5 @@ class Bindings(QObject):
         box = self.number(name, tip, field, SpinBox(0 if zero else 1e-12, 1e12))
         self.follow(get, lambda v: slider.place(math.log10(v) * _NOTCHES_PER_DECADE if v else -math.inf))
         self.follow(get, lambda v: box.setSingleStep(10.0 ** math.floor(math.log10(v or 0.1) - 0.01)))
-        self.slide(
-            slider, f"Change {name[0].lower()}{name[1:]}", lambda scene, notch: put(scene, value_at(notch))
-        )
+        self.slide(slider, _undo_text(name), lambda scene, notch: put(scene, value_at(notch)))
         return row(slider, box)

@@ -1,4 +1,4 @@
-"""The window's actions, kept by name so that the menus, the toolbar and the shortcut sheet share them."""
+"""The window's commands, kept by id so that the menus, the toolbar and the shortcut sheet share them."""
 
 from __future__ import annotations
 
@@ -16,7 +16,14 @@ from linviz.gui.widgets import tooltip
 Keys = Sequence[str | QKeySequence.StandardKey]
 
 
+def plain_text(action: QAction) -> str:
+    """Return an action's text without its mnemonic and its ellipsis, for a tooltip or a screen reader."""
+    return action.iconText().rstrip("…")  # Qt 6.9 leaves the ellipsis on
+
+
 class Commands(QObject):
+    """A registry of the window's actions: `commands["save-as"]` is a QAction."""
+
     def __init__(self, window: QWidget, appearance: Appearance) -> None:
         super().__init__(window)
         self._window, self._appearance = window, appearance
@@ -25,49 +32,52 @@ class Commands(QObject):
         self._foreground = ""
         appearance.changed.connect(self.paint_icons)
 
-    def __getitem__(self, name: str) -> QAction:
-        """By its text without & and …, as in "Save as"."""
-        return self._actions[name]
+    def __getitem__(self, command_id: str) -> QAction:
+        return self._actions[command_id]
 
-    def with_shortcuts(self) -> dict[str, QAction]:
-        return {name: action for name, action in self._actions.items() if action.shortcuts()}
+    def with_shortcuts(self) -> list[QAction]:
+        """Return the actions that have a keyboard shortcut, in the order of the menus."""
+        return [action for action in self._actions.values() if action.shortcuts()]
 
     def add(
         self,
         menu: QMenu | None,
+        command_id: str,
         text: str,
-        do: Callable[[], object],
+        slot: Callable[[], object],
         keys: Keys = (),
         tip: str = "",
         icon: str = "",
         checkable: bool = False,
     ) -> QAction:
-        name = text.replace("&", "").rstrip("…")
-        action = self._actions[name] = QAction(
-            text, self._window, checkable=checkable, iconVisibleInMenu=False
+        """Create an action, add it to `menu`, and register it under an id such as "save-as"."""
+        if command_id in self._actions:
+            raise ValueError(f"Two commands have the id {command_id!r}.")
+        action = self._actions[command_id] = QAction(
+            text, self._window, objectName=command_id, checkable=checkable, iconVisibleInMenu=False
         )
         action.triggered.connect(self._finish_typing)
-        action.triggered.connect(lambda: do())
+        action.triggered.connect(lambda: slot())
         shortcuts = [
             s
             for k in keys
             for s in ([QKeySequence(k)] if isinstance(k, str) else QKeySequence.keyBindings(k))
         ]
-        action.setShortcuts([s for place, s in enumerate(shortcuts) if s not in shortcuts[:place]])
+        action.setShortcuts([s for index, s in enumerate(shortcuts) if s not in shortcuts[:index]])
         key = f" ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})" if shortcuts else ""
-        action.setToolTip(tooltip(f"{name}{key}. {tip}".strip()))
+        action.setToolTip(tooltip(f"{plain_text(action)}{key}. {tip}".strip()))
         self._window.addAction(action)  # its keys then work while the menu bar is hidden
         if menu is not None:
             menu.addAction(action)
         if icon:
-            self.give_icon(action, icon)
+            self.set_icon(action, icon)
         return action
 
     @Slot()
     def _finish_typing(self) -> None:
         finish_typing(self._window)
 
-    def give_icon(self, action: QAction, icon: str) -> None:
+    def set_icon(self, action: QAction, icon: str) -> None:
         self._icons.setdefault(icon, []).append(action)
         self._foreground = ""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
@@ -115,30 +115,30 @@ class Document(QObject):
         )
         self._announce()
 
-    def commit(self, scene: Scene, name: str, merge: bool = False) -> None:
-        """One step of undo. With `merge`, quick repeats of it count as one."""
+    def commit(self, scene: Scene, text: str, merge_id: Hashable = None) -> None:
+        """Make `scene` current as one undo step. Quick repeats with the same `merge_id` count as one."""
         history, now = self.workspace.page.history, time.monotonic()
         if now - self._last_commit > _RUN_GAP:
             history.end_run()
         self._last_commit = now
-        history.commit(with_limits(scene.reconciled_with(history.scene)), name, merge)
+        history.commit(with_limits(scene.reconciled_with(history.scene)), text, merge_id)
         self._settle()
 
-    def edit(self, name: str, change: Callable[[Scene], Scene], merge: bool = False) -> None:
+    def edit(self, text: str, change: Callable[[Scene], Scene], merge_id: Hashable = None) -> None:
         """Commit a change that may be refused with a DataError."""
         try:
-            self.commit(change(self.scene), name, merge)
+            self.commit(change(self.scene), text, merge_id)
         except DataError as error:
             self.refused.emit(str(error))
 
-    def edit_points(self, name: str, change: Callable[[Scene], Scene], merge: bool = False) -> None:
+    def edit_points(self, text: str, change: Callable[[Scene], Scene], merge_id: Hashable = None) -> None:
         if self.may_change_points():
-            self.edit(name, change, merge)
+            self.edit(text, change, merge_id)
 
-    def edit_rows(self, name: str, change: Callable[[Scene], Scene]) -> None:
+    def edit_rows(self, text: str, change: Callable[[Scene], Scene]) -> None:
         """Exclude, include or append rows. That is no stray click, so only a lesson's lock forbids it."""
         if not self.workspace.is_lesson or self.may_change_points():
-            self.edit(name, change)
+            self.edit(text, change)
 
     def may_change_points(self) -> bool:
         """False, with a word to the user, while the points are locked."""
@@ -146,8 +146,8 @@ class Document(QObject):
             self.refused.emit("The points are locked. Data ▸ Lock points unlocks them.")
         return not self.scene.locked
 
-    def show(self, name: str, merge: bool = False, **display: Any) -> None:
-        self.commit(self.scene.with_display(**display), name, merge)
+    def show(self, text: str, merge_id: Hashable = None, **display: Any) -> None:
+        self.commit(self.scene.with_display(**display), text, merge_id)
 
     def cancel_gesture(self) -> None:
         if self.in_gesture:

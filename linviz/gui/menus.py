@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -27,7 +27,6 @@ from linviz.gui.panels.compare import pin_line
 from linviz.gui.user_files import recent_files
 from linviz.gui.views import Views
 from linviz.gui.widgets import escape_mnemonics
-from linviz.scene.new_scenes import Blank
 from linviz.scene.samples import SAMPLES
 from linviz.solver.settings import MAX_CLASSES
 
@@ -57,10 +56,17 @@ class WindowParts:
 
 
 def build_menus(parts: WindowParts) -> None:
-    builders = {"&File": _file, "&Edit": _edit, "&Data": _data, "&Samples": _samples, "&View": _view}
-    for title, build in (builders | {"&Lessons": _lessons, "&Help": _help}).items():
+    for name, title, build in (
+        ("file", "&File", _file),
+        ("edit", "&Edit", _edit),
+        ("data", "&Data", _data),
+        ("samples", "&Samples", _samples),
+        ("view", "&View", _view),
+        ("lessons", "&Lessons", _lessons),
+        ("help", "&Help", _help),
+    ):
         menu = QMenu(title, parts.window)
-        menu.setObjectName(title.lstrip("&"))
+        menu.setObjectName(name)
         build(parts, menu)
         parts.window.menuBar().addMenu(menu)
 
@@ -74,9 +80,10 @@ def _submenu(menu: QMenu, title: str) -> QMenu:
 def _file(parts: WindowParts, menu: QMenu) -> None:
     add, files, exports = parts.commands.add, parts.files, parts.exports
     new = _submenu(menu, "&New")
-    for place, kind in enumerate(get_args(Blank)):
-        add(new, kind.capitalize(), partial(files.new, kind), [] if place else [Key.New])
-    add(menu, "&Open…", files.ask_to_open, [Key.Open], "A table, a project or a lesson.", "open")
+    add(new, "new-two-features", "Two features", partial(files.new, "two features"), [Key.New])
+    add(new, "new-one-feature", "One feature", partial(files.new, "one feature"))
+    add(new, "new-regression", "Regression", partial(files.new, "regression"))
+    add(menu, "open", "&Open…", files.ask_to_open, [Key.Open], "A table, a project or a lesson.", "open")
     recent = _submenu(menu, "Open &recent")
 
     def list_recent() -> None:
@@ -87,41 +94,48 @@ def _file(parts: WindowParts, menu: QMenu) -> None:
             recent.addAction("Nothing yet").setEnabled(False)
 
     recent.aboutToShow.connect(list_recent)
-    add(menu, "Recover unsaved work…", partial(files.offer_recovery, say_if_none=True))
+    add(
+        menu, "recover-unsaved-work", "Recover unsaved work…", partial(files.offer_recovery, say_if_none=True)
+    )
     menu.addSeparator()
-    add(menu, "&Save", files.save, [Key.Save])
-    add(menu, "Save &as…", files.save_as, [Key.SaveAs, "Ctrl+Shift+S"])
+    add(menu, "save", "&Save", files.save, [Key.Save])
+    add(menu, "save-as", "Save &as…", files.save_as, [Key.SaveAs, "Ctrl+Shift+S"])
     menu.addSeparator()
-    add(menu, "Export &figure…", exports.ask_for_figure, ["Ctrl+E"])
-    add(menu, "Export &data with predictions…", exports.ask_for_predictions)
-    add(menu, "Export as a &program…", exports.show_program, ["Ctrl+Shift+E"])
+    add(menu, "export-figure", "Export &figure…", exports.ask_for_figure, ["Ctrl+E"])
+    add(menu, "export-data-with-predictions", "Export &data with predictions…", exports.ask_for_predictions)
+    add(menu, "export-as-a-program", "Export as a &program…", exports.show_program, ["Ctrl+Shift+E"])
     menu.addSeparator()
-    add(menu, "&Quit", parts.window.close, [Key.Quit, Key.Close]).setMenuRole(QAction.MenuRole.QuitRole)
+    add(menu, "quit", "&Quit", parts.window.close, [Key.Quit, Key.Close]).setMenuRole(
+        QAction.MenuRole.QuitRole
+    )
 
 
 def _edit(parts: WindowParts, menu: QMenu) -> None:
     add, document, editing = parts.commands.add, parts.document, parts.editing
-    undo = add(menu, "&Undo", document.undo, [Key.Undo], icon="undo")
-    redo = add(menu, "&Redo", document.redo, [Key.Redo, "Ctrl+Y"], icon="redo")
+    undo = add(menu, "undo", "&Undo", document.undo, [Key.Undo], icon="undo")
+    redo = add(menu, "redo", "&Redo", document.redo, [Key.Redo, "Ctrl+Y"], icon="redo")
 
-    def name_steps() -> None:
+    def update_undo_actions() -> None:
         history = document.workspace.page.history
-        for action, verb, step in ((undo, "&Undo", history.undo_name), (redo, "&Redo", history.redo_name)):
-            action.setEnabled(step is not None)
-            action.setText(f"{verb} {step[0].lower()}{step[1:]}" if step else verb)
+        undo.setEnabled(history.undo_text is not None)
+        undo.setText(f"&Undo: {history.undo_text}" if history.undo_text else "&Undo")
+        redo.setEnabled(history.redo_text is not None)
+        redo.setText(f"&Redo: {history.redo_text}" if history.redo_text else "&Redo")
 
-    document.committed.connect(name_steps)
+    document.committed.connect(update_undo_actions)
     menu.addSeparator()
-    on_selection = [add(menu, "Cu&t", editing.cut, [Key.Cut])]
-    add(menu, "&Copy", editing.copy, [Key.Copy])
-    add(menu, "&Paste", editing.paste, [Key.Paste])
-    add(menu, "Copy figure", parts.exports.copy_figure, ["Ctrl+Shift+C"])
-    add(menu, "Copy equation as LaTeX", parts.exports.copy_latex)
+    on_selection = [add(menu, "cut", "Cu&t", editing.cut, [Key.Cut])]
+    add(menu, "copy", "&Copy", editing.copy, [Key.Copy])
+    add(menu, "paste", "&Paste", editing.paste, [Key.Paste])
+    add(menu, "copy-figure", "Copy figure", parts.exports.copy_figure, ["Ctrl+Shift+C"])
+    add(menu, "copy-equation-as-latex", "Copy equation as LaTeX", parts.exports.copy_latex)
     menu.addSeparator()
-    add(menu, "Select &all", editing.select_all, [Key.SelectAll])
-    on_selection.append(add(menu, "&Delete", editing.delete, ["Del", "Backspace"]))
-    on_selection.append(add(menu, "Duplicate", editing.duplicate, ["Ctrl+D"]))
-    on_selection.append(add(menu, "Relabel as the next class", editing.relabel_as_next, ["R"]))
+    add(menu, "select-all", "Select &all", editing.select_all, [Key.SelectAll])
+    on_selection.append(add(menu, "delete", "&Delete", editing.delete, ["Del", "Backspace"]))
+    on_selection.append(add(menu, "duplicate", "Duplicate", editing.duplicate, ["Ctrl+D"]))
+    on_selection.append(
+        add(menu, "relabel-as-the-next-class", "Relabel as the next class", editing.relabel_as_next, ["R"])
+    )
     relabel = _submenu(menu, "Re&label as")
     relabel.aboutToShow.connect(lambda: editing.fill_relabel_menu(relabel))
 
@@ -130,12 +144,12 @@ def _edit(parts: WindowParts, menu: QMenu) -> None:
             action.setEnabled(document.has_selection)
 
     document.selection_changed.connect(follow_selection)
-    add(menu, "Clear the plane", editing.clear, ["Ctrl+Shift+Backspace"])
+    add(menu, "clear-the-plane", "Clear the plane", editing.clear, ["Ctrl+Shift+Backspace"])
     menu.addSeparator()
     tip = "Keep the selected rows in the table, but out of the fit."
-    exclude = add(menu, "E&xclude from the fit", editing.exclude, ["X"], tip)
-    include = add(menu, "&Include in the fit", editing.include, ["Shift+X"])
-    include_all = add(menu, "Include every row", editing.include_all)
+    exclude = add(menu, "exclude-from-the-fit", "E&xclude from the fit", editing.exclude, ["X"], tip)
+    include = add(menu, "include-in-the-fit", "&Include in the fit", editing.include, ["Shift+X"])
+    include_all = add(menu, "include-every-row", "Include every row", editing.include_all)
 
     def follow_exclusions() -> None:
         exclude.setEnabled(editing.can_exclude)
@@ -147,10 +161,9 @@ def _edit(parts: WindowParts, menu: QMenu) -> None:
     menu.addSeparator()
     tools, group = _submenu(menu, "T&ool"), QActionGroup(menu)
     for name, tool in TOOLS.items():
-        group.addAction(
-            add(tools, tool.title, partial(parts.canvas.use_tool, name), [tool.key], tool.tip, name, True)
-        )
-    parts.canvas.tool_changed.connect(lambda: parts.commands[TOOLS[parts.canvas.tool].title].setChecked(True))
+        use = partial(parts.canvas.use_tool, name)
+        group.addAction(add(tools, f"tool-{name}", tool.title, use, [tool.key], tool.tip, name, True))
+    parts.canvas.tool_changed.connect(lambda: parts.commands[f"tool-{parts.canvas.tool}"].setChecked(True))
 
 
 def _data(parts: WindowParts, menu: QMenu) -> None:
@@ -163,9 +176,12 @@ def _data(parts: WindowParts, menu: QMenu) -> None:
     def toggle_lock() -> None:
         document.commit(replace(document.scene, locked=not document.scene.locked), "Lock or unlock points")
 
-    table = add(menu, "&Table", toggle_table, ["T"], "Every row, with its prediction.", "table", True)
+    table = add(
+        menu, "table", "&Table", toggle_table, ["T"], "Every row, with its prediction.", "table", True
+    )
     lock = add(
         menu,
+        "lock-points",
         "&Lock points",
         toggle_lock,
         ["Ctrl+L"],
@@ -175,42 +191,42 @@ def _data(parts: WindowParts, menu: QMenu) -> None:
     )
     bind.follow(lambda scene: scene.display.table, table.setChecked)
     bind.follow(lambda scene: scene.locked, lock.setChecked)
-    again = add(menu, "&Reading options…", parts.files.read_again)
+    again = add(menu, "reading-options", "&Reading options…", parts.files.read_again)
     bind.follow(lambda _: document.workspace.source is not None, again.setEnabled)
-    adjust = add(menu, "Adjust &generated points…", parts.adjust_generator, ["G"])
+    adjust = add(menu, "adjust-generated-points", "Adjust &generated points…", parts.adjust_generator, ["G"])
     bind.follow(lambda scene: scene.recipe is not None and not scene.locked, adjust.setEnabled)
     menu.addSeparator()
-    another = add(menu, "&Add a class", classes.add_class)
+    another = add(menu, "add-a-class", "&Add a class", classes.add_class)
     bind.follow(lambda scene: len(scene.classes) < MAX_CLASSES, another.setEnabled)
-    add(menu, "Re&name the active class…", classes.rename_class, ["F2"])
-    add(menu, "Re&colour the active class…", classes.recolour_class)
-    add(menu, "Re&move the active class", classes.remove_class)
+    add(menu, "rename-the-active-class", "Re&name the active class…", classes.rename_class, ["F2"])
+    add(menu, "recolour-the-active-class", "Re&colour the active class…", classes.recolour_class)
+    add(menu, "remove-the-active-class", "Re&move the active class", classes.remove_class)
 
 
 def _samples(parts: WindowParts, menu: QMenu) -> None:
     add = parts.commands.add
     for sample in SAMPLES:
-        add(menu, sample.title, partial(parts.files.open_sample, sample))
+        add(menu, f"sample-{sample.name}", sample.title, partial(parts.files.open_sample, sample))
     menu.addSeparator()
     for name, generator in GENERATORS.items():
-        add(menu, f"{generator.title}…", partial(parts.generate, name))
+        add(menu, f"generate-{name}", f"{generator.title}…", partial(parts.generate, name))
 
 
 def _view(parts: WindowParts, menu: QMenu) -> None:
     add, document, appearance = parts.commands.add, parts.document, parts.appearance
     fit = partial(document.show, "Fit to data", limits=None)
-    add(menu, "&Fit to data", fit, ["F", "Ctrl+0"], "Bring every point into view.", "fit")
-    add(menu, "Zoom &in", partial(parts.canvas.zoom, _ZOOM_STEP), [Key.ZoomIn, "+", "="])
-    add(menu, "Zoom &out", partial(parts.canvas.zoom, 1 / _ZOOM_STEP), [Key.ZoomOut, "-"])
-    add(menu, "&Axes…", parts.edit_axes, ["A"])
-    add(menu, "Pin this line", partial(pin_line, document), ["K"])
+    add(menu, "fit-to-data", "&Fit to data", fit, ["F", "Ctrl+0"], "Bring every point into view.", "fit")
+    add(menu, "zoom-in", "Zoom &in", partial(parts.canvas.zoom, _ZOOM_STEP), [Key.ZoomIn, "+", "="])
+    add(menu, "zoom-out", "Zoom &out", partial(parts.canvas.zoom, 1 / _ZOOM_STEP), [Key.ZoomOut, "-"])
+    add(menu, "axes", "&Axes…", parts.edit_axes, ["A"])
+    add(menu, "pin-this-line", "Pin this line", partial(pin_line, document), ["K"])
     menu.addSeparator()
     parts.views.fill_menu(menu, parts.commands)
     menu.addSeparator()
     _one_of(_submenu(menu, "&Theme"), THEMES, appearance.theme, appearance.set_theme)
     _one_of(_submenu(menu, "Te&xt size"), TEXT_SIZES, appearance.text_size, appearance.set_text_size)
     tip = "Full screen, with large type and only what an audience needs."
-    add(menu, "&Present", parts.toggle_presenting, ["F5", Key.FullScreen], tip, "present")
+    add(menu, "present", "&Present", parts.toggle_presenting, ["F5", Key.FullScreen], tip, "present")
 
 
 def _one_of(menu: QMenu, titles: Mapping[Any, str], current: object, choose: Callable[[Any], None]) -> None:
@@ -228,6 +244,14 @@ def _lessons(parts: WindowParts, menu: QMenu) -> None:
 
 def _help(parts: WindowParts, menu: QMenu) -> None:
     add, commands = parts.commands.add, parts.commands
-    add(menu, "User &guide", partial(show_guide, parts.window), [Key.HelpContents, "F1"])
-    add(menu, "&Keyboard shortcuts", partial(show_shortcuts, parts.window, commands), ["?"])
-    add(menu, "&About linviz", partial(show_about, parts.window)).setMenuRole(QAction.MenuRole.AboutRole)
+    add(menu, "user-guide", "User &guide", partial(show_guide, parts.window), [Key.HelpContents, "F1"])
+    add(
+        menu,
+        "keyboard-shortcuts",
+        "&Keyboard shortcuts",
+        partial(show_shortcuts, parts.window, commands),
+        ["?"],
+    )
+    add(menu, "about-linviz", "&About linviz", partial(show_about, parts.window)).setMenuRole(
+        QAction.MenuRole.AboutRole
+    )

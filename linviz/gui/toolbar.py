@@ -6,12 +6,15 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
 
-from linviz.gui.commands import Commands
+from linviz.gui.commands import Commands, plain_text
 from linviz.gui.panels.classes import ClassBar
 from linviz.gui.widgets import ems, with_accessible_text
 
 # The buttons that have words beside their icons, in the order in which they give them up for lack of room.
-_WORDED = ("Open", "Present", "Lessons", "Erase", "Select", "Brush", "Point", "Samples", "My line")
+_WITH_TEXT = (
+    *("open", "present", "lessons", "tool-erase", "tool-select"),
+    *("tool-brush", "tool-point", "samples", "tool-line"),
+)
 
 
 class ToolBar(QToolBar):
@@ -20,35 +23,36 @@ class ToolBar(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._classes = classes
         self._buttons: dict[str, QToolButton] = {}
-        self._add(commands["Open"])
-        self._add_menu(window, commands, "Samples", "Real tables, and generated points with live parameters.")
-        for name in ("Undo", "Redo"):
+        self._add(commands["open"])
+        self._add_menu(
+            window, commands, "samples", "Samples", "Real tables, and generated points with live parameters."
+        )
+        for name in ("undo", "redo"):
             self._add(commands[name])
         self.addSeparator()
-        for name in ("Point", "Brush", "Select", "Lasso", "Erase", "My line"):
-            self._add(commands[name])
+        for name in ("point", "brush", "select", "lasso", "erase", "line"):
+            self._add(commands[f"tool-{name}"])
         self.addSeparator()
         self.addWidget(classes)
-        for name in ("Pan", "Fit to data", "Lock points", "Table"):
+        for name in ("tool-pan", "fit-to-data", "lock-points", "table"):
             self._add(commands[name])
         self.addSeparator()
-        self._add_menu(window, commands, "Lessons", "Guided lessons, and writing your own.")
-        self._add(commands["Present"])
+        self._add_menu(window, commands, "lessons", "Lessons", "Guided lessons, and writing your own.")
+        self._add(commands["present"])
 
     def _add(self, action: QAction) -> QToolButton:
         self.addAction(action)
         button = self.widgetForAction(action)
         assert isinstance(button, QToolButton)
-        name = action.iconText().rstrip("…")  # Qt 6.9 leaves it on
-        button.setAccessibleName(name)
-        self._buttons[name] = button
+        button.setAccessibleName(plain_text(action))
+        self._buttons[action.objectName()] = button
         return button
 
-    def _add_menu(self, window: QWidget, commands: Commands, title: str, tip: str) -> None:
-        menu = window.findChild(QMenu, title)
+    def _add_menu(self, window: QWidget, commands: Commands, name: str, title: str, tip: str) -> None:
+        menu = window.findChild(QMenu, name)
         assert menu is not None
-        action = QAction(title, self)
-        commands.give_icon(action, title.lower())
+        action = QAction(title, self, objectName=name)
+        commands.set_icon(action, name)
         button = with_accessible_text(self._add(action), title, tip)
         action.triggered.connect(lambda: menu.popup(button.mapToGlobal(button.rect().bottomLeft())))
 
@@ -60,9 +64,9 @@ class ToolBar(QToolBar):
         if self.iconSize() != (size := QSize(ems(1.45), ems(1.45))):
             self.setIconSize(size)
             QTimer.singleShot(0, self, self.fit_words)  # the buttons take their new sizes only later
-        for name in _WORDED:
+        for name in _WITH_TEXT:
             self._buttons[name].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        for name in _WORDED:
+        for name in _WITH_TEXT:
             buttons = sum(button.sizeHint().width() + 1 for button in self._buttons.values())
             if buttons + self._classes.width_for_names() + ems(3) <= self.width():
                 break

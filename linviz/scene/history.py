@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections import deque
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from linviz.data.dataset import Column, Dataset
@@ -23,16 +24,16 @@ _versions = itertools.count()
 class _Move:
     """The way from the current scene to a neighbour in the history."""
 
-    name: str
+    text: str
     shell: Scene  # the neighbour without its table
     patch: Patch | None
     version: int
     authored: Step
 
     @classmethod
-    def between(cls, name: str, source: Scene, target: Scene, version: int, authored: Step) -> _Move:
+    def between(cls, text: str, source: Scene, target: Scene, version: int, authored: Step) -> _Move:
         patch = None if source.data is target.data else Patch(source.data, target.data)
-        return cls(name, replace(target, data=_NO_DATA), patch, version, authored)
+        return cls(text, replace(target, data=_NO_DATA), patch, version, authored)
 
     @property
     def size(self) -> int:
@@ -52,18 +53,23 @@ class History:
         self._back: deque[_Move] = deque()
         self._ahead: deque[_Move] = deque()
         self._room = max_bytes
-        self._merging = False
+        self._merge_id: Hashable = None
 
     @property
-    def undo_name(self) -> str | None:
-        return self._back[-1].name if self._back else None
+    def undo_text(self) -> str | None:
+        return self._back[-1].text if self._back else None
 
     @property
-    def redo_name(self) -> str | None:
-        return self._ahead[-1].name if self._ahead else None
+    def redo_text(self) -> str | None:
+        return self._ahead[-1].text if self._ahead else None
 
-    def commit(self, scene: Scene, name: str, merge: bool = False, authored: Step | None = None) -> None:
-        """Make `scene` current. With `merge`, a run of steps of one name is undone as one."""
+    def commit(
+        self, scene: Scene, text: str, merge_id: Hashable = None, authored: Step | None = None
+    ) -> None:
+        """Make `scene` current, as one step that the Undo menu describes with `text`.
+
+        Consecutive steps with the same `merge_id` are undone as one, as with `QUndoCommand.id`.
+        """
         if scene == self.scene and authored is None:
             return
         before, version = self.scene, self.version
@@ -71,17 +77,17 @@ class History:
             self.version = next(_versions)
             while self._ahead:  # merely looking around keeps them
                 self._pop(self._ahead)
-        if merge and self._merging and self.undo_name == name:
+        if merge_id is not None and merge_id == self._merge_id:
             step = self._pop(self._back)
             before, version = step.taken_from(before), step.version
-        self._push(self._back, _Move.between(name, scene, before, version, self.authored))
-        self.scene, self.authored, self._merging = scene, authored or self.authored, merge
+        self._push(self._back, _Move.between(text, scene, before, version, self.authored))
+        self.scene, self.authored, self._merge_id = scene, authored or self.authored, merge_id
         while self._room < 0 and len(self._back) > 1:
             self._room += self._back.popleft().size
 
     def end_run(self) -> None:
-        """The next step stands alone, even if it has the last one's name."""
-        self._merging = False
+        """Keep the next step apart from the last, even if they have the same `merge_id`."""
+        self._merge_id = None
 
     def undo(self) -> None:
         self._walk(self._back, self._ahead)
@@ -98,9 +104,9 @@ class History:
         if towards:
             step = self._pop(towards)
             scene = step.taken_from(self.scene)
-            self._push(behind, _Move.between(step.name, scene, self.scene, self.version, self.authored))
+            self._push(behind, _Move.between(step.text, scene, self.scene, self.version, self.authored))
             self.authored = step.authored
-            self.scene, self.version, self._merging = scene, step.version, False
+            self.scene, self.version, self._merge_id = scene, step.version, None
 
     def _push(self, steps: deque[_Move], step: _Move) -> None:
         steps.append(step)

@@ -11,8 +11,6 @@ from linviz.scene.project_file import SUFFIX, load_project
 from linviz.scene.scene import Scene
 from linviz.scene.workspace import OpenStep, Workspace
 
-RESET = "Reset step"  # its name in the Undo menu
-
 
 @dataclass(frozen=True)
 class ShippedLesson:
@@ -51,7 +49,7 @@ def new_lesson(scene: Scene) -> Workspace:
 
 def reset(page: OpenStep) -> None:
     """Back to the author's scene, as one step of undo."""
-    page.history.commit(page.step.scene, RESET)
+    page.history.commit(page.step.scene, "Reset step")
 
 
 def add_step(workspace: Workspace, scene: Scene) -> None:

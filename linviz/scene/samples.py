@@ -13,6 +13,9 @@ from linviz.solver import Settings
 
 @dataclass(frozen=True)
 class Sample:
+    """A table that ships with linviz, and the scene in which it opens."""
+
+    name: str  # an id that does not depend on the title
     title: str
     file: str
     settings: Settings = field(default_factory=Settings)
@@ -30,15 +33,25 @@ class Sample:
 
 
 SAMPLES = (
-    Sample("Fifteen points", "fifteen_points.csv", Settings(model="least-squares"), threshold=1.6),
     Sample(
+        "fifteen-points",
+        "Fifteen points",
+        "fifteen_points.csv",
+        Settings(model="least-squares"),
+        threshold=1.6,
+    ),
+    Sample(
+        "three-students",
         "Three students",
         "three_students.csv",
         Settings(optimizer="gd", learning_rate=0.01, epochs=1000, reduction="sum"),
         limits=Limits((0.0, 10.0), HEIGHT_SPAN),
     ),
-    Sample("Iris", "iris.csv", features=("3", "4"), credit="Data: Anderson (1935) and Fisher (1936)."),
     Sample(
+        "iris", "Iris", "iris.csv", features=("3", "4"), credit="Data: Anderson (1935) and Fisher (1936)."
+    ),
+    Sample(
+        "penguins",
         "Palmer penguins",
         "penguins.csv",
         features=("bill_length_mm", "flipper_length_mm"),
@@ -47,6 +60,7 @@ SAMPLES = (
     ),
     *(
         Sample(
+            f"anscombe-{place}",
             f"Anscombe's quartet {numeral}",
             "anscombe.csv",
             REGRESSION,

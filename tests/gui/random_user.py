@@ -75,7 +75,7 @@ class RandomUser:
     def _note_start(self):
         history = self.window.document.workspace.page.history
         self._starts = {history: self._starts.get(history)}
-        if history.undo_name is None:
+        if history.undo_text is None:
             self._starts[history] = contents(history.scene)
 
     def _visible(self, kind, within=None):
@@ -144,20 +144,24 @@ class RandomUser:
 
     def _command(self):
         actions = [
-            action for action in self.window.actions() if action.isEnabled() and action.text() != "&Quit"
+            action for action in self.window.actions() if action.isEnabled() and action.objectName() != "quit"
         ]
         # Most commands replace the work, which would otherwise never grow.
         action = self.dice.choices(actions, [4 if action.shortcuts() else 1 for action in actions])[0]
         self.log.append(action.text())
-        if action.text() == "&Paste" and self.dice.random() < 0.6:
+        if action.objectName() == "paste" and self.dice.random() < 0.6:
             QApplication.clipboard().setText(self.dice.choice(PASTED))
-        if len(self.window.document.scene.data) < 5000 or action.text() not in ("&Paste", "Duplicate"):
+        if len(self.window.document.scene.data) < 5000 or action.objectName() not in ("paste", "duplicate"):
             action.trigger()
 
     def _choose_from(self, menu):
         actions = [action for action in menu.actions() if action.isEnabled() and action.text()]
         menu.close()
-        if isinstance(menu, QMenu) and actions and (action := self.dice.choice(actions)).text() != "&Quit":
+        if (
+            isinstance(menu, QMenu)
+            and actions
+            and (action := self.dice.choice(actions)).objectName() != "quit"
+        ):
             self.log.append(action.text())
             action.trigger()
 
@@ -233,7 +237,7 @@ class RandomUser:
         if QApplication.activeModalWidget() is None and self._starts.get(history):
             document.cancel_gesture()
             end = contents(history.scene)
-            while history.undo_name:
+            while history.undo_text:
                 document.undo()
                 steps += 1
             assert contents(document.scene) == self._starts[history]

@@ -41,7 +41,7 @@ def choose_file(window, path):
 
 def paste(window, text):
     QApplication.clipboard().setText(text)
-    window.commands["Paste"].trigger()
+    window.commands["paste"].trigger()
     ScriptedMouse(window).settle()
 
 
@@ -130,9 +130,9 @@ def test_a_pasted_matrix_and_then_its_classes(window):
 def test_copied_points_paste_back_as_more_points(window, show):
     scene = show(blobs(6)).scene
     window.document.select(np.array([1, 2]))
-    window.commands["Copy"].trigger()
+    window.commands["copy"].trigger()
     assert len(QApplication.clipboard().text().splitlines()) == 3
-    window.commands["Paste"].trigger()
+    window.commands["paste"].trigger()
     assert window.document.scene.data["u"].values[6:].tolist() == scene.data["u"].values[1:3].tolist()
     assert window.document.selected.tolist() == [6, 7]
     QApplication.clipboard().clear()
@@ -142,16 +142,16 @@ def test_save_never_overwrites_the_table_and_the_project_opens_again(window, mou
     window.open(table_file)
     mouse.settle()
     mouse.click((162, 78))
-    window.commands["Save"].trigger()
+    window.commands["save"].trigger()
     choose_file(window, table_file.with_name("people.csv.txt"))
     saved = contents(window.document.scene)
     assert (table_file.read_text(), window.isWindowModified()) == (TABLE, False)
-    window.commands["Two features"].trigger()
+    window.commands["new-two-features"].trigger()
     window.open(table_file.with_name("people.csv.txt.linviz"))
     assert contents(window.document.scene) == saved
 
 
-@pytest.mark.parametrize("action", ["Two features", "Iris", "Moons", "Quit"])
+@pytest.mark.parametrize("action", ["new-two-features", "sample-iris", "generate-moons", "quit"])
 def test_unsaved_work_is_never_dropped_without_asking(window, mouse, action):
     mouse.click((1, 1))
     workspace = window.document.workspace
@@ -178,7 +178,7 @@ def test_opening_from_a_script_sets_unsaved_work_aside(window, mouse, table_file
     mouse.click((1, 1))
     window.open(table_file)
     window.files.recovery.wait()
-    window.commands["Recover unsaved work"].trigger()
+    window.commands["recover-unsaved-work"].trigger()
     answer(window, Button.Yes)
     assert len(window.document.scene.data) == 1
 
@@ -248,18 +248,18 @@ def test_the_layout_is_remembered(make_window):
 @pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
 def test_the_figure_is_exported(window, show, tmp_path, suffix, start):
     show(blobs())
-    window.commands["Export figure"].trigger()
+    window.commands["export-figure"].trigger()
     choose_file(window, tmp_path / f"a.{suffix}")
     assert (tmp_path / f"a.{suffix}").read_bytes().startswith(start)
 
 
 def test_the_clipboard_takes_the_figure_the_equation_and_the_program(window, show):
     show(blobs())
-    window.commands["Copy figure"].trigger()
+    window.commands["copy-figure"].trigger()
     assert QApplication.clipboard().image().width() > 1000
-    window.commands["Copy equation as LaTeX"].trigger()
+    window.commands["copy-equation-as-latex"].trigger()
     assert "x_{1}" in QApplication.clipboard().text()
-    window.commands["Export as a program"].trigger()
+    window.commands["export-as-a-program"].trigger()
     assert "import numpy" in dialog(window).text.toPlainText()
 
 
@@ -300,7 +300,7 @@ def test_keys_type_in_a_cell_and_save_takes_what_is_half_typed(qtbot, window, sh
     window.table.setCurrentIndex(window.table.columns.index(0, 0))
     for key in "-5":
         qtbot.keyClick(window.focusWidget(), key)
-    window.commands["Save"].trigger()
+    window.commands["save"].trigger()
     assert load_project(tmp_path / "a.linviz").steps[0].scene.data["u"].values[0] == -5
 
 

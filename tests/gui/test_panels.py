@@ -76,19 +76,19 @@ def test_classes_are_added_renamed_and_removed(window, mouse, show):
     control(window, "Add a class").click()
     mouse.click((9, 1))
     assert window.document.result.fit.output_classes == ("A", "B", "C")
-    window.commands["Rename the active class"].trigger()
+    window.commands["rename-the-active-class"].trigger()
     dialog(window, QInputDialog).setTextValue("cats")
     dialog(window, QInputDialog).accept()
     pick(window, "Positive class", "cats")
     mouse.settle()
     assert window.document.result.fit.output_classes == ("not cats", "cats")
-    window.commands["Remove the active class"].trigger()
+    window.commands["remove-the-active-class"].trigger()
     assert (window.document.scene.classes, len(window.document.scene.data)) == (("A", "B"), 40)
 
 
 def test_the_table_edits_sorts_and_shares_its_selection(qtbot, window, mouse, show):
     show(blobs(8))
-    window.commands["Table"].trigger()
+    window.commands["table"].trigger()
     mouse.settle()
     table, model, document = window.table, window.table.columns, window.document
     headings = [model.headerData(c, Qt.Orientation.Horizontal) for c in range(model.columnCount())]
@@ -106,17 +106,17 @@ def test_the_table_edits_sorts_and_shares_its_selection(qtbot, window, mouse, sh
     assert np.flatnonzero(model.marked).tolist() == [0]
 
 
-@pytest.mark.parametrize("title", [sample.title for sample in SAMPLES])
-def test_every_sample_opens_with_a_fit(window, mouse, title):
-    window.commands[title].trigger()
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+def test_every_sample_opens_with_a_fit(window, mouse, sample):
+    window.commands[f"sample-{sample.name}"].trigger()
     mouse.settle()
-    assert (window.document.workspace.name, window.document.result.fit.is_fitted) == (title, True)
+    assert (window.document.workspace.name, window.document.result.fit.is_fitted) == (sample.title, True)
 
 
 def test_every_generator_follows_its_parameters(window, mouse):
-    for generator in GENERATORS.values():
+    for name, generator in GENERATORS.items():
         window.document.workspace.saved_state = window.document.workspace.state
-        window.commands[generator.title].trigger()
+        window.commands[f"generate-{name}"].trigger()
         count = next(parameter for parameter in generator.parameters if parameter.name == "n")
         control(dialog(window, GeneratorDialog), count.title).setValue(123)
         mouse.settle()
@@ -126,7 +126,7 @@ def test_every_generator_follows_its_parameters(window, mouse):
 
 def test_every_control_has_a_name_and_a_tooltip(window, show):
     show(blobs(optimizer="minibatch", epochs=2))
-    window.commands["My line"].trigger()
+    window.commands["tool-line"].trigger()
     kinds = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox)
     controls = [
         w
@@ -157,7 +157,7 @@ def test_the_theme_and_text_size_reach_the_plots_and_are_remembered(make_window)
 
 def test_presenting_keeps_only_what_an_audience_needs(qtbot, window, mouse, show):
     show(blobs())
-    window.commands["Present"].trigger()
+    window.commands["present"].trigger()
     mouse.settle()
     assert window.isFullScreen()
     assert not window.toolbar.isVisible()
@@ -170,7 +170,7 @@ def test_presenting_keeps_only_what_an_audience_needs(qtbot, window, mouse, show
 
 
 @pytest.mark.parametrize(
-    ("command", "text"), [("User guide", "threshold"), ("Keyboard shortcuts", "Fit to data")]
+    ("command", "text"), [("user-guide", "threshold"), ("keyboard-shortcuts", "Fit to data")]
 )
 def test_help(window, command, text):
     window.commands[command].trigger()
@@ -219,7 +219,7 @@ def test_undo_reaches_the_scene_from_a_number_box(qtbot, window, show):
 def test_the_status_bar_counts_points_out_of_view(window, mouse, show):
     show(scene_of([1, 2, 30, 4], [1, 2, 3, -4], "AABB"))
     assert "2 out of view" in window.status.rows.text()
-    window.commands["Fit to data"].trigger()
+    window.commands["fit-to-data"].trigger()
     mouse.settle()
     assert window.status.rows.text() == "4 points"
 

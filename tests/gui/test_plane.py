@@ -44,7 +44,7 @@ def test_the_first_ten_seconds(window, mouse):
     assert "0 / 2" in words(window.results)
 
     line = on_boundary(document.result, 4)
-    window.commands["Undo"].trigger()
+    window.commands["undo"].trigger()
     mouse.settle()
     assert not shows(mouse, line, INK)
     assert shows(mouse, (9, 9), PAPER, tolerance=0)
@@ -95,7 +95,7 @@ def test_escape_cancels_a_drag(qtbot, window, mouse, show):
     qtbot.keyClick(window.canvas, Key.Key_Escape)
     mouse.move((5, 1))
     mouse.release()
-    assert (table(window)[0], window.document.workspace.page.history.undo_name) == ((2, 2, "A"), None)
+    assert (table(window)[0], window.document.workspace.page.history.undo_text) == ((2, 2, "A"), None)
 
 
 @pytest.mark.parametrize("model", ["logistic", "least-squares", "svm"])
@@ -169,13 +169,13 @@ def test_zoom_pan_fit_and_typed_axes(window, mouse, show):
     mouse.settle()
     mouse.drag((5, 5), (7, 5), button=MIDDLE)
     assert limits() == pytest.approx((-2, 8), abs=0.03)
-    window.commands["Fit to data"].trigger()
+    window.commands["fit-to-data"].trigger()
     mouse.settle()
     x = window.document.scene.data["u"].values
     assert x.min() - 1 < limits()[0] < x.min()
     assert not window.document.workspace.modified
 
-    window.commands["Axes"].trigger()
+    window.commands["axes"].trigger()
     axes = dialog(window)
     axes.names[0].setText("$hours$")
     axes.ends[0][0].setValue(50)
@@ -216,14 +216,14 @@ def test_the_readout_under_the_cursor_and_at_typed_values(window, mouse, show):
 
 def test_brush_eraser_box_and_lasso(window, mouse):
     commands, document = window.commands, window.document
-    commands["Brush"].trigger()
+    commands["tool-brush"].trigger()
     mouse.drag((2, 2), (2, 8))
     sprayed = len(table(window))
     mouse.drag((8, 2), (8, 8), button=RIGHT)
     assert sprayed > 30
     assert all((x < 5) == (label == "A") for x, _, label in table(window))
 
-    commands["Select"].trigger()
+    commands["tool-select"].trigger()
     mouse.drag((0.05, 9.95), (5, 5))
     chosen = document.selected.tolist()
     assert chosen == [
@@ -236,17 +236,17 @@ def test_brush_eraser_box_and_lasso(window, mouse):
     assert [table(window)[row][0] - before[row][0] for row in chosen] == pytest.approx(
         [2] * len(chosen), abs=0.11
     )
-    commands["Relabel as the next class"].trigger()
+    commands["relabel-as-the-next-class"].trigger()
     assert {table(window)[row][2] for row in chosen} == {"B"}
-    commands["Delete"].trigger()
+    commands["delete"].trigger()
     assert len(table(window)) == len(before) - len(chosen)
 
-    commands["Lasso"].trigger()
+    commands["tool-lasso"].trigger()
     mouse.drag((9.95, 9.95), (9.95, 0.05), (0.05, 0.05))
     x, y = (document.scene.data[name].values for name in ("x₁", "x₂"))
     assert {*np.flatnonzero(y < x - 0.1)} <= {*document.selected} <= {*np.flatnonzero(y < x + 0.1)}
 
-    commands["Erase"].trigger()
+    commands["tool-erase"].trigger()
     mouse.drag((8, 0.5), (8, 9.5))
     assert not [x for x, y, _ in table(window) if abs(x - 8) < 0.2 and 0.5 < y < 9.5]
     for _ in range(6):
@@ -266,12 +266,12 @@ def test_a_selected_point_has_a_menu(window, mouse, show):
 
 def test_a_lock_stops_every_change_to_the_points(qtbot, window, mouse, show):
     data = show(replace(scene_of([2, 8], [2, 8], "AB"), locked=True)).scene.data
-    for tool in ("Point", "Brush", "Select", "Erase"):
+    for tool in ("tool-point", "tool-brush", "tool-select", "tool-erase"):
         window.commands[tool].trigger()
         mouse.drag((2, 2), (3, 1))
         mouse.click((1, 6))
-    window.commands["Select all"].trigger()
-    for name in ("Delete", "Duplicate", "Clear the plane", "Relabel as the next class"):
+    window.commands["select-all"].trigger()
+    for name in ("delete", "duplicate", "clear-the-plane", "relabel-as-the-next-class"):
         window.commands[name].trigger()
     qtbot.keyClick(window.canvas, Key.Key_Left)
     qtbot.keyClick(window.canvas, Key.Key_Return)
@@ -292,7 +292,7 @@ def test_points_can_be_added_and_moved_from_the_keyboard(qtbot, window, mouse):
 
 def test_my_line_is_placed_turned_scored_and_compared(window, mouse, show):
     best = show(blobs())
-    window.commands["My line"].trigger()
+    window.commands["tool-line"].trigger()
     mouse.settle()
     mouse.drag((2.5, 5), (5, 7.5))
     result = window.document.result
@@ -313,7 +313,7 @@ def test_my_line_is_placed_turned_scored_and_compared(window, mouse, show):
 
 def test_a_pinned_line_stays_while_the_fit_moves(window, mouse, show):
     before = show(blobs(model="least-squares"))
-    window.commands["Pin this line"].trigger()
+    window.commands["pin-this-line"].trigger()
     for y in (0.3, 0.6, 0.9):
         mouse.click((9.7, y + 8.5))
     mouse.click((0.5, 0.5), RIGHT)

@@ -25,7 +25,7 @@ Button = QMessageBox.StandardButton
 def paste(window, mouse):
     def paste(text):
         QApplication.clipboard().setText(text)
-        window.commands["Paste"].trigger()
+        window.commands["paste"].trigger()
         mouse.settle()
 
     yield paste
@@ -72,7 +72,7 @@ def test_a_total_does_not_hide_a_column_of_classes_from_the_picker(window, show)
 
 def test_selected_rows_are_excluded_and_included_from_the_menus(qtbot, window, mouse, show):
     show(blobs(10).with_display(table=True))
-    exclude, include = window.commands["Exclude from the fit"], window.commands["Include in the fit"]
+    exclude, include = window.commands["exclude-from-the-fit"], window.commands["include-in-the-fit"]
     assert not exclude.isEnabled()
     window.document.select(np.array([1, 2]))
     assert (exclude.isEnabled(), include.isEnabled()) == (True, False)

@@ -47,7 +47,7 @@ def by_recent(window, path):
 
 
 def by_dialog(window, path):
-    window.commands["Open"].trigger()
+    window.commands["open"].trigger()
     choose_file(window, path)
 
 
@@ -71,7 +71,7 @@ def test_reopening_the_open_file_shows_what_was_just_saved(window, path, reopen,
     reopen(window, path)
     answer(window, Button.Save)
     assert (window.document.scene.threshold, window.isWindowModified()) == (0.3, False)
-    window.commands["Save"].trigger()
+    window.commands["save"].trigger()
     assert (saved_threshold(path), dialog(window)) == (0.3, None)
 
 
@@ -99,7 +99,7 @@ def test_a_second_window_asks_before_it_replaces_the_work_of_the_first(make_wind
     for window, threshold in ((first, 0.2), (second, 0.7)):
         window.open(path)
         set_threshold(window, threshold)
-    first.commands["Save"].trigger()
+    first.commands["save"].trigger()
     second.close()
     answer(second, Button.Save)
     assert "changed on disk" in dialog(second, QMessageBox).text()
@@ -116,12 +116,12 @@ def test_a_change_counts_by_contents_and_not_by_time(window, path):
     for threshold in (0.2, 0.3):
         set_threshold(window, threshold)
         os.utime(path, (0, 0))
-        window.commands["Save"].trigger()
+        window.commands["save"].trigger()
         assert (saved_threshold(path), dialog(window)) == (threshold, None)
     before = path.stat()
     path.write_bytes(path.read_bytes().replace(b'"threshold": 0.3', b'"threshold": 0.4'))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    window.commands["Save"].trigger()
+    window.commands["save"].trigger()
     assert "changed on disk" in dialog(window, QMessageBox).text()
 
 
@@ -129,7 +129,7 @@ def test_a_read_only_project_is_saved_under_another_name(window, path):
     path.chmod(0o444)
     window.open(path)
     set_threshold(window, 0.3)
-    window.commands["Save"].trigger()
+    window.commands["save"].trigger()
     assert "read-only" in dialog(window, QMessageBox).text()
     press(window, "Save as…")
     choose_file(window, path.with_name("b.linviz"))
@@ -141,7 +141,7 @@ def command(name):
 
 
 def export_program(window):
-    window.commands["Export as a program"].trigger()
+    window.commands["export-as-a-program"].trigger()
     dialog(window)._save.click()
 
 
@@ -163,9 +163,9 @@ def view_export(view, name, action):
 @pytest.mark.parametrize(
     ("start", "suffix"),
     [
-        (command("Save as"), ".linviz"),
-        (command("Export figure"), ".png"),
-        (command("Export data with predictions"), ".csv"),
+        (command("save-as"), ".linviz"),
+        (command("export-figure"), ".png"),
+        (command("export-data-with-predictions"), ".csv"),
         (export_program, ".py"),
         (export_handout, ".pdf"),
         (view_export(MathsView, "maths", "Export figure…"), ".png"),
@@ -189,7 +189,7 @@ def test_no_output_replaces_the_open_table(window, mouse, tmp_path, start, suffi
 def test_no_export_replaces_the_open_project(window, path):
     window.open(path)
     path.with_name("link.csv").symlink_to(path)
-    window.commands["Export data with predictions"].trigger()
+    window.commands["export-data-with-predictions"].trigger()
     choose_file(window, path.with_name("link"))
     assert "would replace “a.linviz”" in dialog(window, QMessageBox).text()
 

@@ -45,7 +45,7 @@ def test_undo_and_redo_restore_every_scene_to_the_bit(seed):
     for expected in seen[-2::-1]:
         history.undo()
         assert contents(history.scene) == expected
-    assert history.undo_name is None
+    assert history.undo_text is None
     for expected in seen[1:]:
         history.redo()
         assert contents(history.scene) == expected
@@ -65,7 +65,7 @@ def test_the_oldest_steps_go_when_the_history_is_too_large():
     for step in range(50):
         history.commit(edits.change_points(history.scene, np.arange(1000), x=float(step)), "Move")
     steps = 0
-    while history.undo_name:
+    while history.undo_text:
         history.undo()
         steps += 1
     assert 3 < steps < 15
@@ -78,10 +78,20 @@ def test_a_merged_run_is_one_step_and_the_view_is_not_unsaved_work():
     history.commit(history.scene.with_display(shading=False), "Show")
     assert history.version == version
     for threshold in (0.1, 0.2, 0.3):
-        history.commit(replace(history.scene, threshold=threshold), "Threshold", merge=True)
+        history.commit(
+            replace(history.scene, threshold=threshold), f"Threshold {threshold}", merge_id="threshold"
+        )
     assert history.version != version
     history.undo()
-    assert (history.scene.threshold, history.version, history.undo_name) == (None, version, "Show")
+    assert (history.scene.threshold, history.version, history.undo_text) == (None, version, "Show")
+
+
+def test_steps_with_one_text_and_different_ids_stay_apart():
+    history = History(blobs())
+    history.commit(replace(history.scene, threshold=0.1), "Change", merge_id="box")
+    history.commit(replace(history.scene, threshold=0.2), "Change", merge_id="slider")
+    history.undo()
+    assert history.scene.threshold == 0.1
 
 
 def test_looking_around_keeps_redo_and_an_edit_ends_it():
@@ -94,4 +104,4 @@ def test_looking_around_keeps_redo_and_an_edit_ends_it():
     assert contents(history.scene) == contents(edited)
     history.undo()
     history.commit(replace(history.scene, threshold=0.2), "Threshold")
-    assert history.redo_name is None
+    assert history.redo_text is None

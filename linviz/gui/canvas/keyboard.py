@@ -73,9 +73,9 @@ class Keyboard:
         if pan:
             limits = limits.shifted(2 * dx, 0.0 if document.scene.axes.y is None else 2 * dy)
             if limits.drawable:
-                document.show("Pan", merge=True, limits=limits)
+                document.show("Pan", merge_id="pan", limits=limits)
         elif len(rows):
-            document.edit_points("Move points", moved, merge=True)
+            document.edit_points("Move points", moved, merge_id="move-points")
         else:
             self.cursor = self._cursor_within(limits, step)
 

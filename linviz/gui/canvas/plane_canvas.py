@@ -74,7 +74,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         by = tuple(1.0 if share[axis] < 0 and not needs_equal_scales(scene) else factor for axis in (0, 1))
         limits = limits.zoomed((x, y), (by[0], 1.0 if scene.axes.y is None else by[1]))
         if limits.drawable:
-            self.document.show("Zoom", merge=True, limits=limits)
+            self.document.show("Zoom", merge_id="zoom", limits=limits)
             self.update_plot()  # the next turn of the wheel starts from here
 
     def update_plot(self) -> None:

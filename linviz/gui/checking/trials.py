@@ -193,7 +193,7 @@ def _export_a_handout(trial: Trial) -> None:
 
 
 def _show_the_guide(trial: Trial) -> None:
-    trial.window.commands["User guide"].trigger()
+    trial.window.commands["user-guide"].trigger()
     pages = [page for page in trial.window.findChildren(QTextBrowser) if not page.source().isEmpty()]
     _expect(pages and pages[0].toPlainText(), "The user guide is empty.")
     pages[0].window().close()

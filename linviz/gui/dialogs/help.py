@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QTextBrows
 from linviz import __version__
 from linviz.folders import DOCS
 from linviz.gui.canvas.keyboard import KEYS
-from linviz.gui.commands import Commands
+from linviz.gui.commands import Commands, plain_text
 from linviz.gui.dialogs.messages import message_box, show_dialog
 from linviz.gui.icons import application_icon
 from linviz.gui.widgets import ems
@@ -60,7 +60,7 @@ def show_guide(parent: QWidget) -> None:
 def show_shortcuts(parent: QWidget, commands: Commands) -> None:
     native = QKeySequence.SequenceFormat.NativeText
     everywhere = [
-        (action.shortcut().toString(native), name) for name, action in commands.with_shortcuts().items()
+        (action.shortcut().toString(native), plain_text(action)) for action in commands.with_shortcuts()
     ]
     sheet = ""
     for heading, keys in (("On the plane", [("1 to 9, 0", "Pick a class"), *KEYS]), ("Anywhere", everywhere)):

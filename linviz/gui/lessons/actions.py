@@ -58,31 +58,86 @@ class Lessons(QObject):
 
     def fill_menu(self, menu: QMenu, commands: Commands) -> None:
         def add(
-            text: str, do: Callable[[], object], tip: str, keys: str = "", when: Condition = lambda _: True
+            command_id: str,
+            text: str,
+            slot: Callable[[], object],
+            tip: str,
+            keys: str = "",
+            when: Condition = lambda _: True,
         ) -> QAction:
-            action = commands.add(menu, text, do, keys.split(), tip)
+            action = commands.add(menu, command_id, text, slot, keys.split(), tip)
             self._conditions[action] = when
             return action
 
         for number, lesson in enumerate(lessons.LESSONS, start=1):
             menu.addAction(f"&{number}  {lesson.title}", partial(self.open, lesson))
         menu.addSeparator()
-        on = add("&Next step", partial(self.turn, 1), "Your work on this one is kept.", "PgDown", _has_later)
-        back = add("&Previous step", partial(self.turn, -1), "As you left it.", "PgUp", _has_earlier)
-        reset = add("&Reset step", self.reset, "Start this step again. Undo takes that back.")
-        add("Reset every step", self.reset_all, "Clear all attempts, as before handing the file out.")
-        add("Export a PDF &handout…", self.ask_for_handout, "Every step, with your attempts.")
-        leave = add("&Leave the lesson", self._files.leave_lesson, "Go back to your own work.")
+        on = add(
+            "next-step",
+            "&Next step",
+            partial(self.turn, 1),
+            "Your work on this one is kept.",
+            "PgDown",
+            _has_later,
+        )
+        back = add(
+            "previous-step", "&Previous step", partial(self.turn, -1), "As you left it.", "PgUp", _has_earlier
+        )
+        reset = add("reset-step", "&Reset step", self.reset, "Start this step again. Undo takes that back.")
+        add(
+            "reset-every-step",
+            "Reset every step",
+            self.reset_all,
+            "Clear all attempts, as before handing the file out.",
+        )
+        add(
+            "export-a-pdf-handout",
+            "Export a PDF &handout…",
+            self.ask_for_handout,
+            "Every step, with your attempts.",
+        )
+        leave = add(
+            "leave-the-lesson", "&Leave the lesson", self._files.leave_lesson, "Go back to your own work."
+        )
         for action, words in ((back, "‹ Back"), (on, "Next ›"), (reset, "Reset"), (leave, "Leave")):
             self.card.add_button(action, words, leading=action in (back, on))
         menu.addSeparator()
-        commands.add(menu, "&Write a new lesson…", self.write_new, tip="Its first step is this scene.")
-        add("&Edit this step…", self.edit, "Its title, text and task.")
-        add("&Add this scene as a step…", partial(self._add, lessons.branch_step), "After this one.")
-        add("Add my &own work as a step…", partial(self._add, self._add_own), "The scene under the lesson.")
-        add("Move step earlier", partial(self.move, -1), "Swap it with the one before.", when=_has_earlier)
-        add("Move step later", partial(self.move, 1), "Swap it with the one after.", when=_has_later)
+        commands.add(
+            menu,
+            "write-a-new-lesson",
+            "&Write a new lesson…",
+            self.write_new,
+            tip="Its first step is this scene.",
+        )
+        add("edit-this-step", "&Edit this step…", self.edit, "Its title, text and task.")
         add(
+            "add-this-scene-as-a-step",
+            "&Add this scene as a step…",
+            partial(self._add, lessons.branch_step),
+            "After this one.",
+        )
+        add(
+            "add-my-own-work-as-a-step",
+            "Add my &own work as a step…",
+            partial(self._add, self._add_own),
+            "The scene under the lesson.",
+        )
+        add(
+            "move-step-earlier",
+            "Move step earlier",
+            partial(self.move, -1),
+            "Swap it with the one before.",
+            when=_has_earlier,
+        )
+        add(
+            "move-step-later",
+            "Move step later",
+            partial(self.move, 1),
+            "Swap it with the one after.",
+            when=_has_later,
+        )
+        add(
+            "delete-step",
             "Delete step…",
             self.ask_to_delete,
             "With its text.",
@@ -108,7 +163,7 @@ class Lessons(QObject):
         self._document.go_to_step(self._document.workspace.index + by)
 
     def reset(self) -> None:
-        self._document.commit(self._document.workspace.page.step.scene, lessons.RESET)
+        self._document.commit(self._document.workspace.page.step.scene, "Reset step")
 
     def reset_all(self) -> None:
         def reset() -> None:

@@ -58,7 +58,9 @@ class ThresholdSection(OptionsSection):
 
     @Slot(float)
     def _typed(self, value: float) -> None:
-        self._document.commit(replace(self._document.scene, threshold=value), "Move threshold", merge=True)
+        self._document.commit(
+            replace(self._document.scene, threshold=value), "Move threshold", merge_id="move-threshold"
+        )
 
     @Slot()
     def _show(self) -> None:

@@ -75,7 +75,9 @@ class HoldoutView(PlotView[ValidationCurve]):
         scene = self.document.scene
         own = getattr(scene.settings, view_data.option) or view_data.values[0] / 10
         place = float(positions(view_data, own)) + float(np.sign(across + up))
-        self.document.commit(self._using(scene, view_data, place), f"Change {view_data.name}", merge=True)
+        self.document.commit(
+            self._using(scene, view_data, place), f"Change {view_data.name}", merge_id=view_data.option
+        )
 
 
 VIEW = HoldoutView

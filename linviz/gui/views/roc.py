@@ -82,7 +82,9 @@ class RocView(PlotView[RocData]):
             corner = threshold_curve.corner_at(fit.cutoff(scene.threshold))
             corner += int(np.sign(step)) * max(1, int(abs(step) * _KEY_STEP * last))
             threshold = view_data.threshold_for(min(max(corner, 0), last))
-            self.document.commit(replace(scene, threshold=threshold), "Move threshold", merge=True)
+            self.document.commit(
+                replace(scene, threshold=threshold), "Move threshold", merge_id="move-threshold"
+            )
 
     def enter(self, view_data: RocData) -> None:
         self._use_best()

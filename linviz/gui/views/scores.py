@@ -58,7 +58,9 @@ class ScoresView(PlotView[ScoresData]):
         if view_data.kind == "curve" and fit is not None:
             cutoff = fit.cutoff(scene.threshold) + (across + up) * _KEY_STEP * view_data.limits.size[0]
             threshold = tidy_threshold(view_data.result, fit.threshold_at(cutoff))
-            self.document.commit(replace(scene, threshold=threshold), "Move threshold", merge=True)
+            self.document.commit(
+                replace(scene, threshold=threshold), "Move threshold", merge_id="move-threshold"
+            )
 
 
 class StandIn(ScoresView):

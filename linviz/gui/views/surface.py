@@ -45,7 +45,7 @@ class SurfaceView(PlotView[SurfaceData]):
 
     def nudge(self, view_data: SurfaceData, across: float, up: float) -> None:
         turn = _turned(self.document.scene.display.turn, across * _KEY_STEP, up * _KEY_STEP)
-        self.document.show("Turn 3D view", merge=True, turn=turn)
+        self.document.show("Turn 3D view", merge_id="turn-3d-view", turn=turn)
 
     def enter(self, view_data: SurfaceData) -> None:
         self.document.show("Turn 3D view", turn=Display().turn)

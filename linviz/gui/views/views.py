@@ -97,11 +97,13 @@ class Views(QObject):
         views = QMenu("&Look closer", menu)
         menu.addMenu(views)
         for key, (name, row) in enumerate(VIEWS.items(), start=1):
-            commands.add(views, f"{row.title} view", partial(self.show, name), [f"Ctrl+{key}"], row.tip)
-        commands.add(menu, "&Enlarge or shrink the view", self.toggle_large, ["V"])
-        commands.add(menu, "Play or pause training", self.player.toggle, ["/"])
-        commands.add(menu, "Step back", partial(self.player.step, -1), [","])
-        commands.add(menu, "Step forward", partial(self.player.step, 1), ["."])
+            commands.add(views, f"view-{name}", row.title, partial(self.show, name), [f"Ctrl+{key}"], row.tip)
+        commands.add(
+            menu, "enlarge-or-shrink-the-view", "&Enlarge or shrink the view", self.toggle_large, ["V"]
+        )
+        commands.add(menu, "play-or-pause-training", "Play or pause training", self.player.toggle, ["/"])
+        commands.add(menu, "step-back", "Step back", partial(self.player.step, -1), [","])
+        commands.add(menu, "step-forward", "Step forward", partial(self.player.step, 1), ["."])
 
     @Slot()
     def _pop_exports(self) -> None:

@@ -73,7 +73,7 @@ class WeightsView(PlotView[WeightsData]):
         if view_data.here is not None:
             place = view_data.here + np.multiply((across, up), view_data.limits.size) * _KEY_STEP
             if (scene := self._with_line(self.document.scene, view_data, place)) is not None:
-                self.document.commit(scene, "Move my line", merge=True)
+                self.document.commit(scene, "Move my line", merge_id="move-my-line")
 
     def enter(self, view_data: WeightsData) -> None:
         if view_data.here is not None:

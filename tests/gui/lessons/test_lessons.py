@@ -66,21 +66,21 @@ def test_a_lesson_leaves_the_users_own_work_as_it_was(window, mouse, run):
     window.lessons.open(LESSONS[0])
     assert window.lessons.card.isVisible()
     assert window.canvas.tool == "line"
-    run("Leave the lesson")
+    run("leave-the-lesson")
     assert (window.document.scene, window.canvas.tool) == (own, "point")
     assert not window.lessons.card.isVisible()
-    assert not window.commands["Next step"].isEnabled()
+    assert not window.commands["next-step"].isEnabled()
 
 
 def test_saving_a_shipped_lesson_asks_where(window, run):
     window.lessons.open(LESSONS[0])
-    run("Save")
+    run("save")
     assert dialog(window, QFileDialog) is not None
 
 
 def test_the_tick_follows_edits_reset_and_undo(window, lesson, student, run):
     card, ticks = window.lessons.card, []
-    for act in (lambda: student.fill("Threshold", 1.6), lambda: run("Reset step"), lambda: run("Undo")):
+    for act in (lambda: student.fill("Threshold", 1.6), lambda: run("reset-step"), lambda: run("undo")):
         act()
         ticks.append(card.verdict.solved)
     assert ticks == [True, False, True]
@@ -112,19 +112,19 @@ def test_a_step_can_keep_the_confusion_matrix_while_presenting(window, mouse, op
     assert "Confusion matrix" not in [
         w.accessibleName() for w in window.findChildren(QWidget) if w.isVisible()
     ]
-    run("Next step")
+    run("next-step")
     assert control(window, "Confusion matrix").counts == [[7, 1], [0, 7]]
 
 
 def test_saving_keeps_the_attempt_beside_the_start(window, mouse, lesson, student, run):
     student.fill("Threshold", 1.6)
-    run("Save")
+    run("save")
     first, second = load_project(lesson.path).steps
     assert (first.scene.threshold, first.attempt.threshold, second.attempt) == (None, 1.6, None)
     window.open(lesson.path)
     mouse.settle()
     assert window.lessons.card.verdict.solved
-    run("Reset every step")
+    run("reset-every-step")
     answer(window, Button.Yes)
     assert [step.attempt for step in window.document.workspace.project().steps] == [None, None]
 
@@ -133,7 +133,7 @@ def test_an_unknown_quantity_gives_a_line_and_survives_editing(window, open_less
     strange = replace(project.steps[0], task=replace(NO_ERRORS, quantity="<b>kurtosis"))
     workspace = open_lesson(replace(project, steps=(strange,)))
     assert "cannot check the quantity “<b>kurtosis”" in words(window.lessons.card)
-    run("Edit this step")
+    run("edit-this-step")
     dialog(window, StepEditor).title.setText("New")
     dialog(window, StepEditor).accept()
     assert (workspace.page.step.title, workspace.page.step.task) == ("New", strange.task)
@@ -149,7 +149,7 @@ def test_long_words_leave_room_for_the_canvas(window, open_lesson, project):
 
 def test_a_teacher_writes_a_lesson(window, mouse, show, student, run, tmp_path):
     show(replace(SAMPLES[0].scene(), threshold=None))
-    run("Write a new lesson")
+    run("write-a-new-lesson")
     editor = dialog(window, StepEditor)
     editor.lesson_title.setText("Cuts")
     editor.title.setText("One")
@@ -164,10 +164,10 @@ def test_a_teacher_writes_a_lesson(window, mouse, show, student, run, tmp_path):
     editor.accept()
     mouse.settle()
     student.fill("Threshold", 1.6)
-    run("Add this scene as a step")
+    run("add-this-scene-as-a-step")
     dialog(window, StepEditor).title.setText("Two")
     dialog(window, StepEditor).accept()
-    run("Move step earlier")
+    run("move-step-earlier")
     window.files.save_to(tmp_path / "mine.linviz", window.document.workspace)
 
     saved = load_project(tmp_path / "mine.linviz")
@@ -186,7 +186,7 @@ def test_a_teacher_writes_a_lesson(window, mouse, show, student, run, tmp_path):
 @pytest.mark.parametrize(("adopt", "start"), [(False, None), (True, 1.6)])
 def test_editing_changes_a_steps_start_only_when_asked(window, lesson, student, run, adopt, start):
     student.fill("Threshold", 1.6)
-    run("Edit this step")
+    run("edit-this-step")
     editor = dialog(window, StepEditor)
     editor.title.setText("New")
     editor.adopt.setChecked(adopt)
@@ -201,7 +201,7 @@ def test_editing_changes_a_steps_start_only_when_asked(window, lesson, student, 
     [(Button.Save, "Typed", False), (Button.Discard, "First $x$", False), (Button.Cancel, "Typed", True)],
 )
 def test_closing_the_editor_asks_about_typed_text(window, lesson, run, button, text, still_open):
-    run("Edit this step")
+    run("edit-this-step")
     dialog(window, StepEditor).text.setPlainText("Typed")
     dialog(window, StepEditor).close()
     answer(window, button)
@@ -212,17 +212,17 @@ def test_closing_the_editor_asks_about_typed_text(window, lesson, run, button, t
 
 def test_deleting_a_step_and_leaving_both_ask(window, lesson, run):
     for button, left in ((Button.Cancel, ["One", "Two"]), (Button.Yes, ["Two"])):
-        run("Delete step")
+        run("delete-step")
         answer(window, button)
         assert titles(lesson) == left
-    assert not window.commands["Delete step"].isEnabled()
-    run("Leave the lesson")
+    assert not window.commands["delete-step"].isEnabled()
+    run("leave-the-lesson")
     answer(window, Button.Cancel)
     assert window.document.lesson is lesson
 
 
 def test_the_users_own_work_can_become_a_step(window, lesson, run):
-    run("Add my own work as a step")
+    run("add-my-own-work-as-a-step")
     assert titles(lesson) == ["One", "", "Two"]
     assert lesson.scene.data is window.document.own.scene.data
 
@@ -255,25 +255,25 @@ def test_a_handout_that_cannot_be_written_says_why(window, lesson, tmp_path):
 
 
 def test_an_edit_to_a_steps_text_can_be_undone(window, lesson, run):
-    run("Edit this step")
+    run("edit-this-step")
     dialog(window, StepEditor).text.setPlainText("Oops")
     dialog(window, StepEditor).accept()
-    run("Undo")
+    run("undo")
     assert (window.lessons.card.text.markdown, lesson.modified) == ("First $x$", False)
-    run("Redo")
+    run("redo")
     assert window.lessons.card.text.markdown == "Oops"
 
 
 def test_cancelling_a_new_step_changes_nothing(window, lesson, student, run):
     student.fill("Threshold", 1.6)
     before = lesson.project()
-    run("Add this scene as a step")
+    run("add-this-scene-as-a-step")
     dialog(window, StepEditor).reject()
-    assert (lesson.project(), lesson.index, lesson.page.history.redo_name) == (before, 0, None)
+    assert (lesson.project(), lesson.index, lesson.page.history.redo_text) == (before, 0, None)
 
 
 def test_text_that_is_being_typed_reaches_the_recovery_copy(qtbot, window, lesson, run, home):
-    run("Edit this step")
+    run("edit-this-step")
     dialog(window, StepEditor).text.setPlainText("Typed")
     qtbot.waitUntil(lambda: lesson.modified)
     window.files.recovery.wait()
