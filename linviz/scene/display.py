@@ -90,4 +90,4 @@ class Display:
     miss_cost: float = 1.0  # of a false negative, where a false positive costs 1
     weight_axes: tuple[int, int] = (0, 1)  # positions among the weights followed by the intercept
     turn: tuple[float, float] = (22.0, -60.0)  # elevation and azimuth of the 3D view, in degrees
-    sweep: Literal["degree", "l2"] = "degree"
+    sweep: str = "degree"  # the option that the validation curve varies

@@ -11,7 +11,8 @@ from linviz.scene.scene import PinnedLine, Scene
 from linviz.scene.specification import distinct_terms
 from linviz.solver import MAX_TERMS, MODELS
 from linviz.solver.classes import sort_classes
-from linviz.solver.settings import MAX_CLASSES, MAX_DEGREE
+from linviz.solver.options import MAX_DEGREE
+from linviz.solver.settings import MAX_CLASSES
 
 MAX_TEST_SHARE = 0.9
 LARGEST_WEIGHT = 1e150

@@ -8,16 +8,9 @@ from linviz.solver.fitting import fit, from_weights, gradient, solve, validate
 from linviz.solver.model import Model
 from linviz.solver.models import MODELS
 from linviz.solver.monomials import MAX_TERMS
+from linviz.solver.options import MAX_DEGREE, MAX_EPOCHS, OPTIONS, Optimizer, Option, Reduction, Targets
 from linviz.solver.problem import Problem
-from linviz.solver.settings import (
-    MAX_CLASSES,
-    MAX_DEGREE,
-    MAX_EPOCHS,
-    Optimizer,
-    Reduction,
-    Settings,
-    Targets,
-)
+from linviz.solver.settings import MAX_CLASSES, Settings
 from linviz.solver.training_curves import training_errors, training_losses
 from linviz.solver.training_path import TrainingPath
 
@@ -27,9 +20,11 @@ __all__ = [
     "MAX_EPOCHS",
     "MAX_TERMS",
     "MODELS",
+    "OPTIONS",
     "FittedModel",
     "Model",
     "Optimizer",
+    "Option",
     "Problem",
     "Reduction",
     "Settings",

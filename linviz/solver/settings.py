@@ -1,44 +1,18 @@
 """Everything that decides a fit, apart from the data."""
 
-from dataclasses import dataclass, fields
-from typing import Any, Literal, get_args
-
-import numpy as np
+from dataclasses import dataclass, fields, replace
 
 from linviz.solver.errors import SolverError
-
-Optimizer = Literal["exact", "gd", "minibatch", "sgd", "newton"]
-Reduction = Literal["mean", "sum"]
-Targets = Literal["numbers", "zero-one", "plus-minus", "one-hot"]
+from linviz.solver.options import OPTIONS, Optimizer, Reduction, Targets
 
 MAX_CLASSES = 10
-MAX_DEGREE = 10
-MAX_EPOCHS = 1_000_000
 
 _LARGEST_START = 1e100
-_WHOLE = (int, np.integer)
-_REAL = (float, int, np.floating, np.integer)
-_RANGES = {
-    "degree": (_WHOLE, 1, MAX_DEGREE),
-    "l2": (_REAL, 0, 1e20),
-    "cost": (_REAL, 1e-20, 1e20),
-    "learning_rate": (_REAL, 1e-300, 1e300),
-    "epochs": (_WHOLE, 1, MAX_EPOCHS),
-    "batch_size": (_WHOLE, 1, 10**9),
-    "seed": (_WHOLE, 0, 2**64 - 1),
-}
-_CHOICES = {
-    "intercept": (True, False),
-    "standardize": (True, False),
-    "targets": (None, *get_args(Targets)),
-    "optimizer": get_args(Optimizer),
-    "reduction": get_args(Reduction),
-}
 
 
 @dataclass(frozen=True)
 class Settings:
-    """A model and its options. The model's row in the table says which options it reads."""
+    """A model and its options, which `OPTIONS` describes. `Model.options` says which ones a model reads."""
 
     model: str = "logistic"
     degree: int = 1
@@ -66,27 +40,22 @@ class Settings:
         """How many of `count` points one step of descent looks at."""
         return min({"sgd": 1, "minibatch": self.batch_size}.get(self.optimizer, count), count)
 
+    def for_share(self, share: float) -> "Settings":
+        """Rescale the penalties for a fit to a share of the rows, whose summed loss is that much smaller."""
+        scaled = {
+            name: getattr(self, name) * share**option.share_power
+            for name, option in OPTIONS.items()
+            if option.share_power
+        }
+        return replace(self, **scaled)
+
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if value is not DEFAULTS.get(name, value):
-                _check_option(name, value)
+        values = vars(self)
+        for name, option in OPTIONS.items():
+            if values[name] is not DEFAULTS[name]:
+                option.check(values[name])
+        if self.start is not None and not all(abs(number) <= _LARGEST_START for number in self.start):
+            raise SolverError(f"The starting weights must be numbers within ±{_LARGEST_START:g}.")
 
 
 DEFAULTS = {field.name: field.default for field in fields(Settings) if field.name != "model"}
-
-
-def _check_option(name: str, value: Any) -> None:
-    if name in _RANGES:
-        kind, low, high = _RANGES[name]
-        if not (isinstance(value, kind) and low <= value <= high):
-            span = (
-                f"whole number from {low:,} to {high:,}"
-                if kind is _WHOLE
-                else f"number from {low:g} to {high:g}"
-            )
-            raise SolverError(f"The option {name} must be a {span}, not {value!r}.")
-    elif name in _CHOICES and value not in _CHOICES[name]:
-        listed = ", ".join(str(choice) for choice in _CHOICES[name] if choice is not None)
-        raise SolverError(f"The option {name} must be one of {listed}, not {value!r}.")
-    elif name == "start" and not all(abs(number) <= _LARGEST_START for number in value):
-        raise SolverError(f"The starting weights must be numbers within ±{_LARGEST_START:g}.")

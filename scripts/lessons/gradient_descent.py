@@ -50,7 +50,7 @@ def steps() -> Iterator[Step]:
         short: the line on the left is nowhere near the points. A larger rate covers more ground with the same
         work. Go further still and the path begins to zigzag, as each step overshoots the valley floor.""",
         beside(line.with_settings(epochs=10, learning_rate=0.01), "weights"),
-        at_most(_LOSS, goal, "Leave Epochs at 10, and raise Rate until the path reaches the bottom."),
+        at_most(_LOSS, goal, "Leave Epochs at 10, and raise Learning rate until the path hits the bottom."),
         "training",
     )
 
@@ -64,7 +64,7 @@ def steps() -> Iterator[Step]:
         at_least(
             "loss-growth",
             2,
-            "Raise Rate past the limit, until training ends with twice the loss it began with.",
+            "Raise Learning rate past the limit, until training ends with twice the loss it began with.",
         ),
         "training",
     )
@@ -80,7 +80,7 @@ def steps() -> Iterator[Step]:
         has changed, and at so low a rate $b$ barely moves. **Standardising** rescales each feature to mean 0
         and spread 1. With one feature that makes the bowl round, and one rate suits both directions.""",
         beside(crawling, "weights"),
-        at_most(_LOSS, goal, "Under Shape, tick Standardise. Then raise Rate to about 0.5."),
+        at_most(_LOSS, goal, "Under Shape, tick Standardise. Then raise Learning rate to about 0.5."),
         "shape",
         "training",
     )
@@ -93,9 +93,7 @@ def steps() -> Iterator[Step]:
         epochs now hold {2 * len(x)} steps instead of two, for about the same arithmetic. That is why large
         data sets are trained on one point, or a small batch, at a time.""",
         beside(few, "weights"),
-        at_most(
-            _LOSS, _near_best(line, 1.2), "Under Training, change Gradient descent to One point at a time."
-        ),
+        at_most(_LOSS, _near_best(line, 1.2), "Under Training, change the Optimizer to SGD."),
         "training",
     )
 
@@ -106,7 +104,7 @@ def steps() -> Iterator[Step]:
         wanders. A low rate is calm but slow. In practice people start high, and lower the rate as training
         goes on.""",
         beside(line.with_settings(optimizer="sgd", epochs=5, learning_rate=0.35), "weights"),
-        at_most(_LOSS, goal, "Lower Rate until the path stays close to the bottom."),
+        at_most(_LOSS, goal, "Lower Learning rate until the path stays close to the bottom."),
         "training",
     )
 

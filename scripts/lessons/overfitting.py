@@ -64,7 +64,7 @@ def steps() -> Iterator[Step]:
         that nearly cancel, so add a **penalty** $(\lambda/2) \|w\|^2$ to the summed loss. The intercept goes
         free. A small $\lambda$ calms the curve. Too large a one presses it flat, and it underfits again.""",
         locked(beside(wild, "test", sweep="l2")),
-        at_most("test-rmse", _GOAL, "Under Shape, raise λ from zero until the test error is small."),
+        at_most("test-rmse", _GOAL, "Under Shape, raise Ridge λ from zero until the test error is small."),
         "shape",
     )
 
@@ -107,7 +107,7 @@ def steps() -> Iterator[Step]:
         at_most(
             "test-errors",
             4,
-            "Raise λ until at most four test points are wrong. Some training points will be.",
+            "Raise Ridge λ until at most four test points are wrong. Some training points will be.",
         ),
         "shape",
     )

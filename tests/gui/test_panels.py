@@ -34,16 +34,24 @@ def visible_names(window):
 
 def test_the_options_follow_the_model(window, show):
     show(blobs())
-    assert visible_names(window) == {"Threshold", "Degree", "Penalty λ"}
-    pick(window, "Training", "minibatch")
-    assert visible_names(window) == {"Threshold", "Degree", "Penalty λ", "Rate", "Epochs", "Batch", "Seed"}
+    assert visible_names(window) == {"Threshold", "Degree", "Ridge λ"}
+    pick(window, "Optimizer", "minibatch")
+    assert visible_names(window) == {
+        "Threshold",
+        "Degree",
+        "Ridge λ",
+        "Learning rate",
+        "Epochs",
+        "Batch size",
+        "Seed",
+    }
     pick(window, "Model", "svm")
     assert visible_names(window) == {"Threshold", "Degree", "Cost C"}
 
 
 def test_the_penalty_slider_is_logarithmic_and_ends_at_zero(window, show):
     show(blobs())
-    slider, seen = control(window, "Penalty λ slider"), []
+    slider, seen = control(window, "Ridge λ slider"), []
     for notch in (-20, 0, 40, slider.minimum()):
         slider.setValue(notch)
         seen.append(window.document.scene.settings.l2)
@@ -53,8 +61,8 @@ def test_the_penalty_slider_is_logarithmic_and_ends_at_zero(window, show):
 def test_the_loss_is_summed_or_mean_as_chosen(window, mouse, show):
     show(sample("Three students"))
     assert "1.05\nsummed log loss" in words(window.results)
-    pick(window, "Training", "exact")
-    pick(window, "Loss", "mean")
+    pick(window, "Optimizer", "exact")
+    pick(window, "Minimise", "mean")
     mouse.settle()
     assert "mean log loss" in words(window.results)
 

@@ -24,16 +24,11 @@ from linviz.analysis.views.calculator import (
 from linviz.arrays import Floats, Mask
 from linviz.progress import ProgressCallback
 from linviz.scene.scene import Scene
-from linviz.solver import MAX_DEGREE, FittedModel, Settings, SolverError, solve
+from linviz.solver import OPTIONS, FittedModel, Option, Settings, SolverError, solve
 
 MOST_POINTS = 20_000
 _MOST_TERMS = 300
 _SLICE = 0.012  # seconds of fitting before what is known is shown
-_SWEEPS = {
-    "degree": ("degree", range(1, MAX_DEGREE + 1)),
-    "l2": ("penalty λ", [10.0**power for power in range(-4, 5)]),
-    "cost": ("cost C", [10.0**power for power in range(-3, 5)]),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +41,19 @@ class ValidationCurve(ViewData):
     own: tuple[float, float, float] | None  # the scene's own value, and its two errors
 
 
-def _penalty_option(scene: Scene) -> str | None:
-    return next((option for option in ("l2", "cost") if option in scene.model.options), None)
-
-
 def sweep_options(scene: Scene) -> list[tuple[object, str]]:
-    """The values of Display.sweep that the model can vary, with their names."""
-    penalty = _penalty_option(scene)
-    return [("degree", "degree"), *([] if penalty is None else [("l2", _SWEEPS[penalty][0])])]
+    """Return the name and label of each option that the curve can vary for the scene's model."""
+    return [(option.name, option.label) for option in _sweepable(scene)]
+
+
+def swept_option(scene: Scene) -> Option:
+    """Return the option that the curve varies. A penalty that the model lacks gives way to its own."""
+    offered = _sweepable(scene)
+    return next((option for option in offered if option.name == scene.display.sweep), offered[-1])
+
+
+def _sweepable(scene: Scene) -> list[Option]:
+    return [option for option in OPTIONS.values() if option.sweep and option.name in scene.model.options]
 
 
 def _side_by_side(train: Metrics | None, test: Metrics | None) -> str:
@@ -91,12 +91,12 @@ class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
         scene, (_, evaluation) = result.scene, require_fit(result)
         if result.rows.held_out is None:
             raise NotApplicable("Hold out some points to see how the model does on points it has not seen.")
-        option = (scene.display.sweep == "l2" and _penalty_option(scene)) or "degree"
-        name, candidates = _SWEEPS[option]
+        swept = swept_option(scene)
+        option, name = swept.name, swept.label
         features = sum(not variable.categorical for variable in scene.specification.variables)
         values = tuple(
             v
-            for v in candidates
+            for v in swept.sweep
             if option != "degree" or v == 1 or math.comb(features + int(v), features) <= _MOST_TERMS
         )
         stops = self._stops.get(
@@ -149,7 +149,7 @@ def _errors(
 ) -> tuple[float, float]:
     """On a `share` of the points, the penalty shrinks with the summed loss that it is weighed against."""
     try:
-        settings = replace(settings, l2=settings.l2 * share, cost=settings.cost / share)
+        settings = settings.for_share(share)
         fit = latest.get(
             (rows, settings), lambda: solve(rows.train, settings, warm=latest.value, on_progress=on_progress)
         )

@@ -121,7 +121,7 @@ class StoredDisplay(Struct, frozen=True, kw_only=True):
     miss_cost: float = 1.0
     weight_axes: tuple[int, int] = (0, 1)
     turn: tuple[float, float] = (22.0, -60.0)
-    sweep: Literal["degree", "l2"] = "degree"
+    sweep: str = "degree"
 
 
 class StoredRecipe(Struct, frozen=True, kw_only=True):

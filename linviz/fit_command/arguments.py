@@ -1,0 +1,106 @@
+"""The arguments of `linviz fit`. Those that are model settings come from the table of options."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from linviz.analysis.programs import LANGUAGES
+from linviz.console import print_output
+from linviz.data.reading.options import ENCODINGS
+from linviz.scene.display import PLOT_VIEWS
+from linviz.solver import MODELS, Settings
+from linviz.solver.options import OPTIONS, Choices, Group, Switch, Whole
+from linviz.solver.settings import DEFAULTS
+
+
+def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
+    """Parse what follows `linviz fit`. An option that is not given is None."""
+    words = list(words)
+    if "--threshold" in words[:-1]:  # argparse would take -1e-3 for an option
+        at = words.index("--threshold")
+        words[at : at + 2] = ["=".join(words[at : at + 2])]
+    return _parser().parse_args(words)
+
+
+def flag(name: str) -> str:
+    """Return the flag that changes a setting: --batch-size, or --no-intercept for one that starts on."""
+    prefix = "--no-" if DEFAULTS.get(name) is True else "--"
+    return prefix + name.replace("_", "-")
+
+
+class _Parser(argparse.ArgumentParser):
+    def print_help(self, file: object = None) -> None:
+        print_output(self.format_help().rstrip("\n"))  # argparse would ignore a full disk
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="linviz fit",
+        usage="%(prog)s FILE [options]",
+        description="Fit a linear model to a table or a .linviz project.",
+        epilog="Exit status: 0 with a fit of any status; 2 for too little data, a bad file, a bad option "
+        "or output that cannot be written.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("file", type=Path, metavar="FILE")
+    add = parser.add_argument_group("columns", "by name, or by position from 1").add_argument
+    add("--features", metavar="A,B")
+    add("--target", metavar="C")
+    add("--formula", metavar="TEXT", help='in place of both, as in "log(y) ~ a * C(b) + I(a^2)"')
+    add("--reference", action="append", metavar="COLUMN=LEVEL", help="of a category; can be repeated")
+    add("--where", metavar="TEXT", help='use only the rows that pass, as in "a >= 6 and b != 5"')
+    model = parser.add_argument_group("model")
+    add = model.add_argument
+    add("--model", choices=MODELS, metavar="NAME", help=f"{', '.join(MODELS)} (default: {Settings().model})")
+    add("--positive", metavar="CLASS", help="the positive class; with three or more, against the rest")
+    add("--threshold", type=float, metavar="T", help="on the probability or the score, as the model has it")
+    _add_options(model, "model", "shape")
+    training = parser.add_argument_group("training")
+    _add_options(training, "training")
+    add = training.add_argument
+    add("--test-share", type=float, metavar="S", help="hold out this share of the rows, such as 0.3")
+    add = parser.add_argument_group(
+        "reading a table", "each is worked out from the file if left out"
+    ).add_argument
+    add("--sheet", metavar="NAME")
+    add(
+        "--separator",
+        type=lambda text: {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text),
+        metavar="CHAR",
+    )
+    add("--decimal", choices=(".", ","), metavar="MARK")
+    add("--encoding", choices=ENCODINGS, metavar="NAME", help=", ".join(ENCODINGS))
+    add("--header", action=argparse.BooleanOptionalAction)
+    add("--header-row", type=int, metavar="N", help="the row that names the columns, counted from 1")
+    add("--missing", action="append", metavar="CODE", help="a value that stands for a gap; can be repeated")
+    add(
+        "--keep",
+        action="append",
+        metavar="COLUMN",
+        help="guess no gap code and merge no labels in this column; can be repeated",
+    )
+    output = parser.add_argument_group("output")
+    printed = output.add_mutually_exclusive_group().add_argument
+    printed("--json", action="store_true", help="print the result as JSON, at full precision")
+    printed("--code", choices=LANGUAGES, help="print a program that reproduces the fit")
+    output.add_argument("--output", type=Path, metavar="FILE", help="write what would be printed, in UTF-8")
+    output.add_argument("--plot", type=Path, metavar="OUT", help="write a figure: .png, .svg or .pdf")
+    output.add_argument("--view", choices=PLOT_VIEWS, help="what --plot draws (default: plane)")
+    output.add_argument("--save", type=Path, metavar="OUT.linviz", help="write the scene as a project")
+    return parser
+
+
+def _add_options(section: argparse._ArgumentGroup, *groups: Group) -> None:
+    for name, option in OPTIONS.items():
+        if option.group not in groups:
+            continue
+        add = partial(section.add_argument, flag(name), dest=name, help=option.help.replace("%", "%%"))
+        if isinstance(option.values, Switch):
+            add(action="store_const", const=not DEFAULTS[name])
+        elif isinstance(option.values, Choices):
+            add(choices=option.values.names)
+        else:
+            add(type=int if isinstance(option.values, Whole) else float, metavar=option.metavar)

@@ -1,0 +1,70 @@
+"""What `linviz fit` prints and writes."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import warnings
+from dataclasses import replace
+from itertools import combinations
+
+from linviz.analysis.programs import program
+from linviz.analysis.report import as_json, as_text
+from linviz.analysis.result import Result, analyse
+from linviz.console import print_output
+from linviz.data.errors import DataError
+from linviz.scene.atomic import atomic_write
+from linviz.scene.overwriting import protect_inputs, same_file
+from linviz.scene.project import Project, Step
+from linviz.scene.project_file import SUFFIX, is_project, save_project
+from linviz.scene.scene import Scene
+
+
+def write_outputs(options: argparse.Namespace, result: Result, scene: Scene, project: Project | None) -> None:
+    """Write each output that was asked for. `result` is the fit of `scene` without its hand-placed line."""
+    if options.code:
+        printed = program(result, options.code).text
+    else:
+        printed = json.dumps(as_json(result), allow_nan=False) if options.json else as_text(result)
+    if options.plot:
+        from linviz.plots.export import FigureExport  # matplotlib takes longer to load than most fits take
+
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        FigureExport.of(analyse(scene) if scene.my_line else result, options.view or "plane").save(
+            options.plot
+        )
+    if options.save:
+        save_project(_with_scene(project, scene), options.save)
+    printed = printed.rstrip("\n")
+    if options.output:
+        with atomic_write(options.output) as stream:
+            stream.write(f"{printed}\n".encode(errors="backslashreplace"))
+    else:
+        print_output(printed)
+
+
+def check_outputs(options: argparse.Namespace) -> None:
+    """Refuse outputs that would overwrite the input or one another, before any work is done."""
+    if options.view and not options.plot:
+        raise DataError("--view says what --plot draws, so it needs --plot.")
+    if options.save and not is_project(options.save):
+        raise DataError(f"--save writes a project, so its name must end in {SUFFIX}.")
+    outputs = {name: path for name in ("output", "plot", "save") if (path := getattr(options, name))}
+    for name, path in outputs.items():
+        if not (name == "save" and is_project(options.file)):  # a project may be updated in place
+            protect_inputs(path, [options.file])
+    for one, other in combinations(outputs, 2):
+        if same_file(outputs[one], outputs[other]):
+            raise DataError(f"--{one} and --{other} name the same file. Give each its own.")
+
+
+def _with_scene(project: Project | None, scene: Scene) -> Project:
+    """Return the project to save. A lesson stays whole, with `scene` as the attempt at its first step."""
+    if project is None:
+        return Project((Step(scene),))
+    first, *rest = project.steps
+    if project.is_lesson:
+        first = replace(first, attempt=None if scene == first.scene else scene)
+    else:
+        first = replace(first, scene=scene, attempt=None)
+    return replace(project, steps=(first, *rest))
