@@ -1,6 +1,6 @@
 """Rosenblatt's perceptron: go through the rows in order, and add y·φ to the weights wherever y·z ≤ 0."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from linviz.solver.training_path import Recorder, TrainingPath
 from linviz.wording import counted
 
 _ROWS_AT_ONCE = 128
+_FIRST_UPDATES = 128  # batches grow from this, so that a first answer comes early
 _CELLS_AT_ONCE = 1 << 19  # of the weights whose errors are compared in one go
 _TIE = 1e-12  # of a small point's squared length
 
@@ -33,6 +34,12 @@ def solve(context: FitContext) -> Solution:
         if better is not None:
             best_step = recorder.total_steps + 1 + better
         recorder.extend(states, update_rows, better)
+        context.progress.offer(_solution, context, rule, recorder, best_step)
+    return _solution(context, rule, recorder, best_step)
+
+
+def _solution(context: FitContext, rule: "_Rule", recorder: Recorder, best_step: int) -> Solution:
+    """The last weights if the rule has settled, and otherwise those of the best step."""
     steps, states, rows = recorder.finish()
     status: Status
     if rule.settled:
@@ -55,11 +62,13 @@ class _Rule:
     """One run over the points, each already multiplied by its y."""
 
     def __init__(self, signed: Floats, context: FitContext) -> None:
-        self._signed, self._task, self._state = signed, context, context.start
+        self._signed, self._context, self._state = signed, context, context.start
         self._flags = bytearray(_ROWS_AT_ONCE)
         scores, flags = np.empty(_ROWS_AT_ONCE), np.frombuffer(self._flags, dtype=bool)
         blocks = np.split(signed, range(_ROWS_AT_ONCE, len(signed), _ROWS_AT_ONCE))
         self._blocks = [(block, scores[: len(block)], flags[: len(block)]) for block in blocks]
+        self._update_rows: list[int] = []
+        self._batch_size = _FIRST_UPDATES
         self.tie = 0.0
 
     @property
@@ -68,21 +77,26 @@ class _Rule:
 
     def updates(self) -> Iterator[Ints]:
         """The rows that cause an update, in batches."""
-        update_rows: list[int] = []
-        epochs = self._task.settings.epochs
+        epochs = self._context.settings.epochs
         for epoch in range(epochs):
-            self._task.progress(epoch / epochs)
-            if not (self._pass(update_rows) or (self._meets_tie() and self._pass(update_rows))):
+            self._context.progress(epoch / epochs)
+            if not ((yield from self._pass()) or (self._meets_tie() and (yield from self._pass()))):
                 break
-            if len(update_rows) * len(self._state) >= _CELLS_AT_ONCE:
-                yield np.array(update_rows)
-                update_rows.clear()
-        if update_rows:
-            yield np.array(update_rows)
+        if self._update_rows:
+            yield self._take_batch()
 
-    def _pass(self, update_rows: list[int]) -> bool:
-        """Whether any row caused an update. Each update waits for the last, so this loop is kept lean."""
-        before, state, tie = len(update_rows), self._state, np.array(self.tie)
+    def _take_batch(self) -> Ints:
+        batch = np.array(self._update_rows)
+        self._update_rows.clear()
+        self._batch_size = min(4 * self._batch_size, _CELLS_AT_ONCE // len(self._state))
+        return batch
+
+    def _pass(self) -> Generator[Ints, None, bool]:
+        """Yield full batches, and return whether any row caused an update.
+
+        Each update waits for the last, so this loop is kept lean.
+        """
+        update_rows, state, tie, updated = self._update_rows, self._state, np.array(self.tie), False
         add, at_most, find, note = np.add, np.less_equal, self._flags.find, update_rows.append
         for number, (block, scores, flags) in enumerate(self._blocks):
             first, length, score, row = number * _ROWS_AT_ONCE, len(block), block.dot, -1
@@ -92,9 +106,12 @@ class _Rule:
                     break
                 add(state, block[row], state)
                 note(first + row)
+                updated = True
+            if len(update_rows) >= self._batch_size:
+                yield self._take_batch()
             if number % 64 == 63:
-                self._task.progress()
-        return len(update_rows) > before
+                self._context.progress()
+        return updated
 
     def _meets_tie(self) -> bool:
         """Decimals can leave a point on the line with a score of 1e-17. Training must not end on that."""
