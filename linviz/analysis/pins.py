@@ -25,6 +25,8 @@ def pin_of(result: Result) -> PinnedLine:
         weights=tuple(map(tuple, rows.tolist())),
         output_classes=fit.output_classes,
         cutoff=result.cutoff,
+        variables=result.rows.feature_map.variables,
+        levels=result.rows.feature_map.levels,
     )
 
 

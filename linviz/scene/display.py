@@ -10,6 +10,7 @@ from linviz.scene.specification import Variable
 
 ViewName = Literal["scores", "roc", "weights", "3d", "training", "maths", "compare", "test"]
 Span = tuple[float, float]
+HeldValue = float | str  # a number in its column's own units, or a level
 PLOT_VIEWS = ("plane", "scores", "roc", "weights", "3d", "training", "test")
 
 SHAPES = ("o", "s", "^", "D", "v", "P", "X", "p", "<", "*")
@@ -72,6 +73,9 @@ class Display:
     limits: Limits | None = None  # None: around the data
     axes: tuple[Variable, ...] = ()  # the one or two features to draw; none: the first numeric ones
     colour_by: str | None = None  # a column of classes, for the points of a regression
+    held: tuple[tuple[str, HeldValue], ...] = ()  # (column, value), where that is not the typical one
+    adjusted: bool = True  # a regression's points are partial residuals at the held values
+    jitter: bool = False
     shading: bool = True
     mistakes: bool = True
     by_prediction: bool = False

@@ -128,8 +128,10 @@ def rename_column(scene: Scene, old: str, new: str) -> Scene:
         return replace(variable, column=new) if variable.column == old else variable
 
     colour_by = new if scene.display.colour_by == old else scene.display.colour_by
+    held = tuple((new if name == old else name, value) for name, value in scene.display.held)
     return replace(
-        scene.with_display(axes=tuple(map(renamed, scene.display.axes)), colour_by=colour_by),
+        scene.with_display(axes=tuple(map(renamed, scene.display.axes)), colour_by=colour_by, held=held),
+        pins=tuple(replace(pin, variables=tuple(map(renamed, pin.variables))) for pin in scene.pins),
         data=scene.data.with_column(replace(scene.data[old], name=new), old),
         specification=scene.specification.with_column_renamed(old, new),
     )

@@ -12,10 +12,11 @@ from linviz.arrays import Ints
 from linviz.data.dataset import NO_LABEL, Column, Dataset
 from linviz.data.generators import GeneratorSettings
 from linviz.scene.axes import Axes, feature_axes
-from linviz.scene.display import COLOURS, SHAPES, ClassStyle, Display
+from linviz.scene.display import COLOURS, SHAPES, ClassStyle, Display, HeldValue
+from linviz.scene.held import held_values
 from linviz.scene.model_switch import as_classification, as_regression
 from linviz.scene.partition import Partition, partition
-from linviz.scene.specification import Specification
+from linviz.scene.specification import Specification, Variable
 from linviz.solver import MAX_CLASSES, MODELS, Model, Settings, class_number
 
 
@@ -45,10 +46,10 @@ class PinnedLine:
     scales: tuple[float, ...]
     powers: tuple[tuple[int, ...], ...]
     weights: tuple[tuple[float, ...], ...]  # one row for each score, the intercept last
-    output_classes: tuple[
-        str, ...
-    ] = ()  # what it calls points, the positive last; none for a regression curve
+    output_classes: tuple[str, ...] = ()  # the positive one last; none for a regression curve
     cutoff: float = 0.0
+    variables: tuple[Variable, ...] = ()  # what each x is; none: the plane's axes
+    levels: tuple[tuple[str, ...], ...] = ()  # of each; a category's power k is the indicator of level k − 1
 
     @property
     def regression(self) -> bool:
@@ -115,13 +116,61 @@ class Scene:
         (x,) = feature_axes(self.specification, self.display.axes, most=1)
         return Axes(x, None if self._predicts_labels else self.specification.outcome)
 
+    @property
+    def feature_axes(self) -> tuple[Variable, ...]:
+        """Those of the plane's axes that are features."""
+        x, y = self.axes.x, self.axes.y
+        return (x, y) if y is not None and self.model.is_classifier else (x,)
+
+    @cached_property
+    def group_column(self) -> str | None:
+        """The category that gets a curve for each of its levels."""
+        names = self._few_level_categories
+        if self.model.is_classifier:
+            return names[0] if names and self.axes.y is None and not self.scores_each_class else None
+        if self._predicts_labels:
+            return names[0] if names else None
+        return self.class_column if self.class_column in names else None
+
+    @cached_property
+    def _few_level_categories(self) -> list[str]:
+        """The categories off the axes that are small enough to have a colour for each level."""
+        names = (v.column for v in self.specification.variables if v.categorical and v != self.axes.x)
+        return [name for name in names if len(self.data[name].labels or ()) <= MAX_CLASSES]
+
+    @cached_property
+    def held_columns(self) -> tuple[str, ...]:
+        """The features that the plane holds at one value."""
+        drawn = (*self.axes.columns, self.group_column)
+        return tuple(name for name in self.features if name not in drawn)
+
+    @cached_property
+    def held_values(self) -> dict[str, HeldValue]:
+        """For every feature, its value wherever it is not drawn along an axis."""
+        rows = self.partition.training_index
+        return held_values(self.data, self.specification, rows, dict(self.display.held))
+
+    def with_held(self, column: str, value: HeldValue | None) -> Scene:
+        """Hold a feature at a value, or with None at its mean or commonest level."""
+        others = tuple(pair for pair in self.display.held if pair[0] != column)
+        return self.with_display(held=others if value is None else (*others, (column, value)))
+
+    @property
+    def can_adjust(self) -> bool:
+        """Whether this is a regression on numbers with features that are held."""
+        return not self.model.is_classifier and self.axes.y is not None and bool(self.held_columns)
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether the points are drawn as partial residuals, as if each had the held values."""
+        return self.display.adjusted and self.can_adjust
+
     @cached_property
     def class_column(self) -> str | None:
         """The column that gives each point its class. In a regression on numbers it only colours them."""
         if self.model.is_classifier or self._predicts_labels:
             return self.target
-        categories = (variable.column for variable in self.specification.variables if variable.categorical)
-        for name in (self.display.colour_by, *categories):
+        for name in (self.display.colour_by, *self._few_level_categories, self.axes.x.column):
             labels = None if name is None else self.data[name].labels
             if labels is not None and len(labels) <= MAX_CLASSES:
                 return name
@@ -241,9 +290,14 @@ class Scene:
         scene = self
         if self.threshold is not None and self.threshold == last.threshold and self._levels != last._levels:
             scene = replace(scene, threshold=None)
-        if self.regresses_class_numbers != last.regresses_class_numbers:
+        if self._height_scale != last._height_scale:
             scene = scene.with_display(limits=None)
         return scene
+
+    @property
+    def _height_scale(self) -> object:
+        """Equal for two scenes with the same axes if their points span much the same heights."""
+        return self.regresses_class_numbers, self.is_adjusted and len(self.specification.terms)
 
     @property
     def _levels(self) -> tuple[float, float] | None:

@@ -83,12 +83,21 @@ def threshold_suits(scene: Scene, threshold: float) -> bool:
 
 
 def _is_whole(pin: PinnedLine) -> bool:
+    count = len(pin.centres)
+    levels = pin.levels or ((),) * count
+    named = len(pin.variables) == len(pin.levels) == count
     return (
-        1 <= len(pin.centres) == len(pin.scales) <= 2
+        1 <= count == len(pin.scales)
+        and (named or (count <= 2 and not pin.variables and not pin.levels))
         and all(pin.scales)
         and 1 <= len(pin.weights) <= MAX_CLASSES
         and (len(pin.weights) == 1 or not pin.regression)
-        and bool(pin.powers)
+        and 0 < len(set(pin.powers)) == len(pin.powers) <= MAX_TERMS
         and all(len(row) == len(pin.powers) + 1 for row in pin.weights)
-        and all(len(p) == len(pin.centres) and 0 <= min(p) <= max(p) <= MAX_DEGREE for p in pin.powers)
+        and all(len(powers) == count and min(powers) >= 0 and any(powers) for powers in pin.powers)
+        and all(
+            power <= (len(names) or 2 * MAX_DEGREE**2)
+            for powers in pin.powers
+            for power, names in zip(powers, levels, strict=True)
+        )
     )

@@ -44,6 +44,8 @@ SETTINGS = Settings(
 )
 DISPLAY = Display(
     limits=Limits((0.0, 9.0), (1.0, 8.0)),
+    adjusted=False,
+    jitter=True,
     shading=False,
     mistakes=False,
     by_prediction=True,
@@ -95,7 +97,7 @@ def full_project(count=12):
         where=parse_filter("not (u < 1 or kind in (A))", scene.data),
         row_weights=RowWeights("counts", "row"),
     )
-    display = Display(axes=(log_u,), colour_by="kind")
+    display = Display(axes=(log_u,), colour_by="kind", held=(("u", 2.5), ("kind", "A")))
     return Project(
         (first, Step(Scene(scene.data, specification, Settings("regression"), display=display))), "Lesson"
     )

@@ -116,6 +116,9 @@ def _store_display(display: Display) -> StoredDisplay:
         limits=None if display.limits is None else StoredLimits(x=display.limits.x, y=display.limits.y),
         axes=tuple(map(store_variable, display.axes)),
         colour_by=display.colour_by,
+        held=display.held,
+        adjusted=display.adjusted,
+        jitter=display.jitter,
         shading=display.shading,
         mistakes=display.mistakes,
         by_prediction=display.by_prediction,
@@ -142,6 +145,9 @@ def _restore_display(stored: StoredDisplay) -> Display:
         limits=None if stored.limits is None else Limits(x=stored.limits.x, y=stored.limits.y),
         axes=tuple(map(restore_variable, stored.axes)),
         colour_by=stored.colour_by,
+        held=stored.held,
+        adjusted=stored.adjusted,
+        jitter=stored.jitter,
         shading=stored.shading,
         mistakes=stored.mistakes,
         by_prediction=stored.by_prediction,
@@ -172,6 +178,8 @@ def _store_pin(pin: PinnedLine) -> StoredPin:
         weights=pin.weights,
         outcomes=pin.output_classes,
         cut=pin.cutoff,
+        variables=tuple(map(store_variable, pin.variables)),
+        levels=pin.levels,
     )
 
 
@@ -184,4 +192,6 @@ def _restore_pin(stored: StoredPin) -> PinnedLine:
         weights=stored.weights,
         output_classes=stored.outcomes,
         cutoff=stored.cut,
+        variables=tuple(map(restore_variable, stored.variables)),
+        levels=stored.levels,
     )

@@ -87,6 +87,8 @@ class StoredPin(Struct, frozen=True, kw_only=True):
     weights: tuple[tuple[float, ...], ...]
     outcomes: tuple[str, ...] = ()
     cut: float = 0.0
+    variables: tuple[StoredVariable, ...] = ()
+    levels: tuple[tuple[str, ...], ...] = ()
 
 
 class StoredLook(Struct, frozen=True, kw_only=True):
@@ -104,6 +106,9 @@ class StoredDisplay(Struct, frozen=True, kw_only=True):
     limits: StoredLimits | None = None
     axes: tuple[StoredVariable, ...] = ()
     colour_by: str | None = None
+    held: tuple[tuple[str, float | str], ...] = ()
+    adjusted: bool = True
+    jitter: bool = False
     shading: bool = True
     mistakes: bool = True
     by_prediction: bool = False
