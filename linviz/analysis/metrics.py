@@ -18,7 +18,7 @@ _BLOCK = 32_768  # points; the temporary arrays of a loss then stay in the cache
 class Metrics:
     count: int
     summed_loss: float  # without the penalty
-    confusion: Ints | None = None  # [what a point is, what it is called]
+    confusion: Ints | None = None  # [actual class, predicted class]
     r_squared: float | None = None  # None too where the target does not vary
     rmse: float | None = None
     unseen: int = (
@@ -39,20 +39,20 @@ class Metrics:
 
     @property
     def precision(self) -> float | None:
-        return self._share_of_true_positives(y_pred=1, actual=0)
+        return self._share_of_true_positives(predicted=1, actual=0)
 
     @property
     def recall(self) -> float | None:
-        return self._share_of_true_positives(y_pred=0, actual=1)
+        return self._share_of_true_positives(predicted=0, actual=1)
 
     @property
     def f1(self) -> float | None:
-        return self._share_of_true_positives(y_pred=0.5, actual=0.5)
+        return self._share_of_true_positives(predicted=0.5, actual=0.5)
 
-    def _share_of_true_positives(self, y_pred: float, actual: float) -> float | None:
+    def _share_of_true_positives(self, predicted: float, actual: float) -> float | None:
         if self.confusion is None or len(self.confusion) != 2:
             return None
-        whole = y_pred * self.confusion[:, 1].sum() + actual * self.confusion[1].sum()
+        whole = predicted * self.confusion[:, 1].sum() + actual * self.confusion[1].sum()
         return float(self.confusion[1, 1] / whole) if whole else None
 
 
@@ -71,7 +71,7 @@ class ScoredRows:
     y: Floats | Ints
     held_out: Mask | None
     scores: Floats
-    y_true: Ints | None  # positions in fit.outcomes, a byte each; one past them for an unseen class
+    y_true: Ints | None  # positions in fit.output_classes, a byte each; one past them for an unseen class
     summed_losses: tuple[float, float]  # of the training and the test points
 
     @classmethod
@@ -134,7 +134,7 @@ class ScoredRows:
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     scored: ScoredRows
-    y_pred: Ints | None  # positions in fit.outcomes
+    y_pred: Ints | None  # positions in fit.output_classes
     train: Metrics | None
     test: Metrics | None
 

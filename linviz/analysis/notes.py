@@ -9,7 +9,7 @@ from linviz.analysis.result import Result
 from linviz.data.dataset import Origin
 from linviz.scene.partition import RowState
 from linviz.solver import class_number
-from linviz.wording import counted, listed, quoted, shorten
+from linviz.wording import listed, plural, quoted, shorten
 
 _MOST_NAMED = 5  # rows or columns in one note
 
@@ -49,18 +49,29 @@ class RowCounts:
 def row_counts(result: Result) -> RowCounts:
     rows, data = result.rows, result.scene.data
     if result.scene.target is None:
-        parts, left_out = [f"{counted(len(data) - rows.excluded, 'point')} with no class"], ""
+        parts, left_out = (
+            [
+                plural(
+                    len(data) - rows.excluded, "{count} point with no class", "{count} points with no class"
+                )
+            ],
+            "",
+        )
     else:
-        parts = [counted(len(rows), "point")]
+        parts = [plural(len(rows), "{count} point", "{count} points")]
         first, *others = [shorten(name, 20) for name in _gaps(result)] or [""]
         columns = f"{first} and {len(others)} more" if len(others) > 1 else " and ".join([first, *others])
         left_out = f"{rows.left_out:,} left out: gaps in {columns}" if rows.left_out else ""
     if rows.held_out is not None:
         parts.append(f"{np.count_nonzero(rows.held_out):,} held out")
     added = np.count_nonzero(data.origins == Origin.ADDED.value)
-    edits = {"added": added, "changed": np.count_nonzero(data.origins) - added, "deleted": data.deleted}
+    edits = {
+        "{:,} added by hand": added,
+        "{:,} changed by hand": np.count_nonzero(data.origins) - added,
+        "{:,} deleted by hand": data.deleted,
+    }
     if added < len(data) or data.deleted:  # on a plane drawn by hand, every point was added
-        parts += [f"{count:,} {edit} by hand" for edit, count in edits.items() if count]
+        parts += [text.format(count) for text, count in edits.items() if count]
     reasons = ", ".join(REASONS[state].label for state in rows.unused if state in REASONS)
     return RowCounts(" · ".join(parts), left_out, reasons and f"{rows.excluded:,} excluded: {reasons}")
 
@@ -71,15 +82,22 @@ def notes(result: Result) -> tuple[str, ...]:
     said = [*scene.notes, *(note for column in scene.columns_in_use for note in column.notes)]
     if gaps := _gaps(result):
         columns = _joined([f"{count:,} in {quoted(name)}" for name, count in gaps.items()], len(gaps))
-        said.append(f"Left out for gaps: {counted(rows.left_out, 'row')} ({columns}).")
+        said.append(
+            plural(
+                rows.left_out,
+                "Left out for gaps: {count} row ({columns}).",
+                "Left out for gaps: {count} rows ({columns}).",
+                columns=columns,
+            )
+        )
     for state, count in rows.unused.items():
         if state in REASONS:
             numbers = np.flatnonzero(rows.states == state.value)[:_MOST_NAMED] + 1
             named = _joined([str(number) for number in numbers], count)
             said.append(
                 REASONS[state].note.format(
-                    rows=f"row {named}" if count == 1 else f"rows {named}",
-                    count=counted(count, "row"),
+                    rows=plural(count, "row {numbers}", "rows {numbers}", numbers=named),
+                    count=plural(count, "{count} row", "{count} rows"),
                     where=scene.specification.where,
                     transforms=", ".join(map(variable_name, scene.specification.transformed)),
                 )
@@ -88,7 +106,9 @@ def notes(result: Result) -> tuple[str, ...]:
         if len(levels) == 1 and not rows.refusal:
             said.append(f"Every row in use has {quoted(levels[0])} in {quoted(variable.column)}.")
     if scene.data.deleted:
-        said.append(f"Deleted by hand: {counted(scene.data.deleted, 'row')}.")
+        said.append(
+            plural(scene.data.deleted, "Deleted by hand: {count} row.", "Deleted by hand: {count} rows.")
+        )
     if unseen := unseen_classes(result):
         said.append(unseen)
     return tuple(dict.fromkeys(said))
@@ -102,9 +122,13 @@ def unseen_classes(result: Result) -> str:
     test = result.evaluation.test
     if test is not None and test.unseen:
         names = listed(rows.used.classes[len(rows.train.classes) :])
-        return (
-            f"No training point is of class {names}, so the fit is counted wrong on "
-            f"{counted(test.unseen, 'test point')}. The test loss leaves those out."
+        return plural(
+            test.unseen,
+            "No training point is of class {names}, so the fit is counted wrong on {count} test point. "
+            "The test loss leaves it out.",
+            "No training point is of class {names}, so the fit is counted wrong on {count} test points. "
+            "The test loss leaves those out.",
+            names=names,
         )
     if scene.model.is_classifier or len(scene.classes) <= 2:
         return ""

@@ -67,7 +67,7 @@ def _trained(result: Result) -> Metrics | None:
     return None if result.path is None or result.by_hand else result.train
 
 
-def _cells(result: Result) -> Ints | None:
+def _confusion(result: Result) -> Ints | None:
     confusion = result.train.confusion if result.train else None
     return confusion if confusion is not None and len(confusion) == 2 else None
 
@@ -79,11 +79,11 @@ def _straight(result: Result) -> Floats | None:
 
 
 def _cost(result: Result) -> float | None:
-    cells = _cells(result)
+    cells = _confusion(result)
     return None if cells is None else float(cells[0, 1] + result.scene.display.miss_cost * cells[1, 0])
 
 
-def _recall_less_false_alarms(cells: Ints) -> float:
+def _youden_index(cells: Ints) -> float:
     false_positives, recall = cells[:, 1] / cells.sum(axis=1)
     return float(recall - false_positives)
 
@@ -125,7 +125,7 @@ def _loss_growth(result: Result) -> float | None:
     return float(last / first)
 
 
-def _steps_to_settle(result: Result) -> float | None:
+def _steps_to_converge(result: Result) -> float | None:
     return result.path.total_steps if result.path is not None and result.status == "ok" else None
 
 
@@ -135,8 +135,8 @@ def _support_vectors(result: Result) -> float | None:
 
 
 @lru_cache(maxsize=1)
-def _bayes_calls(recipe: GeneratorSettings) -> tuple[Floats, Mask]:
-    """New points from the recipe's classes, and which of them the Bayes boundary calls the second."""
+def _bayes_predictions(recipe: GeneratorSettings) -> tuple[Floats, Mask]:
+    """Draw new points, and say which of them the Bayes classifier assigns to the second class."""
     x, y = (column.values for column in generate(recipe).columns[:2])
     quadratic = bayes_quadratic(recipe)
     assert quadratic is not None
@@ -148,9 +148,11 @@ def _bayes_gap(result: Result) -> float | None:
     if recipe is None or fit is None or not has_bayes_line(result.scene):
         return None
     values = dict(recipe.values) | {"n": _BAYES_SAMPLE, "seed": 0}
-    points, second = _bayes_calls(GeneratorSettings(recipe.name, tuple(values.items())))
-    called_second = fit.predict_codes(fit.decision_function(points), result.threshold) == (fit.positive != 0)
-    return float((called_second != second).mean())
+    points, second = _bayes_predictions(GeneratorSettings(recipe.name, tuple(values.items())))
+    predicted_second = fit.predict_codes(fit.decision_function(points), result.threshold) == (
+        fit.positive != 0
+    )
+    return float((predicted_second != second).mean())
 
 
 _FIT, _CLASSES, _TWO = "a fitted line", "a classifier and its points", "two classes and a boundary"
@@ -158,18 +160,20 @@ _NUMBERS, _BOUNDARY, _TRAINING = "a regression line", "one straight boundary", "
 _MY_BOUNDARY, _MY_REGRESSION = "My line as a boundary", "My line in a regression"
 
 QUANTITIES = {
-    "errors": Quantity("Wrong points", _CLASSES, _of(_train, lambda m: m.errors), whole=True),
-    "accuracy": Quantity("Correct", _CLASSES, _of(_train, lambda m: m.accuracy), unit="%"),
-    "false-positives": Quantity("False positives", _TWO, _of(_cells, lambda c: c[0, 1]), whole=True),
-    "false-negatives": Quantity("False negatives", _TWO, _of(_cells, lambda c: c[1, 0]), whole=True),
-    "called-positive": Quantity("Called positive", _TWO, _of(_cells, lambda c: c[:, 1].sum()), whole=True),
+    "errors": Quantity("Misclassified points", _CLASSES, _of(_train, lambda m: m.errors), whole=True),
+    "accuracy": Quantity("Accuracy", _CLASSES, _of(_train, lambda m: m.accuracy), unit="%"),
+    "false-positives": Quantity("False positives", _TWO, _of(_confusion, lambda c: c[0, 1]), whole=True),
+    "false-negatives": Quantity("False negatives", _TWO, _of(_confusion, lambda c: c[1, 0]), whole=True),
+    "called-positive": Quantity(
+        "Predicted positive", _TWO, _of(_confusion, lambda c: c[:, 1].sum()), whole=True
+    ),
     "precision": Quantity(
-        "Precision", "a point called positive", _of(_train, lambda m: m.precision), unit="%"
+        "Precision", "a point predicted positive", _of(_train, lambda m: m.precision), unit="%"
     ),
     "recall": Quantity("Recall", _TWO, _of(_train, lambda m: m.recall), unit="%"),
     "f1": Quantity("F1", _TWO, _of(_train, lambda m: m.f1), unit="%"),
     "roc-height": Quantity(
-        "Recall minus false positive rate", _TWO, _of(_cells, _recall_less_false_alarms), unit="%"
+        "Recall minus false positive rate", _TWO, _of(_confusion, _youden_index), unit="%"
     ),
     "cost": Quantity("Cost of the mistakes", _TWO, _cost),
     "threshold": Quantity("Threshold", _TWO, lambda result: result.threshold),
@@ -177,12 +181,12 @@ QUANTITIES = {
     "rmse": Quantity("RMSE", _NUMBERS, _of(_train, lambda m: m.rmse)),
     "mean-loss": Quantity("Mean loss", _FIT, _of(_train, lambda m: m.mean_loss)),
     "test-errors": Quantity(
-        "Wrong test points", "a classifier and a test set", _of(_test, lambda m: m.errors), whole=True
+        "Misclassified test points", "a classifier and a test set", _of(_test, lambda m: m.errors), whole=True
     ),
     "test-rmse": Quantity("Test RMSE", "a regression and a test set", _of(_test, lambda m: m.rmse)),
     "slope": Quantity("Slope", "one straight line on the plane", _slope),
     "crossing": Quantity("Boundary at x", "a boundary on one feature", _crossing),
-    "weight-length": Quantity("Length of w", "one straight line", _of(_straight, lambda w: math.hypot(*w))),
+    "weight-length": Quantity("Norm of w", "one straight line", _of(_straight, lambda w: math.hypot(*w))),
     "smallest-distance": Quantity("Smallest signed distance", _BOUNDARY, _of(_distances, np.min)),
     "largest-distance": Quantity("Largest signed distance", _BOUNDARY, _of(_distances, np.max)),
     "support-vectors": Quantity("Support vectors", "a support vector machine", _support_vectors, whole=True),
@@ -196,9 +200,14 @@ QUANTITIES = {
         "Summed loss after training", _TRAINING, _of(_trained, lambda m: m.summed_loss)
     ),
     "loss-growth": Quantity("Last loss ÷ first loss", _TRAINING, _loss_growth),
-    "steps-to-settle": Quantity("Steps to settle", "training that settles", _steps_to_settle, whole=True),
+    "steps-to-settle": Quantity(
+        "Steps to converge", "training that converges", _steps_to_converge, whole=True
+    ),
     "my-errors": Quantity(
-        "My line's wrong points", _MY_BOUNDARY, _of(_mine, _of(_train, lambda m: m.errors)), whole=True
+        "My line's misclassified points",
+        _MY_BOUNDARY,
+        _of(_mine, _of(_train, lambda m: m.errors)),
+        whole=True,
     ),
     "my-squared-error": Quantity("My line's Σ (ŷ − y)²", _MY_REGRESSION, _my_sum("squared-error")),
     "my-residual-sum": Quantity("My line's |Σ (ŷ − y)|", _MY_REGRESSION, _of(_mine, _residual_sum)),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
@@ -11,7 +12,7 @@ from linviz.analysis.equation import Equation, term_names, variables
 from linviz.analysis.metrics import Metrics
 from linviz.analysis.my_line import objectives
 from linviz.analysis.notes import RowCounts, notes, row_counts, unseen_classes
-from linviz.analysis.numbers import number, percent
+from linviz.analysis.numbers import MINUS, number, percent
 from linviz.analysis.result import Result
 from linviz.analysis.thresholds import threshold_span
 from linviz.arrays import Floats
@@ -61,7 +62,7 @@ def distinct_parts(names: tuple[str, ...]) -> list[str]:
 
 
 def output_name(result: Result) -> str:
-    """What the model's output is called on an axis or in a readout."""
+    """Return the name of the model's output, for an axis or a readout."""
     fit = result.shown
     if not result.scene.model.is_classifier:
         return f"predicted {shorten(result.scene.target or 'y')}"
@@ -93,7 +94,7 @@ def summarise(result: Result) -> Summary:
         test_figures=figures(result, result.evaluation.test),
         standard_errors=_standard_errors(result),
         objectives="\n".join(map(" = ".join, objectives(result))) if result.by_hand else "",
-        fallback_penalty=f"Drawn with a stand-in λ = {fit.effective_penalty[0]:g}"
+        fallback_penalty=f"Drawn with a fallback penalty λ = {fit.effective_penalty[0]:g}"
         if fit.status == "separable"
         else "",
         rule=_rule(result),
@@ -107,12 +108,12 @@ def summarise(result: Result) -> Summary:
 def figures(result: Result, metrics: Metrics | None) -> tuple[tuple[str, str], ...]:
     if metrics is None:
         return ()
-    summed = result.scene.settings.reduction == "sum"
+    summed, loss_name = result.scene.settings.reduction == "sum", result.scene.model.loss_name
     # An exact fit leaves only rounding, which would read as a tiny loss.
     exact = abs(metrics.mean_loss) < 1e-13 if metrics.errors == 0 else metrics.r_squared == 1
     loss = (
         number(0 if exact else metrics.summed_loss if summed else metrics.mean_loss),
-        f"{'summed' if summed else 'mean'} {result.scene.model.loss_name}",
+        f"summed {loss_name}" if summed else f"mean {loss_name}",
     )
     if metrics.errors is None:
         return (number(metrics.r_squared), "R²"), (number(0 if exact else metrics.rmse), "RMSE"), loss
@@ -134,10 +135,9 @@ def _rule(result: Result) -> str:
         return ""
     if result.threshold is None:
         return "Each class has a score and the largest wins, so there is no threshold."
-    output = output_name(result).removeprefix("score ")
-    return f"“{shorten(fit.output_classes[1])}” when {output}\u00a0≥\u00a0{result.threshold:.6g}".replace(
-        "\u00a0-", "\u00a0−"
-    )
+    output = output_name(result) if fit.model.scale == "probability" else "z"
+    threshold = re.sub("^-", MINUS, f"{result.threshold:.6g}")
+    return f"“{shorten(fit.output_classes[1])}” when {output}\u00a0≥\u00a0{threshold}"
 
 
 def _standard_errors(result: Result) -> str:

@@ -24,7 +24,7 @@ class TaskResult:
 
 
 def goal_of(task: Task) -> str:
-    """As in "Wrong points: at most 0"."""
+    """Return a task's goal as text, such as "Recall: at least 90%"."""
     quantity = QUANTITIES.get(task.quantity)
     title = shorten(task.quantity, 40) if quantity is None else quantity.title
     return f"{title}: {_target(task, quantity)}"

@@ -22,7 +22,7 @@ from linviz.gui.tasks import run_task
 from linviz.gui.widgets import escape_mnemonics
 from linviz.scene import edits
 from linviz.scene.pasting import PastedRows, read_rows
-from linviz.wording import counted, quoted, shorten
+from linviz.wording import plural, quoted, shorten
 
 _DUPLICATE_OFFSET = 0.03  # of the view
 
@@ -97,7 +97,7 @@ class Editing(QObject):
         text = run_task(self._window, "Copying…", lambda _: as_tsv(data.columns), cancellable=False)
         self._copied = hash(text), data
         QApplication.clipboard().setText(text)
-        self.status_message.emit(f"Copied {counted(len(data), 'row')}.")
+        self.status_message.emit(plural(len(data), "Copied {count} row.", "Copied {count} rows."))
 
     def cut(self) -> None:
         if len(self._document.selected):
@@ -152,7 +152,12 @@ class Editing(QObject):
                 {Button.Open: labels[Button.Open]},
             )
         else:
-            question = f"Append {counted(len(rows.data), 'pasted row')} to {name}?"
+            question = plural(
+                len(rows.data),
+                "Append {count} pasted row to {name}?",
+                "Append {count} pasted rows to {name}?",
+                name=name,
+            )
             answers = {Button.Yes: partial(self._append, rows), Button.Open: new_table}
             ask(self._window, f"{question}\n\n{' '.join(rows.notes)}", answers, labels)
 

@@ -105,11 +105,14 @@ class SpinBox(QDoubleSpinBox):
         return states.Intermediate if self._parsed(text) is None else states.Acceptable, text, position
 
     def fixup(self, text: str) -> str:
-        """Qt calls this as it takes back what was typed, so say why."""
-        limited = max(-self.minimum(), self.maximum()) < 1e100
-        span = f" from {round(self.minimum(), 9):,.10g} to {round(self.maximum(), 9):,.10g}" * limited
+        """Say why the text is refused. Qt calls this as it restores the last value."""
+        if max(-self.minimum(), self.maximum()) < 1e100:
+            low, high = round(self.minimum(), 9), round(self.maximum(), 9)
+            message = f"This takes a number from {low:,.10g} to {high:,.10g}."
+        else:
+            message = "This takes a number."
         if self.isVisible() and self._parsed(text) is None:
-            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), f"This takes a number{span}.", self)
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), message, self)
         return text
 
     def event(self, event: QEvent) -> bool:

@@ -29,8 +29,11 @@ def class_entries(scene: Scene, style: Style, has_test_set: bool) -> list[Legend
     entries = [
         LegendEntry(shorten(look.name, 40), style.solid(look.colour), shape=look.shape) for look in looks
     ]
-    test_set = LegendEntry("test set", style.muted, shape="o", hollow=True)
-    return (entries if len(entries) > 1 else []) + [test_set] * has_test_set
+    if len(entries) == 1:
+        entries.clear()
+    if has_test_set:
+        entries.append(LegendEntry("test set", style.muted, shape="o", hollow=True))
+    return entries
 
 
 def paint_legend(

@@ -7,7 +7,7 @@ from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions, Table, read_text
 from linviz.scene.scene import Scene
-from linviz.wording import counted, listed, quoted
+from linviz.wording import listed, plural, quoted
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,12 @@ def _by_position(text: str, data: Dataset) -> PastedRows:
         matched = {}
     if not matched or not matched.keys() <= set(data.names):
         raise DataError(
-            f"The pasted rows have {counted(len(table.data.columns), 'column')} and this table has "
-            f"{width:,}, with no name in common."
+            plural(
+                len(table.data.columns),
+                "The pasted rows have {count} column and this table has {width:,}, with no name in common.",
+                "The pasted rows have {count} columns and this table has {width:,}, with no name in common.",
+                width=width,
+            )
         )
     for name, column in matched.items():
         if data[name].labels is None and column.strays:  # most likely the header of another table

@@ -146,6 +146,6 @@ def test_a_class_of_the_test_set_alone_is_explained_and_can_be_drawn(window, sho
     row = int(analyse(scene).rows.held_out.argmax())
     result = show(type_cell(scene, row, "kind", "Z"))
     assert "No training point is of class “Z”" in words(window.results)
-    assert "is “Z”, called" in point_blocks(result, row)[0].text
+    assert "actual “Z”, predicted" in point_blocks(result, row)[0].text
     for view in ("plane", "scores", "3d", "roc"):
         assert FigureExport.of(result, view).png()

@@ -119,8 +119,8 @@ class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
         own = getattr(scene.settings, option), _error(evaluation.train), _error(evaluation.test)
         caption = join_sentences(
             _side_by_side(evaluation.train, evaluation.test),
-            "The curves are of exact fits." * (result.path is not None and bool(scene.model.optimizers)),
-            f"The curves use {len(rows):,} of the points." * (len(rows) < len(result.rows)),
+            "The curves are of exact fits." if result.path is not None and scene.model.optimizers else "",
+            f"The curves use {len(rows):,} of the points." if len(rows) < len(result.rows) else "",
         )
         errors = np.array([stops[value].errors for value in values])
         fresh = np.array([stops[value].key == keys[value] for value in values])

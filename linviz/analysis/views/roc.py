@@ -35,15 +35,13 @@ class RocData(ViewData):
     precision_recall: bool
 
     def area_of(self, curve: Curve) -> str:
-        threshold_curve = curve.threshold_curve
-        return (
-            f"AP {threshold_curve.average_precision:.3f}"
-            if self.precision_recall
-            else f"AUC {threshold_curve.auc:.3f}"
-        )
+        """Return the area under a curve as text: its AUC, or its average precision."""
+        if self.precision_recall:
+            return f"AP {curve.threshold_curve.average_precision:.3f}"
+        return f"AUC {curve.threshold_curve.auc:.3f}"
 
     def places_of(self, rows: Ints) -> Floats:
-        """Where on its curve each row in use is first called positive. Only with a single score."""
+        """Where on its curve each row in use is first predicted positive. Only with a single score."""
         assert self.result.evaluation is not None
         held_out, scores = self.result.rows.held_out, self.result.evaluation.scored.scores
         places = np.full((len(rows), 2), np.nan)
@@ -103,7 +101,10 @@ class RocCalculator(ViewCalculator[RocData]):
         if fit.per_class:
             caption = "Each class against the rest. Pick a positive class to get a threshold."
         else:
-            areas = (view_data.area_of(curve) + " on the test set" * curve.held_out for curve in curves)
+            areas = (
+                f"{view_data.area_of(curve)} on the test set" if curve.held_out else view_data.area_of(curve)
+                for curve in curves
+            )
             shares = {"precision": train.precision, "recall": train.recall, "F1": train.f1}
             said = (f"{name} {'–' if share is None else f'{share:.3f}'}" for name, share in shares.items())
             caption = f"{' · '.join(areas)}\n{' · '.join(said)}"

@@ -156,10 +156,10 @@ def _on_loss(result: Result, scored: ScoredRows, dots: Ints, ringed: Ints) -> Sc
     limits = Limits(across, round_span(np.append(losses[near], [0.0, 3.0]), 0.05))
     beyond = np.count_nonzero(margins > across[1])
     rescaled = fit.model.scale == "score" and fit.levels != (-1.0, 1.0)
-    caption = join_sentences(
-        "Targets rescaled to ±1." * rescaled,
-        sample_note(len(dots), len(result.rows)) or f"{beyond:,} further right, at the edge." * bool(beyond),
-    )
+    note = sample_note(len(dots), len(result.rows))
+    if beyond and not note:
+        note = f"{beyond:,} further right, at the edge."
+    caption = join_sentences("Targets rescaled to ±1." if rescaled else "", note)
     return ScoresData(result, caption, "loss", limits, ("margin y·z", "loss"), dots, places, ringed)
 
 
@@ -180,9 +180,11 @@ def _residuals(result: Result, scored: ScoredRows, dots: Ints, leverage: Leverag
         round_span(np.array([-reach, reach]), 0.08),
     )
     ringed = dots[leverage.of(X[dots]) > leverage.high]
-    caption = sample_note(len(dots), len(X)) or "Rings: over twice the mean leverage." * bool(len(ringed))
+    caption = sample_note(len(dots), len(X))
+    if len(ringed) and not caption:
+        caption = "Rings: over twice the mean leverage."
     names = (
-        "leverage" if by_leverage else f"predicted {shorten(result.scene.target or 'y')}",
+        "leverage" if by_leverage else f"fitted {shorten(result.scene.target or 'y')}",
         "residual y − ŷ",
     )
     return ScoresData(result, caption, "residuals", limits, names, dots, places, ringed)

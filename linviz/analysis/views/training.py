@@ -22,7 +22,7 @@ from linviz.progress import ProgressCallback
 from linviz.scene.scene import Scene
 from linviz.solver import FittedModel, TrainingPath, training_errors, training_losses
 from linviz.solver.descent import safe_rate
-from linviz.wording import counted
+from linviz.wording import plural
 
 _SPREAD_FOR_LOG = 100.0
 _SAMPLE = 2000
@@ -38,9 +38,10 @@ class TrainingCurve(ViewData):
 
 
 def loss_title(fit: FittedModel) -> str:
-    """What the model's objective is called."""
-    reduction = "summed" if fit.settings.reduction == "sum" else "mean"
-    return f"{reduction} {fit.model.loss_name}{' + penalty' * bool(fit.effective_penalty[0])}"
+    """Return the name of the objective, such as "mean log loss + penalty"."""
+    loss = fit.model.loss_name
+    title = f"summed {loss}" if fit.settings.reduction == "sum" else f"mean {loss}"
+    return f"{title} + penalty" if fit.effective_penalty[0] else title
 
 
 def record_on_show(result: Result, path: TrainingPath) -> int:
@@ -81,13 +82,14 @@ class TrainingCalculator(ViewCalculator[TrainingCurve]):
             ),
         )
         loss = training_losses(fit, points, [record])[0] if by_errors else values[record]
-        errors = f" · {counted(int(values[record]), 'mistake')}" if by_errors else ""
-        caption = f"Step {path.steps[record]:,} of {path.total_steps:,}{errors}\n"
-        caption += f"{loss_title(fit)} {number(float(loss), 5)}"
+        progress = [f"Step {path.steps[record]:,} of {path.total_steps:,}"]
+        if by_errors:
+            progress.append(plural(int(values[record]), "{count} mistake", "{count} mistakes"))
+        caption = " · ".join(progress) + f"\n{loss_title(fit)} {number(float(loss), 5)}"
         finite = values[np.isfinite(values)]
         spread_out = 0 < _SPREAD_FOR_LOG * finite.min(initial=np.inf) < finite.max(initial=0)
         logarithmic = bool(spread_out) and not by_errors
-        name = "mistakes" if by_errors else "loss" + " (log scale)" * logarithmic
+        name = "mistakes" if by_errors else "loss (log scale)" if logarithmic else "loss"
         heights = np.log10(values) if logarithmic else values
         return TrainingCurve(
             result, caption, path.steps.astype(np.float64), heights, logarithmic, name, record

@@ -26,13 +26,20 @@ from linviz.arrays import Floats
 from linviz.progress import ProgressCallback
 from linviz.scene.display import Limits
 from linviz.solver import FittedModel, solve
-from linviz.wording import shorten
+from linviz.wording import plural, shorten
 
 _Map = tuple[list[Floats], Floats]
 
 _LEVELS = 11
 _ALONG, _ACROSS = 23, 29  # the grid follows the valley, so that a narrow one is not missed
 _FARTHEST_PATH = 4.0  # in sizes of the usual view; a diverging path is followed no further
+_HELD_AT = {  # the singular and the plural, for the parameters that are on neither axis
+    "my-line": ("{name} is held as on your line.", "The other {count} are held as on your line."),
+    "optimum": ("{name} is held at the best fit.", "The other {count} are held at the best fit."),
+    "fit": ("{name} is held at the fit.", "The other {count} are held at the fit."),
+    "last-step": ("{name} is held where training ended.", "The other {count} are held where training ended."),
+    "exact-fit": ("{name} is held at the exact fit.", "The other {count} are held at the exact fit."),
+}
 _REMARKS = {
     "lda": "LDA does not minimise this loss.",
     "signed-distance": "The fit is the lowest place with ‖w‖ = 1.",
@@ -54,7 +61,7 @@ class WeightsData(ViewData):
     here: Floats | None  # the line on show
 
     def parameters_at(self, place: Floats) -> Floats:
-        """All of them, with the two on the axes rounded to what a hand can mean."""
+        """All of them, with the two on the axes rounded to the precision of a click."""
         parameters = self.held.copy()
         digits = 3 - np.floor(np.log10(self.limits.size)).astype(int)
         parameters[list(self.axes)] = [round(float(v), int(d)) for v, d in zip(place, digits, strict=True)]
@@ -91,13 +98,13 @@ class WeightsCalculator(ViewCalculator[WeightsData]):
         axes, pair, names = (first, second), [first, second], (free[first], free[second])
 
         best = self._optimum.get(fit, lambda: self._best(result, fit, on_progress))
-        home, holder = _home(fit, best)
-        here, held = _on_map(shown, fit), flat_parameters(home).copy()
+        centre_fit, held_at = _centre_fit(fit, best)
+        here, held = _on_map(shown, fit), flat_parameters(centre_fit).copy()
         if result.by_hand and here is not None:
-            holder, held[others] = "as on your line", here[others]
+            held_at, held[others] = "my-line", here[others]
         loss_surface = self._loss_surface.get(
-            (home, fit, axes, held.tobytes()),
-            lambda: LossSurface(fit, _moved(home, held), result.rows.train, axes),
+            (centre_fit, fit, axes, held.tobytes()),
+            lambda: LossSurface(fit, _moved(centre_fit, held), result.rows.train, axes),
         )
         path = None if fit.path is None else fit.path.parameters.reshape(len(fit.path.steps), -1)[:, pair]
         place = None if here is None else here[pair]
@@ -110,7 +117,7 @@ class WeightsCalculator(ViewCalculator[WeightsData]):
 
         self._last = WeightsData(
             result,
-            _caption(result, fit, here, [free[other] for other in others], holder),
+            _caption(result, fit, here, [free[other] for other in others], held_at),
             tuple(free.items()),
             axes,
             names,
@@ -145,13 +152,13 @@ def _grows_for_ever(fit: FittedModel, best: FittedModel) -> bool:
     return best is not fit and best.status == "separable"
 
 
-def _home(fit: FittedModel, best: FittedModel) -> tuple[FittedModel, str]:
-    """The fit that the map lies about, and words for it."""
+def _centre_fit(fit: FittedModel, best: FittedModel) -> tuple[FittedModel, str]:
+    """Return the fit that the contours are centred on, and its key in `_HELD_AT`."""
     if not _grows_for_ever(fit, best):
-        return best, "at the best fit" if _minimises(fit) else "at the fit"
+        return best, "optimum" if _minimises(fit) else "fit"
     if fit.settings.start is None:
-        return fit, "where training ended"
-    return best, "at the exact fit"  # the map must not move from under the click that set the start
+        return fit, "last-step"
+    return best, "exact-fit"  # the map must not move from under the click that set the start
 
 
 def _minimises(fit: FittedModel) -> bool:
@@ -167,20 +174,20 @@ def _on_map(shown: FittedModel, fit: FittedModel) -> Floats | None:
     return parameters.ravel()
 
 
-def _caption(result: Result, fit: FittedModel, here: Floats | None, others: list[str], holder: str) -> str:
-    count, height = len(result.rows.train.y), ""
+def _caption(result: Result, fit: FittedModel, here: Floats | None, others: list[str], held_at: str) -> str:
+    count, sentences = len(result.rows.train.y), []
     if here is not None and result.train is not None:
         weights = here.reshape(fit.solution.parameters.shape)[..., :-1]
         loss = float(fit.objective(result.train.summed_loss, weights, count))
-        height = f"{loss_title(fit).capitalize()} {number(loss, 4)}."
-    held_ones = f"{others[0]} is" if len(others) == 1 else f"The other {len(others)} are"
-    projected = "; the path is projected" * (fit.path is not None and not result.by_hand)
-    return join_sentences(
-        height,
-        f"{held_ones} held {holder}{projected}." * bool(others),
-        _REMARKS.get(fit.model.method, ""),
-        f"Contours are from {MOST_POINTS:,} points." * (count > MOST_POINTS),
-    )
+        sentences.append(f"The {loss_title(fit)} is {number(loss, 4)}.")
+    if others:
+        sentences.append(plural(len(others), *_HELD_AT[held_at], name=others[0]))
+        if fit.path is not None and not result.by_hand:
+            sentences.append("The path is projected.")
+    sentences.append(_REMARKS.get(fit.model.method, ""))
+    if count > MOST_POINTS:
+        sentences.append(f"Contours are from {MOST_POINTS:,} points.")
+    return join_sentences(*sentences)
 
 
 def _moved(fit: FittedModel, parameters: Floats) -> FittedModel:

@@ -17,7 +17,7 @@ from linviz.gui.icons import marker_icon
 from linviz.gui.widgets import escape_mnemonics, flush, with_accessible_text
 from linviz.scene.class_edits import add_class, next_class_name, recolour_class, remove_class, rename_class
 from linviz.solver.settings import MAX_CLASSES
-from linviz.wording import counted, shorten
+from linviz.wording import plural, shorten
 
 _CHIP_PADDING = 38  # pixels: the marker and the frame
 
@@ -38,11 +38,11 @@ class ClassBar(QWidget):
             layout.addWidget(button)
         layout.addStretch(1)
         bind = Bindings(self, document)
-        bind.follow(lambda scene: (scene.class_styles, scene.offered_codes), lambda _: self._dress())
-        bind.follow(lambda scene: scene.class_counts.tolist(), lambda _: self._caption())
+        bind.follow(lambda scene: (scene.class_styles, scene.offered_codes), lambda _: self._update_chips())
+        bind.follow(lambda scene: scene.class_counts.tolist(), lambda _: self._update_texts())
         document.active_class_changed.connect(self._mark_active)
         document.workspace_changed.connect(self._mark_active)
-        appearance.changed.connect(self._dress)
+        appearance.changed.connect(self._update_chips)
 
     def _chip(self, code: int) -> QToolButton:
         chip = QToolButton(autoRaise=True)
@@ -66,25 +66,25 @@ class ClassBar(QWidget):
         return self.minimumSizeHint()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._caption()
+        self._update_texts()
 
     @Slot()
-    def _dress(self) -> None:
-        looks, offered = self._document.scene.class_styles, self._document.scene.offered_codes
+    def _update_chips(self) -> None:
+        styles, offered = self._document.scene.class_styles, self._document.scene.offered_codes
         for code, chip in enumerate(self.chips):
             chip.setVisible(code in offered)
-        for chip, look in zip(self.chips, looks, strict=False):
-            chip.setIcon(marker_icon(look.shape, self._appearance.style.solid(look.colour)))
-        self._add.setVisible(len(looks) < MAX_CLASSES)
-        self._caption()
+        for chip, style in zip(self.chips, styles, strict=False):
+            chip.setIcon(marker_icon(style.shape, self._appearance.style.solid(style.colour)))
+        self._add.setVisible(len(styles) < MAX_CLASSES)
+        self._update_texts()
         self._mark_active()
 
-    def _caption(self) -> None:
-        """The fullest captions that there is room for."""
+    def _update_texts(self) -> None:
+        """Give the chips the fullest texts that there is room for."""
         scene = self._document.scene
         classes = list(zip(scene.classes, scene.class_counts.tolist(), strict=True))
         choices = (
-            [f"{shorten(name, 20)} · {count:,}" for name, count in classes],
+            [f"{shorten(name, 20)} (n = {count:,})" for name, count in classes],
             *([shorten(name, longest) for name in distinct_parts(scene.classes)] for longest in (20, 12, 7)),
         )
         fitting = (texts for texts in choices if self._width_of(texts) <= self.width())
@@ -93,7 +93,13 @@ class ClassBar(QWidget):
         for code, (chip, text, (name, count)) in enumerate(zip(self.chips, texts, classes, strict=False)):
             chip.setText(escape_mnemonics(text))
             chip.setToolButtonStyle(styles.ToolButtonTextBesideIcon if text else styles.ToolButtonIconOnly)
-            tip = f"“{name}”, {counted(count, 'point')}. Key {(code + 1) % 10} picks it; right-click edits."
+            tip = plural(
+                count,
+                "“{name}” has {count} point. Key {key} picks it; right-click edits.",
+                "“{name}” has {count} points. Key {key} picks it; right-click edits.",
+                name=name,
+                key=(code + 1) % 10,
+            )
             with_accessible_text(chip, f"Class {name}", tip)
 
     @Slot()

@@ -79,9 +79,9 @@ def _chosen(scene: Scene) -> str:
     names = [
         candidate.title for key, candidate in comparison_models_for(scene).items() if key in scene.compare
     ]
-    names += ["Pinned line"] * len(scene.pins) + ["Bayes boundary"] * (
-        scene.display.bayes and has_bayes_line(scene)
-    )
+    names += ["Pinned line" for _ in scene.pins]
+    if scene.display.bayes and has_bayes_line(scene):
+        names.append("Bayes boundary")
     return f"{len(names)} other lines" if len(names) > 1 else next(iter(names), "Nothing")
 
 

@@ -17,12 +17,13 @@ from linviz.gui.sections import Section
 from linviz.gui.widgets import MUTED, with_accessible_text
 from linviz.plots.shading import output_class_colours
 
-_TIP = "Rows are what the points are, and columns what the model calls them. The diagonal is right."
-_MOST_WITH_WORDS = 2
-_CORNER = "is ↓ called →"
+_TIP = "Rows are the actual classes, and columns the predicted ones. The diagonal counts correct predictions."
+_ACTUAL, _PREDICTED, _COUNTED = "actual", "predicted", "training rows"
 
 
 class ConfusionMatrix(QWidget):
+    """Counts of the training rows by actual and predicted class."""
+
     def __init__(self) -> None:
         super().__init__()
         with_accessible_text(self, "Confusion matrix", _TIP)
@@ -34,16 +35,17 @@ class ConfusionMatrix(QWidget):
     def show_counts(self, counts: list[list[int]], names: tuple[str, ...], tints: tuple[str, ...]) -> None:
         if (counts, names, tints) == (self.counts, self._names, self._tints):
             return
-        before, look = self.counts, (self._names, self._tints, self._longest_count)
+        before, header = self.counts, (self._names, self._tints, self._longest_count)
         self.counts, self._names, self._tints = counts, names, tints
-        rows = (
-            f"{name}, called {', '.join(f'{n} {c}' for n, c in zip(names, row, strict=True))}"
-            for name, row in zip(names, counts, strict=True)
+        cells = (
+            f"actual {actual}, predicted {predicted}: {count}"
+            for actual, row in zip(names, counts, strict=True)
+            for predicted, count in zip(names, row, strict=True)
         )
-        self.setAccessibleDescription("; ".join(rows))
+        self.setAccessibleDescription("; ".join([_COUNTED, *cells]))
         if len(counts) != len(before):
             self.updateGeometry()
-        if look != (names, tints, self._longest_count):
+        if header != (names, tints, self._longest_count):
             self.update()
             return
         cell = self._cells()
@@ -52,7 +54,7 @@ class ConfusionMatrix(QWidget):
 
     @property
     def _longest_count(self) -> str:
-        """As wide as the largest."""
+        """A string of zeros as wide as the largest count."""
         return re.sub(r"\d", "0", f"{max(map(max, self.counts), default=0):,}")
 
     @property
@@ -60,22 +62,19 @@ class ConfusionMatrix(QWidget):
         return round(self.fontMetrics().height() * (1.55 if len(self.counts) <= 3 else 1.15))
 
     @property
-    def _is_wordy(self) -> bool:
-        return len(self.counts) <= _MOST_WITH_WORDS
-
-    def _sides(self) -> list[str]:
-        return [f"is {name}" if self._is_wordy else name for name in distinct_parts(self._names)]
+    def _header_height(self) -> int:
+        return 2 * self.fontMetrics().height() + 3
 
     def _cells(self) -> Callable[[int, int], QRectF]:
-        """The place of the cell in each row and column."""
-        metrics, wordy, height = self.fontMetrics(), self._is_wordy, self._row_height
-        needed = max(map(metrics.horizontalAdvance, [*self._sides(), "" if wordy else _CORNER])) + 6
-        left, top = min(needed, self.width() * (0.45 if wordy else 0.3)), metrics.height() + 3
+        """Return a function from a row and a column to the rectangle of their cell."""
+        metrics, top, height = self.fontMetrics(), self._header_height, self._row_height
+        needed = max(map(metrics.horizontalAdvance, [*distinct_parts(self._names), _COUNTED])) + 6
+        left = min(needed, self.width() * (0.45 if len(self.counts) <= 2 else 0.3))
         width = (self.width() - left) / len(self.counts)
         return lambda row, column: QRectF(left + column * width, top + row * height, width - 2, height - 2)
 
     def sizeHint(self) -> QSize:
-        return QSize(100, self._row_height * len(self.counts) + self.fontMetrics().height() + 3)
+        return QSize(100, self._row_height * len(self.counts) + self._header_height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.counts:
@@ -94,30 +93,32 @@ class ConfusionMatrix(QWidget):
                 if not region.intersects(cell(row, 0).toRect().adjusted(0, 0, self.width(), 0)):
                     continue
                 for column, count in enumerate(counts):
-                    place = cell(row, column)
-                    painter.fillRect(place, QColor(self._tints[row]) if row == column else plain)
+                    rect = cell(row, column)
+                    painter.fillRect(rect, QColor(self._tints[row]) if row == column else plain)
                     painter.setPen(palette.color(QPalette.ColorRole.WindowText if count else MUTED))
-                    painter.drawText(place, Qt.AlignmentFlag.AlignCenter, f"{count:,}")
+                    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, f"{count:,}")
 
     def _paint_headings(self, painter: QPainter, cell: Callable[[int, int], QRectF]) -> None:
         metrics, names, first = self.fontMetrics(), distinct_parts(self._names), cell(0, 0)
-        roomy = max(metrics.horizontalAdvance(f"called {name}") for name in names) < first.width()
-        y_pred = ("called " if roomy else "→ ") * self._is_wordy
+        line, columns_width = metrics.height(), self.width() - first.left()
 
-        def write(place: QRectF, text: str, alignment: Qt.AlignmentFlag) -> None:
-            fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(place.width())) or text[:1]
-            painter.drawText(place, alignment | Qt.AlignmentFlag.AlignVCenter, fitted)
+        def write(rect: QRectF, text: str, alignment: Qt.AlignmentFlag) -> None:
+            elided = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(rect.width())) or text[:1]
+            painter.drawText(rect, alignment | Qt.AlignmentFlag.AlignVCenter, elided)
 
+        left, centre = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter
         painter.setPen(self.palette().color(MUTED))
-        left, middle = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter
-        write(QRectF(0, 0, first.left(), first.top()), "" if self._is_wordy else _CORNER, left)
-        for place, (name, side) in enumerate(zip(names, self._sides(), strict=True)):
-            write(QRectF(cell(0, place).left(), 0, first.width(), first.top()), y_pred + name, middle)
-            write(QRectF(0, cell(place, 0).top(), first.left() - 3, first.height()), side, left)
+        write(QRectF(0, 0, self.width() / 2, line), _COUNTED, left)
+        write(QRectF(first.left(), 0, columns_width, line), _PREDICTED, centre)
+        write(QRectF(0, line, first.left(), line), _ACTUAL, left)
+        painter.setPen(self.palette().color(QPalette.ColorRole.WindowText))
+        for index, name in enumerate(names):
+            write(QRectF(cell(0, index).left(), line, first.width(), line), name, centre)
+            write(QRectF(0, cell(index, 0).top(), first.left() - 3, first.height()), name, left)
 
 
 class ConfusionSection(Section):
-    """Whoever holds it decides when it shows."""
+    """A section that holds the confusion matrix. Its panel decides when it is visible."""
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__("Confusion matrix", "Which classes are mistaken for which.")

@@ -13,11 +13,11 @@ from linviz.scene.scene import Scene
 
 _FOR_CLASSES = (
     ("shading", "Shading", "Tint the plane by the model's output: the deeper, the surer."),
-    ("mistakes", "Mistakes", "Ring the points that the model calls wrongly."),
+    ("mistakes", "Mistakes", "Ring the points that the model misclassifies."),
     (
         "by_prediction",
         "Colour by prediction",
-        "Colour each point by what it is called. Its shape stays its own.",
+        "Colour each point by its predicted class. Its shape shows its actual class.",
     ),
     (
         "distances",

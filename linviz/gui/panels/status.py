@@ -116,7 +116,7 @@ class StatusBar(QStatusBar):
         names = [f"“{shorten(name, 16)}”" for name in scene.classes] or ["a point"]
         hints = TOOLS[tool].hints
         if not scene.fits_plane:
-            hints = ("The plane has no room for this many features, so the Scores view stands in for it",)
+            hints = ("This many features do not fit on the plane, so another view takes its place",)
         elif tool == "point" and scene.locked:
             dragging = (
                 "Drag the boundary to move the threshold" if scene.model.is_classifier else "Drag to pan"
@@ -127,7 +127,12 @@ class StatusBar(QStatusBar):
         elif tool == "point" and scene.axes.y is None:
             hints = ("Click: add a point of the class at that height", "Drag a point or the threshold")
         elif tool == "point" and scene.scores_each_class:
-            hints = tuple(hint.replace(" or the boundary", " to move it") for hint in hints)
+            hints = (
+                "Click: add {active}",
+                "Right-click: add {other}",
+                "Drag a point to move it",
+                "Scroll to zoom",
+            )
         self.hints.setForegroundRole(PLAIN)
         self.hints.put(
             "      ".join(hints).format(active=names[active], other=names[scene.class_after(active)])

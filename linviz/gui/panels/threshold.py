@@ -17,9 +17,7 @@ from linviz.scene.validation import LARGEST_WEIGHT
 
 _NOTCHES = 200
 _NO_LINE = "It applies once there is a line."
-_TIP = (
-    "A point is called positive when the model's output reaches this. It moves the boundary without a refit."
-)
+_TIP = "A point is predicted positive when the model's output reaches this. Moving it needs no refit."
 
 
 class ThresholdSection(OptionsSection):

@@ -114,7 +114,9 @@ class MathsView(View[MathsData]):
 
     def present(self) -> None:
         hint = "" if isinstance(self.view_data, str) else self.view_data.caption
-        self.page.blocks = [*_blocks(self.view_data), *[Paragraph(hint)] * bool(hint)]
+        self.page.blocks = list(_blocks(self.view_data))
+        if hint:
+            self.page.blocks.append(Paragraph(hint))
         self.page.lay_out()
         if not self.document.in_gesture:
             self.page.setAccessibleDescription(as_text(self.page.blocks))

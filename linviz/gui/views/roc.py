@@ -29,9 +29,9 @@ class RocView(PlotView[RocData]):
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__(document, appearance, RocPlot)
-        tip = "Plot recall against false alarms, or precision against recall."
+        tip = "Plot recall against the false positive rate, or precision against recall."
         self.mode = self.bind.choice("Curve", tip, shown("roc_mode"), lambda _: _MODES)
-        tip = "What missing a positive costs, where a false alarm costs 1."
+        tip = "The cost of a false negative, where a false positive costs 1."
         self.cost = self.bind.number("Cost of a miss", tip, shown("miss_cost"), SpinBox(1e-6, 1e6, 1.0))
         self.best = with_accessible_text(
             QPushButton(), "Best threshold", "Set the threshold that costs least on the training points."

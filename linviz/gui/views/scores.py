@@ -20,7 +20,7 @@ from linviz.plots.views.scores import ScoresPlot
 from linviz.scene.scene import Scene
 
 _MODES = (("curve", "By score"), ("loss", "By loss"))
-_RESIDUAL_MODES = (("fitted", "By prediction"), ("leverage", "By leverage"))
+_RESIDUAL_MODES = (("fitted", "By fitted value"), ("leverage", "By leverage"))
 _KEY_STEP = 0.02  # of the axis
 _MOST_CELLS_AT_ONCE = 200_000  # points times terms that are studied within a frame
 
@@ -30,10 +30,12 @@ class ScoresView(PlotView[ScoresData]):
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__(document, appearance, ScoresPlot)
-        tip = "Lay the points along the score, or on their loss against the margin y·z."
+        tip = "Plot the points against their score, or their loss against their margin y·z."
         self.mode = self.bind.choice("Scores mode", tip, shown("scores_mode"), lambda _: _MODES)
-        tip = "Lay the residuals along the prediction, or along how hard each point can pull the line."
-        self.residuals = self.bind.choice("Residuals", tip, shown("residuals_by"), lambda _: _RESIDUAL_MODES)
+        tip = "Plot the residuals against the fitted values, or against leverage: the pull on the line."
+        self.residuals = self.bind.choice(
+            "Residual plot", tip, shown("residuals_by"), lambda _: _RESIDUAL_MODES
+        )
         for choice in (self.mode, self.residuals):
             choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
         self.add_row(self.caption, self.mode, self.residuals)

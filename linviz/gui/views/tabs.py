@@ -57,6 +57,14 @@ class Tabs(QWidget):
     def _pick(self, name: str) -> None:
         self.picked.emit(name)
 
+    def set_titles(self, is_classifier: bool) -> None:
+        """Name the tabs for a classifier, or for a regression."""
+        for name, tab in self.tabs.items():
+            title = VIEWS[name].title_for(is_classifier)
+            tab.setText(title)
+            tab.setAccessibleName(title)
+        self._arrange()
+
     def mark(self, current: str | None) -> None:
         for name, tab in self.tabs.items():
             tab.current = name == current

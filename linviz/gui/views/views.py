@@ -55,7 +55,9 @@ class Views(QObject):
         self.size_button.clicked.connect(self.toggle_large)
         self.export_button.clicked.connect(self._pop_exports)
         self.small.heading.clicked.connect(lambda unfolded: self.show(self._last if unfolded else None))
-        Bindings(self, document).follow(
+        self._bind = Bindings(self, document)
+        self._bind.follow(lambda scene: scene.model.is_classifier, self.view_stack.tabs.set_titles)
+        self._bind.follow(
             lambda scene: (scene.display.view, scene.display.large, scene.fits_plane),
             lambda _: self._arrange(),
         )
@@ -98,6 +100,12 @@ class Views(QObject):
         menu.addMenu(views)
         for key, (name, row) in enumerate(VIEWS.items(), start=1):
             commands.add(views, f"view-{name}", row.title, partial(self.show, name), [f"Ctrl+{key}"], row.tip)
+
+        def set_titles(is_classifier: bool) -> None:
+            for name, view in VIEWS.items():
+                commands[f"view-{name}"].setText(view.title_for(is_classifier))
+
+        self._bind.follow(lambda scene: scene.model.is_classifier, set_titles)
         commands.add(
             menu, "enlarge-or-shrink-the-view", "&Enlarge or shrink the view", self.toggle_large, ["V"]
         )

@@ -21,14 +21,17 @@ def cells(view_data: ComparisonData) -> list[list[str]]:
     """The table as text: its headings, then a row for each line."""
     is_classifier, tested = view_data.result.scene.model.is_classifier, bool(view_data.counts[1])
     measure = "wrong" if is_classifier else "RMSE"
-    table = [[measure, "training", "test"] if tested else ["", measure, *["correct"] * is_classifier]]
+    if tested:
+        table = [[measure, "training", "test"]]
+    else:
+        table = [["", measure, "correct"] if is_classifier else ["", measure]]
     for line in view_data.lines:
         scores = [
             "–" if s is None else f"{s:,.0f}" if is_classifier else number(s) for s in (line.train, line.test)
         ]
         if not tested:
             correct = percent(None if line.train is None else 1 - line.train / view_data.counts[0])
-            scores[1:] = [correct] * is_classifier
+            scores[1:] = [correct] if is_classifier else []
         table.append([" · ".join(filter(None, [line.title, line.remark])), *scores])
     return table
 

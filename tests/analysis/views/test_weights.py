@@ -71,7 +71,7 @@ def test_the_path_and_the_step_on_show_lie_on_a_map_that_is_made_once():
     assert early.here == pytest.approx(0.1 * points.X.T @ (points.y - 0.5) / len(points.y))
     assert whole.best == pytest.approx(analyse(blobs()).fit.weights)
     assert early.bands is whole.bands
-    assert "b is held at the best fit; the path is projected" in whole.caption
+    assert "b is held at the best fit. The path is projected" in whole.caption
 
 
 def test_a_line_by_hand_holds_the_other_parameter():

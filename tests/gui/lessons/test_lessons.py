@@ -84,7 +84,7 @@ def test_the_tick_follows_edits_reset_and_undo(window, lesson, student, run):
         act()
         ticks.append(card.verdict.solved)
     assert ticks == [True, False, True]
-    assert "Solved. Wrong points: 0" in words(card)
+    assert "Solved. Misclassified points: 0" in words(card)
 
 
 @pytest.mark.parametrize("presenting", [False, True])

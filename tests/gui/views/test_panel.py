@@ -121,3 +121,11 @@ def test_maths_and_the_animation_are_exported(window, look, tmp_path):
         assert page.size == QApplication.clipboard().image().size().toTuple()
         assert page.convert("L").getextrema()[0] < 50
         assert animation.n_frames == 4
+
+
+def test_the_first_view_is_named_residuals_in_a_regression(window, show):
+    tab, command = window.views.view_stack.tabs.tabs["scores"], window.commands["view-scores"]
+    show(sample("Anscombe's quartet I"))
+    assert (tab.text(), command.text()) == ("Residuals", "Residuals")
+    show(blobs())
+    assert (tab.text(), command.text()) == ("Scores", "Scores")

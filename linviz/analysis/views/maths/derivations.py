@@ -36,18 +36,23 @@ def as_column(fit: FittedModel, parameters: Floats) -> Floats:
 def _what_x_holds(fit: FittedModel) -> Paragraph:
     names = term_names(fit)
     names = names if len(names) <= _MOST_NAMED_TERMS else [*names[:3], "…", names[-1]]
-    theta = "the weights, then b" if has_intercept(fit) else "the weights"
-    return Paragraph(
-        f"X has a row ({', '.join(names + ['1'] * has_intercept(fit))}) for each point. θ holds {theta}."
-    )
+    terms = ", ".join(names)
+    if has_intercept(fit):
+        return Paragraph(f"X has a row ({terms}, 1) for each point. θ holds the weights, then b.")
+    return Paragraph(f"X has a row ({terms}) for each point. θ holds the weights.")
 
 
 def _penalty_note(fit: FittedModel) -> list[Block]:
     strength, standardised = fit.effective_penalty
     if not strength:
         return []
-    entry = "the variance of each term" if standardised else "1 for each weight"
-    return [Paragraph(f"λ = {strength:g}. D is diagonal, with {entry}{' and 0 for b' * has_intercept(fit)}.")]
+    if standardised:
+        sentences = [f"λ = {strength:g}. D is diagonal, with the variance of each term."]
+    else:
+        sentences = [f"λ = {strength:g}. D is diagonal, with 1 for each weight."]
+    if has_intercept(fit):
+        sentences.append("Its entry for b is 0.")
+    return [Paragraph(" ".join(sentences))]
 
 
 def _least_squares(
@@ -96,13 +101,15 @@ def _logistic(
     )
     summed = float(shown.losses(shown.decision_function(points.X), points.y).sum())
     loss = r"-\sum_i \ln p_{i,y_i}" if shown.per_class else r"-\sum_i [y_i \ln p_i + (1-y_i) \ln(1-p_i)]"
-    loss += r" + \frac{\lambda}{2} \theta^\top D \theta" * penalised
-    slope = r"X^\top (p - y)" + r" + \lambda D \theta" * penalised
+    slope = r"X^\top (p - y)"
+    if penalised:
+        loss += r" + \frac{\lambda}{2} \theta^\top D \theta"
+        slope += r" + \lambda D \theta"
     plain = replace(shown, settings=replace(shown.settings, standardize=False))
     slopes, X = as_column(shown, gradient(plain, points)), design_of(shown, points.X)
     sizes = np.abs(X).sum(axis=0) / (count if mean else 1)
     slopes.T[np.abs(slopes.T) < _NOISE * sizes] = 0.0
-    n = r"n\," * mean
+    n = r"n\," if mean else ""
     return [
         Heading("Maximum likelihood"),
         (
@@ -113,7 +120,7 @@ def _logistic(
         (
             "J =",
             figure(shown.objective(summed, shown.weights, count)),
-            *(("n =", Numbers(f"{count:,}")) * mean),
+            *(("n =", Numbers(f"{count:,}")) if mean else ()),
         ),
         (rf"{n}\nabla J = {slope}",),
         (r"\theta =", matrix(as_column(shown, shown.solution.parameters)), r"\nabla J =", matrix(slopes)),
@@ -130,8 +137,8 @@ def _lda(fit: FittedModel, shown: FittedModel, points: Problem, on_progress: Pro
     deviations = terms - means[places]
     pooled = deviations.T @ deviations / max(len(terms) - len(present), 1)
     blocks: list[Block] = [
-        Heading("Gaussian classes of one shape"),
-        Paragraph("Each class has a column of means μ and a share π. Σ is their pooled covariance."),
+        Heading("Gaussian classes with one covariance"),
+        Paragraph("Each class has a column of means μ and a prior π. Σ is their pooled covariance."),
         (r"\mu =", matrix(means.T), r"\pi =", matrix((counts / len(terms))[None])),
         (r"\Sigma = \frac{1}{n - K} \sum_i (x_i - \mu_{y_i})(x_i - \mu_{y_i})^\top", "=", matrix(pooled)),
     ]
@@ -170,11 +177,13 @@ def _signed_distance(
     fit: FittedModel, shown: FittedModel, points: Problem, on_progress: ProgressCallback
 ) -> list[Block]:
     terms = fit.terms(points.X)
-    centre = terms.mean(axis=0) * has_intercept(fit)
+    centre = terms.mean(axis=0) if has_intercept(fit) else np.zeros(terms.shape[1])
     return [
         Heading("The largest sum of signed distances"),
         Paragraph(
-            f"y is ±1, and the line passes through c, {'the mean' if has_intercept(fit) else 'the origin'}."
+            "y is ±1, and the line passes through c, the mean."
+            if has_intercept(fit)
+            else "y is ±1, and the line passes through c, the origin."
         ),
         (
             "c =",

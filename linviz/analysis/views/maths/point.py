@@ -23,22 +23,23 @@ _LOSSES = {
 }
 
 
-def point_blocks(result: Result, place: int) -> list[Block]:
-    """`place` is among the rows in use."""
+def point_blocks(result: Result, index: int) -> list[Block]:
+    """Work through one point, given by its index among the rows in use."""
     fit, evaluation = require_fit(result)
-    scored, rows = evaluation.scored, slice(place, place + 1)
-    X, score, target = result.rows.used.X[rows], scored.scores[place], fit.targets(scored.y[rows])[0]
-    title = f"Row {result.rows.in_table[place] + 1:,}"
+    scored, rows = evaluation.scored, slice(index, index + 1)
+    X, score, target = result.rows.used.X[rows], scored.scores[index], fit.targets(scored.y[rows])[0]
+    row_number = result.rows.in_table[index] + 1
+    title = f"Row {row_number:,}"
     if scored.y_true is not None and evaluation.y_pred is not None:
-        y_pred = shorten(fit.output_classes[evaluation.y_pred[place]])
-        if scored.y_true[place] == len(fit.output_classes):
-            y_true = shorten(result.rows.used.classes[int(scored.y[place])])
+        y_pred = shorten(fit.output_classes[evaluation.y_pred[index]])
+        if scored.y_true[index] == len(fit.output_classes):
+            y_true = shorten(result.rows.used.classes[int(scored.y[index])])
             return [
-                Heading(f"{title} is “{y_true}”, called “{y_pred}”"),
+                Heading(f"Row {row_number:,}: actual “{y_true}”, predicted “{y_pred}”"),
                 Paragraph("No training point is of this class, so the fit cannot get it right."),
             ]
-        y_true = shorten(fit.output_classes[scored.y_true[place]])
-        title += f" is “{y_true}”, called “{y_pred}”"
+        y_true = shorten(fit.output_classes[scored.y_true[index]])
+        title = f"Row {row_number:,}: actual “{y_true}”, predicted “{y_pred}”"
     blocks: list[Block] = [
         Heading(title),
         ("x =", matrix(X), "y =", matrix(target[None]) if fit.per_class else figure(target)),
@@ -50,7 +51,7 @@ def point_blocks(result: Result, place: int) -> list[Block]:
         dot = r"z = w \cdot x + b" if fit.is_linear else r"z = w \cdot \phi(x) + b"
         blocks.append((dot, *_products(fit, fit.terms(X)[0].tolist()), "=", figure(score)))
     if (distances := result.signed_distances) is not None:
-        blocks.append((r"d = \pm \frac{z - z_0}{\|w\|} =", figure(distances[place])))
+        blocks.append((r"d = \pm \frac{z - z_0}{\|w\|} =", figure(distances[index])))
         size = spelled(float(np.hypot.reduce([*fit.weights, 0])))
         blocks.append(
             Paragraph(

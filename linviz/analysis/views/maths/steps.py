@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from linviz.analysis.result import Result
+from linviz.analysis.views.calculator import join_sentences
 from linviz.analysis.views.maths.derivations import as_column, design_of
 from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, figure, matrix
 from linviz.analysis.views.training import loss_title, record_on_show
@@ -45,15 +46,15 @@ def _descent(result: Result, fit: FittedModel, path: TrainingPath, record: int) 
         rule, note = r"\theta - \eta g", "g is the gradient on this step's few points alone."
 
     blocks: list[Block] = [(r"\theta =", matrix(theta), r"\nabla J =", matrix(slope))]
-    if after is not None and "g" in rule.split():
+    if after is not None and optimizer not in ("gd", "newton"):
         blocks.append(("g =", matrix((theta - after) / rate)))
     blocks.append(
         (rf"\theta \leftarrow {rule}",) if after is None else (rf"\theta \leftarrow {rule} =", matrix(after))
     )
     loss = training_losses(fit, result.rows.train, [record])[0]
     blocks.append(("J =", figure(loss), *(() if optimizer == "newton" else (r"\eta =", figure(rate)))))
-    scaled = " θ is for the standardised terms." * fit.settings.standardize
-    return [*blocks, Paragraph(f"J is the {loss_title(fit)}. {note}{scaled}".strip())]
+    scaled = "θ is for the standardised terms." if fit.settings.standardize else ""
+    return [*blocks, Paragraph(join_sentences(f"J is the {loss_title(fit)}.", note, scaled))]
 
 
 def _correction(result: Result, fit: FittedModel, path: TrainingPath, record: int) -> list[Block]:
