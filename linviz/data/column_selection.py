@@ -8,15 +8,16 @@ import numpy as np
 
 from linviz.arrays import Array
 from linviz.data.dataset import Column, Dataset
-from linviz.data.dates import holds_dates
+from linviz.data.dates import parse_compact_dates
 from linviz.data.errors import DataError
 from linviz.data.identifiers import is_row_counter
-from linviz.data.units import units_in
+from linviz.data.units import is_date, units_in
 from linviz.solver.classes import class_number
 from linviz.solver.settings import MAX_CLASSES
 from linviz.wording import listed, quoted
 
 _SAMPLE = 1_000
+_YEAR_HEADERS = frozenset({"year", "yr", "date", "jahr", "année", "año", "ano", "anno", "jaar", "год", "年"})
 
 
 def find_name(names: Sequence[str], wish: str) -> str:
@@ -157,6 +158,17 @@ def _is_mostly_empty(column: Column) -> bool:
     return bool(2 * np.count_nonzero(column.gaps) > len(column.values))
 
 
+def _holds_dates(column: Column) -> bool:
+    """Whether the column holds dates or times, if only as text or as years under such a name."""
+    if column.kind in ("date", "duration"):
+        return True
+    if column.kind == "category":
+        labels = (column.labels or ())[:_SAMPLE]
+        return 2 * sum(map(is_date, labels)) > len(labels)
+    digits = (4, 8) if column.name.casefold() in _YEAR_HEADERS else (8,)
+    return parse_compact_dates(column.numbers, digits) is not None
+
+
 def _is_default_feature(column: Column) -> bool:
     return _holds_numbers(column) and not (
         column.is_metadata or _is_constant(column) or is_row_counter(column)
@@ -170,7 +182,7 @@ def _why_no_default(column: Column) -> str | None:
         return f"{name} only numbers the rows."
     if _is_constant(column):
         return f"{name} has only one value."
-    if holds_dates(column):
+    if _holds_dates(column):
         return f"{name} holds dates."
     return f"{name} is mostly empty." if _is_mostly_empty(column) else None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -11,7 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linviz.arrays import Array, Floats, Ints, Mask, complement, positions_in
-from linviz.solver.classes import class_number, number_name, sort_classes
+from linviz.data.errors import DataError
+from linviz.data.kinds import Kind, format_value, parse_value
+from linviz.solver.classes import class_number, sort_classes
 
 NO_LABEL = -1
 
@@ -45,6 +48,8 @@ class Column:
     is_metadata: bool = False  # never a default feature or target
     notes: tuple[str, ...] = ()  # sentences on how it was read, shown while it is in use
     guesses: tuple[str, ...] = ()  # those of `notes` that `ReadOptions.keep` reverses; not saved
+    declared_kind: Kind = "number"  # what its values, or its labels, stand for; see `kind`
+    ambiguity: str = ""  # why its dates are still text, such as an unknown order of day and month
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -75,7 +80,7 @@ class Column:
         """The column as numbers, with NaN for gaps and for text that spells no number."""
         if self.labels is None:
             return self.values
-        spelled = np.array([*map(class_number, self.labels), None], dtype=np.float64)
+        spelled = np.array([*map(self._label_value, self.labels), None], dtype=np.float64)
         return spelled[self.values]
 
     @cached_property
@@ -85,7 +90,33 @@ class Column:
 
     @property
     def is_numeric(self) -> bool:
-        return self.labels is None or all(class_number(label) is not None for label in self.labels)
+        """Whether it can be read as numbers, as dates and durations can. A declared category cannot."""
+        if self.labels is None:
+            return True
+        spelled = (self._label_value(label) is not None for label in self.labels)
+        return self.declared_kind != "category" and all(spelled)
+
+    @property
+    def kind(self) -> Kind:
+        """What the column holds. Numbers keep their kind while a model uses them as classes or levels."""
+        return self.declared_kind if self.is_numeric else "category"
+
+    def format(self, value: float) -> str:
+        """Write a value on the scale of `numbers` with all its digits, as a number, date or duration."""
+        return format_value(value, self.declared_kind)
+
+    def parse(self, text: str) -> float:
+        """Parse a typed value on the scale of `numbers`. A gap gives NaN, and a slip a DataError."""
+        return parse_value(text, self.declared_kind)
+
+    def _label_value(self, label: str) -> float | None:
+        if self.declared_kind not in ("date", "duration"):
+            return class_number(label)
+        try:
+            value = self.parse(label)
+        except DataError:
+            return None
+        return None if math.isnan(value) else value
 
     def as_classes(self) -> Column:
         """The column with each distinct value as a label."""
@@ -93,18 +124,19 @@ class Column:
             return self
         distinct = np.unique(self.values[~self.gaps])
         codes = np.where(self.gaps, NO_LABEL, np.searchsorted(distinct, self.values)).astype(np.int32)
-        return replace(self, values=codes, labels=tuple(map(number_name, distinct)))
+        classes = Column.of_codes(self.name, codes, list(map(self.format, distinct.tolist())))
+        return replace(self, values=classes.values, labels=classes.labels)
 
     def as_numbers(self) -> Column:
         return self if self.labels is None else replace(self, values=self.numbers, labels=None)
 
     def label_like(self, text: str) -> str | None:
         """The label that differs from `text` at most in letter case, or in how a number is spelled."""
-        wanted, number = text.casefold(), class_number(text)
+        wanted, number = text.casefold(), self._label_value(text)
         alike = (
             label
             for label in self.labels or ()
-            if label.casefold() == wanted or (number is not None and class_number(label) == number)
+            if label.casefold() == wanted or (number is not None and self._label_value(label) == number)
         )
         return next(alike, None)
 
@@ -118,7 +150,7 @@ class Column:
         """One cell as it would be typed; a gap is empty."""
         value = self.values[row]
         if self.labels is None:
-            return "" if np.isnan(value) else number_name(value)
+            return self.format(value)
         return "" if value == NO_LABEL else self.labels[value]
 
 

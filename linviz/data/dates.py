@@ -1,43 +1,140 @@
-"""Recognising dates and times of day."""
+"""Dates as days since 1970-01-01, with a fraction for the time of day: parsing and formatting."""
 
-import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from linviz.data.dataset import Column
+from linviz.arrays import Array, Floats, Mask
+from linviz.data.date_formats import DateOrder, find_format, normalize, possible_orders
 
-_DAY = r"(?:0?[1-9]|[12]\d|3[01])"
-_MONTH = r"(?:0?[1-9]|1[0-2])"
-_YEAR = r"(?:1[6-9]|2[01])\d\d"
-_MONTH_NAME = (
-    r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz?|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?|aug(?:ust)?"
-    r"|sep(?:t(?:ember)?)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\.?"
-)
-_ORDINAL = rf"{_DAY}(?:st|nd|rd|th|\.)?"
-_DATES = (
-    rf"{_YEAR}[-/.]{_MONTH}[-/.]{_DAY}",
-    rf"{_DAY}[-/.] ?{_DAY}[-/.] ?(?:{_YEAR}|\d\d)",
-    rf"{_YEAR}[-/M]{_MONTH}|{_MONTH}[-/]{_YEAR}|{_YEAR}[- ]?Q[1-4]|Q[1-4][- ]{_YEAR}",
-    rf"{_ORDINAL}[-/ ]?{_MONTH_NAME}(?:,?[-/ ]?(?:{_YEAR}|\d\d))?",
-    rf"{_MONTH_NAME}[-/ ](?:{_ORDINAL}(?:,? {_YEAR})?|{_YEAR}|\d\d)",
-    rf"{_YEAR}年{_MONTH}月(?:{_DAY}日)?",
-)
-_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
-_TIME = r"(?:[0-2]?\d:[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?: ?[ap]m)?|[01]?\d ?[ap]m)(?: ?(?:Z|UTC|[-+][\d:]+))?"
-_DATE_OR_TIME = re.compile(rf"(?:{_WEEKDAY})?(?:{'|'.join(_DATES)})(?:(?:T|,? ){_TIME})?|{_TIME}", re.I)
-_COMPACT = re.compile(rf"{_YEAR}(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
-_YEAR_HEADERS = frozenset({"year", "yr", "date", "jahr", "année", "año", "ano", "anno", "jaar", "год", "年"})
-_SAMPLE = 100
+_MICROSECONDS = {"D": 86_400_000_000, "s": 1_000_000, "ms": 1_000, "us": 1}
+_DAY = _MICROSECONDS["D"]
+_FURTHEST = 1e8  # days; datetime64 overflows soon after
+_LATEST_SHORT_YEAR = 2045
+_MOST_FORMATS = 60
+_SAMPLE = 1_000
+_COMPACT_FORMATS = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+
+Resolution = Literal["D", "s", "ms", "us"]
 
 
-def is_date(text: str) -> bool:
-    """Whether the text is a date, a time of day, or both."""
-    return _DATE_OR_TIME.fullmatch(text) is not None
+class ParsedDates(NamedTuple):
+    """Texts read as dates in one order of day, month and year."""
+
+    days: Floats  # NaN for a text that is no date
+    has_short_years: bool
+    has_offsets: bool  # from UTC, to which those times were converted
 
 
-def holds_dates(column: Column) -> bool:
-    """Whether most of the first values are dates: as text, as YYYYMMDD, or as years under such a name."""
-    texts = [column.text(row) for row in np.flatnonzero(~column.gaps)[:_SAMPLE].tolist()]
-    years = column.name.casefold() in _YEAR_HEADERS
-    dates = [t for t in texts if is_date(t) or _COMPACT.fullmatch(t) or (years and re.fullmatch(_YEAR, t))]
-    return 2 * len(dates) > len(texts)
+def parse_dates(texts: Array, order: DateOrder) -> ParsedDates:
+    """Parse dates in any mix of formats. `order` applies to those such as 01/02/2024."""
+    import pandas as pd
+
+    moments = np.full(len(texts), "NaT", dtype="M8[us]")
+    is_short = np.zeros(len(texts), dtype=bool)
+    has_offsets = is_normalized = False
+    tried: set[str] = set()
+    # pandas would read these words as the present moment.
+    left = np.flatnonzero((texts != "now") & (texts != "today"))
+    while len(left) and len(tried) < _MOST_FORMATS:
+        formats = (find_format(normalize(texts[row]), order) for row in left)
+        skipped, found = next(((n, f) for n, f in enumerate(formats) if f and f.text not in tried), (0, None))
+        if found is None:
+            break
+        tried.add(found.text)
+        left = left[skipped:]
+        if not is_normalized and normalize(texts[left[0]]) != texts[left[0]]:
+            texts, is_normalized = texts.copy(), True
+            texts[left] = normalize("\0".join(texts[left].tolist())).split("\0")
+        parsed = pd.to_datetime(texts[left], format=found.text, errors="coerce", utc=True)
+        moments[left] = parsed.tz_localize(None).as_unit("us").to_numpy() + np.timedelta64(found.hours, "h")
+        done, left = left[parsed.notna()], left[parsed.isna()]
+        is_short[done] = "%y" in found.text
+        has_offsets |= "%z" in found.text and len(done) > 0
+    if is_short.any():
+        moments[is_short] = _choose_centuries(moments[is_short])
+    return ParsedDates(days_of(moments), bool(is_short.any()), has_offsets)
+
+
+def _choose_centuries(moments: Array) -> Array:
+    """Place two-digit years as close together as they can lie, so that 68 and 69 stay neighbours."""
+    import pandas as pd
+
+    index = pd.DatetimeIndex(moments)
+    years = index.year.to_numpy()
+    distinct = np.unique(years % 100)
+    last = distinct[np.diff(distinct, append=distinct[0] + 100).argmax()]
+    latest = _LATEST_SHORT_YEAR - (_LATEST_SHORT_YEAR - last) % 100
+    shifts = latest - (latest - years) % 100 - years
+    for shift in np.unique(shifts[shifts != 0]).tolist():
+        moments[shifts == shift] = index[shifts == shift] + pd.DateOffset(years=shift)
+    return moments
+
+
+def best_readings(texts: Array) -> dict[DateOrder, ParsedDates]:
+    """Parse the texts in each order under which the most of them are dates. Equal readings count once."""
+    sample = texts[:: max(1, len(texts) // _SAMPLE)]
+    readings = _fewest_gaps(sample, possible_orders(sample.tolist()))
+    if len(sample) < len(texts):  # a single cell outside the sample may settle the order
+        readings = _fewest_gaps(texts, list(readings))
+    spans = {order: _span(reading.days) for order, reading in readings.items()}
+    if "ymd" in spans and len(spans) > 1 and spans.pop("ymd") >= min(spans.values()):
+        del readings["ymd"]  # it is rare, and competes only where it brings the dates closer together
+    order, first = next(iter(readings.items()))
+    alike = all(np.array_equal(first.days, other.days, equal_nan=True) for other in readings.values())
+    return {order: first} if alike else readings
+
+
+def _fewest_gaps(texts: Array, orders: Sequence[DateOrder]) -> dict[DateOrder, ParsedDates]:
+    readings = {order: parse_dates(texts, order) for order in orders}
+    gaps = {order: int(np.isnan(reading.days).sum()) for order, reading in readings.items()}
+    return {order: readings[order] for order in orders if gaps[order] == min(gaps.values())}
+
+
+def _span(days: Floats) -> float:
+    return float(np.fmax.reduce(days) - np.fmin.reduce(days))
+
+
+def parse_compact_dates(numbers: Floats, lengths: Sequence[int] = tuple(_COMPACT_FORMATS)) -> Floats | None:
+    """Read numbers such as 20240131 as dates, or return None unless all are. `lengths` counts digits."""
+    low, high = np.fmin.reduce(numbers, initial=np.inf), np.fmax.reduce(numbers, initial=-np.inf)
+    length = next((n for n in lengths if 16 * 10 ** (n - 2) <= low <= high < 22 * 10 ** (n - 2)), None)
+    known: Mask = ~np.isnan(numbers)
+    if length is None or (numbers[known] % 1).any():
+        return None
+    import pandas as pd
+
+    positions, distinct = pd.factorize(numbers[known].astype(np.int64))
+    for part in (distinct[:_SAMPLE], distinct):  # most numbers of this size fail at once
+        parsed = pd.to_datetime(part.astype(str), format=_COMPACT_FORMATS[length], errors="coerce")
+        if parsed.hasnans:
+            return None
+    days = np.full(len(numbers), np.nan)
+    days[known] = days_of(parsed.to_numpy())[positions]
+    return days
+
+
+def days_of(moments: Array) -> Floats:
+    """Convert datetime64 values to days since 1970-01-01, with NaN for NaT."""
+    return np.where(np.isnat(moments), np.nan, moments.astype("M8[us]").astype(np.int64) / _DAY)
+
+
+def resolution_of(days: Floats) -> Resolution:
+    """Return the coarsest unit in which these dates can be written without loss."""
+    days = days[~np.isnan(days)]
+    units: tuple[Resolution, ...] = ("D", "s", "ms")
+    return next((unit for unit in units if (days_of(_moments(days, unit)) == days).all()), "us")
+
+
+def format_dates(days: Floats, resolution: Resolution) -> list[str]:
+    """Write dates as 2024-01-31 or 2024-01-31 13:05:00, and a gap as an empty text."""
+    texts = np.datetime_as_string(_moments(np.nan_to_num(days), resolution))
+    return [text.replace("T", " ") for text in np.where(np.isnan(days), "", texts).tolist()]
+
+
+def _moments(days: Floats, unit: Resolution) -> Array:
+    fraction, whole = np.modf(np.clip(days, -_FURTHEST, _FURTHEST))
+    per_day = _DAY // _MICROSECONDS[unit]
+    ticks = whole.astype(np.int64) * per_day + np.rint(fraction * per_day).astype(np.int64)
+    return np.asarray(ticks.astype(f"M8[{unit}]"))

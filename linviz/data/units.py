@@ -1,5 +1,6 @@
 """Numbers with a unit in the cell, such as 5 kg."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,7 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.data.cells import detect_format, is_number_gap
-from linviz.data.dates import is_date
+from linviz.data.date_formats import looks_like_date
+from linviz.data.durations import parse_duration
 from linviz.data.grid import Cells
 
 _QUANTITY = re.compile(
@@ -18,6 +20,11 @@ _QUANTITY = re.compile(
 _NOT_A_UNIT = re.compile(r"[a-ce-fi-jn-ru-zA-IM-UX-Z]|st|nd|rd|th")
 _SAME_UNIT = {"％": "%", "EUR": "€", "USD": "$", "US$": "$", "GBP": "£", "￥": "¥", "℃": "°C", "hr": "h"}
 _SAMPLE = 20
+
+
+def is_date(text: str) -> bool:
+    """Whether the text is a date or a time, though "5 May" and "5 pm" look like numbers with a unit."""
+    return looks_like_date(text, needs_year=False) or not math.isnan(parse_duration(text))
 
 
 def split_unit(text: str) -> tuple[str, str]:
