@@ -56,12 +56,22 @@ class Coding:
             targets += low
         return targets
 
-    def counts(self, y: Ints) -> list[int]:
-        """How many points each outcome has."""
+    def class_totals(self, y: Ints, weights: Floats | None) -> list[float]:
+        """The summed weight of each output class's rows, which is their number if they have no weights."""
+        if weights is not None and self.classes:
+            totals: list[float] = np.bincount(self.y_true(y), weights, len(self.output_classes)).tolist()
+            return totals
         if self.positive is None:
             return [int(np.count_nonzero(y == code)) for code in range(len(self.classes))]
         positives = int(np.count_nonzero(y == self.positive))
         return [len(y) - positives, positives]
+
+    def balanced_weights(self, y: Ints, weights: Floats | None) -> Floats:
+        """n / (K·nₖ) for each class code, over the K output classes that have rows; 1 for the others."""
+        totals = np.array(self.class_totals(y, weights), dtype=np.float64)
+        share = totals.sum() / max(np.count_nonzero(totals), 1)
+        balanced: Floats = np.divide(share, totals, out=np.ones_like(totals), where=totals > 0)
+        return balanced[self.y_true(np.arange(len(self.classes)))]
 
 
 def one_against_rest(classes: tuple[str, ...], settings: Settings, levels: tuple[float, float]) -> Coding:

@@ -1,7 +1,7 @@
 """What a model is given, and what it gives back."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -15,6 +15,7 @@ from linviz.solver.design import Design
 from linviz.solver.errors import SolverError
 from linviz.solver.losses import Loss
 from linviz.solver.optimality import DualityGap
+from linviz.solver.penalty import Penalty
 from linviz.solver.problem import Problem
 from linviz.solver.settings import Settings
 from linviz.solver.training_path import TrainingPath
@@ -55,17 +56,27 @@ class Solution:
     path: TrainingPath | None = None
     gap: DualityGap | None = None  # None for a closed form, or a rule that seeks no optimum
     warm_start: object = None  # whatever helps the same model to start its next fit
+    loss: Loss | None = None  # if it depends on the fit, and so is not the model's own
+
+    def renumbered(self, rows: Ints) -> "Solution":
+        """The solution of some `rows` of a problem, with its row numbers counted among all the rows."""
+        path = self.path
+        if path is not None and path.update_rows is not None:
+            path = replace(path, update_rows=np.where(path.update_rows < 0, -1, rows[path.update_rows]))
+        support = None if self.support_vectors is None else rows[self.support_vectors]
+        return replace(self, path=path, support_vectors=support)
 
 
 @dataclass(frozen=True, eq=False)
 class FitContext:
     """All that a model needs to solve one problem."""
 
-    problem: Problem
+    problem: Problem  # without the rows of weight 0
     settings: Settings  # options that are not in use have their defaults
     coding: Coding
-    counts: list[int]  # the points of each outcome
+    class_totals: list[float]  # the summed weight of each output class's rows
     loss: Loss
+    penalty: Penalty  # on the weights of the standardised terms, if the settings standardise
     design: Design
     progress: Progress
     earlier: tuple[Basis, Solution] | None  # an answer of the same model and shape, to start from
@@ -81,6 +92,15 @@ class FitContext:
         positive = (self.problem.y == self.coding.positive).view(np.int8)
         signs: Floats = (positive + positive - np.int8(1)).astype(np.float64)
         return signs
+
+    @property
+    def penalty_in_user_units(self) -> Penalty:
+        """The penalty as it acts on the weights of the raw terms."""
+        return (
+            replace(self.penalty, scales=self.design.term_scales)
+            if self.settings.standardize
+            else self.penalty
+        )
 
     @property
     def shape(self) -> tuple[int, ...]:

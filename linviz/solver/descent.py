@@ -7,27 +7,31 @@ from itertools import islice, repeat
 
 import numpy as np
 
-from linviz.arrays import Floats
+from linviz.arrays import Floats, Ints
 from linviz.solver.basis import MAX_EXPONENT, Basis
 from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import triangular_root
-from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS, Loss, ridge_penalty, summed_losses
+from linviz.solver.errors import SolverError
+from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS, Loss, summed_losses
 from linviz.solver.settings import Settings
 from linviz.solver.training_path import Recorder, TrainingPath
 from linviz.wording import counted
 
 _CHUNK_CELLS = 1 << 18  # the work between two reports of progress
 _MAX_CHUNK = 256
+_MAX_SHUFFLED = 10_000_000  # cases that counts stand for
 _ARRIVED = 1e-6  # how near the optimum's scores, relative to the targets' spread, counts as there
 
 
 def descend(context: FitContext, optimum: Solution) -> Solution:
     """Gradient descent on all points, on batches or on single points, judged against the exact optimum."""
-    settings, count = context.settings, context.design.count
+    settings, count = context.settings, context.problem.n_cases
     batch = settings.batch_of(count)
     terms, targets, to_user = _descent_terms(context)
+    row_weights = context.design.weighted(np.ones(len(terms)))
     if batch == count and context.loss in (SQUARED, SQUARED_PER_CLASS):
         terms, targets = _compressed(context, terms, targets)
+        row_weights = np.ones(len(terms))
 
     state = context.start
     if settings.standardize:
@@ -37,7 +41,7 @@ def descend(context: FitContext, optimum: Solution) -> Solution:
     chunk = min(max(_CHUNK_CELLS // (min(batch, len(terms)) * state.size), 1), _MAX_CHUNK)
     # Past this, squared errors could not be summed.
     largest = 10.0**MAX_EXPONENT / max(terms.max(), -terms.min(), np.abs(to_user).max())
-    steps = _steps(context, terms, targets, state, batch)
+    steps = _steps(context, terms, targets, row_weights, state, batch)
     overflowed = False
     for done in range(0, total, chunk):
         context.progress(done / total)
@@ -59,7 +63,7 @@ def descend(context: FitContext, optimum: Solution) -> Solution:
     fault = f"overflowed at step {path.total_steps + 1:,}" if overflowed else "ended above its starting loss"
     message = (
         f"The descent {fault} because the learning rate is too high; "
-        f"a rate of {_safe_rate(context, terms, batch):g} would work."
+        f"a rate of {_safe_rate(context, terms, row_weights, batch):g} would work."
     )
     return Solution(path.coefficients[-1], parameters[-1], "diverged", message, path=path)
 
@@ -96,61 +100,91 @@ def _descent_terms(context: FitContext) -> tuple[Floats, Floats, Floats]:
 def _compressed(context: FitContext, terms: Floats, targets: Floats) -> tuple[Floats, Floats]:
     """A few rows with the same summed squared error as all the points, whatever the weights."""
     size = terms.shape[1]
-    blocks = (np.column_stack([terms[rows], targets[rows]]).T for rows, _ in context.design.blocks)
+    blocks = (
+        context.design.root_weighted(np.column_stack([terms[rows], targets[rows]]).T, rows)
+        for rows, _ in context.design.blocks
+    )
     root = triangular_root(blocks, size + targets[0].size)
     return root[:, :size].copy(), root[:, size:].reshape(-1, *targets.shape[1:]).copy()
 
 
 def _steps(
-    context: FitContext, terms: Floats, targets: Floats, state: Floats, batch: int
+    context: FitContext, terms: Floats, targets: Floats, row_weights: Floats, state: Floats, batch: int
 ) -> Iterator[tuple[Floats, int]]:
     """Each step's new state and the first row of its batch, without end.
 
-    A batch bears its share of the penalty, and `mean` divides by the batch's size.
+    A batch bears its share of the penalty, and `mean` divides by the batch's size. Batches are drawn from
+    the cases, so a row with a count comes up that many times in an epoch.
     """
-    settings, count, gradient = context.settings, context.design.count, context.loss.gradient
-    penalised = np.append(np.full(terms.shape[1] - 1, settings.l2 / count), 0.0)
+    settings, count, gradient = context.settings, context.problem.n_cases, context.loss.gradient
+    penalty, penalised = context.penalty, np.append(np.ones(terms.shape[1] - 1), 0.0)
 
-    def rate_and_decay(size: int) -> tuple[float, Floats]:
+    def rates(size: int) -> tuple[float, Floats, Floats]:
+        """The loss's rate, the penalty's, and the factor by which the smooth penalty shrinks the state."""
         rate = settings.learning_rate / (size if settings.reduction == "mean" else 1)
-        return rate, 1 - rate * size * penalised
+        share = rate * size / count * penalised
+        return rate, share, 1 - penalty.gradient(share)
 
-    def batches() -> Iterator[tuple[Floats, Floats, Floats, Floats, int]]:
-        rate, decay = rate_and_decay(batch)
+    def batches() -> Iterator[tuple[Floats, Floats, Floats, Floats, Floats, int]]:
+        rate, share, decay = usual = rates(batch)
         if batch == count:
-            yield from repeat((terms.T, targets, rate * terms, decay, 0))
+            yield from repeat((terms.T, targets, rate * row_weights[:, None] * terms, share, decay, 0))
+        cases, case_weights = _cases(context, row_weights)
         random = np.random.default_rng(settings.seed)
         while True:
-            order = random.permutation(count)
+            order = random.permutation(cases)
             for first in range(0, count, batch):
                 rows = order[first : first + batch]
                 some = terms.take(rows, axis=0)
-                own_rate, own_decay = (rate, decay) if len(rows) == batch else rate_and_decay(len(rows))
-                yield some.T, targets.take(rows, axis=0), own_rate * some, own_decay, int(rows[0])
+                rate, share, decay = usual if len(rows) == batch else rates(len(rows))
+                scaled = rate * some if case_weights is None else rate * case_weights[rows, None] * some
+                yield some.T, targets.take(rows, axis=0), scaled, share, decay, int(rows[0])
 
-    for columns, wanted, scaled, decay, row in batches():
+    for columns, wanted, scaled, share, decay, row in batches():
         change = gradient(state.dot(columns).T, wanted).T.dot(scaled)
-        state = (state * decay if settings.l2 else state) - change
+        state = (state * decay if penalty.l2 else state) - change
+        if penalty.l1:
+            state = penalty.proximal(state, share)
         yield state, row
+
+
+def _cases(context: FitContext, row_weights: Floats) -> tuple[Ints, Floats | None]:
+    """The row of each case, and for each row the weight of one of its cases, if there are weights."""
+    counts, rows = context.problem.counts, np.arange(len(row_weights))
+    if counts is None:
+        return rows, context.design.weights
+    if context.problem.n_cases > _MAX_SHUFFLED:
+        raise SolverError(
+            f"The counts add up to more than {_MAX_SHUFFLED:,} cases, too many to take in batches. "
+            "Use gradient descent on all of them at once."
+        )
+    return rows.repeat(counts.astype(np.intp)), row_weights / counts
 
 
 def _rose(context: FitContext, path: TrainingPath) -> bool:
     """Whether the objective ended above its start."""
-    settings, ends = context.settings, [0, -1]
+    design, ends = context.design, [0, -1]
     losses = summed_losses(
-        context.loss, path.coefficients[ends], context.design.blocks, context.targets, context.progress
+        context.loss,
+        path.coefficients[ends],
+        design.blocks,
+        context.targets,
+        design.weights,
+        context.progress,
     )
-    weights = path.parameters[ends, ..., :-1] * (context.design.term_scales if settings.standardize else 1.0)
-    first, last = losses + ridge_penalty(settings.l2, weights.reshape(2, -1))
+    penalties = context.penalty_in_user_units.values(path.parameters[ends, ..., :-1])
+    first, last = losses + penalties.reshape(2, -1).sum(axis=1)
     return bool(last > first * (1 + 1e-12))
 
 
-def _safe_rate(context: FitContext, terms: Floats, batch: int) -> float:
-    count = context.design.count
+def _safe_rate(context: FitContext, terms: Floats, row_weights: Floats, batch: int) -> float:
+    count = context.problem.n_cases
     if batch == count:
-        spread = np.linalg.eigvalsh(terms.T @ terms)[-1] / count
+        spread = np.linalg.eigvalsh(terms.T * row_weights @ terms)[-1] / count
     else:
-        spread = 10 * np.square(terms).sum(axis=1).max()  # smaller still, as batches are noisy
+        _, case_weights = _cases(context, row_weights)
+        squares = np.square(terms).sum(axis=1) * (1.0 if case_weights is None else case_weights)
+        spread = 10 * squares.max()  # smaller still, as batches are noisy
     return safe_rate(context.loss, context.settings, float(spread), count, batch)
 
 
@@ -165,6 +199,13 @@ def safe_rate(loss: Loss, settings: Settings, spread: float, count: int, batch: 
     return float(f"{math.floor(rate / unit) * unit:.1g}")
 
 
+def _target_scale(context: FitContext) -> float:
+    """The targets' standard deviation, or their size if they are all alike."""
+    design, targets = context.design, context.targets
+    variance = design.mean(np.square(targets - design.mean(targets).mean())).mean()
+    return float(math.sqrt(variance) or np.abs(targets).max() or 1.0)
+
+
 def _judged(context: FitContext, path: TrainingPath, optimum: Solution) -> Solution:
     """The last step, with the optimum's status if the gradient has vanished there and `stopped` if not."""
     coefficients, parameters = path.coefficients[-1], path.parameters[-1]
@@ -177,8 +218,8 @@ def _judged(context: FitContext, path: TrainingPath, optimum: Solution) -> Solut
     gap = coefficients - optimum.coefficients
     if context.coding.per_class and context.loss is not SQUARED_PER_CLASS:
         gap = gap - gap.mean(axis=0)  # softmax ignores what all the scores share
-    distance = np.linalg.norm(gap @ context.design.root.T) / math.sqrt(context.design.count)
-    if not distance <= _ARRIVED * (context.targets.std() or np.abs(context.targets).max() or 1.0):
+    distance = np.linalg.norm(gap @ context.design.root.T) / math.sqrt(context.design.total_weight)
+    if not distance <= _ARRIVED * _target_scale(context):
         message = f"Training stopped after {counted(path.total_steps, 'step')}, before reaching the best fit."
         return Solution(coefficients, parameters, "stopped", message, path=path)
     if optimum.status == "no-boundary":

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linviz.arrays import Floats
+from linviz.arrays import Floats, Mask
 from linviz.progress import Progress
 from linviz.solver.basis import Basis
 from linviz.solver.monomials import Monomials
@@ -15,6 +15,7 @@ from linviz.solver.monomials import Monomials
 _KEPT_CELLS = 1 << 19  # above this, rebuilding the terms on each pass is quicker than storing them
 _LONGEST = 1e10  # in whitened coordinates, where it leaves a margin about five digits
 _THIN_ROWS, _THIN_LENGTH = 6, 500
+_ALL = slice(None)
 
 
 def cross(left: Floats, right: Floats) -> Floats:
@@ -63,12 +64,24 @@ class Blocks:
 
 
 class Design:
-    """The terms of every point in a well-conditioned basis."""
+    """The terms of every point in a well-conditioned basis.
 
-    def __init__(self, X: Floats, monomials: Monomials, intercept: bool, progress: Progress) -> None:
+    The blocks hold the terms alone. Every sum over the rows is weighted by their `weights`, all above 0.
+    """
+
+    def __init__(
+        self,
+        X: Floats,
+        monomials: Monomials,
+        intercept: bool,
+        progress: Progress,
+        weights: Floats | None = None,
+    ) -> None:
         self.X = X
         self.basis = basis = Basis.around(X, monomials)
         self.count = len(X)
+        self.weights = weights
+        self.total_weight = float(self.count if weights is None else weights.sum())
         self.progress = progress
         self.intercept = intercept
         self._gram: Floats | None = None
@@ -76,17 +89,35 @@ class Design:
         keep = self.count * basis.size <= _KEPT_CELLS
         self.blocks = Blocks(rows, lambda index: basis.terms(X[rows[index]]), keep, progress)
 
+    def weighted(self, values: Floats, rows: slice | Mask = _ALL) -> Floats:
+        """Values with some rows on their last axis, times those rows' weights."""
+        return values if self.weights is None else values * self.weights[rows]
+
+    def root_weighted(self, values: Floats, rows: slice | Mask = _ALL) -> Floats:
+        """The same with the weights' square roots, for values that will be squared."""
+        return values if self.weights is None else values * np.sqrt(self.weights[rows])
+
+    def mean(self, values: Floats) -> Floats:
+        """The weighted mean of (n,) or (n, K) values."""
+        mean: Floats = self.weighted(values.T).sum(axis=-1) / self.total_weight
+        return mean
+
+    @cached_property
+    def longest_whitened_row(self) -> float:
+        """A bound on the length of any row in whitened coordinates."""
+        return 1.0 if self.weights is None else 1 / math.sqrt(min(self.weights.min(), 1.0))
+
     def first_pass(self) -> Iterator[tuple[slice, Floats]]:
         """The blocks, with the Gram matrix summed on the way, which saves building them twice."""
         gram = np.zeros((self.basis.size, self.basis.size))
         for rows, block in self.blocks:
-            gram += cross(block, block)
+            gram += cross(self.weighted(block, rows), block)
             yield rows, block
         self._gram = gram
 
     @property
     def gram(self) -> Floats:
-        """Σ ψψᵀ over the points' terms ψ."""
+        """Σ v·ψψᵀ over the points' terms ψ."""
         if self._gram is None:
             deque(self.first_pass(), maxlen=0)
         assert self._gram is not None
@@ -95,7 +126,13 @@ class Design:
     @cached_property
     def root(self) -> Floats:
         """The Gram matrix's triangular root."""
-        return triangular_root((block for _, block in self.blocks), self.basis.size)
+        blocks = (self.root_weighted(block, rows) for rows, block in self.blocks)
+        return triangular_root(blocks, self.basis.size)
+
+    def root_of(self, chosen: Mask) -> Floats:
+        """The triangular root of some rows' Gram matrix."""
+        blocks = (self.root_weighted(block, rows)[:, chosen[rows]] for rows, block in self.blocks)
+        return triangular_root(blocks, self.basis.size)
 
     @property
     def has_far_points(self) -> bool:
@@ -136,7 +173,7 @@ class Design:
     @property
     def means(self) -> Floats:
         """The mean of each term of the basis."""
-        means: Floats = self.gram[-1] / self.count
+        means: Floats = self.gram[-1] / self.total_weight
         return means
 
     @property
@@ -148,7 +185,7 @@ class Design:
     def term_deviations(self) -> Floats:
         """The standard deviation of each raw term (dividing by n); 0 where it is constant."""
         means, expansion = self.means[:-1], self.basis.from_user[:-1, :-1]
-        squares = self.gram[:-1, :-1] / self.count
+        squares = self.gram[:-1, :-1] / self.total_weight
         variances = ((squares - means[:, None] * means) @ expansion * expansion).sum(axis=0)
         # A variance that is lost in the cancellation above, or in the data's rounding, is none.
         sizes = np.sqrt(squares.diagonal()) @ np.abs(expansion)
@@ -167,10 +204,10 @@ class Design:
         return self.term_means * self.intercept, self.term_scales
 
     def moments(self, values: Floats) -> Floats:
-        """Σ value·ψ for (n,) or (n, K) values, as (size,) or (size, K)."""
+        """Σ v·value·ψ for (n,) or (n, K) values, as (size,) or (size, K)."""
         moments = np.zeros((self.basis.size, *values.shape[1:]))
         for rows, block in self.blocks:
-            moments += block.dot(values[rows])
+            moments += block.dot(self.weighted(values[rows].T, rows).T)
         return moments
 
     def is_unrelated(self, values: Floats) -> bool:
@@ -178,12 +215,12 @@ class Design:
         sizes = np.sqrt(self.gram.diagonal())
         if self.intercept:
             values = values - values[0]  # exactly 0 if they are constant
-            values -= values.mean(axis=0)
+            values -= self.mean(values)
             moments, sizes = self.moments(values)[:-1], sizes[:-1]
         else:
             expansion = self.basis.from_user[:, :-1].T
             moments, sizes = expansion @ self.moments(values), np.abs(expansion) @ sizes
-        noise = self.tolerance * math.sqrt(np.vdot(values, values))
+        noise = self.tolerance * math.sqrt(np.vdot(self.weighted(values.T).T, values))
         return bool((np.abs(moments.T) <= noise * sizes).all())
 
 
@@ -193,6 +230,7 @@ class ScaledDesign(Design):
     def __init__(self, whole: Design, factors: Floats) -> None:
         self.X, self.basis, self.count = whole.X, whole.basis, whole.count
         self.intercept, self.progress = whole.intercept, whole.progress
+        self.weights, self.total_weight = whole.weights, whole.total_weight
         self.factors = factors
         self.blocks = whole.blocks.map(lambda rows, block: block * factors[rows])
         self.term_scales = whole.term_scales  # the penalty stays as it was

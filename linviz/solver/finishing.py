@@ -78,9 +78,9 @@ def flattened(context: FitContext, solution: Solution, intercept: Floats | float
 
 def with_absent_classes(context: FitContext, solution: Solution) -> Solution:
     """Add rows for the classes that have no points: so far below the others' mean that they never win."""
-    if all(context.counts):
+    if all(context.class_totals):
         return solution
-    present = np.array(context.counts) > 0
+    present = np.array(context.class_totals) > 0
 
     def widened(rows: Floats) -> Floats:
         wide = np.tile(rows.mean(axis=0), (len(present), 1))

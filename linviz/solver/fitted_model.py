@@ -13,8 +13,10 @@ from linviz.solver.coding import Coding
 from linviz.solver.context import Solution, Status
 from linviz.solver.errors import SolverError
 from linviz.solver.inputs import finite_numbers
-from linviz.solver.losses import ridge_penalty, sigmoid, softmax
+from linviz.solver.losses import sigmoid, softmax
 from linviz.solver.model import FARTHEST_LOGIT, Model
+from linviz.solver.objective import Objective
+from linviz.solver.problem import Problem
 from linviz.solver.settings import Settings
 from linviz.solver.training_path import TrainingPath
 
@@ -31,7 +33,7 @@ class FittedModel:
     coding: Coding
     basis: Basis
     solution: Solution
-    effective_penalty: tuple[float, bool] = (0.0, False)  # λ, and whether it acts on standardised terms
+    objective: Objective  # what was minimised, with the penalty in the user's units
     term_means: Floats | None = None  # what standardising subtracted, if anything was standardised
     term_scales: Floats | None = None  # and what it divided by
     labels: Array | None = None  # what `predict` calls each class, if not its name
@@ -196,19 +198,23 @@ class FittedModel:
     def losses(self, scores: Floats, y: Array) -> Floats:
         """Each point's loss. Leading axes of `scores` broadcast."""
         with np.errstate(all="ignore"):
-            return self.model.loss_for(self.coding).value(scores, self.targets(y))
+            return self.objective.loss.value(scores, self.targets(y))
+
+    @property
+    def effective_penalty(self) -> tuple[float, bool]:
+        return self.objective.penalty.l2, self.objective.penalty.standardized
 
     def penalty(self, weights: Floats) -> Floats:
-        """What the objective adds to the summed loss, for (..., p) or (..., K, p) weights."""
-        strength, standardised = self.effective_penalty
-        if standardised and self.term_scales is not None:
-            weights = weights * self.term_scales
-        penalty = ridge_penalty(strength, weights)
+        penalty: Floats = self.objective.penalty.values(weights).sum(axis=-1)
         return penalty.sum(axis=-1) if self.per_class and weights.ndim > 1 else penalty
 
-    def objective(self, summed_loss: Floats | float, weights: Floats, count: int) -> Floats:
-        """With the penalty, and divided by the `count` of points if the settings ask for the mean."""
-        return (summed_loss + self.penalty(weights)) / (count if self.settings.reduction == "mean" else 1)
+    def objective_value(self, problem: Problem) -> float:
+        """The objective at these weights, on a problem's rows."""
+        problem, _ = problem.without_zero_weights()
+        summed = self.objective.summed_loss(
+            self.decision_function(problem.X), self.targets(problem.y), problem
+        )
+        return float(self.objective.value(summed, self.weights, problem))
 
     def with_parameters(self, weights: ArrayLike, intercept: ArrayLike) -> "FittedModel":
         """The same model with other weights, in the user's units."""

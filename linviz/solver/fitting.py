@@ -19,8 +19,12 @@ from linviz.solver.fitted_model import FittedModel
 from linviz.solver.inputs import encode_labels, feature_matrix, finite_numbers, label_name, target_column
 from linviz.solver.model import Model
 from linviz.solver.models import MODELS
+from linviz.solver.objective import Objective
+from linviz.solver.penalty import Penalty
 from linviz.solver.problem import Problem
 from linviz.solver.settings import DEFAULTS, Settings
+
+_NO_WEIGHT = "Every row has a weight of 0, so there is nothing to fit."
 
 
 def fit(
@@ -89,22 +93,28 @@ def solve(
     """Fit a model, passing over the options that it lacks. Any thread may call this.
 
     `warm` may be any earlier fit. `on_progress` is called often with the fraction done, and cancels by
-    raising. `SolverError` is raised only past the limits on the number and size of the terms.
+    raising. `SolverError` is raised only past the limits on the number and size of the terms, and for row
+    weights that the model does not take.
     """
     model = _model(settings.model)
+    _refuse_row_weights(model, problem)
+    problem, rows = problem.without_zero_weights()
     used = model.effective(settings)
     coding = model.coding(problem.classes, used)
-    counts = coding.counts(problem.y)
-    if lack := _lack(problem, model, coding, counts):
+    objective = model.objective(coding, settings, problem)
+    row_weights = objective.row_weights(problem)
+    totals = coding.class_totals(problem.y, row_weights)
+    if lack := _lack(problem, model, coding, totals):
         basis = Basis.raw(problem.monomials(used.degree))
         nothing = np.zeros(coding.shape(basis.size))
-        return FittedModel(model, settings, coding, basis, Solution(nothing, nothing, "needs-data", lack))
+        solution = Solution(nothing, nothing, "needs-data", lack if rows is None or len(rows) else _NO_WEIGHT)
+        return FittedModel(model, settings, coding, basis, solution, objective)
     if not model.is_classifier and max(map(abs, extremes(problem.y))) > 10.0**MAX_EXPONENT:
         raise SolverError(f"The target's values are too large: the limit is 1e{MAX_EXPONENT}.")
 
     progress = Progress(on_progress)
     with np.errstate(all="ignore"):
-        design = Design(problem.X, problem.monomials(used.degree), used.intercept, progress)
+        design = Design(problem.X, problem.monomials(used.degree), used.intercept, progress, row_weights)
         earlier = None
         if (
             warm is not None
@@ -112,20 +122,23 @@ def solve(
             and (warm.model, warm.coding, warm.basis.monomials) == (model, coding, design.basis.monomials)
         ):
             earlier = warm.basis, warm.solution
-        context = FitContext(problem, used, coding, counts, model.loss_for(coding), design, progress, earlier)
+        context = FitContext(
+            problem, used, coding, totals, objective.loss, objective.penalty, design, progress, earlier
+        )
         solution = checked(context, model.solve(context))
         if not math.isfinite(sum(solution.parameters.ravel().tolist())):
             raise SolverError(
                 "The weights are too large to hold in these units. Use other units or a lower degree."
             )
-        penalty = (
-            (solution.fallback_penalty, True)
-            if solution.fallback_penalty
-            else (model.penalty(used), used.standardize)
-        )
-        means, scales = design.standardising if penalty[1] else (None, None)
+        penalty = context.penalty_in_user_units
+        if solution.fallback_penalty:
+            penalty = Penalty(l2=solution.fallback_penalty, scales=design.term_scales)
+        means, scales = design.standardising if penalty.standardized else (None, None)
+    objective = Objective(solution.loss or objective.loss, penalty, objective.mean, objective.class_weights)
+    if rows is not None:
+        solution = solution.renumbered(rows)
     basis = solution.basis or design.basis
-    return FittedModel(model, settings, coding, basis, solution, penalty, means, scales, problem.labels)
+    return FittedModel(model, settings, coding, basis, solution, objective, means, scales, problem.labels)
 
 
 def from_weights(weights: ArrayLike, intercept: float, problem: Problem, settings: Settings) -> FittedModel:
@@ -138,39 +151,47 @@ def from_weights(weights: ArrayLike, intercept: float, problem: Problem, setting
         settings = replace(settings, positive=positive, targets=None)
         coding = model.coding(problem.classes, settings)
     used = model.effective(settings)
-    standardised = used.standardize and len(problem.X) > 0
-    standardising = (
-        Design(problem.X, problem.monomials(1), used.intercept, Progress()).standardising
-        if standardised
-        else (None, None)
-    )
+    problem, _ = problem.without_zero_weights()
+    objective, means, scales = model.objective(coding, settings, problem), None, None
+    if used.standardize and len(problem.X):
+        design = Design(
+            problem.X, problem.monomials(1), used.intercept, Progress(), objective.row_weights(problem)
+        )
+        means, scales = design.standardising
+        objective = replace(objective, penalty=replace(objective.penalty, scales=scales))
     basis = Basis.raw(problem.monomials(1))
     nothing = Solution(np.zeros(basis.size), np.zeros(basis.size))
-    blank = FittedModel(
-        model, settings, coding, basis, nothing, (model.penalty(used), standardised), *standardising
-    )
+    blank = FittedModel(model, settings, coding, basis, nothing, objective, means, scales)
     return blank.with_parameters(weights, intercept)
 
 
 def gradient(fit: FittedModel, problem: Problem) -> Floats:
-    """The objective's gradient as descent sees it, weights then intercept.
+    """The gradient that descent follows, weights then intercept: that of all but the L1 penalty.
 
     It is on standardised terms and divided by n where the settings say so.
     """
-    settings = fit.model.effective(fit.settings)
-    with np.errstate(over="ignore"):
-        slopes = fit.model.loss_for(fit.coding).gradient(
-            fit.decision_function(problem.X), fit.targets(problem.y)
+    settings, objective = fit.model.effective(fit.settings), fit.objective
+    problem, _ = problem.without_zero_weights()
+    terms, weights = fit.terms(problem.X), fit.weights
+    if settings.standardize and fit.term_means is not None and fit.term_scales is not None:
+        terms, weights = (terms - fit.term_means) / fit.term_scales, weights * fit.term_scales
+        objective = replace(objective, penalty=replace(objective.penalty, scales=None))
+    total = objective.gradient(
+        fit.decision_function(problem.X), fit.targets(problem.y), terms, weights, problem
+    )
+    if not settings.intercept:
+        total[..., -1] = 0.0
+    return total
+
+
+def _refuse_row_weights(model: Model, problem: Problem) -> None:
+    """Passing over weights, as over an option, would fit other data than the user's."""
+    if problem.counts is not None and "counts" not in model.row_weights:
+        raise SolverError(
+            f"The model {model.name} visits the rows one by one, so it takes no counts or trials."
         )
-    terms, pull = fit.terms(problem.X), fit.effective_penalty[0] * fit.weights
-    if fit.term_means is not None and fit.term_scales is not None:
-        pull = pull * fit.term_scales**2
-        if settings.standardize:
-            terms, pull = (terms - fit.term_means) / fit.term_scales, pull / fit.term_scales
-    total = np.empty_like(fit.solution.parameters)
-    total[..., :-1] = slopes.T @ terms + pull
-    total[..., -1] = slopes.sum(axis=0) if settings.intercept else 0.0
-    return total / max(len(slopes), 1) if fit.settings.reduction == "mean" else total
+    if problem.sample_weight is not None and "sample_weight" not in model.row_weights:
+        raise SolverError(f"The model {model.name} takes no precision weights; only linear regression does.")
 
 
 def _model(name: str) -> Model:
@@ -179,13 +200,13 @@ def _model(name: str) -> Model:
     return MODELS[name]
 
 
-def _lack(problem: Problem, model: Model, coding: Coding, counts: list[int]) -> str | None:
+def _lack(problem: Problem, model: Model, coding: Coding, totals: list[float]) -> str | None:
     """What to do next, if there is too little to fit."""
     if not len(problem.y):
         return "There are no points yet. Add some" + (" of two classes." if model.is_classifier else ".")
-    if not model.is_classifier or sum(count > 0 for count in counts) > 1:
+    if not model.is_classifier or sum(total > 0 for total in totals) > 1:
         return None
-    if coding.positive is not None and len(coding.classes) > 2 and not counts[1]:
+    if coding.positive is not None and len(coding.classes) > 2 and not totals[1]:
         return (
             f"The positive class, {coding.output_classes[1]}, has no points. Add one, or pick another class."
         )

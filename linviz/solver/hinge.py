@@ -26,7 +26,12 @@ class Answer(NamedTuple):
 
 
 def duality_gap(
-    points: Floats, penalty: Floats, answer: Answer, stretch: float = 1.0, factors: Floats | None = None
+    points: Floats,
+    costs: Floats,
+    penalty: Floats,
+    answer: Answer,
+    stretch: float = 1.0,
+    factors: Floats | None = None,
 ) -> DualityGap:
     """How far an answer can be from the optimum, judged from the points alone.
 
@@ -34,13 +39,13 @@ def duality_gap(
     over the distance at which the optimum may lie, `stretch` times the usual in squeezed coordinates.
     Points that were multiplied by `factors` below 1 count that much less towards the dual bound.
     """
-    point, shares = answer.point, answer.multipliers.clip(0.0, 1.0)
+    point, shares = answer.point, answer.multipliers.clip(0.0, costs)
     slack, pull = 1 - point.dot(points), penalty * point
     near = np.flatnonzero(np.abs(slack) < _NEAR_MARGIN)
     on_margin = points[:, near]
     slack[near] *= np.abs(slack[near]) > _ON_MARGIN + _ROUNDING * np.abs(point).dot(np.abs(on_margin))
-    hinges = float(slack.dot(slack > 0))
-    distances = np.full(len(point), np.sqrt(point.dot(point) + len(slack)))
+    hinges = float(slack.dot(costs * (slack > 0)))
+    distances = np.full(len(point), np.sqrt(point.dot(point) + costs.sum()))
     distances[penalty > penalty.min()] *= stretch
     objective = hinges + float(point.dot(pull)) / 2
     for _ in range(_REPAIRS):
@@ -51,17 +56,19 @@ def duality_gap(
         if gap.closed or not np.isfinite(gap.excess):
             break
         # Only points on the margin have a choice of multiplier, and they take up the imbalance.
-        chosen, shares = shares[near], (slack > 0).astype(np.float64)
+        chosen, shares = shares[near], costs * (slack > 0)
         shares[near] = chosen
-        room = np.minimum(chosen, 1 - chosen)
+        room = np.minimum(chosen, costs[near] - chosen)
         prices = 1 / (np.sqrt(penalty * objective) + 1e-4 * objective / distances)
         moves = prices[:, None] * on_margin * room
         shares[near] += room * np.linalg.lstsq(moves, prices * (pull - points.dot(shares)))[0]
-        np.clip(shares, 0.0, 1.0, out=shares)
+        np.clip(shares, 0.0, costs, out=shares)
     return gap
 
 
-def minimise_hinge(points: Floats, penalty: Floats, guess: Floats | None, progress: Progress) -> Answer:
+def minimise_hinge(
+    points: Floats, costs: Floats, penalty: Floats, guess: Floats | None, progress: Progress
+) -> Answer:
     """The optimum for (size, n) points, each already multiplied by its class's sign.
 
     Of many points only those near the margin matter one by one. Those well outside cost nothing, and those
@@ -70,11 +77,12 @@ def minimise_hinge(points: Floats, penalty: Floats, guess: Floats | None, progre
     """
     size, count = points.shape
     if count <= max(_DIRECT_POINTS, 20 * size):
-        return _interior_point(points, np.ones(count), penalty, progress)
+        return _interior_point(points, costs, penalty, progress)
     kept = int(np.sqrt(size) * count ** (2 / 3))
     if guess is None:
         sample = np.random.default_rng(0).integers(count, size=min(kept, count // 2))
-        guess = minimise_hinge(points[:, sample], penalty * (len(sample) / count), None, progress).point
+        share = costs[sample].sum() / costs.sum()
+        guess = minimise_hinge(points[:, sample], costs[sample], penalty * share, None, progress).point
     else:
         kept = 100 * size
     # The least turn takes a far point across the margin. Any other is at most 1 long, being whitened.
@@ -85,11 +93,10 @@ def minimise_hinge(points: Floats, penalty: Floats, guess: Floats | None, progre
         inside, near = _sides(guess @ points, kept)
         near[far] = True
         for _ in range(4):
-            grouped = inside & ~near
-            members = int(np.count_nonzero(grouped)) or 1
+            grouped = costs * (inside & ~near)
+            members = grouped.sum() or 1.0
             some = np.column_stack([points[:, near], points @ grouped / members])
-            costs = np.append(np.ones(some.shape[1] - 1), members)
-            found, shares = _interior_point(some, costs, penalty, progress)
+            found, shares = _interior_point(some, np.append(costs[near], members), penalty, progress)
             strayed = _crossed(found @ points, inside) & ~near
             if not strayed.any():
                 multipliers = grouped * (shares[-1] / members)
@@ -99,7 +106,7 @@ def minimise_hinge(points: Floats, penalty: Floats, guess: Floats | None, progre
                 break
             near |= strayed
         kept *= 4
-    return _interior_point(points, np.ones(count), penalty, progress)
+    return _interior_point(points, costs, penalty, progress)
 
 
 def _sides(margins: Floats, kept: int) -> tuple[Mask, Mask]:

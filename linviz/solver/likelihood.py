@@ -90,7 +90,7 @@ class Likelihood(ABC):
 
 
 class Binary(Likelihood):
-    """Σ log(1 + exp(−margin)), for targets of ±1."""
+    """Σ v·log(1 + exp(−margin)), for targets of ±1."""
 
     def __init__(self, design: Design, whitening: Whitening, targets: Floats) -> None:
         super().__init__(design, whitening, targets)
@@ -108,24 +108,27 @@ class Binary(Likelihood):
     def first_guess(self) -> Floats:
         """Least squares, steepened as LDA would be, which saves about three steps."""
         fitted: Floats = self.design.moments(self.targets).dot(self.whitening.transform)
-        unexplained = 1 - float(fitted.dot(fitted)) / self.design.count
+        unexplained = 1 - float(fitted.dot(fitted)) / self.design.total_weight
         return fitted * (2 / max(unexplained, 0.35))
 
     def value(self, point: Floats) -> float:
-        loss = sum(softplus(-margins).sum() for _, _, margins in self._margins(point))
+        loss = sum(
+            self.design.weighted(softplus(-margins), rows).sum() for rows, _, margins in self._margins(point)
+        )
         return float(loss + point @ self.pull(point) / 2)
 
     def derivatives(self, point: Floats) -> Derivatives:
         size = len(self._transform)
         downhill, hessian, least = np.zeros(size), np.zeros((size, size)), np.inf
-        for signs, block, margins in self._margins(point):
+        for rows, block, margins in self._margins(point):
             least = min(least, margins.item(margins.argmin()))
             wrong = np.exp(margins, out=margins)
             wrong += ONE
             np.divide(ONE, wrong, out=wrong)  # now the probability of the wrong class
-            downhill += block.dot(wrong * signs)
-            wrong -= wrong * wrong
-            hessian += cross(block * wrong, block)
+            weighted = self.design.weighted(wrong, rows)
+            downhill += block.dot(weighted * self.targets[rows])
+            weighted -= weighted * wrong
+            hessian += cross(block * weighted, block)
         return Derivatives(
             downhill.dot(self._transform) - self.pull(point),
             self.penalty + self._transform.T.dot(hessian).dot(self._transform),
@@ -136,15 +139,15 @@ class Binary(Likelihood):
         return np.concatenate([margins for _, _, margins in self._margins(point)])[None]
 
     def _hessian_factors(self, point: Floats) -> Iterator[Floats]:
-        for _, block, margins in self._margins(point):
-            yield self._transform.T.dot(block) / (2 * np.cosh(margins / 2))
+        for rows, block, margins in self._margins(point):
+            yield self.design.root_weighted(self._transform.T.dot(block), rows) / (2 * np.cosh(margins / 2))
 
-    def _margins(self, point: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
+    def _margins(self, point: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
         coefficients = self._transform.dot(point)
         for rows, block in self._blocks:
-            signs, margins = self.targets[rows], coefficients.dot(block)
-            margins *= signs
-            yield signs, block, margins
+            margins = coefficients.dot(block)
+            margins *= self.targets[rows]
+            yield rows, block, margins
 
 
 @cache
@@ -161,7 +164,7 @@ def _kron(left: Floats, right: Floats) -> Floats:
 
 
 class Softmax(Likelihood):
-    """Σ −log softmax(z)[own class], for one-hot targets, over weights that sum to zero across classes."""
+    """Σ −v·log softmax(z)[own class], for one-hot targets, over weights that sum to zero across classes."""
 
     def __init__(self, design: Design, whitening: Whitening, targets: Floats) -> None:
         super().__init__(design, whitening, targets)
@@ -181,22 +184,26 @@ class Softmax(Likelihood):
         return _kron(self._contrasts, to_parameters).reshape(len(self._contrasts), -1, len(self.penalty))
 
     def value(self, point: Floats) -> float:
-        loss = sum(CROSS_ENTROPY.value(scores.T, own.T).sum() for own, _, scores in self._scores(point))
+        loss = sum(
+            self.design.weighted(CROSS_ENTROPY.value(scores.T, self.targets[rows]), rows).sum()
+            for rows, _, scores in self._scores(point)
+        )
         return float(loss + point @ self.pull(point) / 2)
 
     def derivatives(self, point: Floats) -> Derivatives:
         classes, size = len(self._contrasts), len(self._transform)
         downhill, hessian = np.zeros((classes, size)), np.zeros((classes * size, classes * size))
         least_odds = np.inf
-        for own, block, shares in self._scores(point):
+        for rows, block, shares in self._scores(point):
+            own = self.targets[rows].T
             shares -= shares.max(axis=0)
             np.exp(shares, out=shares)
             shares /= shares.sum(axis=0)
             rivals = shares - shares * own
             wrong = rivals.sum(axis=0)
             least_odds = min(least_odds, ((ONE - wrong) / rivals.max(axis=0)).min())
-            downhill += (own * wrong - rivals).dot(block.T)
-            weighted = (shares[:, None] * block).reshape(classes * size, -1)
+            downhill += self.design.weighted(own * wrong - rivals, rows).dot(block.T)
+            weighted = (self.design.root_weighted(shares, rows)[:, None] * block).reshape(classes * size, -1)
             hessian -= weighted.dot(weighted.T)
         # p(1 − p) is taken as the sum of p·p' over the rivals, which keeps its digits when p is near 1.
         pairs = hessian.reshape(classes, size, classes, size)
@@ -212,20 +219,23 @@ class Softmax(Likelihood):
     def margins(self, point: Floats) -> Floats:
         return np.hstack(
             [
-                np.where(own, np.inf, (scores * own).sum(axis=0) - scores)
-                for own, _, scores in self._scores(point)
+                np.where(self.targets[rows].T, np.inf, (scores * self.targets[rows].T).sum(axis=0) - scores)
+                for rows, _, scores in self._scores(point)
             ]
         )
 
     def _hessian_factors(self, point: Floats) -> Iterator[Floats]:
-        for _, block, scores in self._scores(point):
-            shares, points = softmax(scores.T).T, self._transform.T.dot(block)
+        for rows, block, scores in self._scores(point):
+            shares, points = (
+                softmax(scores.T).T,
+                self.design.root_weighted(self._transform.T.dot(block), rows),
+            )
             mean = self._contrasts.T.dot(shares)
             for contrast, share in zip(self._contrasts, shares, strict=True):
                 deviations = (contrast[:, None] - mean) * np.sqrt(share)
                 yield (deviations[:, None] * points).reshape(len(point), -1)
 
-    def _scores(self, point: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
+    def _scores(self, point: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
         coefficients = self._spread.dot(point).reshape(len(self._contrasts), -1)
         for rows, block in self._blocks:
-            yield self.targets[rows].T, block, coefficients.dot(block)
+            yield rows, block, coefficients.dot(block)

@@ -3,7 +3,6 @@
 A single score broadcasts against its target. With a score for each class, the classes are the last axis.
 """
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -48,26 +47,22 @@ def softplus(z: Floats) -> Floats:
     return values
 
 
-def ridge_penalty(strength: float, weights: Floats) -> Floats:
-    """(λ/2)‖w‖² along the last axis. The root goes in first, so that huge weights do not overflow."""
-    penalty: Floats = np.square(math.sqrt(strength / 2) * weights).sum(axis=-1)
-    return penalty
-
-
 def summed_losses(
     loss: Loss,
     coefficients: Floats,
     blocks: Iterable[tuple[slice, Floats]],
     targets: Floats,
+    row_weights: Floats | None,
     progress: Progress,
 ) -> Floats:
-    """The points' summed loss under each of many coefficients. `blocks` are rows and their terms."""
+    """Σ v·loss under each of many coefficients. `blocks` are rows and their terms."""
     summed = np.zeros(len(coefficients))
     for rows, block in blocks:
         for some in batch_slices(len(summed), max(_CELLS_AT_ONCE // targets[rows].size, 1)):
             progress()
             scores = np.moveaxis(coefficients[some] @ block, -1, 1)
-            summed[some] += loss.value(scores, targets[rows]).sum(axis=1)
+            losses = loss.value(scores, targets[rows])
+            summed[some] += losses.sum(axis=1) if row_weights is None else losses @ row_weights[rows]
     return summed
 
 

@@ -8,7 +8,11 @@ from typing import Any, Literal
 from linviz.solver.coding import Coding
 from linviz.solver.context import FitContext, Solution
 from linviz.solver.losses import Loss
-from linviz.solver.settings import DEFAULTS, Optimizer, Settings
+from linviz.solver.objective import Objective
+from linviz.solver.options import Optimizer
+from linviz.solver.penalty import Penalty
+from linviz.solver.problem import Problem
+from linviz.solver.settings import DEFAULTS, Settings
 
 FARTHEST_LOGIT = 745.0  # stands for probabilities of exactly 0 and 1
 
@@ -43,8 +47,7 @@ class Model:
     per_class_loss: Loss | None = None
     optimizers: tuple[Optimizer, ...] = ()
     has_margins: bool = False
-    # The λ of the term (λ/2)‖w‖² that the objective adds to the summed loss.
-    penalty: Callable[[Settings], float] = lambda settings: settings.l2
+    row_weights: frozenset[str] = frozenset({"counts"})  # the fields of `Problem` that may weight its rows
 
     @property
     def is_classifier(self) -> bool:
@@ -67,6 +70,16 @@ class Model:
     def loss_for(self, coding: Coding) -> Loss:
         """The loss that suits a coding."""
         return self.per_class_loss if coding.per_class and self.per_class_loss else self.loss
+
+    def objective(self, coding: Coding, settings: Settings, problem: Problem) -> Objective:
+        """What it minimises on a problem. The penalty does not know the terms' scales yet."""
+        used = self.effective(settings)
+        return Objective(
+            self.loss_for(coding),
+            # ½‖w‖² + C·loss has the same optimum as loss + ‖w‖² / 2C.
+            Penalty(l2=1 / used.cost) if "cost" in self.options else Penalty(l2=used.l2),
+            settings.reduction == "mean",
+        )
 
     def options_in_use(self, settings: Settings) -> frozenset[str]:
         """The options that the model reads with the chosen optimizer."""

@@ -53,7 +53,9 @@ def iterates(
             yield Iterate(point, "separated")
             return
         # Points at the origin of a fit without intercept leave the whole Hessian free to vanish.
-        inverse, singular = _inverted(here.hessian, 0.01 / objective.design.count if testing else _TINY)
+        inverse, singular = _inverted(
+            here.hessian, 0.01 / objective.design.total_weight if testing else _TINY
+        )
         step = inverse.dot(here.downhill)
         promise = here.downhill.dot(step)
         if singular and testing and not promise > _LEVEL:
@@ -95,9 +97,9 @@ def _inverted(hessian: Floats, least_scale: float) -> tuple[Floats, bool]:
 
 
 def _reach(objective: Likelihood, step: Floats, white: bool) -> float:
-    """A bound on how far a step moves any score: whitened rows, and the basis's terms, are at most 1."""
-    length = math.sqrt(step.dot(step)) if white else math.inf
-    if white and objective.design.count < 1000:  # the other bound is tighter only with many points
+    """A bound on how far a step moves any score: whitened rows are short, and the basis's terms at most 1."""
+    length = math.sqrt(step.dot(step)) * objective.design.longest_whitened_row if white else math.inf
+    if white and objective.design.total_weight < 1000:  # the other bound is tighter only with many points
         return length
     return min(length, float(sum(map(abs, objective.coefficients(step).ravel().tolist()))))
 
@@ -113,7 +115,7 @@ def _advance(
         return ahead, there
     before = objective.value(point)
     # Where every point is far from the boundary the Hessian all but vanishes, and the step is absurd.
-    room = 100 * (math.hypot(*point.tolist()) + math.sqrt(objective.design.count))
+    room = 100 * (math.hypot(*point.tolist()) + math.sqrt(objective.design.total_weight))
     share = min(room / math.hypot(*step.tolist()), 1.0)
     for _ in range(60):
         ahead = point + share * step

@@ -1,8 +1,10 @@
 """The data that a model is fitted to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from linviz.arrays import Array, Floats
+import numpy as np
+
+from linviz.arrays import Array, Floats, Ints, Mask
 from linviz.solver.monomials import Monomials, Terms, monomials
 
 
@@ -24,6 +26,32 @@ class Problem:
         if self.counts is None or self.sample_weight is None:
             return self.sample_weight if self.counts is None else self.counts
         return self.counts * self.sample_weight
+
+    @property
+    def n_cases(self) -> int:
+        """The n of means and degrees of freedom: the cases in the rows that have a weight above 0."""
+        if self.sample_weight is None:
+            return len(self.y) if self.counts is None else int(self.counts.sum())
+        used = self.sample_weight > 0
+        return int(np.count_nonzero(used) if self.counts is None else self.counts @ used)
+
+    def take(self, rows: Ints | Mask | slice) -> "Problem":
+        """Some of the rows, with their weights."""
+        return replace(
+            self,
+            X=self.X[rows],
+            y=self.y[rows],
+            counts=None if self.counts is None else self.counts[rows],
+            sample_weight=None if self.sample_weight is None else self.sample_weight[rows],
+        )
+
+    def without_zero_weights(self) -> tuple["Problem", Ints | None]:
+        """The rows that have a weight above 0, and their indices unless they are all the rows."""
+        weights = self.row_weights
+        if weights is None or weights.all():
+            return self, None
+        rows = np.flatnonzero(weights)
+        return self.take(rows), rows
 
     def monomials(self, degree: int) -> Monomials:
         """The columns of the design matrix at a polynomial degree."""

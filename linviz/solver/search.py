@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.solver.context import FitContext
-from linviz.solver.design import Design, triangular_root
+from linviz.solver.design import Design
 from linviz.solver.likelihood import Binary, Likelihood, Softmax
 from linviz.solver.model import FARTHEST_LOGIT
 from linviz.solver.newton import Iterate, minimise
@@ -28,7 +28,7 @@ class Found(NamedTuple):
 
     @property
     def gap(self) -> DualityGap:
-        return DualityGap(self.end.excess, self.objective.design.count)
+        return DualityGap(self.end.excess, self.objective.design.total_weight)
 
     @property
     def proved(self) -> bool:
@@ -41,7 +41,11 @@ def likelihood(context: FitContext, whitening: Whitening, design: Design | None 
     design = design or context.design
     if not context.coding.per_class:
         return Binary(design, whitening, context.signs)
-    targets = context.targets if all(context.counts) else context.targets[:, np.array(context.counts) > 0]
+    targets = (
+        context.targets
+        if all(context.class_totals)
+        else context.targets[:, np.array(context.class_totals) > 0]
+    )
     return Softmax(design, whitening, targets)
 
 
@@ -90,7 +94,7 @@ def _rewhitened(context: FitContext, found: Found) -> Found:
         if end.verdict != "singular":
             break
         live = objective.margins(end.point).min(axis=0) < ESCAPED
-        root = triangular_root((block[:, live[rows]] for rows, block in design.blocks), design.basis.size)
+        root = design.root_of(live)
         whitening = whiten(design, root=root)
         if whitening.size != objective.whitening.size:
             break
@@ -109,8 +113,13 @@ def _finished(context: FitContext, found: Found) -> Found:
     objective = likelihood(context, whitening, capped)
     end = minimise_stiff(objective, min(np.zeros_like(found.end.point), found.end.point, key=objective.value))
     # Capping a point moves the dual bound by at most the entropy of its probabilities.
-    margins = np.minimum(objective.margins(end.point)[:, capped.factors < 1], FARTHEST_LOGIT)
-    entropy = float(np.vdot(1 + margins, np.exp(-margins))) if (margins > 0).all() else math.inf
+    far = capped.factors < 1
+    margins = np.minimum(objective.margins(end.point)[:, far], FARTHEST_LOGIT)
+    entropy = (
+        float(np.vdot(capped.weighted(1 + margins, far), np.exp(-margins)))
+        if (margins > 0).all()
+        else math.inf
+    )
     found = Found(objective, Iterate(end.point, "optimum", end.covariance, end.excess + entropy))
     gap = found.gap.as_shown(_objective_as_shown(context, found) - objective.value(end.point))
     return Found(objective, found.end._replace(excess=gap.excess))

@@ -59,7 +59,7 @@ def _share_to_take(
         least = np.minimum(moved.min(axis=0), 0.0)
         odds = np.exp(least - moved)
         rivals = odds / (np.exp(least) + odds.sum(axis=0))
-        return bool(pull + share * curvature <= np.vdot(rivals, changes))
+        return bool(pull + share * curvature <= np.vdot(objective.design.weighted(rivals), changes))
 
     if falls(1.0):
         return 1.0

@@ -18,12 +18,15 @@ def training_losses(
 ) -> Floats:
     """The objective at some records of the fit's path, or at all of them."""
     assert fit.path is not None
-    chosen, count = slice(None) if records is None else records, len(problem.y)
-    blocks = ((rows, fit.basis.terms(problem.X[rows])) for rows in fit.basis.blocks(count))
-    loss, targets = fit.model.loss_for(fit.coding), fit.targets(problem.y)
+    chosen, objective = slice(None) if records is None else records, fit.objective
+    problem, _ = problem.without_zero_weights()
+    blocks = ((rows, fit.basis.terms(problem.X[rows])) for rows in fit.basis.blocks(len(problem.y)))
+    targets, row_weights = fit.targets(problem.y), objective.row_weights(problem)
     with np.errstate(all="ignore"):
-        summed = summed_losses(loss, fit.path.coefficients[chosen], blocks, targets, Progress(on_progress))
-        return fit.objective(summed, fit.path.parameters[chosen][..., :-1], count)
+        summed = summed_losses(
+            objective.loss, fit.path.coefficients[chosen], blocks, targets, row_weights, Progress(on_progress)
+        )
+        return objective.value(summed, fit.path.parameters[chosen][..., :-1], problem)
 
 
 def training_errors(

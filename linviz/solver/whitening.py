@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linviz.arrays import Floats
-from linviz.solver.design import Blocks, Design, triangular_root
+from linviz.solver.design import Blocks, Design
 from linviz.solver.monomials import NUMERIC
 
 _WELL_CONDITIONED = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
@@ -21,7 +21,7 @@ _MILD = 100.0
 class Whitening:
     """Coordinates a with scores a·z, where z = loadᵀψ, and penalty ½‖penalty_root·a‖².
 
-    Σ zzᵀ plus the penalty's Hessian is the identity.
+    Σ v·zzᵀ plus the penalty's Hessian is the identity.
     """
 
     transform: Floats
@@ -110,8 +110,8 @@ def whiten_far(design: Design, l2: float = 0.0, standardize: bool = False) -> tu
     if inner.complete and not l2:  # terms that are not mixed keep the small ones of a far point
         free = to_basis = _free_directions(shortened, shortened.gram)
         to_user = _to_user(design) @ free
-    near = triangular_root((block[:, ~far[rows]] for rows, block in design.blocks), design.basis.size)
-    rows = np.vstack([design.basis.terms(design.X[far]).T, near]) @ free
+    root_weights = design.root_weighted(np.ones(np.count_nonzero(far)), far)[:, None]
+    rows = np.vstack([design.basis.terms(design.X[far]).T * root_weights, design.root_of(~far)]) @ free
     orthonormal, inverse = _pivoted_qr(np.vstack([rows, penalty_root]))
     whitening = Whitening(
         free @ inverse,
@@ -121,11 +121,11 @@ def whiten_far(design: Design, l2: float = 0.0, standardize: bool = False) -> tu
         inner.unique,
         complete=inner.complete,
     )
-    places = np.cumsum(far) - 1
+    places, far_points = np.cumsum(far) - 1, orthonormal[: len(root_weights)] / root_weights
 
     def coordinates(some: slice, block: Floats) -> Floats:
         points: Floats = whitening.transform.T @ block
-        points[:, far[some]] = orthonormal[places[some][far[some]]].T
+        points[:, far[some]] = far_points[places[some][far[some]]].T
         return points
 
     return whitening, design.blocks.map(coordinates)

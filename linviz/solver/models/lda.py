@@ -19,7 +19,7 @@ _RIDGE = 1e-9
 
 
 def solve(context: FitContext) -> Solution:
-    design, counts = context.design, np.array(context.counts, dtype=np.float64)
+    design, counts = context.design, np.array(context.class_totals, dtype=np.float64)
     present = np.flatnonzero(counts)
     counts = counts[present]
     whitening, blocks = whiten(design), design.blocks
@@ -33,15 +33,15 @@ def solve(context: FitContext) -> Solution:
 
     means = np.zeros((transform.shape[1], len(present)))
     for rows, block in blocks:
-        means += cross(block, members(rows))
-    mean = means.sum(axis=1) / design.count
+        means += cross(block, design.weighted(members(rows), rows))
+    mean = means.sum(axis=1) / design.total_weight
     means /= counts
     # The constant term has no scatter; giving it some keeps the matrix regular and changes no weight.
     centre = transform.dot(mean)
-    scatter = design.count * centre[:, None] * centre
+    scatter = design.total_weight * centre[:, None] * centre
     for rows, block in blocks:
         deviations = transform.dot(block - means.dot(members(rows)))
-        scatter += cross(deviations, deviations)
+        scatter += cross(design.weighted(deviations, rows), deviations)
     values, vectors = np.linalg.eigh(scatter)
     singular = values[0] < _SINGULAR
     if singular:
@@ -49,8 +49,8 @@ def solve(context: FitContext) -> Solution:
 
     # Each class's score is taken about the mean of all points.
     offsets = (means.T - mean).dot(transform.T)
-    slopes = (offsets.dot(vectors) * (max(design.count - len(present), 1) / values)).dot(vectors.T)
-    priors = np.log(counts / design.count)
+    slopes = (offsets.dot(vectors) * (max(design.total_weight - len(present), 1) / values)).dot(vectors.T)
+    priors = np.log(counts / design.total_weight)
     levels = priors - (slopes * offsets).sum(axis=1) / 2 - slopes.dot(centre)
     if not context.coding.per_class:
         slopes, levels, priors = slopes[1] - slopes[0], levels[1] - levels[0], priors[1] - priors[0]
@@ -61,7 +61,7 @@ def solve(context: FitContext) -> Solution:
             "the fit shown adds a vanishing ridge to it."
         )
         solution = replace(solution, status="not-unique", message=message)
-    if np.abs(offsets).max() < 1e-6 and all(context.counts) and design.is_unrelated(context.targets):
+    if np.abs(offsets).max() < 1e-6 and all(context.class_totals) and design.is_unrelated(context.targets):
         return flattened(context, solution, priors)
     return with_absent_classes(context, solution)
 

@@ -1,4 +1,4 @@
-"""Logistic regression: min Σ log loss + (λ/2)‖w‖², with softmax for three or more classes."""
+"""Logistic regression: min Σ v·log loss + penalty, with softmax for three or more classes."""
 
 from dataclasses import replace
 from itertools import islice
@@ -88,7 +88,7 @@ def _optimum(context: FitContext) -> Solution:
         errors = Uncertainty(
             objective.through(whitening.to_user), objective.through(whitening.to_basis), end.covariance
         )
-    if whitening.mild and all(context.counts) and not (settings.l2 and settings.standardize):
+    if whitening.mild and all(context.class_totals) and not (settings.l2 and settings.standardize):
         warm_start = _Optimum(settings, whitening, end.point)
     solution = with_absent_classes(
         context, solution_at(objective.unfold(end.point), whitening, None, errors, warm_start, found.gap)
@@ -96,10 +96,10 @@ def _optimum(context: FitContext) -> Solution:
     slopes = solution.coefficients[..., :-1]
     if (
         np.vdot(slopes, slopes) < 1e-12
-        and all(context.counts)
-        and context.design.is_unrelated(context.targets - 1 / len(context.counts))
+        and all(context.class_totals)
+        and context.design.is_unrelated(context.targets - 1 / len(context.class_totals))
     ):
-        logs = np.log(context.counts)
+        logs = np.log(context.class_totals)
         return flattened(
             context, solution, logs - logs.mean() if context.coding.per_class else logs[1] - logs[0]
         )
@@ -108,7 +108,7 @@ def _optimum(context: FitContext) -> Solution:
 
 def _resumed_search(context: FitContext) -> Found | None:
     """The optimum, found in the earlier fit's own coordinates, if the points have barely changed."""
-    if context.earlier is None or not all(context.counts):
+    if context.earlier is None or not all(context.class_totals):
         return None
     basis, warm_start = context.earlier[0], context.earlier[1].warm_start
     if not (
@@ -131,7 +131,7 @@ def _resumed_search(context: FitContext) -> Found | None:
 
 def _warm_end(context: FitContext, objective: Likelihood) -> Iterate | None:
     """Newton's end from where the earlier search ended, if it soon comes to a verdict."""
-    if context.earlier is None or not all(context.counts):
+    if context.earlier is None or not all(context.class_totals):
         return None
     warm_start = context.earlier[1].warm_start
     warm = context.carried_over(warm_start.runaway) if isinstance(warm_start, _StandIns) else context.warm
@@ -165,7 +165,7 @@ def _stand_in(context: FitContext, unpenalised: Likelihood, end: Iterate) -> Sol
     """
     whole = end.verdict == "separated"
     separable = True if whole else unpenalised.margins(end.point) > ESCAPED
-    warm_start = context.earlier[1].warm_start if context.earlier and all(context.counts) else None
+    warm_start = context.earlier[1].warm_start if context.earlier and all(context.class_totals) else None
     earlier = warm_start.coefficients if isinstance(warm_start, _StandIns) else []
     runaway = unpenalised.coefficients(end.point)
     guess = runaway if whole and np.abs(end.point).max() < _MODEST else None
@@ -194,7 +194,7 @@ def _stand_in(context: FitContext, unpenalised: Likelihood, end: Iterate) -> Sol
         status="separable",
         message=_separation_message(context, end, strength),
         fallback_penalty=strength,
-        warm_start=warm_start if all(context.counts) else None,
+        warm_start=warm_start if all(context.class_totals) else None,
     )
 
 

@@ -130,6 +130,7 @@ MODEL = Model(
     method="perceptron",
     scale="score",
     options=frozenset({"degree", "intercept", "positive", "epochs", "start", "reduction"}),
+    row_weights=frozenset(),
     loss_name="perceptron loss",
     loss=PERCEPTRON,
     coding=signs,

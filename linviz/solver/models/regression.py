@@ -1,4 +1,4 @@
-"""Linear regression: min ½ Σ (z − y)² + (λ/2)‖w‖²."""
+"""Linear regression: min ½ Σ v·(z − y)² + penalty."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -42,14 +42,15 @@ def _residual_sums(
     level: Floats,
     coefficients: Floats | None = None,
 ) -> tuple[Floats, float]:
-    """Σ r·ψ and Σ r² for the residuals r of a level plus a polynomial."""
+    """Σ v·r·ψ and Σ v·r² for the residuals r of a level plus a polynomial."""
     moments, squares = np.zeros(()), 0.0
     for rows, block in blocks:
         residuals = context.targets[rows].T - level[..., None]
         if coefficients is not None:
             residuals -= coefficients.dot(block)
-        moments = moments + residuals.dot(block.T)
-        squares += float(np.vdot(residuals, residuals))
+        weighted = context.design.weighted(residuals, rows)
+        moments = moments + weighted.dot(block.T)
+        squares += float(np.vdot(weighted, residuals))
     return moments, squares
 
 
@@ -60,7 +61,7 @@ def _projection(context: FitContext) -> _Projection:
     projection are multipliers that balance, so the next step's squared length bounds the duality gap.
     """
     design, settings, targets = context.design, context.settings, context.targets
-    level = targets.sum(axis=0) / design.count if settings.intercept else np.zeros(context.shape[:-1])
+    level = design.mean(targets) if settings.intercept else np.zeros(context.shape[:-1])
     moments, total = _residual_sums(context, design.first_pass(), level)
     whitening = whiten(design, settings.l2, settings.standardize)
     transform, penalty = whitening.transform, whitening.penalty
@@ -102,17 +103,17 @@ def _optimum(context: FitContext) -> Solution:
     design, settings, targets = context.design, context.settings, context.targets
     whitening, level, coordinates, squares, gap = _projection(context)
     explained = float(np.vdot(coordinates, coordinates))
-    errors, spare = None, design.count - whitening.size
+    errors, spare = None, context.problem.n_cases - whitening.size
     if spare > 0 and not settings.l2 and not context.coding.classes:
         variance = squares / spare
         errors = Uncertainty(
             whitening.to_user, whitening.to_basis, np.eye(whitening.size) * variance, spare, variance
         )
     solution = solution_at(coordinates, whitening, level, errors, gap=gap)
-    if explained <= 1e-12 * squares + 1e-28 * design.count * np.vdot(level, level) and design.is_unrelated(
-        targets
-    ):
-        return flattened(context, solution, targets.mean(axis=0))
+    if explained <= 1e-12 * squares + 1e-28 * design.total_weight * np.vdot(
+        level, level
+    ) and design.is_unrelated(targets):
+        return flattened(context, solution, design.mean(targets))
     return zero_rounding_errors(context, solution)
 
 
@@ -123,6 +124,7 @@ MODEL = Model(
     method="least-squares",
     scale=None,
     options=SMOOTH_OPTIONS,
+    row_weights=frozenset({"counts", "sample_weight"}),
     optimizers=OPTIMIZERS,
     loss_name="½ error²",
     loss=SQUARED,

@@ -14,7 +14,7 @@ def solve(context: FitContext) -> Solution:
     if design.is_unrelated(context.targets):
         return flattened(context, Solution(np.zeros(context.shape), np.zeros(context.shape)), 0.0)
     if design.intercept:
-        moments = design.moments(context.targets - context.targets.mean())
+        moments = design.moments(context.targets - design.mean(context.targets))
         moments[-1] = 0.0
     else:
         moments = design.moments(context.targets)

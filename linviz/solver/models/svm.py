@@ -1,4 +1,4 @@
-"""The linear support vector machine: min ½‖w‖² + C Σ hinge, with b free."""
+"""The linear support vector machine: min ½‖w‖² + C Σ v·hinge, with b free."""
 
 import math
 from dataclasses import replace
@@ -39,7 +39,7 @@ def solve(context: FitContext) -> Solution:
             found = again
     solution, scores, objective, gap = found
     coefficients, parameters = solution.coefficients, solution.parameters
-    without_weights = 2 * min(context.counts) if design.intercept else design.count
+    without_weights = 2 * min(context.class_totals) if design.intercept else design.total_weight
     flat = objective >= without_weights * (1 - _NO_GAIN)
     scores *= 0.0 if flat else targets
     if design.intercept:
@@ -47,7 +47,7 @@ def solve(context: FitContext) -> Solution:
         parameters[-1] -= coefficients[-1]
         coefficients[-1] = 0.0
     shrink = 0.0 if flat else context.settings.cost / cost
-    level = _middle_intercept(scores, shrink, targets, context.counts[1]) if design.intercept else 0.0
+    level = _middle_intercept(context, scores, shrink) if design.intercept else 0.0
     for values in (scores, coefficients, parameters):
         values *= shrink
     coefficients[-1] += level
@@ -69,20 +69,23 @@ def _search(context: FitContext, l2: float, shortened: bool) -> _Found:
         points[:, rows] = transform.dot(block) * context.targets[rows]
     warm = None if shortened else context.warm
     guess = None if warm is None else whitening.locate(design, warm) @ turn
-    answer = minimise_hinge(points, penalty, guess, context.progress)
+    costs = design.weighted(np.ones(design.count))
+    answer = minimise_hinge(points, costs, penalty, guess, context.progress)
     margins = answer.point.dot(points)
     penalised = float(answer.point.dot(penalty * answer.point)) / 2
-    objective = penalised + float(np.maximum(1 - margins, 0).sum())
+    objective = penalised + float(costs.dot(np.maximum(1 - margins, 0)))
     solution = solution_at(turn @ answer.point, whitening)
     if not design.has_far_points:
-        return _Found(solution, margins, objective, duality_gap(points, penalty, answer))
+        return _Found(solution, margins, objective, duality_gap(points, costs, penalty, answer))
 
     stretch = 1.0 if shortened else 1 / design.shortened.factors.min()
-    excess, scale = duality_gap(points, penalty, answer, stretch, None if capped is None else capped.factors)
+    excess, scale = duality_gap(
+        points, costs, penalty, answer, stretch, None if capped is None else capped.factors
+    )
     if stretch > _MOST_STRETCH or not (shortened or whitening.complete):
         excess = math.inf
     scores = design.basis.evaluate(solution.coefficients, design.X)
-    shown = penalised + float(HINGE.value(scores, context.targets).sum())
+    shown = penalised + float(costs.dot(HINGE.value(scores, context.targets)))
     # A wide margin makes the objective tiny, so the blur is judged beside one point's loss at least.
     gap = DualityGap(excess, scale).as_shown((shown - objective) * min(scale, 1.0))
     return _Found(solution, margins, shown, gap)
@@ -106,14 +109,20 @@ def _least_cost(design: Design) -> float:
     Solving there and scaling down keeps the digits of weights that are tiny beside the intercept.
     """
     squares = design.term_deviations**2 + (0.0 if design.intercept else design.term_means**2)
-    scatter = float(squares.sum()) * design.count
-    return 0.5 / (math.sqrt(design.count) * scatter) if scatter else 1.0
+    scatter = float(squares.sum()) * design.total_weight
+    return 0.5 / (math.sqrt(design.total_weight) * scatter) if scatter else 1.0
 
 
-def _middle_intercept(scores: Floats, shrink: float, targets: Floats, positives: int) -> float:
-    """The middle of the best intercepts. The loss's slope is −positives, plus 1 for each kink passed."""
-    around = [positives - 1, positives]
-    low, high = np.argpartition(targets - scores, around)[around]
+def _middle_intercept(context: FitContext, scores: Floats, shrink: float) -> float:
+    """The middle of the best intercepts. The loss's slope is −positives, plus each passed kink's weight."""
+    targets, weights, positives = context.targets, context.design.weights, context.class_totals[1]
+    if weights is None:
+        around = [int(positives) - 1, int(positives)]
+        low, high = np.argpartition(targets - scores, around)[around]
+    else:
+        order = np.argsort(targets - scores)
+        rounding = min(1e-9 * positives, weights.min() / 4)
+        low, high = order[weights[order].cumsum().searchsorted([positives - rounding, positives + rounding])]
     return float((targets[low] + targets[high]) - shrink * (scores[low] + scores[high])) / 2
 
 
@@ -127,7 +136,6 @@ MODEL = Model(
     loss_name="hinge loss",
     loss=HINGE,
     has_margins=True,
-    penalty=lambda settings: 1 / settings.cost,
     coding=signs,
     solve=solve,
 )
