@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -12,14 +12,15 @@ from linviz.analysis.curves import DecisionFunction
 from linviz.analysis.metrics import Evaluation, Metrics, ScoredRows
 from linviz.analysis.numbers import number
 from linviz.analysis.pins import PinnedFunction
-from linviz.analysis.result import Result
+from linviz.analysis.provisional import Refitter
+from linviz.analysis.result import Result, question_key
 from linviz.analysis.rows import RowsInUse
 from linviz.arrays import Floats
 from linviz.data.generators import GeneratorSettings, bayes_error, bayes_quadratic
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.comparison_models import COMPARISON_MODELS, comparison_models_for
 from linviz.scene.scene import PinnedLine, Scene
-from linviz.solver import FittedModel, Settings, SolverError, solve
+from linviz.solver import FittedModel, SolverError
 
 _QUADRATIC = ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2))
 
@@ -34,19 +35,23 @@ class ComparedLine:
     train: float | None = None
     test: float | None = None
     remark: str = ""
+    provisional: bool = False
 
     def caption(self, is_classifier: bool) -> str:
         if self.train is None:
             return f"{self.title} · {self.remark}" if self.remark else self.title
         score = f"{self.train:,.0f} wrong" if is_classifier else f"RMSE {number(self.train)}"
-        return " · ".join(filter(None, [self.title, score, self.remark]))
+        return " · ".join(
+            filter(None, [self.title, score, self.remark, "provisional" if self.provisional else ""])
+        )
 
 
 def primary_line(result: Result) -> ComparedLine:
     title = "My line" if result.by_hand else result.scene.model.title
     if result.shown is None or result.evaluation is None:
         return ComparedLine(title, None, remark="no fit")
-    return _of_evaluation(title, result.evaluation, result.threshold)
+    line = _of_evaluation(title, result.evaluation, result.threshold)
+    return replace(line, provisional=result.provisional and not result.by_hand)
 
 
 def _of_evaluation(title: str, evaluation: Evaluation, threshold: float | None) -> ComparedLine:
@@ -76,24 +81,28 @@ class Comparison:
     """Keeps each rival's last fit, to skip it or to start from it. Use it from one thread at a time."""
 
     def __init__(self) -> None:
-        self._fits = {key: LastValueCache[FittedModel]() for key in COMPARISON_MODELS}
+        self._refitters = {key: LastValueCache[Refitter]() for key in COMPARISON_MODELS}
 
     def others(
-        self, result: Result, on_progress: ProgressCallback = ignore_progress
+        self, result: Result, on_progress: ProgressCallback = ignore_progress, hurry: bool = False
     ) -> tuple[ComparedLine, ...]:
+        """With `hurry`, a slow fit is given up as soon as it has a provisional line."""
         scene, rows = result.scene, result.rows
         if rows.refusal:
             return ()
         lines = []
         if result.by_hand and scene.my_line and scene.my_line.reveal and result.fit is not None:
-            lines.append(_of_fit("Best fit", result.fit, rows, scene.threshold))
+            lines.append(_of_fit("Best fit", result.fit, rows, scene.threshold, result.provisional))
         for key, candidate in comparison_models_for(scene).items():
             if key in scene.compare:
+                refitter = self._refitters[key].get(question_key(scene), Refitter)
+                settings = candidate.beside(rows.applicable_settings(scene.settings))
                 try:
-                    fit = self._fit(
-                        key, rows, candidate.beside(rows.applicable_settings(scene.settings)), on_progress
-                    )
-                    lines.append(_of_fit(candidate.title, fit, rows, None))
+                    if hurry:
+                        fit, provisional = refitter.first_fit(rows, settings, on_progress)
+                    else:
+                        fit, provisional = refitter.fit(rows, settings, on_progress), False
+                    lines.append(_of_fit(candidate.title, fit, rows, None, provisional))
                 except SolverError:
                     lines.append(ComparedLine(candidate.title, None, remark="too large to fit"))
         lines += [_of_pin(pin, result) for pin in scene.pins if _suits(pin, scene)]
@@ -102,20 +111,14 @@ class Comparison:
             lines.append(_of_pin(pin, result, f"true error {error:.1%}"))
         return tuple(lines)
 
-    def _fit(
-        self, key: str, rows: RowsInUse, settings: Settings, on_progress: ProgressCallback
-    ) -> FittedModel:
-        latest = self._fits[key]
-        return latest.get(
-            (rows, settings), lambda: solve(rows.train, settings, warm=latest.value, on_progress=on_progress)
-        )
 
-
-def _of_fit(title: str, fit: FittedModel, rows: RowsInUse, threshold: float | None) -> ComparedLine:
+def _of_fit(
+    title: str, fit: FittedModel, rows: RowsInUse, threshold: float | None, provisional: bool
+) -> ComparedLine:
     if not fit.is_fitted:
         return ComparedLine(title, None, remark="no fit")
     evaluation = ScoredRows.of(fit, rows).at(threshold)
-    return _of_evaluation(title, evaluation, threshold)
+    return replace(_of_evaluation(title, evaluation, threshold), provisional=provisional)
 
 
 def _suits(pin: PinnedLine, scene: Scene) -> bool:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from linviz.analysis.cache import LastValueCache
 from linviz.analysis.metrics import Evaluation, Metrics, ScoredRows
+from linviz.analysis.provisional import Refitter
 from linviz.analysis.rows import RowsInUse, rows_in_use, rows_key
 from linviz.arrays import Floats, Ints
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.formula import format_formula
 from linviz.scene.scene import Scene
-from linviz.solver import FittedModel, SolverError, TrainingPath, from_weights, solve
+from linviz.solver import FittedModel, SolverError, TrainingPath, from_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +28,13 @@ class Result:
     message: str
     step: int | None = None  # the record of fit.path that is shown
     by_hand: bool = False
+    provisional: bool = False  # `fit` is the best so far of one that is still running
 
     @property
     def status(self) -> str:
-        return "refused" if self.fit is None else self.fit.status
+        if self.fit is None:
+            return "refused"
+        return "provisional" if self.provisional else self.fit.status
 
     @property
     def y_pred(self) -> Ints | None:
@@ -102,38 +107,67 @@ def fit_key(scene: Scene) -> object:
     return rows_key(scene), scene.settings
 
 
+def question_key(scene: Scene) -> object:
+    """Equal for two scenes if the fit of one can stand in for that of the other while it is found."""
+    return scene.specification, scene.settings.model, scene.classes
+
+
 class Pipeline:
     """Each stage is cached on its inputs. Use one pipeline from one thread at a time."""
 
     def __init__(self) -> None:
         self._rows = LastValueCache[RowsInUse]()
-        self._fit = LastValueCache[FittedModel]()
+        self._refitter = LastValueCache[Refitter]()
         self._scored = LastValueCache[ScoredRows]()
         self._evaluation = LastValueCache[Evaluation]()
 
     def run(
-        self, scene: Scene, step: int | None = None, on_progress: ProgressCallback = ignore_progress
+        self,
+        scene: Scene,
+        step: int | None = None,
+        on_progress: ProgressCallback = ignore_progress,
+        on_provisional: Callable[[Result], None] | None = None,
     ) -> Result:
+        """The finished Result. A slow fit first calls `on_provisional` with its best so far, now and then."""
         rows = self._rows.get(rows_key(scene), lambda: rows_in_use(scene))
         if rows.refusal:
             return Result(scene, rows, None, None, None, rows.refusal)
         settings = rows.applicable_settings(scene.settings)
+        refitter = self._refitter.get(question_key(scene), Refitter)
+        hand_over = on_provisional and (
+            lambda fit: on_provisional(self._evaluate(scene, rows, fit, provisional=True))
+        )
         try:
-            fit = self._fit.get(
-                (rows, settings),
-                lambda: solve(rows.train, settings, warm=self._fit.value, on_progress=on_progress),
-            )
+            fit = refitter.fit(rows, settings, on_progress, hand_over)
         except SolverError as error:
             return Result(scene, rows, None, None, None, str(error))
+        return self._evaluate(scene, rows, fit, step)
 
+    def revised(self, result: Result, scene: Scene) -> Result:
+        """The result for another scene that has the same fit."""
+        assert result.fit is not None
+        return self._evaluate(scene, result.rows, result.fit, result.step, result.provisional)
+
+    def _evaluate(
+        self,
+        scene: Scene,
+        rows: RowsInUse,
+        fit: FittedModel,
+        step: int | None = None,
+        provisional: bool = False,
+    ) -> Result:
         by_hand = _placed_by_hand(scene, rows, fit)
         step = None if step is None or fit.path is None or by_hand else min(step, len(fit.path.steps) - 1)
         shown = by_hand or (fit if step is None else fit.at(step))
         if not shown.is_fitted:
-            return Result(scene, rows, fit, None, None, _what_to_do(scene, rows, fit))
+            return Result(
+                scene, rows, fit, None, None, _what_to_do(scene, rows, fit), provisional=provisional
+            )
         scored = self._scored.get((rows, shown), lambda: ScoredRows.of(shown, rows))
         evaluation = self._evaluation.get((scored, scene.threshold), lambda: scored.at(scene.threshold))
-        return Result(scene, rows, fit, shown, evaluation, fit.message, step, by_hand is not None)
+        return Result(
+            scene, rows, fit, shown, evaluation, fit.message, step, by_hand is not None, provisional
+        )
 
 
 def analyse(scene: Scene, on_progress: ProgressCallback = ignore_progress) -> Result:

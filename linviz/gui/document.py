@@ -11,10 +11,11 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from linviz.analysis.comparison import ComparedLine, Comparison, has_others
-from linviz.analysis.result import Pipeline, Result, fit_key
-from linviz.analysis.summary import Summary, summarise
+from linviz.analysis.result import Pipeline, Result, fit_key, question_key
+from linviz.analysis.summary import Summary
 from linviz.arrays import Ints
 from linviz.data.errors import DataError
+from linviz.gui.fit_job import FitJob, Request
 from linviz.gui.worker import Worker
 from linviz.plots.scatter import NO_ROWS
 from linviz.progress import ProgressCallback
@@ -47,7 +48,7 @@ class Document(QObject):
         super().__init__(parent)
         self.own = Workspace.of_scene(blank())
         self.lesson: Workspace | None = None  # covers the user's own work while it is open
-        self.result: Result | None = None  # the newest, which may be of an earlier scene
+        self.result: Result | None = None  # the newest, which may be provisional or of an earlier scene
         self.summary = Summary()
         self.others: tuple[ComparedLine, ...] = ()
         self.dragged: Ints = NO_ROWS  # the rows that a gesture is changing
@@ -59,11 +60,13 @@ class Document(QObject):
         self._selected_rows: tuple[Ints, Ints, Ints] = NO_ROWS, NO_ROWS, NO_ROWS
         self._active_class = ""
         self._requested: object = None
+        self._job: FitJob | None = None
         self._last_commit = 0.0
         self._stale = QTimer(self, singleShot=True, interval=_STALE_AFTER)
         self._stale.timeout.connect(self._drop_stale_result)
-        self.fitter.done.connect(self._take_result)
-        self._comparer.done.connect(self._take_others)
+        for worker, take in ((self.fitter, self._take_result), (self._comparer, self._take_others)):
+            worker.handed_over.connect(take)
+            worker.done.connect(take)
 
     @property
     def workspace(self) -> Workspace:
@@ -98,6 +101,7 @@ class Document(QObject):
         self.workspace.index = index
         self.fitter.abandon()
         self._comparer.abandon()
+        self._pipeline, self._comparison = Pipeline(), Comparison()  # no fit of other work may stand in
         self.result, self.summary, self.others = None, Summary(), ()
         self.dragged = self._selected_ids = NO_ROWS
         self._active_class, self._requested = "", None
@@ -219,14 +223,13 @@ class Document(QObject):
         self._request()  # last, so that the worker and the panels do not take turns at the GIL
 
     def _request(self) -> None:
-        scene, step, pipeline = self.scene, self.step, self._pipeline
-
-        def job(on_progress: ProgressCallback) -> tuple[Result, Summary]:
-            result = pipeline.run(scene, step, on_progress)
-            return result, summarise(result)
-
-        same_fit, self._requested = fit_key(scene) == self._requested, fit_key(scene)
-        self.fitter.submit(job, math.inf if same_fit else self.grace_period)
+        request, key = Request(self.scene, self.step, self.in_gesture), fit_key(self.scene)
+        if self._job is not None and key == self._requested:
+            self._job.request = request
+            self.fitter.submit(self._job, math.inf)
+        else:
+            self._job, self._requested = FitJob(self.fitter, self._pipeline, request), key
+            self.fitter.submit(self._job, self.grace_period)
         self._stale.start()
 
     @Slot()
@@ -251,10 +254,20 @@ class Document(QObject):
         self.result = result
         self.result_changed.emit()
         if has_others(result.scene) and result is self.result:
-            comparison = self._comparison
-            self._comparer.submit(
-                lambda on_progress: comparison.others(result, on_progress), self.grace_period
-            )
+            self._compare(result)
+
+    def _compare(self, result: Result) -> None:
+        comparison, comparer, in_gesture = self._comparison, self._comparer, self.in_gesture
+
+        def job(on_progress: ProgressCallback) -> tuple[ComparedLine, ...]:
+            lines = comparison.others(result, on_progress, hurry=True)
+            # Slow lines are finished only after the primary one, which they would hold up.
+            if result.provisional or not any(line.provisional for line in lines):
+                return lines
+            comparer.hand_over(lines, pause=in_gesture)
+            return comparison.others(result, on_progress)
+
+        comparer.submit(job, self.grace_period)
 
     @Slot(object)
     def _take_others(self, others: tuple[ComparedLine, ...]) -> None:
@@ -266,10 +279,11 @@ class Document(QObject):
         """The newest result, unless it answers a different question than the scene now asks."""
         return self.result if self.result is not None and alike(self.result.scene, self.scene) else None
 
+    @property
+    def finished_result(self) -> Result | None:
+        """The newest result, unless it is provisional. Whatever is kept or judged must come from this."""
+        return None if self.result is None or self.result.provisional else self.result
+
 
 def alike(one: Scene, other: Scene) -> bool:
-    return (one.specification, one.settings.model, one.classes) == (
-        other.specification,
-        other.settings.model,
-        other.classes,
-    )
+    return question_key(one) == question_key(other)

@@ -37,7 +37,7 @@ class Exports(QObject):
 
     def with_result(self, use: Callable[[Result], object]) -> None:
         """Of the scene as it is now, even if its fit is still on its way."""
-        scene, result = self._document.scene, self._document.result
+        scene, result = self._document.scene, self._document.finished_result
         try:
             if result is None or result.scene != scene:
                 result = run_task(self._window, "Fitting…", lambda on_progress: analyse(scene, on_progress))

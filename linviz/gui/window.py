@@ -55,7 +55,7 @@ _ROOM_FOR_ALL = 128  # ems of width; in less, the right panel makes way for a la
 
 
 class MainWindow(QMainWindow):
-    drawn = Signal(object)  # the Result, once the plane and the panels show it
+    drawn = Signal(object)  # the Result, once it is on show; a provisional one only during a gesture
 
     def __init__(self) -> None:
         super().__init__()
@@ -173,7 +173,8 @@ class MainWindow(QMainWindow):
             self.canvas.setAccessibleDescription(self.document.summary.description)
         for event in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
             QCoreApplication.sendPostedEvents(None, event)
-        self.drawn.emit(result)
+        if self.document.in_gesture or self.document.finished_result is not None:
+            self.drawn.emit(result)
 
     @Slot()
     def _fit_results(self) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import math
 import sys
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,6 +18,7 @@ from threadpoolctl import threadpool_limits
 from linviz.progress import ProgressCallback
 
 _MOST_HEAPS = -8  # M_ARENA_MAX
+_PAUSE = 0.1  # seconds without a new job after which the hand counts as still
 
 Job = Callable[[ProgressCallback], object]
 
@@ -44,38 +46,60 @@ class RunningJob:
         self.progress = 0.0
         self.grace_period = math.inf  # seconds from its start
         self.wanted = True
+        self.handed_over_after: float | None = None  # seconds until its first provisional answer
+        self.woken = threading.Event()
 
     @property
     def age(self) -> float:
         return time.monotonic() - self.started
 
+    @property
+    def latency(self) -> float:
+        """Seconds until it had something to show, or until now."""
+        return self.age if self.handed_over_after is None else self.handed_over_after
+
     def on_progress(self, progress: float) -> None:
         self.progress = progress
-        if self.age >= self.grace_period:
+        # The grace period is for having something to show, so a provisional answer ends it.
+        has_shown = self.handed_over_after is not None
+        if self.age >= self.grace_period or (has_shown and self.grace_period < math.inf):
             raise Cancelled
 
+    def give_way(self, grace_period: float) -> None:
+        self.grace_period = min(self.grace_period, grace_period)
+        self.woken.set()
+
     def abandon(self) -> None:
-        self.grace_period, self.wanted = 0, False
+        self.wanted = False
+        self.give_way(0)
 
 
 class Worker(QObject):
-    """Call it from the GUI thread; `done` is emitted there too."""
+    """Call it from the GUI thread, but for `hand_over`. Its signals are emitted there too."""
 
     done = Signal(object)
+    handed_over = Signal(object)  # a provisional answer
+    _handed = Signal(object, object)
     _landed = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.running_job: RunningJob | None = None
-        self.last_duration = 0.0  # seconds
+        self.last_duration = 0.0
         self._waiting: Job | None = None
         self._closed = False
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="linviz")
         self._landed.connect(self._land, Qt.ConnectionType.QueuedConnection)
+        self._handed.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
 
     @property
     def idle(self) -> bool:
         return self.running_job is None
+
+    @property
+    def latency(self) -> float:
+        """How many seconds a job is likely to take until it has something to show."""
+        return max(self.last_duration, 0.0 if self.running_job is None else self.running_job.latency)
 
     def submit(self, job: Job, grace_period: float = 0.0) -> None:
         """Run `job` next. The one in flight gives way once it has run for `grace_period` seconds."""
@@ -83,10 +107,26 @@ class Worker(QObject):
             return
         if self.running_job is not None:
             self._waiting = job
-            self.running_job.grace_period = min(self.running_job.grace_period, grace_period)
+            self.running_job.give_way(grace_period)
             return
         self.running_job = RunningJob()
         self._thread.submit(job, self.running_job.on_progress).add_done_callback(self._report)
+
+    def hand_over(self, answer: object, pause: bool) -> None:
+        """Report a provisional answer. Only the running job calls this, and it may be cancelled here.
+
+        With `pause` it then waits for the hand to stop: more work would be thrown away at the next move,
+        and would slow the painting, which shares the GIL.
+        """
+        job = self.running_job
+        assert job is not None
+        job.handed_over_after = job.latency
+        with suppress(RuntimeError):  # as in `_report`
+            self._handed.emit(job, answer)
+        if pause:
+            job.woken.wait(_PAUSE)
+            job.woken.clear()
+        job.on_progress(job.progress)
 
     def abandon(self) -> None:
         """Nothing submitted so far will be reported."""
@@ -103,11 +143,16 @@ class Worker(QObject):
         with suppress(RuntimeError):  # a script may destroy the window without closing it
             self._landed.emit(future)
 
+    @Slot(object, object)
+    def _pass_on(self, job: RunningJob, answer: object) -> None:
+        if job.wanted:
+            self.handed_over.emit(answer)
+
     @Slot(object)
     def _land(self, future: Future[object]) -> None:
         running_job, waiting = self.running_job, self._waiting
         self.running_job = self._waiting = None
-        self.last_duration = 0.0 if running_job is None else running_job.age
+        self.last_duration = 0.0 if running_job is None else running_job.latency
         if waiting is not None:
             self.submit(waiting)
         if running_job is not None and running_job.wanted and not isinstance(future.exception(), Cancelled):

@@ -108,6 +108,8 @@ class PlanePlot(Plot[PlaneState]):
                 in_sight = np.vstack([in_sight, self.handles()])
             paint_legend(painter, entries, avoid=painter.at(*in_sight.T))
         self._paint_marks(painter, data)
+        if result is not None and result.provisional and not result.by_hand:
+            self._paint_provisional_mark(painter)
 
     def _shows_excluded(self, data: PlaneState) -> bool:
         rows, (left, right), (low, high) = data.scene.excluded, self.frame.limits.x, self.frame.limits.y
@@ -182,6 +184,11 @@ class PlanePlot(Plot[PlaneState]):
             painter.markers(pixels, "D", size * 2.2 + 8, None, style.accent, 2.2)
             entries.append(LegendEntry("caused this update", style.accent, shape="D", hollow=True))
         return entries
+
+    def _paint_provisional_mark(self, painter: Painter) -> None:
+        """A word in the corner. The line keeps its look, which would blink whenever the hand paused."""
+        corner = np.array([painter.box.x0, painter.box.y0]) + 0.5 * painter.em
+        painter.text(corner, "provisional", self.style.muted, anchor=(0, 0))
 
     def _paint_marks(self, painter: Painter, data: PlaneState) -> None:
         marks, style = data.marks, self.style

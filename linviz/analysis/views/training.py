@@ -52,6 +52,8 @@ def training_path(result: Result) -> TrainingPath:
     require_fit(result)
     if result.by_hand:
         raise NotApplicable("Your own line is on show. Remove it to replay the model's training.")
+    if result.path is None and result.provisional:
+        raise NotApplicable("The steps are shown when training ends.")
     if result.path is None:
         raise NotApplicable("This fit was solved exactly, so it has no steps to replay.")
     return result.path

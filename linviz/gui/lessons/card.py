@@ -93,7 +93,7 @@ class LessonCard(QFrame):
 
     @Slot()
     def _check(self) -> None:
-        step, result = self._document.workspace.page.step, self._document.result
+        step, result = self._document.workspace.page.step, self._document.finished_result
         if step.task is not None and result is not None:
             verdict = check(step.task, result, step.scene)
             if verdict != self.verdict:

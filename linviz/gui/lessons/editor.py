@@ -184,7 +184,7 @@ class StepEditor(QDialog):
 
     @Slot()
     def _try_task(self) -> None:
-        task, result = self._task(), self._document.result
+        task, result = self._task(), self._document.finished_result
         self._goal.setEnabled(task is not None)
         if task is None or result is None:
             self.trial.setText("")

@@ -42,11 +42,16 @@ class Player(QObject):
     @property
     def end(self) -> int:
         """0 if there is nothing to replay."""
-        result = self._document.result
+        result = self._document.finished_result
         if result is None or result.path is None or result.by_hand:
             return 0
         ends_on_fit = result.path.record_of_fit == len(result.path.steps) - 1
         return len(result.path.steps) - ends_on_fit
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the run to replay is still being trained."""
+        return self._document.result is not None and self._document.result.provisional
 
     @property
     def position(self) -> int:
@@ -83,7 +88,7 @@ class Player(QObject):
         document, now = self._document, time.monotonic()
         seconds, self._ticked = min(now - self._ticked, 0.2), now
         if document.step is None:  # an edit has voided the run: start again once its fit is there
-            result = document.result
+            result = document.finished_result
             if document.in_gesture or result is None or fit_key(result.scene) != fit_key(document.scene):
                 return
             self._reached = 0.0
@@ -119,7 +124,8 @@ class PlaybackBar(QWidget):
     @Slot()
     def _follow(self) -> None:
         player, end = self._player, self._player.end
-        if self.isHidden() == bool(end):
+        self.setEnabled(not player.waiting)
+        if self.isHidden() == bool(end) and not player.waiting:  # the view above must not jump in a drag
             self.setVisible(bool(end))
         if end:
             self.play.use_icon("pause" if player.playing else "play")
