@@ -63,7 +63,7 @@ class Refitter:
         on_progress: ProgressCallback,
         on_provisional: FitCallback | None = None,
     ) -> FittedModel:
-        """The finished fit, which never depends on the earlier ones. A slow one calls `on_provisional` first."""
+        """The finished fit, the same whatever came before. A slow one calls `on_provisional` first."""
         return self._finished.get(
             (rows, settings), lambda: self._solve(rows, settings, on_progress, on_provisional)
         )

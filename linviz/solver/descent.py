@@ -18,7 +18,7 @@ from linviz.solver.training_path import Recorder, TrainingPath
 from linviz.wording import counted
 
 _CHUNK_CELLS = 1 << 18  # the work between two reports of progress
-_MAX_CHUNK = 256
+_MAX_CHUNK = 128
 _MAX_SHUFFLED = 10_000_000  # cases that counts stand for
 _ARRIVED = 1e-6  # how near the optimum's scores, relative to the targets' spread, counts as there
 
@@ -42,6 +42,13 @@ def descend(context: FitContext, optimum: Solution) -> Solution:
     # Past this, squared errors could not be summed.
     largest = 10.0**MAX_EXPONENT / max(terms.max(), -terms.min(), np.abs(to_user).max())
     steps = _steps(context, terms, targets, row_weights, state, batch)
+
+    def path_so_far() -> TrainingPath:
+        recorded, states, rows = recorder.finish()
+        parameters = states @ to_user.T
+        coefficients = parameters @ context.design.basis.from_user.T
+        return TrainingPath(recorded, parameters, coefficients, rows if settings.optimizer == "sgd" else None)
+
     overflowed = False
     for done in range(0, total, chunk):
         context.progress(done / total)
@@ -53,11 +60,9 @@ def descend(context: FitContext, optimum: Solution) -> Solution:
         recorder.extend(states[kept], np.array(update_rows)[kept])
         if overflowed:
             break
+        context.progress.offer(lambda: _last_step(path_so_far()))
 
-    recorded, states, rows = recorder.finish()
-    parameters = states @ to_user.T
-    coefficients = parameters @ context.design.basis.from_user.T
-    path = TrainingPath(recorded, parameters, coefficients, rows if settings.optimizer == "sgd" else None)
+    path = path_so_far()
     if not (overflowed or _rose(context, path)):
         return _judged(context, path, optimum)
     fault = f"overflowed at step {path.total_steps + 1:,}" if overflowed else "ended above its starting loss"
@@ -65,7 +70,11 @@ def descend(context: FitContext, optimum: Solution) -> Solution:
         f"The descent {fault} because the learning rate is too high; "
         f"a rate of {_safe_rate(context, terms, row_weights, batch):g} would work."
     )
-    return Solution(path.coefficients[-1], parameters[-1], "diverged", message, path=path)
+    return replace(_last_step(path), status="diverged", message=message)
+
+
+def _last_step(path: TrainingPath) -> Solution:
+    return Solution(path.coefficients[-1], path.parameters[-1], path=path)
 
 
 def retrace(

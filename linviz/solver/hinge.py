@@ -1,11 +1,11 @@
 """Minimises ½ Σ penalty·a² + Σ cost·max(0, 1 − a·z) in time linear in the number of points z."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from linviz.arrays import Floats, Mask
-from linviz.progress import Progress
 from linviz.solver.design import cross, triangular_root
 from linviz.solver.optimality import DualityGap
 
@@ -67,22 +67,22 @@ def duality_gap(
 
 
 def minimise_hinge(
-    points: Floats, costs: Floats, penalty: Floats, guess: Floats | None, progress: Progress
+    points: Floats, costs: Floats, penalty: Floats, guess: Floats | None, callback: Callable[[Floats], None]
 ) -> Answer:
     """The optimum for (size, n) points, each already multiplied by its class's sign.
 
     Of many points only those near the margin matter one by one. Those well outside cost nothing, and those
     well inside cost what their mean does. Grouping them can only lower the objective, so the answer is
-    exact once every point lies where it was assumed to.
+    exact once every point lies where it was assumed to. `callback` hears each iterate.
     """
     size, count = points.shape
     if count <= max(_DIRECT_POINTS, 20 * size):
-        return _interior_point(points, costs, penalty, progress)
+        return _interior_point(points, costs, penalty, callback)
     kept = int(np.sqrt(size) * count ** (2 / 3))
     if guess is None:
         sample = np.random.default_rng(0).integers(count, size=min(kept, count // 2))
         share = costs[sample].sum() / costs.sum()
-        guess = minimise_hinge(points[:, sample], costs[sample], penalty * share, None, progress).point
+        guess = minimise_hinge(points[:, sample], costs[sample], penalty * share, None, callback).point
     else:
         kept = 100 * size
     # The least turn takes a far point across the margin. Any other is at most 1 long, being whitened.
@@ -96,7 +96,7 @@ def minimise_hinge(
             grouped = costs * (inside & ~near)
             members = grouped.sum() or 1.0
             some = np.column_stack([points[:, near], points @ grouped / members])
-            found, shares = _interior_point(some, np.append(costs[near], members), penalty, progress)
+            found, shares = _interior_point(some, np.append(costs[near], members), penalty, callback)
             strayed = _crossed(found @ points, inside) & ~near
             if not strayed.any():
                 multipliers = grouped * (shares[-1] / members)
@@ -106,7 +106,7 @@ def minimise_hinge(
                 break
             near |= strayed
         kept *= 4
-    return _interior_point(points, costs, penalty, progress)
+    return _interior_point(points, costs, penalty, callback)
 
 
 def _sides(margins: Floats, kept: int) -> tuple[Mask, Mask]:
@@ -121,7 +121,9 @@ def _crossed(margins: Floats, inside: Mask) -> Mask:
     return np.where(inside, margins > 1 + _ON_MARGIN, margins < 1 - _ON_MARGIN)
 
 
-def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Progress) -> Answer:
+def _interior_point(
+    points: Floats, costs: Floats, penalty: Floats, callback: Callable[[Floats], None]
+) -> Answer:
     """Mehrotra's predictor-corrector method, on margin + shortfall − surplus = 1.
 
     The rows of `state` are the surplus and the shortfall, then their multipliers α and cost − α.
@@ -138,7 +140,6 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
     best, least, multipliers, least_doubt = point, np.inf, dual[0].copy(), np.inf
     gaps: list[float] = []
     for _ in range(_MAX_STEPS):
-        progress()
         margins, pull = point.dot(points), penalty * point
         objective = point.dot(pull) / 2 + costs.dot(np.maximum(1 - margins, 0))
         gap = float(np.vdot(primal, dual))
@@ -177,6 +178,7 @@ def _interior_point(points: Floats, costs: Floats, penalty: Floats, progress: Pr
                 wanted = (left**3 * gap / (2 * count) - length * products) / dual
         point = point + length * step
         state += length * change
+        callback(point)
     return Answer(_polished(best, points, costs, penalty), multipliers)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.design import Design, cross, triangular_root
+from linviz.solver.finishing import solution_at
 from linviz.solver.losses import CROSS_ENTROPY, ONE, softmax, softplus
 from linviz.solver.whitening import Whitening
 
@@ -87,6 +88,10 @@ class Likelihood(ABC):
         """The inverse of `locate`."""
         coefficients: Floats = self.unfold(point).dot(self.whitening.to_basis.T)
         return coefficients
+
+    def offer(self, point: Floats) -> None:
+        """Offer a search's iterate as the provisional fit."""
+        self.design.progress.offer(lambda: solution_at(self.unfold(point), self.whitening))
 
 
 class Binary(Likelihood):

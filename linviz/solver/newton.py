@@ -74,6 +74,7 @@ def iterates(
         if moved is None:
             break
         (point, here), last_reach = moved, reach
+        objective.offer(point)
     yield Iterate(point, "stalled")
 
 

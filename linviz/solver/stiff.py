@@ -44,6 +44,7 @@ def minimise_stiff(objective: Likelihood, point: Floats) -> Iterate:
         else:
             break
         point = point + step
+        objective.offer(point)
     return best if best.verdict == "optimum" else Iterate(point, "stalled")
 
 

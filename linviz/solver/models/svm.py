@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from linviz.solver.optimality import DualityGap
 from linviz.solver.whitening import Whitening, whiten
 
 _ON_MARGIN = 1e-6
+_NEAR_MARGIN = 0.01  # an iterate keeps its support vectors a little outside the margins
 _MOST_STRETCH = 1e12  # past this, coordinates that suit far points hold no digits of the others
 _NO_GAIN = 1e-13  # weights that lower the objective by a smaller share than this are rounding
 
@@ -67,10 +69,15 @@ def _search(context: FitContext, l2: float, shortened: bool) -> _Found:
     points = np.empty((whitening.size, design.count))
     for rows, block in (capped or design).blocks:
         points[:, rows] = transform.dot(block) * context.targets[rows]
+
+    def best_so_far(point: Floats) -> Solution:
+        support = np.flatnonzero(point.dot(points) <= 1 + _NEAR_MARGIN)
+        return replace(solution_at(turn @ point, whitening), support_vectors=support)
+
     warm = None if shortened else context.warm
     guess = None if warm is None else whitening.locate(design, warm) @ turn
     costs = design.weighted(np.ones(design.count))
-    answer = minimise_hinge(points, costs, penalty, guess, context.progress)
+    answer = minimise_hinge(points, costs, penalty, guess, partial(context.progress.offer, best_so_far))
     margins = answer.point.dot(points)
     penalised = float(answer.point.dot(penalty * answer.point)) / 2
     objective = penalised + float(costs.dot(np.maximum(1 - margins, 0)))
