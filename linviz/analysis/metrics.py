@@ -16,8 +16,8 @@ _BLOCK = 32_768  # points; the temporary arrays of a loss then stay in the cache
 
 @dataclass(frozen=True, eq=False)
 class Metrics:
-    count: int
-    summed_loss: float  # without the penalty
+    count: int  # of cases
+    summed_loss: float  # Σ v·loss with the rows' weights v, and without the penalty
     confusion: Ints | None = None  # [actual class, predicted class]
     r_squared: float | None = None  # None too where the target does not vary
     rmse: float | None = None
@@ -56,8 +56,12 @@ class Metrics:
         return float(self.confusion[1, 1] / whole) if whole else None
 
 
-def _squared_length(values: Floats) -> float:
-    return float(values @ values)
+def _sum_of_squares(y: Floats, predicted: Floats, weights: Floats | None) -> float:
+    total = 0.0
+    for block in batch_slices(len(y), _BLOCK):
+        errors = y[block] - predicted[block]
+        total += float(errors @ (errors if weights is None else errors * weights[block]))
+    return total
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +77,8 @@ class ScoredRows:
     scores: Floats
     y_true: Ints | None  # positions in fit.output_classes, a byte each; one past them for an unseen class
     summed_losses: tuple[float, float]  # of the training and the test points
+    counts: Floats | None  # the cases that each point stands for
+    row_weights: Floats | None  # what each point's loss is multiplied by
 
     @classmethod
     @np.errstate(over="ignore", invalid="ignore")  # the last step of a diverged descent is huge
@@ -81,15 +87,18 @@ class ScoredRows:
         y_true, sums = np.empty(len(y), dtype=np.int8) if fit.model.is_classifier else None, np.zeros(2)
         # "Not B" covers a class that training lacked, but "A" does not.
         has_unseen = len(rows.used.classes) > len(fit.classes) and set(fit.output_classes) == set(fit.classes)
+        weights = rows.used.row_weights
         for block in batch_slices(len(y), _BLOCK):
             losses = fit.losses(scores[block], y[block])
+            if weights is not None:
+                losses *= weights[block]
             if y_true is not None:
                 y_true[block] = fit.y_true(y[block])
                 if has_unseen:
                     unseen = y[block] >= len(fit.classes)
                     y_true[block][unseen], losses[unseen] = len(fit.output_classes), 0
             sums += (losses.sum(), 0) if held_out is None else np.bincount(held_out[block], losses, 2)
-        return cls(fit, y, held_out, scores, y_true, (sums.item(0), sums.item(1)))
+        return cls(fit, y, held_out, scores, y_true, (sums.item(0), sums.item(1)), rows.used.counts, weights)
 
     def towards_own_side(self, offsets: Floats, rows: Ints | slice = slice(None)) -> Floats:
         """Offsets from a boundary, positive on a point's own side. An unseen class has no side of its own."""
@@ -104,13 +113,14 @@ class ScoredRows:
             train, test = self._residual_metrics(~self.held_out, 0), self._residual_metrics(self.held_out, 1)
             return Evaluation(self, None, train, test)
         size, y_pred = len(self.fit.output_classes), np.empty_like(self.y_true)
-        cells = np.zeros(2 * (size + 1) * size, dtype=np.intp)
+        cells = np.zeros(2 * (size + 1) * size, dtype=np.int64)
         for block in batch_slices(len(y_pred), _BLOCK):
             y_pred[block] = pairs = self.fit.predict_codes(self.scores[block], threshold)
             pairs += self.y_true[block] * size
             if self.held_out is not None:
                 pairs += self.held_out[block] * ((size + 1) * size)
-            cells += np.bincount(pairs, minlength=len(cells))
+            counts = None if self.counts is None else self.counts[block]
+            cells += np.bincount(pairs, counts, len(cells)).astype(np.int64)
         train, test = (
             Metrics(count, loss, part[:-1], unseen=int(part[-1].sum()))
             if (count := int(part.sum()))
@@ -124,11 +134,14 @@ class ScoredRows:
         y = self.y[part]
         if not len(y):
             return None
-        scores, mean = self.scores[part], y.mean()
-        unexplained = sum(_squared_length(y[block] - scores[block]) for block in batch_slices(len(y), _BLOCK))
-        total = sum(_squared_length(y[block] - mean) for block in batch_slices(len(y), _BLOCK))
+        weights = None if self.row_weights is None else self.row_weights[part]
+        mean = y.mean() if weights is None else np.average(y, weights=weights)
+        unexplained = _sum_of_squares(y, self.scores[part], weights)
+        total = _sum_of_squares(y, np.broadcast_to(mean, y.shape), weights)
         r_squared = 1 - unexplained / total if total and y.min() < y.max() else None
-        return Metrics(len(y), self.summed_losses[place], None, r_squared, math.sqrt(unexplained / len(y)))
+        rmse = math.sqrt(unexplained / (len(y) if weights is None else weights.sum()))
+        count = len(y) if self.counts is None else int(self.counts[part].sum())
+        return Metrics(count, self.summed_losses[place], None, r_squared, rmse)
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,6 +34,7 @@ REASONS = {
     RowState.UNSEEN_LEVEL: Reason(
         "unscored", "Held out but not scored, as no training row has the same level: {count} ({rows})."
     ),
+    RowState.ZERO_WEIGHT: Reason("weight 0", "Excluded for a 0 in {weights}: {count} ({rows})."),
 }
 
 
@@ -58,12 +59,14 @@ def row_counts(result: Result) -> RowCounts:
             "",
         )
     else:
-        parts = [plural(len(rows), "{count} point", "{count} points")]
+        parts = [plural(rows.n_rows, "{count} point", "{count} points")]
+        if rows.used.counts is not None:
+            parts.append(plural(rows.used.n_cases, "{count} case", "{count} cases"))
         first, *others = [shorten(name, 20) for name in _gaps(result)] or [""]
         columns = f"{first} and {len(others)} more" if len(others) > 1 else " and ".join([first, *others])
         left_out = f"{rows.left_out:,} left out: gaps in {columns}" if rows.left_out else ""
     if rows.held_out is not None:
-        parts.append(f"{np.count_nonzero(rows.held_out):,} held out")
+        parts.append(f"{rows.n_held_out:,} held out")
     added = np.count_nonzero(data.origins == Origin.ADDED.value)
     edits = {
         "{:,} added by hand": added,
@@ -99,6 +102,7 @@ def notes(result: Result) -> tuple[str, ...]:
                     rows=plural(count, "row {numbers}", "rows {numbers}", numbers=named),
                     count=plural(count, "{count} row", "{count} rows"),
                     where=scene.specification.where,
+                    weights=quoted(weights.column) if (weights := scene.specification.row_weights) else "",
                     transforms=", ".join(map(variable_name, scene.specification.transformed)),
                 )
             )

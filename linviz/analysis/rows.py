@@ -8,6 +8,7 @@ from linviz.analysis.feature_map import FeatureMap
 from linviz.arrays import Array, Ints, Mask, positions_in
 from linviz.scene.partition import RowState
 from linviz.scene.positions import positions
+from linviz.scene.row_weights import model_refusal
 from linviz.scene.scene import Scene
 from linviz.solver import Problem, Settings, SolverError
 from linviz.wording import quoted
@@ -15,14 +16,17 @@ from linviz.wording import quoted
 
 @dataclass(frozen=True, eq=False)
 class RowsInUse:
-    """The rows in use, and why each other row is not. Every per-point array of a Result follows their order.
+    """The rows in use, and why each other row is not. Per-point arrays of a Result follow their order.
+
+    A point is a row, or under counts or trials a group of a row's identical cases (see `Cases`). Whatever
+    counts points must then count `used.counts`.
 
     `train` has only the classes of the training rows. In `used`, those of the test set alone come after them.
     """
 
     used: Problem
     train: Problem  # `used` without the test set
-    in_table: Ints  # each one's row in the scene's table
+    in_table: Ints  # each point's row in the scene's table; it never falls
     held_out: Mask | None
     class_codes: Ints  # for each class of `train`, its position in Scene.classes
     states: Array  # one RowState for each row of the table
@@ -32,6 +36,16 @@ class RowsInUse:
 
     def __len__(self) -> int:
         return len(self.in_table)
+
+    @property
+    def n_rows(self) -> int:
+        """How many of the table's rows are in use."""
+        return len(self.states) - sum(self.unused.values())
+
+    @property
+    def n_held_out(self) -> int:
+        """How many cases are in the test set."""
+        return self.used.n_cases - self.train.n_cases
 
     @property
     def left_out(self) -> int:
@@ -50,14 +64,25 @@ class RowsInUse:
 
     def find(self, table_rows: Ints) -> Ints:
         """Positions among the rows in use of those of `table_rows` that are in use."""
+        if self.used.counts is not None:
+            return np.flatnonzero(np.isin(self.in_table, table_rows))
         return positions_in(self.in_table, table_rows)
 
     def to_table_rows(self, values: Array, fill: float) -> Array:
-        """One value for each row of the table, with `fill` for those not in use."""
+        """One value for each row of the table, with `fill` for those not in use.
+
+        A row that is several points takes the value of the one with the most cases.
+        """
+        rows = self.in_table
+        if len(rows) > self.n_rows:
+            assert self.used.counts is not None
+            order = np.lexsort((self.used.counts, rows))
+            largest = order[np.diff(rows, append=-1) != 0]
+            rows, values = rows[largest], values[largest]
         if not self.unused:
             return values
         spread = np.full((len(self.states), *values.shape[1:]), fill, dtype=values.dtype)
-        spread[self.in_table] = values
+        spread[rows] = values
         return spread
 
     def applicable_settings(self, settings: Settings) -> Settings:
@@ -72,13 +97,14 @@ def rows_key(scene: Scene) -> object:
     positive = scene.settings.positive if heights_matter else None
     is_classifier, colours = scene.model.is_classifier, scene.class_column
     intercept = scene.specification.is_plain or scene.has_intercept  # it decides how a category is coded
-    return scene.data, scene.specification, is_classifier, colours, intercept, scene.split, positive
+    unsuited = _model_refusal(scene)
+    return scene.data, scene.specification, is_classifier, colours, intercept, scene.split, positive, unsuited
 
 
 def rows_in_use(scene: Scene) -> RowsInUse:
     partition = scene.partition
     index, held_out = partition.index, partition.held_out
-    feature_map, refusal = FeatureMap.of(scene), _refusal(scene)
+    feature_map, refusal = FeatureMap.of(scene), _model_refusal(scene) or partition.refusal or _refusal(scene)
     X, terms = feature_map.transform(scene.data, index), None
     try:
         terms = feature_map.solver_terms
@@ -86,18 +112,23 @@ def rows_in_use(scene: Scene) -> RowsInUse:
         refusal = str(error)
     y: Array
     if scene.model.is_classifier:
-        y, order = _training_classes_first(scene, scene.codes[index])
+        outcomes = partition.cases.outcomes
+        y, order = _training_classes_first(scene, scene.codes[index] if outcomes is None else outcomes)
     else:
         y, order = positions(scene)[1][index], []
-    used = train = Problem(X, y, tuple(scene.classes[code] for code in order), terms=terms)
+    counts, weights = partition.cases.counts, scene.specification.row_weights
+    is_precision = weights is not None and weights.kind == "weights"
+    used = train = Problem(
+        X,
+        y,
+        tuple(scene.classes[code] for code in order),
+        terms=terms,
+        counts=None if counts is None else counts.astype(np.float64),
+        sample_weight=scene.data[weights.column].numbers[index] if weights and is_precision else None,
+    )
     class_codes = np.array(scene.training_codes if order else [], dtype=np.intp)
     if held_out is not None:
-        train = replace(
-            used,
-            X=X.T.compress(~held_out, axis=1).T,
-            y=y[~held_out],
-            classes=used.classes[: len(class_codes)],
-        )
+        train = replace(used.take(~held_out), classes=used.classes[: len(class_codes)])
     return RowsInUse(
         used,
         train,
@@ -120,6 +151,11 @@ def _training_classes_first(scene: Scene, codes: Ints) -> tuple[Ints, list[int]]
     renumbered = np.zeros(len(scene.classes), dtype=np.intp)
     renumbered[order] = np.arange(len(order))
     return renumbered[codes], order
+
+
+def _model_refusal(scene: Scene) -> str:
+    weights = scene.specification.row_weights
+    return "" if weights is None else model_refusal(scene.model, weights.kind, weights.column)
 
 
 def _refusal(scene: Scene) -> str:

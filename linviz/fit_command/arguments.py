@@ -11,6 +11,7 @@ from linviz.analysis.programs import LANGUAGES
 from linviz.console import print_output
 from linviz.data.reading.options import ENCODINGS
 from linviz.scene.display import PLOT_VIEWS
+from linviz.scene.row_weights import KINDS
 from linviz.solver import MODELS, Settings
 from linviz.solver.options import OPTIONS, Choices, Group, Switch, Whole
 from linviz.solver.settings import DEFAULTS
@@ -52,6 +53,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--formula", metavar="TEXT", help='in place of both, as in "log(y) ~ a * C(b) + I(a^2)"')
     add("--reference", action="append", metavar="COLUMN=LEVEL", help="of a category; can be repeated")
     add("--where", metavar="TEXT", help='use only the rows that pass, as in "a >= 6 and b != 5"')
+    weights = parser.add_argument_group("row weights", "one at a time").add_mutually_exclusive_group()
+    for name, kind in KINDS.items():
+        weights.add_argument(flag(name), metavar="COLUMN", help=kind.help)
     model = parser.add_argument_group("model")
     add = model.add_argument
     add("--model", choices=MODELS, metavar="NAME", help=f"{', '.join(MODELS)} (default: {Settings().model})")

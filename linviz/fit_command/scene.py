@@ -14,8 +14,10 @@ from linviz.fit_command.arguments import flag
 from linviz.scene.filters import parse_filter
 from linviz.scene.new_scenes import declared_classes, scene_of_table, with_columns
 from linviz.scene.project import Project
-from linviz.scene.question_edits import check_rows, with_formula, with_reference
+from linviz.scene.question_edits import check_rows, with_formula, with_reference, with_row_weights
+from linviz.scene.row_weights import KINDS, model_refusal
 from linviz.scene.scene import Scene, Split
+from linviz.scene.specification import RowWeights
 from linviz.scene.validation import MAX_TEST_SHARE, threshold_suits
 from linviz.solver import MODELS, Settings
 
@@ -60,6 +62,7 @@ def _with_question(scene: Scene, options: argparse.Namespace, table: Table | Non
     if options.where is not None:  # first, since only the rows that pass give a category its levels
         where = parse_filter(options.where, scene.data) if options.where.strip() else None
         scene = replace(scene, specification=replace(scene.specification, where=where))
+    scene = _with_row_weights(scene, options)
     if options.formula is not None:
         if options.features is not None or options.target is not None:
             raise DataError("--formula stands in for --target and --features, so give one or the other.")
@@ -80,6 +83,20 @@ def _with_question(scene: Scene, options: argparse.Namespace, table: Table | Non
         if not equals:
             raise DataError(f"--reference takes COLUMN=LEVEL, not “{pair}”.")
         scene = with_reference(scene, find_column(scene.data, column.strip()), level.strip())
+    return scene
+
+
+def _with_row_weights(scene: Scene, options: argparse.Namespace) -> Scene:
+    """Name the column of row weights. The features and the target, whose defaults avoid it, come later."""
+    for kind in KINDS:
+        if (wish := getattr(options, kind)) is not None:
+            weights = RowWeights(kind, find_column(scene.data, wish))
+            if refusal := model_refusal(scene.model, kind, weights.column):
+                raise DataError(refusal)
+            if scene.target is not None and options.target is None and options.formula is None:
+                return with_row_weights(scene, weights)
+            asked = replace(scene.specification, outcome=None, row_weights=weights)
+            return replace(scene, specification=asked)
     return scene
 
 

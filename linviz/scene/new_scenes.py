@@ -40,8 +40,11 @@ def blank(kind: Blank = "two features") -> Scene:
 
 def with_columns(scene: Scene, features: Sequence[str] | None = None, target: str | None = None) -> Scene:
     """Give the scene's model these columns; what is left out follows the default rule."""
-    regression = not scene.model.is_classifier
-    features, target = choose_columns(scene.data, regression=regression, features=features, target=target)
+    data, weights = scene.data, scene.specification.row_weights
+    if weights is not None:  # which is never a default
+        data = data.with_column(replace(data[weights.column], is_metadata=True))
+    numeric_target = not scene.model.is_classifier or scene.specification.trials is not None
+    features, target = choose_columns(data, regression=numeric_target, features=features, target=target)
     terms = [(default_variable(scene.data, name),) for name in features]
     specification = replace(scene.specification, outcome=Variable(target)).with_terms(terms)
     return with_specification(scene.with_display(axes=()), specification)

@@ -12,6 +12,8 @@ import numpy as np
 
 from linviz.arrays import Array, Ints, Mask
 from linviz.data.dataset import Column, Dataset, Exclusion
+from linviz.scene.cases import MAX_CASES, Cases, counted_cases, single_cases
+from linviz.scene.row_weights import TRIAL_CLASSES, value_refusal
 from linviz.scene.specification import Specification
 from linviz.scene.transforms import TRANSFORMS
 
@@ -31,17 +33,21 @@ class RowState(IntEnum):
     FILTERED = 17
     OUT_OF_DOMAIN = 18  # of a transform, as 0 is of the log
     UNSEEN_LEVEL = 19  # it was drawn for the test set, and no training row has its level of a category
+    ZERO_WEIGHT = 20
 
 
 @dataclass(frozen=True, eq=False)
 class Partition:
-    """A table's rows as training rows, test rows and rows that are not in use."""
+    """A table's rows as training cases, test cases and rows that are not in use."""
 
     states: Array  # one RowState for each row of the table, as int8
     ids: Ints
     label: Column | None
     split: Split
-    drawn: Mask | None = None  # the test set, if it was drawn before some of its rows were set aside
+    counts: Column | None = None  # how many cases each row stands for
+    successes: Column | None = None  # how many of those are successes
+    refusal: str = ""  # why the row weights cannot be used; each row then counts once
+    drawn: Cases | None = None  # if the test set was drawn before some of its rows were set aside
 
     def __hash__(self) -> int:
         return hash((self.label, self.split))
@@ -51,29 +57,41 @@ class Partition:
             isinstance(other, Partition)
             and self.ids is other.ids
             and (self.label, self.split) == (other.label, other.split)
+            and (self.counts, self.successes, self.refusal) == (other.counts, other.successes, other.refusal)
             and (self.states is other.states or np.array_equal(self.states, other.states))
         )
 
     @cached_property
+    def cases(self) -> Cases:
+        """The points of the fit."""
+        if self.drawn is not None:
+            return self.drawn
+        rows = np.flatnonzero(self.states == RowState.USED.value)
+        if self.counts is None:
+            return single_cases(rows, self.ids, self.split)
+        successes = None if self.successes is None else _whole(self.successes)
+        return counted_cases(rows, _whole(self.counts), successes, self.split)
+
+    @property
     def in_table(self) -> Ints:
-        """The rows in use."""
-        return np.flatnonzero(self.states == RowState.USED.value)
+        """The row of each point. Under counts or trials, a row may come several times."""
+        return self.cases.in_table
 
     @property
     def index(self) -> Ints | slice:
-        """Picks the rows in use from a column, with no copy where that is all of them."""
-        return self.in_table if len(self.in_table) < len(self.states) else slice(None)
+        """Picks each point's value from a column, with no copy where the points are the table's rows."""
+        return (
+            slice(None) if self.counts is None and len(self.in_table) == len(self.states) else self.in_table
+        )
 
-    @cached_property
+    @property
     def held_out(self) -> Mask | None:
-        """For each row in use, whether it is in the test set; None if there is no test set."""
-        if self.drawn is not None:
-            return self.drawn if self.drawn.any() else None
-        return _held_out(self.ids[self.index], self.split) if self.split.share else None
+        """For each point, whether it is in the test set; None if there is no test set."""
+        return self.cases.held_out
 
     @property
     def training_index(self) -> Ints | slice:
-        """Picks the training rows from a column."""
+        """Picks each training point's value from a column."""
         return self.index if self.held_out is None else self.in_table[~self.held_out]
 
     @cached_property
@@ -86,13 +104,24 @@ class Partition:
 
     @cached_property
     def training_counts(self) -> Ints:
-        """How many training rows each class has."""
+        """How many training points each class has."""
         if self.label is None:
             return np.zeros(0, dtype=np.intp)
         if not self.unused and self.held_out is None:
             return self.label.counts
         codes = self.label.values[self.training_index]
         return np.bincount(codes + 1, minlength=len(self.label.counts) + 1)[1:]
+
+    @cached_property
+    def class_cases(self) -> Ints | None:
+        """How many cases in use each class has; None unless the rows have counts or trials."""
+        cases = self.cases
+        if cases.outcomes is not None:
+            return np.bincount(cases.outcomes, cases.counts, len(TRIAL_CLASSES)).astype(np.int64)
+        if cases.counts is None or self.label is None:
+            return None
+        codes = self.label.values[cases.in_table]
+        return np.bincount(codes + 1, cases.counts, len(self.label.counts) + 1)[1:].astype(np.int64)
 
 
 def partition(data: Dataset, specification: Specification, label: Column | None, split: Split) -> Partition:
@@ -101,9 +130,27 @@ def partition(data: Dataset, specification: Specification, label: Column | None,
     for state, applies in _reasons(data, specification):
         if applies.any():
             states = states + (applies & (states == 0)) * np.int8(state)
-    rows = _reused(Partition(states, data.ids, label, split))
+    rows = _reused(_weighted(Partition(states, data.ids, label, split), data, specification))
     categories = [data[variable.column] for variable in specification.variables if variable.categorical]
     return _without_unseen_levels(rows, categories) if categories else rows
+
+
+def _weighted(rows: Partition, data: Dataset, specification: Specification) -> Partition:
+    """Check the row weights of the rows in use, and set aside those of 0."""
+    if specification.row_weights is None or specification.outcome is None:
+        return rows
+    kind, weights = specification.row_weights.kind, data[specification.row_weights.column]
+    successes = data[specification.outcome.column] if kind == "trials" else None
+    in_use = rows.states == RowState.USED.value
+    if refusal := value_refusal(kind, weights, successes, in_use):
+        return replace(rows, refusal=refusal)
+    states = rows.states + (in_use & (weights.numbers == 0)) * np.int8(RowState.ZERO_WEIGHT)
+    return replace(rows, states=states, counts=None if kind == "weights" else weights, successes=successes)
+
+
+def _whole(column: Column) -> Ints:
+    """A column of counts as integers. A row that is not in use may hold anything."""
+    return np.nan_to_num(column.numbers).clip(0, MAX_CASES).astype(np.int64)
 
 
 def _reasons(data: Dataset, specification: Specification) -> Iterator[tuple[RowState, Mask]]:
@@ -133,20 +180,7 @@ def _without_unseen_levels(rows: Partition, categories: list[Column]) -> Partiti
         return rows
     states = rows.states.copy()
     states[rows.in_table[unseen]] = RowState.UNSEEN_LEVEL
-    return replace(rows, states=states, drawn=rows.held_out[~unseen])
-
-
-def _held_out(ids: Ints, split: Split) -> Mask | None:
-    """Each row draws a lot from its id, so adding or deleting a point moves at most one other across."""
-    count = round(split.share * len(ids))
-    if not count:
-        return None
-    lots = ids.astype(np.uint64) + np.random.default_rng(split.seed).integers(2**63, dtype=np.uint64)
-    for multiplier in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-        lots *= np.uint64(multiplier)
-        lots ^= lots >> np.uint64(31)
-    held_out: Mask = lots <= np.partition(lots, count - 1)[count - 1]
-    return held_out
+    return replace(rows, states=states, drawn=rows.cases.take(~unseen))
 
 
 @lru_cache(maxsize=1)

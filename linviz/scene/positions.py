@@ -20,6 +20,8 @@ def class_heights(scene: Scene) -> Floats:
     """
     if scene.regresses_class_numbers:
         return np.array([class_number(name) or 0 for name in scene.classes], dtype=float)
+    if scene.specification.trials:
+        return np.array([1.0, 0.0] if scene.settings.positive == scene.classes[0] else [0.0, 1.0])
     if scene.class_column is None:
         return np.zeros(0)
     codes, names = np.array(scene.training_codes, dtype=np.intp), scene.training_classes
@@ -54,6 +56,8 @@ def coordinates(scene: Scene, variable: Variable) -> Floats:
 def positions(scene: Scene) -> tuple[Floats, Floats]:
     """Every row's place on the plane, NaN where it has none."""
     x = coordinates(scene, scene.axes.x)
+    if scene.axes.y is None and scene.proportions is not None:
+        return x, np.interp(scene.proportions, (0, 1), class_heights(scene))
     if scene.axes.y is None:
         return x, np.append(class_heights(scene), np.nan)[scene.codes]
     return x, coordinates(scene, scene.axes.y)

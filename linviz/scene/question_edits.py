@@ -15,8 +15,9 @@ from linviz.scene.edits import check_class_count
 from linviz.scene.filters import parse_filter
 from linviz.scene.formula import default_variable, parse_formula
 from linviz.scene.partition import RowState
+from linviz.scene.row_weights import model_refusal
 from linviz.scene.scene import Scene
-from linviz.scene.specification import MAX_LEVELS, Specification, Term, Variable
+from linviz.scene.specification import MAX_LEVELS, RowWeights, Specification, Term, Variable
 from linviz.solver import Settings
 from linviz.wording import listed, quoted
 
@@ -36,7 +37,7 @@ def with_specification(scene: Scene, specification: Specification) -> Scene:
 
 def _following_plane(scene: Scene, old: Scene) -> Scene:
     """Drop the styles, limits and pinned lines that were those of other classes or other axes."""
-    if scene.class_column != old.class_column:
+    if (scene.class_column, scene.specification.trials) != (old.class_column, old.specification.trials):
         scene = replace(scene.with_settings(positive=None), looks=(), threshold=None)
     if scene.axes != old.axes:
         scene = replace(scene.with_display(limits=None), pins=())
@@ -58,8 +59,16 @@ def _typed_columns(scene: Scene, specification: Specification) -> Dataset:
     for variable in specification.variables:
         if variable.categorical != (data[variable.column].labels is not None):
             raise DataError(f"{quoted(variable.column)} cannot be both a number and a category.")
-    if outcome is None or outcome == scene.specification.outcome:
+    if outcome is None:
         return data
+    if specification.row_weights is not None and specification.row_weights.column == outcome.column:
+        raise DataError(f"{quoted(outcome.column)} cannot be both the outcome and the row weights.")
+    if (outcome, specification.trials) == (scene.specification.outcome, scene.specification.trials):
+        return data
+    if specification.trials:
+        if not (outcome.is_plain and data.included[outcome.column].is_numeric):
+            raise DataError(f"With trials, {quoted(outcome.column)} must hold plain counts of successes.")
+        return data.with_column(data[outcome.column].as_numbers())
     check_target(data.included[outcome.column], regression=not scene.model.is_classifier)
     if not scene.model.is_classifier:
         return data.with_column(data[outcome.column].as_numbers())
@@ -71,8 +80,10 @@ def _typed_columns(scene: Scene, specification: Specification) -> Dataset:
 
 
 def check_rows(scene: Scene) -> None:
-    """Refuse a filter that leaves no rows, and a category with too many levels among those left."""
+    """Refuse impossible row weights, a filter that leaves no rows, and a category with too many levels."""
     specification, partition = scene.specification, scene.partition
+    if partition.refusal:
+        raise DataError(partition.refusal)
     if RowState.FILTERED in partition.unused and specification.where is not None:
         passing = specification.where.evaluate(scene.data).passes & (scene.data.exclusions == 0)
         if not passing.any():
@@ -108,14 +119,39 @@ def with_outcome(scene: Scene, name: str) -> Scene:
     specification, old = scene.specification.without_feature(name), scene.specification.outcome
     if not specification.terms and old is not None:
         specification = specification.with_terms([(default_variable(scene.data, old.column),)])
-    if classifies != scene.model.is_classifier:
-        model = Settings().model if classifies else "regression"
-        # Not through `with_settings`, which would pick the outcome by itself.
-        settings = replace(scene.settings, model=model, start=None)
-        asked = replace(scene.specification, outcome=None)
-        scene = replace(scene.with_display(limits=None), settings=settings, specification=asked)
-        scene = replace(scene, threshold=None, pins=())
+    if classifies != scene.model.is_classifier and not specification.trials:
+        scene = _with_model_before_outcome(scene, Settings().model if classifies else "regression")
     return with_specification(scene, replace(specification, outcome=Variable(name)))
+
+
+def _with_model_before_outcome(scene: Scene, model: str) -> Scene:
+    """Change the model and leave the outcome open, where `with_settings` would pick one by itself."""
+    settings = replace(scene.settings, model=model, start=None)
+    asked = replace(scene.specification, outcome=None)
+    scene = replace(scene.with_display(limits=None), settings=settings, specification=asked)
+    return replace(scene, threshold=None, pins=())
+
+
+def with_row_weights(scene: Scene, weights: RowWeights | None) -> Scene:
+    """Weight the rows by a column, or with None all alike.
+
+    Trials turn a regression into a logistic one. Without them, the outcome's kind decides again.
+    """
+    specification = replace(scene.specification, row_weights=weights)
+    if weights is not None:
+        if not scene.data.included[weights.column].is_numeric:
+            raise DataError(f"{quoted(weights.column)} holds text, so it cannot weight the rows.")
+        if (others := specification.without_feature(weights.column)).terms:
+            specification = others
+    if specification.trials and not scene.model.is_classifier:
+        scene = _with_model_before_outcome(scene, Settings().model)
+    elif scene.specification.trials and not specification.trials and scene.target is not None:
+        asked = replace(specification, outcome=None)
+        plain = replace(scene.with_settings(positive=None), specification=asked, threshold=None)
+        scene = with_outcome(plain.with_display(limits=None), scene.target)
+    if weights is not None and (refusal := model_refusal(scene.model, weights.kind, weights.column)):
+        raise DataError(refusal)
+    return with_specification(scene, specification)
 
 
 def with_features(scene: Scene, names: Iterable[str]) -> Scene:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from linviz.arrays import Ints
+from linviz.arrays import Floats, Ints
 from linviz.data.dataset import NO_LABEL, Column, Dataset
 from linviz.data.generators import GeneratorSettings
 from linviz.scene.axes import Axes, feature_axes
@@ -16,6 +16,7 @@ from linviz.scene.display import COLOURS, SHAPES, ClassStyle, Display, HeldValue
 from linviz.scene.held import held_values
 from linviz.scene.model_switch import as_classification, as_regression
 from linviz.scene.partition import Partition, partition
+from linviz.scene.row_weights import TRIAL_CLASSES
 from linviz.scene.specification import Specification, Variable
 from linviz.solver import MAX_CLASSES, MODELS, Model, Settings, class_number
 
@@ -168,6 +169,8 @@ class Scene:
     @cached_property
     def class_column(self) -> str | None:
         """The column that gives each point its class. In a regression on numbers it only colours them."""
+        if self.specification.trials:
+            return None  # a row has cases of both classes
         if self.model.is_classifier or self._predicts_labels:
             return self.target
         for name in (self.display.colour_by, *self._few_level_categories, self.axes.x.column):
@@ -189,6 +192,8 @@ class Scene:
 
     @property
     def classes(self) -> tuple[str, ...]:
+        if self.specification.trials:
+            return TRIAL_CLASSES
         return () if self.class_column is None else self.data[self.class_column].labels or ()
 
     @property
@@ -222,16 +227,28 @@ class Scene:
 
     @property
     def codes(self) -> Ints:
-        """Each row's position in `classes`."""
+        """Each row's position in `classes`. A row of trials has that of most of its cases."""
+        if self.proportions is not None:
+            return np.where(np.isnan(self.proportions), NO_LABEL, self.proportions >= 0.5).astype(np.int32)
         if self.class_column is None:
             return np.full(len(self.data), NO_LABEL, dtype=np.int32)
         return self.data[self.class_column].values
 
+    @cached_property
+    def proportions(self) -> Floats | None:
+        """Under trials, each row's share of successes, which is NaN if it has no trials."""
+        if self.specification.trials is None or self.target is None:
+            return None
+        successes, trials = self.data[self.target].numbers, self.data[self.specification.trials].numbers
+        return successes / np.where(trials >= 1, trials, np.nan)
+
     @property
     def class_counts(self) -> Ints:
-        """How many rows each class has, leaving aside excluded ones."""
+        """How many cases each class has, leaving aside excluded rows."""
+        if self.specification.row_weights is not None and self.partition.class_cases is not None:
+            return self.partition.class_cases
         if self.class_column is None:
-            return np.zeros(0, dtype=int)
+            return np.zeros(len(self.classes), dtype=int)
         counts = self.data[self.class_column].counts
         if not len(self.excluded):
             return counts
@@ -270,7 +287,7 @@ class Scene:
             new = replace(new, start=settings.get("start"))
         if same_scale:
             return replace(self, settings=new)
-        if MODELS[new.model].is_classifier != self.model.is_classifier:
+        if MODELS[new.model].is_classifier != self.model.is_classifier and not self.specification.trials:
             asked = as_regression(self) if self.model.is_classifier else as_classification(self)
             return replace(asked, settings=new, threshold=None, my_line=None)
         scene, line = replace(self, settings=new, threshold=None), self.my_line

@@ -15,6 +15,8 @@ from linviz.scene.transforms import TRANSFORMS, TransformName
 
 MAX_LEVELS = 200
 
+RowWeightKind = Literal["counts", "weights", "trials"]
+
 
 @dataclass(frozen=True)
 class Variable:
@@ -59,7 +61,7 @@ Term = tuple[Variable, ...]  # a main effect has one variable, and an interactio
 class RowWeights:
     """The column that says how much each row counts."""
 
-    kind: Literal["counts", "weights", "trials"]
+    kind: RowWeightKind
     column: str
 
 
@@ -77,6 +79,12 @@ class Specification:
     def of_columns(cls, outcome: str | None, features: Iterable[str]) -> Specification:
         """Predict one column from the plain numbers of others."""
         return cls(None if outcome is None else Variable(outcome), tuple((Variable(f),) for f in features))
+
+    @property
+    def trials(self) -> str | None:
+        """The column of trials, if the outcome counts the successes among them."""
+        weights = self.row_weights
+        return weights.column if weights is not None and weights.kind == "trials" else None
 
     @cached_property
     def variables(self) -> tuple[Variable, ...]:

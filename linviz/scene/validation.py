@@ -72,7 +72,7 @@ def _specification_errors(scene: Scene) -> Iterator[str]:
         has_labels = data[outcome.column].labels is not None
         if outcome.categorical or outcome.power != 1 or (has_labels and not outcome.is_plain):
             yield f"the outcome “{outcome.column}” has a transform that does not suit it"
-        if scene.model.is_classifier and not has_labels:
+        if has_labels if specification.trials else scene.model.is_classifier and not has_labels:
             yield f"column “{outcome.column}” does not suit its use"
     if len({variable.column for variable in display.axes}) < len(display.axes) or len(display.axes) > 2:
         yield "the axes are repeated or too many"

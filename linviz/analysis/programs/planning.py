@@ -111,6 +111,8 @@ def plan(fit: FittedModel, train: Problem, language: Language) -> Plan:
     recipe = SOLVER_TEMPLATES.get(fit.model.method)
     if recipe is None:
         raise DataError(f"{fit.model.title} has no counterpart in {language.title} or any other language.")
+    if train.row_weights is not None:
+        raise DataError("A fit with counts, trials or precision weights cannot be exported as a program.")
     if settings.optimizer not in ("exact", "newton"):
         recipe = _DESCENT
     with np.errstate(all="ignore"):

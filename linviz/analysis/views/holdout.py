@@ -105,6 +105,7 @@ class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
         rows = self._sample.get(result.rows, lambda: _sampled(result.rows))
         settings = replace(rows.applicable_settings(scene.settings), optimizer="exact", start=None)
         keys = {value: (rows, replace(settings, **{option: value}), scene.threshold) for value in values}  # type: ignore[arg-type]
+        share = rows.used.n_cases / result.rows.used.n_cases
 
         began = time.monotonic()
         for value in sorted(values, key=lambda value: stops[value].turn):
@@ -113,7 +114,7 @@ class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
                 if now - began > (_SLICE / 4 if in_gesture else _SLICE):
                     self.unfinished = True
                     break
-                stop.errors = _errors(stop.fit, *keys[value], len(rows) / len(result.rows), on_progress)
+                stop.errors = _errors(stop.fit, *keys[value], share, on_progress)
                 stop.key, stop.turn, stop.seconds = keys[value], now, time.monotonic() - now
 
         own = getattr(scene.settings, option), _error(evaluation.train), _error(evaluation.test)
@@ -132,11 +133,9 @@ def _sampled(rows: RowsInUse) -> RowsInUse:
         return rows
     assert rows.held_out is not None
     kept = random_subset(len(rows), MOST_POINTS)
-    X, y, held_out = rows.used.X[kept], rows.used.y[kept], rows.held_out[kept]
-    train = replace(rows.train, X=X[~held_out], y=y[~held_out])
-    return replace(
-        rows, used=replace(rows.used, X=X, y=y), train=train, in_table=rows.in_table[kept], held_out=held_out
-    )
+    used, held_out = rows.used.take(kept), rows.held_out[kept]
+    train = replace(used.take(~held_out), classes=rows.train.classes)
+    return replace(rows, used=used, train=train, in_table=rows.in_table[kept], held_out=held_out)
 
 
 def _errors(

@@ -117,19 +117,21 @@ def _curves(scored: ScoredRows, on_progress: ProgressCallback) -> tuple[Curve, .
     if not np.isfinite(scores).all():
         raise NotApplicable("The scores are too large to rank.")
     training: Mask | slice = slice(None) if held_out is None else ~held_out
+
+    def curve_of(values: Floats, code: int, part: Mask | slice, tie: float = 0.0) -> ThresholdCurve:
+        counts = None if scored.counts is None else scored.counts[part]
+        return ThresholdCurve.of(values[part], y_true[part] == code, tie, counts)
+
     if fit.per_class:
-        outputs, curves = fit.outputs(scores[training]), []
+        outputs, curves = fit.outputs(scores), []
         for code, name in enumerate(fit.output_classes):
             on_progress(code / len(fit.output_classes))
-            curves.append(
-                Curve(shorten(name, 14), ThresholdCurve.of(outputs[:, code], y_true[training] == code), code)
-            )
+            curves.append(Curve(shorten(name, 14), curve_of(outputs[:, code], code, training), code))
     else:
         tie = _TIE * fit.score_rounding
-        curves = [Curve("training", ThresholdCurve.of(scores[training], y_true[training] == 1, tie))]
+        curves = [Curve("training", curve_of(scores, 1, training, tie))]
         if not curves[0].threshold_curve.has_both_classes:
             raise NotApplicable("The curve needs training points of both classes.")
         if held_out is not None:
-            threshold_curve = ThresholdCurve.of(scores[held_out], y_true[held_out] == 1, tie)
-            curves.append(Curve("test", threshold_curve, held_out=True))
+            curves.append(Curve("test", curve_of(scores, 1, held_out, tie), held_out=True))
     return tuple(curve for curve in curves if curve.threshold_curve.has_both_classes)

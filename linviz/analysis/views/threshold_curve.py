@@ -22,15 +22,22 @@ class ThresholdCurve:
     false_positives: Ints
 
     @classmethod
-    def of(cls, scores: Floats, positive: Mask, tie: float = 0.0) -> ThresholdCurve:
-        """A score within `tie` of the next higher one counts as equal to it."""
+    def of(
+        cls, scores: Floats, positive: Mask, tie: float = 0.0, counts: Floats | None = None
+    ) -> ThresholdCurve:
+        """A score within `tie` of the next higher one counts as equal to it. `counts` repeats the points."""
         rising = np.sort(scores)
         last = np.flatnonzero(np.diff(rising, append=np.inf) > tie)
-        distinct, counts = rising[last], np.diff(last, prepend=-1)
-        places = np.searchsorted(distinct, np.sort(scores[positive]))
-        true_positives = np.append(0, np.bincount(places, minlength=len(distinct))[::-1].cumsum())
+        distinct = rising[last]
+        if counts is None:
+            cases = np.diff(last, prepend=-1)
+            positives = np.bincount(np.searchsorted(distinct, np.sort(scores[positive])), None, len(last))
+        else:
+            places = np.searchsorted(distinct, scores)
+            cases, positives = np.bincount(places, counts), np.bincount(places, counts * positive)
+        called, true_positives = (np.append(0, n[::-1].cumsum(dtype=np.int64)) for n in (cases, positives))
         edges = np.concatenate([[np.inf], distinct[::-1], [-np.inf]])
-        return cls(edges, true_positives, np.append(0, counts[::-1].cumsum()) - true_positives)
+        return cls(edges, true_positives, called - true_positives)
 
     @property
     def has_both_classes(self) -> bool:

@@ -32,7 +32,7 @@ class ThresholdSection(OptionsSection):
         self.add(self._rule)
         tip = "The class that high scores stand for. With three or more, it is set against all the others."
         picker = self.bind.choice("Positive class", tip, setting("positive"), positive_classes)
-        self.add_option("positive", "Positive", picker)
+        self.add_option("positive", "Positive class", picker)
 
         self.bind.follow(lambda scene: scene.model.scale, self._use_scale)
         self.bind.slide(self.slider, "Move threshold", self._slid)

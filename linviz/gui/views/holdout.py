@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.analysis.views.holdout import ValidationCurve, sweep_options
+from linviz.analysis.views.holdout import ValidationCurve, sweep_options, swept_option
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import shown
 from linviz.gui.canvas.gesture import Gesture
@@ -46,7 +46,8 @@ class HoldoutView(PlotView[ValidationCurve]):
         self.seed = self.bind.number(
             "Test seed", "Picks which points are held out.", field, SpinBox(0, 2**31 - 1, 1)
         )
-        self.sweep = self.bind.choice("Sweep", "What the curves vary.", shown("sweep"), sweep_options)
+        swept = (lambda scene: swept_option(scene).name), shown("sweep")[1]
+        self.sweep = self.bind.choice("Sweep", "What the curves vary.", swept, sweep_options)
         self.sweep.setSizeAdjustPolicy(self.sweep.SizeAdjustPolicy.AdjustToContents)
         self.add_row(self.caption, self.sweep)
         self.add_row(said, self.share, Label("Seed", wrap=False), self.seed, stretching=(1,))
