@@ -8,10 +8,12 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def raised(whole: int) -> str:
+    """Write an integer as a superscript."""
     return str(whole).translate(_RAISED)
 
 
 def lowered(whole: int) -> str:
+    """Write an integer as a subscript."""
     return str(whole).translate(_LOWERED)
 
 
@@ -27,7 +29,10 @@ def split_number(value: float, digits: int = 3) -> tuple[str, int]:
 
 
 def number(value: float | None, digits: int = 3) -> str:
-    """`digits` significant digits. Trailing zeros stay, so that a live number keeps its width."""
+    """Format a number to `digits` significant digits.
+
+    Trailing zeros stay, so a live number keeps its width.
+    """
     if value is None or math.isnan(value):
         return "–"
     if math.isinf(value):
@@ -37,7 +42,7 @@ def number(value: float | None, digits: int = 3) -> str:
 
 
 def percent(share: float | None) -> str:
-    """Whole per cent, except that "almost all" and "almost none" never read as all or none."""
+    """Format a share as whole per cent, except that almost all and almost none never read as all or none."""
     if share is None:
         return "–"
     places = next((p for p in range(6) if 0 < round(share * 100, p) < 100), 0)

@@ -27,6 +27,8 @@ _BAYES_SAMPLE = 20_000
 
 @dataclass(frozen=True)
 class Quantity:
+    """A number that can be read from a Result, with its title and its unit."""
+
     title: str
     needs: str  # what a scene must have for the quantity to exist
     measure: Measure
@@ -34,7 +36,7 @@ class Quantity:
     unit: str = ""
 
     def of(self, result: Result) -> float | None:
-        """None without a line to judge, so that an empty plane solves nothing."""
+        """Measure the quantity. It is None without a fitted line, so that an empty plane solves no task."""
         if result.evaluation is None or result.train is None:
             return None
         with np.errstate(all="ignore"):

@@ -24,6 +24,8 @@ _MOST_STANDARD_ERRORS = 12
 
 @dataclass(frozen=True)
 class Summary:
+    """The text that the panels show for a Result."""
+
     equation: str = ""
     key: str = ""  # what the variables stand for
     boundary: str = ""
@@ -46,14 +48,17 @@ class Summary:
 
     @property
     def description(self) -> str:
-        """The fit for someone who cannot see the canvas."""
+        """A description of the fit for a screen reader."""
         figures = ", ".join(f"{value} {caption}" for value, caption in self.figures)
         parts = (self.rows, self.status, self.equation, self.key, self.boundary, self.rule, figures)
         return " ".join(part.replace("\n", "; ").rstrip(".") + "." for part in parts if part)
 
 
 def distinct_parts(names: tuple[str, ...]) -> list[str]:
-    """Three or more names without the word they all start with: Iris-setosa would be cut to "Iris-…"."""
+    """Drop the first words that three or more names share.
+
+    Otherwise every species of Iris-setosa, Iris-virginica and so on would be cut to "Iris-…".
+    """
     start = 0
     if len(names) > 2:
         ends = (end for end, letter in enumerate(names[0], start=1) if letter in " -_")
@@ -72,6 +77,7 @@ def output_name(result: Result) -> str:
 
 
 def summarise(result: Result) -> Summary:
+    """Write out a Result's equation, status, metrics and notes."""
     equation = Equation.of(result)
     if equation is None or result.evaluation is None:
         return Summary(status=result.message, counts=row_counts(result), notes=notes(result))
@@ -106,6 +112,7 @@ def summarise(result: Result) -> Summary:
 
 
 def figures(result: Result, metrics: Metrics | None) -> tuple[tuple[str, str], ...]:
+    """Format the three main metrics as (value, caption) pairs."""
     if metrics is None:
         return ()
     summed, loss_name = result.scene.settings.reduction == "sum", result.scene.model.loss_name
@@ -161,7 +168,7 @@ def _standard_errors(result: Result) -> str:
 
 @np.errstate(all="ignore")
 def readout(result: Result, point: list[float]) -> str:
-    """What the shown model makes of one point, given by its features."""
+    """Describe the shown model's prediction for one point, given by its features."""
     fit = result.shown
     if fit is None or len(point) != len(fit.powers[0]) or not result.scene.specification.is_plain:
         return ""

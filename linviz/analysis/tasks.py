@@ -19,6 +19,8 @@ _ROUNDING = 1e-12  # 7 of 10 is 70%, whatever the last bit says
 
 @dataclass(frozen=True)
 class TaskResult:
+    """Whether a lesson's task is solved, and a line that says how far off it is."""
+
     solved: bool
     reading: str  # where the quantity stands, or why it cannot be told
 
@@ -36,7 +38,10 @@ def _target(task: Task, quantity: Quantity | None) -> str:
 
 
 def check(task: Task, result: Result, start: Scene) -> TaskResult:
-    """`start` is the step as its author left it. If that is locked, its points must be as they were."""
+    """Check whether a result solves a task.
+
+    `start` is the step as its author left it. If that is locked, its points must be as they were.
+    """
     quantity = QUANTITIES.get(task.quantity)
     if quantity is None:
         return TaskResult(False, f"This linviz cannot check the quantity “{shorten(task.quantity, 40)}”.")

@@ -1,4 +1,4 @@
-"""The thresholds that a hand can set."""
+"""The range and the precision of the thresholds that the user can set."""
 
 import math
 
@@ -28,7 +28,7 @@ def threshold_span(result: Result) -> Span | None:
 
 
 def tidy_threshold(result: Result, threshold: float) -> float:
-    """In range, and with no more digits than a hand can mean."""
+    """Clip a threshold to its range, and round it to the precision of a mouse drag."""
     if result.scene.model.scale == "probability":
         threshold = float(np.clip(threshold, NEAREST_TO_CERTAIN, 1 - NEAREST_TO_CERTAIN))
         return round(threshold, 2 - math.floor(math.log10(min(threshold, 1 - threshold))))

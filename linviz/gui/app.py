@@ -25,6 +25,8 @@ from linviz.gui.window import MainWindow
 
 
 class Application(QApplication):
+    """The Qt application, which also hears of files that macOS asks it to open."""
+
     file_opened = Signal(object)
 
     def __init__(self) -> None:
@@ -43,7 +45,7 @@ class Application(QApplication):
 
 
 class ErrorReporter(QObject):
-    """An unexpected error goes to the log and to the user, whose work is copied for recovery at once."""
+    """Logs an unexpected error, tells the user, and copies their work for recovery at once."""
 
     _happened = Signal(str)
 
@@ -60,7 +62,7 @@ class ErrorReporter(QObject):
     def report(
         self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        """From any thread."""
+        """Report an uncaught exception. Any thread may call this."""
         details = "".join(traceback.format_exception(kind, error, trace))
         with suppress(OSError):
             self.log_file.parent.mkdir(parents=True, exist_ok=True)
@@ -90,6 +92,7 @@ class ErrorReporter(QObject):
 
 
 def run(path: Path | None) -> int:
+    """Open the main window, with `path` in it if one is given, and run the event loop."""
     application = Application()
     window = MainWindow()
     ErrorReporter(window).install()

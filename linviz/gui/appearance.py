@@ -17,6 +17,8 @@ _PRESENTING_LINES = 1.6
 
 
 class Appearance(QObject):
+    """The current theme, text size and presenting mode. It emits `changed` when one of them does."""
+
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:

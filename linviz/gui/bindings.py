@@ -24,10 +24,12 @@ _NOTCHES_PER_DECADE = 20
 
 
 def setting(name: str) -> Field:
+    """Return the getter and setter of a field of the scene's Settings."""
     return (lambda s: getattr(s.settings, name)), (lambda s, value: s.with_settings(**{name: value}))
 
 
 def shown(name: str) -> Field:
+    """Return the getter and setter of a field of the scene's Display."""
     return (lambda s: getattr(s.display, name)), (lambda s, value: s.with_display(**{name: value}))
 
 
@@ -36,7 +38,10 @@ def _undo_text(label: str) -> str:
 
 
 class Bindings(QObject):
-    """A control is touched only when its own value changes, so a drag costs the panels next to nothing."""
+    """Keeps controls and the document's scene in step, in both directions.
+
+    A control is touched only when its own value changes, so a drag costs the panels next to nothing.
+    """
 
     def __init__(self, owner: QObject, document: Document) -> None:
         super().__init__(owner)
@@ -97,7 +102,7 @@ class Bindings(QObject):
         return with_accessible_text(box, name, tip)
 
     def slide(self, slider: Slider, name: str, change: Put[int]) -> None:
-        """One drag of the handle is one step of undo."""
+        """Connect a slider to an edit of the scene. One drag of its handle is one undo step."""
 
         def moved(position: int) -> None:
             scene = change(self.document.scene, position)
@@ -112,7 +117,7 @@ class Bindings(QObject):
     def log_slider(
         self, name: str, tip: str, field: Field, decades: tuple[int, int], zero: bool = False
     ) -> QWidget:
-        """A slider over powers of ten beside its number. With `zero`, the far left is exactly 0."""
+        """Make a logarithmic slider beside a number box. With `zero`, the far left is exactly 0."""
         get, put = field
         first, last = (decade * _NOTCHES_PER_DECADE for decade in decades)
         slider = with_accessible_text(Slider(first - zero, last), f"{name} slider", tip)

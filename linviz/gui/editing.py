@@ -28,6 +28,8 @@ _DUPLICATE_OFFSET = 0.03  # of the view
 
 
 class Editing(QObject):
+    """Carries out the Edit menu's commands on the selected rows and the clipboard."""
+
     status_message = Signal(str)
 
     def __init__(self, window: QWidget, document: Document, files: Files, table: DataTable) -> None:
@@ -89,7 +91,7 @@ class Editing(QObject):
             self._document.select(np.arange(count_before, len(self._document.scene.data)))
 
     def copy(self) -> None:
-        """The selection, or the whole table if there is none, as cells for a spreadsheet."""
+        """Copy the selected rows, or the whole table if there are none, as cells for a spreadsheet."""
         rows = self._table.shown_order
         if self._document.has_selection:
             rows = rows[np.isin(rows, self._document.selected)]
@@ -108,7 +110,7 @@ class Editing(QObject):
         self.take(QApplication.clipboard().mimeData())
 
     def take(self, contents: QMimeData | None) -> None:
-        """What was pasted or dropped: a file, points copied here, a column, rows, or a table."""
+        """Handle what was pasted or dropped: a file, points copied here, a column, rows, or a table."""
         document, count = self._document, len(self._document.scene.data)
         files = [url.toLocalFile() for url in contents.urls() if url.isLocalFile()] if contents else []
         if files:

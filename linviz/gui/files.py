@@ -34,6 +34,8 @@ Then = Callable[[], object]
 
 
 class Files(QObject):
+    """Carries out the commands that open, save and recover projects, lessons and tables."""
+
     status_message = Signal(str)
 
     def __init__(self, window: QWidget, document: Document) -> None:
@@ -54,7 +56,10 @@ class Files(QObject):
         ask_to_open(self._window, [SUFFIX, *TABLE_SUFFIXES], self.open)
 
     def open(self, path: Path, asking: bool = True) -> bool:
-        """Whether the file was read. Without `asking`, unsaved work is set aside for recovery."""
+        """Open a project, a lesson or a table, and return whether the file was read.
+
+        Without `asking`, unsaved work is set aside for recovery.
+        """
         if not is_project(path):
             return self._open_table(Source(path.absolute()), asking)
 

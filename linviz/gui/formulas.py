@@ -98,7 +98,7 @@ def typeset_formula(latex: str, inline: bool, time_limit: float | None = None) -
 def picture_of(
     outline: TypesetFormula, em: float, above: int, below: int, foreground: str, ratio: float
 ) -> QImage:
-    """The formula with its baseline `above` pixels from the top."""
+    """Draw a typeset formula, with its baseline `above` pixels from the top."""
     width = outline.width * em
     size = math.ceil(math.ceil(width + 1) * ratio), math.ceil((above + below) * ratio)
     image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
@@ -113,7 +113,7 @@ def picture_of(
 
 
 def formula_picture(latex: str, em: float, foreground: str, ratio: float) -> tuple[QImage, int]:
-    """One of linviz's own formulas, and the pixels from its top down to its baseline."""
+    """Draw one of linviz's own formulas. Returns the picture, and its baseline's depth in pixels."""
     outline = typeset_formula(latex, False)
     assert outline is not None
     above, below = math.ceil(outline.height * em), max(0, math.ceil(outline.depth * em))

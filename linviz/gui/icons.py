@@ -1,4 +1,4 @@
-"""Line icons in the theme's ink, and each class's own marker."""
+"""Line icons in the theme's text colour, and each class's own marker."""
 
 from functools import cache
 
@@ -26,6 +26,7 @@ def _drawings() -> bytes:
 
 
 def line_icons(names: list[str], foreground: str) -> list[QIcon]:
+    """Draw the named icons in one colour."""
     sheet = QSvgRenderer(QByteArray(_drawings().replace(b"currentColor", foreground.encode())))
     icons = []
     for name in names:
@@ -37,6 +38,7 @@ def line_icons(names: list[str], foreground: str) -> list[QIcon]:
 
 
 def marker_icon(shape: str, colour: str) -> QIcon:
+    """Draw a class's marker as an icon."""
     marker, pixmap = MarkerStyle(shape), _blank()
     reach = _PIXELS * (0.62 if shape in "sD" else 0.74)
     outline = np.asarray(
@@ -52,4 +54,5 @@ def marker_icon(shape: str, colour: str) -> QIcon:
 
 
 def application_icon() -> QIcon:
+    """Return linviz's own icon."""
     return QIcon(str(RESOURCES / "icons" / "linviz.svg"))

@@ -21,7 +21,7 @@ from linviz.gui.widgets import ems
 
 
 class ComboBox(QComboBox):
-    """Its items carry their values as data."""
+    """A combo box whose items carry values, and which can be set without emitting a signal."""
 
     def __init__(self, items: Iterable[tuple[object, str]] = ()) -> None:
         super().__init__(minimumContentsLength=6, maxVisibleItems=20)
@@ -45,6 +45,8 @@ class ComboBox(QComboBox):
 
 
 class Slider(QSlider):
+    """A horizontal slider that can be set without emitting a signal, and ignores the mouse wheel."""
+
     def __init__(self, low: int, high: int) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(low, high)
@@ -63,7 +65,7 @@ class Slider(QSlider):
 
 
 class SpinBox(QDoubleSpinBox):
-    """Shows only the digits that a number has, and takes 1e-9 or a decimal comma."""
+    """A number box that shows only the digits that its value has, and takes 1e-9 or a decimal comma."""
 
     def __init__(self, low: float = -1e150, high: float = 1e150, step: float = 0.1, digits: int = 6) -> None:
         self._digits, self._whole = digits, isinstance(step, int)
@@ -87,7 +89,7 @@ class SpinBox(QDoubleSpinBox):
         return f"{value:.0f}" if self._whole else f"{value + 0.0:.{self._digits}g}"
 
     def _parsed(self, text: str) -> float | None:
-        """None for what is no number, out of range, or ambiguous: the box then goes back to its value."""
+        """Return the typed number, or None if it is no number, out of range or ambiguous."""
         if text == self.textFromValue(self.value()):
             return self.value()  # leaving the box must not round what it holds
         try:

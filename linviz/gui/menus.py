@@ -56,6 +56,7 @@ class WindowParts:
 
 
 def build_menus(parts: WindowParts) -> None:
+    """Add every menu to the window's menu bar, and register their commands."""
     for name, title, build in (
         ("file", "&File", _file),
         ("edit", "&Edit", _edit),

@@ -55,13 +55,15 @@ def _folder() -> Path:
 
 
 def orphaned_recovery_files() -> Iterator[RecoveryFile]:
-    """Copies whose windows are gone, the newest first. Each is claimed as it is yielded."""
+    """Yield the recovery files whose windows are gone, newest first, locking each in turn."""
     for path in sorted(_folder().glob(f"*{SUFFIX}"), reverse=True):
         if copy := RecoveryFile.claim(path):
             yield copy
 
 
 class Recovery(QObject):
+    """Writes a recovery copy of each modified workspace, on a thread of its own."""
+
     failed = Signal(str)
 
     def __init__(self, parent: QObject, document: Document) -> None:
@@ -96,7 +98,7 @@ class Recovery(QObject):
             self.wait()
 
     def adopt(self, workspace: Workspace, copy: RecoveryFile) -> None:
-        """A recovered copy stays until its work is saved or discarded."""
+        """Take over a recovered copy, which stays until its work is saved or discarded."""
         self._copies[workspace] = copy
 
     def discard(self, workspace: Workspace) -> None:
@@ -116,7 +118,7 @@ class Recovery(QObject):
         self._thread.submit(lambda: None).result()
 
     def close(self) -> None:
-        """The user has saved or given up whatever was open."""
+        """Delete the copies, once the user has saved or given up whatever was open."""
         self._timer.stop()
         for workspace in list(self._copies):
             self.discard(workspace)
@@ -139,7 +141,7 @@ class Recovery(QObject):
         return RecoveryFile.claim(_folder() / f"{stamp}-{name}{SUFFIX}")
 
     def _save(self, project: Project, copy: RecoveryFile) -> None:
-        """On the recovery thread."""
+        """Write one copy. This runs on the recovery thread."""
         try:
             save_project(project, copy.path)
         except DataError as error:

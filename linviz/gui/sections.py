@@ -94,7 +94,7 @@ class SidePanel(QScrollArea):
             self._column.insertWidget(self._column.count() - 1, widget)
 
     def set_width(self, width: float) -> None:
-        """In ems."""
+        """Set the panel's width, in ems."""
         self._width = width
         self.updateGeometry()
 

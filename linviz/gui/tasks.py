@@ -23,7 +23,10 @@ _UNNOTICED = 0.08  # seconds
 def run_task(
     parent: QWidget, title: str, job: Callable[[ProgressCallback], T], cancellable: bool = True
 ) -> T:
-    """The job's value. Raises what the job raises, or Cancelled. The window takes no edits meanwhile."""
+    """Run `job` on a thread behind a progress dialog, and return its value.
+
+    Raises what the job raises, or Cancelled. The window takes no edits meanwhile.
+    """
     running_job = RunningJob()
     with ThreadPoolExecutor(1, thread_name_prefix="linviz-task") as thread:
         future = thread.submit(job, running_job.on_progress)
@@ -59,7 +62,7 @@ def run_task(
 def attempt(
     parent: QWidget, title: str, job: Callable[[ProgressCallback], object], cancellable: bool = True
 ) -> bool:
-    """Whether the job ran to its end. If it was refused, the user has been told why."""
+    """Run `job` as `run_task` does, show the user any refusal, and return whether it finished."""
     try:
         run_task(parent, title, job, cancellable)
     except DataError as error:

@@ -18,6 +18,8 @@ _WITH_TEXT = (
 
 
 class ToolBar(QToolBar):
+    """The window's toolbar. Its buttons drop their text one by one as the window narrows."""
+
     def __init__(self, window: QWidget, commands: Commands, classes: ClassBar) -> None:
         super().__init__("Tools", window, movable=False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)

@@ -44,7 +44,7 @@ _SLOT = "\ufffc"  # a picture, in a document's text
 
 
 def escape_markdown(text: str) -> str:
-    """`text` as Markdown that shows exactly it, on one line."""
+    """Escape `text` so that Markdown shows it exactly, on one line."""
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
 
 
@@ -84,7 +84,10 @@ def _parser() -> MarkdownIt:
 
 
 class TypesetDocument(QTextDocument):
-    """Its only pictures are those handed to `picture_format`."""
+    """A text document of Markdown and LaTeX formulas.
+
+    Its only pictures are those handed to `picture_format`.
+    """
 
     def __init__(self) -> None:
         super().__init__(undoRedoEnabled=False, documentMargin=0)
@@ -136,7 +139,7 @@ class TypesetDocument(QTextDocument):
         edit.endEditBlock()
 
     def paint(self, painter: QPainter, part: QRectF) -> None:
-        """In black, whatever the theme."""
+        """Paint a part of the document in black, whatever the theme."""
         context = QAbstractTextDocumentLayout.PaintContext()
         context.clip, context.palette = part, QPalette(Qt.GlobalColor.white)
         painter.setClipRect(part)
@@ -160,7 +163,7 @@ class TypesetDocument(QTextDocument):
 
 
 class MarkdownView(QTextBrowser):
-    """Follows the theme, the text size and the screen's pixel ratio."""
+    """Shows Markdown with formulas, following the theme, the text size and the pixel ratio."""
 
     def __init__(self, appearance: Appearance) -> None:
         super().__init__(openLinks=False)
@@ -196,7 +199,7 @@ class MarkdownView(QTextBrowser):
         self.verticalScrollBar().setValue(scrolled)
 
     def _room_now(self) -> int:
-        """Always less a scroll bar, so that one coming or going changes nothing."""
+        """Return the width for text, less a scroll bar, so that one coming or going changes nothing."""
         bar = self.verticalScrollBar().sizeHint().width()
         return self.maximumViewportSize().width() - bar - round(2 * self._page.documentMargin())
 

@@ -26,16 +26,20 @@ WARNING = QPalette.ColorRole.BrightText
 
 
 def tooltip(text: str) -> str:
-    """Qt guesses at rich text in a tooltip. Saying so wraps long ones and keeps users' text as typed."""
+    """Turn plain text into a tooltip.
+
+    Qt guesses at rich text in a tooltip. Saying so wraps long ones and keeps users' text as typed.
+    """
     return f"<qt>{html.escape(text)}</qt>"
 
 
 def escape_mnemonics(text: str) -> str:
-    """For a button or menu, where & would mark a shortcut."""
+    """Escape text for a button or a menu, where & would mark a shortcut."""
     return text.replace("&", "&&")
 
 
 def with_accessible_text(widget: W, name: str, tip: str) -> W:
+    """Give a widget a name for screen readers and a tooltip, and return it."""
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
     widget.setToolTip(tooltip(tip))
@@ -43,21 +47,21 @@ def with_accessible_text(widget: W, name: str, tip: str) -> W:
 
 
 def ems(count: float) -> int:
-    """A length that grows with the text size."""
+    """Convert a length in ems, which grows with the text size, to pixels."""
     return round(
         count * QApplication.font().pointSizeF() * QApplication.primaryScreen().logicalDotsPerInch() / 72
     )
 
 
 def flush(layout: L, spacing: int = 0) -> L:
-    """The layout with no margins."""
+    """Remove a layout's margins, set its spacing, and return it."""
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
     return layout
 
 
 def row(*widgets: QWidget) -> QWidget:
-    """Side by side; the first takes the spare room."""
+    """Lay widgets out side by side. The first takes the spare room."""
     box = QWidget()
     layout = flush(QHBoxLayout(box), 6)
     for place, widget in enumerate(widgets):
@@ -91,7 +95,7 @@ class Label(QLabel):
 
 
 class ElidedLabel(Label):
-    """Cut short where it does not fit, so that what it says never changes the layout."""
+    """A label that is cut short where it does not fit, so that its text never changes the layout."""
 
     def __init__(self, tone: QPalette.ColorRole = PLAIN) -> None:
         super().__init__(tone=tone, wrap=False)

@@ -13,7 +13,10 @@ _BLOCK = 32_768  # points whose temporary arrays stay in the cache
 
 
 class Density:
-    """`codes` are positions in `looks`."""
+    """Draws many points as a two-dimensional histogram.
+
+    `codes` are positions in `looks`.
+    """
 
     def __init__(
         self, painter: Painter, looks: Sequence[ClassStyle], x: Floats, y: Floats, codes: Ints
@@ -46,7 +49,7 @@ class Density:
         return int(np.count_nonzero(self.in_view))
 
     def paint(self) -> None:
-        """Each cell takes the mean colour of its points, and is more solid the more it holds."""
+        """Paint each cell in the mean colour of its points, the more opaque the more it holds."""
         counts = np.bincount(self._bins, minlength=self._outside)[: self._outside].astype(np.float32)
         solid = self._painter.style.solid
         palette = np.array([(*to_rgb(solid(look.colour)), 1) for look in self._looks], dtype=np.float32)

@@ -50,12 +50,15 @@ def _marker(shape: str) -> Path:
 
 
 def segments(starts: Floats, ends: Floats) -> Floats:
-    """Many separate strokes as one path."""
+    """Join many separate line segments into one path, with rows of NaN between them."""
     return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2)
 
 
 class Painter:
-    """Places are in pixels from the figure's lower left; `at` converts from data. Sizes are in points."""
+    """Draws lines, markers, images and text on a matplotlib renderer.
+
+    Positions are in pixels from the figure's lower left; `at` converts from data. Sizes are in points.
+    """
 
     def __init__(self, renderer: RendererBase, axes: Axes, style: Style) -> None:
         self.renderer = renderer
@@ -76,7 +79,7 @@ class Painter:
         return isinstance(self.renderer, RendererAgg)
 
     def at(self, x: ArrayLike, y: ArrayLike) -> Floats:
-        """Data coordinates as an (n, 2) array of pixels."""
+        """Convert data coordinates to an (n, 2) array of pixels."""
         x, y = np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))
         pixels = np.empty((2, len(x)))
         for axis, values in enumerate((x, y)):
@@ -110,7 +113,7 @@ class Painter:
         dashes: Sequence[float] = (),
         alpha: float = 1.0,
     ) -> None:
-        """A path that breaks at rows of NaN. Dashes are in widths of the line."""
+        """Draw a path that breaks at rows of NaN. Dashes are in widths of the line."""
         if len(pixels) > 1:
             pen = self._pen(colour, width, alpha)
             if dashes:
@@ -119,7 +122,7 @@ class Painter:
             pen.restore()
 
     def fill(self, corners: Floats, colour: str, alpha: float = 1.0, edge: str | None = None) -> None:
-        """One polygon (m, 2), or several of one size (n, m, 2)."""
+        """Fill one polygon (m, 2), or several of one size (n, m, 2)."""
         polygons = np.clip(corners, -_FAR, _FAR).reshape(-1, *corners.shape[-2:])
         polygons = polygons[np.isfinite(polygons).all(axis=(1, 2))]
         if polygons.size:
@@ -194,7 +197,7 @@ class Painter:
         anchor: tuple[float, float] = (0.0, 0.5),
         scale: float = 1.0,
     ) -> None:
-        """One line, as typed. `anchor` is the point of its box that lands on `pixel`, from 0 to 1."""
+        """Draw one line of plain text. `anchor` is the point of its box on `pixel`, from 0 to 1."""
         if not text.strip():
             return
         x, y = np.subtract(pixel, np.multiply(anchor, self.text_size(text, scale))).tolist()
@@ -207,7 +210,7 @@ class Painter:
             set_text(self.renderer, x, y, text, size, colour, self.dpi)
 
     def paragraph(self, text: str, middle: float = 0.5, scale: float = 1.0) -> None:
-        """Muted text wrapped to the axes, centred at a share of their height."""
+        """Draw muted text wrapped to the axes, centred at a share of their height."""
         lines, room, whole = [""], self.box.width - self.em, " ".join(text.split())
         for word in [whole] if self.text_size(whole, scale)[0] <= room else text.split():  # measuring is slow
             longer = f"{lines[-1]} {word}".strip()

@@ -35,6 +35,8 @@ _FALLBACK_FONTS = (
 
 @dataclass(frozen=True)
 class Style:
+    """The colours and the text size of the plots, for a light or a dark theme."""
+
     dark: bool = False
     text_size: float = 9.5  # in points
     weight: float = 1.0  # multiplies the widths of lines and the sizes of markers
@@ -57,11 +59,11 @@ class Style:
 
     @property
     def accent(self) -> str:
-        """For what the user holds or has selected."""
+        """The colour of what the user is dragging or has selected."""
         return "#d9a5ff" if self.dark else "#7b3fa0"
 
     def solid(self, colour: str) -> str:
-        """A class or line colour, lifted so that it shows on dark paper."""
+        """Return a class or line colour, lightened in the dark theme so that it shows."""
         return blend(colour, "#ffffff", 0.28) if self.dark else colour
 
     def tint(self, colour: str) -> str:
@@ -75,12 +77,16 @@ class Style:
 
 @lru_cache(maxsize=512)
 def blend(colour: str, other: str, share: float) -> str:
+    """Mix a share of `other` into a colour."""
     red, green, blue = (a + (b - a) * share for a, b in zip(to_rgb(colour), to_rgb(other), strict=True))
     return to_hex((red, green, blue))
 
 
 def font_for(text: str, size: float) -> FontProperties:
-    """The system's fonts for other scripts are large, so they load only for text that needs them."""
+    """Return a font that can draw `text`.
+
+    The system's fonts for other scripts are large, so they load only for text that needs them.
+    """
     usual = font_manager.get_font(font_manager.findfont(_FONT))
     covered = all(usual.get_char_index(ord(letter)) for letter in text if letter != "\n")
     return FontProperties(family=[_FONT, *(() if covered else _installed_fallbacks())], size=size)

@@ -30,6 +30,7 @@ def _bench(dpi: float) -> tuple[Figure, RendererAgg]:
 
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float, dpi: float) -> float:
+    """Return the width of a line of text, in pixels."""
     text = printable(text)
     return float(_bench(dpi)[1].get_text_width_height_descent(text, font_for(text, size), ismath=False)[0])
 
@@ -47,7 +48,7 @@ def set_text(
 
 @lru_cache(maxsize=1024)
 def text_image(text: str, size: float, colour: str, dpi: float) -> Array:
-    """What set_text draws, as RGBA from the bottom row up."""
+    """Render what `set_text` draws, as RGBA from the bottom row up."""
     height = round(LINE_HEIGHT * size * dpi / 72)
     renderer = RendererAgg(round(text_width(text, size, dpi)) + 3, height, dpi)
     set_text(renderer, 0, 0, text, size, colour, dpi)

@@ -72,6 +72,7 @@ def _draft_of(target: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def atomic_write_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Yield a text stream that replaces `path` as `atomic_write` does."""
     with atomic_write(path) as stream:
         text = io.TextIOWrapper(stream, encoding, newline="")
         yield text

@@ -28,6 +28,7 @@ def _with_labels(scene: Scene, column: Column) -> Scene:
 
 
 def next_class_name(scene: Scene) -> str:
+    """Return a name for a new class that no class has yet."""
     numbers = [class_number(name) for name in scene.classes]
     if numbers and None not in numbers:
         return number_name(max(number or 0 for number in numbers) + 1)
@@ -36,7 +37,7 @@ def next_class_name(scene: Scene) -> str:
 
 
 def add_class(scene: Scene, name: str) -> Scene:
-    """A class with no points yet. Points that had no class column become class A."""
+    """Add a class with no points yet. Points that had no class column become class A."""
     if scene.class_column is None:
         column = Column.of_codes(scene.data.unused_name("class"), np.zeros(len(scene.data)), ["A"])
         scene = replace(scene, data=scene.data.with_column(column))
@@ -48,6 +49,7 @@ def add_class(scene: Scene, name: str) -> Scene:
 
 
 def rename_class(scene: Scene, code: int, name: str) -> Scene:
+    """Give a class another name."""
     column, old, name = _label_column(scene), scene.classes[code], name.strip()
     if not name:
         raise DataError("A class needs a name.")
@@ -68,6 +70,7 @@ def rename_class(scene: Scene, code: int, name: str) -> Scene:
 
 
 def recolour_class(scene: Scene, code: int, colour: str) -> Scene:
+    """Give a class another colour."""
     looks = list(scene.class_styles)
     looks[code] = replace(looks[code], colour=colour)
     return replace(scene, looks=tuple(looks))

@@ -17,6 +17,8 @@ _FUNCTIONS: dict[str, TransformName] = {"log": "log", "log10": "log10", "sqrt": 
 
 
 class Formula(NamedTuple):
+    """A parsed formula: its specification, and whether it has an intercept."""
+
     specification: Specification
     intercept: bool
 

@@ -96,7 +96,7 @@ class History:
         self._walk(self._ahead, self._back)
 
     def take_back(self) -> None:
-        """Undo, and leave nothing to redo."""
+        """Undo the last step, and leave nothing to redo."""
         self.undo()
         self._pop(self._ahead)
 

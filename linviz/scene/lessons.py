@@ -14,7 +14,10 @@ from linviz.scene.workspace import OpenStep, Workspace
 
 @dataclass(frozen=True)
 class ShippedLesson:
-    """Its title is kept here, so that the menu needs to open no file."""
+    """A lesson that comes with linviz.
+
+    Its title is kept here, so that the menu needs to open no file.
+    """
 
     name: str
     title: str
@@ -24,7 +27,7 @@ class ShippedLesson:
         return RESOURCES / "lessons" / f"{self.name}{SUFFIX}"
 
     def workspace(self) -> Workspace:
-        """With no path, so that Save asks where and never writes over the original."""
+        """Load the lesson with no path, so that Save asks where and never replaces the original."""
         return Workspace(load_project(self.path), self.title)
 
 
@@ -42,37 +45,39 @@ LESSONS = (
 
 
 def new_lesson(scene: Scene) -> Workspace:
+    """Start a lesson whose only step is `scene`."""
     workspace = Workspace(Project((Step(scene),), "My lesson"), "My lesson")
     workspace.saved_state = None  # it exists nowhere else
     return workspace
 
 
 def reset(page: OpenStep) -> None:
-    """Back to the author's scene, as one step of undo."""
+    """Go back to the author's scene, as one undo step."""
     page.history.commit(page.step.scene, "Reset step")
 
 
 def add_step(workspace: Workspace, scene: Scene) -> None:
-    """After the open step, and open it."""
+    """Insert a step after the open one, and open it."""
     workspace.index += 1
     workspace.pages.insert(workspace.index, OpenStep.of(Step(scene)))
 
 
 def branch_step(workspace: Workspace) -> None:
-    """What was done to the open step becomes the next one, and is no longer an attempt at this one."""
+    """Turn the attempt at the open step into a new step after it."""
     page = workspace.page
     add_step(workspace, page.scene)
     reset(page)
 
 
 def move_step(workspace: Workspace, by: int) -> None:
+    """Move the open step later or, if `by` is negative, earlier."""
     page = workspace.pages.pop(workspace.index)
     workspace.index = min(max(workspace.index + by, 0), len(workspace.pages))
     workspace.pages.insert(workspace.index, page)
 
 
 def remove_step(workspace: Workspace) -> None:
-    """A lesson keeps its last step."""
+    """Delete the open step, unless it is the only one."""
     if len(workspace.pages) > 1:
         del workspace.pages[workspace.index]
         workspace.index = min(workspace.index, len(workspace.pages) - 1)

@@ -27,7 +27,7 @@ class _ColumnPatch:
 
 
 class Patch:
-    """Turns `source`, or a table equal to it, into `target`."""
+    """The changes that turn `source`, or a table equal to it, into `target`."""
 
     def __init__(self, source: Dataset, target: Dataset) -> None:
         self._removed = _missing(source.ids, target.ids)
@@ -47,7 +47,7 @@ class Patch:
 
     @property
     def size(self) -> int:
-        """Bytes held, roughly."""
+        """The memory that the patch holds, roughly, in bytes."""
         changes = [self._ids, self._origins, self._exclusions, *(column.change for column in self._columns)]
         held = sum(c.values.nbytes + (0 if c.rows is None else c.rows.nbytes) + 500 for c in changes)
         return held + self._removed.nbytes + self._inserted.nbytes

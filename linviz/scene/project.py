@@ -11,7 +11,7 @@ Controls = Literal["columns", "model", "shape", "training", "my line", "compare"
 
 @dataclass(frozen=True)
 class Task:
-    """What the student is to bring about. It is data: a quantity by name, never an expression."""
+    """A goal for the student. It is data: a quantity by name, never an expression."""
 
     prompt: str
     quantity: str
@@ -21,6 +21,8 @@ class Task:
 
 @dataclass(frozen=True)
 class Step:
+    """One step of a lesson: a scene, its text, its task, and the student's attempt."""
+
     scene: Scene
     title: str = ""
     text: str = ""  # Markdown, with formulas between dollar signs
@@ -31,6 +33,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Project:
+    """The steps of a project or a lesson. A lesson has a title."""
+
     steps: tuple[Step, ...]
     title: str = ""  # only a lesson has one
 

@@ -16,6 +16,7 @@ SUFFIX = ".linviz"
 
 
 def is_project(path: Path) -> bool:
+    """Return whether a path has the suffix of a project file."""
     return path.suffix.lower() == SUFFIX
 
 
@@ -26,6 +27,7 @@ def save_project(project: Project, path: Path) -> None:
 
 
 def write_project(project: Project, stream: BinaryIO) -> None:
+    """Write a project to a binary stream, as JSON."""
     head = msgspec.structs.asdict(store_project(project))
     tables = head.pop("tables")
     # The steps are indented and each table takes one line, so that a lesson can be read in a diff.
@@ -41,6 +43,7 @@ def _encode(value: object) -> bytes:
 
 
 def load_project(path: Path) -> Project:
+    """Read a project file of any version. Raises DataError if that fails."""
     try:
         raw = path.read_bytes()
     except OSError as error:

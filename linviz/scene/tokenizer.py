@@ -39,6 +39,8 @@ class ParseError(DataError):
 
 
 class Token(NamedTuple):
+    """One name, number, string or sign, and where it stands in the text."""
+
     kind: str  # a group of the pattern above, or "end"
     text: str  # without its quotes
     start: int

@@ -35,6 +35,8 @@ class OpenStep:
 
 
 class Workspace:
+    """An open project or lesson, with an undo history for each step."""
+
     def __init__(self, project: Project, name: str = "Untitled", path: Path | None = None) -> None:
         self.name = name
         self.path = path  # where Save writes; never a table
@@ -64,7 +66,7 @@ class Workspace:
 
     @property
     def state(self) -> object:
-        """Equal at two moments if there is nothing new to save between them.
+        """A value that is equal at two moments if there is nothing new to save between them.
 
         What is in view counts only once there is a file: looking around in a table is not yet work.
         """

@@ -7,6 +7,8 @@ from linviz.analysis.programs.syntax import MATLAB, PYTHON, R, Syntax
 
 @dataclass(frozen=True)
 class Language:
+    """A language or library that a fit can be exported to, with its syntax and its templates."""
+
     name: str
     title: str
     suffix: str

@@ -24,7 +24,10 @@ _NEGLIGIBLE_PENALTY = 1e-12  # beside terms with a variance of 1
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """`plain` terms are the raw ones; `mixed` ones are fixed combinations of them."""
+    """The change of basis that an exported program applies to its terms.
+
+    `plain` terms are the raw ones; `mixed` ones are fixed combinations of them.
+    """
 
     kind: Literal["plain", "standardised", "mixed"]
     to_basis: Floats  # takes the program's weights and intercept to coefficients in the design's basis
@@ -36,15 +39,14 @@ class Scaling:
 
 
 def as_set(design: Design, standardize: bool) -> Scaling:
-    """For rules whose result depends on the scaling."""
+    """Return the scaling that the settings ask for, for optimizers whose result depends on it."""
     return _standardised(design) if standardize else Scaling("plain", design.basis.from_user)
 
 
 def well_conditioned(design: Design, fit: FittedModel, one_penalty: bool, centred: bool) -> Scaling:
-    """For an optimum, which no scaling moves as long as the penalty follows it.
+    """Return the plainest scaling in which a program can find the optimum accurately.
 
-    `centred` says that the solver finds the intercept apart from the weights, which matters only where
-    many fits are equally good.
+    No scaling moves an optimum, as long as the penalty follows it.
     """
     l2, standardize = fit.effective_penalty
     strengths = math.sqrt(l2) * (design.term_scales if standardize else np.ones(len(fit.powers)))

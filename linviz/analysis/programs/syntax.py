@@ -58,6 +58,8 @@ def _packed(items: Iterable[str]) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class Syntax:
+    """How one language writes numbers, text, lists and matrices."""
+
     text: Callable[[str], str]
     first_index: int
     brackets: tuple[str, str]  # around a list of numbers

@@ -31,6 +31,8 @@ _R_SHAPES = dict(zip(SHAPES, (21, 22, 24, 23, 25, 3, 4, 10, 7, 8), strict=True))
 
 @dataclass(frozen=True)
 class Program:
+    """The source code of an exported program, and the table that it reads, if any."""
+
     text: str
     table: Callable[[TextIO], None] | None  # writes the file that the program reads, if it reads one
 
@@ -123,7 +125,10 @@ def _lines(data: Floats) -> str:
 
 
 def _write_table(data: Floats, file: TextIO) -> None:
-    """The header is ours, so that no name of the user's reaches a spreadsheet or a parser."""
+    """Write the data file that a program reads.
+
+    The header is ours, so that no name of the user's reaches a spreadsheet or a parser.
+    """
     file.write("".join(f"x{i}," for i in range(1, data.shape[1])) + "y\n")
     for first in range(0, len(data), _ROWS_AT_ONCE):
         file.write(_lines(data[first : first + _ROWS_AT_ONCE]))

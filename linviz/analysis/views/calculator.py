@@ -32,11 +32,14 @@ F = TypeVar("F", bound=ViewData)
 
 
 class NotApplicable(Exception):
-    """Its message says why, in one line."""
+    """Raised where a view does not apply to a result. Its message says why, in one line."""
 
 
 class ViewCalculator(Generic[F]):
-    """Result -> a view's finding. It keeps what the next result may share: one thread at a time."""
+    """Computes a view's data from a Result.
+
+    It caches what the next result may share, so use it from one thread at a time.
+    """
 
     unfinished = False  # whether another run on the same result would add to the finding
 
@@ -46,7 +49,7 @@ class ViewCalculator(Generic[F]):
     def run(
         self, result: Result, on_progress: ProgressCallback = ignore_progress, in_gesture: bool = False
     ) -> F | str:
-        """The finding, or the reason why there is none."""
+        """Return the view's data, or the reason why there is none."""
         self.unfinished = False
         try:
             with np.errstate(all="ignore"):  # the last steps of a diverged descent overflow
@@ -62,7 +65,7 @@ class ViewCalculator(Generic[F]):
 
 
 def require_fit(result: Result) -> tuple[FittedModel, Evaluation]:
-    """The line on show and its evaluation, which most views need."""
+    """Return the model on show and its evaluation, or raise NotApplicable if there are none."""
     if result.shown is None or result.evaluation is None:
         raise NotApplicable(result.message)
     if result.evaluation.train is None:
@@ -71,19 +74,19 @@ def require_fit(result: Result) -> tuple[FittedModel, Evaluation]:
 
 
 def evenly_spaced(count: int, most: int) -> Ints:
-    """At most `most` positions out of `count`, with the first and the last."""
+    """Return up to `most` evenly spaced indices out of `count`, with the first and the last."""
     return np.arange(count) if count <= most else np.linspace(0, count - 1, most).round().astype(np.intp)
 
 
 def random_subset(count: int, most: int) -> Ints:
-    """At most `most` rising positions, the same every time, in step with no pattern in the rows."""
+    """Return up to `most` random indices out of `count`, sorted, and the same every time."""
     if count <= most:
         return np.arange(count)
     return np.sort(np.random.default_rng(0).choice(count, most, replace=False, shuffle=False))
 
 
 def sample_rows(points: Problem) -> Ints:
-    """The points to draw: all of a few, or a sample of many in which no class goes missing."""
+    """Choose the points to draw: all of a few, or a sample of many in which no class goes missing."""
     count = len(points.y)
     chosen = random_subset(count, MOST_DOTS)
     if count > MOST_DOTS and points.classes:
@@ -94,10 +97,12 @@ def sample_rows(points: Problem) -> Ints:
 
 
 def sample_note(drawn: int, count: int) -> str:
+    """Return a sentence that says that only a sample is drawn, or "" if every point is."""
     return f"{drawn:,} of {count:,} points are drawn." if drawn < count else ""
 
 
 def join_sentences(*parts: str) -> str:
+    """Join whole sentences with spaces, skipping empty ones."""
     return " ".join(filter(None, parts))
 
 

@@ -1,4 +1,4 @@
-"""The scores of every line on the plane."""
+"""The errors of every line on the plane."""
 
 from __future__ import annotations
 
@@ -12,11 +12,15 @@ from linviz.progress import ProgressCallback
 
 @dataclass(frozen=True, eq=False)
 class ComparisonData(ViewData):
+    """The lines that the Compare view lists."""
+
     lines: tuple[ComparedLine, ...]  # the primary one first
     counts: tuple[int, int]  # of training and test points
 
 
 class CompareCalculator(ViewCalculator[ComparisonData]):
+    """Gathers the primary line and the others, fitting them if they are not given."""
+
     others: tuple[ComparedLine, ...] | None = None  # where they are known already
 
     def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> ComparisonData:

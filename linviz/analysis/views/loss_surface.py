@@ -14,12 +14,12 @@ _CELLS_AT_ONCE = 32_000  # scores that stay in the processor's cache
 
 
 def flat_parameters(fit: FittedModel) -> Floats:
-    """The weights, then the intercept; class after class where each has a score."""
+    """Return the weights, then the intercept; class after class where each has a score."""
     return fit.solution.parameters.ravel()
 
 
 class LossSurface:
-    """Of the objective of `judge`, about the parameters of `anchor`.
+    """The objective of `fit` as a function of two parameters, with the rest held as in `centre_fit`.
 
     Past MOST_POINTS a sample stands for the points. It is corrected to have the true height and slope at
     the anchor, so that the optimum stays where it is.

@@ -48,6 +48,8 @@ _REMARKS = {
 
 @dataclass(frozen=True, eq=False)
 class WeightsData(ViewData):
+    """The contours of the loss over two parameters, with the optimum and the training path."""
+
     choices: tuple[tuple[int, str], ...]  # the free parameters: (position, name)
     axes: tuple[int, int]
     names: tuple[str, str]
@@ -61,7 +63,7 @@ class WeightsData(ViewData):
     here: Floats | None  # the line on show
 
     def parameters_at(self, place: Floats) -> Floats:
-        """All of them, with the two on the axes rounded to the precision of a click."""
+        """Return every parameter at a point of the plot, rounded to the precision of a click."""
         parameters = self.held.copy()
         digits = 3 - np.floor(np.log10(self.limits.size)).astype(int)
         parameters[list(self.axes)] = [round(float(v), int(d)) for v, d in zip(place, digits, strict=True)]
@@ -69,7 +71,7 @@ class WeightsData(ViewData):
 
 
 def parameter_names(fit: FittedModel) -> list[str]:
-    """One for each of `flat_parameters`."""
+    """Return a name for each of `flat_parameters`."""
     terms = term_names(fit)
     weights = [f"w{lowered(place)}" for place in range(1, len(terms) + 1)] if len(terms) > 1 else ["w"]
     if not fit.is_linear:
@@ -80,6 +82,8 @@ def parameter_names(fit: FittedModel) -> list[str]:
 
 
 class WeightsCalculator(ViewCalculator[WeightsData]):
+    """Finds the optimum, and traces the contours of the loss around it."""
+
     def __init__(self) -> None:
         self._optimum, self._loss_surface, self._map = (
             LastValueCache[FittedModel](),

@@ -1,1 +1,1 @@
-"""The window driven by a script: `linviz --self-check`, and the hand that tests and benchmarks borrow."""
+"""The window driven by a script: `linviz --self-check`, and the mouse that tests and benchmarks use."""

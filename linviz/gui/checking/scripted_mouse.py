@@ -1,4 +1,4 @@
-"""A scripted user's hand, for the self-check, the tests and the benchmarks."""
+"""A scripted mouse, for the self-check, the tests and the benchmarks."""
 
 from __future__ import annotations
 

@@ -65,7 +65,7 @@ class _Faults:
 
 
 def self_check() -> int:
-    """The exit status: 0 only if every trial worked."""
+    """Run every check on a real window, and return the exit status: 0 only if all of them passed."""
     with (
         tempfile.TemporaryDirectory(prefix="linviz-", ignore_cleanup_errors=True) as folder,
         _Faults() as faults,

@@ -1,4 +1,4 @@
-"""What the self-check does with the window. Each trial raises if its outcome is wrong."""
+"""What the self-check does with the window. Each check raises if its outcome is wrong."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ _PASSED = ("пройден", "не пройден")
 
 
 class Failed(Exception):
-    pass
+    """A check found the wrong outcome."""
 
 
 def _expect(holds: object, otherwise: str) -> None:
@@ -53,7 +53,7 @@ def _expect_drawn(widget: QWidget, what: str) -> None:
 
 
 class Trial:
-    """The window under trial, and a folder to write in."""
+    """The window that is being checked, and a folder to write in."""
 
     def __init__(self, window: MainWindow, folder: Path) -> None:
         self.window, self.folder, self.mouse = window, folder, ScriptedMouse(window)
@@ -67,7 +67,7 @@ class Trial:
         return result
 
     def start_afresh(self) -> None:
-        """Nothing is then unsaved, so the window has nothing to ask."""
+        """Open an empty plane, so that the window has no unsaved work to ask about."""
         self.document.open(Workspace.of_scene(blank()))
         self.mouse.settle()
 
@@ -80,7 +80,7 @@ class Trial:
         return self.fitted("The clicked scene")
 
     def train(self) -> Result:
-        """A scene that gives every view something to show."""
+        """Open and fit a scene that gives every view something to show."""
         scene = self.click_in_points().scene.with_settings(optimizer="gd", epochs=5)
         scene = replace(scene, split=Split(0.25), compare=tuple(comparison_models_for(scene)))
         self.document.open(Workspace.of_scene(scene))

@@ -13,6 +13,8 @@ from linviz.scene.edits import rename_column
 
 
 class AxesDialog(QDialog):
+    """A dialog for the names and the limits of the plane's axes."""
+
     def __init__(self, parent: QWidget, document: Document, limits: Limits) -> None:
         super().__init__(parent)
         self.setWindowTitle("Axes")

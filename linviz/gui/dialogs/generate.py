@@ -22,7 +22,10 @@ _SLIDER_COUNT = 100_000  # more points than this can be typed
 
 
 class GeneratorDialog(QDialog):
-    """It stays open beside the canvas, for as long as the scene's points come from its generator."""
+    """A dialog with a slider for each parameter of a data generator.
+
+    It stays open beside the canvas, for as long as the scene's points come from its generator.
+    """
 
     def __init__(self, parent: QWidget, document: Document, name: str) -> None:
         super().__init__(parent, Qt.WindowType.Tool)

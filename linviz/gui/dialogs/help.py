@@ -51,6 +51,7 @@ class _Manual(QTextBrowser):
 
 
 def show_guide(parent: QWidget) -> None:
+    """Open the user guide in a dialog."""
     page = _Manual()
     page.setSearchPaths([str(DOCS)])
     page.setSource(QUrl("user-guide.md"))
@@ -58,6 +59,7 @@ def show_guide(parent: QWidget) -> None:
 
 
 def show_shortcuts(parent: QWidget, commands: Commands) -> None:
+    """Open a dialog that lists the keyboard shortcuts."""
     native = QKeySequence.SequenceFormat.NativeText
     everywhere = [
         (action.shortcut().toString(native), plain_text(action)) for action in commands.with_shortcuts()
@@ -75,6 +77,7 @@ def show_shortcuts(parent: QWidget, commands: Commands) -> None:
 
 
 def show_about(parent: QWidget) -> None:
+    """Open the About box."""
     text = (
         f"linviz {__version__}\n\nExplore and teach linear models. It never uses the network.\n\n"
         f"Free software under the MIT licence. It uses Qt {qVersion()} and PySide6 under the GNU LGPL 3, "

@@ -11,6 +11,7 @@ Button = QMessageBox.StandardButton
 
 
 def show_dialog(dialog: QDialog) -> None:
+    """Show a modal dialog without blocking the caller."""
     # Not WA_DeleteOnClose: an answer may run a task, whose event loop would delete the dialog under it.
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
@@ -19,6 +20,7 @@ def show_dialog(dialog: QDialog) -> None:
 def message_box(
     parent: QWidget | None, icon: QMessageBox.Icon, text: str, buttons: Button = Button.Ok
 ) -> QMessageBox:
+    """Make a message box that shows `text` as plain text."""
     box = QMessageBox(icon, "linviz", "", buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
@@ -26,6 +28,7 @@ def message_box(
 
 
 def show_error(parent: QWidget, text: str) -> None:
+    """Show an error message without blocking the caller."""
     show_dialog(message_box(parent, QMessageBox.Icon.Warning, text))
 
 
@@ -58,6 +61,7 @@ def ask(
 
 
 def ask_text(parent: QWidget, title: str, label: str, text: str, answered: Callable[[str], object]) -> None:
+    """Ask for a line of text, and pass it to `answered` unless the user cancels."""
     dialog = QInputDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setLabelText(label)

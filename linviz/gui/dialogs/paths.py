@@ -27,6 +27,7 @@ def _dialog(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> QF
 
 
 def ask_to_open(parent: QWidget, suffixes: list[str], chosen: Callable[[Path], object]) -> None:
+    """Ask for a file to open, and pass its path to `chosen` unless the user cancels."""
     dialog = _dialog(parent, "Open", chosen)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setNameFilters([f"Tables and projects ({' '.join('*' + s for s in suffixes)})", "All files (*)"])

@@ -22,7 +22,10 @@ from linviz.scene.atomic import atomic_write_text
 
 
 def save_program(result: Result, language: str, path: Path) -> None:
-    """A large table goes beside the program, under a name that no other file has."""
+    """Write the fit as a program in another language.
+
+    A large table goes beside the program, under a name that no other file has.
+    """
     names = (path.with_name(f"{path.stem}-data{f'-{n}' if n > 1 else ''}.csv") for n in itertools.count(1))
     beside = next(name for name in names if not os.path.lexists(name))
     code = program(result, language, beside.name)
@@ -34,6 +37,8 @@ def save_program(result: Result, language: str, path: Path) -> None:
 
 
 class ProgramDialog(QDialog):
+    """A dialog that shows the fit as a program in a chosen language, to copy or to save."""
+
     def __init__(self, parent: QWidget, result: Result, inputs: Sequence[Path]) -> None:
         super().__init__(parent)
         self.setWindowTitle("The fit as a program")

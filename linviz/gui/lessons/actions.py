@@ -39,6 +39,8 @@ def _has_later(workspace: Workspace) -> bool:
 
 
 class Lessons(QObject):
+    """Carries out the commands of the Lessons menu, and owns the card that shows the open step."""
+
     def __init__(
         self,
         window: QWidget,

@@ -52,7 +52,10 @@ def _at_once(job: Callable[[ProgressCallback], T]) -> T:
 
 
 def write_handout(project: Project, path: Path, run: Runner = _at_once) -> None:
-    """GUI thread only. Raises DataError if the file cannot be written, and leaves an older one whole."""
+    """Write a lesson as a PDF.
+
+    GUI thread only. Raises DataError if the file cannot be written, and leaves an older one whole.
+    """
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

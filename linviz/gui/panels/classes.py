@@ -23,6 +23,8 @@ _CHIP_PADDING = 38  # pixels: the marker and the frame
 
 
 class ClassBar(QWidget):
+    """The row of class chips in the toolbar."""
+
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__()
         self._document, self._appearance = document, appearance

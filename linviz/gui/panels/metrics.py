@@ -35,7 +35,7 @@ class MetricsRow(QWidget):
 
 
 class KeyNumbers(QWidget):
-    """What the audience needs of the right panel."""
+    """Shows the equation and the main metrics while presenting, when the right panel is hidden."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()

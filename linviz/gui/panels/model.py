@@ -22,7 +22,7 @@ _LARGEST_IN_BOX = 2**31 - 1  # a number box holds floats, so it cannot take ever
 
 
 class OptionsSection(Section):
-    """Each row shows only while the model reads its option."""
+    """A section of model options, each of which shows only while the model reads it."""
 
     def __init__(self, document: Document, title: str, tip: str) -> None:
         super().__init__(title, tip)
@@ -79,6 +79,8 @@ def _offers(scene: Scene, option: str) -> bool:
 
 
 class ModelSection(OptionsSection):
+    """The section with the model picker."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Model", "What kind of line to fit.")
         models = sorted(MODELS.values(), key=lambda model: model.is_classifier)
@@ -109,6 +111,8 @@ def positive_classes(scene: Scene) -> list[tuple[object, str]]:
 
 
 class ShapeSection(OptionsSection):
+    """The section for the degree, the penalty and the intercept."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Shape", "How far the line may bend, and what holds it back.")
         self.add_options("shape")
@@ -119,6 +123,8 @@ class ShapeSection(OptionsSection):
 
 
 class TrainingSection(OptionsSection):
+    """The section for the optimizer and its options."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Training", "How the best weights are searched for.")
         self.add_options("training")

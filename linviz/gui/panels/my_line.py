@@ -47,6 +47,8 @@ def _revealed(scene: Scene, reveal: bool) -> Scene:
 
 
 class MyLineSection(Section):
+    """The section for the line that the user places by hand."""
+
     removed = Signal()
 
     def __init__(self, document: Document) -> None:

@@ -37,6 +37,8 @@ _FOR_REGRESSION = (
 
 
 class ShowSection(Section):
+    """The section of check boxes for what is drawn on the plane."""
+
     def __init__(self, document: Document) -> None:
         super().__init__("Show", "What is drawn on the plane.")
         bind = Bindings(self, document)

@@ -64,6 +64,8 @@ class _Link(QToolButton):
 
 
 class StatusBar(QStatusBar):
+    """Shows hints and messages, the prediction under the pointer, and the counts of the rows."""
+
     def __init__(self, document: Document, canvas: PlaneCanvas) -> None:
         super().__init__(sizeGripEnabled=False)
         self._document, self._canvas = document, canvas
@@ -184,7 +186,7 @@ class StatusBar(QStatusBar):
 
     @Slot(str)
     def show_busy(self, text: str) -> None:
-        """For work that must hold this thread, and so needs its progress painted first."""
+        """Paint a message and a progress bar now, before work that will block the GUI thread."""
         self.tell(text)
         self.progress.setFormat("Drawing…")
         self.progress.setValue(50)

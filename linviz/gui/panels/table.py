@@ -21,7 +21,7 @@ _PACE = 120  # milliseconds between refreshes while the plane is changing
 
 
 def plain_table(view: QTableView) -> None:
-    """Rows of one height, so that Qt never measures a million of them."""
+    """Give a table view rows of one height, so that Qt never measures a million of them."""
     view.setWordWrap(False)
     view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     view.verticalHeader().setDefaultSectionSize(ems(1.8))
@@ -31,6 +31,8 @@ def plain_table(view: QTableView) -> None:
 
 
 class DataTable(QTableView):
+    """Shows every row with its prediction, and shares its selection with the plane."""
+
     menu_wanted = Signal(QPoint)  # for the selected rows, at a place on the screen
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
@@ -94,7 +96,7 @@ class DataTable(QTableView):
 
     @property
     def shown_order(self) -> Ints:
-        """The table's rows as the user sees them."""
+        """The indices of the table's rows, in the order in which they are shown."""
         count, order = len(self._document.scene.data), self.columns.order
         return order if self.isVisible() and order is not None and len(order) == count else np.arange(count)
 
@@ -198,7 +200,7 @@ class DataTable(QTableView):
 
 
 def _order(column: Column, falling: bool) -> Ints:
-    """Gaps go last either way."""
+    """Return the indices that sort a column. Gaps go last in either direction."""
     values = np.where(column.gaps, np.inf, -column.values if falling else column.values)
     if column.labels is not None and len(column.labels) < 2**15:  # a stable sort of small integers is linear
         return np.argsort(values.clip(max=2**15 - 1).astype(np.int16), kind="stable")

@@ -16,6 +16,8 @@ from linviz.plots.views.compare import ComparePlot, cells
 
 
 class CompareView(PlotView[ComparisonData]):
+    """Shows the training and test error of every line on the plane."""
+
     hint = "How each line on the plane does on the same points. Shorter bars are better."
     caption_lines = 1
 

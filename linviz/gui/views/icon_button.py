@@ -9,6 +9,8 @@ from linviz.gui.widgets import ems, with_accessible_text
 
 
 class IconButton(QToolButton):
+    """A flat button that redraws its icon when the theme or the text size changes."""
+
     def __init__(self, appearance: Appearance, icon: str, name: str, tip: str) -> None:
         super().__init__(autoRaise=True)
         self._appearance, self._icon = appearance, icon

@@ -53,7 +53,7 @@ class _Page(QAbstractScrollArea):
         return QSize(ems(12), ems(13))
 
     def lay_out(self) -> None:
-        """Always with room for a scroll bar, so that one coming or going changes nothing."""
+        """Lay out the blocks, with room for a scroll bar so that one coming or going changes nothing."""
         bar, font, style = self.verticalScrollBar(), QApplication.font(), self._appearance.style
         width, ratio = (
             max(ems(4), self.width() - bar.sizeHint().width() - 2 * _MARGIN),
@@ -84,6 +84,8 @@ def _blocks(view_data: MathsData | str) -> list[Block]:
 
 
 class MathsView(View[MathsData]):
+    """Shows the model's derivation, worked through with the scene's numbers."""
+
     def __init__(self, document: Document, appearance: Appearance) -> None:
         self._calculator = MathsCalculator()
         super().__init__(document, appearance, self._calculator)

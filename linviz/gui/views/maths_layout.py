@@ -34,7 +34,7 @@ def _maths_family() -> str:
 
 
 def typeset_ahead(blocks: list[Block]) -> None:
-    """On a worker, so that laying them out finds their formulas ready."""
+    """Typeset the blocks' formulas into the cache. Call it on a worker, before laying them out."""
     for line in blocks:
         for piece in line if isinstance(line, tuple) else ():
             if isinstance(piece, str):
@@ -43,6 +43,8 @@ def typeset_ahead(blocks: list[Block]) -> None:
 
 @dataclass(frozen=True)
 class Box:
+    """A piece of a line: its width, its extent above and below the baseline, and how to draw it."""
+
     width: float
     above: float
     below: float
@@ -76,7 +78,7 @@ class MathsLayout:
         self._boxes = lru_cache(maxsize=128)(self._set)
 
     def lay_out(self, blocks: list[Block]) -> tuple[list[tuple[float, Box]], float]:
-        """Each line with its baseline, and the height of them all."""
+        """Return each line with its baseline, and the height of them all."""
         placed, y = list[tuple[float, Box]](), 0.0
         for block in blocks:
             y += 0.7 * self._em * (isinstance(block, Heading) and bool(placed))

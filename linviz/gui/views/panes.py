@@ -17,7 +17,10 @@ _DOT = " · "
 
 
 class LargePane(QWidget):
-    """It can head the view with the key numbers, since in a narrow window the right panel makes way."""
+    """Holds the enlarged view beside the plane.
+
+    It can head the view with the key numbers, since in a narrow window the right panel makes way.
+    """
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -53,7 +56,7 @@ class LargePane(QWidget):
 
 
 class StandInPane(QWidget):
-    """Holds a Scores view of its own, from the first time that it is shown."""
+    """Takes the plane's place with a Scores view, which it makes when it is first shown."""
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__()

@@ -27,7 +27,10 @@ from linviz.scene.scene import Scene
 
 
 class Drag(Gesture):
-    """`change` gives the scene for a place of the hand, or None if it has dealt with the move itself."""
+    """A gesture in a view, defined by two functions.
+
+    `change` gives the scene for a position of the pointer, or None if it has dealt with the move itself.
+    """
 
     drag_threshold = 2.0
 
@@ -59,7 +62,7 @@ class _Canvas(LiveCanvas[Any]):
 
 
 class Caption(Label):
-    """Of a fixed height, so that live numbers never resize the picture above them."""
+    """A label of a fixed height, so that live numbers never resize the picture above it."""
 
     def __init__(self, lines: int) -> None:
         super().__init__(tone=MUTED, scale=0.92)
@@ -78,7 +81,7 @@ class Caption(Label):
 
 
 class PlotView(View[F]):
-    """A subclass adds its controls and `caption` beneath the canvas."""
+    """A view that shows a plot. A subclass adds its controls and `caption` beneath the canvas."""
 
     hint = ""  # what the hand and the keys can do
     caption_lines = 2
@@ -106,18 +109,18 @@ class PlotView(View[F]):
         return super().idle and self.canvas.idle
 
     def begin(self, view_data: F, pointer: Pointer) -> Gesture | None:
-        """What a press starts. By default it picks the point under it."""
+        """Return the gesture that a mouse press starts. By default it selects the point under it."""
         self.pick(view_data, pointer)
         return None
 
     def nudge(self, view_data: F, across: float, up: float) -> None:
-        """What an arrow key does. A step is 1, or less with Shift."""
+        """Handle an arrow key. A step is 1, or less with Shift."""
 
     def enter(self, view_data: F) -> None:
-        """What the Enter key does."""
+        """Handle the Enter key."""
 
     def describe(self, view_data: F) -> str:
-        """For someone who cannot see the picture."""
+        """Describe the plot for a screen reader."""
         return view_data.caption
 
     def present(self) -> None:
@@ -160,7 +163,7 @@ class PlotView(View[F]):
         document.select(np.setxor1d(document.selected, picked) if pointer.adding else picked)
 
     def current(self) -> F | None:
-        """The finding, unless it is of another question than the scene now asks."""
+        """Return the view's data, unless it is of another model than the scene now has."""
         view_data = self.plot.view_data
         return (
             view_data

@@ -17,6 +17,8 @@ _RATIO = 3
 
 
 class Printout:
+    """Renders blocks of mathematics as an image, a PNG or a PDF."""
+
     def __init__(self, blocks: list[Block]) -> None:
         font = QFont(QApplication.font())
         font.setPixelSize(_TEXT)

@@ -25,6 +25,8 @@ _KEY_STEP = 0.01  # of the curve's corners
 
 
 class RocView(PlotView[RocData]):
+    """Shows the ROC or the precision-recall curve. Dragging along it sets the threshold."""
+
     hint = "Drag along the curve, or use the arrow keys, to move the threshold. Click it to select a point."
 
     def __init__(self, document: Document, appearance: Appearance) -> None:

@@ -19,12 +19,14 @@ _KEY_STEP = 7.5  # degrees
 
 
 def _turned(turn: tuple[float, float], across: float, up: float) -> tuple[float, float]:
-    """The near side of the cube follows the hand."""
+    """Return the elevation and azimuth after a drag. The near side of the cube follows the pointer."""
     elevation, azimuth = float(np.clip(turn[0] - up, *ELEVATIONS)), (turn[1] - across + 180) % 360 - 180
     return round(elevation, 1), round(azimuth, 1)
 
 
 class SurfaceView(PlotView[SurfaceData]):
+    """Shows the fitted surface in 3D. Dragging rotates it."""
+
     hint = "Drag, or use the arrow keys, to turn it; Enter turns it back. Click a point to select it."
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
@@ -33,7 +35,7 @@ class SurfaceView(PlotView[SurfaceData]):
 
     @property
     def pace(self) -> float:
-        """It is the slowest to paint, so it keeps the full pace only while it is being turned."""
+        """Seconds between updates: longer unless it is being rotated, as it is slow to paint."""
         return super().pace * (2 if self.gesture is None else 1)
 
     def begin(self, view_data: SurfaceData, pointer: Pointer) -> Gesture | None:

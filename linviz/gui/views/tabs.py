@@ -36,6 +36,8 @@ class _Tab(QToolButton):
 
 
 class Tabs(QWidget):
+    """A tab for each view. It emits `picked` with the view's name."""
+
     picked = Signal(str)
 
     def __init__(self) -> None:

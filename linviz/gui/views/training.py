@@ -1,4 +1,4 @@
-"""The Training view. The buttons that play it belong to the deck, so that they serve every view."""
+"""The Training view. The buttons that play it belong to the ViewStack, so that they serve every view."""
 
 from __future__ import annotations
 
@@ -24,6 +24,8 @@ from linviz.plots.views.training import TrainingPlot
 
 
 class TrainingView(PlotView[TrainingCurve]):
+    """Shows the loss at each step of training. Dragging moves through the steps."""
+
     hint = "Drag along the curve, or use the arrow keys, to go to a step."
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
@@ -63,7 +65,10 @@ class TrainingView(PlotView[TrainingCurve]):
         return super().exports(exports, name) | {"Export animation…": ask}
 
     def export_gif(self, exports: Exports, path: Path) -> None:
-        """On this thread, as matplotlib needs. A modal progress dialog keeps the window alive meanwhile."""
+        """Write the training as an animated GIF.
+
+        It runs on the GUI thread, as matplotlib needs, behind a modal progress dialog.
+        """
         dialog = QProgressDialog(
             "Drawing the animation…", "Cancel", 0, 100, self.window(), minimumDuration=300
         )

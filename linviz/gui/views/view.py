@@ -1,4 +1,4 @@
-"""A view: it studies each result on a worker while it is visible, and shows what it finds."""
+"""The base class of the views. While one is visible, it computes its data from each result on a worker."""
 
 from __future__ import annotations
 
@@ -21,7 +21,10 @@ from linviz.gui.worker import Job, Worker
 
 
 class View(QWidget, Generic[F]):
-    """A subclass adds its widgets to `column`, and shows `view_data` in `present`."""
+    """A widget that shows something computed from the document's result.
+
+    A subclass adds its widgets to `column`, and shows `view_data` in `present`.
+    """
 
     painted = Signal()  # a new finding is on show
     step_wanted = Signal(int)  # a record of the training path
@@ -45,7 +48,7 @@ class View(QWidget, Generic[F]):
 
     @property
     def pace(self) -> float:
-        """Seconds from one look at the result to the next, which leaves most frames to the plane."""
+        """Seconds from one update to the next, which leaves most frames to the plane."""
         return 0.038
 
     def present(self) -> None:

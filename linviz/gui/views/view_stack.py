@@ -1,4 +1,4 @@
-"""The tabs and the view that they pick. The one deck moves between the side panel and the large pane."""
+"""The tabs and the view that they pick. One stack moves between the side panel and the large pane."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ from linviz.scene.display import ViewName
 
 
 class ViewStack(QWidget):
+    """Holds the views that have been opened, and shows one of them beneath the tabs."""
+
     def __init__(self, document: Document, appearance: Appearance, player: Player) -> None:
         super().__init__()
         self._document, self._appearance, self._player = document, appearance, player
@@ -31,7 +33,7 @@ class ViewStack(QWidget):
         self._column.addWidget(self.transport)
 
     def view(self, name: ViewName) -> View[Any]:
-        """A view's modules and widgets wait until it is first wanted."""
+        """Return a view, importing its modules and making its widgets when it is first wanted."""
         if name not in self.made:
             module = import_module(f"{__package__}.{VIEWS[name].module}")
             view = self.made[name] = module.VIEW(self._document, self._appearance)

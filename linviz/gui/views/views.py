@@ -25,6 +25,8 @@ from linviz.scene.display import ViewName
 
 
 class Views(QObject):
+    """Moves the ViewStack between the right panel and the large pane, and adds the views' commands."""
+
     moved = Signal()  # the large pane has come or gone
 
     def __init__(self, window: QWidget, document: Document, appearance: Appearance, exports: Exports) -> None:
@@ -83,7 +85,7 @@ class Views(QObject):
             view.stop()
 
     def show(self, name: ViewName | None) -> None:
-        """While presenting there is no side panel, so the view comes large."""
+        """Show a view, or none. While presenting there is no side panel, so it is shown large."""
         large = name is not None and (self._document.scene.display.large or self._appearance.presenting)
         self._document.show("Change view", view=name, large=large)
 
@@ -139,7 +141,7 @@ class Views(QObject):
             self.moved.emit()
 
     def carry_numbers(self, carry: bool) -> None:
-        """Whether the large pane shows the key numbers, which no panel then does."""
+        """Set whether the large pane shows the key numbers, because the right panel is hidden."""
         if carry == self.large.numbers.isHidden():
             self.large.show_numbers(carry)
             self._place_buttons()

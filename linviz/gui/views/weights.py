@@ -25,6 +25,8 @@ _KEY_STEP = 0.02  # of the axes
 
 
 class WeightsView(PlotView[WeightsData]):
+    """Shows contours of the loss over two parameters, with the path of training."""
+
     hint = "Drag, or use the arrow keys, to move the line. Click, or press Enter, to start training there."
     caption_lines = 3
 
@@ -52,7 +54,7 @@ class WeightsView(PlotView[WeightsData]):
                 choice.offer(offer[0], chosen)
 
     def _choose(self, axis: int, index: int) -> None:
-        """Picking the other axis's parameter swaps the two."""
+        """Put a parameter on an axis. Picking the other axis's parameter swaps the two."""
         if (view_data := self.current()) is not None:
             chosen, axes = self.axes[axis].itemData(index), list(view_data.axes)
             axes[1 - axis], axes[axis] = axes[axis if chosen == axes[1 - axis] else 1 - axis], chosen
@@ -89,7 +91,7 @@ class WeightsView(PlotView[WeightsData]):
         return placed(scene, parameters[:-1], parameters[-1])
 
     def _start_at(self, view_data: WeightsData, place: Floats) -> None:
-        """A model that is not trained in steps gets the user's line there instead."""
+        """Start training at a point or, for a model with no steps, put the user's line there."""
         document, scene = self.document, self.document.scene
         if "start" not in scene.model.options:
             if (with_line := self._with_line(scene, view_data, place)) is not None:

@@ -8,6 +8,7 @@ from linviz.plots.views.view_plot import ViewPlot
 
 
 def plot_of(view: str) -> type[ViewPlot[Any]]:
+    """Import and return the class that plots a view."""
     row = next(row for name, row in VIEWS.items() if name == view)
     plot: type[ViewPlot[Any]] = import_module(f"{__name__}.{row.module}").PLOT
     return plot

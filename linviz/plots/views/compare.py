@@ -1,4 +1,4 @@
-"""The Compare view: a table of scores, with a bar for each."""
+"""The Compare view: a table of errors, with a bar for each."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _ROW_WITH_BAR = 2.0
 
 
 def cells(view_data: ComparisonData) -> list[list[str]]:
-    """The table as text: its headings, then a row for each line."""
+    """Return the table as text: its headings, then a row for each line."""
     is_classifier, tested = view_data.result.scene.model.is_classifier, bool(view_data.counts[1])
     measure = "wrong" if is_classifier else "RMSE"
     if tested:
@@ -37,6 +37,8 @@ def cells(view_data: ComparisonData) -> list[list[str]]:
 
 
 class ComparePlot(ViewPlot[ComparisonData]):
+    """Draws a table of each line's error, with bars."""
+
     calculator = CompareCalculator
 
     def frame_of(self, view_data: ComparisonData) -> AxesSpec:

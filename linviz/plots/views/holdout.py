@@ -20,12 +20,14 @@ _HEADROOM = 2.5  # times the worst training error; a test error can be millions 
 
 
 def positions(view_data: ValidationCurve, values: ArrayLike) -> Floats:
-    """Along the horizontal axis, where a penalty goes by its logarithm."""
+    """Return where the swept values lie along the horizontal axis. A penalty is on a log scale."""
     numbers = np.asarray(values, dtype=np.float64)
     return numbers if view_data.option == "degree" else np.log10(numbers)
 
 
 class ValidationCurvePlot(ViewPlot[ValidationCurve]):
+    """Draws the training and the test error against the degree or the penalty."""
+
     calculator = ValidationCurveCalculator
     margins = (4.9, 3.5, 1.0, 1.6)
 

@@ -20,6 +20,8 @@ _DASHES = (3.0, 1.5)
 
 
 class RocPlot(ViewPlot[RocData]):
+    """Draws the ROC or the precision-recall curves, and the threshold in use."""
+
     calculator = RocCalculator
 
     def frame_of(self, view_data: RocData) -> AxesSpec:
@@ -82,7 +84,7 @@ class RocPlot(ViewPlot[RocData]):
 
 
 def _path(curve: Curve, precision_recall: bool) -> Floats:
-    """Precision is drawn in steps, so that the area beneath it is the average precision."""
+    """Return a curve's path. Precision is drawn in steps, so that its area is the average precision."""
     places = curve.threshold_curve.places(curve.threshold_curve.drawn, precision_recall)
     if not precision_recall:
         return places

@@ -30,6 +30,8 @@ def _square_at(height: float) -> Floats:
 
 
 class SurfacePlot(ViewPlot[SurfaceData]):
+    """Draws the fitted surface and the points in a cube, with the threshold as a plane."""
+
     calculator = SurfaceCalculator
 
     def frame_of(self, view_data: SurfaceData) -> AxesSpec:
@@ -50,7 +52,7 @@ class SurfacePlot(ViewPlot[SurfaceData]):
         return float(np.clip(elevation, *ELEVATIONS)), azimuth
 
     def project(self, view_data: SurfaceData, places: Floats) -> Floats:
-        """(n, 3) places in the cube as (n, 2) data coordinates."""
+        """Project (n, 3) positions in the cube to (n, 2) data coordinates."""
         elevation, azimuth = np.radians(self._turn(view_data))
         right = -np.sin(azimuth), np.cos(azimuth), 0.0
         up = (
@@ -137,7 +139,7 @@ class SurfacePlot(ViewPlot[SurfaceData]):
             self._name(painter, top + 0.5 * em, view_data.names[2], (1, 0))
 
     def _name(self, painter: Painter, pixel: Floats, name: str, anchor: tuple[float, ...]) -> None:
-        """Moved as far as it takes to stay whole."""
+        """Draw an axis label, moved as far as it takes to stay whole."""
         size = np.array(painter.text_size(name, 0.92))
         corner = (pixel - size * anchor).clip(painter.box.p0, painter.box.p1 - size)
         painter.text(corner, name, anchor=(0, 0), scale=0.92)

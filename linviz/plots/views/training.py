@@ -19,7 +19,7 @@ _MOST_STEP_MARKS = 40
 
 
 def powers_of_ten(span: Span, most: int = 4) -> Ticks:
-    """For an axis that holds logarithms."""
+    """Return ticks at powers of ten, for an axis that holds logarithms."""
     first, last = math.ceil(span[0]), math.floor(span[1])
     stride = next(n for n in (1, 2, 5, 10, 20, 50, 100, 200) if n * most >= last - first)
     powers = range(first + -first % stride, last + 1, stride)
@@ -27,6 +27,8 @@ def powers_of_ten(span: Span, most: int = 4) -> Ticks:
 
 
 class TrainingPlot(ViewPlot[TrainingCurve]):
+    """Draws the loss, or the count of mistakes, at each step of training."""
+
     calculator = TrainingCalculator
 
     def frame_of(self, view_data: TrainingCurve) -> AxesSpec:

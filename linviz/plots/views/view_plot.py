@@ -21,6 +21,8 @@ _ROOMY = 30  # ems of width from which markers have their full size
 
 @dataclass(frozen=True, eq=False)
 class ViewState(Generic[F]):
+    """What one frame of a view is painted from: its data or a message, and the selected rows."""
+
     view_data: F | str  # or the reason why there is none
     selected: Ints = field(default_factory=lambda: NO_ROWS)  # among the rows in use; a sample of many
     steady: bool = False  # keep the axes as they are
@@ -28,6 +30,8 @@ class ViewState(Generic[F]):
 
 
 class ViewPlot(Plot[ViewState[F]]):
+    """The base class of the views' plots. It draws a message where a view does not apply."""
+
     calculator: ClassVar[type[ViewCalculator[Any]]]
     margins = (4.9, 3.5, 1.0, 1.2)
 
@@ -80,7 +84,7 @@ class ViewPlot(Plot[ViewState[F]]):
         return marker_size(count) * min(1.0, max(0.8, self.size[0] / self.em / _ROOMY))
 
     def paint_dots(self, painter: Painter, result: Result, rows: Ints, pixels: Floats, size: float) -> None:
-        """Rows in use, looking as they do on the plane."""
+        """Paint some of the rows in use, with the markers that they have on the plane."""
         scene, held_out = result.scene, result.rows.held_out
         codes = (
             np.full(len(rows), -1) if scene.class_column is None else scene.codes[result.rows.in_table[rows]]
@@ -91,7 +95,7 @@ class ViewPlot(Plot[ViewState[F]]):
         )
 
     def paint_selection(self, painter: Painter, result: Result, pixels: Floats, size: float) -> None:
-        """`pixels` are those of `selected`, which are drawn on top even if the sample passed them over."""
+        """Paint the selected rows at `pixels`, on top, even if the sample passed them over."""
         if len(pixels):
             paint_halos(painter, pixels, size)
             self.paint_dots(painter, result, self.selected, pixels, size)

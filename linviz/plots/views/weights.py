@@ -22,6 +22,8 @@ _ROOM_FOR_KEY = 22  # ems of width
 
 
 class WeightsPlot(ViewPlot[WeightsData]):
+    """Draws the contours of the loss, the optimum and the path of training."""
+
     calculator = WeightsCalculator
 
     def frame_of(self, view_data: WeightsData) -> AxesSpec:
@@ -53,7 +55,7 @@ class WeightsPlot(ViewPlot[WeightsData]):
             paint_legend(painter, entries, corner, 0.85)
 
     def _draw_path(self, painter: Painter, pixels: Floats, record: int | None) -> LegendEntry:
-        """Of a path that would scribble over the map, only the latest steps are drawn in full."""
+        """Draw the path of training. Of a long, tangled one only the latest steps are drawn in full."""
         colour, reached = self.style.solid(_PATH), len(pixels) if record is None else record + 1
         pixels[~(np.abs(pixels) < _FAR).all(axis=1)] = np.nan  # drawing would bend a stroke that long
         strokes = np.nan_to_num(np.hypot(*np.diff(pixels, axis=0).T)).clip(0, painter.box.width)

@@ -8,6 +8,7 @@ from linviz.scene.storage.schema import StoredRowWeights, StoredSpecification, S
 
 
 def store_variable(variable: Variable) -> StoredVariable:
+    """Convert a variable to its stored form."""
     return StoredVariable(
         column=variable.column,
         transform=variable.transform,
@@ -17,12 +18,14 @@ def store_variable(variable: Variable) -> StoredVariable:
 
 
 def restore_variable(stored: StoredVariable) -> Variable:
+    """Rebuild a variable."""
     return Variable(
         column=stored.column, transform=stored.transform, power=stored.power, categorical=stored.categorical
     )
 
 
 def store_specification(specification: Specification) -> StoredSpecification:
+    """Convert a specification to its stored form."""
     outcome, where, weights = specification.outcome, specification.where, specification.row_weights
     return StoredSpecification(
         outcome=None if outcome is None else store_variable(outcome),
@@ -34,7 +37,7 @@ def store_specification(specification: Specification) -> StoredSpecification:
 
 
 def restore_specification(stored: StoredSpecification, data: Dataset) -> Specification:
-    """Raises ValueError if the filter cannot be read."""
+    """Rebuild a specification. Raises ValueError if its filter cannot be read."""
     try:
         where = None if stored.where is None else parse_filter(stored.where, data, check_values=False)
     except DataError as error:

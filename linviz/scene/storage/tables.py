@@ -13,6 +13,7 @@ _FLOAT64, _INT32, _INT8 = "<f8", "<i4", "i1"
 
 
 def store_table(data: Dataset) -> StoredTable:
+    """Convert a table to its stored form."""
     ids_are_positions = not len(data) or data.ids[-1] == len(data) - 1
     return StoredTable(
         columns=tuple(_store_column(column) for column in data.columns),

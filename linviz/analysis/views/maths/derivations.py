@@ -19,17 +19,18 @@ _MOST_NAMED_TERMS = 9
 
 
 def design_of(fit: FittedModel, X: Floats) -> Floats:
-    """Each point's terms, then a 1 if there is an intercept."""
+    """Return the design matrix: each point's terms, then a 1 if there is an intercept."""
     terms = fit.terms(X)
     return np.column_stack([terms, np.ones(len(X))]) if has_intercept(fit) else terms
 
 
 def has_intercept(fit: FittedModel) -> bool:
+    """Return whether the model was fitted with an intercept."""
     return fit.model.effective(fit.settings).intercept
 
 
 def as_column(fit: FittedModel, parameters: Floats) -> Floats:
-    """θ: the weights, then the intercept if there is one. Each class that has a score has a column."""
+    """Arrange parameters as θ: the weights, then any intercept, with a column for each score."""
     return parameters[..., : None if has_intercept(fit) else -1].T
 
 

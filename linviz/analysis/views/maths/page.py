@@ -15,11 +15,15 @@ _MOST_ROWS, _MOST_COLUMNS = 6, 6
 
 @dataclass(frozen=True)
 class Heading:
+    """A heading on the page."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class Paragraph:
+    """A paragraph of plain text."""
+
     text: str
 
 
@@ -32,6 +36,8 @@ class Numbers:
 
 @dataclass(frozen=True)
 class Matrix:
+    """A matrix whose entries are formatted already."""
+
     rows: tuple[tuple[str, ...], ...]
 
 
@@ -41,7 +47,7 @@ Block = Heading | Paragraph | Line
 
 
 def spelled(value: float) -> str:
-    """With enough digits to check by hand, and no idle zeros."""
+    """Format a number with enough digits to check by hand, and no trailing zeros."""
     rounded = float(f"{value:.{DIGITS}g}")
     if abs(rounded - value) <= 1e-12 * abs(value) and (not value or 1e-4 <= abs(value) < 1e5):
         return f"{rounded + 0.0:g}".replace("-", MINUS)
@@ -49,11 +55,12 @@ def spelled(value: float) -> str:
 
 
 def figure(value: ArrayLike) -> Numbers:
+    """Format a number as a piece of a line."""
     return Numbers(spelled(float(np.asarray(value))))
 
 
 def matrix(values: ArrayLike) -> Matrix:
-    """A vector is a column. The middle of a large matrix is left out."""
+    """Format an array as a Matrix. A vector is a column, and the middle of a large matrix is left out."""
     table = np.asarray(values, dtype=np.float64)
     table = table.reshape(len(table), -1)
 
@@ -70,7 +77,7 @@ def matrix(values: ArrayLike) -> Matrix:
 
 
 def as_text(blocks: list[Block]) -> str:
-    """For a screen reader."""
+    """Write blocks as plain text, for a screen reader."""
 
     def said(piece: Heading | Paragraph | str | Numbers | Matrix) -> str:
         if isinstance(piece, Matrix):

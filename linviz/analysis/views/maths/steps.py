@@ -14,6 +14,7 @@ from linviz.solver import FittedModel, TrainingPath, gradient, training_losses
 
 
 def step_blocks(result: Result, fit: FittedModel, path: TrainingPath) -> list[Block]:
+    """Work through the step of training that is on show."""
     record = record_on_show(result, path)
     heading = Heading(f"Step {path.steps[record]:,} of {path.total_steps:,}")
     return [heading, *(_descent if fit.model.optimizers else _correction)(result, fit, path, record)]
