@@ -54,8 +54,9 @@ class Commands(QObject):
         if command_id in self._actions:
             raise ValueError(f"Two commands have the id {command_id!r}.")
         action = self._actions[command_id] = QAction(
-            text, self._window, objectName=command_id, checkable=checkable, iconVisibleInMenu=False
+            text, self._window, checkable=checkable, iconVisibleInMenu=False
         )
+        action.setObjectName(command_id)
         action.triggered.connect(self._finish_typing)
         action.triggered.connect(lambda: slot())
         shortcuts = [

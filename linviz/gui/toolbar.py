@@ -53,7 +53,8 @@ class ToolBar(QToolBar):
     def _add_menu(self, window: QWidget, commands: Commands, name: str, title: str, tip: str) -> None:
         menu = window.findChild(QMenu, name)
         assert menu is not None
-        action = QAction(title, self, objectName=name)
+        action = QAction(title, self)
+        action.setObjectName(name)
         commands.set_icon(action, name)
         button = with_accessible_text(self._add(action), title, tip)
         action.triggered.connect(lambda: menu.popup(button.mapToGlobal(button.rect().bottomLeft())))
