@@ -3,16 +3,16 @@ import sys
 
 import pytest
 
-# The real main(), with one fault planted and only the trial that should notice it.
+# The real main(), with one fault planted and only the check that should notice it.
 SABOTAGE = """
 import sys
 from linviz.cli import main
 from linviz.gui import window
-from linviz.gui.checking import trials
+from linviz.gui.checking import checks
 
-kept = trials.TRIALS[sys.argv[1]]
-trials.TRIALS.clear()
-trials.TRIALS[sys.argv[1]] = kept
+kept = checks.CHECKS[sys.argv[1]]
+checks.CHECKS.clear()
+checks.CHECKS[sys.argv[1]] = kept
 exec(sys.argv[2])
 sys.exit(main(["--self-check"]))
 """
@@ -37,20 +37,20 @@ def test_it_passes_and_leaves_the_users_files_alone(home, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("trial", "fault", "evidence"),
+    ("check", "fault", "evidence"),
     [
         ("Export PNG, SVG and PDF", "sys.modules['matplotlib.backends.backend_pdf'] = None", "backend_pdf"),
-        ("Open a workbook", "trials.RESOURCES /= 'gone'", "The window said:"),
-        ("Add points with the mouse", "trials.ScriptedMouse.click = lambda *_: None", "has no fit"),
+        ("Open a workbook", "checks.RESOURCES /= 'gone'", "The window said:"),
+        ("Add points with the mouse", "checks.ScriptedMouse.click = lambda *_: None", "has no fit"),
         ("Fit every model", "window.PlaneCanvas.setAccessibleDescription = lambda *_: 1 / 0", "ZeroDivision"),
     ],
     ids=["a missing module", "a missing file", "a deaf canvas", "an error in a slot"],
 )
-def test_it_fails_and_says_why(trial, fault, evidence):
-    run = python("-c", SABOTAGE, trial, fault)
+def test_it_fails_and_says_why(check, fault, evidence):
+    run = python("-c", SABOTAGE, check, fault)
 
     assert run.returncode == 1
-    assert f"FAILED  {trial}" in run.stdout
+    assert f"FAILED  {check}" in run.stdout
     assert evidence in run.stdout
 
 

@@ -11,7 +11,7 @@ from linviz.scene.partition import RowState
 from linviz.solver import class_number
 from linviz.wording import listed, plural, quoted, shorten
 
-_MOST_NAMED = 5  # rows or columns in one note
+_MAX_NAMED = 5  # rows or columns in one note
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def notes(result: Result) -> tuple[str, ...]:
         )
     for state, count in rows.unused.items():
         if state in REASONS:
-            numbers = np.flatnonzero(rows.states == state.value)[:_MOST_NAMED] + 1
+            numbers = np.flatnonzero(rows.states == state.value)[:_MAX_NAMED] + 1
             named = _joined([str(number) for number in numbers], count)
             said.append(
                 REASONS[state].note.format(
@@ -152,5 +152,5 @@ def _gaps(result: Result) -> dict[str, int]:
 
 
 def _joined(items: list[str], count: int) -> str:
-    shown = ", ".join(items[:_MOST_NAMED])
-    return shown if count <= _MOST_NAMED else f"{shown} and {count - _MOST_NAMED:,} more"
+    shown = ", ".join(items[:_MAX_NAMED])
+    return shown if count <= _MAX_NAMED else f"{shown} and {count - _MAX_NAMED:,} more"

@@ -63,7 +63,7 @@ _TO_PYTHON = {
     mark: str.maketrans(_MARKS[mark] + "−", "..-", _MARKS[other] + _GROUPING)
     for mark, other in _OTHER.items()
 }
-_LONGEST_NUMBER = 400
+_MAX_NUMBER_LENGTH = 400
 
 
 class CellType(Enum):
@@ -85,7 +85,7 @@ class NumberFormat(NamedTuple):
 
 def detect_format(text: str) -> NumberFormat | None:
     """Return the format of the number in `text`, or None if it is no number."""
-    found = _NUMBER.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
+    found = _NUMBER.fullmatch(text) if len(text) <= _MAX_NUMBER_LENGTH else None
     if found is None:
         return None
     digits = found["digits"]

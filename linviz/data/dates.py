@@ -12,7 +12,7 @@ _MICROSECONDS = {"D": 86_400_000_000, "s": 1_000_000, "ms": 1_000, "us": 1}
 _DAY = _MICROSECONDS["D"]
 _FURTHEST = 1e8  # days; datetime64 overflows soon after
 _LATEST_SHORT_YEAR = 2045
-_MOST_FORMATS = 60
+_MAX_FORMATS = 60
 _SAMPLE = 1_000
 _COMPACT_FORMATS = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 
@@ -37,7 +37,7 @@ def parse_dates(texts: Array, order: DateOrder) -> ParsedDates:
     tried: set[str] = set()
     # pandas would read these words as the present moment.
     left = np.flatnonzero((texts != "now") & (texts != "today"))
-    while len(left) and len(tried) < _MOST_FORMATS:
+    while len(left) and len(tried) < _MAX_FORMATS:
         formats = (find_format(normalize(texts[row]), order) for row in left)
         skipped, found = next(((n, f) for n, f in enumerate(formats) if f and f.text not in tried), (0, None))
         if found is None:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from linviz import __version__
 from linviz.gui.dialogs.messages import message_box, show_dialog
 from linviz.gui.shutdown import ShutdownHandler
-from linviz.gui.user_files import home
+from linviz.gui.user_files import data_folder
 from linviz.gui.window import MainWindow
 
 
@@ -52,8 +52,8 @@ class ErrorReporter(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._showing = window, False
-        self.log_file = home() / "linviz.log"
-        self._happened.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+        self.log_file = data_folder() / "linviz.log"
+        self._happened.connect(self._show_error, Qt.ConnectionType.QueuedConnection)
 
     def install(self) -> None:
         sys.excepthook = self.report
@@ -72,7 +72,7 @@ class ErrorReporter(QObject):
         self._happened.emit(details)
 
     @Slot(str)
-    def _tell(self, details: str) -> None:
+    def _show_error(self, details: str) -> None:
         if self._showing:
             return
         self._showing = True
@@ -100,7 +100,7 @@ def run(path: Path | None) -> int:
     application.file_opened.connect(window.files.open)
     if path is not None:
         QTimer.singleShot(0, window, lambda: window.files.open(path))
-    window.resume()
+    window.restore_session()
     window.show()
     gc.freeze()  # later collections pass over what starting made
     gc.enable()

@@ -15,9 +15,9 @@ from linviz.gui.widgets import row, with_accessible_text
 from linviz.scene.scene import Scene
 
 T = TypeVar("T")
-Get = Callable[[Scene], T]
+Getter = Callable[[Scene], T]
 Put = Callable[[Scene, T], Scene]
-Field = tuple[Get[Any], Put[Any]]
+Field = tuple[Getter[Any], Put[Any]]
 
 _UNSEEN = object()
 _NOTCHES_PER_DECADE = 20
@@ -50,7 +50,7 @@ class Bindings(QObject):
         document.scene_changed.connect(self._update)
         document.refused.connect(self._restore)
 
-    def follow(self, get: Get[T], show: Callable[[T], object]) -> None:
+    def follow(self, get: Getter[T], show: Callable[[T], object]) -> None:
         """Call `show` now, and again whenever `get` gives something else."""
         value = get(self.document.scene)
         self._followers.append([get, show, value])
@@ -87,7 +87,9 @@ class Bindings(QObject):
         self.follow(field[0], show)
         button.toggled.connect(lambda checked: self._set(name, field, checked))
 
-    def choice(self, name: str, tip: str, field: Field, items: Get[Iterable[tuple[object, str]]]) -> ComboBox:
+    def choice(
+        self, name: str, tip: str, field: Field, items: Getter[Iterable[tuple[object, str]]]
+    ) -> ComboBox:
         box = with_accessible_text(ComboBox(), name, tip)
         self.follow(
             lambda scene: tuple(items(scene)), lambda new: box.offer(new, field[0](self.document.scene))

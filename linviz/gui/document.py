@@ -105,7 +105,7 @@ class Document(QObject):
         self.result, self.summary, self.others = None, Summary(), ()
         self.dragged = self._selected_ids = NO_ROWS
         self._active_class, self._requested = "", None
-        self._announce()
+        self._emit_scene_changed()
         self.workspace_changed.emit()
         self.result_dropped.emit()
         self.selection_changed.emit()
@@ -117,16 +117,16 @@ class Document(QObject):
             with_limits(scene.reconciled_with(self.workspace.page.history.scene)),
             dragged,
         )
-        self._announce()
+        self._emit_scene_changed()
 
     def commit(self, scene: Scene, text: str, merge_id: Hashable = None) -> None:
         """Make `scene` current as one undo step. Quick repeats with the same `merge_id` count as one."""
         history, now = self.workspace.page.history, time.monotonic()
         if now - self._last_commit > _RUN_GAP:
-            history.end_run()
+            history.end_merge()
         self._last_commit = now
         history.commit(with_limits(scene.reconciled_with(history.scene)), text, merge_id)
-        self._settle()
+        self._end_gesture()
 
     def edit(self, text: str, change: Callable[[Scene], Scene], merge_id: Hashable = None) -> None:
         """Commit a change that may be refused with a DataError."""
@@ -155,20 +155,20 @@ class Document(QObject):
 
     def cancel_gesture(self) -> None:
         if self.in_gesture:
-            self._settle()
+            self._end_gesture()
 
     def undo(self) -> None:
-        self._walk(History.undo)
+        self._move_in_history(History.undo)
 
     def redo(self) -> None:
-        self._walk(History.redo)
+        self._move_in_history(History.redo)
 
-    def _walk(self, move: Callable[[History], None]) -> None:
+    def _move_in_history(self, move: Callable[[History], None]) -> None:
         page, step = self.workspace.page, self.workspace.page.step
         if not self.in_gesture:
             move(page.history)
         if page.step is step:
-            self._settle()
+            self._end_gesture()
         else:
             self.go_to_step(self.workspace.index)
 
@@ -209,13 +209,13 @@ class Document(QObject):
             self._request()
             self.step_changed.emit()
 
-    def _settle(self) -> None:
+    def _end_gesture(self) -> None:
         self.workspace.page.preview, self.dragged = None, NO_ROWS
-        self._announce()
+        self._emit_scene_changed()
         self.select(self.selected)  # the id of a deleted row may be given to a later one
         self.committed.emit()
 
-    def _announce(self) -> None:
+    def _emit_scene_changed(self) -> None:
         if self.step is not None and fit_key(self.scene) != self._requested:
             self.step = None
             self.step_changed.emit()

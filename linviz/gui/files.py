@@ -77,7 +77,7 @@ class Files(QObject):
         read: Callable[[], Workspace],
         asking: bool = True,
         then: Then = lambda: None,
-        settled: Sequence[Workspace] = (),
+        confirmed: Sequence[Workspace] = (),
     ) -> bool:
         """Open the project or lesson that `read` takes from a file, and return whether it could be read.
 
@@ -89,9 +89,9 @@ class Files(QObject):
         except DataError as error:
             show_error(self._window, str(error))
             return False
-        unsaved = [old for old in self._displaced_by(workspace) if old.modified and old not in settled]
+        unsaved = [old for old in self._displaced_by(workspace) if old.modified and old not in confirmed]
         if asking and unsaved:
-            self.settle(unsaved, partial(self.load, read, asking, then, [*settled, *unsaved]))
+            self.settle(unsaved, partial(self.load, read, asking, then, [*confirmed, *unsaved]))
         else:
             self._switch_to(workspace, asking, then)
         return True

@@ -22,8 +22,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgRenderer
 
-LONGEST_FORMULA = 3000  # characters
-_LARGEST_FORMULA = 120  # ems, either way
+MAX_FORMULA_LENGTH = 3000  # characters
+_MAX_FORMULA_SIZE = 120  # ems, either way
 _TYPESETTER = threading.Lock()  # ziamath reads its font through one shared stream
 _EM = 100  # the size at which outlines are kept
 _MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")  # can expand without end
@@ -76,7 +76,7 @@ def _time_limit(seconds: float) -> Iterator[None]:
 @lru_cache(maxsize=1024)
 def typeset_formula(latex: str, inline: bool, time_limit: float | None = None) -> TypesetFormula | None:
     """Typeset a formula; None if that fails or exceeds `time_limit` seconds. Any thread may call this."""
-    if len(latex) > LONGEST_FORMULA or _MACRO.search(latex):
+    if len(latex) > MAX_FORMULA_LENGTH or _MACRO.search(latex):
         return None
     with _TYPESETTER, warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of its font
         from ziamath.config import config
@@ -89,7 +89,7 @@ def typeset_formula(latex: str, inline: bool, time_limit: float | None = None) -
     except Exception:  # the parser's errors share no base class
         return None
     box = QSvgRenderer(QByteArray(svg.encode())).viewBoxF()
-    if box.isEmpty() or max(box.width(), abs(box.top()), abs(box.bottom())) > _LARGEST_FORMULA * _EM:
+    if box.isEmpty() or max(box.width(), abs(box.top()), abs(box.bottom())) > _MAX_FORMULA_SIZE * _EM:
         return None
     return TypesetFormula(svg, box.width() / _EM, -box.top() / _EM, box.bottom() / _EM)
 

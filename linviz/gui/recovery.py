@@ -16,14 +16,14 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal, Slot
 
 from linviz.data.errors import DataError
 from linviz.gui.document import Document
-from linviz.gui.user_files import home
+from linviz.gui.user_files import data_folder
 from linviz.scene.atomic import remove_drafts
 from linviz.scene.project import Project
 from linviz.scene.project_file import SUFFIX, save_project
 from linviz.scene.workspace import Workspace
 
 INTERVAL = 1500  # milliseconds
-_LONGEST_NAME = 120  # as it is spelled in a file's name
+_MAX_NAME_LENGTH = 120  # as it is spelled in a file's name
 
 
 @dataclass
@@ -51,7 +51,7 @@ class RecoveryFile:
 
 
 def _folder() -> Path:
-    return home() / "recovery"
+    return data_folder() / "recovery"
 
 
 def orphaned_recovery_files() -> Iterator[RecoveryFile]:
@@ -137,7 +137,7 @@ class Recovery(QObject):
             _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         stamp = f"{time.time_ns():x}{uuid.uuid4().hex[:8]}"
         beginnings = accumulate(quote(letter, safe=" ", errors="replace") for letter in workspace.name)
-        name = max((text for text in beginnings if len(text) <= _LONGEST_NAME), default="")
+        name = max((text for text in beginnings if len(text) <= _MAX_NAME_LENGTH), default="")
         return RecoveryFile.claim(_folder() / f"{stamp}-{name}{SUFFIX}")
 
     def _save(self, project: Project, copy: RecoveryFile) -> None:

@@ -61,12 +61,14 @@ class ToolBar(QToolBar):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.fit_words()
+        self.update_button_texts()
 
-    def fit_words(self) -> None:
+    def update_button_texts(self) -> None:
         if self.iconSize() != (size := QSize(ems(1.45), ems(1.45))):
             self.setIconSize(size)
-            QTimer.singleShot(0, self, self.fit_words)  # the buttons take their new sizes only later
+            QTimer.singleShot(
+                0, self, self.update_button_texts
+            )  # the buttons take their new sizes only later
         for name in _WITH_TEXT:
             self._buttons[name].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         for name in _WITH_TEXT:

@@ -7,10 +7,10 @@ from typing import cast
 from PySide6.QtCore import QSettings, QStandardPaths
 
 HOME_VARIABLE = "LINVIZ_HOME"
-_MOST_RECENT = 10
+_MAX_RECENT = 10
 
 
-def home() -> Path:
+def data_folder() -> Path:
     """Return the folder that holds the user's preferences, recovery files and log."""
     usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     return Path(os.environ.get(HOME_VARIABLE) or Path(usual, "linviz"))
@@ -18,7 +18,7 @@ def home() -> Path:
 
 def preferences() -> QSettings:
     """Return the user's stored preferences."""
-    return QSettings(str(home() / "settings.ini"), QSettings.Format.IniFormat)
+    return QSettings(str(data_folder() / "settings.ini"), QSettings.Format.IniFormat)
 
 
 def recent_files() -> list[Path]:
@@ -30,4 +30,4 @@ def remember_file(path: Path) -> None:
     """Put a file at the top of the recent files."""
     preferences().setValue("folder", str(path.absolute().parent))  # where the next dialog starts
     paths = dict.fromkeys([path.absolute(), *recent_files()])
-    preferences().setValue("recent", [str(recent) for recent in paths][:_MOST_RECENT])
+    preferences().setValue("recent", [str(recent) for recent in paths][:_MAX_RECENT])

@@ -132,7 +132,7 @@ class MainWindow(QMainWindow):
         bind = Bindings(self, document)
         bind.follow(lambda scene: not scene.fits_plane, self._stage.setCurrentIndex)
         bind.follow(lambda scene: scene.display.table, self.table.setVisible)
-        bind.follow(lambda scene: scene.classes, lambda _: self.toolbar.fit_words())
+        bind.follow(lambda scene: scene.classes, lambda _: self.toolbar.update_button_texts())
         # Connected last, so that every panel has taken the result before it is painted.
         document.result_changed.connect(self._paint_result)
         document.committed.connect(self._show_title)
@@ -140,7 +140,7 @@ class MainWindow(QMainWindow):
             source.status_message.connect(self.status.tell)
         self.exports.busy.connect(self.status.show_busy)
         self.files.recovery.failed.connect(self.status.warn)
-        self.appearance.changed.connect(self.toolbar.fit_words)
+        self.appearance.changed.connect(self.toolbar.update_button_texts)
         self.controls.columns.reading_options_wanted.connect(self.files.read_again)
         self.controls.my_line.removed.connect(lambda: canvas.use_tool("point"))
         self.appearance.changed.connect(self._fit_results)
@@ -179,9 +179,9 @@ class MainWindow(QMainWindow):
     @Slot()
     def _fit_results(self) -> None:
         crowded = self.views.is_large and self.width() < ems(_ROOM_FOR_ALL)
-        self.results.suit(self.width())
+        self.results.fit_to_window(self.width())
         self.results.setVisible(not (crowded or self.appearance.presenting))
-        self.views.carry_numbers(crowded and not self.appearance.presenting)
+        self.views.show_key_numbers(crowded and not self.appearance.presenting)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_results()
@@ -229,7 +229,7 @@ class MainWindow(QMainWindow):
         self.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before_presenting)
         self.canvas.setFocus()
 
-    def resume(self) -> None:
+    def restore_session(self) -> None:
         """Take up the layout of the last run, and offer back what a crash left."""
         self._remembers_layout, stored = True, preferences()
         if isinstance(geometry := stored.value("geometry"), QByteArray):

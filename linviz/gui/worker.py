@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from linviz.progress import ProgressCallback
 
-_MOST_HEAPS = -8  # M_ARENA_MAX
+_MAX_HEAPS = -8  # M_ARENA_MAX
 _PAUSE = 0.1  # seconds without a new job after which the hand counts as still
 
 Job = Callable[[ProgressCallback], object]
@@ -31,7 +31,7 @@ def configure_threads() -> None:
     # BLAS's own threads spin while they wait, on the cores that the window and its worker need.
     threadpool_limits(1, "blas")
     if sys.platform == "linux":  # glibc gives each thread a heap, which keeps the most that it ever held
-        ctypes.CDLL(None).mallopt(_MOST_HEAPS, 1)
+        ctypes.CDLL(None).mallopt(_MAX_HEAPS, 1)
 
 
 class Cancelled(Exception):
@@ -80,7 +80,7 @@ class Worker(QObject):
     done = Signal(object)
     handed_over = Signal(object)  # a provisional answer
     _handed = Signal(object, object)
-    _landed = Signal(object)
+    _finished = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -89,7 +89,7 @@ class Worker(QObject):
         self._waiting: Job | None = None
         self._closed = False
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="linviz")
-        self._landed.connect(self._land, Qt.ConnectionType.QueuedConnection)
+        self._finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
         self._handed.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -141,7 +141,7 @@ class Worker(QObject):
 
     def _report(self, future: Future[object]) -> None:
         with suppress(RuntimeError):  # a script may destroy the window without closing it
-            self._landed.emit(future)
+            self._finished.emit(future)
 
     @Slot(object, object)
     def _pass_on(self, job: RunningJob, answer: object) -> None:
@@ -149,7 +149,7 @@ class Worker(QObject):
             self.handed_over.emit(answer)
 
     @Slot(object)
-    def _land(self, future: Future[object]) -> None:
+    def _finish(self, future: Future[object]) -> None:
         running_job, waiting = self.running_job, self._waiting
         self.running_job = self._waiting = None
         self.last_duration = 0.0 if running_job is None else running_job.latency

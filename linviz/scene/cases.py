@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from linviz.scene.scene import Split
 
 MAX_CASES = 10**12
-_MOST_LISTED = 1_000_000  # cases that may draw a lot each
+_MAX_LISTED = 1_000_000  # cases that may draw a lot each
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ def _test_counts(sizes: Ints, firsts: Ints, split: Split) -> Ints:
     wanted = round(split.share * total)
     if not wanted:
         return np.zeros_like(sizes)
-    if total <= _MOST_LISTED:
+    if total <= _MAX_LISTED:
         group = np.repeat(np.arange(len(sizes)), sizes)
         ids = np.arange(total) + (firsts - (sizes.cumsum() - sizes))[group]
         return np.bincount(group[_held_out(ids, split)], minlength=len(sizes))

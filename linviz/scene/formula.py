@@ -28,10 +28,10 @@ def parse_formula(text: str, data: Dataset, base: Specification | None = None) -
 
     Raises ParseError, which says where the text is wrong.
     """
-    return _Parser(TokenStream(text, data), base or Specification(None, ())).formula()
+    return _FormulaParser(TokenStream(text, data), base or Specification(None, ())).formula()
 
 
-class _Parser:
+class _FormulaParser:
     """A method for each rule of the grammar, from the loosest binding to the tightest."""
 
     def __init__(self, tokens: TokenStream, base: Specification) -> None:

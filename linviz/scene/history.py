@@ -21,17 +21,17 @@ _versions = itertools.count()
 
 
 @dataclass(frozen=True)
-class _Move:
+class _UndoStep:
     """The way from the current scene to a neighbour in the history."""
 
     text: str
-    shell: Scene  # the neighbour without its table
+    scene_without_data: Scene  # the neighbour without its table
     patch: Patch | None
     version: int
     authored: Step
 
     @classmethod
-    def between(cls, text: str, source: Scene, target: Scene, version: int, authored: Step) -> _Move:
+    def between(cls, text: str, source: Scene, target: Scene, version: int, authored: Step) -> _UndoStep:
         patch = None if source.data is target.data else Patch(source.data, target.data)
         return cls(text, replace(target, data=_NO_DATA), patch, version, authored)
 
@@ -40,7 +40,9 @@ class _Move:
         return _STEP_BYTES + (self.patch.size if self.patch else 0)
 
     def taken_from(self, source: Scene) -> Scene:
-        return replace(self.shell, data=self.patch.apply(source.data) if self.patch else source.data)
+        return replace(
+            self.scene_without_data, data=self.patch.apply(source.data) if self.patch else source.data
+        )
 
 
 class History:
@@ -50,8 +52,8 @@ class History:
         self.scene = scene
         self.authored = authored  # in a lesson, the step as its author wrote it
         self.version = next(_versions)  # the same whenever the work is, whatever is in view
-        self._back: deque[_Move] = deque()
-        self._ahead: deque[_Move] = deque()
+        self._back: deque[_UndoStep] = deque()
+        self._ahead: deque[_UndoStep] = deque()
         self._room = max_bytes
         self._merge_id: Hashable = None
 
@@ -80,12 +82,12 @@ class History:
         if merge_id is not None and merge_id == self._merge_id:
             step = self._pop(self._back)
             before, version = step.taken_from(before), step.version
-        self._push(self._back, _Move.between(text, scene, before, version, self.authored))
+        self._push(self._back, _UndoStep.between(text, scene, before, version, self.authored))
         self.scene, self.authored, self._merge_id = scene, authored or self.authored, merge_id
         while self._room < 0 and len(self._back) > 1:
             self._room += self._back.popleft().size
 
-    def end_run(self) -> None:
+    def end_merge(self) -> None:
         """Keep the next step apart from the last, even if they have the same `merge_id`."""
         self._merge_id = None
 
@@ -95,23 +97,23 @@ class History:
     def redo(self) -> None:
         self._walk(self._ahead, self._back)
 
-    def take_back(self) -> None:
+    def undo_and_forget(self) -> None:
         """Undo the last step, and leave nothing to redo."""
         self.undo()
         self._pop(self._ahead)
 
-    def _walk(self, towards: deque[_Move], behind: deque[_Move]) -> None:
+    def _walk(self, towards: deque[_UndoStep], behind: deque[_UndoStep]) -> None:
         if towards:
             step = self._pop(towards)
             scene = step.taken_from(self.scene)
-            self._push(behind, _Move.between(step.text, scene, self.scene, self.version, self.authored))
+            self._push(behind, _UndoStep.between(step.text, scene, self.scene, self.version, self.authored))
             self.authored = step.authored
             self.scene, self.version, self._merge_id = scene, step.version, None
 
-    def _push(self, steps: deque[_Move], step: _Move) -> None:
+    def _push(self, steps: deque[_UndoStep], step: _UndoStep) -> None:
         steps.append(step)
         self._room -= step.size
 
-    def _pop(self, steps: deque[_Move]) -> _Move:
+    def _pop(self, steps: deque[_UndoStep]) -> _UndoStep:
         self._room += steps[-1].size
         return steps.pop()

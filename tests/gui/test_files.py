@@ -212,7 +212,7 @@ def test_after_a_kill_the_work_of_both_windows_is_offered_back(qtbot, make_windo
     assert subprocess.run([sys.executable, "-c", CRASH]).returncode in (-9, 9)
     counts = set()
     for window in (make_window(), make_window()):
-        window.resume()
+        window.restore_session()
         qtbot.waitUntil(lambda window=window: dialog(window) is not None)
         answer(window, Button.Yes)
         assert window.document.workspace.modified
@@ -237,11 +237,11 @@ def test_a_living_window_keeps_its_copy_to_itself_and_removes_it_when_saved(wind
 
 def test_the_layout_is_remembered(make_window):
     first = make_window()
-    first.resume()
+    first.restore_session()
     first.resize(760, 640)
     first.close()
     second = make_window()
-    second.resume()
+    second.restore_session()
     assert second.height() == 640
 
 

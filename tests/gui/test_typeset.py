@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtGui import QFontMetrics, QImage, QTextCursor, QTextDocument
 
 from linviz.gui.appearance import Appearance
-from linviz.gui.formulas import LONGEST_FORMULA, typeset_formula
+from linviz.gui.formulas import MAX_FORMULA_LENGTH, typeset_formula
 from linviz.gui.typeset import MarkdownView, escape_markdown
 from tests.gui.looking import pixels
 
@@ -52,7 +52,7 @@ def test_a_formula_becomes_a_picture(view, text):
     "text",
     [
         r"$\frac{a$",
-        "$" + "x+" * LONGEST_FORMULA + "x$",
+        "$" + "x+" * MAX_FORMULA_LENGTH + "x$",
         r"$a\hspace{9999em}b$",
         r"$\newcommand{\a}{\a\a}\a$",
         "$" + r"\left(" * 25 + "x" + r"\right)" * 25 + "$",

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linviz.analysis.programs.languages import Language
-from linviz.analysis.programs.scaling import Scaling, as_set, well_conditioned
+from linviz.analysis.programs.scaling import Scaling, scaling_from_settings, well_conditioned
 from linviz.arrays import Floats
 from linviz.data.errors import DataError
 from linviz.progress import Progress
@@ -79,7 +79,7 @@ class Plan:
         return self.settings.cost * float(squares.sum())
 
     @property
-    def at_the_mercy_of_rounding(self) -> bool:
+    def is_ill_conditioned(self) -> bool:
         """Whether the loss may be so flat in some direction that rounding decides where a search ends."""
         l2, standardised = self.fit.effective_penalty
         if not self.recipe.flattens:
@@ -120,7 +120,7 @@ def plan(fit: FittedModel, train: Problem, language: Language) -> Plan:
         scaling = (
             well_conditioned(design, fit, language.one_penalty, recipe.centred)
             if recipe.optimum
-            else as_set(design, settings.standardize)
+            else scaling_from_settings(design, settings.standardize)
         )
     chosen = Plan(fit, settings, design, recipe, scaling)
     gap = _GAPS.get(recipe.template, lambda *_: None)(chosen, language.name)

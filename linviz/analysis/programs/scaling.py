@@ -38,7 +38,7 @@ class Scaling:
     shares: Floats | None = None  # of λ, for each combination; None if all bear it in full
 
 
-def as_set(design: Design, standardize: bool) -> Scaling:
+def scaling_from_settings(design: Design, standardize: bool) -> Scaling:
     """Return the scaling that the settings ask for, for optimizers whose result depends on it."""
     return _standardised(design) if standardize else Scaling("plain", design.basis.from_user)
 
@@ -56,7 +56,7 @@ def well_conditioned(design: Design, fit: FittedModel, one_penalty: bool, centre
         stacked = np.vstack([design.root @ scaling.to_basis, penalty])
         return float(np.linalg.cond(stacked if design.intercept else stacked[:, :-1]))
 
-    own = as_set(design, standardize and l2 > 0)
+    own = scaling_from_settings(design, standardize and l2 > 0)
     if one_penalty and l2:
         choices = [(own, _FINE_FOR_A_LIBRARY)]
     else:

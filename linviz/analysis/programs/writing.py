@@ -22,7 +22,7 @@ from linviz.scene.display import COLOURS, SHAPES
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-MOST_INLINE_ROWS = 500
+MAX_INLINE_ROWS = 500
 _ROWS_AT_ONCE = 10_000
 _FIRST_EAST_ASIAN = "\u2e80"
 _MATLAB_SHAPES = dict(zip(SHAPES, "os^dv+xh<p", strict=True))
@@ -51,7 +51,7 @@ def program(result: Result, language: str, data_file: str | None = None) -> Prog
         raise DataError("Programs cover numeric features only, with no category, transform or interaction.")
     chosen, train = LANGUAGES[language], result.rows.train
     planned = plan(result.fit, train, chosen)
-    large = len(train.y) > MOST_INLINE_ROWS
+    large = len(train.y) > MAX_INLINE_ROWS
     beside = data_file if large else None
     # A file counts classes from 0 in every language, so that programs in two languages can share it.
     first_class = chosen.syntax.first_index if result.fit.model.is_classifier and beside is None else 0

@@ -17,7 +17,7 @@ from linviz.scene.positions import span_around
 from linviz.solver import FittedModel, Problem
 
 MOST_DOTS = 1500
-_FEWEST_OF_A_CLASS = 40
+_MIN_PER_CLASS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,16 +73,20 @@ def require_fit(result: Result) -> tuple[FittedModel, Evaluation]:
     return result.shown, result.evaluation
 
 
-def evenly_spaced(count: int, most: int) -> Ints:
-    """Return up to `most` evenly spaced indices out of `count`, with the first and the last."""
-    return np.arange(count) if count <= most else np.linspace(0, count - 1, most).round().astype(np.intp)
+def evenly_spaced(count: int, max_count: int) -> Ints:
+    """Return up to `max_count` evenly spaced indices out of `count`, with the first and the last."""
+    return (
+        np.arange(count)
+        if count <= max_count
+        else np.linspace(0, count - 1, max_count).round().astype(np.intp)
+    )
 
 
-def random_subset(count: int, most: int) -> Ints:
-    """Return up to `most` random indices out of `count`, sorted, and the same every time."""
-    if count <= most:
+def random_subset(count: int, max_count: int) -> Ints:
+    """Return up to `max_count` random indices out of `count`, sorted, and the same every time."""
+    if count <= max_count:
         return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, most, replace=False, shuffle=False))
+    return np.sort(np.random.default_rng(0).choice(count, max_count, replace=False, shuffle=False))
 
 
 def sample_rows(points: Problem) -> Ints:
@@ -91,8 +95,8 @@ def sample_rows(points: Problem) -> Ints:
     chosen = random_subset(count, MOST_DOTS)
     if count > MOST_DOTS and points.classes:
         drawn = np.bincount(points.y[chosen], minlength=len(points.classes))
-        for code in np.flatnonzero(drawn < _FEWEST_OF_A_CLASS):
-            chosen = np.union1d(chosen, np.flatnonzero(points.y == code)[:_FEWEST_OF_A_CLASS])
+        for code in np.flatnonzero(drawn < _MIN_PER_CLASS):
+            chosen = np.union1d(chosen, np.flatnonzero(points.y == code)[:_MIN_PER_CLASS])
     return chosen
 
 

@@ -71,21 +71,24 @@ def _error(metrics: Metrics | None) -> float:
 
 
 @dataclass
-class _Stop:
+class _CurvePoint:
     """One value of the swept option."""
 
     fit: LastValueCache[FittedModel] = field(default_factory=LastValueCache)
     errors: tuple[float, float] = (math.nan, math.nan)
     key: object = None  # of what `errors` answer
     seconds: float = 0.0  # that they took
-    turn: float = 0.0  # when they were worked out
+    computed_at: float = 0.0  # when they were worked out
 
 
 class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
     """It fits a few values at a time. During a gesture the slow ones wait for its end."""
 
     def __init__(self) -> None:
-        self._stops, self._sample = LastValueCache[dict[float, _Stop]](), LastValueCache[RowsInUse]()
+        self._curve_points, self._sample = (
+            LastValueCache[dict[float, _CurvePoint]](),
+            LastValueCache[RowsInUse](),
+        )
 
     def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> ValidationCurve:
         scene, (_, evaluation) = result.scene, require_fit(result)
@@ -99,8 +102,8 @@ class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
             for v in swept.sweep
             if option != "degree" or v == 1 or math.comb(features + int(v), features) <= _MOST_TERMS
         )
-        stops = self._stops.get(
-            (option, values, scene.specification, scene.model), lambda: {v: _Stop() for v in values}
+        curve_points = self._curve_points.get(
+            (option, values, scene.specification, scene.model), lambda: {v: _CurvePoint() for v in values}
         )
         rows = self._sample.get(result.rows, lambda: _sampled(result.rows))
         settings = replace(rows.applicable_settings(scene.settings), optimizer="exact", start=None)
@@ -108,14 +111,14 @@ class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
         share = rows.used.n_cases / result.rows.used.n_cases
 
         began = time.monotonic()
-        for value in sorted(values, key=lambda value: stops[value].turn):
-            stop, now = stops[value], time.monotonic()
-            if stop.key != keys[value] and not (in_gesture and stop.seconds > _SLICE):
+        for value in sorted(values, key=lambda value: curve_points[value].computed_at):
+            point, now = curve_points[value], time.monotonic()
+            if point.key != keys[value] and not (in_gesture and point.seconds > _SLICE):
                 if now - began > (_SLICE / 4 if in_gesture else _SLICE):
                     self.unfinished = True
                     break
-                stop.errors = _errors(stop.fit, *keys[value], share, on_progress)
-                stop.key, stop.turn, stop.seconds = keys[value], now, time.monotonic() - now
+                point.errors = _errors(point.fit, *keys[value], share, on_progress)
+                point.key, point.computed_at, point.seconds = keys[value], now, time.monotonic() - now
 
         own = getattr(scene.settings, option), _error(evaluation.train), _error(evaluation.test)
         caption = join_sentences(
@@ -123,8 +126,8 @@ class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
             "The curves are of exact fits." if result.path is not None and scene.model.optimizers else "",
             f"The curves use {len(rows):,} of the points." if len(rows) < len(result.rows) else "",
         )
-        errors = np.array([stops[value].errors for value in values])
-        fresh = np.array([stops[value].key == keys[value] for value in values])
+        errors = np.array([curve_points[value].errors for value in values])
+        fresh = np.array([curve_points[value].key == keys[value] for value in values])
         return ValidationCurve(result, caption, option, name, values, errors, fresh, own if own[0] else None)
 
 

@@ -40,7 +40,7 @@ class RocData(ViewData):
             return f"AP {curve.threshold_curve.average_precision:.3f}"
         return f"AUC {curve.threshold_curve.auc:.3f}"
 
-    def places_of(self, rows: Ints) -> Floats:
+    def coordinates_of(self, rows: Ints) -> Floats:
         """Where on its curve each row in use is first predicted positive. Only with a single score."""
         assert self.result.evaluation is not None
         held_out, scores = self.result.rows.held_out, self.result.evaluation.scored.scores
@@ -48,8 +48,8 @@ class RocData(ViewData):
         for curve in self.curves:
             mine = np.full(len(rows), True) if held_out is None else held_out[rows] == curve.held_out
             edges = curve.threshold_curve.edges
-            corners = len(edges) - 1 - np.searchsorted(edges[::-1], scores[rows[mine]])
-            places[mine] = curve.threshold_curve.places(corners, self.precision_recall)
+            operating_points = len(edges) - 1 - np.searchsorted(edges[::-1], scores[rows[mine]])
+            places[mine] = curve.threshold_curve.places(operating_points, self.precision_recall)
         return places
 
     @property
@@ -58,11 +58,11 @@ class RocData(ViewData):
         probability = self.result.scene.model.scale == "probability"
         return -math.log(NEAREST_TO_CERTAIN) if probability else LARGEST_WEIGHT
 
-    def threshold_for(self, corner: int) -> float:
+    def threshold_for(self, operating_point: int) -> float:
         """A threshold that gives this corner of the training curve, with as few digits as do so."""
         fit, reach = self.result.shown, self._reach
         assert fit is not None
-        upper, lower = self.curves[0].threshold_curve.edges[corner : corner + 2].tolist()
+        upper, lower = self.curves[0].threshold_curve.edges[operating_point : operating_point + 2].tolist()
         inner = self.curves[0].threshold_curve.edges[[1, -2]]
         beyond = 0.05 * float(inner[0] - inner[1]) or 1.0
         middle = lower + beyond if upper == math.inf else upper - beyond if lower == -math.inf else None
@@ -82,8 +82,12 @@ class RocData(ViewData):
         """Of least cost on the training points. None where the model's default is as good as any."""
         assert self.result.shown is not None
         threshold_curve, usual = self.curves[0].threshold_curve, self.result.shown.cutoff(None)
-        corner = threshold_curve.cheapest(miss_cost, usual, self._reach)
-        return None if corner == threshold_curve.corner_at(usual) else self.threshold_for(corner)
+        operating_point = threshold_curve.least_cost_point(miss_cost, usual, self._reach)
+        return (
+            None
+            if operating_point == threshold_curve.operating_point_at(usual)
+            else self.threshold_for(operating_point)
+        )
 
 
 class RocCalculator(ViewCalculator[RocData]):

@@ -10,7 +10,7 @@ import numpy as np
 from linviz.analysis.views.calculator import evenly_spaced
 from linviz.arrays import Floats, Ints, Mask
 
-_MOST_CORNERS = 1500
+_MAX_DRAWN_POINTS = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,23 +63,26 @@ class ThresholdCurve:
 
     @property
     def drawn(self) -> Ints:
-        return evenly_spaced(len(self.true_positives), _MOST_CORNERS)
+        return evenly_spaced(len(self.true_positives), _MAX_DRAWN_POINTS)
 
-    def corner_at(self, cutoff: float) -> int:
+    def operating_point_at(self, cutoff: float) -> int:
         return len(self.edges) - 1 - int(np.searchsorted(self.edges[::-1], cutoff))
 
-    def places(self, corners: Ints, precision_recall: bool) -> Floats:
+    def places(self, operating_points: Ints, precision_recall: bool) -> Floats:
         """(false positive rate, recall), or (recall, precision), where calling nothing has precision 1."""
-        true_positives, false_positives = self.true_positives[corners], self.false_positives[corners]
+        true_positives, false_positives = (
+            self.true_positives[operating_points],
+            self.false_positives[operating_points],
+        )
         recall, y_pred = true_positives / self.true_positives[-1], true_positives + false_positives
         if precision_recall:
             return np.column_stack([recall, np.where(y_pred, true_positives / np.maximum(y_pred, 1), 1.0)])
         return np.column_stack([false_positives / self.false_positives[-1], recall])
 
-    def cheapest(self, miss_cost: float, usual_cut: float, reach: float) -> int:
+    def least_cost_point(self, miss_cost: float, usual_cut: float, reach: float) -> int:
         """The corner of least cost among cuts within ±`reach`; of equals, that nearest the usual cut."""
         costs = self.false_positives + miss_cost * (self.true_positives[-1] - self.true_positives)
-        first, last = self.corner_at(reach), self.corner_at(-reach)
+        first, last = self.operating_point_at(reach), self.operating_point_at(-reach)
         costs = costs[first : last + 1]
         best = first + np.flatnonzero(costs <= costs.min() * (1 + 1e-12))
-        return int(best[np.abs(best - self.corner_at(usual_cut)).argmin()])
+        return int(best[np.abs(best - self.operating_point_at(usual_cut)).argmin()])

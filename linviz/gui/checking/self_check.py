@@ -19,12 +19,12 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import linviz
 from linviz.gui.app import Application
-from linviz.gui.checking.trials import TRIALS, Trial
+from linviz.gui.checking.checks import CHECKS, CheckContext
 from linviz.gui.user_files import HOME_VARIABLE
 from linviz.gui.window import MainWindow
 
 
-def _import_everything(_: Trial) -> None:
+def _import_everything(_: CheckContext) -> None:
     for module in pkgutil.walk_packages(linviz.__path__, "linviz."):
         if module.name != "linviz.__main__":
             import_module(module.name)
@@ -50,10 +50,10 @@ class _Faults:
     ) -> None:
         self._found.append("".join(traceback.format_exception(kind, error, trace)))
 
-    def during(self, step: Callable[[Trial], None], trial: Trial) -> list[str]:
+    def during(self, step: Callable[[CheckContext], None], context: CheckContext) -> list[str]:
         try:
-            step(trial)
-            trial.mouse.settle()
+            step(context)
+            context.mouse.settle()
         except Exception:
             self._found.append(traceback.format_exc())
         for box in QApplication.topLevelWidgets():
@@ -75,9 +75,9 @@ def self_check() -> int:
         print(f"linviz {linviz.__version__}, Qt {qVersion()} on {application.platformName()}", flush=True)
         window = MainWindow()
         window.show()
-        trial, failures = Trial(window, Path(folder)), 0
-        for title, step in {"Load every module": _import_everything, **TRIALS}.items():
-            found = faults.during(step, trial)
+        context, failures = CheckContext(window, Path(folder)), 0
+        for title, step in {"Load every module": _import_everything, **CHECKS}.items():
+            found = faults.during(step, context)
             failures += bool(found)
             print(f"{'FAILED' if found else 'ok':8}{title}", *found, sep="\n", flush=True)
         window.close_without_asking()

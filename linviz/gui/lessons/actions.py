@@ -77,13 +77,18 @@ class Lessons(QObject):
         on = add(
             "next-step",
             "&Next step",
-            partial(self.turn, 1),
+            partial(self.move_by, 1),
             "Your work on this one is kept.",
             "PgDown",
             _has_later,
         )
         back = add(
-            "previous-step", "&Previous step", partial(self.turn, -1), "As you left it.", "PgUp", _has_earlier
+            "previous-step",
+            "&Previous step",
+            partial(self.move_by, -1),
+            "As you left it.",
+            "PgUp",
+            _has_earlier,
         )
         reset = add("reset-step", "&Reset step", self.reset, "Start this step again. Undo takes that back.")
         add(
@@ -159,7 +164,7 @@ class Lessons(QObject):
     def open(self, lesson: lessons.ShippedLesson) -> None:
         self._files.load(lesson.workspace, then=self._canvas.setFocus)
 
-    def turn(self, by: int) -> None:
+    def move_by(self, by: int) -> None:
         if not self.card.isAncestorOf(self._window.focusWidget() or self._window):
             self._canvas.setFocus()  # a half-typed number belongs to the step that is left
         self._document.go_to_step(self._document.workspace.index + by)
@@ -194,14 +199,14 @@ class Lessons(QObject):
         workspace = self._document.workspace
         index, history, scene = workspace.index, workspace.page.history, workspace.page.history.scene
 
-        def take_back() -> None:
+        def undo_and_forget() -> None:
             lessons.remove_step(workspace)
             if history.scene is not scene:
-                history.take_back()
+                history.undo_and_forget()
             self._document.go_to_step(index)
 
         self._change(add)
-        self.edit(take_back)
+        self.edit(undo_and_forget)
 
     def _add_own(self, workspace: Workspace) -> None:
         lessons.add_step(workspace, self._document.own.scene)

@@ -15,7 +15,7 @@ from linviz.gui.typeset import MarkdownView
 from linviz.gui.widgets import GOOD, MUTED, ElidedLabel, Label, flush, with_accessible_text
 from linviz.wording import shorten
 
-LONGEST_PROMPT = 300  # characters; a longer one would push the canvas out of the window
+MAX_PROMPT_LENGTH = 300  # characters; a longer one would push the canvas out of the window
 _TEXT_SHARE = 0.3  # of the window's height; longer text scrolls
 
 
@@ -81,14 +81,14 @@ class LessonCard(QFrame):
         workspace = self._document.workspace
         self.setVisible(workspace.is_lesson)
         step = workspace.page.step
-        self.title.put(shorten(step.title or workspace.title, LONGEST_PROMPT))
+        self.title.put(shorten(step.title or workspace.title, MAX_PROMPT_LENGTH))
         self.place.setText(f"{workspace.index + 1} of {len(workspace.pages)}")
         self.text.set_markdown(step.text)
         self.text.verticalScrollBar().setValue(0)
         self.text.setVisible(bool(step.text))
         self._task.setVisible(step.task is not None)
         if step.task is not None:
-            self.prompt.setText(shorten(step.task.prompt, LONGEST_PROMPT) or goal_of(step.task))
+            self.prompt.setText(shorten(step.task.prompt, MAX_PROMPT_LENGTH) or goal_of(step.task))
         self._show_verdict(None)
 
     @Slot()

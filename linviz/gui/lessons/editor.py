@@ -24,7 +24,7 @@ from linviz.gui.appearance import Appearance
 from linviz.gui.dialogs.messages import Button, ask
 from linviz.gui.document import Document
 from linviz.gui.inputs import ComboBox, SpinBox
-from linviz.gui.lessons.card import LONGEST_PROMPT
+from linviz.gui.lessons.card import MAX_PROMPT_LENGTH
 from linviz.gui.typeset import MarkdownView
 from linviz.gui.widgets import MUTED, Label, ems, flush, row, with_accessible_text
 from linviz.scene.lessons import rewrite_step
@@ -90,7 +90,7 @@ class StepEditor(QDialog):
         self.prompt = with_accessible_text(
             QLineEdit(task.prompt), "Task prompt", "What the student is to do."
         )
-        self.prompt.setMaxLength(max(LONGEST_PROMPT, len(task.prompt)))
+        self.prompt.setMaxLength(max(MAX_PROMPT_LENGTH, len(task.prompt)))
         self.prompt.setPlaceholderText("Move the threshold until no point is wrong.")
         titles = {key: q.title + (f" ({q.unit})" if q.unit else "") for key, q in QUANTITIES.items()}
         titles.setdefault(task.quantity, f"{shorten(task.quantity)} (unknown)")

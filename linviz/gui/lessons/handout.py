@@ -156,11 +156,11 @@ class _Sheets:
         section.setTextWidth(self._page.width())
         height = section.size().height()
         if self._used and self._used + height > self._page.height():
-            self._turn()
+            self._new_page()
         section.setPageSize(self._page.size())
         for page in range(section.pageCount()):
             if page:
-                self._turn()
+                self._new_page()
             part = self._page.translated(0, page * self._page.height())
             self._painter.save()
             self._painter.translate(0, self._used - part.top())
@@ -168,7 +168,7 @@ class _Sheets:
             self._painter.restore()
         self._used += height + _GAP
 
-    def _turn(self) -> None:
+    def _new_page(self) -> None:
         self._writer.newPage()
         self._count, self._used = self._count + 1, 0.0
         self._write_number()

@@ -51,7 +51,7 @@ class ClassBar(QWidget):
         chip.setCheckable(True)
         chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         chip.clicked.connect(partial(self._document.pick_class, code))
-        chip.customContextMenuRequested.connect(partial(self._pop_menu, code))
+        chip.customContextMenuRequested.connect(partial(self._show_context_menu, code))
         return chip
 
     def width_for_names(self) -> int:
@@ -109,7 +109,7 @@ class ClassBar(QWidget):
         for code, chip in enumerate(self.chips):
             chip.setChecked(code == self._document.active_class)
 
-    def _pop_menu(self, code: int, place: QPoint) -> None:
+    def _show_context_menu(self, code: int, place: QPoint) -> None:
         self._document.pick_class(code)
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

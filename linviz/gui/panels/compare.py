@@ -17,7 +17,7 @@ from linviz.gui.widgets import with_accessible_text
 from linviz.scene.comparison_models import comparison_models_for
 from linviz.scene.scene import Scene
 
-MOST_PINS = 6
+MAX_PINS = 6
 _TIP = "Draw other models' lines on the same plane, or pin this one to see what an edit does to it."
 
 
@@ -62,8 +62,8 @@ def pin_line(document: Document) -> None:
         document.refused.emit("There is no line on the plane to pin.")
     elif result.provisional and not result.by_hand:
         document.refused.emit("This line is provisional. Pin it when the fit has finished.")
-    elif len(scene.pins) >= MOST_PINS:
-        document.refused.emit(f"{MOST_PINS} lines are pinned already. Remove them to pin more.")
+    elif len(scene.pins) >= MAX_PINS:
+        document.refused.emit(f"{MAX_PINS} lines are pinned already. Remove them to pin more.")
     else:
         document.commit(replace(scene, pins=(*scene.pins, pin_of(result))), "Pin this line")
 

@@ -13,7 +13,7 @@ from linviz.gui.sections import Section
 from linviz.gui.widgets import Label, flush, with_accessible_text
 from linviz.wording import shorten
 
-_MOST_FEATURES = 30
+_MAX_FEATURES = 30
 
 
 class ProbeSection(Section):
@@ -39,7 +39,7 @@ class ProbeSection(Section):
         for box in self.boxes:
             self._fields.removeRow(box)
         self._features, self.boxes = features, []
-        for name in features if len(features) <= _MOST_FEATURES else ():
+        for name in features if len(features) <= _MAX_FEATURES else ():
             box = with_accessible_text(SpinBox(step=1.0, digits=12), name, f"The typed point's {name}.")
             box.valueChanged.connect(self._typed)
             self._fields.addRow(Label(shorten(name), wrap=False), box)
@@ -55,4 +55,4 @@ class ProbeSection(Section):
         result = self._document.current_result
         if self.heading.isChecked() and result is not None:
             answer = readout(result, [box.value() for box in self.boxes]) or "There is no line yet."
-            self.answer.setText(answer if self.boxes else f"This takes up to {_MOST_FEATURES} features.")
+            self.answer.setText(answer if self.boxes else f"This takes up to {_MAX_FEATURES} features.")

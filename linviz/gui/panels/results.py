@@ -62,7 +62,7 @@ class ResultsPanel(SidePanel):
         appearance.changed.connect(self._show)
         self._long_section.heading.toggled.connect(self._show)
 
-    def suit(self, window_width: int) -> None:
+    def fit_to_window(self, window_width: int) -> None:
         """In large type it gives up some room to the plane."""
         self.set_width(min(max((window_width - ems(_ROOM_FOR_OTHERS)) / ems(1), _NARROWEST), _WIDEST))
 

@@ -12,7 +12,7 @@ from linviz.gui.views.plot_view import Caption
 from linviz.gui.views.scores import StandIn
 from linviz.gui.widgets import PLAIN, ems, flush
 
-_LONGEST_EQUATION = 56
+_MAX_EQUATION_LENGTH = 56
 _DOT = " · "
 
 
@@ -50,12 +50,12 @@ class LargePane(QWidget):
             fits = self.numbers.fontMetrics().horizontalAdvance(_DOT.join(parts)) <= self.width() - ems(5.5)
             figures = _DOT.join(parts if fits else parts[:2])
             troubled = result is not None and result.status == "diverged" and result.shown is result.fit
-            equation = summary.equation if len(summary.equation) <= _LONGEST_EQUATION else ""
+            equation = summary.equation if len(summary.equation) <= _MAX_EQUATION_LENGTH else ""
             lines = [summary.status] if troubled or not figures else [equation, figures]
             self.numbers.setText("\n".join(filter(None, lines)))
 
 
-class StandInPane(QWidget):
+class CentralPane(QWidget):
     """Takes the plane's place with a Scores view, which it makes when it is first shown."""
 
     def __init__(self, document: Document, appearance: Appearance) -> None:

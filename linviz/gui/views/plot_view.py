@@ -116,7 +116,7 @@ class PlotView(View[F]):
     def nudge(self, view_data: F, across: float, up: float) -> None:
         """Handle an arrow key. A step is 1, or less with Shift."""
 
-    def enter(self, view_data: F) -> None:
+    def on_enter_key(self, view_data: F) -> None:
         """Handle the Enter key."""
 
     def describe(self, view_data: F) -> str:
@@ -197,7 +197,7 @@ class PlotView(View[F]):
             step = 0.2 if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1.0
             self.nudge(view_data, ARROWS[key][0] * step, ARROWS[key][1] * step)
         elif view_data is not None and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.enter(view_data)
+            self.on_enter_key(view_data)
         else:
             event.ignore()  # on to the window, which matplotlib's own handler would prevent
         return True

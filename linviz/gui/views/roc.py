@@ -64,12 +64,12 @@ class RocView(PlotView[RocData]):
         if view_data.result.threshold is None:
             return None
         threshold_curve = view_data.curves[0].threshold_curve
-        corners = threshold_curve.drawn
-        places = threshold_curve.places(corners, view_data.precision_recall)
+        operating_points = threshold_curve.drawn
+        places = threshold_curve.places(operating_points, view_data.precision_recall)
 
         def moved(scene: Scene, to: Pointer) -> Scene:
             nearest = np.hypot(*((places - to.place) / to.per_point).T).argmin()
-            return replace(scene, threshold=view_data.threshold_for(int(corners[nearest])))
+            return replace(scene, threshold=view_data.threshold_for(int(operating_points[nearest])))
 
         return Drag(self.document, pointer, "Move threshold", moved, lambda: self.pick(view_data, pointer))
 
@@ -81,14 +81,14 @@ class RocView(PlotView[RocData]):
         )
         if fit is not None and view_data.result.threshold is not None:
             last, step = len(threshold_curve.true_positives) - 1, across + up
-            corner = threshold_curve.corner_at(fit.cutoff(scene.threshold))
-            corner += int(np.sign(step)) * max(1, int(abs(step) * _KEY_STEP * last))
-            threshold = view_data.threshold_for(min(max(corner, 0), last))
+            operating_point = threshold_curve.operating_point_at(fit.cutoff(scene.threshold))
+            operating_point += int(np.sign(step)) * max(1, int(abs(step) * _KEY_STEP * last))
+            threshold = view_data.threshold_for(min(max(operating_point, 0), last))
             self.document.commit(
                 replace(scene, threshold=threshold), "Move threshold", merge_id="move-threshold"
             )
 
-    def enter(self, view_data: RocData) -> None:
+    def on_enter_key(self, view_data: RocData) -> None:
         self._use_best()
 
 

@@ -18,7 +18,7 @@ _DEGREES_PER_POINT = 0.6
 _KEY_STEP = 7.5  # degrees
 
 
-def _turned(turn: tuple[float, float], across: float, up: float) -> tuple[float, float]:
+def _rotated(turn: tuple[float, float], across: float, up: float) -> tuple[float, float]:
     """Return the elevation and azimuth after a drag. The near side of the cube follows the pointer."""
     elevation, azimuth = float(np.clip(turn[0] - up, *ELEVATIONS)), (turn[1] - across + 180) % 360 - 180
     return round(elevation, 1), round(azimuth, 1)
@@ -41,15 +41,15 @@ class SurfaceView(PlotView[SurfaceData]):
     def begin(self, view_data: SurfaceData, pointer: Pointer) -> Gesture | None:
         def turned(scene: Scene, to: Pointer) -> Scene:
             across, up = ((to.pixel - pointer.pixel) / to.point * _DEGREES_PER_POINT).tolist()
-            return scene.with_display(turn=_turned(scene.display.turn, across, up))
+            return scene.with_display(turn=_rotated(scene.display.turn, across, up))
 
         return Drag(self.document, pointer, "Turn 3D view", turned, lambda: self.pick(view_data, pointer))
 
     def nudge(self, view_data: SurfaceData, across: float, up: float) -> None:
-        turn = _turned(self.document.scene.display.turn, across * _KEY_STEP, up * _KEY_STEP)
+        turn = _rotated(self.document.scene.display.turn, across * _KEY_STEP, up * _KEY_STEP)
         self.document.show("Turn 3D view", merge_id="turn-3d-view", turn=turn)
 
-    def enter(self, view_data: SurfaceData) -> None:
+    def on_enter_key(self, view_data: SurfaceData) -> None:
         self.document.show("Turn 3D view", turn=Display().turn)
 
 

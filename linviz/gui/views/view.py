@@ -35,9 +35,9 @@ class View(QWidget, Generic[F]):
         self.view_data: F | str = ""
         self.bind, self.worker = Bindings(self, document), Worker(self)
         self.column = flush(QVBoxLayout(self), 4)
-        self._looked = 0.0
+        self._last_update = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self.look)
+        self._timer.timeout.connect(self.compute_now)
         self.worker.done.connect(self.take)
         document.result_changed.connect(self.refresh)
         document.result_dropped.connect(self._forget)
@@ -74,12 +74,12 @@ class View(QWidget, Generic[F]):
     @Slot()
     def refresh(self) -> None:
         if self.isVisible() and not self._timer.isActive():
-            self._timer.start(max(0, round(1000 * (self._looked + self.pace - time.monotonic()))))
+            self._timer.start(max(0, round(1000 * (self._last_update + self.pace - time.monotonic()))))
 
     @Slot()
-    def look(self) -> None:
+    def compute_now(self) -> None:
         now = time.monotonic()  # a timer that came late behind a frame must not slow the pace
-        self._looked = min(now, max(self._looked + self.pace, now - self.pace / 2))
+        self._last_update = min(now, max(self._last_update + self.pace, now - self.pace / 2))
         if (result := self.document.result) is not None:
             self.worker.submit(self.job(result), self.document.grace_period)
 

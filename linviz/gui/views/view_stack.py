@@ -25,12 +25,12 @@ class ViewStack(QWidget):
         self._document, self._appearance, self._player = document, appearance, player
         self.made: dict[ViewName, View[Any]] = {}
         self.current: View[Any] | None = None
-        self.tabs, self.transport = Tabs(), PlaybackBar(player, appearance)
+        self.tabs, self.playback_bar = Tabs(), PlaybackBar(player, appearance)
         self._column = flush(QVBoxLayout(self), 3)
         self.tab_row = flush(QHBoxLayout(), 4)
         self.tab_row.addWidget(self.tabs, 1)
         self._column.addLayout(self.tab_row)
-        self._column.addWidget(self.transport)
+        self._column.addWidget(self.playback_bar)
 
     def view(self, name: ViewName) -> View[Any]:
         """Return a view, importing its modules and making its widgets when it is first wanted."""
@@ -42,7 +42,7 @@ class ViewStack(QWidget):
             self._column.insertWidget(1, view, 1)
         return self.made[name]
 
-    def go_to_step(self, name: ViewName | None) -> None:
+    def set_current(self, name: ViewName | None) -> None:
         view = None if name is None else self.view(name)
         if view is not self.current:
             if self.current is not None:

@@ -16,7 +16,7 @@ from linviz.gui.document import Document
 from linviz.gui.exports import Exports
 from linviz.gui.sections import Section
 from linviz.gui.views.icon_button import IconButton
-from linviz.gui.views.panes import LargePane, StandInPane
+from linviz.gui.views.panes import CentralPane, LargePane
 from linviz.gui.views.player import Player
 from linviz.gui.views.view import View
 from linviz.gui.views.view_stack import ViewStack
@@ -35,7 +35,7 @@ class Views(QObject):
         self.player = Player(self, document)
         self.view_stack = ViewStack(document, appearance, self.player)
         self.small = Section("Look closer", "Other views of the same scene. Each follows every edit.")
-        self.large, self.stand_in = LargePane(document), StandInPane(document, appearance)
+        self.large, self.stand_in = LargePane(document), CentralPane(document, appearance)
         self.is_large = False
         self._last: ViewName = "scores"
 
@@ -51,11 +51,11 @@ class Views(QObject):
         self.small.add(self._small_body)
         self.small.layout().insertLayout(0, self._small_top)  # type: ignore[union-attr]
         self._small_top.addWidget(self.small.heading, 1)
-        self._move_deck()
+        self._move_view_stack()
 
         self.view_stack.tabs.picked.connect(self.show)
         self.size_button.clicked.connect(self.toggle_large)
-        self.export_button.clicked.connect(self._pop_exports)
+        self.export_button.clicked.connect(self._show_export_menu)
         self.small.heading.clicked.connect(lambda unfolded: self.show(self._last if unfolded else None))
         self._bind = Bindings(self, document)
         self._bind.follow(lambda scene: scene.model.is_classifier, self.view_stack.tabs.set_titles)
@@ -116,7 +116,7 @@ class Views(QObject):
         commands.add(menu, "step-forward", "Step forward", partial(self.player.step, 1), ["."])
 
     @Slot()
-    def _pop_exports(self) -> None:
+    def _show_export_menu(self) -> None:
         menu = QMenu(self.export_button)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for text, export in self.view_stack.view(self._last).exports(self._exports, self._last).items():
@@ -131,16 +131,16 @@ class Views(QObject):
         in_planes_place = name == "scores" and not scene.fits_plane
         for_audience = self._appearance.presenting and self._document.workspace.is_lesson
         large = name is not None and (scene.display.large or (for_audience and not in_planes_place))
-        self.view_stack.go_to_step(None if in_planes_place and not large else name)
+        self.view_stack.set_current(None if in_planes_place and not large else name)
         self.view_stack.tabs.mark(name)
         self.small.heading.setChecked(name is not None)
         self._buttons.setVisible(name is not None)
         if large != self.is_large:
             self.is_large = large
-            self._move_deck()
+            self._move_view_stack()
             self.moved.emit()
 
-    def carry_numbers(self, carry: bool) -> None:
+    def show_key_numbers(self, carry: bool) -> None:
         """Set whether the large pane shows the key numbers, because the right panel is hidden."""
         if carry == self.large.numbers.isHidden():
             self.large.show_numbers(carry)
@@ -150,7 +150,7 @@ class Views(QObject):
         large_top = self.view_stack.tab_row if self.large.numbers.isHidden() else self.large.top
         (large_top if self.is_large else self._small_top).addWidget(self._buttons)
 
-    def _move_deck(self) -> None:
+    def _move_view_stack(self) -> None:
         large = self.is_large
         self._place_buttons()
         if large:

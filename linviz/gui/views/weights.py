@@ -77,7 +77,7 @@ class WeightsView(PlotView[WeightsData]):
             if (scene := self._with_line(self.document.scene, view_data, place)) is not None:
                 self.document.commit(scene, "Move my line", merge_id="move-my-line")
 
-    def enter(self, view_data: WeightsData) -> None:
+    def on_enter_key(self, view_data: WeightsData) -> None:
         if view_data.here is not None:
             self._start_at(view_data, view_data.here)
 

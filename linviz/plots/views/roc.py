@@ -34,7 +34,7 @@ class RocPlot(ViewPlot[RocData]):
         if view_data.result.threshold is None:
             return super().dots(view_data)
         rows = sample_rows(view_data.result.rows.used)
-        x, y = view_data.places_of(rows).T
+        x, y = view_data.coordinates_of(rows).T
         return rows, x, y
 
     def draw(self, painter: Painter, view_data: RocData) -> None:
@@ -74,11 +74,13 @@ class RocPlot(ViewPlot[RocData]):
             return
         with painter.unclipped():
             self.paint_selection(
-                painter, result, painter.at(*view_data.places_of(self.selected).T), self.dot_size(1)
+                painter, result, painter.at(*view_data.coordinates_of(self.selected).T), self.dot_size(1)
             )
             for curve in view_data.curves[::-1]:
-                corner = np.array([curve.threshold_curve.corner_at(result.cutoff)])
-                pixel = painter.at(*curve.threshold_curve.places(corner, view_data.precision_recall).T)
+                operating_point = np.array([curve.threshold_curve.operating_point_at(result.cutoff)])
+                pixel = painter.at(
+                    *curve.threshold_curve.places(operating_point, view_data.precision_recall).T
+                )
                 size, colour = (6, style.muted) if curve.held_out else (9, style.accent)
                 painter.markers(pixel, "o", size, style.background, colour, size / 4)
 

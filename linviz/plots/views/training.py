@@ -15,7 +15,7 @@ from linviz.plots.plot import AxesSpec, Ticks
 from linviz.plots.views.view_plot import ViewPlot
 from linviz.scene.display import Limits, Span
 
-_MOST_STEP_MARKS = 40
+_MAX_STEP_MARKS = 40
 
 
 def powers_of_ten(span: Span, most: int = 4) -> Ticks:
@@ -43,11 +43,11 @@ class TrainingPlot(ViewPlot[TrainingCurve]):
     def draw(self, painter: Painter, view_data: TrainingCurve) -> None:
         style, record, pixels = self.style, view_data.record, painter.at(view_data.steps, view_data.heights)
         walked = pixels if view_data.result.step is None else pixels[: record + 1]
-        jagged = int(np.count_nonzero(np.diff(view_data.heights) > 0)) > _MOST_STEP_MARKS
+        jagged = int(np.count_nonzero(np.diff(view_data.heights) > 0)) > _MAX_STEP_MARKS
         _draw_curve(painter, pixels[len(walked) - 1 :], style.faint, 1.2, jagged)
         painter.line(painter.at(view_data.steps[record], self.frame.limits.y), style.accent, 0.8, alpha=0.5)
         _draw_curve(painter, walked, style.foreground, 1.8, jagged)
-        if len(pixels) <= _MOST_STEP_MARKS:
+        if len(pixels) <= _MAX_STEP_MARKS:
             painter.markers(walked, "o", 4.5, style.foreground)
         with painter.unclipped():
             painter.markers(pixels[record : record + 1], "o", 9, style.background, style.accent, 2.2)

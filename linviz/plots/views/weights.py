@@ -15,8 +15,8 @@ from linviz.plots.views.view_plot import ViewPlot
 
 _VALLEY = "#2a9d8f"
 _PATH = "#c1272d"
-_MOST_STEP_MARKS, _MOST_TRACES = 80, 600
-_MOST_INK = 14  # the length of path that is drawn, in widths of the axes
+_MAX_STEP_MARKS, _MAX_TRACES = 80, 600
+_MAX_INK = 14  # the length of path that is drawn, in widths of the axes
 _FAR = 1e6  # pixels
 _ROOM_FOR_KEY = 22  # ems of width
 
@@ -59,14 +59,14 @@ class WeightsPlot(ViewPlot[WeightsData]):
         colour, reached = self.style.solid(_PATH), len(pixels) if record is None else record + 1
         pixels[~(np.abs(pixels) < _FAR).all(axis=1)] = np.nan  # drawing would bend a stroke that long
         strokes = np.nan_to_num(np.hypot(*np.diff(pixels, axis=0).T)).clip(0, painter.box.width)
-        foreground = _MOST_INK * painter.box.width
+        foreground = _MAX_INK * painter.box.width
         first = reached - 1 - int(np.searchsorted(strokes[: reached - 1][::-1].cumsum(), foreground))
         if strokes.sum() <= foreground:
             painter.line(pixels[reached - 1 :], colour, 1.0, alpha=0.3)
         else:
-            painter.markers(pixels[evenly_spaced(len(pixels), _MOST_TRACES)], "o", 2, colour, alpha=0.35)
+            painter.markers(pixels[evenly_spaced(len(pixels), _MAX_TRACES)], "o", 2, colour, alpha=0.35)
         painter.line(pixels[first:reached], colour, 1.3)
-        painter.markers(pixels[first:reached][:_MOST_STEP_MARKS], "o", 3.2, colour)
+        painter.markers(pixels[first:reached][:_MAX_STEP_MARKS], "o", 3.2, colour)
         painter.markers(pixels[:1], "s", 6.5, self.style.background, colour, 1.4)
         return LegendEntry("training", colour)
 

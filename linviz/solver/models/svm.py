@@ -20,7 +20,7 @@ from linviz.solver.whitening import Whitening, whiten
 
 _ON_MARGIN = 1e-6
 _NEAR_MARGIN = 0.01  # an iterate keeps its support vectors a little outside the margins
-_MOST_STRETCH = 1e12  # past this, coordinates that suit far points hold no digits of the others
+_MAX_STRETCH = 1e12  # past this, coordinates that suit far points hold no digits of the others
 _NO_GAIN = 1e-13  # weights that lower the objective by a smaller share than this are rounding
 
 
@@ -89,7 +89,7 @@ def _search(context: FitContext, l2: float, shortened: bool) -> _Found:
     excess, scale = duality_gap(
         points, costs, penalty, answer, stretch, None if capped is None else capped.factors
     )
-    if stretch > _MOST_STRETCH or not (shortened or whitening.complete):
+    if stretch > _MAX_STRETCH or not (shortened or whitening.complete):
         excess = math.inf
     scores = design.basis.evaluate(solution.coefficients, design.X)
     shown = penalised + float(costs.dot(HINGE.value(scores, context.targets)))

@@ -45,11 +45,13 @@ def test_every_corner_has_a_threshold_that_gives_it(model):
     scene, pipeline = blobs(model=model), Pipeline()
     view_data = RocCalculator().run(pipeline.run(scene))
     threshold_curve = view_data.curves[0].threshold_curve
-    for corner in threshold_curve.drawn.tolist():
-        confusion = pipeline.run(replace(scene, threshold=view_data.threshold_for(corner))).train.confusion
+    for operating_point in threshold_curve.drawn.tolist():
+        confusion = pipeline.run(
+            replace(scene, threshold=view_data.threshold_for(operating_point))
+        ).train.confusion
         assert confusion[:, 1].tolist() == [
-            threshold_curve.false_positives[corner],
-            threshold_curve.true_positives[corner],
+            threshold_curve.false_positives[operating_point],
+            threshold_curve.true_positives[operating_point],
         ]
 
 

@@ -66,7 +66,7 @@ def test_a_point_selected_on_the_plane_is_worked_through(window, mouse, look):
     view, _ = look(blobs(12), "maths")
     window.canvas.use_tool("select")
     mouse.click(first_point(window))
-    assert as_text(view.page.blocks).startswith("Row 1 is “A”")
+    assert as_text(view.page.blocks).startswith("Row 1: actual “A”")
 
 
 def test_dragging_along_the_roc_curve_and_asking_for_the_fewest_errors(window, look, qtbot):
@@ -166,13 +166,13 @@ def test_compare_lists_a_rival_and_a_pinned_line(window, look, qtbot):
 
 def test_scrubbing_and_stepping_move_the_plane(window, look, qtbot):
     view, mouse = look(sample("Three students").with_settings(epochs=20), "training")
-    transport = window.views.view_stack.transport
+    playback_bar = window.views.view_stack.playback_bar
     mouse.drag((15.0, 1.0), (10.0, 1.0))
-    assert (window.canvas.plot.data.result.step, transport.slider.value()) == (10, 10)
-    qtbot.mouseClick(transport.back, Qt.MouseButton.LeftButton)
+    assert (window.canvas.plot.data.result.step, playback_bar.slider.value()) == (10, 10)
+    qtbot.mouseClick(playback_bar.back, Qt.MouseButton.LeftButton)
     mouse.settle()
     assert view.caption.text().startswith("Step 9 of 20")
-    transport.slider.setValue(0)
+    playback_bar.slider.setValue(0)
     mouse.settle()
     assert view.caption.text().endswith("summed log loss 2.0794")
 
@@ -180,7 +180,7 @@ def test_scrubbing_and_stepping_move_the_plane(window, look, qtbot):
 def test_an_edit_during_play_starts_again_and_play_ends_on_the_fit(window, mouse, look, qtbot):
     look(blobs(optimizer="gd", epochs=3), "training")
     document, player, seen = window.document, window.views.player, []
-    qtbot.mouseClick(window.views.view_stack.transport.play, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(window.views.view_stack.playback_bar.play, Qt.MouseButton.LeftButton)
     wait_until(lambda: document.step == 1)
     window.drawn.connect(lambda result: seen.append((len(result.rows), result.step)))
     mouse.click((9.5, 0.5))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from linviz.analysis.numbers import MINUS, number
 
 DIGITS = 5
-_MOST_ROWS, _MOST_COLUMNS = 6, 6
+_MAX_ROWS, _MAX_COLUMNS = 6, 6
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,8 @@ def matrix(values: ArrayLike) -> Matrix:
             return "⋱" if column is None else "⋮"
         return "⋯" if column is None else spelled(float(table[row, column]))
 
-    columns = kept(table.shape[1], _MOST_COLUMNS)
-    return Matrix(tuple(tuple(cell(row, c) for c in columns) for row in kept(len(table), _MOST_ROWS)))
+    columns = kept(table.shape[1], _MAX_COLUMNS)
+    return Matrix(tuple(tuple(cell(row, c) for c in columns) for row in kept(len(table), _MAX_ROWS)))
 
 
 def as_text(blocks: list[Block]) -> str:

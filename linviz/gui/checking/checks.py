@@ -34,13 +34,13 @@ _SIGNATURES = {".png": b"\x89PNG", ".svg": b"<svg", ".pdf": b"%PDF"}
 _PASSED = ("пройден", "не пройден")
 
 
-class Failed(Exception):
+class CheckFailed(Exception):
     """A check found the wrong outcome."""
 
 
 def _expect(holds: object, otherwise: str) -> None:
     if not holds:
-        raise Failed(otherwise)
+        raise CheckFailed(otherwise)
 
 
 def _is_blank(image: QImage) -> bool:
@@ -52,7 +52,7 @@ def _expect_drawn(widget: QWidget, what: str) -> None:
     _expect(widget.isVisible() and not _is_blank(widget.grab().toImage()), f"{what} is blank.")
 
 
-class Trial:
+class CheckContext:
     """The window that is being checked, and a folder to write in."""
 
     def __init__(self, window: MainWindow, folder: Path) -> None:
@@ -63,7 +63,7 @@ class Trial:
         self.mouse.settle()
         result = self.document.result
         if result is None or result.fit is None or not result.fit.is_fitted:
-            raise Failed(f"{what} has no fit.")
+            raise CheckFailed(f"{what} has no fit.")
         return result
 
     def start_afresh(self) -> None:
@@ -91,123 +91,123 @@ class Trial:
         return self.fitted(path.name)
 
 
-def _show_the_window(trial: Trial) -> None:
-    wait_until(trial.window.windowHandle().isExposed)
-    trial.mouse.settle()
-    _expect_drawn(trial.window.canvas, "The plane")
+def _show_the_window(context: CheckContext) -> None:
+    wait_until(context.window.windowHandle().isExposed)
+    context.mouse.settle()
+    _expect_drawn(context.window.canvas, "The plane")
     _expect(not application_icon().pixmap(32).isNull(), "The icon cannot be drawn.")
 
 
-def _add_points(trial: Trial) -> None:
-    scene = trial.click_in_points().scene
+def _add_points(context: CheckContext) -> None:
+    scene = context.click_in_points().scene
     points = np.column_stack([scene.data[name].values for name in scene.features])
     clicked = np.concatenate(_CLICKS)
     _expect(points.shape == clicked.shape, f"{len(clicked)} clicks made {len(points)} points.")
     _expect(np.allclose(points, clicked, atol=0.1), "The points are not where the clicks were.")
 
 
-def _fit_every_model(trial: Trial) -> None:
-    trial.click_in_points()
-    picker = trial.window.findChild(QComboBox, "model")
+def _fit_every_model(context: CheckContext) -> None:
+    context.click_in_points()
+    picker = context.window.findChild(QComboBox, "model")
     if picker is None:
-        raise Failed("There is no model picker.")
+        raise CheckFailed("There is no model picker.")
     for name in MODELS:
         picker.setCurrentIndex(picker.findData(name))
         picker.activated.emit(picker.currentIndex())
-        _expect(trial.fitted(name).scene.settings.model == name, f"Picking {name} did not fit it.")
+        _expect(context.fitted(name).scene.settings.model == name, f"Picking {name} did not fit it.")
 
 
-def _open_every_sample(trial: Trial) -> None:
-    trial.start_afresh()
+def _open_every_sample(context: CheckContext) -> None:
+    context.start_afresh()
     for sample in SAMPLES:
-        trial.window.files.open_sample(sample)
-        trial.fitted(sample.title)
-        _expect(trial.document.workspace.name == sample.title, f"{sample.title} did not open.")
+        context.window.files.open_sample(sample)
+        context.fitted(sample.title)
+        _expect(context.document.workspace.name == sample.title, f"{sample.title} did not open.")
 
 
-def _open_every_lesson(trial: Trial) -> None:
-    trial.start_afresh()
+def _open_every_lesson(context: CheckContext) -> None:
+    context.start_afresh()
     for lesson in LESSONS:
-        trial.window.lessons.open(lesson)
-        _expect(trial.document.workspace.name == lesson.title, f"{lesson.title} did not open.")
-        for step in range(len(trial.document.workspace.pages)):
-            trial.document.go_to_step(step)
-            trial.mouse.settle()
-            _expect_drawn(trial.window.lessons.card.text, f"Step {step + 1} of {lesson.title}")
+        context.window.lessons.open(lesson)
+        _expect(context.document.workspace.name == lesson.title, f"{lesson.title} did not open.")
+        for step in range(len(context.document.workspace.pages)):
+            context.document.go_to_step(step)
+            context.mouse.settle()
+            _expect_drawn(context.window.lessons.card.text, f"Step {step + 1} of {lesson.title}")
     # A lesson shows a formula as typed if the typesetter fails, which would hide a missing font.
     _expect(not _is_blank(formula_picture(r"\sum x_i^2", 20, "black", 1)[0]), "Formulas are blank.")
 
 
-def _draw_every_view(trial: Trial) -> None:
-    trial.train()
+def _draw_every_view(context: CheckContext) -> None:
+    context.train()
     for name, row in VIEWS.items():
-        trial.window.views.show(name)
-        trial.mouse.settle()
-        view = trial.window.views.view_stack.view(name)
+        context.window.views.show(name)
+        context.mouse.settle()
+        view = context.window.views.view_stack.view(name)
         if isinstance(view.view_data, str):
-            raise Failed(f"The {row.title} view has nothing to show. {view.view_data}")
+            raise CheckFailed(f"The {row.title} view has nothing to show. {view.view_data}")
         _expect_drawn(getattr(view, "canvas", view), f"The {row.title} view")
 
 
-def _open_a_workbook(trial: Trial) -> None:
-    scene = trial.open(RESOURCES / "self-check" / "exam.xlsx").scene
+def _open_a_workbook(context: CheckContext) -> None:
+    scene = context.open(RESOURCES / "self-check" / "exam.xlsx").scene
     _expect(set(scene.classes) == {"pass", "fail"}, f"The workbook's classes were read as {scene.classes}.")
 
 
-def _open_an_old_encoding(trial: Trial) -> None:
+def _open_an_old_encoding(context: CheckContext) -> None:
     rows = (f"{hours},5;{_PASSED[hours in (1, 2, 3, 5)]}" for hours in range(1, 13))
-    path = trial.folder / "экзамен.csv"
+    path = context.folder / "экзамен.csv"
     path.write_text("\n".join(["часы подготовки;результат экзамена", *rows]), encoding="cp1251")
-    classes = trial.open(path).scene.classes
+    classes = context.open(path).scene.classes
     _expect(set(classes) == set(_PASSED), f"The table's classes were read as {classes}.")
 
 
-def _save_and_reopen(trial: Trial) -> None:
-    rows, path = len(trial.click_in_points().scene.data), trial.folder / "points.linviz"
-    trial.window.files.save_to(path, trial.document.workspace)
-    trial.start_afresh()
-    _expect(len(trial.open(path).scene.data) == rows, "The project came back with other points.")
+def _save_and_reopen(context: CheckContext) -> None:
+    rows, path = len(context.click_in_points().scene.data), context.folder / "points.linviz"
+    context.window.files.save_to(path, context.document.workspace)
+    context.start_afresh()
+    _expect(len(context.open(path).scene.data) == rows, "The project came back with other points.")
 
 
-def _export_figures(trial: Trial) -> None:
-    trial.click_in_points()
+def _export_figures(context: CheckContext) -> None:
+    context.click_in_points()
     for suffix, signature in _SIGNATURES.items():
-        path = trial.folder / f"plane{suffix}"
-        trial.window.exports.figure(path)
+        path = context.folder / f"plane{suffix}"
+        context.window.exports.figure(path)
         _expect(signature in path.read_bytes()[:500], f"{path.name} is not what its name says.")
-    with Image.open(trial.folder / "plane.png") as picture:
+    with Image.open(context.folder / "plane.png") as picture:
         _expect(np.ptp(np.asarray(picture)), "plane.png is blank.")
 
 
-def _export_an_animation(trial: Trial) -> None:
-    export_gif(trial.train(), trial.folder / "training.gif")
-    with Image.open(trial.folder / "training.gif") as picture:
+def _export_an_animation(context: CheckContext) -> None:
+    export_gif(context.train(), context.folder / "training.gif")
+    with Image.open(context.folder / "training.gif") as picture:
         _expect(getattr(picture, "is_animated", False), "training.gif does not move.")
 
 
-def _export_a_handout(trial: Trial) -> None:
-    trial.start_afresh()
-    trial.window.lessons.open(LESSONS[0])
-    trial.window.lessons.export_handout(trial.folder / "handout.pdf")
-    _expect(b"/Image" in (trial.folder / "handout.pdf").read_bytes(), "The handout has no figures.")
+def _export_a_handout(context: CheckContext) -> None:
+    context.start_afresh()
+    context.window.lessons.open(LESSONS[0])
+    context.window.lessons.export_handout(context.folder / "handout.pdf")
+    _expect(b"/Image" in (context.folder / "handout.pdf").read_bytes(), "The handout has no figures.")
 
 
-def _show_the_guide(trial: Trial) -> None:
-    trial.window.commands["user-guide"].trigger()
-    pages = [page for page in trial.window.findChildren(QTextBrowser) if not page.source().isEmpty()]
+def _show_the_guide(context: CheckContext) -> None:
+    context.window.commands["user-guide"].trigger()
+    pages = [page for page in context.window.findChildren(QTextBrowser) if not page.source().isEmpty()]
     _expect(pages and pages[0].toPlainText(), "The user guide is empty.")
     pages[0].window().close()
     for picture in re.findall(r"!\[[^]]*\]\(([^)]+)\)", (DOCS / "user-guide.md").read_text(encoding="utf-8")):
         _expect(not QImage(str(DOCS / picture)).isNull(), f"The guide's {picture} cannot be shown.")
 
 
-def _write_programs(trial: Trial) -> None:
-    result = trial.click_in_points()
+def _write_programs(context: CheckContext) -> None:
+    result = context.click_in_points()
     for language in LANGUAGES:
         _expect(program(result, language).text, f"The program in {language} is empty.")
 
 
-TRIALS: dict[str, Callable[[Trial], None]] = {
+CHECKS: dict[str, Callable[[CheckContext], None]] = {
     "Show the window": _show_the_window,
     "Add points with the mouse": _add_points,
     "Fit every model": _fit_every_model,
