@@ -1,10 +1,11 @@
-"""Linear models on numpy alone: arrays and settings in, a frozen Fit out."""
+"""Linear models on numpy alone: `fit` for scripts, and `solve` for the rest of linviz."""
 
+from linviz.solver.api import Fit, fit
 from linviz.solver.classes import class_number, number_name, sort_classes
 from linviz.solver.context import Status
 from linviz.solver.errors import SolverError
 from linviz.solver.fitted_model import FittedModel
-from linviz.solver.fitting import fit, from_weights, gradient, solve, validate
+from linviz.solver.fitting import from_weights, gradient, solve, validate
 from linviz.solver.model import Model
 from linviz.solver.models import MODELS
 from linviz.solver.monomials import MAX_TERMS
@@ -21,6 +22,7 @@ __all__ = [
     "MAX_TERMS",
     "MODELS",
     "OPTIONS",
+    "Fit",
     "FittedModel",
     "Model",
     "Optimizer",

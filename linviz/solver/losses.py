@@ -5,6 +5,7 @@ A single score broadcasts against its target. With a score for each class, the c
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -74,14 +75,48 @@ def _cross_entropy(z: Floats, t: Floats) -> Floats:
     return values
 
 
-def _hinge(margin: float) -> Loss:
-    return Loss(lambda z, t: np.maximum(margin - t * z, 0), lambda z, t: -t * (t * z <= margin))
+def _cross_entropy_gradient(z: Floats, t: Floats) -> Floats:
+    return softmax(z) - t
 
 
-SQUARED = Loss(lambda z, t: 0.5 * (z - t) ** 2, np.subtract, 1.0)
-SQUARED_PER_CLASS = Loss(lambda z, t: SQUARED.value(z, t).sum(axis=-1), np.subtract, 1.0)
-LOG = Loss(lambda z, t: softplus((1 - 2 * t) * z), lambda z, t: ONE / (np.exp(-z) + ONE) - t, 0.25)
-CROSS_ENTROPY = Loss(_cross_entropy, lambda z, t: softmax(z) - t, 0.5)
-HINGE = _hinge(1.0)
-PERCEPTRON = _hinge(0.0)
-NEGATIVE_MARGIN = Loss(lambda z, t: -t * z, lambda z, t: np.zeros_like(z) - t)
+def _squared(z: Floats, t: Floats) -> Floats:
+    return 0.5 * (z - t) ** 2
+
+
+def _squared_per_class(z: Floats, t: Floats) -> Floats:
+    values: Floats = _squared(z, t).sum(axis=-1)
+    return values
+
+
+def _log(z: Floats, t: Floats) -> Floats:
+    return softplus((1 - 2 * t) * z)
+
+
+def _log_gradient(z: Floats, t: Floats) -> Floats:
+    return ONE / (np.exp(-z) + ONE) - t
+
+
+def _hinge(margin: float, z: Floats, t: Floats) -> Floats:
+    return np.maximum(margin - t * z, 0)
+
+
+def _hinge_gradient(margin: float, z: Floats, t: Floats) -> Floats:
+    return -t * (t * z <= margin)
+
+
+def _negative_margin(z: Floats, t: Floats) -> Floats:
+    return -t * z
+
+
+def _negative_margin_gradient(z: Floats, t: Floats) -> Floats:
+    return np.zeros_like(z) - t
+
+
+# A fit holds its loss, and a lambda could not be pickled with it.
+SQUARED = Loss(_squared, np.subtract, 1.0)
+SQUARED_PER_CLASS = Loss(_squared_per_class, np.subtract, 1.0)
+LOG = Loss(_log, _log_gradient, 0.25)
+CROSS_ENTROPY = Loss(_cross_entropy, _cross_entropy_gradient, 0.5)
+HINGE = Loss(partial(_hinge, 1.0), partial(_hinge_gradient, 1.0))
+PERCEPTRON = Loss(partial(_hinge, 0.0), partial(_hinge_gradient, 0.0))
+NEGATIVE_MARGIN = Loss(_negative_margin, _negative_margin_gradient)

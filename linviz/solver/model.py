@@ -49,6 +49,10 @@ class Model:
     has_margins: bool = False
     row_weights: frozenset[str] = frozenset({"counts"})  # the fields of `Problem` that may weight its rows
 
+    def __reduce__(self) -> tuple[Callable[[str], "Model"], tuple[str]]:
+        """Pickle it by name, so that it comes back as the very row of the table."""
+        return _from_table, (self.name,)
+
     @property
     def is_classifier(self) -> bool:
         """Whether the target is a class."""
@@ -95,3 +99,9 @@ class Model:
         """The settings with every option that is not in use at its default."""
         unused: dict[str, Any] = {name: DEFAULTS[name] for name in self.unused(settings)}
         return replace(settings, **unused) if unused else settings
+
+
+def _from_table(name: str) -> Model:
+    from linviz.solver.models import MODELS  # which imports this module
+
+    return MODELS[name]

@@ -74,6 +74,7 @@ class Monomials:
     """Some terms at a polynomial degree, and how to compute them."""
 
     def __init__(self, terms: Terms, degree: int) -> None:
+        self._arguments = terms, degree
         self.features = terms.features
         self.terms = tuple(_expand(terms, degree))
         self.size = len(self.terms) + 1
@@ -101,6 +102,9 @@ class Monomials:
             for term in sorted(self._rows, key=len)
             if len(term) > 1
         ]
+
+    def __reduce__(self) -> tuple[object, tuple[Terms, int]]:
+        return monomials, self._arguments
 
     def _row_of(self, term: Monomial) -> int:
         return self._rows.setdefault(term, len(self._rows))
@@ -163,4 +167,7 @@ class Monomials:
         return matrix
 
 
-monomials = lru_cache(maxsize=16)(Monomials)
+@lru_cache(maxsize=16)
+def monomials(terms: Terms, degree: int) -> Monomials:
+    """Return the same object for the same terms, which is how a warm start knows that it fits."""
+    return Monomials(terms, degree)

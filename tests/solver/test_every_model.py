@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linviz.solver import MODELS, Problem, Settings, fit, from_weights, gradient, solve, training_losses
+from linviz.solver import MODELS, Problem, Settings, from_weights, gradient, solve, training_losses
+from linviz.solver.from_arrays import fit_arrays
 from tests.solver.samples import XOR, blobs, parameters
 
 CLASSIFIERS = [name for name, model in MODELS.items() if model.is_classifier]
@@ -16,7 +17,7 @@ seeds = st.integers(0, 10**6)
 
 
 def quick(model, X, y, **options):
-    return fit(X, y, model, **options, **({"epochs": 20} if model == "perceptron" else {}))
+    return fit_arrays(X, y, model, **options, **({"epochs": 20} if model == "perceptron" else {}))
 
 
 @pytest.mark.parametrize("model", ORDER_FREE)
@@ -24,7 +25,10 @@ def quick(model, X, y, **options):
 @given(seed=seeds, classes=st.integers(2, 4), degree=st.integers(1, 2))
 def test_the_order_of_rows_does_not_matter(model, seed, classes, degree):
     X, y = blobs(40, classes, seed=seed)
-    forwards, backwards = fit(X, y, model, degree=degree), fit(X[::-1], y[::-1], model, degree=degree)
+    forwards, backwards = (
+        fit_arrays(X, y, model, degree=degree),
+        fit_arrays(X[::-1], y[::-1], model, degree=degree),
+    )
     assert forwards.status == backwards.status
     assert_allclose(parameters(forwards), parameters(backwards), atol=1e-6)
 
@@ -48,8 +52,8 @@ def test_shifting_the_points_shifts_the_fit(model, seed, shift, gap):
     X, y = blobs(30, gap=gap, seed=seed)
     X = np.round(X * 64) / 64
     assert_allclose(
-        fit(X + shift, y, model).decision_function(X + shift),
-        fit(X, y, model).decision_function(X),
+        fit_arrays(X + shift, y, model).decision_function(X + shift),
+        fit_arrays(X, y, model).decision_function(X),
         atol=1e-6,
     )
 
@@ -60,7 +64,7 @@ def test_shifting_the_points_shifts_the_fit(model, seed, shift, gap):
 def test_units_do_not_matter(model, seed, classes, degree, gap):
     X, y = blobs(50, classes, gap, seed=seed)
     scaled = X * [1e-9, 1e9]
-    plain, other = fit(X, y, model, degree=degree), fit(scaled, y, model, degree=degree)
+    plain, other = fit_arrays(X, y, model, degree=degree), fit_arrays(scaled, y, model, degree=degree)
     assert plain.status == other.status
     assert_allclose(other.decision_function(scaled), plain.decision_function(X), rtol=1e-6, atol=1e-6)
 
@@ -116,7 +120,7 @@ def test_every_number_is_finite(model, rows, unit, shift, options):
 
 @pytest.mark.parametrize("model", CLASSIFIERS)
 def test_xor_needs_a_curve(model):
-    is_linear, curved = fit(*XOR, model), fit(XOR[0] * 10 - 4, XOR[1], model, degree=2)
+    is_linear, curved = fit_arrays(*XOR, model), fit_arrays(XOR[0] * 10 - 4, XOR[1], model, degree=2)
     assert is_linear.status == ("stopped" if model == "perceptron" else "no-boundary")
     if model != "perceptron":
         assert not is_linear.has_boundary
@@ -127,9 +131,9 @@ def test_xor_needs_a_curve(model):
 
 @pytest.mark.parametrize("model", CLASSIFIERS)
 def test_too_little_data(model):
-    assert fit([], [], model).status == "needs-data"
-    assert not fit([1, 2], ["a", "a"], model).is_fitted
-    assert_array_equal(fit([[1, 2], [3, 1]], ["b", "a"], model).predict([[1, 2], [3, 1]]), ["b", "a"])
+    assert fit_arrays([], [], model).status == "needs-data"
+    assert not fit_arrays([1, 2], ["a", "a"], model).is_fitted
+    assert_array_equal(fit_arrays([[1, 2], [3, 1]], ["b", "a"], model).predict([[1, 2], [3, 1]]), ["b", "a"])
 
 
 @pytest.mark.parametrize("model", CLASSIFIERS)
@@ -146,7 +150,7 @@ def test_one_class_against_the_rest(model):
 def test_a_class_with_no_points_never_wins(model):
     X, y = blobs(classes=3)
     result = solve(Problem(X, np.array([0, 1, 3])[y], tuple("abcd")), Settings(model))
-    assert_array_equal(result.predict(X), fit(X, np.array(["a", "b", "d"])[y], model).predict(X))
+    assert_array_equal(result.predict(X), fit_arrays(X, np.array(["a", "b", "d"])[y], model).predict(X))
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -156,7 +160,7 @@ def test_solve_passes_over_options_that_the_model_lacks(model):
     every = {"l2": 5.0, "cost": 9.0, "intercept": False, "standardize": True, "optimizer": "gd", "epochs": 3}
     own = {name: value for name, value in every.items() if name in MODELS[model].options}
     assert_array_equal(
-        parameters(solve(problem, Settings(model, **every))), parameters(fit(X, y, model, **own))
+        parameters(solve(problem, Settings(model, **every))), parameters(fit_arrays(X, y, model, **own))
     )
 
 

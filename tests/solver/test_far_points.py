@@ -8,7 +8,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linviz.solver import fit, hinge, newton, stiff
+from linviz.solver import hinge, newton, stiff
+from linviz.solver.from_arrays import fit_arrays
 from tests.solver.precise import exact_terms, precise_optimum, solved, with_far_points
 from tests.solver.samples import blobs, exact_least_squares, parameters
 
@@ -43,10 +44,10 @@ def assert_agrees(result, expected, tolerance=1e-6):
 def test_far_points_on_their_own_side_change_nothing(model, classes, options, seed, reach, far, count):
     degree, distance = reach
     X, y = blobs(count, classes, gap=0.6, seed=seed)
-    without = fit(X, y, model, degree=degree, **options)
+    without = fit_arrays(X, y, model, degree=degree, **options)
     assume(without.status == "ok")
     added = distance * np.random.default_rng(seed).normal(size=(far, 2))
-    result = fit(np.vstack([X, added]), [*y, *without.predict(added)], model, degree=degree, **options)
+    result = fit_arrays(np.vstack([X, added]), [*y, *without.predict(added)], model, degree=degree, **options)
     assert result.status == "ok"
     assert_agrees(result, parameters(without))
     assert_array_equal(result.predict(X), without.predict(X))
@@ -58,7 +59,7 @@ def test_far_points_on_their_own_side_change_nothing(model, classes, options, se
 @given(seed=seeds, reach=reaches, far=st.integers(1, 3), classes=st.integers(2, 3), options=penalties)
 def test_logistic_regression_with_far_points_on_any_side(seed, reach, far, classes, options):
     X, y = with_far_points(seed, reach[1], far, classes, features=1 if reach[0] > 1 else 2, count=40)
-    result = fit(X, y, degree=reach[0], **options)
+    result = fit_arrays(X, y, degree=reach[0], **options)
     assert result.status == "ok"
     assert_agrees(result, precise_optimum(X, y, result.powers, classes=classes, **options))
 
@@ -67,7 +68,7 @@ def test_logistic_regression_with_far_points_on_any_side(seed, reach, far, class
 @given(seed=seeds, reach=reaches, far=st.integers(1, 3), intercept=st.booleans())
 def test_the_svm_with_far_points_on_any_side(seed, reach, far, intercept):
     X, y = with_far_points(seed, reach[1], far, count=40)
-    result = fit(X, y, "svm", degree=reach[0], intercept=intercept)
+    result = fit_arrays(X, y, "svm", degree=reach[0], intercept=intercept)
     assert result.status in ("ok", "no-boundary")
     expected = precise_optimum(X, y, result.powers, hinge=True, l2=1.0, intercept=intercept)
     assert_allclose(result.weights, expected[:-1], atol=1e-6)
@@ -78,7 +79,7 @@ def test_the_svm_with_far_points_on_any_side(seed, reach, far, intercept):
 @given(seed=seeds, reach=reaches, far=st.integers(1, 3), options=penalties)
 def test_least_squares_with_far_points(model, seed, reach, far, options):
     X, y = with_far_points(seed, reach[1], far, count=30)
-    result = fit(X, y, model, degree=reach[0], **options)
+    result = fit_arrays(X, y, model, degree=reach[0], **options)
     assert result.status == "ok"
     assert_agrees(result, exact_least_squares(X, y.tolist(), result.powers, **options), 1e-8)
 
@@ -86,14 +87,14 @@ def test_least_squares_with_far_points(model, seed, reach, far, options):
 @pytest.mark.parametrize("far", [1e9, 1e15, 1e30])
 def test_a_far_point_on_the_line_keeps_the_intercept(far):
     x, y = [0, 1, 2, 3, 4, far], [3.5, 5, 7.25, 8.5, 11, 2 * far]
-    result = fit(x, y, "regression")
+    result = fit_arrays(x, y, "regression")
     assert result.status == "ok"
     assert_allclose(parameters(result), exact_least_squares(x, y, result.powers), rtol=1e-12)
 
 
 def test_a_score_that_is_lost_in_rounding_is_not_called_ok():
     X, y = with_far_points(0, 1e9, count=30)
-    result = fit(X, y, "regression", degree=3)
+    result = fit_arrays(X, y, "regression", degree=3)
     assert (result.status, result.standard_errors) == ("stopped", None)
     assert "far from the others" in result.message
     assert_agrees(result, exact_least_squares(X, y.tolist(), result.powers), 1e-9)
@@ -103,7 +104,7 @@ def test_a_score_that_is_lost_in_rounding_is_not_called_ok():
 @given(seed=seeds, reach=st.one_of(reaches, extremes), far=st.integers(1, 2))
 def test_lda_and_signed_distance_with_far_points(seed, reach, far):
     X, y = with_far_points(seed, reach[1], far)
-    lda, signed = (fit(X, y, model, degree=reach[0]) for model in ("lda", "signed-distance"))
+    lda, signed = (fit_arrays(X, y, model, degree=reach[0]) for model in ("lda", "signed-distance"))
     with localcontext(prec=400):
         terms = exact_terms(X, lda.powers, intercept=False)
         means = np.array([terms[y == k].sum(axis=0) / int(sum(y == k)) for k in (0, 1)])
@@ -119,8 +120,8 @@ def test_lda_and_signed_distance_with_far_points(seed, reach, far):
 
 def test_the_perceptron_passes_over_a_far_point_on_its_own_side():
     X, y = blobs(30, gap=6)
-    without, far = fit(X, y, "perceptron"), 1e12 * (X[1] - X[0])
-    assert_array_equal(parameters(fit([*X, far], [*y, 1], "perceptron")), parameters(without))
+    without, far = fit_arrays(X, y, "perceptron"), 1e12 * (X[1] - X[0])
+    assert_array_equal(parameters(fit_arrays([*X, far], [*y, 1], "perceptron")), parameters(without))
 
 
 @pytest.mark.parametrize(("model", "classes"), [("logistic", 2), ("logistic", 3), ("svm", 2)])
@@ -131,7 +132,10 @@ def test_a_point_dragged_out_and_back_gives_the_cold_fits(model, classes, degree
     dragged = None
     for power in [0, 1, 2, 3, 5, 9, 14, 9, 5, 3, 2, 1, 0]:
         X[0] = way * 10.0**power * np.array([1, 0.7])
-        dragged, cold = fit(X, y, model, degree=degree, warm=dragged), fit(X, y, model, degree=degree)
+        dragged, cold = (
+            fit_arrays(X, y, model, degree=degree, warm=dragged),
+            fit_arrays(X, y, model, degree=degree),
+        )
         assert (dragged.status, cold.status) == ("ok", "ok")
         assert_agrees(dragged, parameters(cold))
 
@@ -140,13 +144,13 @@ def test_a_point_dragged_out_and_back_gives_the_cold_fits(model, classes, degree
 def test_separable_classes_stay_separable_with_a_far_point(degree, distance):
     X, y = blobs(30, gap=6)
     X[1] = distance * (X[1] - X[0])
-    result = fit(X, y, degree=degree)
+    result = fit_arrays(X, y, degree=degree)
     assert result.status == "separable"
     assert_array_equal(result.predict(X), y)
 
 
 def test_the_centred_form_suits_the_bulk_of_the_points():
-    result = fit([1, 2, 3, 4, 5, 6, 1e9], [0, 0, 1, 0, 1, 1, 1], degree=2, l2=1.0)
+    result = fit_arrays([1, 2, 3, 4, 5, 6, 1e9], [0, 0, 1, 0, 1, 1, 1], degree=2, l2=1.0)
     (centre,), (scale,), _, _ = result.centred()
     assert (centre, scale) == (4, 1)
 
@@ -155,6 +159,6 @@ def test_the_centred_form_suits_the_bulk_of_the_points():
 def test_a_search_that_is_cut_short_is_stopped(monkeypatch, model, options):
     for module in (hinge, newton, stiff):
         monkeypatch.setattr(module, "_MAX_STEPS", 1)
-    result = fit(*blobs(), model, **options)
+    result = fit_arrays(*blobs(), model, **options)
     assert result.status == "stopped"
     assert "confirmed" in result.message

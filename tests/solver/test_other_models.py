@@ -8,7 +8,8 @@ from scipy.stats import multivariate_normal
 from sklearn.svm import SVC
 
 from linviz.progress import Progress
-from linviz.solver import Problem, fit, training_errors
+from linviz.solver import Problem, training_errors
+from linviz.solver.from_arrays import fit_arrays
 from linviz.solver.pocket import fewest_errors
 from tests.solver.samples import blobs, parameters
 
@@ -17,7 +18,7 @@ from tests.solver.samples import blobs, parameters
 @pytest.mark.parametrize("degree", [1, 3])
 def test_signed_distance_is_its_closed_form(intercept, degree):
     X, y = blobs()
-    result = fit(X, y, "signed-distance", intercept=intercept, degree=degree)
+    result = fit_arrays(X, y, "signed-distance", intercept=intercept, degree=degree)
     terms = result.terms(X)
     centre = terms.mean(axis=0) * intercept
     direction = (2 * y - 1) @ (terms - centre)
@@ -41,7 +42,7 @@ def rosenblatt(X, y, epochs):
 def test_the_perceptron_follows_its_rule(gap, status):
     X, y = blobs(600, gap=gap)
     X = np.round(4 * X)
-    result, (history, update_rows) = fit(X, y, "perceptron", epochs=20), rosenblatt(X, y, 20)
+    result, (history, update_rows) = fit_arrays(X, y, "perceptron", epochs=20), rosenblatt(X, y, 20)
     errors = ((history[:, :2] @ X.T + history[:, 2:] >= 0) != y).sum(axis=1)
     assert result.status == status
     assert_array_equal(result.path.parameters, history)
@@ -63,26 +64,26 @@ def test_bounding_finds_the_earliest_weights_with_the_fewest_errors(features, un
 
 
 def test_a_long_perceptron_run_keeps_the_record_of_its_best_weights():
-    result = fit(*blobs(600, gap=1), "perceptron", epochs=200)
+    result = fit_arrays(*blobs(600, gap=1), "perceptron", epochs=200)
     assert len(result.path.steps) < result.path.total_steps / 2
     assert_array_equal(result.path.parameters[result.path.best], parameters(result))
 
 
 def test_the_perceptron_does_not_settle_on_a_point_that_only_rounding_keeps_off_the_line():
     X, y = [[0, 0.6], [0.4, 0.2], [0.6, 0.6], [0.9, 0.3]], [1, 0, 0, 0]
-    result = fit(X, y, "perceptron")
+    result = fit_arrays(X, y, "perceptron")
     assert_allclose(parameters(result), [-1, 0.4, 0])  # worked by hand
     assert (result.status, result.predict(X).tolist()) == ("ok", y)
 
 
 @pytest.mark.parametrize("unit", [1, 1e9])
 def test_an_svm_with_no_weights_calls_every_point_the_larger_class(unit):
-    result = fit(np.array([1, 4, 4, 2, 1, 2]) * unit, [1, 0, 0, 1, 0, 0], "svm")
+    result = fit_arrays(np.array([1, 4, 4, 2, 1, 2]) * unit, [1, 0, 0, 1, 0, 0], "svm")
     assert (result.status, result.intercept) == ("no-boundary", -1)
 
 
 def test_a_perceptron_that_starts_right_makes_no_update():
-    result = fit([1, 3], [0, 1], "perceptron", start=(1, -2))
+    result = fit_arrays([1, 3], [0, 1], "perceptron", start=(1, -2))
     assert (result.status, result.path.total_steps, result.intercept) == ("ok", 0, -2)
 
 
@@ -93,7 +94,7 @@ def test_lda_gives_the_posterior_of_pooled_gaussians(classes):
     pooled = (X - means[y]).T @ (X - means[y]) / (len(y) - classes)
     joint = np.column_stack([multivariate_normal(mean, pooled).pdf(X) for mean in means]) * np.bincount(y)
     posterior = joint / joint.sum(axis=1, keepdims=True)
-    result = fit(X, y, "lda")
+    result = fit_arrays(X, y, "lda")
     assert_allclose(
         result.outputs(result.decision_function(X)), posterior if classes > 2 else posterior[:, 1]
     )
@@ -104,7 +105,7 @@ def test_lda_trusts_a_direction_with_no_spread(angle):
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     X, y = blobs(500)
     X[:, 0] = 1 + 3 * y
-    result = fit(X @ turn, y, "lda")
+    result = fit_arrays(X @ turn, y, "lda")
     assert result.status == "not-unique"
     assert_array_equal(
         result.predict(np.array([[2.499, -9], [2.499, 9], [2.501, -9], [2.501, 9]]) @ turn), [0, 0, 1, 1]
@@ -113,7 +114,7 @@ def test_lda_trusts_a_direction_with_no_spread(angle):
 
 def test_svm_agrees_with_libsvm():
     X, y = blobs()
-    result, peer = fit(X, y, "svm", cost=2.0), SVC(kernel="linear", C=2.0, tol=1e-9).fit(X, y)
+    result, peer = fit_arrays(X, y, "svm", cost=2.0), SVC(kernel="linear", C=2.0, tol=1e-9).fit(X, y)
     assert_allclose(parameters(result), [*peer.coef_[0], *peer.intercept_], rtol=1e-4)
     assert_array_equal(result.support_vectors, np.sort(peer.support_))
 
@@ -123,7 +124,7 @@ def test_svm_agrees_with_libsvm():
 @pytest.mark.parametrize("intercept", [True, False])
 def test_svm_meets_the_conditions_for_an_optimum(count, cost, intercept):
     X, y = blobs(count)
-    result, signs = fit(X, y, "svm", cost=cost, intercept=intercept, degree=2), 2 * y - 1
+    result, signs = fit_arrays(X, y, "svm", cost=cost, intercept=intercept, degree=2), 2 * y - 1
     slack = 1 - signs * result.decision_function(X)
     points = signs[:, None] * np.column_stack([result.terms(X), np.full(count, intercept)])
     # w / C is the sum of the points inside the margin, plus a share of each point on it.
@@ -136,22 +137,22 @@ def test_svm_meets_the_conditions_for_an_optimum(count, cost, intercept):
 
 def test_svm_takes_the_middle_of_the_best_intercepts():
     # Every point is inside the margin, so w = C·Σ y·x, and b is free until 0 or 7 reaches it.
-    assert_allclose(parameters(fit([0, 1, 2, 7], [0, 0, 1, 1], "svm", cost=0.01)), [0.08, -0.28])
-    tiny = fit(np.array([0, 1, 2, 7]) * 1e-9, [0, 0, 1, 1], "svm")
+    assert_allclose(parameters(fit_arrays([0, 1, 2, 7], [0, 0, 1, 1], "svm", cost=0.01)), [0.08, -0.28])
+    tiny = fit_arrays(np.array([0, 1, 2, 7]) * 1e-9, [0, 0, 1, 1], "svm")
     assert_allclose(parameters(tiny), [8e-9, -28e-18])
 
 
 def test_svm_in_huge_units_finds_the_widest_margin():
     X, y = blobs(gap=5)
     assert_allclose(
-        fit(X * 1e9, y, "svm").decision_function(X * 1e9),
-        fit(X, y, "svm", cost=1e4).decision_function(X),
+        fit_arrays(X * 1e9, y, "svm").decision_function(X * 1e9),
+        fit_arrays(X, y, "svm", cost=1e4).decision_function(X),
         atol=1e-7,
     )
 
 
 def test_svm_has_no_boundary_when_a_small_class_is_surrounded():
-    result = fit([0, 1, 2.2, 3, 4], [0, 0, 1, 0, 0], "svm")
+    result = fit_arrays([0, 1, 2.2, 3, 4], [0, 0, 1, 0, 0], "svm")
     assert result.status == "no-boundary"
     assert_array_equal(parameters(result), [0, -1])
 
@@ -161,5 +162,5 @@ def test_svm_on_a_grid_has_clear_weights_or_none(cost):
     random = np.random.default_rng(0)
     for _ in range(60):
         X, y = random.integers(4, size=(9, 2)), np.append([0, 1], random.random(7) < 0.35)
-        weights = np.abs(fit(X, y, "svm", cost=cost).weights)
+        weights = np.abs(fit_arrays(X, y, "svm", cost=cost).weights)
         assert ((weights < 1e-9) | (weights > 0.05)).all()

@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import LinearRegression, Ridge
 
-from linviz.solver import fit
+from linviz.solver.from_arrays import fit_arrays
 from tests.solver.samples import blobs, exact_least_squares, parameters
 
 NOISE = np.random.default_rng(0).normal(size=(40, 3))
@@ -35,7 +35,7 @@ HARD = {
 )
 def test_hard_data_agrees_with_rational_arithmetic(data, options):
     (X, degree), y = HARD[data], np.sin(np.arange(40) / 5) + NOISE[:, 2]
-    result = fit(X, y, "regression", degree=degree, **options)
+    result = fit_arrays(X, y, "regression", degree=degree, **options)
     assert result.status == "ok"
     expected = exact_least_squares(X, y, result.powers, **options)
     # A penalised weight that is lost in the rounding of the other weights has no digits to get right.
@@ -54,21 +54,21 @@ def test_longley_has_its_certified_digits():
         1829.15146461355,
     ]
     data = sm.datasets.longley.load()
-    result = fit(data.exog, data.endog, "regression")
+    result = fit_arrays(data.exog, data.endog, "regression")
     assert_allclose(parameters(result), [*weights, -3482258.63459582], rtol=1e-11)
 
 
 @pytest.mark.parametrize("ratio", [1.0, 0.1])
 def test_wampler_polynomials_are_recovered(ratio):
     x, coefficients = np.arange(21.0), ratio ** np.arange(6)
-    result = fit(x, np.polyval(coefficients[::-1], x), "regression", degree=5)
+    result = fit_arrays(x, np.polyval(coefficients[::-1], x), "regression", degree=5)
     assert_allclose([result.intercept, *result.weights], coefficients, rtol=1e-8)
 
 
 def test_ridge_agrees_with_scikit_learn_over_many_blocks():
     X, _ = blobs(25_000, features=4)
     y = np.sin(X).sum(axis=1)
-    result = fit(X, y, "regression", degree=3, l2=3.0)
+    result = fit_arrays(X, y, "regression", degree=3, l2=3.0)
     peer = Ridge(alpha=3.0).fit(result.terms(X), y)
     assert_allclose(parameters(result), [*peer.coef_, peer.intercept_], atol=1e-9)
 
@@ -76,15 +76,15 @@ def test_ridge_agrees_with_scikit_learn_over_many_blocks():
 @pytest.mark.parametrize("intercept", [True, False])
 def test_standard_errors_agree_with_statsmodels(intercept):
     X, y = NOISE[:, :2] + 3, NOISE[:, 2]
-    result = fit(X, y, "regression", degree=2, intercept=intercept)
+    result = fit_arrays(X, y, "regression", degree=2, intercept=intercept)
     terms = result.terms(X)
     expected = sm.OLS(y, sm.add_constant(terms, prepend=False) if intercept else terms).fit().bse
     assert_allclose(result.standard_errors[: len(expected)], expected, rtol=1e-9)
 
 
 def test_no_standard_errors_with_a_penalty_or_no_spare_point():
-    assert fit([1, 2, 4], [1, 3, 2], "regression", l2=1.0).standard_errors is None
-    assert fit([1, 2], [1, 3], "regression").standard_errors is None
+    assert fit_arrays([1, 2, 4], [1, 3, 2], "regression", l2=1.0).standard_errors is None
+    assert fit_arrays([1, 2], [1, 3], "regression").standard_errors is None
 
 
 @pytest.mark.parametrize(
@@ -98,29 +98,33 @@ def test_no_standard_errors_with_a_penalty_or_no_spare_point():
     ids=["fahrenheit", "far offset", "constant", "constant but for rounding"],
 )
 def test_a_redundant_column_leaves_the_fitted_values(X):
-    result = fit(X, NOISE[:, 2], "regression")
+    result = fit_arrays(X, NOISE[:, 2], "regression")
     assert result.status == "not-unique"
-    assert_allclose(result.predict(X), fit(X[:, 0], NOISE[:, 2], "regression").predict(X[:, 0]), atol=1e-8)
-    assert fit(X, NOISE[:, 2], "regression", l2=1.0).status == "ok"
+    assert_allclose(
+        result.predict(X), fit_arrays(X[:, 0], NOISE[:, 2], "regression").predict(X[:, 0]), atol=1e-8
+    )
+    assert fit_arrays(X, NOISE[:, 2], "regression", l2=1.0).status == "ok"
 
 
 def test_too_few_points_are_interpolated():
-    result = fit([1, 2, 4], [1, 3, 2], "regression", degree=8)
+    result = fit_arrays([1, 2, 4], [1, 3, 2], "regression", degree=8)
     assert result.status == "not-unique"
     assert_allclose(result.predict([1, 2, 4]), [1, 3, 2])
-    assert_array_equal(parameters(fit([5], [3], "regression")), [0, 3])
+    assert_array_equal(parameters(fit_arrays([5], [3], "regression")), [0, 3])
 
 
 def test_a_column_of_ones_can_stand_for_the_intercept():
-    result = fit(np.column_stack([NOISE[:, 0], np.ones(40)]), NOISE[:, 2], "regression", intercept=False)
+    result = fit_arrays(
+        np.column_stack([NOISE[:, 0], np.ones(40)]), NOISE[:, 2], "regression", intercept=False
+    )
     assert result.status == "ok"
-    assert_allclose(result.weights, parameters(fit(NOISE[:, 0], NOISE[:, 2], "regression")))
+    assert_allclose(result.weights, parameters(fit_arrays(NOISE[:, 0], NOISE[:, 2], "regression")))
 
 
 def test_rounding_is_not_reported_as_a_weight():
     x = np.array([0.1, 0.7, 1.3, 2.9])
-    assert fit(x, 2 * x, "regression").intercept == 0
-    assert_array_equal(parameters(fit(x, [0.1] * 4, "regression", degree=2)), [0, 0, 0.1])
+    assert fit_arrays(x, 2 * x, "regression").intercept == 0
+    assert_array_equal(parameters(fit_arrays(x, [0.1] * 4, "regression", degree=2)), [0, 0, 0.1])
 
 
 @pytest.mark.parametrize(
@@ -136,7 +140,7 @@ def test_rounding_is_not_reported_as_a_weight():
 )
 def test_least_squares_targets(labels, options, levels):
     X, y = blobs()
-    result = fit(X, np.array(labels)[y], "least-squares", **options)
+    result = fit_arrays(X, np.array(labels)[y], "least-squares", **options)
     peer = LinearRegression().fit(X, np.array(levels)[1 - y if "positive" in options else y])
     assert (result.levels, result.default_threshold) == (levels, sum(levels) / 2)
     assert_allclose(parameters(result), [*peer.coef_, peer.intercept_])
@@ -145,7 +149,7 @@ def test_least_squares_targets(labels, options, levels):
 @pytest.mark.parametrize(("classes", "options"), [(4, {}), (2, {"targets": "one-hot"})])
 def test_one_hot_targets_give_each_class_a_score(classes, options):
     X, y = blobs(classes=classes)
-    result, peer = fit(X, y, "least-squares", **options), LinearRegression().fit(X, np.eye(classes)[y])
+    result, peer = fit_arrays(X, y, "least-squares", **options), LinearRegression().fit(X, np.eye(classes)[y])
     assert result.default_threshold is None
     assert_allclose(parameters(result), np.column_stack([peer.coef_, peer.intercept_]))
     assert_array_equal(result.predict(X), peer.predict(X).argmax(axis=1))

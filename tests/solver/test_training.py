@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linviz.solver import Problem, Settings, fit, gradient, solve, training_losses
+from linviz.solver import Problem, Settings, gradient, solve, training_losses
+from linviz.solver.from_arrays import fit_arrays
 from linviz.solver.training_path import MAX_RECORDS, Recorder
 from tests.solver.samples import blobs, parameters
 
@@ -27,7 +28,7 @@ def test_descent_is_the_textbook_loop():
     for _ in range(300):
         residuals = 1 / (1 + np.exp(-(w * x + b))) - y
         w, b = w - 0.01 * (residuals @ x), b - 0.01 * residuals.sum()
-    result = fit(x, y, optimizer="gd", learning_rate=0.01, epochs=300, reduction="sum")
+    result = fit_arrays(x, y, optimizer="gd", learning_rate=0.01, epochs=300, reduction="sum")
     assert_allclose(parameters(result), [w, b], rtol=1e-12)
     assert_allclose(training_losses(result, Problem(x[:, None], y, ("0", "1")))[0], 3 * np.log(2))
     assert result.status == "stopped"
@@ -78,8 +79,8 @@ def test_newton_goes_from_its_start_to_the_exact_fit(model, classes):
 
 
 def test_newton_stops_when_the_epochs_run_out_or_the_classes_separate():
-    assert fit(*blobs(), optimizer="newton", epochs=2).status == "stopped"
-    assert "grow for ever" in fit(*blobs(gap=6), optimizer="newton").message
+    assert fit_arrays(*blobs(), optimizer="newton", epochs=2).status == "stopped"
+    assert "grow for ever" in fit_arrays(*blobs(gap=6), optimizer="newton").message
 
 
 @pytest.mark.parametrize("optimizer", ["gd", "minibatch", "sgd"])
@@ -88,17 +89,17 @@ def test_newton_stops_when_the_epochs_run_out_or_the_classes_separate():
 def test_divergence_names_a_rate_that_works(optimizer, reduction, epochs, fault):
     x, y = [10, 20, 30, 40, 50], [27, 43, 66, 84, 105]
     options = {"optimizer": optimizer, "epochs": epochs, "reduction": reduction}
-    result = fit(x, y, "regression", learning_rate=0.01, **options)
+    result = fit_arrays(x, y, "regression", learning_rate=0.01, **options)
     assert result.status == "diverged"
     assert fault in result.message
     assert np.isfinite(training_losses(result, Problem(np.c_[x] * 1.0, np.array(y) * 1.0))).all()
     rate = float(re.search(r"rate of (\S+)", result.message)[1])
-    assert fit(x, y, "regression", learning_rate=rate, **options).status == "stopped"
+    assert fit_arrays(x, y, "regression", learning_rate=rate, **options).status == "stopped"
 
 
 def test_one_point_descent_is_seeded_and_names_its_points():
     X, y = blobs(20)
-    first, again, other = (fit(X, y, optimizer="sgd", epochs=2, seed=seed).path for seed in (1, 1, 2))
+    first, again, other = (fit_arrays(X, y, optimizer="sgd", epochs=2, seed=seed).path for seed in (1, 1, 2))
     assert_array_equal(first.parameters, again.parameters)
     assert not np.array_equal(first.update_rows, other.update_rows)
     assert sorted(first.update_rows[1:21]) == list(range(20))
@@ -108,9 +109,9 @@ def test_one_point_descent_is_seeded_and_names_its_points():
 
 def test_batches_cover_each_epoch_and_a_full_one_is_plain_descent():
     X, y = blobs(20)
-    assert fit(X, y, optimizer="minibatch", batch_size=8, epochs=5).path.total_steps == 15
-    whole = fit(X, y, optimizer="minibatch", batch_size=50, epochs=5)
-    assert_array_equal(whole.weights, fit(X, y, optimizer="gd", epochs=5).weights)
+    assert fit_arrays(X, y, optimizer="minibatch", batch_size=8, epochs=5).path.total_steps == 15
+    whole = fit_arrays(X, y, optimizer="minibatch", batch_size=50, epochs=5)
+    assert_array_equal(whole.weights, fit_arrays(X, y, optimizer="gd", epochs=5).weights)
 
 
 def test_a_million_steps_are_thinned_evenly():
@@ -143,9 +144,9 @@ def test_the_watcher_sees_progress_and_can_cancel(settings):
 @pytest.mark.parametrize("start", [(30, 10), (-900, 400)])
 def test_newton_returns_from_a_start_where_the_loss_is_straight(start):
     x, y = [1, 2, 3, 4], [0, 1, 0, 1]
-    result = fit(x, y, optimizer="newton", start=start)
+    result = fit_arrays(x, y, optimizer="newton", start=start)
     assert result.status == "ok"
-    assert_allclose(parameters(result), parameters(fit(x, y)))
+    assert_allclose(parameters(result), parameters(fit_arrays(x, y)))
 
 
 def test_a_penalised_newton_step_is_the_textbook_one():
@@ -153,5 +154,5 @@ def test_a_penalised_newton_step_is_the_textbook_one():
     start, terms = np.array([0.3, -0.2, 0.1]), np.column_stack([X, np.ones(len(X))])
     p, penalty = 1 / (1 + np.exp(-terms @ start)), np.diag([300.0, 300.0, 0.0])
     step = np.linalg.solve(terms.T * (p * (1 - p)) @ terms + penalty, terms.T @ (p - y) + penalty @ start)
-    path = fit(X, y, optimizer="newton", start=start, l2=300.0).path
+    path = fit_arrays(X, y, optimizer="newton", start=start, l2=300.0).path
     assert path.parameters[1] == pytest.approx(start - step, rel=1e-9)

@@ -29,13 +29,13 @@ def code_classes(classes: tuple[str, ...], settings: Settings) -> Coding:
 
 MODEL = Model(
     name="least-squares",
-    title="Least squares",
+    title="Least-squares classifier",
     explanation="Treats each class as a number, fits a regression to it, and cuts that at the threshold.",
     method="least-squares",
     scale="score",
     options=SMOOTH_OPTIONS | {"targets", "positive"},
     optimizers=OPTIMIZERS,
-    loss_name="½ error²",
+    loss_name="half squared error",
     loss=SQUARED,
     per_class_loss=SQUARED_PER_CLASS,
     coding=code_classes,

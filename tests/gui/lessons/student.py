@@ -108,7 +108,7 @@ SOLUTIONS = {
     "regression_to_classification": [
         lambda s: s.handles_to((0.5, 1.3), (5.5, 6.1)),
         lambda s: s.drag((6.075, 7.133), (6.075, 1.5)),
-        lambda s: s.choose("Model", "Least squares"),
+        lambda s: s.choose("Model", "Least-squares classifier"),
         lambda s: s.pull_view_down(140),
         lambda s: s.fill("Threshold", 1.6),
         lambda s: s.click((4.6, 5)),
