@@ -16,6 +16,8 @@ _BLOCK = 32_768  # points; the temporary arrays of a loss then stay in the cache
 
 @dataclass(frozen=True, eq=False)
 class Metrics:
+    """The loss and the classification or regression metrics of a fit on one set of rows."""
+
     count: int  # of cases
     summed_loss: float  # Σ v·loss with the rows' weights v, and without the penalty
     confusion: Ints | None = None  # [actual class, predicted class]
@@ -101,7 +103,10 @@ class ScoredRows:
         return cls(fit, y, held_out, scores, y_true, (sums.item(0), sums.item(1)), rows.used.counts, weights)
 
     def towards_own_side(self, offsets: Floats, rows: Ints | slice = slice(None)) -> Floats:
-        """Offsets from a boundary, positive on a point's own side. An unseen class has no side of its own."""
+        """Sign offsets from a boundary so that they are positive on a point's own side.
+
+        An unseen class has no side of its own.
+        """
         assert self.y_true is not None
         y_true = self.y_true[rows]
         return np.select([y_true == 1, y_true == 0], [offsets, -offsets], -np.abs(offsets))
@@ -146,6 +151,8 @@ class ScoredRows:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
+    """A fit's predictions at one threshold, and its metrics on the training and the test rows."""
+
     scored: ScoredRows
     y_pred: Ints | None  # positions in fit.output_classes
     train: Metrics | None

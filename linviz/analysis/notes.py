@@ -48,6 +48,7 @@ class RowCounts:
 
 
 def row_counts(result: Result) -> RowCounts:
+    """Count the rows that are used, left out for gaps and excluded, in phrases for the status bar."""
     rows, data = result.rows, result.scene.data
     if result.scene.target is None:
         parts, left_out = (

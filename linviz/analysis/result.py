@@ -20,6 +20,8 @@ from linviz.solver import FittedModel, SolverError, TrainingPath, from_weights
 
 @dataclass(frozen=True, eq=False)
 class Result:
+    """A scene together with its rows in use, its fit and the fit's evaluation."""
+
     scene: Scene
     rows: RowsInUse
     fit: FittedModel | None  # what the model found; None if the solver refused the settings
@@ -38,7 +40,7 @@ class Result:
 
     @property
     def y_pred(self) -> Ints | None:
-        """What each point is called, as positions in the shown fit's outcomes."""
+        """The predicted class of each row in use, as an index into the shown fit's `output_classes`."""
         return None if self.evaluation is None else self.evaluation.y_pred
 
     @property
@@ -65,7 +67,7 @@ class Result:
 
     @property
     def threshold(self) -> float | None:
-        """None where there is nothing to cut: no fit, regression, or a score for each class."""
+        """The decision threshold. It is None with no fit, in a regression, or with a score for each class."""
         if self.shown is None or self.shown.default_threshold is None:
             return None
         return self.shown.default_threshold if self.scene.threshold is None else self.scene.threshold
@@ -87,7 +89,7 @@ class Result:
 
     @property
     def signed_distances(self) -> Floats | None:
-        """Of each point from a straight boundary: positive on its own side."""
+        """Each point's distance from a straight boundary: positive on its own side."""
         fit = self.shown
         if (
             fit is None
@@ -103,7 +105,7 @@ class Result:
 
 
 def fit_key(scene: Scene) -> object:
-    """Equal for two scenes if they have the same fit."""
+    """Return a key that is equal for two scenes if they have the same fit."""
     return rows_key(scene), scene.settings
 
 
@@ -113,7 +115,10 @@ def question_key(scene: Scene) -> object:
 
 
 class Pipeline:
-    """Each stage is cached on its inputs. Use one pipeline from one thread at a time."""
+    """Turns a Scene into a Result.
+
+    Each stage is cached on its inputs. Use one pipeline from one thread at a time.
+    """
 
     def __init__(self) -> None:
         self._rows = LastValueCache[RowsInUse]()
@@ -171,6 +176,7 @@ class Pipeline:
 
 
 def analyse(scene: Scene, on_progress: ProgressCallback = ignore_progress) -> Result:
+    """Fit and evaluate a scene once, with no cache."""
     return Pipeline().run(scene, on_progress=on_progress)
 
 

@@ -92,7 +92,7 @@ class RowsInUse:
 
 
 def rows_key(scene: Scene) -> object:
-    """Equal for two scenes if their rows in use are the same."""
+    """Return a key that is equal for two scenes if their rows in use are the same."""
     heights_matter = not scene.model.is_classifier and scene.axes.y is None
     positive = scene.settings.positive if heights_matter else None
     is_classifier, colours = scene.model.is_classifier, scene.class_column
@@ -102,6 +102,7 @@ def rows_key(scene: Scene) -> object:
 
 
 def rows_in_use(scene: Scene) -> RowsInUse:
+    """Build X and y from the scene's rows in use, and split off the training rows."""
     partition = scene.partition
     index, held_out = partition.index, partition.held_out
     feature_map, refusal = FeatureMap.of(scene), _model_refusal(scene) or partition.refusal or _refusal(scene)
@@ -159,7 +160,10 @@ def _model_refusal(scene: Scene) -> str:
 
 
 def _refusal(scene: Scene) -> str:
-    """Two classes can stand for 0 and 1, but any numbers for three would be made up."""
+    """Return why a regression cannot be fitted to the scene's classes, if it cannot.
+
+    Two classes can stand for 0 and 1, but any numbers for three would be made up.
+    """
     if scene.model.is_classifier or scene.axes.y is not None or scene.regresses_class_numbers:
         return ""
     classes = scene.training_classes

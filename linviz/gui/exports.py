@@ -28,6 +28,8 @@ _FIGURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 
 
 class Exports(QObject):
+    """Carries out the commands that export or copy figures, predictions, equations and programs."""
+
     status_message = Signal(str)
     busy = Signal(str)  # matplotlib is about to hold this thread
 
@@ -36,7 +38,7 @@ class Exports(QObject):
         self._window, self._document = window, document
 
     def with_result(self, use: Callable[[Result], object]) -> None:
-        """Of the scene as it is now, even if its fit is still on its way."""
+        """Call `use` with the result of the scene as it is now, even if its fit is still running."""
         scene, result = self._document.scene, self._document.finished_result
         try:
             if result is None or result.scene != scene:

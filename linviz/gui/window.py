@@ -55,6 +55,8 @@ _ROOM_FOR_ALL = 128  # ems of width; in less, the right panel makes way for a la
 
 
 class MainWindow(QMainWindow):
+    """The application's window: the plane, the panels around it, the menus and the toolbar."""
+
     drawn = Signal(object)  # the Result, once it is on show; a provisional one only during a gesture
 
     def __init__(self) -> None:
@@ -230,7 +232,7 @@ class MainWindow(QMainWindow):
         self.canvas.setFocus()
 
     def restore_session(self) -> None:
-        """Take up the layout of the last run, and offer back what a crash left."""
+        """Restore the layout of the last run, and offer to recover what a crash left."""
         self._remembers_layout, stored = True, preferences()
         if isinstance(geometry := stored.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)

@@ -8,11 +8,13 @@ from linviz.solver import MODELS, Settings
 
 @dataclass(frozen=True)
 class ComparisonModel:
+    """A model that can be drawn beside the primary one: its title and its settings."""
+
     title: str
     settings: Settings
 
     def beside(self, primary: Settings) -> Settings:
-        """Its own defaults, on the primary model's terms and positive class."""
+        """Return its own default settings, with the primary model's terms and positive class."""
         return replace(self.settings, degree=primary.degree, positive=primary.positive)
 
 
@@ -22,7 +24,7 @@ COMPARISON_MODELS = {
 
 
 def comparison_models_for(scene: Scene) -> dict[str, ComparisonModel]:
-    """Those that answer the same question as the scene's model."""
+    """Return the models that answer the same question as the scene's model."""
     return {
         key: candidate
         for key, candidate in COMPARISON_MODELS.items()

@@ -59,6 +59,8 @@ class PinnedLine:
 
 @dataclass(frozen=True)
 class Scene:
+    """A table, the model to fit to it, and how both are shown. It is frozen: an edit makes a new one."""
+
     data: Dataset
     specification: Specification
     settings: Settings = field(default_factory=Settings)
@@ -280,7 +282,7 @@ class Scene:
         return replace(self, display=replace(self.display, **display))
 
     def with_settings(self, **settings: Any) -> Scene:
-        """Other settings. A threshold and a starting point that lose their meaning are dropped."""
+        """Change the settings, dropping a threshold or a starting point that loses its meaning."""
         old, new = self.settings, replace(self.settings, **settings)
         same_scale = (old.model, old.targets, old.positive) == (new.model, new.targets, new.positive)
         if not (same_scale and old.degree == new.degree):

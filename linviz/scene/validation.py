@@ -19,7 +19,7 @@ LARGEST_WEIGHT = 1e150
 
 
 def validation_errors(scene: Scene) -> Iterator[str]:
-    """What is wrong with the scene. Later checks lean on earlier ones, so take only the first."""
+    """Yield what is wrong with a scene. Later checks lean on earlier ones, so take only the first."""
     data, display = scene.data, scene.display
     if scene.settings.model not in MODELS or not set(scene.compare) <= COMPARISON_MODELS.keys():
         yield "it names an unknown model"
@@ -79,6 +79,7 @@ def _specification_errors(scene: Scene) -> Iterator[str]:
 
 
 def threshold_suits(scene: Scene, threshold: float) -> bool:
+    """Return whether a threshold is in the range of the scene's model."""
     return 0 < threshold < 1 if scene.model.scale == "probability" else abs(threshold) <= LARGEST_WEIGHT
 
 

@@ -24,6 +24,8 @@ _LIBSVM_REACH = 1e4
 
 @dataclass(frozen=True)
 class SolverTemplate:
+    """The template that fits one family of models, and how its solver behaves."""
+
     template: str
     optimum: bool = True  # whether the result is the same on any scaling of the terms
     centred: bool = True  # whether the solver finds the intercept apart from the weights
@@ -106,7 +108,7 @@ class Plan:
 
 
 def plan(fit: FittedModel, train: Problem, language: Language) -> Plan:
-    """Raises DataError where the language has no counterpart."""
+    """Decide how a program will reproduce a fit. Raises DataError where the language has no counterpart."""
     settings = fit.model.effective(fit.settings)
     recipe = SOLVER_TEMPLATES.get(fit.model.method)
     if recipe is None:

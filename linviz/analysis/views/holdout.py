@@ -33,6 +33,8 @@ _SLICE = 0.012  # seconds of fitting before what is known is shown
 
 @dataclass(frozen=True, eq=False)
 class ValidationCurve(ViewData):
+    """The training and the test error at each value of one option."""
+
     option: str  # the field of Settings that varies
     name: str
     values: tuple[float, ...]
@@ -82,7 +84,10 @@ class _CurvePoint:
 
 
 class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
-    """It fits a few values at a time. During a gesture the slow ones wait for its end."""
+    """Refits the model at each value of the swept option.
+
+    It fits a few values at a time. During a gesture the slow ones wait for its end.
+    """
 
     def __init__(self) -> None:
         self._curve_points, self._sample = (
@@ -149,7 +154,10 @@ def _errors(
     share: float,
     on_progress: ProgressCallback,
 ) -> tuple[float, float]:
-    """On a `share` of the points, the penalty shrinks with the summed loss that it is weighed against."""
+    """Return the training and the test error at one value of the option.
+
+    On a `share` of the points, the penalty shrinks with the summed loss that it is weighed against.
+    """
     try:
         settings = settings.for_share(share)
         fit = latest.get(

@@ -11,7 +11,7 @@ _NEGLIGIBLE = 1e-11  # a singular value, as a share of the largest
 
 
 class Leverage:
-    """Of the fit's terms on the training points X, without any penalty."""
+    """Computes hat values for the fit's terms on the training points X, without any penalty."""
 
     def __init__(self, X: Floats, fit: FittedModel, on_progress: ProgressCallback) -> None:
         design = Design(X, fit.basis.monomials, fit.settings.intercept, Progress(on_progress))

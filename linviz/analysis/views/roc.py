@@ -23,6 +23,8 @@ _TIE = 16  # times the rounding of a score, so that a threshold fits well betwee
 
 @dataclass(frozen=True, eq=False)
 class Curve:
+    """One curve: of the training rows, of the test rows, or of one class against the rest."""
+
     name: str
     threshold_curve: ThresholdCurve
     outcome: int | None = None  # the class set against the rest, where each class has a score
@@ -31,6 +33,8 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class RocData(ViewData):
+    """The curves of the ROC view, and the thresholds that correspond to their points."""
+
     curves: tuple[Curve, ...]  # of the training points first
     precision_recall: bool
 
@@ -59,7 +63,7 @@ class RocData(ViewData):
         return -math.log(NEAREST_TO_CERTAIN) if probability else LARGEST_WEIGHT
 
     def threshold_for(self, operating_point: int) -> float:
-        """A threshold that gives this corner of the training curve, with as few digits as do so."""
+        """Return a threshold, with few digits, that gives this operating point of the training curve."""
         fit, reach = self.result.shown, self._reach
         assert fit is not None
         upper, lower = self.curves[0].threshold_curve.edges[operating_point : operating_point + 2].tolist()
@@ -79,7 +83,7 @@ class RocData(ViewData):
         return next(usable, candidates[0])
 
     def best_threshold(self, miss_cost: float) -> float | None:
-        """Of least cost on the training points. None where the model's default is as good as any."""
+        """Return the threshold of least training cost, or None if the default is as good as any."""
         assert self.result.shown is not None
         threshold_curve, usual = self.curves[0].threshold_curve, self.result.shown.cutoff(None)
         operating_point = threshold_curve.least_cost_point(miss_cost, usual, self._reach)
@@ -91,6 +95,8 @@ class RocData(ViewData):
 
 
 class RocCalculator(ViewCalculator[RocData]):
+    """Computes the ROC curves, which do not change with the threshold."""
+
     def __init__(self) -> None:
         self._curves = LastValueCache[tuple[Curve, ...]]()
 

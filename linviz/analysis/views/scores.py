@@ -40,6 +40,8 @@ _LEAST_REACH = 6.0  # of the margin's axis, before far points are left at its ed
 
 @dataclass(frozen=True, eq=False)
 class ScoresData(ViewData):
+    """The points of the Scores or Residuals view, and its axes."""
+
     kind: Literal["curve", "leads", "loss", "residuals"]
     limits: Limits
     names: tuple[str, str]  # of the axes
@@ -56,7 +58,7 @@ def loss_curves(fit: FittedModel, margins: Floats) -> dict[str, tuple[Floats, bo
 
 
 def margins_of(scored: ScoredRows, rows: Ints) -> Floats:
-    """y·z with y = ±1. A score that was fitted to other targets is first rescaled to match."""
+    """Return the margins y·z, with y = ±1. A score fitted to other targets is first rescaled to match."""
     fit, scores = scored.fit, scored.scores[rows]
     assert fit.levels is not None
     if fit.model.scale == "score":
@@ -65,7 +67,7 @@ def margins_of(scored: ScoredRows, rows: Ints) -> Floats:
 
 
 def leads_of(scored: ScoredRows, rows: Ints) -> Floats:
-    """With a score for each class: a point's own class's score, less the best of the others.
+    """Return the multiclass margins: the score of a point's own class, less the best of the others.
 
     It is NaN for a class that the fit has not seen, which has no score.
     """
@@ -78,6 +80,8 @@ def leads_of(scored: ScoredRows, rows: Ints) -> Floats:
 
 
 class ScoresCalculator(ViewCalculator[ScoresData]):
+    """Lays the points out by score or loss for a classifier, and by residual for a regression."""
+
     def __init__(self) -> None:
         self._dots, self._leverage = LastValueCache[Ints](), LastValueCache[Leverage]()
 
@@ -98,7 +102,7 @@ class ScoresCalculator(ViewCalculator[ScoresData]):
 
 
 def _scatter(result: Result, rows: Ints) -> Floats:
-    """From −1 to 1, and always the same for the same point."""
+    """Return a jitter from −1 to 1 for each row, always the same for the same point."""
     if len(result.rows) <= _MOST_IN_ONE_ROW:
         return np.zeros(len(rows))
     ids = result.scene.data.ids[result.rows.in_table[rows]]

@@ -1,4 +1,4 @@
-"""What every possible threshold would call positive."""
+"""The counts of true and false positives at every possible threshold."""
 
 from __future__ import annotations
 
@@ -15,7 +15,10 @@ _MAX_DRAWN_POINTS = 1500
 
 @dataclass(frozen=True, eq=False)
 class ThresholdCurve:
-    """Corner k calls the k highest distinct scores positive: none at the first, all at the last."""
+    """The operating points of a binary classifier, as in scikit-learn's `roc_curve`.
+
+    Point k predicts the k highest distinct scores positive: none at the first, all at the last.
+    """
 
     edges: Floats  # a cut gives corner k if edges[k + 1] < cut ≤ edges[k]
     true_positives: Ints  # true positives at each corner
@@ -25,7 +28,7 @@ class ThresholdCurve:
     def of(
         cls, scores: Floats, positive: Mask, tie: float = 0.0, counts: Floats | None = None
     ) -> ThresholdCurve:
-        """A score within `tie` of the next higher one counts as equal to it. `counts` repeats the points."""
+        """Count from scores and labels. A score within `tie` of the next higher one counts as equal."""
         rising = np.sort(scores)
         last = np.flatnonzero(np.diff(rising, append=np.inf) > tie)
         distinct = rising[last]
@@ -45,7 +48,7 @@ class ThresholdCurve:
 
     @cached_property
     def auc(self) -> float:
-        """Under the ROC curve: the chance that a positive outscores a negative, ties counting a half."""
+        """The area under the ROC curve. A tie between a positive and a negative counts a half."""
         return float(
             np.trapezoid(
                 self.true_positives / self.true_positives[-1], self.false_positives / self.false_positives[-1]
@@ -69,7 +72,10 @@ class ThresholdCurve:
         return len(self.edges) - 1 - int(np.searchsorted(self.edges[::-1], cutoff))
 
     def places(self, operating_points: Ints, precision_recall: bool) -> Floats:
-        """(false positive rate, recall), or (recall, precision), where calling nothing has precision 1."""
+        """Return (false positive rate, recall), or (recall, precision), at some operating points.
+
+        With nothing predicted positive, precision is 1.
+        """
         true_positives, false_positives = (
             self.true_positives[operating_points],
             self.false_positives[operating_points],

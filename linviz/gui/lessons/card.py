@@ -20,6 +20,8 @@ _TEXT_SHARE = 0.3  # of the window's height; longer text scrolls
 
 
 class LessonCard(QFrame):
+    """Shows the open step's text, its task, and the buttons that lead to other steps."""
+
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__()
         self._document = document

@@ -1,4 +1,4 @@
-"""Other lines beside the primary one: rival models, pinned lines and the Bayes boundary."""
+"""Other lines beside the primary one: other models, pinned lines and the Bayes boundary."""
 
 from __future__ import annotations
 
@@ -22,6 +22,8 @@ _TIP = "Draw other models' lines on the same plane, or pin this one to see what 
 
 
 class CompareMenu(QMenu):
+    """A menu of the models and lines that can be drawn beside the primary one."""
+
     def __init__(self, document: Document, parent: QPushButton) -> None:
         super().__init__("Compare with", parent)
         self._document = document
@@ -57,6 +59,7 @@ class CompareMenu(QMenu):
 
 
 def pin_line(document: Document) -> None:
+    """Keep the line on show on the plane, to compare later fits with it."""
     result, scene = document.current_result, document.scene
     if result is None or not can_pin(result):
         document.refused.emit("There is no line on the plane to pin.")
@@ -69,6 +72,7 @@ def pin_line(document: Document) -> None:
 
 
 def compare_button(owner: Bindings) -> QPushButton:
+    """Make the button that opens a CompareMenu and names what is being compared."""
     button = with_accessible_text(QPushButton(), "Compare with", _TIP)
     button.setMenu(CompareMenu(owner.document, button))
     owner.follow(_chosen, button.setText)
@@ -88,6 +92,8 @@ def _chosen(scene: Scene) -> str:
 
 
 class CompareSection(Section):
+    """The left panel's section for comparing models."""
+
     def __init__(self, document: Document) -> None:
         super().__init__("Compare with", _TIP)
         self.add(compare_button(Bindings(self, document)))

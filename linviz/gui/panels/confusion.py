@@ -18,7 +18,7 @@ from linviz.gui.widgets import MUTED, with_accessible_text
 from linviz.plots.shading import output_class_colours
 
 _TIP = "Rows are the actual classes, and columns the predicted ones. The diagonal counts correct predictions."
-_ACTUAL, _PREDICTED, _COUNTED = "actual", "predicted", "training rows"
+_ACTUAL, _PREDICTED, _COUNTED = "actual", "predicted", "(training rows)"
 
 
 class ConfusionMatrix(QWidget):

@@ -21,6 +21,8 @@ _TIP = "A point is predicted positive when the model's output reaches this. Movi
 
 
 class ThresholdSection(OptionsSection):
+    """The section for the positive class and the decision threshold."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Threshold", "Where the model's output is cut into two classes.")
         self._document, self._span = document, (0.0, 1.0)

@@ -27,6 +27,8 @@ def _split(scene: Scene, **changes: float) -> Scene:
 
 
 class HoldoutView(PlotView[ValidationCurve]):
+    """Shows the validation curve, with controls for the test set."""
+
     hint = "Click, drag or use the arrow keys to give the model that degree or penalty."
     caption_lines = 3
 

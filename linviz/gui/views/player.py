@@ -21,7 +21,10 @@ _SECONDS_TO_QUICKEN = 7.0
 
 
 class Player(QObject):
-    """Positions are records of the training path. At `end` the window shows the fit itself."""
+    """Replays a fit's training.
+
+    Positions are records of the training path. At `end` the window shows the fit itself.
+    """
 
     changed = Signal()
 
@@ -41,7 +44,7 @@ class Player(QObject):
 
     @property
     def end(self) -> int:
-        """0 if there is nothing to replay."""
+        """The last position, which is 0 if there is nothing to replay."""
         result = self._document.finished_result
         if result is None or result.path is None or result.by_hand:
             return 0
@@ -101,7 +104,7 @@ class Player(QObject):
 
 
 class PlaybackBar(QWidget):
-    """It shows beneath any view while there is a training run to replay."""
+    """The play button and the slider, shown beneath any view while there is training to replay."""
 
     def __init__(self, player: Player, appearance: Appearance) -> None:
         super().__init__()

@@ -26,6 +26,8 @@ _MOST_CELLS_AT_ONCE = 200_000  # points times terms that are studied within a fr
 
 
 class ScoresView(PlotView[ScoresData]):
+    """Shows a classifier's scores, or a regression's residuals."""
+
     hint = "Drag, or use the arrow keys, to move the threshold. Click a point to select it."
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
@@ -66,7 +68,10 @@ class ScoresView(PlotView[ScoresData]):
 
 
 class StandIn(ScoresView):
-    """In the plane's place it keeps the plane's pace, and is painted before the window says `drawn`."""
+    """A ScoresView in the plane's place.
+
+    It is redrawn as often as the plane would be, and before the window emits `drawn`.
+    """
 
     @Slot()
     def refresh(self) -> None:

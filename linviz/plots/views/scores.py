@@ -19,6 +19,8 @@ _MOST_STEMS, _MOST_RINGS = 200, 40
 
 
 class ScoresPlot(ViewPlot[ScoresData]):
+    """Draws the points by score, by loss or by residual."""
+
     calculator = ScoresCalculator
 
     def frame_of(self, view_data: ScoresData) -> AxesSpec:
@@ -38,7 +40,7 @@ class ScoresPlot(ViewPlot[ScoresData]):
         return view_data.dots, *self._places(view_data, view_data.dots)
 
     def _places(self, view_data: ScoresData, rows: Ints) -> tuple[Floats, Floats]:
-        """A point beyond the axes waits at their edge."""
+        """Return the coordinates of some rows, clipped to the edge of the axes."""
         x, y = view_data.places(rows)
         return x.clip(*self.frame.limits.x), y.clip(*self.frame.limits.y)
 

@@ -18,10 +18,14 @@ _MOST_TERMS, _MOST_CELLS = 100, 10_000_000
 
 @dataclass(frozen=True, eq=False)
 class MathsData(ViewData):
+    """The blocks of the Maths view's page."""
+
     blocks: list[Block]
 
 
 class MathsCalculator(ViewCalculator[MathsData]):
+    """Works through the selected point, the step on show and the model's derivation."""
+
     point: int | None = None  # the one to work through, among the rows in use
 
     def __init__(self) -> None:
