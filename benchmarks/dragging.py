@@ -1,9 +1,11 @@
 """From a mouse move to the painted boundary and panels, against the usual recipe in the same run.
 
-xvfb-run -s "-screen 0 1280x800x24" python benchmarks/dragging.py [main] [gestures] [heavy] [views]
+xvfb-run -s "-screen 0 1280x800x24" python benchmarks/dragging.py [PART…] [--only TEXT…] [--points N…]
+
+During a gesture the boundary that counts may be provisional, but is one for the points of that very move.
 """
 
-import sys
+import argparse
 import time
 from dataclasses import replace
 from functools import partial
@@ -22,30 +24,40 @@ from harness import (
     show,
     spread,
     until_drawn,
+    until_first_boundary,
 )
 
 from linviz.gui.checking.scripted_mouse import wait_until
+from linviz.scene.comparison_models import comparison_models_for
 from linviz.scene.display import ViewName
+from linviz.scene.edits import change_points
+from linviz.scene.positions import limits_around_data
 from linviz.scene.scene import Split
+from linviz.scene.workspace import Workspace
 from linviz.solver import MODELS
 
-MOVES = 120
+MOVES = 60
 
 
-def point(mouse):
-    return drag_frames(mouse, LONE_POINT, circle((2.5, -2.5), 1, MOVES))
+def point(mouse, moves=MOVES):
+    return drag_frames(mouse, LONE_POINT, circle((2.5, -2.5), 1, moves))
 
 
-def threshold(mouse):
+def threshold(mouse, moves=MOVES):
     path = mouse.canvas.plot.model_path()[:2]
     start = 0.97 * path[0] + 0.03 * path[1]  # at its end, where no point is in the way
-    return drag_frames(mouse, tuple(start), circle((0, 0), 0.8, MOVES))
+    return drag_frames(mouse, tuple(start), circle((0, 0), 0.8, moves))
 
 
-def with_tool(tool, start, radius, mouse):
+def with_tool(tool, start, radius, mouse, moves=MOVES // 2):
+    document = mouse.window.document
+    before = document.scene
     mouse.canvas.use_tool(tool)
-    mouse.settle()
-    return drag_frames(mouse, start, circle((0, 0), radius, MOVES // 2))
+    frames = drag_frames(mouse, start, circle((0, 0), radius, moves))
+    if document.scene is not before:  # the tool placed my line
+        document.undo()
+    mouse.canvas.use_tool("point")
+    return frames
 
 
 def zoom(mouse):
@@ -53,14 +65,48 @@ def zoom(mouse):
     return [until_drawn(mouse.window, partial(mouse.scroll, (0, 0), turn / 2)) for turn in turns]
 
 
+# Those that need no new fit come first, while the first fit is still the one on show.
 GESTURES = {
-    "point": point,
     "threshold": threshold,
-    "brush": partial(with_tool, "brush", (1, 0), 1.0),
-    "erase": partial(with_tool, "erase", (1, 0), 1.5),
     "lasso": partial(with_tool, "lasso", LONE_POINT[::-1], 2.0),
     "my line": partial(with_tool, "line", (2, 2), 1.0),
+    "point": point,
+    "brush": partial(with_tool, "brush", (1, 0), 1.0),
+    "erase": partial(with_tool, "erase", (1, 0), 1.5),
 }
+
+
+def with_far_point(count, **settings):
+    """One point lies a million times as far out as the rest, and out of view."""
+    scene = points(count, **settings)
+    scene = scene.with_display(limits=limits_around_data(scene))
+    return change_points(scene, np.array([1]), np.array([-1e6]), np.array([-1e6]))
+
+
+SCENES = {name: partial(points, model=name) for name in MODELS}
+SCENES |= {f"logistic, {name}": partial(points, optimizer=name) for name in MODELS["logistic"].optimizers[1:]}
+SCENES |= {
+    "logistic, degree 3, far point": partial(with_far_point, degree=3),
+    "logistic, compared with all": lambda count: replace(
+        points(count), compare=tuple(comparison_models_for(points(4)))
+    ),
+}
+LONG_FITS = {
+    "perceptron": (10_000, {"model": "perceptron"}),
+    "perceptron, many points": (100_000, {"model": "perceptron"}),
+    "logistic, gd, 100,000 epochs": (10_000, {"optimizer": "gd", "epochs": 100_000}),
+    "logistic, sgd": (10_000, {"optimizer": "sgd"}),
+    "logistic, ten classes, degree 6": (10_000, {"classes": 10, "degree": 6}),
+    "svm, degree 10": (100_000, {"model": "svm", "degree": 10}),
+}
+
+
+def chosen(cases, options):
+    return {
+        name: case
+        for name, case in cases.items()
+        if not options.only or any(text in name for text in options.only)
+    }
 
 
 def timed(mouse, scene, gesture):
@@ -68,7 +114,7 @@ def timed(mouse, scene, gesture):
     return gesture(mouse)
 
 
-def main(mouse):
+def main(mouse, options):
     def row(count):
         scene = points(count)
         frames = [timed(mouse, scene, gesture) for gesture in (point, threshold)]
@@ -77,43 +123,70 @@ def main(mouse):
         return f"{count:,}", f"{recipe:,.0f}", *cells
 
     heading = ("points", "recipe, ms", "point, ms", "faster", "threshold, ms", "faster")
-    print_table(heading, map(row, (100, 1_000, 10_000, 100_000, 1_000_000)))
+    print_table(heading, map(row, options.points or (100, 1_000, 10_000, 100_000, 1_000_000)))
 
 
-def gestures(mouse):
+def gestures(mouse, options):
     """How many times faster than the recipe each gesture of each model is."""
-    settings = {name: {"model": name} for name in MODELS} | {"logistic, gd": {"optimizer": "gd"}}
+    window = mouse.window
+
+    def rest(seconds):
+        """Until the window is idle, or has a boundary and has had that long."""
+        end = time.perf_counter() + seconds
+        wait_until(lambda: window.idle or (time.perf_counter() > end and window.document.result is not None))
+
+    def row(recipe, name, scene):
+        window.document.open(Workspace.of_scene(scene))
+        rest(0.5)
+        cells = []
+        for key, gesture in GESTURES.items():
+            applies = key != "threshold" or scene.model.is_classifier
+            faster = recipe / np.median(gesture(mouse, moves=20)) if applies else None
+            cells.append(f"{faster:.1f}×" if faster else "")
+            rest(0.05)
+        return f"{len(scene.data):,}", name, *cells
 
     def rows():
-        for count in (100, 10_000):
+        for count in options.points or (100, 10_000):
             recipe = recipe_frame(mouse, points(count))
-            for name, chosen in settings.items():
-                scene = points(count, **chosen)
-                medians = (
-                    np.median(timed(mouse, scene, gesture))
-                    if scene.model.is_classifier or key != "threshold"
-                    else 0
-                    for key, gesture in GESTURES.items()
-                )
-                yield (
-                    f"{count:,}",
-                    name,
-                    *(f"{recipe / m:.{1 + (recipe < m)}f}×" if m else "" for m in medians),
-                )
+            yield from (row(recipe, name, make(count)) for name, make in chosen(SCENES, options).items())
 
     print_table(("points", "model", *GESTURES), rows())
 
-    def view_row(count):
+
+def long(mouse, options):
+    """From choosing a model whose fit takes long to its first boundary."""
+    window = mouse.window
+
+    def row(name, count, case):
+        scene = points(count, **case)
+        show(mouse, scene.with_settings(model="lda", degree=1))
+        wait = until_first_boundary(window, lambda: window.document.commit(scene, "Choose model"))
+        return (
+            name,
+            f"{count:,}",
+            f"{wait:.0f}",
+            "provisional" if window.document.result.provisional else "finished",
+        )
+
+    rows = (row(name, *case) for name, case in chosen(LONG_FITS, options).items())
+    print_table(("fit", "points", "first boundary, ms", "which was"), rows)
+
+
+def axes(mouse, options):
+    """Panning and zooming, against a draw of empty axes."""
+
+    def row(count):
         frames = [timed(mouse, points(count), g) for g in (partial(with_tool, "pan", (0, 0), 1.0), zoom)]
         empty = empty_axes_frame(mouse)
         cells = (cell for f in frames for cell in (spread(f), f"{np.median(f) / empty:.2f}"))
         return f"{count:,}", f"{empty:.1f}", *cells
 
     heading = ("points", "empty axes, ms", "pan, ms", "of that", "zoom, ms", "of that")
-    print_table(heading, map(view_row, (100, 10_000, 1_000_000)))
+    print_table(heading, map(row, options.points or (100, 10_000, 1_000_000)))
 
 
-def heavy(mouse):
+def heavy(mouse, options):
     """The boundary follows as it can; the point under the mouse must not wait for it."""
 
     def row(name, scene):
@@ -121,7 +194,7 @@ def heavy(mouse):
         show(mouse, scene)
         mouse.press(LONE_POINT)
         moves = []
-        for place in circle((2.5, -2.5), 1, 40):
+        for place in circle((2.5, -2.5), 1, 20):
             start = time.perf_counter()
             mouse.move(tuple(place))
             wait_until(lambda: mouse.canvas.plot.data.scene is mouse.window.document.scene)
@@ -132,13 +205,13 @@ def heavy(mouse):
     cases = {
         "degree 6": {"degree": 6},
         "ten classes": {"classes": 10},
-        "perceptron, 10 passes": {"model": "perceptron", "epochs": 10},
     }
-    rows = (row(name, points(count, **case)) for name, case in cases.items() for count in (100, 10_000))
+    counts = options.points or (100, 10_000)
+    rows = (row(name, points(n, **case)) for name, case in chosen(cases, options).items() for n in counts)
     print_table(("scene", "points", "point, ms", "boundary, ms"), rows)
 
 
-def views(mouse):
+def views(mouse, options):
     recipe = recipe_frame(mouse, points(1000))
 
     def row(name):
@@ -165,11 +238,18 @@ def views(mouse):
         "large: drag faster",
         "its frames a second",
     )
-    print_table(heading, map(row, get_args(ViewName)))
+    print_table(heading, map(row, chosen(dict.fromkeys(get_args(ViewName)), options)))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (main, gestures, heavy, views)}
+    parts = {part.__name__: part for part in (main, gestures, long, axes, heavy, views)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; all by default")
+    parser.add_argument("--only", nargs="+", metavar="TEXT", help="the rows whose names hold one of these")
+    parser.add_argument("--points", nargs="+", type=int, metavar="N", help="other numbers of points")
+    options = parser.parse_args()
+    for name in set(options.parts) - parts.keys():
+        parser.error(f"There is no part {name}.")
     with open_window() as mouse:
-        for name in sys.argv[1:] or parts:
-            parts[name](mouse)
+        for name in options.parts or parts:
+            parts[name](mouse, options)

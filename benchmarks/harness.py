@@ -9,12 +9,13 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from linviz.data.dataset import Column, Dataset
 from linviz.gui import MainWindow
-from linviz.gui.checking.scripted_mouse import ScriptedMouse
+from linviz.gui.checking.scripted_mouse import ScriptedMouse, wait_until
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Specification
 from linviz.scene.workspace import Workspace
@@ -62,8 +63,11 @@ def show(mouse, scene, **changes):
     mouse.settle()
 
 
-def until_drawn(window, act, grace_period=20.0):
-    """Milliseconds from `act` to the painted boundary and panels of the scene that it leads to."""
+def until_drawn(window, act, timeout=20.0):
+    """Milliseconds from `act` to the painted boundary and panels of the scene that it leads to.
+
+    In a gesture the boundary may be provisional, but it is always one for that very scene.
+    """
     loop, ends = QEventLoop(), []
 
     def drawn(result):
@@ -72,12 +76,12 @@ def until_drawn(window, act, grace_period=20.0):
             loop.quit()
 
     window.drawn.connect(drawn)
-    start = time.perf_counter()
+    before, start = window.document.scene, time.perf_counter()
     act()
-    if not ends and not window.document.fitter.idle:
+    if not ends and window.document.scene is not before:
         alarm = QTimer(singleShot=True)
         alarm.timeout.connect(loop.quit)
-        alarm.start(round(1000 * grace_period))
+        alarm.start(round(1000 * timeout))
         loop.exec()
         alarm.stop()
     elif not ends:  # nothing was refitted, as with a lasso
@@ -87,23 +91,45 @@ def until_drawn(window, act, grace_period=20.0):
     return 1000 * ((ends[0] if ends else time.perf_counter()) - start)
 
 
+def until_first_boundary(window, act, timeout=20.0):
+    """Milliseconds from `act` to the first painted boundary, provisional or not, of the scene that it leads to."""
+    document, ends = window.document, []
+
+    def painted():  # connected after the window's own slot, which paints
+        if document.result.scene is document.scene and document.result.shown is not None:
+            ends.append(time.perf_counter())
+
+    document.result_changed.connect(painted)
+    start = time.perf_counter()
+    act()
+    wait_until(lambda: ends, timeout)
+    document.result_changed.disconnect(painted)
+    return 1000 * (ends[0] - start)
+
+
 def circle(centre, radius, count):
     angles = np.arange(1, count + 1) * 0.37
     return np.column_stack([np.cos(angles), np.sin(angles)]) * radius + centre
 
 
-def drag_frames(mouse, start, places, seconds=3.0):
-    """The time of each move of one drag. A slow scene gets fewer moves."""
-    mouse.press(start)
-    mouse.settle()
-    frames = []
+def drag_frames(mouse, start, places, seconds=1.5):
+    """The time of each move of one drag, which is then taken back. A slow scene gets fewer moves.
+
+    If some moves change the scene, only those count: the eraser often touches nothing.
+    """
+    until_drawn(mouse.window, lambda: mouse.press(start))
+    document, frames, edits = mouse.window.document, [], []
     for place in places:
+        before = document.scene
         frames.append(until_drawn(mouse.window, lambda place=place: mouse.move(tuple(place))))
+        if document.scene is not before:
+            edits.append(frames[-1])
         if sum(frames) > 1000 * seconds and len(frames) >= 5:
             break
+    # A release would wait for a whole new fit.
+    QTest.keyClick(mouse.canvas, Qt.Key.Key_Escape)
     mouse.release()
-    mouse.settle()
-    return frames
+    return edits or frames
 
 
 def _median_draw(size, draw, seconds):
@@ -112,17 +138,17 @@ def _median_draw(size, draw, seconds):
     canvas.show()
     axes, frames = canvas.figure.add_subplot(), []
     QApplication.processEvents()
-    while len(frames) < 3 or (len(frames) < 25 and sum(frames) < seconds):
+    while len(frames) < 25 and sum(frames) < seconds:
         start = time.perf_counter()
         draw(axes)
         canvas.draw()
         canvas.repaint()
         frames.append(time.perf_counter() - start)
     canvas.close()
-    return 1000 * float(np.median(frames[1:]))
+    return 1000 * float(np.median(frames[1:] or frames))
 
 
-def recipe_frame(mouse, scene, seconds=3.0):
+def recipe_frame(mouse, scene, seconds=1.5):
     """The median time of scikit-learn's fit, DecisionBoundaryDisplay, scatter and a full draw."""
     from sklearn.inspection import DecisionBoundaryDisplay  # the memory benchmark must not count it
     from sklearn.linear_model import LogisticRegression
@@ -136,6 +162,7 @@ def recipe_frame(mouse, scene, seconds=3.0):
         DecisionBoundaryDisplay.from_estimator(model, X, ax=axes, response_method="predict_proba", alpha=0.4)
         axes.scatter(X[:, 0], X[:, 1], c=y, edgecolors="k")
 
+    LogisticRegression().fit(X[:100], y[:100])  # a recipe so slow that it runs once must not pay for imports
     return _median_draw(mouse.canvas.size(), draw, seconds)
 
 
