@@ -92,7 +92,7 @@ def until_drawn(window, act, timeout=20.0):
 
 
 def until_first_boundary(window, act, timeout=20.0):
-    """Milliseconds from `act` to the first painted boundary, provisional or not, of the scene that it leads to."""
+    """Milliseconds from `act` to the first painted boundary, provisional or not, of the new scene."""
     document, ends = window.document, []
 
     def painted():  # connected after the window's own slot, which paints
