@@ -85,7 +85,7 @@ def until_drawn(window, act, timeout=20.0):
         loop.exec()
         alarm.stop()
     elif not ends:  # nothing was refitted, as with a lasso
-        QApplication.processEvents()
+        wait_until(lambda: window.canvas.idle)
         QApplication.processEvents()
     window.drawn.disconnect(drawn)
     return 1000 * ((ends[0] if ends else time.perf_counter()) - start)

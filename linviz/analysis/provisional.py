@@ -77,7 +77,10 @@ class Refitter:
     ) -> FittedModel:
         started, finished = time.thread_time(), False
         try:
-            fit = solve(rows.train, settings, warm=self._finished.value, on_progress=on_progress)
+            on_offer = on_provisional and self._listener(rows, settings, on_progress, on_provisional)
+            fit = solve(
+                rows.train, settings, warm=self._finished.value, on_progress=on_progress, on_offer=on_offer
+            )
             self._shown = self._longest_run = fit
             finished = True
             return fit

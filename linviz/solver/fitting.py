@@ -1,6 +1,7 @@
 """Fitting a model: `fit` for scripts, and `solve` for a prepared Problem."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +15,7 @@ from linviz.solver.coding import Coding
 from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import Design
 from linviz.solver.errors import SolverError
-from linviz.solver.finishing import checked
+from linviz.solver.finishing import checked, with_absent_classes
 from linviz.solver.fitted_model import FittedModel
 from linviz.solver.inputs import encode_labels, feature_matrix, finite_numbers, label_name, target_column
 from linviz.solver.model import Model
@@ -89,11 +90,14 @@ def solve(
     *,
     warm: FittedModel | None = None,
     on_progress: ProgressCallback = ignore_progress,
+    on_offer: Callable[[Callable[[], FittedModel]], None] | None = None,
 ) -> FittedModel:
     """Fit a model, passing over the options that it lacks. Any thread may call this.
 
     `warm` may be any earlier fit. `on_progress` is called often with the fraction done, and cancels by
-    raising. `SolverError` is raised only past the limits on the number and size of the terms, and for row
+    raising. An iterative model calls `on_offer` as it goes, with a function that builds its best so far.
+
+    `SolverError` is raised only past the limits on the number and size of the terms, and for row
     weights that the model does not take.
     """
     model = _model(settings.model)
@@ -112,6 +116,19 @@ def solve(
     if not model.is_classifier and max(map(abs, extremes(problem.y))) > 10.0**MAX_EXPONENT:
         raise SolverError(f"The target's values are too large: the limit is 1e{MAX_EXPONENT}.")
 
+    def fitted(solution: Solution) -> FittedModel:
+        penalty = context.penalty_in_user_units
+        if solution.fallback_penalty:
+            penalty = Penalty(l2=solution.fallback_penalty, scales=design.term_scales)
+        means, scales = design.standardising if penalty.standardized else (None, None)
+        minimised = Objective(
+            solution.loss or objective.loss, penalty, objective.mean, objective.class_weights
+        )
+        if rows is not None:
+            solution = solution.renumbered(rows)
+        basis = solution.basis or design.basis
+        return FittedModel(model, settings, coding, basis, solution, minimised, means, scales, problem.labels)
+
     progress = Progress(on_progress)
     with np.errstate(all="ignore"):
         design = Design(problem.X, problem.monomials(used.degree), used.intercept, progress, row_weights)
@@ -125,20 +142,17 @@ def solve(
         context = FitContext(
             problem, used, coding, totals, objective.loss, objective.penalty, design, progress, earlier
         )
-        solution = checked(context, model.solve(context))
+        if on_offer is not None:
+            progress.on_offer = lambda make: on_offer(lambda: fitted(_in_full(context, make())))
+        try:
+            solution = checked(context, model.solve(context))
+        finally:
+            progress.on_offer = None  # a cycle of references would keep the design in memory
         if not math.isfinite(sum(solution.parameters.ravel().tolist())):
             raise SolverError(
                 "The weights are too large to hold in these units. Use other units or a lower degree."
             )
-        penalty = context.penalty_in_user_units
-        if solution.fallback_penalty:
-            penalty = Penalty(l2=solution.fallback_penalty, scales=design.term_scales)
-        means, scales = design.standardising if penalty.standardized else (None, None)
-    objective = Objective(solution.loss or objective.loss, penalty, objective.mean, objective.class_weights)
-    if rows is not None:
-        solution = solution.renumbered(rows)
-    basis = solution.basis or design.basis
-    return FittedModel(model, settings, coding, basis, solution, objective, means, scales, problem.labels)
+        return fitted(solution)
 
 
 def from_weights(weights: ArrayLike, intercept: float, problem: Problem, settings: Settings) -> FittedModel:
@@ -192,6 +206,11 @@ def _refuse_row_weights(model: Model, problem: Problem) -> None:
         )
     if problem.sample_weight is not None and "sample_weight" not in model.row_weights:
         raise SolverError(f"The model {model.name} takes no precision weights; only linear regression does.")
+
+
+def _in_full(context: FitContext, offer: Solution) -> Solution:
+    """A search leaves out the classes that have no points."""
+    return offer if offer.coefficients.shape == context.shape else with_absent_classes(context, offer)
 
 
 def _model(name: str) -> Model:
