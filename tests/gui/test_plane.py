@@ -321,12 +321,11 @@ def test_a_pinned_line_stays_while_the_fit_moves(window, mouse, show):
 
 
 def test_a_long_fit_shows_progress_and_gives_way(qtbot, window, mouse, show):
-    line = on_boundary(show(blobs(5000, epochs=1_000_000, learning_rate=1e-6)), 1)
-    with qtbot.waitSignal(window.document.result_dropped):
+    show(blobs(5000, epochs=1_000_000, learning_rate=1e-6))
+    with qtbot.waitSignal(window.document.result_changed):
         pick(window, "Optimizer", "gd")
-    qtbot.waitUntil(lambda: not shows(mouse, line, INK))
     assert window.status.progress.isVisible()
-    assert "z =" not in words(window.results)
+    assert "Provisional" in words(window.results)
     with qtbot.waitSignal(window.drawn, timeout=5000) as drawn:
         pick(window, "Model", "lda")
     assert drawn.args[0].fit.model.name == "lda"
