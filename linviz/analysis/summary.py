@@ -100,7 +100,7 @@ def summarise(result: Result) -> Summary:
         test_figures=figures(result, result.evaluation.test),
         standard_errors=_standard_errors(result),
         objectives="\n".join(map(" = ".join, objectives(result))) if result.by_hand else "",
-        fallback_penalty=f"Drawn with a fallback penalty λ = {fit.effective_penalty[0]:g}"
+        fallback_penalty=f"Drawn with a fallback penalty λ = {fit.objective.penalty.l2:g}"
         if fit.status == "separable"
         else "",
         rule=_rule(result),

@@ -24,7 +24,7 @@ CLEAR_MARGIN = 1e-6
 _MAX_STEPS = 200
 _SINGULAR = 1e12  # the Hessian's condition number, on a whitened design
 _LEVEL = 1e-7  # what a step promises to gain when the loss has levelled off
-_NOISY = 1e-3  # steps this small that no longer shrink are rounding
+NOISY = 1e-3  # steps this small that no longer shrink are rounding
 _STRIDE = 3.0
 _TINY = 1e-150
 
@@ -63,7 +63,7 @@ def iterates(
             return
         yield Iterate(point, "moving")
         reach = _reach(objective, step, white)
-        if (reach < settled or last_reach / 2 < reach < _NOISY) and not (singular and testing):
+        if (reach < settled or last_reach / 2 < reach < NOISY) and not (singular and testing):
             # Taking the step leaves less than the share `reach` of the gap.
             yield Iterate(point + step, "optimum", inverse, math.inf if singular else abs(promise) * reach)
             return

@@ -43,10 +43,6 @@ class Objective:
         value: Floats = (summed_loss + penalty) / self.divisor(problem)
         return value
 
-    def __call__(self, summed_loss: Floats | float, weights: Floats, count: int) -> Floats:
-        value: Floats = (summed_loss + self.penalty.values(weights).sum()) / (count if self.mean else 1)
-        return value
-
     def gradient(
         self, scores: Floats, targets: Floats, terms: Floats, weights: Floats, problem: Problem
     ) -> Floats:

@@ -56,7 +56,8 @@ class Penalty:
         """The terms that it adds to a loss, each after a plus sign."""
         weights = r"s \odot w" if self.standardized else "w"
         lasso = rf" + \lambda_1 \|{weights}\|_1" if self.l1 else ""
-        ridge = rf" + \frac{{\lambda_2}}{{2}} \|{weights}\|^2" if self.l2 else ""
+        strength = r"\lambda_2" if self.l1 else r"\lambda"
+        ridge = rf" + \frac{{{strength}}}{{2}} \|{weights}\|^2" if self.l2 else ""
         return lasso + ridge
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from linviz.analysis.views.calculator import random_subset
-from linviz.arrays import Floats
+from linviz.arrays import Floats, Ints
 from linviz.progress import ProgressCallback
 from linviz.solver import FittedModel, Problem
 
@@ -22,40 +22,39 @@ class LossSurface:
     """The objective of `fit` as a function of two parameters, with the rest held as in `centre_fit`.
 
     Past MOST_POINTS a sample stands for the points. It is corrected to have the true height and slope at
-    the anchor, so that the optimum stays where it is.
+    the centre, so that the optimum stays where it is.
     """
 
     def __init__(
-        self, judge: FittedModel, anchor: FittedModel, points: Problem, axes: tuple[int, int]
+        self, fit: FittedModel, centre_fit: FittedModel, points: Problem, axes: tuple[int, int]
     ) -> None:
-        self._judge, self._axes, self._count = judge, list(axes), len(points.y)
-        self._parameters = anchor.solution.parameters
-        self._loss = judge.model.loss_for(judge.coding)
-        self.centre = flat_parameters(anchor)[self._axes]
+        self._objective, (self._points, _) = fit.objective, points.without_zero_weights()
+        self._centre_fit, self._parameters = centre_fit, centre_fit.solution.parameters
+        self.centre = flat_parameters(centre_fit)[list(axes)]
         self._moves = np.zeros((2, self._parameters.size))
-        self._moves[[0, 1], self._axes] = 1.0
+        self._moves[[0, 1], list(axes)] = 1.0
         self._moves = self._moves.reshape(2, *self._parameters.shape)
 
-        rows = random_subset(self._count, MOST_POINTS)
-        self._scores, self._targets, self.terms = self._of(anchor, points.X[rows], points.y[rows])
-        self._multiple, self._correction = self._count / len(rows), np.zeros(3)
-        if len(rows) < self._count:
-            self._correction -= self._multiple * self._height_and_slope(
-                self._scores, self._targets, self.terms
-            )
-            for block in anchor.basis.blocks(self._count):
-                self._correction += self._height_and_slope(
-                    *self._of(anchor, points.X[block], points.y[block])
-                )
+        count, weights = len(self._points.y), self._objective.row_weights(self._points)
+        rows, self._weights = _sample(count, weights)
+        self._scores, self._targets, self.terms = self._of(rows)
+        self._correction = np.zeros(3)
+        if count > MOST_POINTS:
+            self._correction -= self._height_and_slope(self._scores, self._targets, self.terms, self._weights)
+            for block in centre_fit.basis.blocks(count):
+                own = np.ones(len(self._points.y[block])) if weights is None else weights[block]
+                self._correction += self._height_and_slope(*self._of(block), own)
 
-    def _of(self, anchor: FittedModel, X: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
+    def _of(self, rows: Ints | slice) -> tuple[Floats, Floats, Floats]:
         """Some points' scores, their targets, and how the scores change with each of the two parameters."""
-        terms = np.column_stack([anchor.terms(X), np.ones(len(X))])
-        return anchor.decision_function(X), anchor.targets(y), np.moveaxis(self._moves @ terms.T, -1, 1)
+        fit, X, y = self._centre_fit, self._points.X[rows], self._points.y[rows]
+        terms = np.column_stack([fit.terms(X), np.ones(len(X))])
+        return fit.decision_function(X), fit.targets(y), np.moveaxis(self._moves @ terms.T, -1, 1)
 
-    def _height_and_slope(self, scores: Floats, targets: Floats, terms: Floats) -> Floats:
-        slope = terms.reshape(2, -1) @ self._loss.gradient(scores, targets).ravel()
-        return np.append(self._loss.value(scores, targets).sum(), slope)
+    def _height_and_slope(self, scores: Floats, targets: Floats, terms: Floats, weights: Floats) -> Floats:
+        loss = self._objective.loss
+        slope = terms.reshape(2, -1) @ (loss.gradient(scores, targets).T * weights).T.ravel()
+        return np.append(loss.value(scores, targets) @ weights, slope)
 
     def heights(self, places: Floats, on_progress: ProgressCallback) -> Floats:
         """The objective at (m, 2) values of the two parameters."""
@@ -66,8 +65,19 @@ class LossSurface:
             on_progress(first / len(places))
             scores = (shifts[first : first + some] @ terms).reshape(-1, *self._scores.shape)
             scores += self._scores
-            summed[first : first + some] = self._loss.value(scores, self._targets).sum(axis=1)
-        summed = self._multiple * summed + self._correction[0] + shifts @ self._correction[1:]
-        # The penalty is a sum over the weights, so only the part of the two that move needs updating.
-        summed += (shifts * (places + self.centre)) @ self._judge.penalty(self._moves[..., :-1])
-        return self._judge.objective(summed, self._parameters[..., :-1], self._count)
+            summed[first : first + some] = self._objective.loss.value(scores, self._targets) @ self._weights
+        summed += self._correction[0] + shifts @ self._correction[1:]
+        parameters = self._parameters + np.tensordot(shifts, self._moves, 1)
+        return self._objective.value(summed, parameters[..., :-1], self._points)
+
+
+def _sample(count: int, weights: Floats | None) -> tuple[Ints, Floats]:
+    """At most MOST_POINTS rows, and the weight that each stands for. Heavy rows are drawn more often."""
+    if weights is None:
+        rows = random_subset(count, MOST_POINTS)
+        return rows, np.full(len(rows), count / len(rows))
+    if count <= MOST_POINTS:
+        return np.arange(count), weights
+    total = weights.sum()
+    rows = np.random.default_rng(0).choice(count, MOST_POINTS, p=weights / total)
+    return rows, np.full(MOST_POINTS, total / MOST_POINTS)

@@ -41,7 +41,7 @@ def loss_title(fit: FittedModel) -> str:
     """Return the name of the objective, such as "mean log loss + penalty"."""
     loss = fit.model.loss_name
     title = f"summed {loss}" if fit.settings.reduction == "sum" else f"mean {loss}"
-    return f"{title} + penalty" if fit.effective_penalty[0] else title
+    return f"{title} + penalty" if fit.objective.penalty else title
 
 
 def record_on_show(result: Result, path: TrainingPath) -> int:
@@ -106,8 +106,11 @@ def with_gradient_descent(scene: Scene, result: Result) -> Scene:
         return scene
     if fit is None or not fit.is_fitted:
         return scene.with_settings(optimizer="gd")
-    X = result.rows.train.X
+    points, objective = result.rows.train, fit.objective
+    X, count, weights = points.X, points.n_cases, objective.row_weights(points)
     terms = fit.terms(X[random_subset(len(X), _SAMPLE)])
     size = 1 + (terms.shape[1] if settings.standardize else float(np.square(terms).sum(axis=1).mean()))
-    rate = max(1e-12, safe_rate(fit.model.loss_for(fit.coding), settings, size, len(X), len(X)))
+    if weights is not None:  # a case may weigh more than 1
+        size *= float((weights / (1 if points.counts is None else np.maximum(points.counts, 1))).max())
+    rate = max(1e-12, safe_rate(objective.loss, settings, size, count, count))
     return scene.with_settings(optimizer="gd", learning_rate=min(rate, settings.learning_rate))

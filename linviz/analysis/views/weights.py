@@ -179,17 +179,21 @@ def _on_map(shown: FittedModel, fit: FittedModel) -> Floats | None:
 
 
 def _caption(result: Result, fit: FittedModel, here: Floats | None, others: list[str], held_at: str) -> str:
-    count, sentences = len(result.rows.train.y), []
+    (shown, _), points, sentences = require_fit(result), result.rows.train, []
     if here is not None and result.train is not None:
         weights = here.reshape(fit.solution.parameters.shape)[..., :-1]
-        loss = float(fit.objective(result.train.summed_loss, weights, count))
+        objective, summed = fit.objective, result.train.summed_loss
+        if objective.class_weights is not None or objective.loss != shown.objective.loss:
+            # The metrics neither balance the classes nor give a line by hand the fit's own loss.
+            summed = objective.summed_loss(shown.decision_function(points.X), fit.targets(points.y), points)
+        loss = float(objective.value(summed, weights, points))
         sentences.append(f"The {loss_title(fit)} is {number(loss, 4)}.")
     if others:
         sentences.append(plural(len(others), *_HELD_AT[held_at], name=others[0]))
         if fit.path is not None and not result.by_hand:
             sentences.append("The path is projected.")
     sentences.append(_REMARKS.get(fit.model.method, ""))
-    if count > MOST_POINTS:
+    if len(points.y) > MOST_POINTS:
         sentences.append(f"Contours are from {MOST_POINTS:,} points.")
     return join_sentences(*sentences)
 

@@ -12,6 +12,7 @@ from linviz.solver.context import FitContext, Solution, Uncertainty
 from linviz.solver.descent import descend, retrace
 from linviz.solver.errors import SolverError
 from linviz.solver.finishing import flattened, solution_at, with_absent_classes
+from linviz.solver.lasso_models import log_loss_lasso, log_loss_lasso_steps
 from linviz.solver.likelihood import Likelihood, Softmax
 from linviz.solver.losses import CROSS_ENTROPY, LOG
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
@@ -69,6 +70,8 @@ def _is_faint(solution: Solution) -> bool:
 
 def _optimum(context: FitContext) -> Solution:
     settings = context.settings
+    if context.penalty.l1:
+        return with_absent_classes(context, log_loss_lasso(context))
     found = _resumed_search(context)
     if found is None:
         whitening = whiten(context.design, settings.l2, settings.standardize)
@@ -226,6 +229,11 @@ def _penalised_optimum(objective: Likelihood, warm: Floats | None, guess: Floats
 def _newton_steps(context: FitContext, optimum: Solution) -> Solution:
     """Newton's method from the task's start, with every step recorded."""
     settings = context.settings
+    if context.penalty.l1:
+        parameters = list(islice(log_loss_lasso_steps(context), settings.epochs))
+        return retrace(
+            context, [each @ context.design.basis.from_user.T for each in parameters], parameters, optimum
+        )
     whitening = whiten(context.design, settings.l2, settings.standardize)
     objective = (
         Softmax(context.design, whitening, context.targets)

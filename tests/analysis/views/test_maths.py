@@ -101,7 +101,7 @@ def test_the_objectives_of_the_other_models():
     hinge = np.maximum(0, 1 - (2 * page.y - 1) * (page.X @ theta)).sum()
     assert page.after("J =", last=True) == by_hand(theta[:2] @ theta[:2] / 2 + 2 * hinge)
     page = Page(blobs(model="signed-distance"))
-    assert page.after("w =") == by_hand(page.after("v =") / np.hypot(*page.after("v =")))
+    assert page.after("w =") == by_hand(page.after("u =") / np.hypot(*page.after("u =")))
 
 
 def test_a_selected_point_from_its_score_to_its_loss():

@@ -43,36 +43,97 @@ def _what_x_holds(fit: FittedModel) -> Paragraph:
     return Paragraph(f"X has a row ({terms}) for each point. θ holds the weights.")
 
 
-def _penalty_note(fit: FittedModel) -> list[Block]:
-    strength, standardised = fit.effective_penalty
-    if not strength:
+def _row_weights(fit: FittedModel, points: Problem) -> tuple[Floats, str, str]:
+    """Each row's weight, and the LaTeX of one weight and of their matrix: nothing if all are 1."""
+    weights = fit.objective.row_weights(points)
+    return (np.ones(len(points.y)), "", "") if weights is None else (weights, r"v_i\,", "V ")
+
+
+def _weights_note(fit: FittedModel, points: Problem) -> list[Block]:
+    if fit.objective.row_weights(points) is None:
         return []
-    if standardised:
-        sentences = [f"λ = {strength:g}. D is diagonal, with the variance of each term."]
+    return [Paragraph("Each row has a weight v. V is the diagonal matrix of them, and n counts cases.")]
+
+
+def _penalty_note(fit: FittedModel) -> list[Block]:
+    penalty, sentences = fit.objective.penalty, []
+    if penalty.l1:
+        sentences.append(f"λ₁ = {penalty.l1:g}.")
+    if penalty.l2:
+        sentences.append(f"λ₂ = {penalty.l2:g}." if penalty.l1 else f"λ = {penalty.l2:g}.")
+        sentences.append(
+            "D is diagonal, with the variance of each term."
+            if penalty.standardized
+            else "D is diagonal, with 1 for each weight."
+        )
+        if has_intercept(fit):
+            sentences.append("Its entry for b is 0.")
+    return [Paragraph(" ".join(sentences))] if sentences else []
+
+
+def _stationary_point(shown: FittedModel, points: Problem, loss: str, residuals: str) -> list[Block]:
+    """The objective of a summed loss, and the condition on its gradient that marks the optimum."""
+    objective, penalty = shown.objective, shown.objective.penalty
+    weights, _, V = _row_weights(shown, points)
+    slope = rf"X^\top {V}({residuals})"
+    if penalty.l2:
+        slope += r" + \lambda_2 D \theta" if penalty.l1 else r" + \lambda D \theta"
+    plain = replace(shown, settings=replace(shown.settings, standardize=False))
+    slopes = as_column(shown, gradient(plain, points))
+    sizes = weights @ np.abs(design_of(shown, points.X)) / objective.divisor(points)
+    slopes.T[np.abs(slopes.T) < _NOISE * sizes] = 0.0
+    n, name = r"n\," if objective.mean else "", "g" if penalty.l1 else r"\nabla J"
+    if penalty.l1:
+        scale = "s" if penalty.standardized else ""
+        condition: list[Block] = [
+            Paragraph("No formula gives θ. g is the gradient of all but the L1 penalty, and at the optimum:"),
+            (rf"{n}g = -\lambda_1 {scale}\,\mathrm{{sign}}(w) \quad \text{{where}}\ w \neq 0",),
+            (rf"{n}|g| \leq \lambda_1 {scale} \quad \text{{where}}\ w = 0",),
+        ]
     else:
-        sentences = [f"λ = {strength:g}. D is diagonal, with 1 for each weight."]
-    if has_intercept(fit):
-        sentences.append("Its entry for b is 0.")
-    return [Paragraph(" ".join(sentences))]
+        condition = [
+            Paragraph("No formula gives θ. It is searched for, and found where the gradient ∇J is zero.")
+        ]
+    if penalty and penalty.standardized:
+        condition.append(Paragraph("s holds each term's standard deviation."))
+    return [
+        (f"{n}J = {loss}{penalty.latex()}",),
+        (
+            "J =",
+            figure(shown.objective_value(points)),
+            *(("n =", Numbers(f"{points.n_cases:,}")) if objective.mean else ()),
+        ),
+        (f"{n}{name} = {slope}",),
+        (r"\theta =", matrix(as_column(shown, shown.solution.parameters)), f"{name} =", matrix(slopes)),
+        *condition,
+        *_penalty_note(shown),
+        *_weights_note(shown, points),
+        _what_x_holds(shown),
+    ]
 
 
 def _least_squares(
     fit: FittedModel, shown: FittedModel, points: Problem, on_progress: ProgressCallback
 ) -> list[Block]:
+    penalty, (weights, v, V) = fit.objective.penalty, _row_weights(fit, points)
+    if penalty.l1:
+        loss = rf"\frac{{1}}{{2}} \sum_i {v}(z_i - y_i)^2"
+        title = "The elastic net" if penalty.l2 else "The lasso"
+        return [Heading(title), (r"z = X \theta",), *_stationary_point(shown, points, loss, "z - y")]
     if fit.path is not None:
         fit = solve(points, replace(fit.settings, optimizer="exact"), on_progress=on_progress)
     X, y = design_of(fit, points.X), fit.targets(points.y)
-    gram, moments, (strength, standardised) = X.T @ X, X.T @ y, fit.effective_penalty
-    system, name = gram.copy(), r"X^\top X + \lambda D" if strength else r"X^\top X"
-    weights = np.arange(len(fit.powers))
-    system[weights, weights] += strength * (
-        fit.term_scales**2 if standardised and fit.term_scales is not None else 1
-    )
+    weighted = X.T * weights
+    gram, moments = weighted @ X, weighted @ y
+    system, name = gram.copy(), rf"X^\top {V}X + \lambda D" if penalty else rf"X^\top {V}X"
+    diagonal = np.arange(len(fit.powers))
+    system[diagonal, diagonal] += penalty.l2_roots(len(diagonal)) ** 2
     blocks: list[Block] = [
         Heading("The least-squares solution"),
-        (rf"\theta = ({name})^+ X^\top y",),
-        (r"X^\top X =", matrix(gram), r"X^\top y =", matrix(moments)),
+        (rf"\theta = ({name})^+ X^\top {V}y",),
+        (rf"X^\top {V}X =", matrix(gram), rf"X^\top {V}y =", matrix(moments)),
         *_penalty_note(fit),
+        *_weights_note(fit, points),
     ]
     theta = as_column(fit, fit.solution.parameters)
     sizes = np.sqrt(np.diag(system))
@@ -95,53 +156,37 @@ def _least_squares(
 def _logistic(
     fit: FittedModel, shown: FittedModel, points: Problem, on_progress: ProgressCallback
 ) -> list[Block]:
-    count, mean, penalised = (
-        len(points.y),
-        shown.settings.reduction == "mean",
-        bool(shown.effective_penalty[0]),
-    )
-    summed = float(shown.losses(shown.decision_function(points.X), points.y).sum())
-    loss = r"-\sum_i \ln p_{i,y_i}" if shown.per_class else r"-\sum_i [y_i \ln p_i + (1-y_i) \ln(1-p_i)]"
-    slope = r"X^\top (p - y)"
-    if penalised:
-        loss += r" + \frac{\lambda}{2} \theta^\top D \theta"
-        slope += r" + \lambda D \theta"
-    plain = replace(shown, settings=replace(shown.settings, standardize=False))
-    slopes, X = as_column(shown, gradient(plain, points)), design_of(shown, points.X)
-    sizes = np.abs(X).sum(axis=0) / (count if mean else 1)
-    slopes.T[np.abs(slopes.T) < _NOISE * sizes] = 0.0
-    n = r"n\," if mean else ""
+    _, v, _ = _row_weights(shown, points)
+    own = r"\ln p_{i,y_i}" if shown.per_class else r"[y_i \ln p_i + (1-y_i) \ln(1-p_i)]"
     return [
         Heading("Maximum likelihood"),
         (
             r"p_k = \frac{e^{z_k}}{\sum_j e^{z_j}}" if shown.per_class else r"p = \frac{1}{1 + e^{-z}}",
             r"z = X \theta",
         ),
-        (f"{n}J = {loss}",),
-        (
-            "J =",
-            figure(shown.objective(summed, shown.weights, count)),
-            *(("n =", Numbers(f"{count:,}")) if mean else ()),
-        ),
-        (rf"{n}\nabla J = {slope}",),
-        (r"\theta =", matrix(as_column(shown, shown.solution.parameters)), r"\nabla J =", matrix(slopes)),
-        Paragraph("No formula gives θ. It is searched for, and found where the gradient ∇J is zero."),
-        *_penalty_note(shown),
-        _what_x_holds(shown),
+        *_stationary_point(shown, points, rf"-\sum_i {v}{own}", "p - y"),
     ]
 
 
 def _lda(fit: FittedModel, shown: FittedModel, points: Problem, on_progress: ProgressCallback) -> list[Block]:
-    terms, y_true = fit.terms(points.X), fit.y_true(points.y)
-    present, places, counts = np.unique(y_true, return_inverse=True, return_counts=True)
-    means = np.array([terms[y_true == code].mean(axis=0) for code in present])
+    points, _ = points.without_zero_weights()
+    terms, (weights, v, _) = fit.terms(points.X), _row_weights(fit, points)
+    present, places = np.unique(fit.y_true(points.y), return_inverse=True)
+    members = (np.arange(len(present))[:, None] == places) * weights
+    counts = members.sum(axis=1)
+    means = members @ terms / counts[:, None]
     deviations = terms - means[places]
-    pooled = deviations.T @ deviations / max(len(terms) - len(present), 1)
+    pooled = deviations.T * weights @ deviations / max(points.n_cases - len(present), 1)
     blocks: list[Block] = [
         Heading("Gaussian classes with one covariance"),
         Paragraph("Each class has a column of means μ and a prior π. Σ is their pooled covariance."),
-        (r"\mu =", matrix(means.T), r"\pi =", matrix((counts / len(terms))[None])),
-        (r"\Sigma = \frac{1}{n - K} \sum_i (x_i - \mu_{y_i})(x_i - \mu_{y_i})^\top", "=", matrix(pooled)),
+        (r"\mu =", matrix(means.T), r"\pi =", matrix((counts / counts.sum())[None])),
+        (
+            r"\Sigma = \frac{1}{n - K} \sum_i " + v + r"(x_i - \mu_{y_i})(x_i - \mu_{y_i})^\top",
+            "=",
+            matrix(pooled),
+        ),
+        *_weights_note(fit, points),
     ]
     if fit.per_class:
         return [
@@ -157,11 +202,12 @@ def _lda(fit: FittedModel, shown: FittedModel, points: Problem, on_progress: Pro
 
 
 def _svm(fit: FittedModel, shown: FittedModel, points: Problem, on_progress: ProgressCallback) -> list[Block]:
-    hinge = float(shown.losses(shown.decision_function(points.X), points.y).sum())
+    hinge = fit.objective.summed_loss(shown.decision_function(points.X), shown.targets(points.y), points)
+    _, v, _ = _row_weights(fit, points)
     squared, cost = float(shown.weights @ shown.weights), shown.settings.cost
     return [
         Heading("The widest margin"),
-        (r"J = \frac{1}{2} \|w\|^2 + C \sum_i \max(0, 1 - y_i z_i)",),
+        (r"J = \frac{1}{2} \|w\|^2 + C \sum_i " + v + r"\max(0, 1 - y_i z_i)",),
         (
             "J =",
             Numbers(f"{figure(squared / 2).text} + {cost:g} × {figure(hinge).text}"),
@@ -171,14 +217,15 @@ def _svm(fit: FittedModel, shown: FittedModel, points: Problem, on_progress: Pro
         ("w =", matrix(shown.weights), "b =", figure(shown.intercept)),
         *([(r"\text{margin} = \frac{2}{\|w\|} =", figure(2 / squared**0.5))] if squared else []),
         Paragraph("y is ±1. Only points with y·z ≤ 1, the support vectors, hold the line in place."),
+        *_weights_note(fit, points),
     ]
 
 
 def _signed_distance(
     fit: FittedModel, shown: FittedModel, points: Problem, on_progress: ProgressCallback
 ) -> list[Block]:
-    terms = fit.terms(points.X)
-    centre = terms.mean(axis=0) if has_intercept(fit) else np.zeros(terms.shape[1])
+    terms, (weights, v, _) = fit.terms(points.X), _row_weights(fit, points)
+    centre = np.average(terms, axis=0, weights=weights) if has_intercept(fit) else np.zeros(terms.shape[1])
     return [
         Heading("The largest sum of signed distances"),
         Paragraph(
@@ -189,11 +236,12 @@ def _signed_distance(
         (
             "c =",
             matrix(centre),
-            r"v = \sum_i y_i (x_i - c) =",
-            matrix(fit.targets(points.y) @ (terms - centre)),
+            rf"u = \sum_i {v}y_i (x_i - c) =",
+            matrix(weights * fit.targets(points.y) @ (terms - centre)),
         ),
-        Paragraph("The sum of signed distances is w·v, which is largest when w points along v."),
-        (r"w = \frac{v}{\|v\|} =", matrix(fit.weights), r"b = -w \cdot c =", figure(fit.intercept)),
+        Paragraph("The sum of signed distances is w·u, which is largest when w points along u."),
+        *_weights_note(fit, points),
+        (r"w = \frac{u}{\|u\|} =", matrix(fit.weights), r"b = -w \cdot c =", figure(fit.intercept)),
     ]
 
 

@@ -65,7 +65,7 @@ def point_blocks(result: Result, index: int) -> list[Block]:
         blocks.append((r"p = \frac{1}{1 + e^{-z}} =", figure(fit.outputs(score))))
     elif not fit.model.is_classifier:
         blocks.append((r"\text{residual} = y - z =", figure(target - score)))
-    formula = _LOSSES.get(fit.model.loss_for(fit.coding))
+    formula = _LOSSES.get(fit.objective.loss)
     return [
         *blocks,
         (

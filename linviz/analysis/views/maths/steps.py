@@ -36,6 +36,8 @@ def _descent(result: Result, fit: FittedModel, path: TrainingPath, record: int) 
     follows = record + 1 < len(path.steps) and path.steps[record + 1] == path.steps[record] + 1
     after = _as_descent_sees(fit, path.parameters[record + 1]) if follows else None
     rule, note = r"\theta - \eta \nabla J", ""
+    if fit.objective.penalty.l1:
+        return _proximal_step(result, fit, record, theta, slope, after)
     if optimizer == "gd":
         after = theta - rate * slope
     elif optimizer == "newton":
@@ -56,6 +58,35 @@ def _descent(result: Result, fit: FittedModel, path: TrainingPath, record: int) 
     blocks.append(("J =", figure(loss), *(() if optimizer == "newton" else (r"\eta =", figure(rate)))))
     scaled = "θ is for the standardised terms." if fit.settings.standardize else ""
     return [*blocks, Paragraph(join_sentences(f"J is the {loss_title(fit)}.", note, scaled))]
+
+
+def _proximal_step(
+    result: Result, fit: FittedModel, record: int, theta: Floats, slope: Floats, after: Floats | None
+) -> list[Block]:
+    """A step under the L1 penalty, which has no gradient where a weight is 0."""
+    if fit.settings.optimizer == "newton":
+        rule, note = (
+            r"\theta \leftarrow \theta_{\text{next}}",
+            "Each step solves the lasso on a quadratic model of the loss.",
+        )
+    else:
+        rule = r"\theta \leftarrow \mathrm{prox}(\theta - \eta d)"
+        note = (
+            "d is the optimizer's direction, which is g for plain gradient descent. "
+            "The proximal step then moves each weight towards 0 by its share of ηλ₁, and stops it there."
+        )
+    loss = training_losses(fit, result.rows.train, [record])[0]
+    scaled = "θ is for the standardised terms." if fit.settings.standardize else ""
+    return [
+        (r"\theta =", matrix(theta), "g =", matrix(slope)),
+        (rule,) if after is None else (f"{rule} =", matrix(after)),
+        ("J =", figure(loss)),
+        Paragraph(
+            join_sentences(
+                f"J is the {loss_title(fit)}, and g the gradient of all but its L1 penalty.", note, scaled
+            )
+        ),
+    ]
 
 
 def _correction(result: Result, fit: FittedModel, path: TrainingPath, record: int) -> list[Block]:

@@ -1,0 +1,59 @@
+"""Writes a quadratic as ½‖targets − root·w‖², the form in which the lasso keeps its digits."""
+
+import numpy as np
+
+from linviz.arrays import Floats
+from linviz.solver.design import Design, triangular_root
+
+_LEAST_PIVOT = 1e-2  # beside its column's length; below it, Cholesky's factor loses digits that QR keeps
+
+
+def cholesky_root(matrix: Floats) -> Floats | None:
+    """The upper triangular R with RᵀR = matrix; None if the matrix is too ill-conditioned for that."""
+    try:
+        root: Floats = np.asarray(np.linalg.cholesky(matrix)).T
+    except np.linalg.LinAlgError:
+        return None
+    return root if (np.square(root.diagonal()) > _LEAST_PIVOT**2 * matrix.diagonal()).all() else None
+
+
+def in_raw_terms(root: Floats, targets: Floats, from_user: Floats) -> tuple[Floats, Floats]:
+    """Turn a root and targets for a centred basis's coefficients into those for weights and intercept.
+
+    The root's columns may be those of several scores, one after another. It is first made triangular by
+    rising degree. Each row then holds only what its term adds to the lower ones, and keeps its own digits
+    however much larger those are, as with powers of a year.
+    """
+    size, width = len(from_user), root.shape[1]
+    rising = np.arange(width).reshape(-1, size).T[np.arange(-1, size - 1)].ravel()
+    triangle = np.asarray(np.linalg.qr(np.column_stack([root[:, rising], targets]), mode="r"))[:width]
+    raw = triangle[:, rising.argsort()].reshape(-1, size).dot(from_user).reshape(-1, width)
+    return raw, triangle[:, width:].reshape(-1, *targets.shape[1:])
+
+
+def squared_error_root(design: Design, targets: Floats) -> tuple[Floats, Floats]:
+    """A few rows with the same squared error as the data, but for a constant, whatever the weights.
+
+    The root has a column for each raw term and then the intercept. The targets have one for each score.
+    """
+    basis, targets = design.basis, targets.reshape(design.count, -1)
+    moments = sum(block.dot(design.weighted(targets[rows].T, rows).T) for rows, block in design.first_pass())
+    rising = np.arange(-1, basis.size - 1)
+    root = cholesky_root(design.gram[rising][:, rising])
+    if root is not None and not design.has_far_points:
+        return root.dot(basis.from_user[rising]), np.asarray(
+            np.linalg.solve(root.T, np.asarray(moments)[rising])
+        )
+
+    # Far points stay rows of their own, because mixing them with the others would drown those.
+    far = design.shortened.factors < 1 if design.has_far_points else np.zeros(design.count, dtype=bool)
+    blocks = (
+        design.root_weighted(np.vstack([block, targets[rows].T]), rows)[:, ~far[rows]]
+        for rows, block in design.blocks
+    )
+    near = triangular_root(blocks, basis.size + targets.shape[1])
+    root, near_targets = in_raw_terms(near[:, : basis.size], near[:, basis.size :], basis.from_user)
+    far_terms = design.root_weighted(basis.raw(basis.monomials).terms(design.X[far]), far)
+    return np.vstack([far_terms.T, root]), np.vstack(
+        [design.root_weighted(targets[far].T, far).T, near_targets]
+    )
