@@ -58,7 +58,7 @@ class Metrics:
         return float(self.confusion[1, 1] / whole) if whole else None
 
 
-def _sum_of_squares(y: Floats, predicted: Floats, weights: Floats | None) -> float:
+def _sum_of_squares(y: Floats | Ints, predicted: Floats, weights: Floats | None) -> float:
     total = 0.0
     for block in batch_slices(len(y), _BLOCK):
         errors = y[block] - predicted[block]

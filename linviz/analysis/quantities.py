@@ -117,7 +117,7 @@ def _residual_sum(result: Result) -> float | None:
     if result.evaluation is None or result.scene.model.is_classifier:
         return None
     scored = result.evaluation.scored
-    return abs(float((scored.scores - scored.y)[result.rows.in_training].sum()))
+    return abs(result.rows.training_sum(scored.scores - scored.y))
 
 
 def _loss_growth(result: Result) -> float | None:
@@ -133,7 +133,7 @@ def _steps_to_converge(result: Result) -> float | None:
 
 def _support_vectors(result: Result) -> float | None:
     rows = result.shown.support_vectors if result.shown else None
-    return None if rows is None else len(rows)
+    return None if rows is None else result.rows.train.take(rows).n_cases
 
 
 @lru_cache(maxsize=1)
@@ -193,7 +193,7 @@ QUANTITIES = {
     "largest-distance": Quantity("Largest signed distance", _BOUNDARY, _of(_distances, np.max)),
     "support-vectors": Quantity("Support vectors", "a support vector machine", _support_vectors, whole=True),
     "scores": Quantity("Scores fitted", _FIT, _of(lambda r: r.shown, lambda f: np.size(f.intercept)), True),
-    "points": Quantity("Points", _FIT, lambda result: len(result.rows), whole=True),
+    "points": Quantity("Points", _FIT, lambda result: result.rows.used.n_cases, whole=True),
     "bayes-gap": Quantity("Disagreement with Bayes", "generated Gaussians", _bayes_gap, unit="%"),
     "trained-mean-loss": Quantity(
         "Mean loss after training", _TRAINING, _of(_trained, lambda m: m.mean_loss)

@@ -193,7 +193,7 @@ def _placed_by_hand(scene: Scene, rows: RowsInUse, fit: FittedModel) -> FittedMo
 
 
 def _what_to_do(scene: Scene, rows: RowsInUse, fit: FittedModel) -> str:
-    if scene.model.is_classifier and scene.class_column is None:
+    if scene.model.is_classifier and scene.target is None:
         return "These points have no classes yet: pick a class column, or add a class."
     if scene.model.is_classifier and rows.held_out is not None and np.ptp(rows.used.y):
         return "The training points need two classes. Hold out fewer points, or add some."

@@ -62,6 +62,11 @@ class RowsInUse:
         """For each row of `train`, its position among the rows in use."""
         return np.arange(len(self)) if self.held_out is None else np.flatnonzero(~self.held_out)
 
+    def training_sum(self, values: Array) -> float:
+        """Add up one value for each point over the training set, each times its row weight."""
+        values, weights = values[self.in_training], self.train.row_weights
+        return float(values.sum() if weights is None else values @ weights)
+
     def find(self, table_rows: Ints) -> Ints:
         """Positions among the rows in use of those of `table_rows` that are in use."""
         if self.used.counts is not None:

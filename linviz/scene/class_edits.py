@@ -15,8 +15,14 @@ from linviz.solver.classes import class_number, number_name
 
 
 def _label_column(scene: Scene) -> Column:
+    _refuse_trials(scene)
     assert scene.class_column is not None
     return scene.data[scene.class_column]
+
+
+def _refuse_trials(scene: Scene) -> None:
+    if scene.specification.trials:
+        raise DataError("With trials, the classes are always failure and success.")
 
 
 def _with_labels(scene: Scene, column: Column) -> Scene:
@@ -38,6 +44,7 @@ def next_class_name(scene: Scene) -> str:
 
 def add_class(scene: Scene, name: str) -> Scene:
     """Add a class with no points yet. Points that had no class column become class A."""
+    _refuse_trials(scene)
     if scene.class_column is None:
         column = Column.of_codes(scene.data.unused_name("class"), np.zeros(len(scene.data)), ["A"])
         scene = replace(scene, data=scene.data.with_column(column))

@@ -92,7 +92,7 @@ class ScoresCalculator(ViewCalculator[ScoresData]):
         if evaluation.wrong is None:
             intercept = fit.settings.intercept
             leverage = self._leverage.get(
-                (rows, fit.basis.monomials, intercept), lambda: Leverage(rows.train.X, fit, on_progress)
+                (rows, fit.basis.monomials, intercept), lambda: Leverage(rows.train, fit, on_progress)
             )
             return _residuals(result, scored, dots, leverage)
         ringed = dots[evaluation.wrong[dots]] if result.scene.display.mistakes else dots[:0]
@@ -168,13 +168,13 @@ def _on_loss(result: Result, scored: ScoredRows, dots: Ints, ringed: Ints) -> Sc
 
 
 def _residuals(result: Result, scored: ScoredRows, dots: Ints, leverage: Leverage) -> ScoresData:
-    X, by_leverage = result.rows.used.X, result.scene.display.residuals_by == "leverage"
-    if len(dots) < len(X):  # a sample would miss the very points that this picture is for
+    used, by_leverage = result.rows.used, result.scene.display.residuals_by == "leverage"
+    if len(dots) < len(result.rows):  # a sample would miss the very points that this picture is for
         dots = np.union1d(dots, [np.abs(scored.y - scored.scores).argmax()])
 
     def places(rows: Ints) -> tuple[Floats, Floats]:
         fitted_values = scored.scores[rows]
-        return leverage.of(X[rows]) if by_leverage else fitted_values, scored.y[rows] - fitted_values
+        return leverage.of(used.take(rows)) if by_leverage else fitted_values, scored.y[rows] - fitted_values
 
     across, residuals = places(dots)
     # An exact fit leaves only rounding, which must not be magnified into a pattern.
@@ -183,8 +183,8 @@ def _residuals(result: Result, scored: ScoredRows, dots: Ints, leverage: Leverag
         round_span(np.append(across, 0.0) if by_leverage else across),
         round_span(np.array([-reach, reach]), 0.08),
     )
-    ringed = dots[leverage.of(X[dots]) > leverage.high]
-    caption = sample_note(len(dots), len(X))
+    ringed = dots[leverage.of(used.take(dots)) > leverage.high]
+    caption = sample_note(len(dots), len(result.rows))
     if len(ringed) and not caption:
         caption = "Rings: over twice the mean leverage."
     names = (

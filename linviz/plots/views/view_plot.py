@@ -86,9 +86,8 @@ class ViewPlot(Plot[ViewState[F]]):
     def paint_dots(self, painter: Painter, result: Result, rows: Ints, pixels: Floats, size: float) -> None:
         """Paint some of the rows in use, with the markers that they have on the plane."""
         scene, held_out = result.scene, result.rows.held_out
-        codes = (
-            np.full(len(rows), -1) if scene.class_column is None else scene.codes[result.rows.in_table[rows]]
-        )
+        outcomes = scene.partition.cases.outcomes
+        codes = scene.codes[result.rows.in_table[rows]] if outcomes is None else outcomes[rows]
         hollow = None if held_out is None else held_out[rows]
         paint_markers(
             painter, pixels, Points(pixels[:, 0], pixels[:, 1], codes, scene.class_styles, hollow), size
