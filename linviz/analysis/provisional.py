@@ -1,7 +1,7 @@
 """Provisional fits: which of a solver's offers stands in for a fit that is still running, and when.
 
 A solver's early iterates lie far from where it will end, so showing them as they come would throw the
-boundary back at every move of the hand. Each offer is therefore held against the fit last shown.
+boundary back at every move of the mouse. Each offer is therefore held against the fit last shown.
 """
 
 from __future__ import annotations

@@ -15,6 +15,8 @@ from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
 _ROUNDING = 1e-12  # 7 of 10 is 70%, whatever the last bit says
+# By Task.comparison, whose values are ids in the project file.
+_GOALS = {"at most": "at most {value}", "at least": "at least {value}", "equal to": "equal to {value}"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def goal_of(task: Task) -> str:
 
 def _target(task: Task, quantity: Quantity | None) -> str:
     value = f"{task.value + 0.0:,.10g}".replace("-", "−")
-    return f"{task.comparison} {value}{quantity.unit if quantity else ''}"
+    return _GOALS[task.comparison].format(value=value + quantity.unit if quantity else value)
 
 
 def check(task: Task, result: Result, start: Scene) -> TaskResult:

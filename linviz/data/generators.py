@@ -258,10 +258,11 @@ def values_of(recipe: GeneratorSettings) -> dict[str, float]:
         if name not in parameters:
             raise DataError(f"The generator {quoted(recipe.name)} has no parameter {quoted(name)}.")
         p, whole = parameters[name], isinstance(parameters[name].step, int)
-        if not p.low <= value <= p.high or (whole and value != int(value)):
-            raise DataError(
-                f"{quoted(name)} must be a {'whole ' * whole}number from {p.low:,} to {p.high:,}."
-            )
+        in_range = p.low <= value <= p.high
+        if whole and not (in_range and value == int(value)):
+            raise DataError(f"{quoted(name)} must be a whole number from {p.low:,} to {p.high:,}.")
+        if not in_range:
+            raise DataError(f"{quoted(name)} must be a number from {p.low:,} to {p.high:,}.")
     return {name: parameter.default for name, parameter in parameters.items()} | dict(recipe.values)
 
 

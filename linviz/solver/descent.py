@@ -15,7 +15,7 @@ from linviz.solver.errors import SolverError
 from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS, Loss, summed_losses
 from linviz.solver.settings import Settings
 from linviz.solver.training_path import Recorder, TrainingPath
-from linviz.wording import counted
+from linviz.wording import plural
 
 _CHUNK_CELLS = 1 << 18  # the work between two reports of progress
 _MAX_CHUNK = 128
@@ -219,9 +219,10 @@ def _judged(context: FitContext, path: TrainingPath, optimum: Solution) -> Solut
     """The last step, with the optimum's status if the gradient has vanished there and `stopped` if not."""
     coefficients, parameters = path.coefficients[-1], path.parameters[-1]
     if optimum.status == "separable":
-        message = (
-            f"Training stopped after {counted(path.total_steps, 'step')}; the classes separate, "
-            "so the weights would grow for ever."
+        message = plural(
+            path.total_steps,
+            "Training stopped after {count} step; the classes separate, so the weights would grow for ever.",
+            "Training stopped after {count} steps; the classes separate, so the weights would grow for ever.",
         )
         return Solution(coefficients, parameters, "stopped", message, path=path)
     gap = coefficients - optimum.coefficients
@@ -229,11 +230,19 @@ def _judged(context: FitContext, path: TrainingPath, optimum: Solution) -> Solut
         gap = gap - gap.mean(axis=0)  # softmax ignores what all the scores share
     distance = np.linalg.norm(gap @ context.design.root.T) / math.sqrt(context.design.total_weight)
     if not distance <= _ARRIVED * _target_scale(context):
-        message = f"Training stopped after {counted(path.total_steps, 'step')}, before reaching the best fit."
+        message = plural(
+            path.total_steps,
+            "Training stopped after {count} step, before reaching the best fit.",
+            "Training stopped after {count} steps, before reaching the best fit.",
+        )
         return Solution(coefficients, parameters, "stopped", message, path=path)
     if optimum.status == "no-boundary":
         return replace(optimum, path=path)
-    message = f"Training reached the best fit within {counted(path.total_steps, 'step')}."
+    message = plural(
+        path.total_steps,
+        "Training reached the best fit within {count} step.",
+        "Training reached the best fit within {count} steps.",
+    )
     return replace(
         optimum,
         coefficients=coefficients,

@@ -38,9 +38,9 @@ class ThresholdCurve:
         else:
             places = np.searchsorted(distinct, scores)
             cases, positives = np.bincount(places, counts), np.bincount(places, counts * positive)
-        called, true_positives = (np.append(0, n[::-1].cumsum(dtype=np.int64)) for n in (cases, positives))
+        predicted, true_positives = (np.append(0, n[::-1].cumsum(dtype=np.int64)) for n in (cases, positives))
         edges = np.concatenate([[np.inf], distinct[::-1], [-np.inf]])
-        return cls(edges, true_positives, called - true_positives)
+        return cls(edges, true_positives, predicted - true_positives)
 
     @property
     def has_both_classes(self) -> bool:

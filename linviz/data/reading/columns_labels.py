@@ -11,7 +11,7 @@ from linviz.data.cells import GAPS, unescape_cell
 from linviz.data.dataset import NO_LABEL, Column
 from linviz.data.grid import Cells
 from linviz.solver.classes import class_number, number_name, sort_classes
-from linviz.wording import counted, listed, quoted
+from linviz.wording import listed, plural, quoted
 
 # A column with more distinct texts holds names, not classes: they are neither merged nor sorted.
 MAX_LABELS = 1_000
@@ -53,7 +53,15 @@ def text_column(name: str, cells: Cells, *, merge: bool = True) -> Column:
     notes = []
     if gaps:
         count = sum(tally[gap] for gap in gaps)
-        notes.append(f"{quoted(name)} has {counted(count, 'gap')} written as {listed(sorted(gaps))}.")
+        notes.append(
+            plural(
+                count,
+                "{name} has {count} gap written as {codes}.",
+                "{name} has {count} gaps written as {codes}.",
+                name=quoted(name),
+                codes=listed(sorted(gaps)),
+            )
+        )
     merged = [group for group in groups if len(group) > 1]
     guesses = [f"In {quoted(name)}, {listed(group)} were read as one label." for group in merged[:3]]
     if len(merged) > 3:

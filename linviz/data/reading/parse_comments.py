@@ -7,7 +7,7 @@ from linviz.data.cells import CellType, cell_type
 from linviz.data.reading.parse_separator import split_rows
 from linviz.data.reading.rows_head import used_length
 from linviz.data.reading.rows_header import Layout
-from linviz.wording import counted, quoted
+from linviz.wording import plural, quoted
 
 COMMENT = re.compile(
     r"""^[ \t]*(?:
@@ -58,7 +58,14 @@ class CommentFilter:
     def notes(self) -> tuple[str, ...]:
         if not self.count:
             return ()
-        return (f"Skipped {counted(self.count, 'comment line')}, starting with {quoted(self.first)}.",)
+        return (
+            plural(
+                self.count,
+                "Skipped {count} comment line, starting with {first}.",
+                "Skipped {count} comment lines, starting with {first}.",
+                first=quoted(self.first),
+            ),
+        )
 
     def _fits_columns(self, line: str) -> bool:
         layout = self.layout

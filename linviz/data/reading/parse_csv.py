@@ -19,7 +19,7 @@ from linviz.data.reading.parse_separator import sniff_separator, split_rows
 from linviz.data.reading.rows_header import HEAD_ROWS, Layout, find_layout, head_length
 from linviz.data.reading.table import assemble
 from linviz.progress import ProgressCallback
-from linviz.wording import counted
+from linviz.wording import plural
 
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 
@@ -160,7 +160,10 @@ def _note_short_rows(layout: Layout, rows: list[Row]) -> Layout:
     ]
     if not short:
         return layout
-    note = (
-        f"Row {short[0]} has only {counted(len(rows[short[0] - 1]), 'cell')}. Rows that end early got gaps."
+    note = plural(
+        len(rows[short[0] - 1]),
+        "Row {row} has only {count} cell. Rows that end early got gaps.",
+        "Row {row} has only {count} cells. Rows that end early got gaps.",
+        row=short[0],
     )
     return replace(layout, notes=(*layout.notes, note))

@@ -13,7 +13,7 @@ from linviz.data.reading.options import ReadOptions, Table, check_limits
 from linviz.data.reading.rows_header import HEAD_ROWS, Layout, find_layout
 from linviz.data.reading.table import assemble
 from linviz.progress import ProgressCallback, subtask_progress
-from linviz.wording import counted, quoted
+from linviz.wording import plural, quoted
 
 # Calls that only wrap their values, such as np.array(, torch.FloatTensor( and Variable(torch.Tensor(.
 _CALL = (
@@ -82,8 +82,16 @@ def read_matrices(text: str, options: ReadOptions, on_progress: ProgressCallback
     for matrix in matrices:
         if len(matrix.rows) != count:
             raise DataError(
-                f"{quoted(longest.name)} has {counted(count, 'row')} but {quoted(matrix.name)} has "
-                f"{len(matrix.rows):,}, so they do not make one table."
+                plural(
+                    count,
+                    "{name} has {count} row but {other_name} has {other_count:,}, so they do not "
+                    "make one table.",
+                    "{name} has {count} rows but {other_name} has {other_count:,}, so they do not "
+                    "make one table.",
+                    name=quoted(longest.name),
+                    other_name=quoted(matrix.name),
+                    other_count=len(matrix.rows),
+                )
             )
     names = [name for matrix in matrices for name in matrix.names]
     check_limits(rows=count, columns=len(names))
@@ -107,8 +115,14 @@ def _matrices(text: str, on_progress: ProgressCallback) -> Iterator[_Matrix]:
         for number, row in enumerate(rows, 1):
             if len(row) != len(rows[0]):
                 raise DataError(
-                    f"Row {number} of {quoted(name) if name else 'the matrix'} has "
-                    f"{counted(len(row), 'value')}, but row 1 has {len(rows[0])}."
+                    plural(
+                        len(row),
+                        "Row {number} of {name} has {count} value, but row 1 has {width}.",
+                        "Row {number} of {name} has {count} values, but row 1 has {width}.",
+                        number=number,
+                        name=quoted(name) if name else "the matrix",
+                        width=len(rows[0]),
+                    )
                 )
         if rows:
             matrix = _Matrix(name, rows)

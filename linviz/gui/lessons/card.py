@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QSizePolicy, QTo
 
 from linviz.analysis.tasks import TaskResult, check, goal_of
 from linviz.gui.appearance import Appearance
+from linviz.gui.commands import plain_text
 from linviz.gui.document import Document
 from linviz.gui.typeset import MarkdownView
 from linviz.gui.widgets import GOOD, MUTED, ElidedLabel, Label, flush, with_accessible_text
@@ -75,7 +76,7 @@ class LessonCard(QFrame):
         button = QToolButton()
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.setDefaultAction(action)
-        button.setAccessibleName(action.text().replace("&", ""))
+        button.setAccessibleName(plain_text(action))
         self._header.insertWidget(self._header.indexOf(self.title) if leading else -1, button)
 
     @Slot()
@@ -107,7 +108,8 @@ class LessonCard(QFrame):
         self.mark.setText("✓" if solved else "○")
         self.mark.setFixedWidth(self.mark.fontMetrics().height())
         self.mark.setAccessibleName("Task solved" if solved else "Task not solved yet")
-        self.reading.put("Solved. " * solved + (verdict.reading if verdict else ""))
+        reading = verdict.reading if verdict else ""
+        self.reading.put(f"Solved. {reading}" if solved else reading)
         for label in (self.mark, self.reading):
             label.setForegroundRole(GOOD if solved else MUTED)
 

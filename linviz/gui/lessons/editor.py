@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import get_args
 
 from PySide6.QtCore import QTimer, Slot
 from PySide6.QtWidgets import (
@@ -32,6 +31,17 @@ from linviz.scene.project import Controls, Operator, Step, Task
 from linviz.wording import shorten
 
 _TYPING_PAUSE = 250  # milliseconds before the preview follows
+_OPERATOR_TITLES: dict[Operator, str] = {"at most": "at most", "at least": "at least", "equal to": "equal to"}
+_CONTROL_TITLES: dict[Controls, str] = {
+    "columns": "Columns",
+    "model": "Model",
+    "shape": "Shape",
+    "training": "Training",
+    "my line": "My line",
+    "compare": "Compare",
+    "show": "Show",
+    "confusion": "Confusion",
+}
 
 
 class StepEditor(QDialog):
@@ -97,7 +107,7 @@ class StepEditor(QDialog):
         self.quantity = with_accessible_text(
             ComboBox(titles.items()), "Quantity", "The number that is checked."
         )
-        comparisons = ComboBox((name, name) for name in get_args(Operator))
+        comparisons = ComboBox(_OPERATOR_TITLES.items())
         self.comparison = with_accessible_text(
             comparisons, "Comparison", "“Equal to” means to the digits shown."
         )
@@ -135,8 +145,7 @@ class StepEditor(QDialog):
         self._form.addRow("", self.lock)
         self.controls: dict[Controls, QCheckBox] = {}
         boxes = flush(QHBoxLayout(), 8)
-        for section in get_args(Controls):
-            title = section.capitalize()
+        for section, title in _CONTROL_TITLES.items():
             box = with_accessible_text(
                 QCheckBox(title), f"Keep {title}", "Keep these controls while presenting."
             )
@@ -190,9 +199,8 @@ class StepEditor(QDialog):
             self.trial.setText("")
         else:
             verdict = check(task, result, result.scene)
-            self.trial.setText(
-                f"{'Solved' if verdict.solved else 'Not solved'} as it is now. {verdict.reading}"
-            )
+            status = "Solved as it is now." if verdict.solved else "Not solved as it is now."
+            self.trial.setText(f"{status} {verdict.reading}")
 
     def _written(self) -> tuple[str, Step]:
         scene = self._page.scene if self.adopt.isChecked() else self._step.scene

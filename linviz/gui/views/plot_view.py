@@ -83,7 +83,7 @@ class Caption(Label):
 class PlotView(View[F]):
     """A view that shows a plot. A subclass adds its controls and `caption` beneath the canvas."""
 
-    hint = ""  # what the hand and the keys can do
+    hint = ""  # what the mouse and the keys can do
     caption_lines = 2
 
     def __init__(self, document: Document, appearance: Appearance, plot: type[ViewPlot[F]]) -> None:

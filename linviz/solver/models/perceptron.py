@@ -13,7 +13,7 @@ from linviz.solver.losses import PERCEPTRON
 from linviz.solver.model import Model
 from linviz.solver.pocket import count_errors, fewest_errors
 from linviz.solver.training_path import Recorder, TrainingPath
-from linviz.wording import counted
+from linviz.wording import plural
 
 _ROWS_AT_ONCE = 128
 _FIRST_UPDATES = 128  # batches grow from this, so that a first answer comes early
@@ -44,13 +44,19 @@ def _solution(context: FitContext, rule: "_Rule", recorder: Recorder, best_step:
     status: Status
     if rule.settled:
         status, best = "ok", len(steps) - 1
-        updates = counted(recorder.total_steps, "update")
-        message = f"The perceptron settled after {updates}, with every point on its own side."
+        message = plural(
+            recorder.total_steps,
+            "The perceptron settled after {count} update, with every point on its own side.",
+            "The perceptron settled after {count} updates, with every point on its own side.",
+        )
     else:
         status, best = "stopped", int(steps.searchsorted(best_step))
-        message = (
-            f"The perceptron did not settle in {counted(context.settings.epochs, 'pass')}; "
-            "the earliest weights with the fewest errors are shown."
+        message = plural(
+            context.settings.epochs,
+            "The perceptron did not settle in {count} pass; the earliest weights with the "
+            "fewest errors are shown.",
+            "The perceptron did not settle in {count} passes; the earliest weights with the "
+            "fewest errors are shown.",
         )
     # The rule is defined on the raw terms, and its ties are exact only there.
     basis = Basis.raw(context.design.basis.monomials)
