@@ -110,7 +110,7 @@ def fit_key(scene: Scene) -> object:
 
 
 def question_key(scene: Scene) -> object:
-    """Equal for two scenes if the fit of one can stand in for that of the other while it is found."""
+    """Return a key that is equal for two scenes if one's fit can be shown while the other's is found."""
     return scene.specification, scene.settings.model, scene.classes
 
 

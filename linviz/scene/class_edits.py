@@ -61,7 +61,7 @@ def rename_class(scene: Scene, code: int, name: str) -> Scene:
     if not name:
         raise DataError("A class needs a name.")
     if column.label_like(name) not in (None, old):
-        raise DataError(f"There is already a class called “{name}”.")
+        raise DataError(f"There is already a class named “{name}”.")
     names = [name if label == old else label for label in scene.classes]
     renamed = _with_labels(scene, Column.of_codes(column.name, column.values, names))
     looks = tuple(replace(look, name=new) for look, new in zip(scene.class_styles, names, strict=True))

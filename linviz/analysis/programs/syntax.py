@@ -40,7 +40,7 @@ def _matlab_text(text: str) -> str:
 
 
 def _r_text(text: str) -> str:
-    """In ASCII, because R reads a script in the encoding of its locale."""
+    """Write a string literal in ASCII, because R reads a script in the encoding of its locale."""
     escaped = re.sub(r'["\\]', r"\\\g<0>", text).replace("\n", r"\n").replace("\0", " ")
     return '"' + re.sub(r"[^ -~]", lambda found: f"\\U{{{ord(found[0]):x}}}", escaped) + '"'
 

@@ -41,7 +41,7 @@ class ViewCalculator(Generic[F]):
     It caches what the next result may share, so use it from one thread at a time.
     """
 
-    unfinished = False  # whether another run on the same result would add to the finding
+    unfinished = False  # whether another run on the same result would add to its data
 
     def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> F:
         raise NotImplementedError

@@ -7,7 +7,7 @@ from linviz.arrays import Floats
 
 
 def lines(x: Floats, y: Floats, z: Floats, levels: Floats) -> Floats:
-    """Where the surface is at these levels, as one path that breaks at rows of NaN."""
+    """Return the contour lines at these levels, as one path that breaks at rows of NaN."""
     tracer = contourpy.contour_generator(x, y, z, line_type=contourpy.LineType.ChunkCombinedNan)
     paths = [traced[0][0] for traced in tracer.multi_lines(levels)]
     gap = np.full((1, 2), np.nan)
@@ -15,7 +15,7 @@ def lines(x: Floats, y: Floats, z: Floats, levels: Floats) -> Floats:
 
 
 def bands(x: Floats, y: Floats, z: Floats, levels: Floats) -> list[Floats]:
-    """For each two neighbouring levels, the region between them, as one polygon (m, 2), which may be empty.
+    """Return the region between each two neighbouring levels as one polygon (m, 2), which may be empty.
 
     Every ring of a region returns to the polygon's first corner, so the joins enclose nothing.
     """

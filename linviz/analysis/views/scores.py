@@ -51,7 +51,7 @@ class ScoresData(ViewData):
 
 
 def loss_curves(fit: FittedModel, margins: Floats) -> dict[str, tuple[Floats, bool]]:
-    """Each loss at these margins, and whether it is the fit's own."""
+    """Evaluate each loss at these margins, and say whether it is the fit's own."""
     own = fit.model.loss
     losses = _LOSSES if own in _LOSSES.values() else _LOSSES | {"−margin": own}
     return {name: (loss.value(margins, np.ones(1)), loss is own) for name, loss in losses.items()}

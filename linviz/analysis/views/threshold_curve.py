@@ -86,7 +86,7 @@ class ThresholdCurve:
         return np.column_stack([false_positives / self.false_positives[-1], recall])
 
     def least_cost_point(self, miss_cost: float, usual_cut: float, reach: float) -> int:
-        """The corner of least cost among cuts within ±`reach`; of equals, that nearest the usual cut."""
+        """Return the point of least cost within ±`reach`; of equals, the nearest to the usual cutoff."""
         costs = self.false_positives + miss_cost * (self.true_positives[-1] - self.true_positives)
         first, last = self.operating_point_at(reach), self.operating_point_at(-reach)
         costs = costs[first : last + 1]

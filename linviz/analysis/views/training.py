@@ -30,6 +30,8 @@ _SAMPLE = 2000
 
 @dataclass(frozen=True, eq=False)
 class TrainingCurve(ViewData):
+    """The loss, or the count of mistakes, at each recorded step of training."""
+
     steps: Floats
     heights: Floats  # the loss or the mistakes at each record, or their log₁₀
     logarithmic: bool
@@ -45,10 +47,12 @@ def loss_title(fit: FittedModel) -> str:
 
 
 def record_on_show(result: Result, path: TrainingPath) -> int:
+    """Return the index of the training record that the result shows."""
     return path.record_of_fit if result.step is None else result.step
 
 
 def training_path(result: Result) -> TrainingPath:
+    """Return the result's training path, or raise NotApplicable if it has none."""
     require_fit(result)
     if result.by_hand:
         raise NotApplicable("Your own line is on show. Remove it to replay the model's training.")
@@ -68,6 +72,8 @@ def at_record(result: Result, record: int | None) -> Result:
 
 
 class TrainingCalculator(ViewCalculator[TrainingCurve]):
+    """Computes the loss along a fit's training path."""
+
     def __init__(self) -> None:
         self._curve = LastValueCache[Floats]()
 

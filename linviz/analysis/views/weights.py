@@ -206,7 +206,7 @@ def _moved(fit: FittedModel, parameters: Floats) -> FittedModel:
 
 
 def _limits(loss_surface: LossSurface, fit: FittedModel, path: Floats | None, here: Floats | None) -> Limits:
-    """About the fit and far enough to hold zero, then widened for whatever lies outside."""
+    """Return limits around the fit that reach zero, widened for whatever lies outside."""
     terms = loss_surface.terms.reshape(2, -1)
     unit = 1.0 if fit.levels is None else fit.levels[1] - fit.levels[0]
     sizes = np.sqrt(np.square(terms).sum(axis=1) / loss_surface.terms.shape[1])
