@@ -140,14 +140,14 @@ class Document(QObject):
             self.edit(text, change, merge_id)
 
     def edit_rows(self, text: str, change: Callable[[Scene], Scene]) -> None:
-        """Exclude, include or append rows. That is no stray click, so only a lesson's lock forbids it."""
+        """Exclude, include or append rows, or add a column. Only a lesson's lock forbids that."""
         if not self.workspace.is_lesson or self.may_change_points():
             self.edit(text, change)
 
     def may_change_points(self) -> bool:
         """False, with a word to the user, while the points are locked."""
         if self.scene.locked:
-            self.refused.emit("The points are locked. Data ▸ Lock points unlocks them.")
+            self.refused.emit("The points are locked. Click Locked in the toolbar to unlock them.")
         return not self.scene.locked
 
     def show(self, text: str, merge_id: Hashable = None, **display: Any) -> None:

@@ -172,10 +172,10 @@ class Editing(QObject):
         document, width = self._document, len(self._document.scene.data.columns)
         if len(column.values) == len(document.scene.data):
             column = replace(column, values=column.values[np.argsort(self._table.shown_order)])
-        document.edit_points("Paste column", lambda scene: edits.add_column(scene, column))
+        document.edit_rows("Paste column", lambda scene: edits.add_column(scene, column))
         if len(document.scene.data.columns) > width:
             name = quoted(document.scene.data.names[-1])
-            self.status_message.emit(f"Added the column {name}. To use it, pick it under Columns.")
+            self.status_message.emit(f"Added the column {name}. To use it, click + Add under Predict.")
 
     def fill_relabel_menu(self, menu: QMenu) -> None:
         menu.clear()

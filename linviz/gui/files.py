@@ -14,8 +14,10 @@ from linviz.data.reading import (
     TABLE_SUFFIXES,
     AmbiguousTable,
 )
+from linviz.data.reading.options import Table
 from linviz.data.reading.source import Source
 from linviz.gui.dialogs.messages import Button, ask, show_dialog, show_error
+from linviz.gui.dialogs.outcome import OutcomeDialog
 from linviz.gui.dialogs.paths import ask_to_open, ask_to_write
 from linviz.gui.dialogs.preview import PreviewDialog
 from linviz.gui.document import Document
@@ -24,13 +26,22 @@ from linviz.gui.tasks import run_task
 from linviz.gui.user_files import remember_file
 from linviz.gui.worker import Cancelled
 from linviz.progress import ProgressCallback
-from linviz.scene.new_scenes import Blank, blank, from_table
+from linviz.scene.new_scenes import Blank, blank, from_table, outcome_is_in_doubt, predicting
 from linviz.scene.overwriting import checksum, protect_inputs, same_file
 from linviz.scene.project_file import SUFFIX, is_project, load_project, save_project
 from linviz.scene.samples import Sample
+from linviz.scene.scene import Scene
 from linviz.scene.workspace import Workspace
 
 Then = Callable[[], object]
+
+
+def _table_workspace(scene: Scene, source: Source) -> Workspace:
+    workspace = Workspace.of_scene(scene, Path(source.name).stem)
+    workspace.source = source
+    if source.path is None:
+        workspace.saved_state = None  # it exists nowhere else
+    return workspace
 
 
 class Files(QObject):
@@ -104,14 +115,17 @@ class Files(QObject):
             self._preview(source)
 
     def _open_table(self, source: Source, asking: bool = True) -> bool:
-        def job(on_progress: ProgressCallback) -> Workspace | None:
+        def job(on_progress: ProgressCallback) -> tuple[Workspace, Then] | None:
             table = source.read(on_progress)
             if asking and len(table.sheets) > 1 and source.options.sheet is None:
                 return None
-            return Workspace.of_scene(from_table(table), Path(source.name).stem)
+            scene = from_table(table)
+            in_doubt = asking and outcome_is_in_doubt(table, scene)
+            then = partial(self._ask_outcome, source, table) if in_doubt else lambda: None
+            return _table_workspace(scene, source), then
 
         try:
-            workspace = run_task(self._window, f"Opening {source.name}…", job)
+            opened = run_task(self._window, f"Opening {source.name}…", job)
         except AmbiguousTable as error:
             self._preview(source, str(error))
         except DataError as error:
@@ -121,17 +135,39 @@ class Files(QObject):
         except Cancelled:
             pass
         else:
-            if workspace is None:
+            if opened is None:
                 self._preview(source)
                 return False
-            workspace.source = source
-            if source.path is None:
-                workspace.saved_state = None  # it exists nowhere else
-            else:
+            if source.path is not None:
                 remember_file(source.path)
-            self.begin(workspace, asking)
+            workspace, then = opened
+            self.begin(workspace, asking, then)
             return True
         return False
+
+    def _ask_outcome(self, source: Source, table: Table) -> None:
+        """Ask what to predict, over the best guess. Another answer opens the table afresh."""
+        guess = self._document.scene.target
+
+        def predict(name: str) -> None:
+            if name == guess:
+                return
+            try:
+                scene = run_task(
+                    self._window,
+                    f"Opening {source.name}…",
+                    lambda _: predicting(table, name),
+                    cancellable=False,
+                )
+            except DataError as error:
+                ask(self._window, str(error), {Button.Retry: partial(self._ask_outcome, source, table)})
+            else:
+                self._switch_to(_table_workspace(scene, source), asked=True, then=lambda: None)
+
+        dialog = OutcomeDialog(self._window, table.data, guess)
+        dialog.chosen.connect(predict)
+        self._document.workspace_changed.connect(dialog.reject)
+        show_dialog(dialog)
 
     def _preview(self, source: Source, problem: str = "") -> None:
         dialog = PreviewDialog(self._window, source, problem)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QLineEdit,
+    QPlainTextEdit,
     QSlider,
     QToolTip,
     QWidget,
@@ -147,5 +148,5 @@ def finish_typing(window: QWidget) -> None:
     typing = window.focusWidget()
     if isinstance(typing, SpinBox):
         typing.interpretText()
-    elif isinstance(typing, QLineEdit):
+    elif isinstance(typing, QLineEdit | QPlainTextEdit):
         typing.clearFocus()

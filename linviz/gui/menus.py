@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -22,6 +22,7 @@ from linviz.gui.editing import Editing
 from linviz.gui.exports import Exports
 from linviz.gui.files import Files
 from linviz.gui.lessons import Lessons
+from linviz.gui.lock import Lock
 from linviz.gui.panels.classes import ClassBar
 from linviz.gui.panels.compare import pin_line
 from linviz.gui.user_files import recent_files
@@ -46,6 +47,7 @@ class WindowParts:
     exports: Exports
     editing: Editing
     canvas: PlaneCanvas
+    lock: Lock
     classes: ClassBar
     views: Views
     lessons: Lessons
@@ -174,24 +176,11 @@ def _data(parts: WindowParts, menu: QMenu) -> None:
     def toggle_table() -> None:
         document.show("Show or hide the table", table=not document.scene.display.table)
 
-    def toggle_lock() -> None:
-        document.commit(replace(document.scene, locked=not document.scene.locked), "Lock or unlock points")
-
     table = add(
         menu, "table", "&Table", toggle_table, ["T"], "Every row, with its prediction.", "table", True
     )
-    lock = add(
-        menu,
-        "lock-points",
-        "&Lock points",
-        toggle_lock,
-        ["Ctrl+L"],
-        "Stop stray clicks from changing the data.",
-        "lock",
-        True,
-    )
+    parts.lock.add_command(parts.commands, menu)
     bind.follow(lambda scene: scene.display.table, table.setChecked)
-    bind.follow(lambda scene: scene.locked, lock.setChecked)
     again = add(menu, "reading-options", "&Reading options…", parts.files.read_again)
     bind.follow(lambda _: document.workspace.source is not None, again.setEnabled)
     adjust = add(menu, "adjust-generated-points", "Adjust &generated points…", parts.adjust_generator, ["G"])

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPalette
+from typing import Literal
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette, QPen
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
+    QHBoxLayout,
     QScrollArea,
     QSizePolicy,
     QToolButton,
@@ -14,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linviz.gui.widgets import MUTED, Label, ems, flush, with_accessible_text
+from linviz.gui.widgets import MUTED, PLAIN, Label, ems, flush, with_accessible_text
 
 
 class Section(QWidget):
@@ -43,32 +46,127 @@ class Section(QWidget):
         else:
             self._grid.addWidget(control, line, 0, 1, 2)
 
+    def show_state(self, state: str) -> None:
+        """Say in the heading, while it is folded, what the controls beneath it are set to."""
+        self.heading.show_state(state)
+
     def show_row(self, control: QWidget, visible: bool) -> None:
         for widget in (control, self._captions.get(control, control)):
             widget.setVisible(visible)
 
 
+def _heading_font() -> QFont:
+    font = QFont()
+    font.setWeight(QFont.Weight.DemiBold)
+    return font
+
+
+def caption(text: str) -> Label:
+    """Make a label that looks like a heading but folds nothing."""
+    label = Label(text)
+    label.setFont(_heading_font())
+    return label
+
+
+def link(text: str, name: str, tip: str) -> QToolButton:
+    """Make a button that is only its text, for an action that should not draw the eye."""
+    return with_accessible_text(_Link(text), name, tip)
+
+
+def links(*buttons: QToolButton) -> QWidget:
+    """Set links side by side, from the left."""
+    box = QWidget()
+    layout = flush(QHBoxLayout(box), ems(1.1))
+    for button in buttons:
+        layout.addWidget(button)
+    layout.addStretch(1)
+    return box
+
+
+def paint_name_and_state(
+    painter: QPainter, widget: QWidget, area: QRect, name: str, state: str, arrow: Literal["right", "down"]
+) -> None:
+    """Paint a name on the left, and a muted state and an arrow on the right. Both are cut short to fit."""
+    centred, size = Qt.AlignmentFlag.AlignVCenter, ems(1) / 4.5
+    regular = widget.font()
+    regular.setWeight(QFont.Weight.Normal)
+    room, metrics, plain = area.width() - ems(1), widget.fontMetrics(), QFontMetrics(regular)
+    wanted = plain.horizontalAdvance(state) + ems(0.8) if state else 0
+    name = metrics.elidedText(
+        " ".join(name.split()), Qt.TextElideMode.ElideMiddle, room - min(wanted, room // 2)
+    )
+    painter.setPen(widget.palette().color(QPalette.ColorRole.Highlight if widget.hasFocus() else PLAIN))
+    painter.drawText(area, centred, name)
+    left_over = room - metrics.horizontalAdvance(name) - ems(0.6)
+    state = plain.elidedText(" ".join(state.split()), Qt.TextElideMode.ElideRight, left_over)
+    painter.setFont(regular)
+    painter.setPen(QPen(widget.palette().color(MUTED), size / 2.3))
+    painter.drawText(area.adjusted(0, 0, -ems(1), 0), centred | Qt.AlignmentFlag.AlignRight, state)
+    corners = ((-size / 2, -size), (size / 2, 0), (-size / 2, size))
+    middle = QPointF(area.right() - size, area.center().y() + 1)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.drawPolyline(
+        [middle + (QPointF(x, y) if arrow == "right" else QPointF(y, x)) for x, y in corners]
+    )
+
+
+class _Link(QToolButton):
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.setText(text)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(0, self.text()) + QSize(2, 8)
+
+    def paintEvent(self, event: QEvent) -> None:
+        font = self.font()
+        font.setUnderline(self.isEnabled() and (self.hasFocus() or self.underMouse()))
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.setPen(self.palette().color(QPalette.ColorRole.Link if self.isEnabled() else PLAIN))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.text())
+
+
 class _Heading(QToolButton):
+    """One that has a state is a whole row, with the state and an arrow on its right."""
+
     def __init__(self, title: str) -> None:
         super().__init__()
+        self.state: str | None = None
         self.setText(title)
         self.setCheckable(True)
         self.setChecked(True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        font = QFont()
-        font.setWeight(QFont.Weight.DemiBold)
-        self.setFont(font)
+        self.setFont(_heading_font())
+
+    def show_state(self, state: str) -> None:
+        if state != self.state:
+            self.state = state
+            self.setAccessibleDescription(state)
+            self.updateGeometry()
+            self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(ems(5), self.fontMetrics().height() + 4)
+        return QSize(ems(5), self.fontMetrics().height() + (4 if self.state is None else ems(0.9)))
 
     def paintEvent(self, event: QEvent) -> None:
+        folded, palette, area = not self.isChecked(), self.palette(), self.rect()
         with QPainter(self) as painter:
-            painter.setPen(self.palette().color(QPalette.ColorRole.Highlight if self.hasFocus() else MUTED))
-            text = self.text() if self.isChecked() else f"{self.text()}  ›"
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+            if self.state is None and not folded:
+                painter.setPen(palette.color(QPalette.ColorRole.Highlight if self.hasFocus() else PLAIN))
+                painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, self.text())
+                return
+            if self.state is not None and self.parentWidget().y() > self.height():  # no rule above the first
+                rule = palette.color(MUTED)
+                rule.setAlpha(55)
+                painter.fillRect(0, 0, self.width(), 1, rule)
+                area.adjust(0, ems(0.45), 0, 0)
+            state = (self.state or "") if folded else ""
+            paint_name_and_state(painter, self, area, self.text(), state, "right" if folded else "down")
 
 
 class SidePanel(QScrollArea):

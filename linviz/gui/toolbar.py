@@ -13,7 +13,7 @@ from linviz.gui.widgets import ems, with_accessible_text
 # The buttons that have words beside their icons, in the order in which they give them up for lack of room.
 _WITH_TEXT = (
     *("open", "present", "lessons", "tool-erase", "tool-select"),
-    *("tool-brush", "tool-point", "samples", "tool-line"),
+    *("tool-brush", "tool-point", "samples", "tool-line", "lock"),
 )
 
 
@@ -34,9 +34,11 @@ class ToolBar(QToolBar):
         self.addSeparator()
         for name in ("point", "brush", "select", "lasso", "erase", "line"):
             self._add(commands[f"tool-{name}"])
+        self._add(commands["lock"]).setAccessibleName("Lock points")
+        commands["lock"].toggled.connect(self.update_button_texts)
         self.addSeparator()
         self.addWidget(classes)
-        for name in ("tool-pan", "fit-to-data", "lock-points", "table"):
+        for name in ("tool-pan", "fit-to-data", "table"):
             self._add(commands[name])
         self.addSeparator()
         self._add_menu(window, commands, "lessons", "Lessons", "Guided lessons, and writing your own.")

@@ -36,6 +36,7 @@ from linviz.gui.files import Files
 from linviz.gui.icons import application_icon
 from linviz.gui.inputs import finish_typing
 from linviz.gui.lessons import Lessons
+from linviz.gui.lock import Lock
 from linviz.gui.menus import WindowParts, build_menus
 from linviz.gui.panels.classes import ClassBar
 from linviz.gui.panels.controls import ControlsPanel
@@ -75,6 +76,7 @@ class MainWindow(QMainWindow):
         self.views = Views(self, document, self.appearance, self.exports)
         self.lessons = Lessons(self, document, self.appearance, self.files, self.exports, self.canvas)
         self.status = StatusBar(document, self.canvas)
+        self.lock = Lock(self, document, self.canvas)
         build_menus(self._parts())
         self.toolbar = ToolBar(self, self.commands, self.classes)
         self.commands.paint_icons()
@@ -94,6 +96,7 @@ class MainWindow(QMainWindow):
             exports=self.exports,
             editing=self.editing,
             canvas=self.canvas,
+            lock=self.lock,
             classes=self.classes,
             views=self.views,
             lessons=self.lessons,
@@ -143,8 +146,8 @@ class MainWindow(QMainWindow):
         self.exports.busy.connect(self.status.show_busy)
         self.files.recovery.failed.connect(self.status.warn)
         self.appearance.changed.connect(self.toolbar.update_button_texts)
-        self.controls.columns.reading_options_wanted.connect(self.files.read_again)
-        self.controls.my_line.removed.connect(lambda: canvas.use_tool("point"))
+        self.controls.rows.reading_options_wanted.connect(self.files.read_again)
+        self.controls.my_line.removed.connect(self.lock.pick_tool)
         self.appearance.changed.connect(self._fit_results)
         self.views.moved.connect(self._fit_results)
         self.results.probe.moved.connect(self._mark_probe)

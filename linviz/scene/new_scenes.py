@@ -8,11 +8,12 @@ from typing import Literal
 
 import numpy as np
 
-from linviz.data.column_selection import choose_columns, default_features, is_measurement, looks_like_classes
+from linviz.data.column_selection import choose_columns, default_features, looks_like_classes
 from linviz.data.dataset import Column, Dataset, Origin
 from linviz.data.errors import DataError
 from linviz.data.generators import GENERATORS, GeneratorSettings, generate
 from linviz.data.identifiers import is_row_counter
+from linviz.data.outcomes import first_features, holds_classes, rank_outcomes
 from linviz.data.reading import Table
 from linviz.scene.display import Display, Limits
 from linviz.scene.edits import append_table
@@ -27,6 +28,7 @@ from linviz.wording import quoted
 Blank = Literal["two features", "one feature", "regression"]
 
 REGRESSION = Settings(model="regression")
+_MOST_TRIED = 5  # outcomes
 
 
 def blank(kind: Blank = "two features") -> Scene:
@@ -63,13 +65,19 @@ def declared_classes(table: Table) -> str | None:
     return target if target and looks_like_classes(table.data.included[target]) else None
 
 
+def predicting(table: Table, outcome: str) -> Scene:
+    """Open a table to predict one column from a few first features. Its points start locked."""
+    scene = scene_of_table(table, Settings() if holds_classes(table.data.included[outcome]) else REGRESSION)
+    features = first_features(table.data, outcome)
+    return replace(with_columns(scene, features or None, outcome), locked=True)
+
+
 def from_table(table: Table) -> Scene:
-    """Classify where a column looks like classes, and otherwise regress."""
-    with suppress(DataError):
-        scene = with_columns(scene_of_table(table, Settings()), target=declared_classes(table))
-        if not is_measurement(table.data.included[scene.target or ""]):
-            return scene
-    scene = scene_of_table(table, REGRESSION)
+    """Open a table with the likeliest outcome that can be fitted, or else with none."""
+    for outcome in rank_outcomes(table.data, table.target)[:_MOST_TRIED]:
+        with suppress(DataError):
+            return predicting(table, outcome)
+    scene = replace(scene_of_table(table, REGRESSION), locked=True)
     try:
         return with_columns(scene)
     except DataError:
@@ -83,6 +91,17 @@ def from_table(table: Table) -> Scene:
             with_specification(scene, Specification.of_columns(None, features[:1])),
             notes=(*scene.notes, note),
         )
+
+
+def outcome_is_in_doubt(table: Table, scene: Scene) -> bool:
+    """Whether to ask what to predict: not if there is one candidate, nor for x and y, or x, y and a class."""
+    candidates = rank_outcomes(table.data, table.target)
+    if scene.target is None or len(candidates) < 2:
+        return scene.target is None
+    features = (scene.data[name] for name in scene.features)
+    plain_classes = scene.model.is_classifier and not any(map(holds_classes, features))
+    all_in_use = set(candidates) <= set(scene.specification.model_columns)
+    return not (all_in_use and (plain_classes or scene.target.casefold() == "y"))
 
 
 def from_generator(recipe: GeneratorSettings, like: Scene) -> Scene:

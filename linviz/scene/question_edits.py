@@ -8,17 +8,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.data.column_selection import check_feature, check_target, is_measurement, looks_like_classes
+from linviz.data.column_selection import check_feature, check_target
 from linviz.data.dataset import Dataset
 from linviz.data.errors import DataError
+from linviz.data.outcomes import holds_classes
 from linviz.scene.edits import check_class_count
-from linviz.scene.filters import parse_filter
+from linviz.scene.filters import Combination, Filter, parse_filter
 from linviz.scene.formula import default_variable, parse_formula
 from linviz.scene.partition import RowState
 from linviz.scene.row_weights import model_refusal
 from linviz.scene.scene import Scene
 from linviz.scene.specification import MAX_LEVELS, RowWeights, Specification, Term, Variable
-from linviz.solver import Settings
+from linviz.solver import MAX_DEGREE, Settings
 from linviz.wording import listed, quoted
 
 
@@ -49,6 +50,8 @@ def _typed_columns(scene: Scene, specification: Specification) -> Dataset:
     data, outcome = scene.data, specification.outcome
     if not specification.terms:
         raise DataError("A model needs at least one feature.")
+    if any(sum(variable.power for variable in term) > MAX_DEGREE for term in specification.terms):
+        raise DataError(f"A product can have at most {MAX_DEGREE} factors.")
     for variable in specification.variables:
         name = variable.column
         if outcome is not None and name == outcome.column:
@@ -106,22 +109,53 @@ def with_formula(scene: Scene, text: str) -> Scene:
     return with_specification(scene.with_settings(intercept=intercept), specification)
 
 
+def with_typed_formula(scene: Scene, text: str) -> Scene:
+    """Take a formula in which a new outcome decides between a classifier and a regression."""
+    outcome = parse_formula(text, scene.data, scene.specification).specification.outcome
+    assert outcome is not None
+    if outcome.column != scene.target or not outcome.is_plain:
+        scene = _ready_for(scene, outcome.is_plain and holds_classes(scene.data.included[outcome.column]))
+    return with_formula(scene, text)
+
+
 def with_filter(scene: Scene, text: str) -> Scene:
     """Use only the rows that pass a filter, or with an empty text all of them."""
     where = parse_filter(text, scene.data) if text.strip() else None
     return with_specification(scene, replace(scene.specification, where=where))
 
 
-def with_outcome(scene: Scene, name: str) -> Scene:
-    """Predict another column. Its kind decides between a classifier and a regression."""
-    column = scene.data.included[name]
-    classifies = not column.is_numeric or (looks_like_classes(column) and not is_measurement(column))
+def _conjuncts(where: Filter | None) -> tuple[Filter, ...]:
+    if isinstance(where, Combination) and where.operator == "and":
+        return where.parts
+    return () if where is None else (where,)
+
+
+def conditions_on(scene: Scene, name: str) -> tuple[Filter, ...]:
+    """Return the parts of the filter that every row must pass and that read only this column."""
+    return tuple(part for part in _conjuncts(scene.specification.where) if part.columns == (name,))
+
+
+def with_conditions(scene: Scene, name: str, conditions: Iterable[Filter]) -> Scene:
+    """Replace the filter's conditions on one column, and keep its others."""
+    kept = (part for part in _conjuncts(scene.specification.where) if part.columns != (name,))
+    return with_filter(scene, str(Combination("and", (*kept, *conditions))))
+
+
+def with_outcome(scene: Scene, name: str, classifies: bool | None = None) -> Scene:
+    """Predict another column. Unless told, its kind decides between a classifier and a regression."""
+    if classifies is None:
+        classifies = holds_classes(scene.data.included[name])
     specification, old = scene.specification.without_feature(name), scene.specification.outcome
     if not specification.terms and old is not None:
         specification = specification.with_terms([(default_variable(scene.data, old.column),)])
-    if classifies != scene.model.is_classifier and not specification.trials:
-        scene = _with_model_before_outcome(scene, Settings().model if classifies else "regression")
-    return with_specification(scene, replace(specification, outcome=Variable(name)))
+    return with_specification(_ready_for(scene, classifies), replace(specification, outcome=Variable(name)))
+
+
+def _ready_for(scene: Scene, classifies: bool) -> Scene:
+    """Return the scene with a model of the wanted kind, for an outcome that is about to be set."""
+    if classifies == scene.model.is_classifier or scene.specification.trials:
+        return scene
+    return _with_model_before_outcome(scene, Settings().model if classifies else "regression")
 
 
 def _with_model_before_outcome(scene: Scene, model: str) -> Scene:
@@ -160,6 +194,15 @@ def with_features(scene: Scene, names: Iterable[str]) -> Scene:
     for name in new:
         check_feature(scene.data.included[name], text_allowed=True)
     return with_terms(scene, [*scene.specification.terms, *((default_variable(scene.data, n),) for n in new)])
+
+
+def without_term(scene: Scene, term: Term) -> Scene:
+    """Remove one term, and with a main effect those interactions that would bring it back."""
+
+    def goes(other: Term) -> bool:
+        return other == term or (len(term) == 1 and term[0] in other and any(v.categorical for v in other))
+
+    return with_terms(scene, (other for other in scene.specification.terms if not goes(other)))
 
 
 def with_terms(scene: Scene, terms: Iterable[Term]) -> Scene:
@@ -208,6 +251,20 @@ def with_axes(scene: Scene, *variables: Variable) -> Scene:
     if len({variable.column for variable in variables}) < len(variables):
         raise DataError(f"{quoted(variables[0].column)} cannot be on both axes.")
     return _following_plane(scene.with_display(axes=variables), scene)
+
+
+def with_on_axis(scene: Scene, variable: Variable, vertical: bool) -> Scene:
+    """Put a feature on one axis. If it is on the other already, the two change places."""
+    if variable.categorical or not scene.model.is_classifier:
+        return with_axes(scene, variable)
+    x, y = scene.axes.x, scene.axes.y
+    candidates = (
+        (x, y, *scene.specification.variables) if vertical else (y, x, *scene.specification.variables)
+    )
+    other = next((v for v in candidates if v and not v.categorical and v.column != variable.column), None)
+    if other is None:
+        return with_axes(scene, variable)
+    return with_axes(scene, other, variable) if vertical else with_axes(scene, variable, other)
 
 
 def with_colours(scene: Scene, name: str | None) -> Scene:

@@ -5,9 +5,22 @@ from matplotlib.colors import to_rgb
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog, QLabel, QMessageBox, QWidget
 
+from linviz.gui.sections import Section
+
 
 def control(window, name, kind=QWidget):
-    return next(w for w in window.findChildren(kind) if w.accessibleName() == name and w.isVisible())
+    """The visible control of this name. A section that hides it is unfolded first, as a user would."""
+    named = [w for w in window.findChildren(kind) if w.accessibleName() == name]
+    if not any(w.isVisible() for w in named):
+        for section in window.findChildren(Section):
+            if any(section.body.isAncestorOf(w) and w.isVisibleTo(section.body) for w in named):
+                section.heading.setChecked(True)
+    return next(w for w in named if w.isVisible())
+
+
+def unfold_all(panel):
+    for section in panel.findChildren(Section):
+        section.heading.setChecked(True)
 
 
 def pick(window, name, value):

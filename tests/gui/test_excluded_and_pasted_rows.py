@@ -66,7 +66,7 @@ def test_a_click_never_adds_to_a_class_that_only_a_total_has(window, mouse, show
 def test_a_total_does_not_hide_a_column_of_classes_from_the_picker(window, show):
     scene = add_column(with_total(), Column.of_numbers("passed", [0, 1, 1, 0, 0.5]))
     show(scene)
-    pick(window, "Class column", "passed")
+    pick(window, "Outcome", "passed")
     assert window.document.scene.training_classes == ("0", "1")
 
 

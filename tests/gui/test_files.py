@@ -50,13 +50,13 @@ def test_a_clear_file_opens_onto_the_canvas_and_columns_can_be_switched(qtbot, w
         window.open(str(table_file))
     assert (drawn.args[0].scene.features, dialog(window)) == (("height", "weight"), None)
     assert recent_files() == [table_file]
-    pick(window, "y column", "age")
+    pick(window, "Outcome", "height")
+    window.commands["lock"].trigger()
     mouse.settle()
-    mouse.click((162, 50))
-    assert window.document.summary.rows.startswith("5 points · 1 added by hand · 1 left out: gaps in")
-    pick(window, "y column", None)
-    mouse.settle()
-    assert window.document.result.scene.features == ("height",)
+    mouse.click(window.document.scene.display.limits.centre)
+    scene = window.document.result.scene
+    assert (scene.target, scene.features, scene.model.is_classifier) == ("height", ("weight",), False)
+    assert "1 added by hand" in window.document.summary.rows
 
 
 @pytest.mark.parametrize("name", ["missing.csv", "junk.csv", "junk.linviz"])

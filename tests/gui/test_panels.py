@@ -20,7 +20,7 @@ from linviz.gui.dialogs.generate import GeneratorDialog
 from linviz.gui.inputs import SpinBox
 from linviz.scene.samples import SAMPLES
 from linviz.scene.specification import Specification
-from tests.gui.looking import control, dialog, pick, pixels, words
+from tests.gui.looking import control, dialog, pick, pixels, unfold_all, words
 from tests.scenes import blobs, sample, scene_of
 
 
@@ -34,6 +34,8 @@ def visible_names(window):
 
 def test_the_options_follow_the_model(window, show):
     show(blobs())
+    assert visible_names(window) == {"Threshold"}
+    unfold_all(window.controls)
     assert visible_names(window) == {"Threshold", "Degree", "Ridge λ"}
     pick(window, "Optimizer", "minibatch")
     assert visible_names(window) == {
@@ -135,6 +137,7 @@ def test_every_generator_follows_its_parameters(window, mouse):
 def test_every_control_has_a_name_and_a_tooltip(window, show):
     show(blobs(optimizer="minibatch", epochs=2))
     window.commands["tool-line"].trigger()
+    unfold_all(window.controls)
     kinds = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox)
     controls = [
         w

@@ -81,19 +81,21 @@ def compare_button(owner: Bindings) -> QPushButton:
 
 def _chosen(scene: Scene) -> str:
     if not (scene.compare or scene.pins or scene.display.bayes):
-        return "Nothing"
+        return "nothing"
     names = [
         candidate.title for key, candidate in comparison_models_for(scene).items() if key in scene.compare
     ]
     names += ["Pinned line" for _ in scene.pins]
     if scene.display.bayes and has_bayes_line(scene):
         names.append("Bayes boundary")
-    return f"{len(names)} other lines" if len(names) > 1 else next(iter(names), "Nothing")
+    return f"{len(names)} other lines" if len(names) > 1 else next(iter(names), "nothing")
 
 
 class CompareSection(Section):
     """The left panel's section for comparing models."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__("Compare with", _TIP)
-        self.add(compare_button(Bindings(self, document)))
+        super().__init__("Compare", _TIP, folded=True)
+        bind = Bindings(self, document)
+        self.add(compare_button(bind), "With")
+        bind.follow(_chosen, self.show_state)

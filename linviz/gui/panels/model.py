@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -21,11 +22,19 @@ from linviz.wording import shorten
 _LARGEST_IN_BOX = 2**31 - 1  # a number box holds floats, so it cannot take every 64-bit seed
 
 
+def _options_of(group: Group) -> list[Option]:
+    return [option for option in OPTIONS.values() if option.group == group]
+
+
+_CURVE = [OPTIONS["degree"], OPTIONS["intercept"]]
+_PENALTY = [option for option in _options_of("shape") if option not in _CURVE]
+
+
 class OptionsSection(Section):
     """A section of model options, each of which shows only while the model reads it."""
 
-    def __init__(self, document: Document, title: str, tip: str) -> None:
-        super().__init__(title, tip)
+    def __init__(self, document: Document, title: str, tip: str, folded: bool = False) -> None:
+        super().__init__(title, tip, folded)
         self.bind = Bindings(self, document)
 
     def while_offered(self, option: str, control: QWidget) -> QWidget:
@@ -38,9 +47,8 @@ class OptionsSection(Section):
         self.add(control, caption)
         self.bind.follow(lambda scene: _offers(scene, option), lambda on: self.show_row(control, on))
 
-    def add_options(self, group: Group) -> None:
-        """Add a control for each option of a group. Neighbouring check boxes go two to a row."""
-        options = (option for option in OPTIONS.values() if option.group == group)
+    def add_options(self, options: Iterable[Option]) -> None:
+        """Add a control for each option. Neighbouring check boxes go two to a row."""
         for are_switches, neighbours in groupby(options, lambda option: isinstance(option.values, Switch)):
             if are_switches:
                 boxes = [self.while_offered(o.name, option_control(self.bind, o)) for o in neighbours]
@@ -94,7 +102,7 @@ class ModelSection(OptionsSection):
         self.bind.follow(lambda scene: scene.model.explanation, explanation.setText)
         self.add(picker)
         self.add(explanation)
-        self.add_options("model")
+        self.add_options(_options_of("model"))
 
 
 def positive_classes(scene: Scene) -> list[tuple[object, str]]:
@@ -110,12 +118,40 @@ def positive_classes(scene: Scene) -> list[tuple[object, str]]:
     return [(None, automatic), *((name, caption.format(shorten(name))) for name in scene.classes)]
 
 
-class ShapeSection(OptionsSection):
-    """The section for the degree, the penalty and the intercept."""
+class CurveSection(OptionsSection):
+    """The section for the degree and the intercept."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__(document, "Shape", "How far the line may bend, and what holds it back.")
-        self.add_options("shape")
+        super().__init__(document, "Curve", "How far the line may bend.", folded=True)
+        self.add_options(_CURVE)
+        self.bind.follow(lambda scene: (scene.settings.degree, scene.has_intercept), self._show_curve)
+
+    def _show_curve(self, curve: tuple[int, bool]) -> None:
+        degree, has_intercept = curve
+        self.show_state(f"degree {degree}" if has_intercept else f"degree {degree}, no intercept")
+
+
+def _penalties(scene: Scene) -> str:
+    amounts = (option for option in _PENALTY if isinstance(option.values, Real))
+    values = ((o.label, getattr(scene.settings, o.name)) for o in amounts if _offers(scene, o.name))
+    return ", ".join(f"{label} = {value:g}" for label, value in values if value) or "none"
+
+
+def _training(scene: Scene) -> str:
+    if not _offers(scene, "optimizer"):
+        return f"{scene.settings.epochs:,} epochs" if _offers(scene, "epochs") else "best fit"
+    choices, optimizer = OPTIONS["optimizer"].values, scene.settings.optimizer
+    assert isinstance(choices, Choices)
+    return "best fit" if optimizer == "exact" else choices.labels[optimizer]
+
+
+class PenaltySection(OptionsSection):
+    """The section for what holds the weights back."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "Penalty", "What holds the weights back.", folded=True)
+        self.add_options(_PENALTY)
+        self.bind.follow(lambda scene: scene.settings, lambda _: self.show_state(_penalties(document.scene)))
         fallback_penalty = Label(tone=MUTED, scale=0.92)
         self.add(fallback_penalty)
         fallback_penalty.hide()
@@ -126,8 +162,9 @@ class TrainingSection(OptionsSection):
     """The section for the optimizer and its options."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__(document, "Training", "How the best weights are searched for.")
-        self.add_options("training")
+        super().__init__(document, "Training", "How the best weights are searched for.", folded=True)
+        self.add_options(_options_of("training"))
+        self.bind.follow(lambda scene: scene.settings, lambda _: self.show_state(_training(document.scene)))
         name = "Start from zero again"
         reset = with_accessible_text(
             QPushButton(name), name, "Training now starts where you clicked in the Weights view."

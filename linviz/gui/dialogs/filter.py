@@ -1,0 +1,117 @@
+"""Filtering rows by one column's values or range, with nothing to spell."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+
+from linviz.data.dataset import Column
+from linviz.data.errors import DataError
+from linviz.gui.dialogs.edit import CheckList, EditDialog
+from linviz.gui.document import Document
+from linviz.gui.inputs import ComboBox
+from linviz.gui.widgets import MUTED, Label, flush, row, with_accessible_text
+from linviz.scene.filters import Combination, Condition, Filter, Operator
+from linviz.scene.question_edits import conditions_on, with_conditions
+from linviz.scene.scene import Scene
+from linviz.wording import quoted, shorten
+
+_MOST_LISTED = 5_000  # levels
+
+
+class FilterDialog(EditDialog):
+    """It starts from the filter's conditions on the column, and replaces those alone."""
+
+    def __init__(self, parent: QWidget, document: Document) -> None:
+        super().__init__(parent, document, "Filter rows", "Filter")
+        scene = document.scene
+        self.column = with_accessible_text(
+            ComboBox(), "Filter by", "The column that decides which rows stay."
+        )
+        where = scene.specification.where
+        first = scene.axes.x.column if where is None else where.columns[-1]
+        self.column.offer(((name, shorten(name, 40)) for name in scene.data.names), first)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._range_page())
+        self._pages.addWidget(self._levels_page())
+        self.add(Label("Keep rows by"), self.column, self._pages)
+        self.column.currentIndexChanged.connect(self._show_column)
+        self._show_column()
+
+    def _range_page(self) -> QWidget:
+        page, tip = QWidget(), "Rows with this very value stay too. Leave it empty for no limit."
+        self.ends: dict[Operator, QLineEdit] = {
+            ">=": with_accessible_text(QLineEdit(), "From", tip),
+            "<=": with_accessible_text(QLineEdit(), "To", tip),
+        }
+        form = flush(QFormLayout(page), 6)
+        for box in self.ends.values():
+            form.addRow(box.accessibleName(), box)
+        self._range_hint = Label(tone=MUTED)
+        form.addRow(self._range_hint)
+        return page
+
+    def _levels_page(self) -> QWidget:
+        page = QWidget()
+        self.levels = CheckList("Values to keep", "Rows with a ticked value stay.")
+        every, none = QPushButton("All", autoDefault=False), QPushButton("None", autoDefault=False)
+        every.clicked.connect(lambda: self.levels.tick([True] * self.levels.count()))
+        none.clicked.connect(lambda: self.levels.tick([False] * self.levels.count()))
+        layout = flush(QVBoxLayout(page), 6)
+        layout.addWidget(self.levels)
+        layout.addWidget(row(QWidget(), every, none))
+        return page
+
+    @property
+    def _column(self) -> Column:
+        return self.document.scene.data[self.column.currentData()]
+
+    @Slot()
+    def _show_column(self) -> None:
+        column, scene = self._column, self.document.scene
+        conditions = conditions_on(scene, column.name)
+        passes = np.ones(len(scene.data), dtype=bool)
+        if conditions:
+            passes = Combination("and", conditions).evaluate(scene.data).passes
+        self._pages.setCurrentIndex(column.labels is not None)
+        if column.labels is not None:
+            kept = np.bincount(column.values[passes] + 1, minlength=len(column.labels) + 1)[1:]
+            listed = column.labels[:_MOST_LISTED]
+            texts = (
+                f"{shorten(label, 44)}  ({n:,})" for label, n in zip(listed, column.counts, strict=False)
+            )
+            self.levels.offer(texts, ((kept > 0) | (column.counts == 0))[: len(listed)].tolist())
+            return
+        every, kept = column.values[~column.gaps], column.values[passes & ~column.gaps]
+        for box, end in zip(self.ends.values(), (np.min, np.max), strict=True):
+            box.setPlaceholderText(column.format(end(every)) if len(every) else "")
+            box.setText(column.format(end(kept)) if len(kept) and end(kept) != end(every) else "")
+        self._range_hint.setText("Both ends are included. For one value, type it in both boxes.")
+
+    def edited(self, scene: Scene) -> Scene:
+        column = self._column
+        conditions = self._range(column) if column.labels is None else self._membership(column)
+        return with_conditions(scene, column.name, conditions)
+
+    def _range(self, column: Column) -> list[Filter]:
+        ends = {sign: column.format(column.parse(box.text())) for sign, box in self.ends.items()}
+        if ends[">="] and ends[">="] == ends["<="]:
+            return [Condition(column.name, "==", (ends[">="],))]
+        return [Condition(column.name, sign, (value,)) for sign, value in ends.items() if value]
+
+    def _membership(self, column: Column) -> list[Filter]:
+        labels, ticked = column.labels or (), set(self.levels.ticked())
+        if len(labels) > _MOST_LISTED:
+            raise DataError(f"{quoted(column.name)} has too many values to list. Type the filter instead.")
+        kept = tuple(label for code, label in enumerate(labels) if code in ticked)
+        dropped = tuple(label for code, label in enumerate(labels) if code not in ticked)
+        if not dropped:
+            return []
+        if not kept:
+            raise DataError("Tick at least one value.")
+        if len(kept) <= len(dropped):
+            return [Condition(column.name, "in" if len(kept) > 1 else "==", kept)]
+        if len(dropped) == 1:
+            return [Condition(column.name, "!=", dropped)]
+        return [Combination("not", (Condition(column.name, "in", dropped),))]
