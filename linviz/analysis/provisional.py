@@ -187,16 +187,27 @@ def _goes_further(run: FittedModel, offer: FittedModel) -> bool:
 
 
 def _completed(offer: FittedModel, run: FittedModel) -> FittedModel:
-    """A descent's steps so far, and then those that an earlier run took from the same step on."""
-    begun, whole = offer.path, run.path
+    """A descent's steps so far, and then an earlier run's, shifted by what the edit is likely to do to them.
+
+    The shift starts as the gap between the two runs, and turns into that between their optima as the
+    earlier run nears its own.
+    """
+    begun, whole, to_basis = offer.path, run.path, offer.basis.from_user.T
     assert begun is not None
     assert whole is not None
-    place = int(whole.steps.searchsorted(begun.total_steps, side="right"))
-    rest = whole.parameters[place:] + (begun.parameters[-1] - whole.parameters[place - 1])
-    parameters = np.concatenate([begun.parameters, rest])
-    coefficients = parameters @ offer.basis.from_user.T
-    path = TrainingPath(np.concatenate([begun.steps, whole.steps[place:]]), parameters, coefficients)
-    solution = replace(offer.solution, coefficients=coefficients[-1], parameters=parameters[-1], path=path)
+    rest = whole.parameters[whole.steps.searchsorted(begun.total_steps, side="right") - 1 :]
+    gap = begun.parameters[-1] - rest[0]
+    estimate = rest + gap
+    if begun.optimum is not None and whole.optimum is not None:
+        distances = np.linalg.norm(((rest - whole.optimum) @ to_basis).reshape(len(rest), -1), axis=1)
+        covered = 1 - np.fmin(distances / distances[0], 1.0)
+        estimate += np.multiply.outer(covered**2, begun.optimum - whole.optimum - gap)
+    steps = np.concatenate([begun.steps, whole.steps[whole.steps > begun.total_steps]])
+    parameters = np.concatenate([begun.parameters, estimate[1:]])
+    path = TrainingPath(steps, parameters, parameters @ to_basis)
+    solution = replace(
+        offer.solution, coefficients=path.coefficients[-1], parameters=parameters[-1], path=path
+    )
     return replace(offer, solution=solution)
 
 

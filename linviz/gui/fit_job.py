@@ -25,34 +25,36 @@ class FitJob:
 
     def __init__(self, worker: Worker, pipeline: Pipeline, request: Request) -> None:
         self._worker, self._pipeline, self.request = worker, pipeline, request
+        self._provisional: Result | None = None
+        self._answered: Request | None = None  # the last request that was given a provisional Result
 
     def __call__(self, on_progress: ProgressCallback) -> tuple[Result, Summary]:
-        provisional: Result | None = None
-        answered: Request | None = None
-
-        def follow_request() -> None:
-            nonlocal answered
-            while provisional is not None and (request := self.request) is not answered:
-                answered = request
-                self._hand_over(provisional, request.scene, pause=request.in_gesture)
-
-        def on_provisional(result: Result) -> None:
-            nonlocal provisional
-            provisional = result
-            if answered is not None and answered is self.request:
-                self._hand_over(result, answered.scene, pause=False)
-            follow_request()
-
         def report_progress(fraction: float) -> None:
             on_progress(fraction)
-            follow_request()
+            self._follow_request()
 
         scene, step, _ = self.request
-        result = self._pipeline.run(scene, step, report_progress, on_provisional)
-        if answered is not None:  # the picture has moved on, and must not go back
-            result = self._pipeline.run(answered.scene, answered.step)
+        try:
+            result = self._pipeline.run(scene, step, report_progress, self._on_provisional)
+            if self._answered is not None:  # the picture may have moved on, and must not go back
+                result = self._pipeline.run(self._answered.scene, self._answered.step)
+        finally:
+            self._provisional = self._answered = None
         return result, summarise(result)
 
-    def _hand_over(self, provisional: Result, scene: Scene, pause: bool) -> None:
+    def _on_provisional(self, result: Result) -> None:
+        self._provisional = result
+        if self._answered is self.request:
+            self._hand_over(result, self.request.scene)
+        self._follow_request()
+
+    def _follow_request(self) -> None:
+        while self._provisional is not None and (request := self.request) is not self._answered:
+            self._answered = request
+            self._hand_over(self._provisional, request.scene)
+            if request.in_gesture:
+                self._worker.pause(unless=lambda: self.request is not self._answered)
+
+    def _hand_over(self, provisional: Result, scene: Scene) -> None:
         result = self._pipeline.revised(provisional, scene)
-        self._worker.hand_over((result, summarise(result)), pause)
+        self._worker.hand_over((result, summarise(result)))

@@ -75,7 +75,7 @@ class RunningJob:
 
 
 class Worker(QObject):
-    """Call it from the GUI thread, but for `hand_over`. Its signals are emitted there too."""
+    """Call it from the GUI thread, but for `hand_over` and `pause`. Its signals are emitted there too."""
 
     done = Signal(object)
     handed_over = Signal(object)  # a provisional answer
@@ -112,21 +112,28 @@ class Worker(QObject):
         self.running_job = RunningJob()
         self._thread.submit(job, self.running_job.on_progress).add_done_callback(self._report)
 
-    def hand_over(self, answer: object, pause: bool) -> None:
-        """Report a provisional answer. Only the running job calls this, and it may be cancelled here.
-
-        With `pause` it then waits for the hand to stop: more work would be thrown away at the next move,
-        and would slow the painting, which shares the GIL.
-        """
+    def hand_over(self, answer: object, pause: bool = False) -> None:
+        """Report a provisional answer. Only the running job calls this."""
         job = self.running_job
         assert job is not None
         job.handed_over_after = job.latency
         with suppress(RuntimeError):  # as in `_report`
             self._handed.emit(job, answer)
         if pause:
-            job.woken.wait(_PAUSE)
-            job.woken.clear()
+            self.pause()
+
+    def pause(self, unless: Callable[[], bool] = lambda: False) -> None:
+        """Wait until the hand is still or another job is submitted. Only the running job calls this.
+
+        More work would be thrown away at the next move, and would slow the painting, which shares the GIL.
+        """
+        job = self.running_job
+        assert job is not None
+        job.woken.clear()  # before the checks, so that no submission is missed
         job.on_progress(job.progress)
+        if not unless():
+            job.woken.wait(_PAUSE)
+            job.on_progress(job.progress)
 
     def abandon(self) -> None:
         """Nothing submitted so far will be reported."""

@@ -47,7 +47,9 @@ def descend(context: FitContext, optimum: Solution) -> Solution:
         recorded, states, rows = recorder.finish()
         parameters = states @ to_user.T
         coefficients = parameters @ context.design.basis.from_user.T
-        return TrainingPath(recorded, parameters, coefficients, rows if settings.optimizer == "sgd" else None)
+        update_rows = rows if settings.optimizer == "sgd" else None
+        goal = None if optimum.status == "separable" else optimum.parameters
+        return TrainingPath(recorded, parameters, coefficients, update_rows, optimum=goal)
 
     overflowed = False
     for done in range(0, total, chunk):

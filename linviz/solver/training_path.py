@@ -23,6 +23,7 @@ class TrainingPath:
     update_rows: Ints | None = None  # the row that caused each update; −1 for none
     best: int | None = None  # the record that is the fit, where training is judged by its errors
     tie: float = 0.0  # scores this near 0 were taken as 0, since only rounding kept a point off the line
+    optimum: Floats | None = None  # the parameters that a descent heads for, if they are finite
 
     @property
     def total_steps(self) -> int:
