@@ -1,9 +1,8 @@
-"""Fitting a model: `fit` for scripts, and `solve` for a prepared Problem."""
+"""Fitting a model to a prepared Problem."""
 
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,52 +16,19 @@ from linviz.solver.design import Design
 from linviz.solver.errors import SolverError
 from linviz.solver.finishing import checked, with_absent_classes
 from linviz.solver.fitted_model import FittedModel
-from linviz.solver.inputs import encode_labels, feature_matrix, finite_numbers, label_name, target_column
 from linviz.solver.model import Model
-from linviz.solver.models import MODELS
+from linviz.solver.models import model_named
 from linviz.solver.objective import Objective
 from linviz.solver.penalty import Penalty
 from linviz.solver.problem import Problem
-from linviz.solver.settings import DEFAULTS, Settings
+from linviz.solver.settings import Settings
 
 _NO_WEIGHT = "Every row has a weight of 0, so there is nothing to fit."
 
 
-def fit(
-    X: ArrayLike, y: ArrayLike, model: str = "logistic", *, warm: FittedModel | None = None, **options: Any
-) -> FittedModel:
-    """Fit a model to points X, (n, d) or (n,), with labels y, or numbers for `regression`.
-
-    The options are the fields of `Settings`. `warm`, an earlier fit, may save time and never changes
-    the answer. Bad input raises `SolverError`.
-    """
-    row = _model(model)
-    if not isinstance(warm, FittedModel | None):
-        raise SolverError("warm must be the result of an earlier fit.")
-    for name in options.keys() - DEFAULTS.keys():
-        raise SolverError(f"There is no option {name}. The options are {', '.join(DEFAULTS)}.")
-    if options.get("positive") is not None:
-        options["positive"] = label_name(options["positive"])
-    if options.get("start") is not None:
-        options["start"] = tuple(finite_numbers(options["start"], "start").ravel().tolist())
-    settings = Settings(model, **options)
-    for name in row.unused(settings):
-        condition = f" with the optimizer {settings.optimizer}" if name in row.options else ""
-        raise SolverError(f"The model {model} has no option {name}{condition}.")
-
-    X = feature_matrix(X)
-    y = target_column(y, len(X))
-    try:
-        problem = Problem(X, *encode_labels(y)) if row.is_classifier else Problem(X, finite_numbers(y, "y"))
-    except TypeError as error:
-        raise SolverError("y has a missing label, or one that is not a number or text.") from error
-    validate(problem, settings)
-    return solve(problem, settings, warm=warm)
-
-
 def validate(problem: Problem, settings: Settings) -> None:
     """Refuse a positive class, targets or a start that do not suit the data. `solve` passes over them."""
-    model = _model(settings.model)
+    model = model_named(settings.model)
     if settings.positive is None and settings.targets is None and settings.start is None:
         return
     settings = model.effective(settings)
@@ -100,7 +66,7 @@ def solve(
     `SolverError` is raised only past the limits on the number and size of the terms, and for row
     weights that the model does not take.
     """
-    model = _model(settings.model)
+    model = model_named(settings.model)
     _refuse_row_weights(model, problem)
     problem, rows = problem.without_zero_weights()
     used = model.effective(settings)
@@ -157,7 +123,7 @@ def solve(
 
 def from_weights(weights: ArrayLike, intercept: float, problem: Problem, settings: Settings) -> FittedModel:
     """A straight, single-score fit of the settings' model with the given weights. Nothing is solved."""
-    model = _model(settings.model)
+    model = model_named(settings.model)
     settings = replace(settings, degree=1)
     coding = model.coding(problem.classes, settings)
     if coding.per_class:
@@ -211,12 +177,6 @@ def _refuse_row_weights(model: Model, problem: Problem) -> None:
 def _in_full(context: FitContext, offer: Solution) -> Solution:
     """A search leaves out the classes that have no points."""
     return offer if offer.coefficients.shape == context.shape else with_absent_classes(context, offer)
-
-
-def _model(name: str) -> Model:
-    if name not in MODELS:
-        raise SolverError(f"There is no model {name}. The models are {', '.join(MODELS)}.")
-    return MODELS[name]
 
 
 def _lack(problem: Problem, model: Model, coding: Coding, totals: list[float]) -> str | None:

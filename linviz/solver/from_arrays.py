@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from linviz.arrays import Floats
 from linviz.solver.errors import SolverError
 from linviz.solver.fitted_model import FittedModel
-from linviz.solver.fitting import _model, solve, validate
+from linviz.solver.fitting import solve, validate
 from linviz.solver.inputs import encode_labels, feature_matrix, finite_numbers, label_name, target_column
+from linviz.solver.models import model_named
 from linviz.solver.problem import Problem
 from linviz.solver.settings import Settings
 
@@ -32,7 +33,7 @@ def prepare(
     **options: Any,
 ) -> tuple[Problem, Settings]:
     """Check the arguments of `fit`, and turn them into those of `solve`."""
-    row = _model(model)
+    row = model_named(model)
     if options.get("positive") is not None:
         options["positive"] = label_name(options["positive"])
     if options.get("start") is not None:

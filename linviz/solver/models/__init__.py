@@ -1,5 +1,6 @@
 """The table of models, in the order of the picker. A new model is a new file and a row here."""
 
+from linviz.solver.errors import SolverError
 from linviz.solver.model import Model
 from linviz.solver.models import lda, least_squares, logistic, perceptron, regression, signed_distance, svm
 
@@ -15,3 +16,10 @@ MODELS: dict[str, Model] = {
         svm.MODEL,
     )
 }
+
+
+def model_named(name: str) -> Model:
+    """Return a row of the table, or raise `SolverError` with the names that there are."""
+    if name not in MODELS:
+        raise SolverError(f"There is no model {name}. The models are {', '.join(MODELS)}.")
+    return MODELS[name]
