@@ -33,8 +33,8 @@ modules = [
 analysis = Analysis(
     [str(ROOT / "packaging/prepare.py"), str(program)],
     pathex=[str(ROOT)],
-    hiddenimports=[*modules, *collect_submodules("chardet"), *collect_submodules("msgspec")]
-    + ["ziamath.fonts", "ziafont.fonts"],
+    hiddenimports=[*modules, *(m for name in ("chardet", "msgspec", "pyreadstat") for m in collect_submodules(name))]
+    + ["ziamath.fonts", "ziafont.fonts", "gzip", "bz2", "lzma"],
     datas=[
         *((str(ROOT / folder), f"linviz/{folder}") for folder in ("resources", "docs")),
         *(

@@ -73,5 +73,11 @@ def trimmed(
 
 def strip_symbols(libraries: Path) -> None:
     """Only where debugging symbols weigh much. Stripping everything would break numpy's libraries."""
-    patterns = ("libpython*", "**/lib-dynload/*.so", "kiwisolver/*.so", "fontTools/**/*.so")
+    patterns = (
+        "libpython*",
+        "**/lib-dynload/*.so",
+        "kiwisolver/*.so",
+        "fontTools/**/*.so",
+        "pyreadstat/*.so",
+    )
     subprocess.run(["strip", "--strip-debug", *(f for p in patterns for f in libraries.glob(p))], check=True)

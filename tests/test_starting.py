@@ -21,7 +21,16 @@ run = QApplication.exec
 QApplication.exec = lambda _: QApplication.processEvents() or QTimer.singleShot(0, report) or run()
 sys.exit(main())
 """
-HEAVY = {"pandas", "chardet", "python_calamine", "jinja2", "ziamath", "markdown_it", "matplotlib.pyplot"}
+HEAVY = {
+    "pandas",
+    "chardet",
+    "python_calamine",
+    "pyreadstat",
+    "jinja2",
+    "ziamath",
+    "markdown_it",
+    "matplotlib.pyplot",
+}
 
 
 def start(*arguments):

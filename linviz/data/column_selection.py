@@ -9,7 +9,7 @@ import numpy as np
 from linviz.arrays import Array
 from linviz.data.dataset import Column, Dataset
 from linviz.data.dates import parse_compact_dates
-from linviz.data.errors import DataError
+from linviz.data.errors import AmbiguousDates, DataError
 from linviz.data.identifiers import is_row_counter
 from linviz.data.units import is_date, units_in
 from linviz.solver.classes import class_number
@@ -68,17 +68,26 @@ def possible_features(data: Dataset, most_levels: int) -> list[str]:
         levels = int(np.count_nonzero(column.counts))
         return 1 < levels <= most_levels and levels < int(column.counts.sum())  # else it names the rows
 
-    return [c.name for c in data.included.columns if _is_default_feature(c) or is_category(c)]
+    return [c.name for c in data.included.columns if _is_default_feature(c) or is_category(c) or c.ambiguity]
+
+
+def check_unambiguous(column: Column) -> None:
+    """Refuse dates whose order of day and month the user has yet to choose."""
+    if column.ambiguity:
+        raise AmbiguousDates(column.ambiguity)
 
 
 def check_feature(column: Column, text_allowed: bool = False) -> None:
     """Refuse text where numbers are needed, and always numbers in mixed units."""
+    if not text_allowed:
+        check_unambiguous(column)
     if not column.is_numeric and (not text_allowed or _mixes_units(column)):
         raise DataError(_with_reasons(f"{quoted(column.name)} cannot be a feature.", [column]))
 
 
 def check_target(column: Column, regression: bool) -> None:
     """Refuse text as the target of a regression, and too many values as classes."""
+    check_unambiguous(column)
     name = quoted(column.name)
     if regression and not column.is_numeric:
         raise DataError(_with_reasons(f"{name} cannot be the target of a regression.", [column]))
@@ -112,6 +121,7 @@ def choose_columns(
         chosen = list(islice(usable, 1 if regression else 2))
     if not chosen:
         raise DataError(_with_reasons("No column of numbers is left to be a feature.", free))
+    check_unambiguous(data[chosen[0]])
     target = target or next(usable, None)
     if target is None:
         others = [column for column in free if column.name not in chosen]
@@ -143,7 +153,7 @@ def _count_classes(column: Column) -> int:
 
 
 def _mixes_units(column: Column) -> bool:
-    return len(units_in((column.labels or ())[:_SAMPLE])) > 1
+    return column.declared_kind != "category" and len(units_in((column.labels or ())[:_SAMPLE])) > 1
 
 
 def _holds_numbers(column: Column) -> bool:
@@ -206,12 +216,24 @@ def _default_class_column(data: Dataset, free: list[Column]) -> str:
     return next((column for column in candidates if not column.is_numeric), last).name
 
 
+def _is_written_as_numbers(column: Column) -> bool:
+    """Whether the file held numbers here, even if they were guessed to be dates, as 20240131 is."""
+    return column.kind == "number" or bool(column.guesses)
+
+
 def _default_numeric(free: list[Column], needed: int) -> Iterator[str]:
     """Return the default features in the table's order.
 
-    Constants count only where fewer than `needed` columns vary. The fit's status then says what is wrong.
+    Where fewer than `needed` columns of numbers vary, durations count too, then dates, and last constants.
+    With a constant, the fit's status says what is wrong.
     """
-    usable = list(islice(filter(_is_default_feature, free), 2))
+    usable = list(islice((c for c in free if _is_default_feature(c) and _is_written_as_numbers(c)), 2))
+    if len(usable) < needed:
+        spare = [c for c in free if c.kind == "duration" and _is_default_feature(c)][: needed - len(usable)]
+        usable = [column for column in free if column in usable or column in spare]
+    if len(usable) < needed:
+        dates = [c for c in free if c.ambiguity or (c.kind == "date" and _is_default_feature(c))]
+        usable = [c for c in dates if c not in usable][: needed - len(usable)] + usable  # time runs along x
     if len(usable) < needed:
         spare = [c for c in free if c.is_numeric and _is_constant(c)][len(usable) - needed :]
         usable = [column for column in free if column in usable or column in spare]
@@ -223,6 +245,8 @@ def _why_not_numeric(column: Column) -> str:
     if len(units := units_in(labels)) > 1:
         return f"{name} mixes the units {listed(units)}."
     words = [label for label in labels if class_number(label) is None]
+    if not words:
+        return f"{name} is a category."
     return f"{name} holds text, such as {listed(words[:3])}."
 
 

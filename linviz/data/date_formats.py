@@ -62,7 +62,7 @@ _WITH_YEAR = (
     r"{name}(?:-|\s?')(?P<y>\d\d)",  # as Excel shows a month
     r"{Y}[-/.\s]*{name}(?:[-/\s]*{d})?",
     r"{Y}[年년] ?{m}[月월](?: ?{d}[日일])?",
-    r"{Y}(?P<m>\d\d)(?P<d>\d\d)(?=[T ]\d)",
+    r"{Y}(?P<m>\d\d)(?P<d>\d\d)(?=(?:T|,? )\d)",
 )
 _WITHOUT_YEAR = r"\d\d?[-/.\s]*<\d\d?>|<\d\d?>[-/\s]*\d\d?"
 _TIME = (

@@ -8,7 +8,7 @@ import numpy as np
 
 from linviz.data.cells import GAPS, parse_cell
 from linviz.data.dates import best_readings, format_dates, parse_compact_dates, resolution_of
-from linviz.data.durations import format_duration, parse_duration
+from linviz.data.durations import format_duration, guess_duration_format, parse_duration
 from linviz.data.errors import DataError
 from linviz.solver.classes import number_name
 from linviz.wording import quoted
@@ -35,7 +35,7 @@ def parse_value(text: str, kind: Kind) -> float:
         return parse_cell(text)
     if kind == "date":
         return _parse_date(text)
-    if math.isnan(seconds := parse_duration(text)):
+    if math.isnan(seconds := parse_duration(text, guess_duration_format([text]) or "h:mm")):
         try:
             return parse_cell(text)
         except DataError:

@@ -66,15 +66,22 @@ def strip_unit(cells: Cells) -> tuple[Cells, str]:
     """
     used = np.flatnonzero(cells.counts)
     sample = [text for text in cells.texts[used[:_SAMPLE]].tolist() if not is_number_gap(text)]
-    if not any(split_unit(text)[1] and not is_date(text) for text in sample):
+    quantities = [text for text in sample if split_unit(text)[1] and not is_date(text)]
+    if len(distinct_units(split_unit(text)[1] for text in quantities)) != 1:
         return cells, ""
-    pairs = list(map(split_unit, cells.texts[used].tolist()))
-    units = distinct_units(dict.fromkeys(unit for _, unit in pairs))
+    # Most cells spell the unit as the first does, and lose it in one pass. The rest are split one by one.
+    number, unit = split_unit(quantities[0])
+    suffix = re.escape(quantities[0].removeprefix(number))
+    joined = re.sub(rf"{suffix}(?<=\d{suffix})(?![^\0])", "", "\0".join(cells.texts[used].tolist()))
+    texts = cells.texts.copy()
+    texts[used] = joined.split("\0")
+    rest = used[texts[used] == cells.texts[used]]
+    pairs = list(map(split_unit, texts[rest].tolist()))
+    units = distinct_units(dict.fromkeys([unit, *(unit for _, unit in pairs)]))
     bare = [number for number, unit in pairs if not unit and detect_format(number)]
     bare += map(str, np.unique(cells.numbers[~np.isnan(cells.numbers)]).tolist())
     # Zero is the same in any unit, and a code for a gap is written without one.
     if len(units) > 1 or not all(re.fullmatch(r"[0.,]+|[-−]99[09.,]*", number) for number in bare):
         return cells, ""
-    texts = cells.texts.copy()
-    texts[used] = [number for number, _ in pairs]
+    texts[rest] = [number for number, _ in pairs]
     return replace(cells, texts=texts), units[0]

@@ -9,6 +9,7 @@ import numpy as np
 
 from linviz.data.cells import escape_cell
 from linviz.data.dataset import Column
+from linviz.data.dates import format_dates, resolution_of
 from linviz.progress import ProgressCallback, ignore_progress
 
 _BATCH_CELLS = 20_000
@@ -54,6 +55,12 @@ def _formatter(column: Column) -> Callable[[slice], list[str]]:
     if column.labels is not None:
         labels = np.array([*map(_cell, column.labels), ""], dtype=object)
         return lambda rows: list(labels[column.values[rows]])
+
+    if column.kind == "date":  # all in one format, as other programs expect
+        resolution = resolution_of(column.values)
+        return lambda rows: format_dates(column.values[rows], resolution)
+    if column.kind == "duration":
+        return lambda rows: list(map(column.format, column.values[rows].tolist()))
 
     def format_rows(rows: slice) -> list[str]:
         values = column.values[rows]

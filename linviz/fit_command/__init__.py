@@ -9,8 +9,7 @@ from dataclasses import replace
 from linviz.analysis.notes import notes
 from linviz.analysis.result import Result, analyse
 from linviz.console import print_error
-from linviz.data.errors import DataError
-from linviz.data.reading import AmbiguousTable
+from linviz.data.errors import AmbiguousDates, AmbiguousTable, DataError
 from linviz.fit_command.arguments import parse_arguments
 from linviz.fit_command.outputs import check_outputs, write_outputs
 from linviz.fit_command.scene import scene_from_arguments
@@ -25,9 +24,8 @@ def fit_command(arguments: Sequence[str]) -> int:
     try:
         _run(parse_arguments(arguments))
     except (DataError, SolverError) as error:
-        advice = (
-            " See --decimal, --separator, --header and --sheet." if isinstance(error, AmbiguousTable) else ""
-        )
+        about_layout = isinstance(error, AmbiguousTable) and not isinstance(error, AmbiguousDates)
+        advice = " See --decimal, --separator, --header and --sheet." if about_layout else ""
         print_error(f"linviz fit: {error}{advice}")
         return REFUSED
     return 0

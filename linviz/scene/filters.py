@@ -12,8 +12,8 @@ import numpy as np
 
 from linviz.arrays import Mask
 from linviz.data.dataset import Column, Dataset
+from linviz.data.errors import DataError
 from linviz.scene.tokenizer import Token, TokenStream, written_name
-from linviz.solver import class_number
 from linviz.wording import listed, quoted
 
 Operator = Literal["==", "!=", "<", "<=", ">", ">=", "in"]
@@ -101,8 +101,10 @@ Filter = Condition | Combination
 
 def _number(column: Column, value: str) -> float:
     """A typed value on the column's scale, or NaN if it spells nothing on that scale."""
-    number = class_number(value)
-    return np.nan if number is None else number
+    try:
+        return column.parse(value)
+    except DataError:
+        return np.nan
 
 
 def _written_value(value: str) -> str:
@@ -145,7 +147,9 @@ class _Parser:
 
     def _condition(self) -> Filter:
         tokens = self._tokens
-        column = tokens.data[tokens.column()]
+        name, column = tokens.peek(), tokens.data[tokens.column()]
+        if column.ambiguity and self._check_values:
+            raise name.error(column.ambiguity)
         if tokens.accept("not"):
             tokens.expect("in")
             return Combination("not", (self._membership(column),))
@@ -179,8 +183,13 @@ class _Parser:
 def _checked(column: Column, value: str, token: Token) -> str:
     """The value as the column spells it. One that no row could have is most likely a slip."""
     if column.is_numeric:
-        if np.isnan(_number(column, value)):
-            raise token.error(f"{quoted(column.name)} cannot be compared with {quoted(value)}.")
+        problem = f"{quoted(column.name)} cannot be compared with {quoted(value)}."
+        try:
+            number = column.parse(value)
+        except DataError as error:
+            raise token.error(f"{problem} {error}") from error
+        if np.isnan(number):
+            raise token.error(problem)
         return value
     labels = column.labels or ()
     label = value if value in labels else column.label_like(value)

@@ -3,11 +3,20 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from linviz.data.column_selection import check_unambiguous
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
+from linviz.data.kinds import Kind
 from linviz.data.reading import ReadOptions, Table, read_text
 from linviz.scene.scene import Scene
 from linviz.wording import listed, plural, quoted
+
+_CONTENTS: dict[Kind, str] = {
+    "number": "numbers",
+    "category": "text",
+    "date": "dates",
+    "duration": "durations",
+}
 
 
 @dataclass(frozen=True)
@@ -74,14 +83,12 @@ def _by_position(text: str, data: Dataset) -> PastedRows:
         )
     for name, column in matched.items():
         if data[name].labels is None and column.strays:  # most likely the header of another table
-            raise _text_among_numbers(name)
+            raise _other_kind("category", data[name])
     return _renamed(table, matched, data, [f"The columns are taken in order, as {listed(data.names)}."])
 
 
 def _renamed(table: Table, matched: dict[str, Column], data: Dataset, notes: list[str]) -> PastedRows:
-    for name, column in matched.items():
-        if data[name].labels is None and not column.is_numeric:
-            raise _text_among_numbers(name)
+    matched = {name: _of_same_kind(column, data[name]) for name, column in matched.items()}
     columns = tuple(replace(column, name=name) for name, column in matched.items())
     said = [*notes, *table.notes]
     for name, column in matched.items():
@@ -89,5 +96,17 @@ def _renamed(table: Table, matched: dict[str, Column], data: Dataset, notes: lis
     return PastedRows(replace(table.data, columns=columns), tuple(dict.fromkeys(said)))
 
 
-def _text_among_numbers(name: str) -> DataError:
-    return DataError(f"The pasted rows have text where the column {quoted(name)} holds numbers.")
+def _of_same_kind(pasted: Column, own: Column) -> Column:
+    """Refuse a pasted column that holds something else than the table's. Labels take anything."""
+    if own.labels is not None or pasted.kind == own.kind or pasted.gaps.all():
+        return pasted
+    check_unambiguous(pasted)
+    if pasted.kind == "date" and pasted.guesses and own.kind == "number":  # such as 20240131
+        digits = [pasted.format(day).replace("-", "") or "nan" for day in pasted.numbers.tolist()]
+        return Column.of_numbers(pasted.name, list(map(float, digits)))
+    raise _other_kind(pasted.kind, own)
+
+
+def _other_kind(pasted: Kind, own: Column) -> DataError:
+    found, wanted = _CONTENTS[pasted], _CONTENTS[own.kind]
+    return DataError(f"The pasted rows have {found} where the column {quoted(own.name)} holds {wanted}.")

@@ -7,6 +7,7 @@ from linviz.folders import RESOURCES
 from linviz.scene.display import Limits
 from linviz.scene.new_scenes import REGRESSION, scene_of_table, with_columns
 from linviz.scene.positions import HEIGHT_SPAN
+from linviz.scene.question_edits import with_formula
 from linviz.scene.scene import Scene
 from linviz.solver import Settings
 
@@ -24,10 +25,15 @@ class Sample:
     threshold: float | None = None
     limits: Limits | None = None
     credit: str = ""
+    formula: str | None = None  # in place of `features` and `target`
 
     def scene(self) -> Scene:
         table = read_table(RESOURCES / "samples" / self.file)
-        scene = with_columns(scene_of_table(table, self.settings), self.features, self.target)
+        scene = scene_of_table(table, self.settings)
+        if self.formula is None:
+            scene = with_columns(scene, self.features, self.target)
+        else:
+            scene = with_formula(scene, self.formula)
         notes = (self.credit, *scene.notes) if self.credit else scene.notes
         return replace(scene.with_display(limits=self.limits), threshold=self.threshold, notes=notes)
 
@@ -57,6 +63,27 @@ SAMPLES = (
         features=("bill_length_mm", "flipper_length_mm"),
         target="species",
         credit="Data: Gorman and Palmer Station LTER, through Horst, Hill and Gorman (CC0).",
+    ),
+    Sample(
+        "co2", "CO₂ at Mauna Loa",
+        "co2.csv",
+        REGRESSION,
+        formula="co2 ~ date",
+        credit="Data: Keeling and Whorf (2004).",
+    ),
+    Sample(
+        "engel", "Engel's food budgets",
+        "engel.csv",
+        REGRESSION,
+        formula="log(foodexp) ~ log(income)",
+        credit="Data: Engel (1857), through Koenker and Bassett (1982).",
+    ),
+    Sample(
+        "grunfeld", "Grunfeld's firms",
+        "grunfeld.csv",
+        REGRESSION,
+        formula="log(invest) ~ log(value) + firm",
+        credit="Data: Grunfeld, through Kleiber and Zeileis (2008).",
     ),
     *(
         Sample(

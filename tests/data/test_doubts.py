@@ -51,9 +51,12 @@ def test_one_accented_name_above_many_numbers(tmp_path, encoding, name):
     (tmp_path / "a.csv").write_text(f"x;{name}\n" + "1,8;7,5\n2,2;6,9\n" * 20, encoding=encoding)
     table = read_table(tmp_path / "a.csv")
     assert table.data.names == ("x", name)
-    assert [f"({encoding}). If “{name}”" in note for note in table.notes] == (
-        [] if encoding == "utf-8" else [True]
-    )
+    assert not table.notes
+
+
+def test_an_encoding_with_a_close_rival_is_named(tmp_path):
+    (tmp_path / "a.csv").write_text("x,Średnia,class\n1,2,a\n", encoding="cp1250")
+    assert "The text encoding was guessed" in read_table(tmp_path / "a.csv").notes[0]
 
 
 def test_the_encoding_can_be_overruled(tmp_path):

@@ -73,6 +73,7 @@ def full_project(count=12):
     scene = edits.add_points(edits.delete_points(scene, np.array([4])), 1 / 3, 2 / 3, 1)
     scene = class_edits.recolour_class(class_edits.rename_class(scene, 1, 'it\'s "合格"'), 0, "#123456")
     row_numbers = Column("row", np.arange(float(count)), is_metadata=True, notes=("It counts the rows.",))
+    row_numbers = replace(row_numbers, declared_kind="date", ambiguity="The day could be the month.")
     data = scene.data.with_column(row_numbers).with_exclusion(np.array([3]), Exclusion.TOTAL)
     scene = replace(
         scene,

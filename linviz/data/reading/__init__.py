@@ -11,10 +11,12 @@ import numpy as np
 
 from linviz.data.cells import detect_format, parse_cell
 from linviz.data.dataset import Column
-from linviz.data.errors import DataError
+from linviz.data.errors import AmbiguousTable, DataError
+from linviz.data.reading.open_spss_stata import SPSS_STATA_SUFFIXES, program_of, read_spss_stata
 from linviz.data.reading.open_text import detect_encoding, read_chunks
+from linviz.data.reading.open_unsupported import SIGNATURE_LENGTH, refuse_unsupported
 from linviz.data.reading.open_workbook import WORKBOOK_SUFFIXES, is_workbook, read_workbook, sheets_of
-from linviz.data.reading.options import AmbiguousTable, ReadOptions, Table, check_limits
+from linviz.data.reading.options import ReadOptions, Table, check_limits
 from linviz.data.reading.parse_matrices import contains_matrices, read_matrices
 from linviz.progress import ProgressCallback, ignore_progress, subtask_progress
 
@@ -30,7 +32,17 @@ __all__ = [
     "sheets_of",
 ]
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff", *WORKBOOK_SUFFIXES)
+TABLE_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".dat",
+    ".data",
+    ".tab",
+    ".arff",
+    *WORKBOOK_SUFFIXES,
+    *SPSS_STATA_SUFFIXES,
+)
 
 _UNDECIDED = ReadOptions()
 _LAST_HEADER_ROW = 10_000
@@ -56,13 +68,16 @@ def read_table(
             raise DataError(f"{path} is not an ordinary file.")
         check_limits(size=size)
         with path.open("rb") as file:
-            start = file.read(8)
+            start = file.read(SIGNATURE_LENGTH)
         if not start:
             raise DataError("The file is empty.")
+        refuse_unsupported(path, start)
         if is_workbook(start):
             table = read_workbook(path, options, on_progress, max_rows)
         elif options.sheet is not None:
             raise DataError("The file is not a workbook, so it has no sheets.")
+        elif program := program_of(start):
+            table = read_spss_stata(path, program, options, on_progress, max_rows)
         else:
             table = _read_text_file(path, size, options, on_progress, max_rows)
     except FileNotFoundError as error:

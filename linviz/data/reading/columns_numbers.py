@@ -9,8 +9,8 @@ import numpy as np
 
 from linviz.arrays import Array, Floats, Ints, Mask
 from linviz.data.cells import NumberFormat, detect_format, is_number_gap, parse_numbers
+from linviz.data.errors import AmbiguousTable
 from linviz.data.grid import NO_TEXT, Cells, Grid
-from linviz.data.reading.options import AmbiguousTable
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.wording import quoted
 

@@ -1,4 +1,4 @@
-"""Deciding whether each column of a table holds numbers or text, and converting its cells."""
+"""Deciding each column's kind, and converting its cells."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,13 +10,16 @@ from linviz.arrays import Mask
 from linviz.data.cells import GAPS, parse_number, unescape_cell
 from linviz.data.column_selection import find_name
 from linviz.data.dataset import NO_LABEL, Column
-from linviz.data.errors import DataError
+from linviz.data.errors import AmbiguousDates, DataError
 from linviz.data.grid import NO_TEXT, Cells, Grid
+from linviz.data.identifiers import is_row_counter
+from linviz.data.kinds import Kind
 from linviz.data.reading.columns_labels import MAX_LABELS, text_column
 from linviz.data.reading.columns_numbers import DecimalRules, TypeCounts
 from linviz.data.reading.columns_sentinels import find_sentinels
+from linviz.data.reading.columns_times import Times, numbers_as_dates, read_times
 from linviz.data.reading.options import ReadOptions
-from linviz.data.units import distinct_units, split_unit, strip_unit
+from linviz.data.units import distinct_units, split_unit, strip_unit, units_in
 from linviz.progress import ProgressCallback, subtask_progress
 from linviz.solver.classes import number_name
 from linviz.wording import counted, listed, quoted
@@ -36,6 +39,7 @@ def parse_columns(
     `excluded` marks rows, such as totals, that keep their values but have no say in how a column is read.
     """
     keep = {find_name(tuple(names.values()), wish) for wish in options.keep}
+    types = {find_name(tuple(names.values()), wish): kind for wish, kind in options.types}
     if excluded is not None and (excluded.all() or not excluded.any()):
         excluded = None
     included = grid if excluded is None else grid.take(~excluded)
@@ -43,7 +47,7 @@ def parse_columns(
     steps = np.linspace(0, 1, 2 * len(names) + 1).tolist()
     watches = (subtask_progress(on_progress, start, stop) for start, stop in pairwise(steps))
     parsers = [
-        _ColumnParser(name, included.column(j), missing, name in keep, next(watches))
+        _ColumnParser(name, included.column(j), missing, name in keep, types.get(name), next(watches))
         for j, name in names.items()
     ]
     rules = DecimalRules(included, options.separator)
@@ -52,8 +56,10 @@ def parse_columns(
     columns = []
     for j, parser, step in zip(names, parsers, watches, strict=True):
         step(0)
-        mark = decimal
-        if parser.is_numeric:
+        mark, times = decimal, parser.read_times(options)
+        if times is not None:
+            column = parser.to_times(times)
+        elif parser.is_numeric:
             mark = options.decimal or rules.of_column(parser.survey, decimal)
             column = parser.to_numeric(mark, step)
             _check_percentages(column, parser.survey, included)
@@ -61,8 +67,8 @@ def parse_columns(
             column = parser.to_text()
         if excluded is not None:
             cells = missing.mask(grid.column(j).take(excluded))
-            column = _insert_excluded(column, cells, excluded, mark)
-        columns.append(column)
+            column = _insert_excluded(column, cells, excluded, mark, times)
+        columns.append(parser.with_final_kind(column))
     return columns, decimal
 
 
@@ -89,12 +95,21 @@ class _MissingCodes:
 
 
 class _ColumnParser:
-    """Converts the cells of one column. With `keep`, it guesses no gap code and merges no labels."""
+    """Converts the cells of one column. With `keep`, it guesses no gap code and merges no labels.
+
+    `declared` is the kind that the user chose for it, if any.
+    """
 
     def __init__(
-        self, name: str, cells: Cells, missing: _MissingCodes, keep: bool, on_progress: ProgressCallback
+        self,
+        name: str,
+        cells: Cells,
+        missing: _MissingCodes,
+        keep: bool,
+        declared: Kind | None,
+        on_progress: ProgressCallback,
     ) -> None:
-        self._name, self._missing, self._keep = name, missing, keep
+        self._name, self._missing, self._keep, self._declared = name, missing, keep, declared
         self._cells = missing.mask(cells)
         self._declared_gaps = int(cells.filled.sum() - self._cells.filled.sum()) if missing.texts else 0
         bare, unit = strip_unit(self._cells)
@@ -104,11 +119,59 @@ class _ColumnParser:
     @property
     def is_numeric(self) -> bool:
         """Whether the cells are numbers in at most one unit. An empty column counts as numeric."""
+        if self._declared == "number":
+            return (self.survey.numbers > 0 and len(self._units) < 2) or not self._cells.filled.any()
+        if self._declared == "category" and self.survey.words:  # they are levels, not gaps
+            return False
         return (self.survey.is_numeric and len(self._units) < 2) or not self._cells.filled.any()
+
+    def read_times(self, options: ReadOptions) -> Times | None:
+        """Read the cells as dates or durations, if that is what they are."""
+        if self.survey.is_numeric or self._declared == "category":
+            return None
+        declared = self._declared if self._declared in ("date", "duration") else None
+        return read_times(self._name, self._cells, options, declared)
+
+    def to_times(self, times: Times) -> Column:
+        if times.ambiguity:  # the column stays text, and stops nothing until it is used
+            text = text_column(self._name, self._cells, merge=False)
+            return replace(text, notes=(times.ambiguity,), ambiguity=times.ambiguity)
+        notes = (*self._declared_note(self._declared_gaps), *times.notes)
+        return Column(self._name, times.values, strays=times.strays, notes=notes, declared_kind=times.kind)
+
+    def with_final_kind(self, column: Column) -> Column:
+        """Give a converted column the kind that the user chose, or make dates of numbers like 20240131."""
+        declared = self._declared
+        if declared is None and (self._keep or self._units or is_row_counter(column)):
+            return column
+        may_be_dates = declared in (None, "date") and column.kind == "number"
+        if may_be_dates and (found := numbers_as_dates(self._name, column.numbers, declared=bool(declared))):
+            days, note = found
+            guesses = column.guesses if declared else (*column.guesses, note)
+            notes = (*column.notes, note)
+            return replace(
+                column, values=days, labels=None, declared_kind="date", notes=notes, guesses=guesses
+            )
+        if declared is None or declared == column.kind != "category":
+            return column
+        if declared == "category":
+            return replace(column.as_classes(), declared_kind=declared)
+        if column.ambiguity:
+            raise AmbiguousDates(column.ambiguity)
+        if column.labels is None and (declared != "date" or column.gaps.all()):
+            return replace(column, declared_kind=declared)
+        if len(units := units_in(column.labels or ())) > 1:
+            raise DataError(
+                f"{quoted(self._name)} mixes the units {listed(units)}, and linviz converts none."
+            )
+        example = quoted(column.text(int(column.gaps.argmin())))
+        raise DataError(f"{quoted(self._name)} cannot be read as {declared}s: it holds {example}.")
 
     def to_text(self) -> Column:
         column = text_column(self._name, self._cells, merge=not self._keep)
         notes = [*self._declared_note(self._declared_gaps), *column.notes]
+        if self._declared == "category":
+            return replace(column, notes=tuple(notes))
         if self.survey.is_numeric:
             notes.append(f"{quoted(self._name)} was read as text: it mixes the units {listed(self._units)}.")
         elif self.survey.numbers > self.survey.words:
@@ -161,10 +224,15 @@ class _ColumnParser:
         return [f"{quoted(self._name)} has {counted(count, 'gap')} from the codes for a gap ({codes})."]
 
 
-def _insert_excluded(column: Column, cells: Cells, excluded: Mask, decimal: str) -> Column:
+def _insert_excluded(
+    column: Column, cells: Cells, excluded: Mask, decimal: str, times: Times | None
+) -> Column:
     """Lengthen a column of the included rows by the `cells` of the excluded ones."""
     values = np.empty(len(excluded), dtype=column.values.dtype)
     values[~excluded] = column.values
+    if column.labels is None and times is not None:
+        values[excluded] = times.parse(np.array(list(map(cells.text, range(len(cells.codes)))), dtype=object))
+        return replace(column, values=values)
     if column.labels is None:
         numbers = cells.numbers.copy()
         for row in np.flatnonzero(cells.codes != NO_TEXT).tolist():

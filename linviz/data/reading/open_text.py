@@ -13,7 +13,7 @@ from linviz.wording import quoted
 _CHUNK_SIZE = 1_000_000  # characters: long enough to parse fast, short enough to keep the window alive
 _MAX_LINE_LENGTH = 100_000_000  # a pasted matrix may be one line
 _SAMPLE = 65_536  # bytes
-_SURE = 0.2  # chardet's confidence, which stays below this for a few accented words
+_CLOSE = 0.7  # an encoding with this share of the best one's confidence is a rival
 _UNICODE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
@@ -22,13 +22,18 @@ def detect_encoding(path: Path, on_progress: ProgressCallback, *, whole: bool) -
     import chardet
 
     sample = _non_ascii_lines(path, on_progress, whole)
-    guess = chardet.detect(sample, compat_names=False, include_encodings=[*ENCODINGS, *_UNICODE])
+    guess, *others = chardet.detect_all(
+        sample, ignore_threshold=True, compat_names=False, include_encodings=[*ENCODINGS, *_UNICODE]
+    )
     encoding = guess["encoding"]
     if encoding is None:
         raise DataError("The file is neither text nor a workbook.")
-    if sample.isascii() or guess["confidence"] >= _SURE or encoding.startswith("utf"):
+    text = sample.decode(encoding, errors="replace")
+    rivals = (other["encoding"] for other in others if other["confidence"] >= _CLOSE * guess["confidence"])
+    is_sure = all(sample.decode(rival, errors="replace") == text for rival in rivals if rival)
+    if is_sure or sample.isascii() or encoding.startswith("utf"):
         return encoding, ()
-    cells = re.split(r'[,;|"\t\r\n]', sample.decode(encoding, errors="replace"))
+    cells = re.split(r'[,;|"\t\r\n]', text)
     example = next((cell for cell in cells if not cell.isascii()), "")
     note = (
         f"The text encoding was guessed as {ENCODINGS.get(encoding, encoding)} ({encoding}). "

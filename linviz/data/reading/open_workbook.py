@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from linviz.data.cells import detect_format
-from linviz.data.errors import DataError
+from linviz.data.errors import AmbiguousTable, DataError
 from linviz.data.grid import Cells, Grid
-from linviz.data.reading.options import AmbiguousTable, ReadOptions, Table, check_limits
+from linviz.data.reading.options import ReadOptions, Table, check_limits
 from linviz.data.reading.rows_header import HEAD_ROWS, find_layout, head_length
 from linviz.progress import ProgressCallback, subtask_progress
 from linviz.solver.classes import number_name

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 
 from linviz.data.dataset import Dataset
+from linviz.data.date_formats import DateOrder
+from linviz.data.durations import DurationFormat
 from linviz.data.errors import DataError
+from linviz.data.kinds import Kind
 
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 1_000
@@ -28,10 +31,6 @@ ENCODINGS = {
 }
 
 
-class AmbiguousTable(DataError):
-    """The table can be read in more than one way, or only with another separator, header or decimal mark."""
-
-
 @dataclass(frozen=True)
 class ReadOptions:
     """How to read a table. None leaves a choice to the reader; the separator " " is any run of spaces."""
@@ -44,6 +43,9 @@ class ReadOptions:
     header_row: int | None = None  # the row of the file that names the columns, counted from 1
     missing: tuple[str, ...] = ()  # cells that stand for a gap, in any column
     keep: tuple[str, ...] = ()  # columns in which no gap code is guessed and no labels are merged
+    dates: DateOrder | None = None  # for the columns whose own cells do not settle it
+    durations: DurationFormat | None = None  # what 12:30 means
+    types: tuple[tuple[str, Kind], ...] = ()  # columns whose kind is overruled
 
 
 @dataclass(frozen=True)

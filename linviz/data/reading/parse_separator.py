@@ -48,14 +48,17 @@ def sniff_separator(text: str) -> str:
 
 
 def _splits_into_quantities(lines: list[str], separator: str) -> bool:
-    """Whether the lines have a column such as "5 mm" below a header, so that their spaces part no cells."""
+    """Whether the lines have a column such as "5 mm", so that their spaces part no cells."""
     rows = [line[:2_000].split(separator) for line in lines if separator in line]
     if len(rows) < max(2, len(lines) / 2) or len(set(map(len, rows))) > 1:
         return False
-    if any(detect_format(split_unit(name.strip())[0]) for name in rows[0]):
-        return False
-    units = ({split_unit(cell.strip())[1] for cell in column} for column in zip(*rows[1:], strict=True))
-    return any(len(found) == 1 and "" not in found for found in units)
+    columns = zip(*rows[1:], strict=True)
+    units = ({split_unit(cell.strip())[1] for cell in column} for column in columns)
+    quantities = [j for j, found in enumerate(units) if len(found) == 1 and "" not in found]
+    if not any(detect_format(split_unit(name.strip())[0]) for name in rows[0]):
+        return bool(quantities)
+    # Without a header, "1,5 a" may be one number and a label.
+    return any(j == 0 or not rows[-1][j - 1][-1:].isdecimal() for j in quantities)
 
 
 def _score(sample: str, separator: str) -> float:

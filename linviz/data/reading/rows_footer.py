@@ -5,8 +5,8 @@ import numpy as np
 from linviz.arrays import Array
 from linviz.data.cells import CellType, cell_type, parse_number
 from linviz.data.dataset import Exclusion
+from linviz.data.errors import AmbiguousTable
 from linviz.data.grid import NO_TEXT, Grid, Row
-from linviz.data.reading.options import AmbiguousTable
 from linviz.data.reading.rows_head import is_horizontal_rule
 from linviz.data.reading.rows_header import Layout
 from linviz.data.reading.rows_total_labels import is_total, names_a_summary

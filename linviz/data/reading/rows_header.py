@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from linviz.data.cells import CellType, cell_type, parse_number
+from linviz.data.errors import AmbiguousTable
 from linviz.data.grid import Row
-from linviz.data.reading.options import AmbiguousTable, ReadOptions
+from linviz.data.reading.options import ReadOptions
 from linviz.data.reading.rows_head import Head, filled_cells, is_horizontal_rule
 from linviz.data.reading.rows_names import starts_with_row_names
 from linviz.data.reading.rows_years import find_header_of_years
+from linviz.data.units import is_date, split_unit
 from linviz.wording import counted, quoted
 
 HEAD_ROWS = 300
@@ -186,7 +188,7 @@ def _is_numeric_header(head: Head, i: int) -> bool:
     if head.has_class(i):
         return False
     if not head.numeric:
-        return True
+        return not _holds_measurements(head, i)
     numbers = {j: number for j in head.numeric if (number := parse_number(head.cell(i, j))) is not None}
     values = list(numbers.values())
     columns = [[n for n in map(parse_number, head.column(j, i + 1)) if n is not None] for j in numbers]
@@ -212,6 +214,15 @@ def _is_numeric_header(head: Head, i: int) -> bool:
             return True
         return measured > 1 or (len(values) > 2 and unseen and (fractional > 1 or not head.cell(i, 0)))
     return False
+
+
+def _holds_measurements(head: Head, i: int) -> bool:
+    """Whether the row has a quantity, a date or a time above another such cell, as a header would not."""
+    return any(
+        (is_date(cell) and is_date(below)) or "" != split_unit(cell)[1] == split_unit(below)[1]
+        for k in head.below(i)[:1]
+        for cell, below in zip(head.rows[i], head.rows[k], strict=False)
+    )
 
 
 def _is_not_a_class(cell: str, below: list[str]) -> bool:

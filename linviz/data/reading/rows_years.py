@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from linviz.data.cells import CellType, parse_number
-from linviz.data.reading.options import AmbiguousTable
+from linviz.data.errors import AmbiguousTable
 from linviz.data.reading.rows_head import Head, filled_cells
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from linviz.arrays import Mask
 from linviz.data.cells import unescape_cell
 from linviz.data.dataset import Dataset, Exclusion
-from linviz.data.errors import DataError
+from linviz.data.errors import AmbiguousTable, DataError
 from linviz.data.grid import Grid, Row
 from linviz.data.reading.columns_types import parse_columns
-from linviz.data.reading.options import AmbiguousTable, ReadOptions, Table, check_limits
+from linviz.data.reading.options import ReadOptions, Table, check_limits
 from linviz.data.reading.rows_footer import find_rows
 from linviz.data.reading.rows_head import used_length
 from linviz.data.reading.rows_header import HEAD_ROWS, Layout

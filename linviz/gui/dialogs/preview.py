@@ -21,10 +21,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from linviz.data.date_formats import DATE_ORDERS
+from linviz.data.durations import DURATION_FORMATS
 from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions, Table
 from linviz.data.reading.options import ENCODINGS
 from linviz.data.reading.source import Source
+from linviz.gui.dialogs.preview_kinds import KindPicker
 from linviz.gui.dialogs.preview_parts import GuessList, PreviewModel
 from linviz.gui.inputs import ComboBox
 from linviz.gui.panels.table import plain_table
@@ -42,6 +45,8 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "decimal": ("Decimal mark", {".": "Point (1.5)", ",": "Comma (1,5)"}),
     "encoding": ("Encoding", {**ENCODINGS}),
     "header": ("Header", {True: "Yes", False: "None"}),
+    "dates": ("Dates", {**DATE_ORDERS}),
+    "durations": ("12:30 is", {**DURATION_FORMATS}),
 }
 
 
@@ -69,6 +74,9 @@ class PreviewDialog(QDialog):
         self._view.horizontalHeader().setMinimumSectionSize(ems(4))
         self.guesses = GuessList(source.options.keep)
         self.guesses.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
+        self.kinds = KindPicker(source.options.types)
+        self.kinds.changed.connect(self._refresh)
+        self._view.horizontalHeader().sectionClicked.connect(self.kinds.column.setCurrentIndex)
         self._counts = Label(tone=MUTED, wrap=False)
         self.all_rows = with_accessible_text(
             QCheckBox("Read all rows"), "Read all rows", "Totals and codes for a gap may lie further down."
@@ -88,6 +96,7 @@ class PreviewDialog(QDialog):
         layout = QVBoxLayout(self)
         layout.addLayout(self._format_controls())
         layout.addLayout(self._header_and_gap_controls())
+        layout.addLayout(self._kind_controls())
         layout.addWidget(self._view, 1)
         layout.addWidget(self.guesses)
         layout.addWidget(self.message)
@@ -143,6 +152,13 @@ class PreviewDialog(QDialog):
             layout.addWidget(widget, stretch)
         return layout
 
+    def _kind_controls(self) -> QHBoxLayout:
+        layout = QHBoxLayout()
+        for field in ("dates", "durations"):
+            self._add_choice(layout, field, [(None, "Automatic"), *_CHOICES[field][1].items()])
+        layout.addWidget(self.kinds, 3)
+        return layout
+
     def _chosen_source(self) -> Source:
         options = ReadOptions(**{field: choice.currentData() for field, choice in self.choices.items()})
         row = self.header_row.text()
@@ -153,6 +169,7 @@ class PreviewDialog(QDialog):
             header_row=int(row) if row and options.header is not False else None,
             missing=tuple(filter(None, codes)),
             keep=self.guesses.kept,
+            types=tuple(self.kinds.types.items()),
         )
         return replace(self._source, options=options)
 
@@ -167,8 +184,9 @@ class PreviewDialog(QDialog):
         source, whole = self._chosen_source(), self.all_rows.isChecked()
         if self._shown == (source, whole):
             return
-        if self._shown and self.guesses.kept and _layout_of(source) != _layout_of(self._shown[0]):
+        if self._shown and _layout_of(source) != _layout_of(self._shown[0]):
             self.guesses.reset()  # the columns may now have other names
+            self.kinds.reset()
             source = self._chosen_source()
         self._shown = source, whole
         self.header_row.setEnabled(source.options.header is not False)
@@ -199,6 +217,7 @@ class PreviewDialog(QDialog):
         data = table.data
         self.columns.show_data(data)
         self.guesses.show_columns(data.columns)
+        self.kinds.show_columns(data.columns)
         self._show_decisions(table.options)
         guesses = {guess for column in data.columns for guess in column.guesses}
         every_note = [*table.notes, *(note for column in data.columns for note in column.notes)]
@@ -228,4 +247,4 @@ def _is_large(source: Source) -> bool:
 
 def _layout_of(source: Source) -> ReadOptions:
     """Return those of the options that decide what the columns are called."""
-    return replace(source.options, decimal=None, missing=(), keep=())
+    return replace(source.options, decimal=None, missing=(), keep=(), dates=None, durations=None, types=())

@@ -14,14 +14,14 @@ from linviz.arrays import Array
 from linviz.data.dataset import Column, Dataset
 from linviz.gui.panels.table_model import ColumnsModel, Index
 from linviz.gui.widgets import Label, flush, tooltip, with_accessible_text
-from linviz.wording import quoted
+from linviz.wording import quoted, shorten
 
 _Role = Qt.ItemDataRole
 _MOST_LINES = 4
 
 
 class PreviewModel(ColumnsModel):
-    """Greys the excluded rows, and gives a column's notes as the tooltip of its name."""
+    """Greys the excluded rows, and gives a column's kind below its name and its notes as the tooltip."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -53,6 +53,9 @@ class PreviewModel(ColumnsModel):
         if orientation == Qt.Orientation.Vertical:
             if role == _Role.DisplayRole and self._is_excluded(section):
                 return f"{section + 1} (excluded)"
+        elif role == _Role.DisplayRole and self._exclusions is not None and 0 <= section < len(self.columns):
+            column = self.columns[section]
+            return f"{shorten(column.name)}\n{'date?' if column.ambiguity else column.kind}"
         elif role == _Role.ToolTipRole and 0 <= section < len(self.columns) and self.columns[section].notes:
             return tooltip(" ".join(self.columns[section].notes))
         return super().headerData(section, orientation, role)

@@ -79,6 +79,8 @@ class ColumnsModel(QAbstractTableModel):
             text = column.text(row)
             if role == _Role.EditRole or column.labels is not None or not text:
                 return text
+            if column.kind != "number":
+                return text.partition(".")[0] if column.kind == "date" else text  # to the second
             if self._is_computed(index):
                 return number(column.values[row], 4)
             return text if len(text) <= 10 else f"{column.values[row]:.6g}"

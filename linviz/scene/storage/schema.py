@@ -20,6 +20,8 @@ class StoredColumn(Struct, frozen=True, kw_only=True):
     labels: tuple[str, ...] | None = None
     names_rows: bool = False
     notes: tuple[str, ...] = ()
+    kind: Literal["number", "category", "date", "duration"] = "number"
+    ambiguity: str = ""
 
 
 class StoredTable(Struct, frozen=True, kw_only=True):

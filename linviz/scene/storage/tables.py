@@ -64,6 +64,8 @@ def _store_column(column: Column) -> StoredColumn:
         labels=column.labels,
         names_rows=column.is_metadata,
         notes=column.notes,
+        kind=column.declared_kind,
+        ambiguity=column.ambiguity,
     )
 
 
@@ -72,6 +74,8 @@ def _restore_column(stored: StoredColumn) -> Column:
     if stored.labels is None:
         if np.isinf(values).any():
             raise ValueError(f"column “{stored.name}” holds an infinite number")
+        if stored.kind == "category":
+            raise ValueError(f"column “{stored.name}” is a category without labels")
     elif ((values < NO_LABEL) | (values >= len(stored.labels))).any():
         raise ValueError(f"column “{stored.name}” points to a label that it lacks")
     return Column(
@@ -80,6 +84,8 @@ def _restore_column(stored: StoredColumn) -> Column:
         labels=stored.labels,
         is_metadata=stored.names_rows,
         notes=stored.notes,
+        declared_kind=stored.kind,
+        ambiguity=stored.ambiguity,
     )
 
 
