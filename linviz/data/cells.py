@@ -67,6 +67,8 @@ _MAX_NUMBER_LENGTH = 400
 
 
 class CellType(Enum):
+    """What the text of a cell stands for."""
+
     GAP = 0
     NUMBER = 1
     WORD = 2
@@ -100,13 +102,13 @@ def detect_format(text: str) -> NumberFormat | None:
     )
 
 
-def parse_numbers(texts: Sequence[str], spelling: NumberFormat, decimal: str) -> Floats:
+def parse_numbers(texts: Sequence[str], number_format: NumberFormat, decimal: str) -> Floats:
     """Convert texts that share a format to numbers. `decimal` settles the ambiguous ones."""
-    start, stop = spelling.start, spelling.stop
-    mark = decimal if decimal in spelling.marks else spelling.marks
+    start, stop = number_format.start, number_format.stop
+    mark = decimal if decimal in number_format.marks else number_format.marks
     cores = "\n".join([text[start:stop] for text in texts]).translate(_TO_PYTHON[mark]).split("\n")
     values = np.fromiter(map(float, cores), np.float64, len(cores))
-    return -values if spelling.negative else values
+    return -values if number_format.negative else values
 
 
 def is_number_gap(text: str) -> bool:
@@ -123,8 +125,8 @@ def cell_type(text: str) -> CellType:
 
 def parse_number(text: str, decimal: str = ".") -> float | None:
     """Return the number that the text spells, or None. `decimal` settles a number such as 1,234."""
-    spelling = detect_format(text)
-    return None if spelling is None else float(parse_numbers([text], spelling, decimal)[0])
+    number_format = detect_format(text)
+    return None if number_format is None else float(parse_numbers([text], number_format, decimal)[0])
 
 
 def parse_cell(text: str) -> float:
@@ -132,10 +134,10 @@ def parse_cell(text: str) -> float:
     text = text.strip()
     if text in GAPS or text.casefold() == "none":
         return math.nan
-    spelling, number = detect_format(text), parse_number(text)
-    if spelling is None or number is None or not math.isfinite(number):
+    number_format, number = detect_format(text), parse_number(text)
+    if number_format is None or number is None or not math.isfinite(number):
         raise DataError(f"{quoted(text)} is not a number.")
-    if spelling.ambiguous and "," in text:
+    if number_format.ambiguous and "," in text:
         whole, fraction = text.replace(",", ""), text.replace(",", ".")
         raise DataError(f"{quoted(text)} could be {whole} or {fraction}. Type one of those.")
     return number

@@ -20,22 +20,22 @@ _SAMPLE = 1_000
 _YEAR_HEADERS = frozenset({"year", "yr", "date", "jahr", "année", "año", "ano", "anno", "jaar", "год", "年"})
 
 
-def find_name(names: Sequence[str], wish: str) -> str:
+def find_name(names: Sequence[str], requested: str) -> str:
     """Find a column by its exact name, else by its name in any letter case, else by its position from 1."""
-    if wish in names:
-        return wish
-    alike = [name for name in names if _casefold(name) == _casefold(wish)]
+    if requested in names:
+        return requested
+    alike = [name for name in names if _casefold(name) == _casefold(requested)]
     if len(alike) > 1:
-        raise DataError(f"{quoted(wish)} could be any of the columns {listed(alike)}.")
-    found = alike[0] if alike else {str(n): name for n, name in enumerate(names, 1)}.get(wish.strip())
+        raise DataError(f"{quoted(requested)} could be any of the columns {listed(alike)}.")
+    found = alike[0] if alike else {str(n): name for n, name in enumerate(names, 1)}.get(requested.strip())
     if found is None:
-        raise DataError(f"There is no column {quoted(wish)}. The columns are {listed(names, 20)}.")
+        raise DataError(f"There is no column {quoted(requested)}. The columns are {listed(names, 20)}.")
     return found
 
 
-def find_column(data: Dataset, wish: str) -> str:
-    """Return the name of the column of `data` that the user means by `wish`."""
-    return find_name(data.names, wish)
+def find_column(data: Dataset, requested: str) -> str:
+    """Return the name of the column of `data` that the user means by `requested`."""
+    return find_name(data.names, requested)
 
 
 def looks_like_classes(column: Column) -> bool:
@@ -104,7 +104,7 @@ def choose_columns(
     Excluded rows have no say.
     """
     data = data.included
-    chosen = [find_column(data, wish) for wish in features or ()]
+    chosen = [find_column(data, requested) for requested in features or ()]
     target = None if target is None else find_column(data, target)
     for name in chosen:
         check_feature(data[name], text_allowed=True)

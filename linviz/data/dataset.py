@@ -56,11 +56,12 @@ class Column:
 
     @classmethod
     def of_numbers(cls, name: str, numbers: ArrayLike) -> Column:
+        """Build a numeric column from a copy of the numbers."""
         return cls(name, np.array(numbers, dtype=np.float64))
 
     @classmethod
     def of_codes(cls, name: str, codes: ArrayLike, labels: Sequence[str]) -> Column:
-        """A text column from positions in `labels`, which may come in any order and repeat."""
+        """Build a text column from positions in `labels`, which may come in any order and repeat."""
         ordered = sort_classes(set(labels))
         position = {label: code for code, label in enumerate(ordered)}
         recode = np.array([*(position[label] for label in labels), NO_LABEL], dtype=np.int32)
@@ -68,10 +69,12 @@ class Column:
 
     @property
     def gap(self) -> float:
+        """The value that marks a missing cell in `values`."""
         return np.nan if self.labels is None else NO_LABEL
 
     @cached_property
     def gaps(self) -> Mask:
+        """Which rows are missing."""
         gaps: Mask = np.isnan(self.values) if self.labels is None else self.values == NO_LABEL
         return gaps
 
@@ -119,7 +122,7 @@ class Column:
         return None if math.isnan(value) else value
 
     def as_classes(self) -> Column:
-        """The column with each distinct value as a label."""
+        """Return the column with each distinct value as a label."""
         if self.labels is not None:
             return self
         distinct = np.unique(self.values[~self.gaps])
@@ -128,10 +131,11 @@ class Column:
         return replace(self, values=classes.values, labels=classes.labels)
 
     def as_numbers(self) -> Column:
+        """Return the column with its labels converted to the numbers that they spell."""
         return self if self.labels is None else replace(self, values=self.numbers, labels=None)
 
     def label_like(self, text: str) -> str | None:
-        """The label that differs from `text` at most in letter case, or in how a number is spelled."""
+        """Find the label that differs from `text` at most in letter case, or in how a number is spelled."""
         wanted, number = text.casefold(), self._label_value(text)
         alike = (
             label
@@ -141,13 +145,14 @@ class Column:
         return next(alike, None)
 
     def with_label(self, label: str) -> Column:
+        """Return the column with this label among its labels."""
         if label in (self.labels or ()):
             return self
         recoded = Column.of_codes(self.name, self.values, [*(self.labels or ()), label])
         return replace(self, values=recoded.values, labels=recoded.labels)
 
     def text(self, row: int) -> str:
-        """One cell as it would be typed; a gap is empty."""
+        """Return one cell as it would be typed; a gap is empty."""
         value = self.values[row]
         if self.labels is None:
             return self.format(value)
@@ -170,6 +175,7 @@ class Dataset:
 
     @classmethod
     def of(cls, columns: Iterable[Column]) -> Dataset:
+        """Build a table whose rows are all as they were read, and included."""
         columns = tuple(columns)
         count = len(columns[0].values)
         origins, exclusions = np.zeros((2, count), dtype=np.int8)
@@ -195,7 +201,7 @@ class Dataset:
         return self.take(self.exclusions == Exclusion.NONE) if self.exclusions.any() else self
 
     def rows_of(self, ids: Ints) -> Ints:
-        """The positions of those of `ids` that are in the table."""
+        """Return the positions of those of `ids` that are in the table."""
         return positions_in(self.ids, ids)
 
     def with_column(self, column: Column, instead_of: str | None = None) -> Dataset:
@@ -244,13 +250,17 @@ class Dataset:
         )
 
     def take(self, rows: Ints | Mask) -> Dataset:
-        """Only `rows`, which must rise."""
+        """Return a table of only `rows`, which must rise."""
         columns = tuple(replace(c, values=c.values[rows]) for c in self.columns)
         return Dataset(columns, self.ids[rows], self.origins[rows], self.exclusions[rows], self.deleted)
 
     def without_rows(self, rows: Ints) -> Dataset:
+        """Return the table without the rows at these positions."""
         return self.take(complement(len(self), rows))
 
-    def unused_name(self, wish: str) -> str:
+    def unused_name(self, requested: str) -> str:
+        """Return the requested name, with a number added if a column already has it."""
         taken = self._by_name
-        return next(n for n in (wish, *(f"{wish} {i + 2}" for i in range(len(taken)))) if n not in taken)
+        return next(
+            n for n in (requested, *(f"{requested} {i + 2}" for i in range(len(taken)))) if n not in taken
+        )

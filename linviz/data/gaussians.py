@@ -12,6 +12,8 @@ _RAYS = 4_096
 
 @dataclass(frozen=True)
 class Gaussian:
+    """A normal distribution in two dimensions."""
+
     mean_x: float
     mean_y: float
     spread_x: float
@@ -24,16 +26,16 @@ class Gaussian:
 
     @property
     def root(self) -> Floats:
-        """L with covariance L·Lᵀ."""
+        """The Cholesky factor L of the covariance L·Lᵀ."""
         across = math.sqrt(1 - self.correlation**2)
         return np.array([[self.spread_x, 0], [self.spread_y * self.correlation, self.spread_y * across]])
 
     def place(self, e: Floats, f: Floats) -> Floats:
-        """Standard normal draws as points of this class, of shape (2, n)."""
+        """Turn standard normal draws into points of this class, of shape (2, n)."""
         return self.mean[:, None] + self.root @ np.stack([e, f])
 
     def log_density(self) -> tuple[Floats, Floats, float]:
-        """Q, w and b with log density xᵀQx + w·x + b, but for a constant that all classes share."""
+        """Return Q, w and b of the log density xᵀQx + w·x + b, up to a constant that classes share."""
         precision = np.linalg.inv(self.root @ self.root.T)
         linear = precision @ self.mean
         return -precision / 2, linear, float(-self.mean @ linear / 2 - np.log(np.diag(self.root)).sum())
@@ -45,12 +47,13 @@ def _odds(a: Gaussian, b: Gaussian, share: float) -> tuple[Floats, Floats, float
 
 
 def log_odds(a: Gaussian, b: Gaussian, share: float) -> tuple[Floats, float]:
-    """log P(b|x)/P(a|x) as weights of x₁, x₂, x₁², x₁·x₂, x₂² and an intercept. `share` is the prior of b."""
+    """Return b's log-odds as weights of x₁, x₂, x₁², x₁·x₂, x₂² and an intercept. `share` is its prior."""
     q, w, intercept = _odds(a, b, share)
     return np.array([*w, q[0, 0], 2 * q[0, 1], q[1, 1]]), intercept
 
 
 def error_rate(a: Gaussian, b: Gaussian, share: float) -> float:
+    """Return the Bayes error of the two classes. `share` is the prior of b."""
     q, w, intercept = _odds(a, b, share)
     if not q.any() and not w.any():  # the classes are one and the same
         return min(share, 1 - share)

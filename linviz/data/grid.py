@@ -37,18 +37,21 @@ class Cells:
 
     @classmethod
     def of_codes(cls, codes: Ints, texts: Sequence[str]) -> Cells:
+        """Build cells from positions in `texts`. A blank text is an empty cell."""
         stripped = np.array([*map(str.strip, texts), ""], dtype=object)
         recode = np.where(stripped == "", NO_TEXT, np.arange(len(stripped))).astype(np.int32)
         return cls(_no_numbers(len(codes)), recode[codes], stripped[:-1])
 
     @classmethod
     def of_texts(cls, texts: Sequence[str]) -> Cells:
+        """Build cells from one text a row."""
         positions: dict[str, int] = {}
         codes = np.array([positions.setdefault(text, len(positions)) for text in texts], dtype=np.int32)
         return cls.of_codes(codes, list(positions))
 
     @classmethod
     def joined(cls, parts: Sequence[Cells]) -> Cells:
+        """Concatenate the parts from top to bottom."""
         numbers = np.concatenate([part.numbers for part in parts])
         texts = np.concatenate([part.texts for part in parts])
         if not len(texts):
@@ -72,6 +75,7 @@ class Cells:
         return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
 
     def holds(self, text: str) -> Mask:
+        """Return which cells hold this text."""
         holds: Mask = np.append(self.texts == text, False)[self.codes]
         return holds
 
@@ -93,11 +97,13 @@ class Grid:
 
     @classmethod
     def of_rows(cls, rows: Sequence[Row], lines: Sequence[int], width: int) -> Grid:
+        """Build a grid from rows of text, filling short rows with empty cells."""
         columns = [Cells.of_texts([row[j] if j < len(row) else "" for row in rows]) for j in range(width)]
         return cls(columns, np.array(lines, dtype=np.int32))
 
     @classmethod
     def joined(cls, parts: Sequence[Grid]) -> Grid:
+        """Concatenate the parts from top to bottom."""
         width = max(len(part.columns) for part in parts)
         columns = [Cells.joined([part.column(j) for part in parts]) for j in range(width)]
         return cls(columns, np.concatenate([part.lines for part in parts]))
@@ -114,6 +120,7 @@ class Grid:
         return filled
 
     def column(self, position: int) -> Cells:
+        """Return a column, which is empty beyond the last."""
         return self.columns[position] if position < len(self.columns) else Cells.empty(len(self))
 
     def row(self, position: int) -> Row:

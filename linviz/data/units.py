@@ -52,8 +52,8 @@ def units_in(texts: Iterable[str]) -> list[str]:
     units, words = [], 0
     for text in texts:
         number, unit = split_unit(text)
-        if (spelling := detect_format(number)) and not is_date(text):
-            units.append(unit or spelling.symbol)
+        if (number_format := detect_format(number)) and not is_date(text):
+            units.append(unit or number_format.symbol)
         else:
             words += 1
     return distinct_units(units) if len(units) > words else []

@@ -25,6 +25,7 @@ def write_csv(
 
 
 def as_tsv(columns: Sequence[Column]) -> str:
+    """Return the columns as tab-separated text, for the clipboard."""
     stream = io.StringIO()
     _write(stream, columns, "\t", ignore_progress)
     return stream.getvalue()

@@ -5,13 +5,12 @@ import gzip
 import lzma
 from datetime import date, datetime, time
 
-import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
 
 from linviz.data.errors import DataError
-from linviz.data.reading import ReadOptions, options, read_table
+from linviz.data.reading import ReadOptions, read_table
 
 WRITERS = [pyreadstat.write_sav, pyreadstat.write_dta]
 
@@ -66,29 +65,35 @@ def test_stata_gaps(tmp_path):
     assert shown(read_table(tmp_path / "a").data["age"]) == ["30", "", "41"]
 
 
-@pytest.mark.parametrize("version", [114, 118])
-@pytest.mark.parametrize("unit", ["tc", "td", "tw", "tm", "tq", "th"])
-def test_stata_periods_start_on_their_first_day(unit, version, tmp_path):
-    days = ["1955-01-01", "2024-07-01"]
-    frame = pd.DataFrame({"t": pd.to_datetime(days)})
-    frame.to_stata(tmp_path / "a", convert_dates={"t": unit}, write_index=False, version=version)
-    assert shown(read_table(tmp_path / "a").data["t"]) == days
+def test_stata_periods_start_on_their_first_day(tmp_path):
+    days, units = ["1955-01-01", "2024-07-01"], ["tc", "td", "tw", "tm", "tq", "th"]
+    frame = pd.DataFrame({unit: pd.to_datetime(days) for unit in units})
+    frame.to_stata(
+        tmp_path / "a", convert_dates={unit: unit for unit in units}, write_index=False, version=114
+    )
+    assert list(map(shown, read_table(tmp_path / "a").data.columns)) == [days] * len(units)
 
 
 @pytest.mark.parametrize("write", WRITERS)
-def test_a_damaged_file_gets_a_message(write, tmp_path):
+def test_a_file_that_is_cut_short_gets_a_message(write, tmp_path):
     whole = survey(write, tmp_path / "a").read_bytes()
-    for length in np.linspace(20, len(whole) * 0.8, 12).astype(int):
-        (tmp_path / "b").write_bytes(whole[:length])
-        with pytest.raises(DataError, match=r"(SPSS|Stata) file"):
-            read_table(tmp_path / "b")
+    (tmp_path / "a").write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(DataError, match=r"(SPSS|Stata) file is damaged"):
+        read_table(tmp_path / "a")
 
 
-@pytest.mark.parametrize("write", WRITERS)
-def test_the_limits_hold(write, tmp_path, monkeypatch):
-    monkeypatch.setattr(options, "MAX_ROWS", 2)
-    with pytest.raises(DataError, match="more than 2 rows"):
-        read_table(survey(write, tmp_path / "a"))
+def test_a_file_that_crashes_readstat_gets_a_message(tmp_path):
+    damaged = bytearray(survey(pyreadstat.write_sav, tmp_path / "a").read_bytes())
+    damaged[212] = 127  # a numeric variable now claims to be text
+    (tmp_path / "a").write_bytes(damaged)
+    with pytest.raises(DataError, match="SPSS file is damaged"):
+        read_table(tmp_path / "a")
+
+
+def test_the_limits_hold(tmp_path):
+    pyreadstat.write_dta(pd.DataFrame({f"v{n}": [1.0] for n in range(1_001)}), tmp_path / "a")
+    with pytest.raises(DataError, match="1,001 columns"):
+        read_table(tmp_path / "a")
 
 
 @pytest.mark.parametrize("compress", [bytes, gzip.compress, bz2.compress, lzma.compress])

@@ -111,50 +111,50 @@ class DecimalRules:
     grid: Grid
     separator: str | None
 
-    def of_table(self, surveys: Sequence[TypeCounts]) -> str | None:
+    def of_table(self, columns: Sequence[TypeCounts]) -> str | None:
         """Infer the table's decimal mark, or return None if nothing depends on it."""
-        numeric = [survey for survey in surveys if survey.numbers > survey.words]
-        points, commas = (sum(survey.count_requiring(mark) for survey in numeric) for mark in ".,")
+        numeric = [counts for counts in columns if counts.numbers > counts.words]
+        points, commas = (sum(counts.count_requiring(mark) for counts in numeric) for mark in ".,")
         unsettled = [
             s for s in numeric if s.ambiguous and not s.count_requiring(".") and not s.count_requiring(",")
         ]
         if points >= commas > 0 or points > commas:
             return "."
         if commas:
-            for survey in unsettled:
+            for counts in unsettled:
                 # A few commas are too little to turn a whole column of 3.141 into thousands.
-                if "." in self._ambiguous_marks(survey) and (points or 10 * commas < survey.numbers):
-                    raise self._ambiguity_error(survey)
+                if "." in self._ambiguous_marks(counts) and (points or 10 * commas < counts.numbers):
+                    raise self._ambiguity_error(counts)
             return ","
-        guesses = {self._guess_mark(survey) for survey in unsettled}
+        guesses = {self._guess_mark(counts) for counts in unsettled}
         if len(guesses) > 1:
             raise self._ambiguity_error(unsettled[0])
         return guesses.pop() if guesses else None
 
-    def of_column(self, survey: TypeCounts, table: str) -> str:
+    def of_column(self, counts: TypeCounts, table: str) -> str:
         """Infer a column's decimal mark: that of the `table`, unless its own numbers say otherwise."""
         other = "," if table == "." else "."
-        if len(self._ambiguous_marks(survey)) > 1:  # 19,144 beside 20.145
-            raise self._ambiguity_error(survey, other)
-        few_typos = survey.count_requiring(other) <= survey.count_requiring(table) and self._ambiguous_marks(
-            survey
+        if len(self._ambiguous_marks(counts)) > 1:  # 19,144 beside 20.145
+            raise self._ambiguity_error(counts, other)
+        few_typos = counts.count_requiring(other) <= counts.count_requiring(table) and self._ambiguous_marks(
+            counts
         ) <= {table}
-        if few_typos or not survey.count_requiring(other):
+        if few_typos or not counts.count_requiring(other):
             return table
-        if survey.ambiguous and (
-            survey.count_requiring(table) or 2 * survey.count_requiring(other) < self._count_ambiguous(survey)
+        if counts.ambiguous and (
+            counts.count_requiring(table) or 2 * counts.count_requiring(other) < self._count_ambiguous(counts)
         ):
-            raise self._ambiguity_error(survey)
+            raise self._ambiguity_error(counts)
         return other
 
-    def _guess_mark(self, survey: TypeCounts) -> str:
+    def _guess_mark(self, counts: TypeCounts) -> str:
         """Guess the mark of a column of numbers like 1,234, in a table that gives no other hint."""
         if self.separator == ",":
             return "."
-        signs = self._ambiguous_marks(survey)
+        signs = self._ambiguous_marks(counts)
         # Decimals all have three places, or else no trailing zeros: 950 beside 1,200 is neither.
-        has_whole = survey.numbers > self._count_ambiguous(survey)
-        texts = (text for group in survey.ambiguous for text in survey.cells.texts[group.codes])
+        has_whole = counts.numbers > self._count_ambiguous(counts)
+        texts = (text for group in counts.ambiguous for text in counts.cells.texts[group.codes])
         grouped = has_whole and any(re.search(r"0\D*$", text) for text in texts)
         if signs == {","} and grouped:
             return "."
@@ -162,21 +162,21 @@ class DecimalRules:
             return ","
         if signs == {"."} and self.separator != ";" and not grouped:
             return "."
-        raise self._ambiguity_error(survey)
+        raise self._ambiguity_error(counts)
 
     @staticmethod
-    def _count_ambiguous(survey: TypeCounts) -> int:
-        return sum(group.size for group in survey.ambiguous)
+    def _count_ambiguous(counts: TypeCounts) -> int:
+        return sum(group.size for group in counts.ambiguous)
 
     @staticmethod
-    def _ambiguous_marks(survey: TypeCounts) -> set[str]:
+    def _ambiguous_marks(counts: TypeCounts) -> set[str]:
         """Return the marks, point or comma, that the ambiguous numbers hold."""
-        return {"," if "," in survey.cells.texts[group.codes[0]] else "." for group in survey.ambiguous}
+        return {"," if "," in counts.cells.texts[group.codes[0]] else "." for group in counts.ambiguous}
 
-    def _ambiguity_error(self, survey: TypeCounts, sign: str = "") -> AmbiguousTable:
-        groups = [group for group in survey.ambiguous if sign in survey.cells.texts[group.codes[0]]]
-        row = survey.first_row(groups or survey.ambiguous)
-        text = survey.cells.text(row)
+    def _ambiguity_error(self, counts: TypeCounts, sign: str = "") -> AmbiguousTable:
+        groups = [group for group in counts.ambiguous if sign in counts.cells.texts[group.codes[0]]]
+        row = counts.first_row(groups or counts.ambiguous)
+        text = counts.cells.text(row)
         return AmbiguousTable(
             f"In row {self.grid.lines[row]}, the {'comma' if ',' in text else 'point'} in {quoted(text)} "
             "could be a decimal mark or a thousands separator. Choose the decimal mark."

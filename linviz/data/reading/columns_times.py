@@ -42,11 +42,12 @@ def read_times(name: str, cells: Cells, options: ReadOptions, declared: Kind | N
     used = np.flatnonzero(cells.counts)
     texts = cells.texts[used]
     sample = [text for text in texts[:: max(1, len(texts) // _SAMPLE)].tolist() if not is_number_gap(text)]
-    shares = {
+    shares: dict[Kind, int] = {
         "date": sum(map(looks_like_date, sample)),
         "duration": int(np.isfinite(list(map(parse_duration, sample))).sum()),
     }
-    kind = declared or max(shares, key=shares.__getitem__)
+    commoner = max(shares, key=shares.__getitem__)
+    kind = declared or commoner
     if not shares.get(kind) or (not declared and (3 * shares[kind] < len(sample) or _are_seasons(sample))):
         return None
     times = (
@@ -80,7 +81,7 @@ def _are_seasons(texts: list[str]) -> bool:
 
 
 def _dates(name: str, texts: Array, chosen: DateOrder | None) -> Times:
-    """The column's own cells settle the order where they can, and else the user's choice does."""
+    """Parse dates in the order that their own cells settle, or else in the user's."""
     readings = best_readings(texts)
     order = chosen if chosen in readings else next(iter(readings))
     reading = readings[order]

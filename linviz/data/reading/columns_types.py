@@ -38,31 +38,31 @@ def parse_columns(
     `guess` is the decimal mark that the top of the table suggested, where the user chose none.
     `excluded` marks rows, such as totals, that keep their values but have no say in how a column is read.
     """
-    keep = {find_name(tuple(names.values()), wish) for wish in options.keep}
-    types = {find_name(tuple(names.values()), wish): kind for wish, kind in options.types}
+    keep = {find_name(tuple(names.values()), requested) for requested in options.keep}
+    types = {find_name(tuple(names.values()), requested): kind for requested, kind in options.types}
     if excluded is not None and (excluded.all() or not excluded.any()):
         excluded = None
     included = grid if excluded is None else grid.take(~excluded)
     missing = _MissingCodes.of(options.missing, options.decimal or guess or ".")
     steps = np.linspace(0, 1, 2 * len(names) + 1).tolist()
-    watches = (subtask_progress(on_progress, start, stop) for start, stop in pairwise(steps))
+    progress_steps = (subtask_progress(on_progress, start, stop) for start, stop in pairwise(steps))
     parsers = [
-        _ColumnParser(name, included.column(j), missing, name in keep, types.get(name), next(watches))
+        _ColumnParser(name, included.column(j), missing, name in keep, types.get(name), next(progress_steps))
         for j, name in names.items()
     ]
     rules = DecimalRules(included, options.separator)
-    decimal = options.decimal or guess or rules.of_table([parser.survey for parser in parsers]) or "."
+    decimal = options.decimal or guess or rules.of_table([parser.counts for parser in parsers]) or "."
 
     columns = []
-    for j, parser, step in zip(names, parsers, watches, strict=True):
+    for j, parser, step in zip(names, parsers, progress_steps, strict=True):
         step(0)
         mark, times = decimal, parser.read_times(options)
         if times is not None:
             column = parser.to_times(times)
         elif parser.is_numeric:
-            mark = options.decimal or rules.of_column(parser.survey, decimal)
+            mark = options.decimal or rules.of_column(parser.counts, decimal)
             column = parser.to_numeric(mark, step)
-            _check_percentages(column, parser.survey, included)
+            _check_percentages(column, parser.counts, included)
         else:
             column = parser.to_text()
         if excluded is not None:
@@ -113,21 +113,21 @@ class _ColumnParser:
         self._cells = missing.mask(cells)
         self._declared_gaps = int(cells.filled.sum() - self._cells.filled.sum()) if missing.texts else 0
         bare, unit = strip_unit(self._cells)
-        self.survey = TypeCounts(bare, on_progress)
-        self._units = distinct_units([unit, *sorted({g.format.symbol for g in self.survey.groups})])
+        self.counts = TypeCounts(bare, on_progress)
+        self._units = distinct_units([unit, *sorted({g.format.symbol for g in self.counts.groups})])
 
     @property
     def is_numeric(self) -> bool:
         """Whether the cells are numbers in at most one unit. An empty column counts as numeric."""
         if self._declared == "number":
-            return (self.survey.numbers > 0 and len(self._units) < 2) or not self._cells.filled.any()
-        if self._declared == "category" and self.survey.words:  # they are levels, not gaps
+            return (self.counts.numbers > 0 and len(self._units) < 2) or not self._cells.filled.any()
+        if self._declared == "category" and self.counts.words:  # they are levels, not gaps
             return False
-        return (self.survey.is_numeric and len(self._units) < 2) or not self._cells.filled.any()
+        return (self.counts.is_numeric and len(self._units) < 2) or not self._cells.filled.any()
 
     def read_times(self, options: ReadOptions) -> Times | None:
         """Read the cells as dates or durations, if that is what they are."""
-        if self.survey.is_numeric or self._declared == "category":
+        if self.counts.is_numeric or self._declared == "category":
             return None
         declared = self._declared if self._declared in ("date", "duration") else None
         return read_times(self._name, self._cells, options, declared)
@@ -172,26 +172,26 @@ class _ColumnParser:
         notes = [*self._declared_note(self._declared_gaps), *column.notes]
         if self._declared == "category":
             return replace(column, notes=tuple(notes))
-        if self.survey.is_numeric:
+        if self.counts.is_numeric:
             notes.append(f"{quoted(self._name)} was read as text: it mixes the units {listed(self._units)}.")
-        elif self.survey.numbers > self.survey.words:
+        elif self.counts.numbers > self.counts.words:
             words = listed(self._words(), 3)
             notes.append(f"{quoted(self._name)} was read as text: too many cells are not numbers ({words}).")
         return replace(column, notes=tuple(notes))
 
     def to_numeric(self, decimal: str, on_progress: ProgressCallback) -> Column:
-        name, survey = quoted(self._name), self.survey
-        values = survey.values(decimal, on_progress)
-        notes = [] if survey.numbers else [f"{name} has no values."]
-        if survey.words:
+        name, counts = quoted(self._name), self.counts
+        values = counts.values(decimal, on_progress)
+        notes = [] if counts.numbers else [f"{name} has no values."]
+        if counts.words:
             notes.append(
-                f"{name} has {counted(survey.words, 'gap')} where words stood: {listed(self._words())}."
+                f"{name} has {counted(counts.words, 'gap')} where words stood: {listed(self._words())}."
             )
         if self._units:
             notes.append(f"The numbers in {name} were read without their {listed(self._units)}.")
-        if survey.ambiguous:
-            row = survey.first_row(survey.ambiguous)
-            if decimal not in (text := survey.cells.text(row)):
+        if counts.ambiguous:
+            row = counts.first_row(counts.ambiguous)
+            if decimal not in (text := counts.cells.text(row)):
                 notes.append(f"In {name}, {quoted(text)} was read as {values[row]:.15g}.")
 
         declared = self._declared_gaps
@@ -215,7 +215,7 @@ class _ColumnParser:
         )
 
     def _words(self) -> list[str]:
-        return list(dict.fromkeys(self.survey.cells.texts[self.survey.is_word].tolist()))
+        return list(dict.fromkeys(self.counts.cells.texts[self.counts.is_word].tolist()))
 
     def _declared_note(self, count: int) -> list[str]:
         if not count:
@@ -255,14 +255,14 @@ def _insert_excluded(
     return replace(column, values=ordered.values, labels=ordered.labels)
 
 
-def _check_percentages(column: Column, survey: TypeCounts, grid: Grid) -> None:
+def _check_percentages(column: Column, counts: TypeCounts, grid: Grid) -> None:
     """Refuse a bare 0.2 among percentages: 10% is read as 10, so it could be 0.2 or 20."""
-    if signed := [group.codes for group in survey.groups if group.format.symbol in ("%", "％")]:
-        is_signed = np.isin(survey.cells.codes, np.concatenate(signed))
+    if signed := [group.codes for group in counts.groups if group.format.symbol in ("%", "％")]:
+        is_signed = np.isin(counts.cells.codes, np.concatenate(signed))
         fractions = ~is_signed & (column.values > 0) & (column.values < 1)
         if fractions.any():
             row = int(fractions.argmax())
             raise DataError(
-                f"{quoted(column.name)} holds percentages, but {survey.cells.text(row)} in row "
+                f"{quoted(column.name)} holds percentages, but {counts.cells.text(row)} in row "
                 f"{grid.lines[row]} has no % sign and could be a share. Write them all in one way."
             )

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from linviz.arrays import Floats
+from linviz.arrays import Array, Floats
 from linviz.data.cells import escape_cell
 from linviz.data.column_selection import find_name
 from linviz.data.dataset import Dataset
@@ -49,16 +49,15 @@ def read_spss_stata(
     from linviz.data.reading.columns_types import parse_columns  # the window starts without it
 
     on_progress(0)
-    values, meta = _load(path, program, options.encoding, max_rows)
+    values, meta = _load_in_subprocess(path, program, options.encoding, max_rows)
     names = list(values)
-    types = {find_name(names, wish): kind for wish, kind in options.types}
+    types = {find_name(names, requested): kind for requested, kind in options.types}
     columns, notes = [], {}
     for position, name in enumerate(names):
         on_progress(0.5 + 0.3 * position / len(names))
         labels = {} if types.get(name) == "number" else meta.variable_value_labels.get(name, {})
-        is_text = meta.readstat_variable_types[name] == "string"
         display_format = meta.original_variable_types.get(name) or ""
-        cells, kind, notes[name] = _variable(name, values.pop(name), is_text, display_format, labels)
+        cells, kind, notes[name] = _variable(name, values.pop(name), display_format, labels)
         columns.append(cells)
         if kind is not None:
             types.setdefault(name, kind)
@@ -72,8 +71,24 @@ def read_spss_stata(
     return Table(Dataset.of(replace(c, notes=(*notes[c.name], *c.notes)) for c in parsed), options)
 
 
-def _load(path: Path, program: str, encoding: str | None, max_rows: int | None) -> tuple[dict[str, Any], Any]:
-    """Return each variable's values, with None for every kind of declared gap, and the metadata."""
+def _load_in_subprocess(
+    path: Path, program: str, encoding: str | None, max_rows: int | None
+) -> tuple[dict[str, Array], Any]:
+    """Call `_load` in another process, since some damaged files crash ReadStat's C code."""
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    try:
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            return pool.submit(_load, path, program, encoding, max_rows).result()
+    except BrokenProcessPool as error:
+        raise DataError(f"The {program} file is damaged: reading it stopped halfway.") from error
+
+
+def _load(
+    path: Path, program: str, encoding: str | None, max_rows: int | None
+) -> tuple[dict[str, Array], Any]:
+    """Return each variable's values, with NaN for every kind of declared gap, and the metadata."""
     import pyreadstat
 
     read: Any = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
@@ -97,20 +112,21 @@ def _load(path: Path, program: str, encoding: str | None, max_rows: int | None) 
         raise DataError(f"The {program} file has no rows of data.")
     if not all(name and isinstance(name, str) for name in values):
         raise DataError(f"The {program} file is damaged: a variable has no name.")
+    for name, declared_type in meta.readstat_variable_types.items():
+        values[name] = np.array(values[name], dtype=object if declared_type == "string" else np.float64)
     return values, meta
 
 
 def _variable(
-    name: str, values: Any, is_text: bool, display_format: str, labels: Mapping[Any, str]
+    name: str, values: Array, display_format: str, labels: Mapping[Any, str]
 ) -> tuple[Cells, Kind | None, tuple[str, ...]]:
     """Return a variable's cells, the kind that the file gives it, and notes."""
     import pandas as pd
 
-    if is_text:
-        codes, texts = pd.factorize(np.array(values, dtype=object))
+    if values.dtype == object:
+        codes, texts = pd.factorize(values)
         return Cells.of_codes(codes, [labels.get(text) or text for text in texts.tolist()]), None, ()
-    numbers = np.array(values, dtype=np.float64)
-    numbers[np.isinf(numbers)] = np.nan
+    numbers = np.where(np.isinf(values), np.nan, values)
     if (days := _as_days(numbers, display_format)) is not None:
         codes, distinct = pd.factorize(days)
         return Cells.of_codes(codes, format_dates(distinct, resolution_of(distinct))), "date", ()

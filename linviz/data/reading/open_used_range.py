@@ -66,7 +66,7 @@ def check_xlsx_sheet(archive: ZipFile, sheet: str) -> None:
 
 
 def _xlsx_member(archive: ZipFile, sheet: str) -> str | None:
-    """The name of the file in the archive that holds the sheet."""
+    """Return the name of the file in the archive that holds the sheet."""
     try:
         book, links = (
             ElementTree.fromstring(archive.read(name))
@@ -82,7 +82,7 @@ def _xlsx_member(archive: ZipFile, sheet: str) -> str | None:
 
 
 def _ods_ranges(archive: ZipFile) -> Iterator[tuple[int, int]]:
-    """For each sheet, the last row and the last column that hold a value, with repeats counted."""
+    """Find for each sheet the last row and the last column that hold a value, with repeats counted."""
     row = column = height = width = 0
     for chunk in _chunks(archive, "content.xml"):
         for tag, attributes in _ODS_TAG.findall(chunk):
@@ -100,7 +100,7 @@ def _ods_ranges(archive: ZipFile) -> Iterator[tuple[int, int]]:
 
 
 def _chunks(archive: ZipFile, member: str) -> Iterator[bytes]:
-    """A file of XML in pieces that cut no tag in two."""
+    """Yield a file of XML in pieces that cut no tag in two."""
     rest = b""
     with archive.open(member) as stream:
         while chunk := stream.read(_CHUNK):

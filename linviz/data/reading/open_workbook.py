@@ -38,6 +38,7 @@ def is_workbook(start: bytes) -> bool:
 def read_workbook(
     path: Path, options: ReadOptions, on_progress: ProgressCallback, max_rows: int | None
 ) -> Table:
+    """Read the chosen sheet, or else the first visible one."""
     on_progress(0)
     book, sheets = _open(path)
     name = _sheet_name(sheets, options.sheet)
@@ -57,7 +58,7 @@ def read_workbook(
 
 
 def sheets_of(path: Path) -> tuple[str, ...]:
-    """The sheets to choose from when the first cannot be read; none for any other file."""
+    """Return a workbook's sheets, or none for any other file."""
     try:
         return _open(path)[1]
     except (DataError, OSError):
@@ -65,7 +66,7 @@ def sheets_of(path: Path) -> tuple[str, ...]:
 
 
 def _open(path: Path) -> tuple[CalamineWorkbook, tuple[str, ...]]:
-    """The workbook and its sheets of cells, hidden ones last."""
+    """Open the workbook, and list its sheets of cells with the hidden ones last."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     from linviz.data.reading.open_used_range import check_archive  # the window starts without it

@@ -60,6 +60,7 @@ class Table:
 
 
 def check_limits(*, rows: int = 0, columns: int = 0, size: int = 0) -> None:
+    """Refuse a table with too many rows, columns or bytes."""
     if rows > MAX_ROWS:
         raise DataError(f"The table has more than {MAX_ROWS:,} rows, the most that linviz opens.")
     if columns > MAX_COLUMNS:

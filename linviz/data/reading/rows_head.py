@@ -63,16 +63,18 @@ class Head:
         return self.rows[i][j] if j < len(self.rows[i]) else ""
 
     def count(self, i: int, kind: CellType) -> int:
-        """How many of the numeric columns hold this kind of cell in row i."""
+        """Count the numeric columns that hold this type of cell in row i."""
         return sum(self.kinds[i][j] is kind for j in self.numeric if j < len(self.kinds[i]))
 
     def column(self, j: int, start: int) -> list[str]:
         return [self.cell(i, j) for i in self.rows if i >= start]
 
     def is_full(self, i: int) -> bool:
+        """Whether the row is no title and fills as many cells as a typical row."""
         return len(filled_cells(self.rows[i])) >= self.usual_filled and not self.is_title(i)
 
     def below(self, i: int) -> list[int]:
+        """Return the positions of the rows below row i that are not empty."""
         return [k for k in self.rows if k > i]
 
     def has_words_for_numbers(self, i: int) -> bool:
@@ -91,6 +93,7 @@ class Head:
         return len(cells) == 1 < self.usual_filled or detail or cells[1:] == ["="]  # MATLAB prints "X ="
 
     def is_data(self, i: int) -> bool:
+        """Whether the row has numbers, and no words, in the numeric columns."""
         return (
             self.count(i, CellType.NUMBER) > 0 and not self.count(i, CellType.WORD) and not self.is_title(i)
         )

@@ -21,7 +21,7 @@ _ENDING = r"(?: ?[:.]| ?\(.*\))?"
 
 
 def _in_label(words: str) -> re.Pattern[str]:
-    """As its first or its last word: "Total hours", "Class average"."""
+    """Match a word at the start or the end of a label: "Total hours", "Class average"."""
     return re.compile(rf"^(?:{words})(?!\w)|\b(?:{words}){_ENDING}$", re.IGNORECASE)
 
 

@@ -88,7 +88,7 @@ class _SummaryFinder:
         return found
 
     def closing_statistics(self, included: Mask) -> list[int]:
-        """The run of rows such as Mean, SD and N that closes the table, if there is one."""
+        """Find the run of rows such as Mean, SD and N that closes the table, if there is one."""
         grid = self._grid
         tail = [row for row in range(max(len(grid) - _TAIL, _MIN_ROWS - 1), len(grid)) if included[row]]
         for place, first in enumerate(tail):
@@ -110,7 +110,7 @@ class _SummaryFinder:
         return []
 
     def grand_totals(self, included: Mask) -> list[int]:
-        """The first or the last row, whatever its label, if it adds up all the others."""
+        """Find the first or the last row, whatever its label, if it adds up all the others."""
         if np.count_nonzero(included) <= _MIN_ROWS:
             return []
         ends = int(included.argmax()), len(included) - 1 - int(included[::-1].argmax())
@@ -121,7 +121,7 @@ class _SummaryFinder:
         return [row for row in suspects if self._adds_up_the_rest(row, included)]
 
     def label(self, row: int) -> str:
-        """The row's first word."""
+        """Return the row's first word."""
         return next((c for c in self._grid.row(row) if cell_type(c) is CellType.WORD), "")[:MAX_LABEL_LENGTH]
 
     def _stands_out(self, row: int) -> bool:
@@ -149,11 +149,11 @@ class _SummaryFinder:
         return np.where(rows & ~np.isnan(values), values, 0)
 
     def _claims(self, rows: Ints) -> Floats:
-        """The numbers of `rows`, with one line for each numeric column."""
+        """Return the numbers of `rows`, with one line for each numeric column."""
         return np.array([self._values(j)[rows] for j in self._layout.numeric])
 
     def _evidence(self, row: int, group: Mask) -> float:
-        """The weight of the claim that the row's label makes about the group, if all its numbers agree."""
+        """Weigh the claim that the row's label makes about the group, if all its numbers agree."""
         columns = [values for values in map(self._values, self._layout.numeric) if not np.isnan(values[row])]
         for words, statistic, weight in STATISTICS:
             claimed = columns and words.search(self.label(row))

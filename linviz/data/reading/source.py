@@ -14,6 +14,8 @@ _MAX_SHOWN = 50_000  # characters
 
 @dataclass(frozen=True)
 class Source:
+    """A file or a pasted text, with the options to read it by."""
+
     origin: Path | str  # a file, or pasted text
     options: ReadOptions = field(default_factory=ReadOptions)  # those that the user chose
 
@@ -42,6 +44,7 @@ class Source:
             return []
 
     def read(self, on_progress: ProgressCallback, max_rows: int | None = None) -> Table:
+        """Read the table, or only its first `max_rows` rows."""
         if isinstance(self.origin, Path):
             return read_table(self.origin, self.options, on_progress, max_rows)
         return read_text(self.origin, self.options)
