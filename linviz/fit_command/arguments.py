@@ -6,9 +6,13 @@ import argparse
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
 from linviz.analysis.programs import LANGUAGES
 from linviz.console import print_output
+from linviz.data.date_formats import DATE_ORDERS
+from linviz.data.durations import DURATION_FORMATS
+from linviz.data.kinds import Kind
 from linviz.data.reading.options import ENCODINGS
 from linviz.scene.display import PLOT_VIEWS
 from linviz.scene.row_weights import KINDS
@@ -86,6 +90,16 @@ def _parser() -> argparse.ArgumentParser:
         metavar="COLUMN",
         help="guess no gap code and merge no labels in this column; can be repeated",
     )
+    add("--dates", choices=DATE_ORDERS, help="the order in dates such as 01/02/2024, if no cell settles it")
+    add("--durations", choices=DURATION_FORMATS, help="what a time such as 12:30 means")
+    add(
+        "--type",
+        dest="types",
+        action="append",
+        type=_column_and_kind,
+        metavar="COLUMN=KIND",
+        help=f"read a column as one of {', '.join(get_args(Kind))}; can be repeated",
+    )
     output = parser.add_argument_group("output")
     printed = output.add_mutually_exclusive_group().add_argument
     printed("--json", action="store_true", help="print the result as JSON, at full precision")
@@ -95,6 +109,13 @@ def _parser() -> argparse.ArgumentParser:
     output.add_argument("--view", choices=PLOT_VIEWS, help="what --plot draws (default: plane)")
     output.add_argument("--save", type=Path, metavar="OUT.linviz", help="write the scene as a project")
     return parser
+
+
+def _column_and_kind(text: str) -> tuple[str, str]:
+    column, _, kind = text.rpartition("=")
+    if not column or kind.strip() not in get_args(Kind):
+        raise argparse.ArgumentTypeError(f"write COLUMN=KIND, with one of {', '.join(get_args(Kind))}")
+    return column, kind.strip()
 
 
 def _add_options(section: argparse._ArgumentGroup, *groups: Group) -> None:

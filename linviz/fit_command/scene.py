@@ -27,7 +27,12 @@ def scene_from_arguments(options: argparse.Namespace, project: Project | None) -
     given = {f.name: value for f in fields(Settings) if (value := getattr(options, f.name, None)) is not None}
     positive = given.pop("positive", None)
     reading = ReadOptions(**{f.name: getattr(options, f.name) for f in fields(ReadOptions)})
-    reading = replace(reading, missing=tuple(options.missing or ()), keep=tuple(options.keep or ()))
+    reading = replace(
+        reading,
+        missing=tuple(options.missing or ()),
+        keep=tuple(options.keep or ()),
+        types=tuple(options.types or ()),
+    )
     if project is not None:
         if reading != ReadOptions():
             raise DataError("The options for reading a table do not apply to a project.")

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.data.column_selection import check_feature, check_target
+from linviz.data.column_selection import check_feature, check_target, check_unambiguous
 from linviz.data.dataset import Dataset
 from linviz.data.errors import DataError
 from linviz.data.outcomes import holds_classes
@@ -52,6 +52,8 @@ def _typed_columns(scene: Scene, specification: Specification) -> Dataset:
         raise DataError("A model needs at least one feature.")
     if any(sum(variable.power for variable in term) > MAX_DEGREE for term in specification.terms):
         raise DataError(f"A product can have at most {MAX_DEGREE} factors.")
+    for name in specification.columns:
+        check_unambiguous(data[name])
     for variable in specification.variables:
         name = variable.column
         if outcome is not None and name == outcome.column:
