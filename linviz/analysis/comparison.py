@@ -8,18 +8,19 @@ from functools import lru_cache
 import numpy as np
 
 from linviz.analysis.cache import LastValueCache
-from linviz.analysis.curves import DecisionFunction
 from linviz.analysis.metrics import Evaluation, Metrics, ScoredRows
 from linviz.analysis.numbers import number
-from linviz.analysis.pins import PinnedFunction
+from linviz.analysis.pins import pinned_predictor
 from linviz.analysis.provisional import Refitter
 from linviz.analysis.result import Result, question_key
 from linviz.analysis.rows import RowsInUse
+from linviz.analysis.slices import LinearPredictor
 from linviz.arrays import Floats
 from linviz.data.generators import GeneratorSettings, bayes_error, bayes_quadratic
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.comparison_models import COMPARISON_MODELS, comparison_models_for
 from linviz.scene.scene import PinnedLine, Scene
+from linviz.scene.specification import Variable
 from linviz.solver import FittedModel, SolverError
 
 _QUADRATIC = ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2))
@@ -30,7 +31,7 @@ class ComparedLine:
     """A boundary or a regression curve. `train` and `test` count errors, or are the RMSE."""
 
     title: str
-    surface: DecisionFunction | None  # None: there is nothing to draw, and `remark` says why
+    predictor: LinearPredictor | None  # None: there is nothing to draw, and `remark` says why
     cutoff: float = 0.0
     train: float | None = None
     test: float | None = None
@@ -50,18 +51,21 @@ def primary_line(result: Result) -> ComparedLine:
     title = "My line" if result.by_hand else result.scene.model.title
     if result.shown is None or result.evaluation is None:
         return ComparedLine(title, None, remark="no fit")
-    line = _of_evaluation(title, result.evaluation, result.threshold)
+    line = _of_evaluation(title, result.rows, result.evaluation, result.threshold)
     return replace(line, provisional=result.provisional and not result.by_hand)
 
 
-def _of_evaluation(title: str, evaluation: Evaluation, threshold: float | None) -> ComparedLine:
+def _of_evaluation(
+    title: str, rows: RowsInUse, evaluation: Evaluation, threshold: float | None
+) -> ComparedLine:
     def score(metrics: Metrics | None) -> float | None:
         return None if metrics is None else metrics.rmse if metrics.errors is None else metrics.errors
 
     fit = evaluation.scored.fit
     cutoff = 0.0 if fit.default_threshold is None else float(fit.cutoff(threshold))
-    surface = fit if fit.has_boundary or not fit.model.is_classifier else None
-    return ComparedLine(title, surface, cutoff, score(evaluation.train), score(evaluation.test))
+    has_line = fit.has_boundary or not fit.model.is_classifier
+    predictor = LinearPredictor.of(fit, rows.feature_map) if has_line else None
+    return ComparedLine(title, predictor, cutoff, score(evaluation.train), score(evaluation.test))
 
 
 def has_bayes_line(scene: Scene) -> bool:
@@ -69,7 +73,7 @@ def has_bayes_line(scene: Scene) -> bool:
     columns = (*scene.axes.columns, scene.class_column)
     generated = scene.recipe is not None and bayes_quadratic(scene.recipe) is not None
     generated = generated and len(scene.classes) == 2
-    return generated and scene.model.is_classifier and columns == scene.data.names[:3] and scene.fits_plane
+    return generated and scene.model.is_classifier and columns == scene.data.names[:3]
 
 
 def has_others(scene: Scene) -> bool:
@@ -105,9 +109,9 @@ class Comparison:
                     lines.append(_of_fit(candidate.title, fit, rows, None, provisional))
                 except SolverError:
                     lines.append(ComparedLine(candidate.title, None, remark="too large to fit"))
-        lines += [_of_pin(pin, result) for pin in scene.pins if _suits(pin, scene)]
+        lines += [_of_pin(pin, result) for pin in scene.pins if pin.regression != scene.model.is_classifier]
         if scene.display.bayes and scene.recipe is not None and has_bayes_line(scene):
-            pin, error = _bayes(scene.recipe, scene.classes[:2])
+            pin, error = _bayes(scene.recipe, scene.axes.columns, scene.classes[:2])
             lines.append(_of_pin(pin, result, f"true error {error:.1%}"))
         return tuple(lines)
 
@@ -118,36 +122,35 @@ def _of_fit(
     if not fit.is_fitted:
         return ComparedLine(title, None, remark="no fit")
     evaluation = ScoredRows.of(fit, rows).at(threshold)
-    return replace(_of_evaluation(title, evaluation, threshold), provisional=provisional)
-
-
-def _suits(pin: PinnedLine, scene: Scene) -> bool:
-    return (
-        pin.regression != scene.model.is_classifier
-        and len(pin.centres) == len(scene.features)
-        and scene.fits_plane
-    )
+    return replace(_of_evaluation(title, rows, evaluation, threshold), provisional=provisional)
 
 
 @lru_cache(maxsize=1)
-def _bayes(recipe: GeneratorSettings, output_classes: tuple[str, ...]) -> tuple[PinnedLine, float | None]:
+def _bayes(
+    recipe: GeneratorSettings, columns: tuple[str, ...], output_classes: tuple[str, ...]
+) -> tuple[PinnedLine, float | None]:
     quadratic = bayes_quadratic(recipe)
     assert quadratic is not None
     row = (*quadratic[0].tolist(), quadratic[1])
-    return PinnedLine(
-        "Bayes boundary", (0.0, 0.0), (1.0, 1.0), _QUADRATIC, (row,), output_classes
-    ), bayes_error(recipe)
+    pin = PinnedLine("Bayes boundary", (0.0, 0.0), (1.0, 1.0), _QUADRATIC, (row,), output_classes)
+    return replace(pin, variables=tuple(map(Variable, columns)), levels=((), ())), bayes_error(recipe)
 
 
 @np.errstate(all="ignore")
 def _of_pin(pin: PinnedLine, result: Result, remark: str = "") -> ComparedLine:
-    surface, points, held_out = PinnedFunction(pin), result.rows.used, result.rows.held_out
-    scores = surface.decision_function(points.X)
+    scene, points, held_out = result.scene, result.rows.used, result.rows.held_out
+    predictor = pinned_predictor(pin, scene)
+    if predictor is None:
+        return ComparedLine(pin.title, None, remark="its features are not in the model")
+    X = predictor.feature_map.transform(scene.data, scene.partition.index)
+    if np.isnan(X).any():  # some rows have a level or a value that it cannot score
+        return ComparedLine(pin.title, predictor, pin.cutoff, remark=remark)
+    scores = predictor.decision_function(X)
     misses: Floats
     if pin.regression:
         misses = (scores - points.y) ** 2
     elif pin.output_classes[-1] not in points.classes:
-        return ComparedLine(pin.title, surface, pin.cutoff, remark=remark)
+        return ComparedLine(pin.title, predictor, pin.cutoff, remark=remark)
     else:
         code = {name: place for place, name in enumerate(pin.output_classes)}
         y_pred = scores.argmax(axis=1) if scores.ndim == 2 else scores >= pin.cutoff
@@ -163,7 +166,7 @@ def _of_pin(pin: PinnedLine, result: Result, remark: str = "") -> ComparedLine:
         return float(np.sqrt(part.mean()) if pin.regression else part.sum()) if len(part) else None
 
     if held_out is None:
-        return ComparedLine(pin.title, surface, pin.cutoff, score(misses), None, remark)
+        return ComparedLine(pin.title, predictor, pin.cutoff, score(misses), None, remark)
     return ComparedLine(
-        pin.title, surface, pin.cutoff, score(misses[~held_out]), score(misses[held_out]), remark
+        pin.title, predictor, pin.cutoff, score(misses[~held_out]), score(misses[held_out]), remark
     )

@@ -1,10 +1,9 @@
 """Where a score surface meets its threshold, inside the part of the plane in view."""
 
-from typing import Protocol
-
 import contourpy
 import numpy as np
 
+from linviz.analysis.slices import Slice
 from linviz.arrays import Floats
 from linviz.scene.display import Limits, Span
 
@@ -15,21 +14,12 @@ _NO_PATH = np.zeros((0, 2))
 _SQUARE = np.array([[0.0, 1, 0], [1, -1, 0], [0, 0, 1], [1, 0, -1]])
 
 
-class DecisionFunction(Protocol):
-    """Scores over the features: one for each point, or one for each point and class."""
-
-    @property
-    def is_linear(self) -> bool: ...
-    def decision_function(self, X: Floats) -> Floats: ...
-    def grid(self, xs: Floats, ys: Floats) -> Floats: ...
-
-
 @np.errstate(all="ignore")
-def boundary(surface: DecisionFunction, cutoff: float, limits: Limits) -> Floats:
-    """The borders between outcomes as one (m, 2) path, with a row of NaN between its pieces."""
+def boundary(surface: Slice, cutoff: float, limits: Limits) -> Floats:
+    """Trace the borders between predicted classes as one (m, 2) path, whose pieces are parted by NaN."""
     count = 2 if surface.is_linear else _CURVE_GRID
     scores = surface.grid(np.linspace(*limits.x, count), np.linspace(*limits.y, count))
-    if not np.isfinite(scores).all():
+    if np.isinf(scores).any() or (surface.is_linear and np.isnan(scores).any()):
         return _NO_PATH
     if scores.ndim == 2:
         scores = np.stack([scores, np.full_like(scores, cutoff)])
@@ -83,10 +73,10 @@ def _traced_borders(scores: Floats) -> Floats:
 
 
 @np.errstate(all="ignore")
-def crossings(surface: DecisionFunction, cutoff: float, span: Span) -> Floats:
-    """With one feature, the values in `span` at which the outcome changes."""
+def crossings(surface: Slice, cutoff: float, span: Span) -> Floats:
+    """Find the coordinates in `span` at which the predicted class changes along one axis."""
     xs = np.linspace(*span, _CROSSING_SAMPLES)
-    scores = surface.decision_function(xs[:, None])
+    scores = surface.decision_function(xs)
     if scores.ndim == 1:
         scores = np.column_stack([scores, np.full_like(scores, cutoff)])
     winners = scores.argmax(axis=1)

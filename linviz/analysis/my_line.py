@@ -8,10 +8,13 @@ import numpy as np
 
 from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
+from linviz.analysis.slices import LinearPredictor, Slice
 from linviz.arrays import Floats
 from linviz.scene.display import Limits
+from linviz.scene.positions import coordinates
 from linviz.scene.scene import ManualLine, Scene
 from linviz.scene.validation import LARGEST_WEIGHT
+from linviz.solver.basis import Basis
 
 _SCORE_ACROSS_VIEW = 10.0  # of a new line, for a model on the scale of probability
 _OBJECTIVE_LABELS = {
@@ -36,33 +39,70 @@ def _middle(result: Result) -> float:
     return 0.0 if fit is None or fit.default_threshold is None else float(fit.cutoff(None))
 
 
+def can_place(scene: Scene) -> bool:
+    """Whether a straight line on the plane is a model of this kind: each axis must be one of its terms."""
+    return all(not axis.categorical and (axis,) in scene.specification.terms for axis in scene.feature_axes)
+
+
 @np.errstate(all="ignore")
 def through(result: Result, scene: Scene, limits: Limits, first: Floats, second: Floats) -> Scene:
-    """A line through two points, as steep as the user's last one and facing the same way."""
+    """Place the line through two points, as steep as the user's last one and facing the same way."""
+    if not can_place(scene) or result.rows.refusal:
+        return scene
     dx, dy = second - first
     if not scene.model.is_classifier:
-        return placed(scene, np.array([dy / dx]), first[1] - dy / dx * first[0])
-    count = len(scene.features)
+        return _with_slopes(result, scene, np.array([dy / dx]), first[1] - dy / dx * first[0])
+    count = len(scene.feature_axes)
     size, normal = np.array(limits.size[:count]), np.array([-dy, dx] if count == 2 else [1.0])
-    if scene.my_line is not None and len(scene.my_line.weights) == count and any(scene.my_line.weights):
-        facing = np.array(scene.my_line.weights)
+    mine = _own_weights(result, scene)
+    if mine is not None and (facing := mine[_axis_terms(result, scene)]).any():
         weights = normal * np.hypot.reduce([*facing, 0]) / np.hypot.reduce([*normal, 0])
     else:
-        facing = _towards_positives(result) / size**2
+        facing = _towards_positives(result, scene) / size**2
         across = _SCORE_ACROSS_VIEW * (1.0 if scene.model.scale == "probability" else 0.25)
         weights = normal * across / np.hypot.reduce([*(normal * size), 0])
     if (weights * size) @ (facing * size) < 0:
         weights = -weights
     cutoff = result.cutoff if result.by_hand or scene.threshold is not None else _middle(result)
-    return placed(scene, weights, cutoff - float(weights @ second[:count]))
+    return _with_slopes(result, scene, weights, cutoff - float(weights @ second[:count]))
 
 
-def _towards_positives(result: Result) -> Floats:
+def _own_weights(result: Result, scene: Scene) -> Floats | None:
+    """The weights of the user's line, if it has one for each term at degree 1."""
+    mine, count = scene.my_line, result.rows.train.monomials(1).size - 1
+    return np.array(mine.weights) if mine is not None and len(mine.weights) == count else None
+
+
+def _axis_terms(result: Result, scene: Scene) -> list[int]:
+    """For each feature on an axis, the position of its weight."""
+    terms, feature_map = result.rows.train.monomials(1).terms, result.rows.feature_map
+    return [terms.index(feature_map.monomials_of[axis,][0]) for axis in scene.feature_axes]
+
+
+def _with_slopes(result: Result, scene: Scene, slopes: Floats, intercept: float) -> Scene:
+    """Place a line that is given over the plane's axes. Terms of held features alone keep their weights."""
+    monomials, feature_map, fit = result.rows.train.monomials(1), result.rows.feature_map, result.fit
+    weights = _own_weights(result, scene)
+    if weights is None:
+        fitted = fit is not None and fit.is_fitted and fit.weights.shape == (monomials.size - 1,)
+        weights = fit.weights if fit is not None and fitted else np.zeros(monomials.size - 1)
+    drawn = {axis.column for axis in scene.feature_axes}
+    weights[[any(v.column in drawn for v in feature_map.term_of(term)) for term in monomials.terms]] = 0
+    held_part = LinearPredictor(feature_map, Basis.raw(monomials), np.append(weights, 0))
+    offset = Slice.through(held_part, scene).decision_function(np.ones(len(drawn)))[0]
+    weights[_axis_terms(result, scene)] = slopes
+    return placed(scene, weights, intercept - offset)
+
+
+def _towards_positives(result: Result, scene: Scene) -> Floats:
+    """The step on the plane from the mean of the other training rows to that of the positive ones."""
     points, fit = result.rows.train, result.shown
     positive = points.y == (len(points.classes) - 1 if fit is None or fit.positive is None else fit.positive)
     if positive.all() or not positive.any():
-        return np.ones(points.X.shape[1])
-    return np.asarray(points.X[positive].mean(axis=0) - points.X[~positive].mean(axis=0))
+        return np.ones(len(scene.feature_axes))
+    rows = result.scene.partition.training_index
+    places = np.column_stack([coordinates(result.scene, axis, rows) for axis in scene.feature_axes])
+    return np.asarray(places[positive].mean(axis=0) - places[~positive].mean(axis=0))
 
 
 def first_line(result: Result, scene: Scene, limits: Limits) -> Scene:

@@ -1,19 +1,24 @@
-"""Keeping a boundary as it is now, and drawing it again later."""
+"""Keeping a boundary or curve as it is now, and drawing it again later."""
 
 import numpy as np
 
+from linviz.analysis.feature_map import FeatureMap
 from linviz.analysis.result import Result
-from linviz.arrays import Floats
-from linviz.scene.scene import PinnedLine
+from linviz.analysis.slices import LinearPredictor
+from linviz.scene.scene import PinnedLine, Scene
+from linviz.solver.basis import Basis
+from linviz.solver.monomials import NUMERIC, Factor, Monomial, Terms, monomials
 
 
 def can_pin(result: Result) -> bool:
+    """Whether the result has a line to keep."""
     fit = result.shown
-    return fit is not None and result.scene.fits_plane and (fit.has_boundary or not fit.model.is_classifier)
+    return fit is not None and (fit.has_boundary or not fit.model.is_classifier)
 
 
 def pin_of(result: Result) -> PinnedLine:
-    fit = result.shown
+    """Keep the whole of the shown fit, so that the pin follows the held values too."""
+    fit, feature_map = result.shown, result.rows.feature_map
     assert fit is not None
     centres, scales, weights, intercept = fit.centred()
     rows = np.column_stack([np.atleast_2d(weights), np.atleast_1d(intercept)])
@@ -21,32 +26,43 @@ def pin_of(result: Result) -> PinnedLine:
         title=f"Pin {len(result.scene.pins) + 1}: {'my line' if result.by_hand else fit.model.title}",
         centres=tuple(centres.tolist()),
         scales=tuple(scales.tolist()),
-        powers=tuple(tuple(map(int, powers)) for powers in fit.powers),
+        powers=tuple(_powers(term, len(centres)) for term in fit.basis.monomials.terms),
         weights=tuple(map(tuple, rows.tolist())),
         output_classes=fit.output_classes,
         cutoff=result.cutoff,
-        variables=result.rows.feature_map.variables,
-        levels=result.rows.feature_map.levels,
+        variables=feature_map.variables,
+        levels=feature_map.levels,
     )
 
 
-class PinnedFunction:
-    def __init__(self, pin: PinnedLine) -> None:
-        self._centres, self._scales = np.array(pin.centres), np.array(pin.scales)
-        degree = max(map(sum, pin.powers))
-        self.is_linear = degree <= 1
-        table = np.zeros([degree + 1] * len(pin.centres) + [len(pin.weights)])
-        constant = (0,) * len(pin.centres)
-        for powers, weights in zip((*pin.powers, constant), np.transpose(pin.weights), strict=True):
-            table[powers] += weights
-        self._table = table[..., 0] if len(pin.weights) == 1 else table
+def pinned_predictor(pin: PinnedLine, scene: Scene) -> LinearPredictor | None:
+    """The pin as something that scores the scene's rows, or None if the scene lacks its features."""
+    variables = pin.variables or scene.feature_axes
+    levels = pin.levels or ((),) * len(variables)
+    suits = len(variables) == len(pin.centres) and all(
+        v.column in scene.features and v.categorical == (scene.data[v.column].labels is not None)
+        for v in variables
+    )
+    if not suits:
+        return None
+    terms = Terms(len(variables), tuple(_monomial(powers, levels) for powers in pin.powers))
+    coefficients = np.array(pin.weights)
+    return LinearPredictor(
+        FeatureMap((), variables, levels, (), intercept=True),
+        Basis(pin.centres, pin.scales, monomials(terms, 1)),
+        coefficients[0] if len(coefficients) == 1 else coefficients,
+    )
 
-    def decision_function(self, X: Floats) -> Floats:
-        u = ((X - self._centres) / self._scales).T
-        if len(u) == 1:
-            return np.asarray(np.polynomial.polynomial.polyval(u[0], self._table)).T
-        return np.asarray(np.polynomial.polynomial.polyval2d(u[0], u[1], self._table)).T
 
-    def grid(self, xs: Floats, ys: Floats) -> Floats:
-        u, v = ((s - c) / scale for s, c, scale in zip((xs, ys), self._centres, self._scales, strict=True))
-        return np.asarray(np.polynomial.polynomial.polygrid2d(u, v, self._table)).swapaxes(-1, -2)
+def _powers(term: Monomial, features: int) -> tuple[int, ...]:
+    powers = [0] * features
+    for feature, level in term:
+        powers[feature] += 1 if level == NUMERIC else level + 1
+    return tuple(powers)
+
+
+def _monomial(powers: tuple[int, ...], levels: tuple[tuple[str, ...], ...]) -> Monomial:
+    factors: list[Factor] = []
+    for feature, power in enumerate(powers):
+        factors += [Factor(feature, power - 1)] if power and levels[feature] else [Factor(feature)] * power
+    return tuple(factors)

@@ -13,7 +13,7 @@ from linviz.analysis.feature_map import FeatureMap
 from linviz.analysis.result import Result
 from linviz.arrays import Array, Floats, Ints
 from linviz.data.dataset import Dataset
-from linviz.scene.display import HeldValue
+from linviz.scene.display import HeldValue, Limits
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Variable
 from linviz.solver import FittedModel
@@ -105,10 +105,12 @@ class Slice:
             for term in monomials.terms
         )
 
-    def gradient(self, span: ArrayLike, centre: ArrayLike) -> Floats:
-        """The slope of a linear slice along each axis, measured across a view so that rounding is small."""
-        scores = self.decision_function(centre + np.vstack([np.diag(span), np.zeros(len(self.axes))]))
-        return np.asarray((scores[:-1] - scores[-1]) / span)
+    def gradient(self, limits: Limits) -> Floats:
+        """The slope of a linear slice along x and y, measured across a view so that rounding is small."""
+        count = len(self.axes)
+        steps = np.vstack([np.diag(limits.size), (0, 0)])
+        scores = self.decision_function((limits.centre + steps)[:, :count])
+        return np.asarray((scores[:-1] - scores[-1]) / limits.size)
 
     @cached_property
     def _features(self) -> tuple[frozenset[int], ...]:

@@ -6,8 +6,6 @@ import re
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
-import numpy as np
-
 from linviz.analysis.equation import Equation, term_names, variables
 from linviz.analysis.metrics import Metrics
 from linviz.analysis.my_line import objectives
@@ -164,23 +162,3 @@ def _standard_errors(result: Result) -> str:
     return "\n".join(
         f"{shorten(c, 12)}: {listed(e)}" for c, e in zip(fit.output_classes, fit.standard_errors, strict=True)
     )
-
-
-@np.errstate(all="ignore")
-def readout(result: Result, point: list[float]) -> str:
-    """Describe the shown model's prediction for one point, given by its features."""
-    fit = result.shown
-    if fit is None or len(point) != len(fit.powers[0]) or not result.scene.specification.is_plain:
-        return ""
-    scores = fit.decision_function(np.array([point]))
-    if not fit.model.is_classifier:
-        return f"ŷ = {number(scores[0], 4)}"
-    y_pred = int(fit.predict_codes(scores, result.threshold)[0])
-    name = shorten(fit.output_classes[y_pred])
-    score, output = (
-        np.atleast_1d(v[0])[y_pred if fit.per_class else 0] for v in (scores, fit.outputs(scores))
-    )
-    parts = [f"z = {number(score)}"]
-    if fit.model.scale == "probability" and np.isfinite(output):
-        parts.append(f"P({name if fit.per_class else shorten(fit.output_classes[1])}) = {output:.3f}")
-    return f"{', '.join(parts)} → “{name}”"

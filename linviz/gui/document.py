@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
+from linviz.analysis.adjustment import with_view_limits
 from linviz.analysis.comparison import ComparedLine, Comparison, has_others
 from linviz.analysis.result import Pipeline, Result, fit_key, question_key
 from linviz.analysis.summary import Summary
@@ -21,7 +22,6 @@ from linviz.plots.scatter import NO_ROWS
 from linviz.progress import ProgressCallback
 from linviz.scene.history import History
 from linviz.scene.new_scenes import blank
-from linviz.scene.positions import with_limits
 from linviz.scene.scene import Scene
 from linviz.scene.workspace import Workspace
 
@@ -113,10 +113,7 @@ class Document(QObject):
 
     def preview(self, scene: Scene, dragged: Ints = NO_ROWS) -> None:
         """Show where a gesture has got to. `commit` or `cancel_gesture` ends it."""
-        self.workspace.page.preview, self.dragged = (
-            with_limits(scene.reconciled_with(self.workspace.page.history.scene)),
-            dragged,
-        )
+        self.workspace.page.preview, self.dragged = (self._as_next(scene), dragged)
         self._emit_scene_changed()
 
     def commit(self, scene: Scene, text: str, merge_id: Hashable = None) -> None:
@@ -125,8 +122,13 @@ class Document(QObject):
         if now - self._last_commit > _RUN_GAP:
             history.end_merge()
         self._last_commit = now
-        history.commit(with_limits(scene.reconciled_with(history.scene)), text, merge_id)
+        history.commit(self._as_next(scene), text, merge_id)
         self._end_gesture()
+
+    def _as_next(self, scene: Scene) -> Scene:
+        """Drop what the change has made meaningless, and write down the limits."""
+        scene, result = scene.reconciled_with(self.workspace.page.history.scene), self.result
+        return with_view_limits(scene, result if result is not None and alike(result.scene, scene) else None)
 
     def edit(self, text: str, change: Callable[[Scene], Scene], merge_id: Hashable = None) -> None:
         """Commit a change that may be refused with a DataError."""

@@ -19,12 +19,13 @@ from PySide6.QtCore import (
     Slot,
 )
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from linviz.data.generators import GENERATORS, GeneratorSettings
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import Bindings
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
+from linviz.gui.canvas.plane_pane import PlanePane
 from linviz.gui.commands import Commands
 from linviz.gui.dialogs.axes import AxesDialog
 from linviz.gui.dialogs.generate import GeneratorDialog
@@ -68,6 +69,7 @@ class MainWindow(QMainWindow):
         self.commands = Commands(self, self.appearance)
         self.files, self.exports = Files(self, document), Exports(self, document)
         self.canvas = PlaneCanvas(document, self.appearance)
+        self.plane = PlanePane(document, self.appearance, self.canvas)
         self.classes = ClassBar(document, self.appearance)
         self.controls = ControlsPanel(document, self.appearance)
         self.results = ResultsPanel(document, self.appearance)
@@ -108,11 +110,8 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         self.results.add_views(self.views.small)
-        self._stage = QStackedWidget()
         self._splitter = QSplitter(childrenCollapsible=False)
-        self._stage.addWidget(self.canvas)
-        self._stage.addWidget(self.views.stand_in)
-        for place, widget in enumerate((self._stage, self.views.large, self.table)):
+        for place, widget in enumerate((self.plane, self.views.large, self.table)):
             self._splitter.addWidget(widget)
             self._splitter.setStretchFactor(place, 1)
         self._splitter.setSizes([1050, 1000, 1020])
@@ -135,7 +134,6 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         document, canvas = self.document, self.canvas
         bind = Bindings(self, document)
-        bind.follow(lambda scene: not scene.fits_plane, self._stage.setCurrentIndex)
         bind.follow(lambda scene: scene.display.table, self.table.setVisible)
         bind.follow(lambda scene: scene.classes, lambda _: self.toolbar.update_button_texts())
         # Connected last, so that every panel has taken the result before it is painted.
@@ -172,8 +170,7 @@ class MainWindow(QMainWindow):
     @Slot()
     def _paint_result(self) -> None:
         result = self.document.result
-        if self.document.scene.fits_plane:
-            self.canvas.present()
+        self.canvas.present()
         if not self.document.in_gesture:
             self.canvas.setAccessibleDescription(self.document.summary.description)
         for event in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
@@ -199,7 +196,10 @@ class MainWindow(QMainWindow):
 
     @Slot(object)
     def _mark_probe(self, values: list[float]) -> None:
-        self.canvas.keyboard.cursor = np.array([*values, 0.5][:2])
+        scene = self.document.scene
+        typed = dict(zip(scene.features, values, strict=False))
+        place = [axis.apply(np.array(typed.get(axis.column, np.nan))) for axis in scene.feature_axes]
+        self.canvas.keyboard.cursor = np.array([*place, 0.5][:2])
         self.canvas.present_within()
 
     def edit_axes(self) -> None:

@@ -34,10 +34,10 @@ class FigureExport:
     @classmethod
     def of(cls, result: Result, view: str = "plane", on_progress: ProgressCallback = ignore_progress) -> Self:
         """`view` is "plane" or a view with a plot. One that does not apply gives a picture that says why."""
-        if view == "plane" and result.scene.fits_plane:
+        if view == "plane":
             others = Comparison().others(result, on_progress)
             return cls(PlanePlot, PlaneState(result.scene, result, others, standalone=True))
-        plot = plot_of("scores" if view == "plane" else view)
+        plot = plot_of(view)
         return cls(plot, ViewState(plot.calculator().complete(result, on_progress), standalone=True))
 
     def figure(self, size: tuple[float, float] = SIZE) -> Figure:

@@ -1,4 +1,4 @@
-"""A key to lines and markers, cheap enough to paint in every frame."""
+"""A legend of lines and markers, cheap enough to paint in every frame."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,15 +22,20 @@ class LegendEntry:
     shape: str | None = None  # a marker in place of a line
     hollow: bool = False
 
+    @classmethod
+    def heading(cls, column: str) -> "LegendEntry":
+        """The name of the column whose classes or levels follow."""
+        return cls(shorten(column, 40), colour="")
+
 
 def class_entries(scene: Scene, style: Style, has_test_set: bool) -> list[LegendEntry]:
-    """For a picture with no toolbar beside it to name the classes."""
-    looks = [look for look, count in zip(scene.class_styles, scene.class_counts, strict=True) if count]
-    entries = [
-        LegendEntry(shorten(look.name, 40), style.solid(look.colour), shape=look.shape) for look in looks
-    ]
-    if len(entries) == 1:
-        entries.clear()
+    """The legend of the points: the class column, and those of its classes that have rows in use."""
+    counts = np.bincount(scene.codes[scene.partition.index] + 1, minlength=len(scene.classes) + 1)[1:]
+    looks = [look for look, count in zip(scene.class_styles, counts, strict=True) if count]
+    entries = []
+    if len(looks) > 1:
+        entries.append(LegendEntry.heading(scene.class_column or ""))
+        entries += [LegendEntry(shorten(s.name, 40), style.solid(s.colour), shape=s.shape) for s in looks]
     if has_test_set:
         entries.append(LegendEntry("test set", style.muted, shape="o", hollow=True))
     return entries
@@ -50,7 +55,7 @@ def paint_legend(
     if not entries:
         return
     em, style = painter.em * scale, painter.style
-    sample = em * (1.0 if all(entry.shape for entry in entries) else 2.4)
+    sample = em * (1.0 if all(entry.shape or not entry.colour for entry in entries) else 2.4)
     texts = [shorten(entry.text, max(8, int((painter.box.width - sample) / em * 1.7))) for entry in entries]
     widths, heights = zip(*(painter.text_size(text, scale) for text in texts), strict=True)
     size = np.array([sample + max(widths) + 1.5 * em, sum(heights) + 0.6 * em])
@@ -60,6 +65,9 @@ def paint_legend(
     painter.fill(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size + (left, bottom), style.background, 0.82)
     for place, (entry, text) in enumerate(zip(entries, texts, strict=True)):
         x, y = left + em / 2, bottom + size[1] - 0.3 * em - (place + 0.5) * heights[0]
+        if not entry.colour:
+            painter.text((x, y), text, style.muted, scale=scale)
+            continue
         if entry.shape is None:
             painter.line(np.array([(x, y), (x + sample, y)]), entry.colour, 1.8, entry.dashes)
         else:

@@ -1,66 +1,124 @@
-"""A model's line on the plane: a boundary over two features, a curve over one."""
+"""A model's lines on the plane: a boundary over two features, or curves over one."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from linviz.analysis.curves import DecisionFunction, boundary, crossings
+from linviz.analysis.curves import boundary, crossings
+from linviz.analysis.level_curves import level_curves, level_slices
 from linviz.analysis.numbers import number
+from linviz.analysis.readout import format_rounded
 from linviz.analysis.result import Result
+from linviz.analysis.slices import Slice
 from linviz.arrays import Floats
+from linviz.plots.legend import LegendEntry
 from linviz.plots.painter import Painter, segments
 from linviz.plots.shading import output_class_colours
-from linviz.scene.display import Limits
+from linviz.plots.style import Style
+from linviz.scene.display import COLOURS, Limits, Span
 from linviz.scene.scene import Scene
 from linviz.solver import FittedModel
+from linviz.wording import shorten
 
-_CURVE_SAMPLES = 400
 _MOST_NAMED_CROSSINGS = 3
+_BREAK = np.full((1, 2), np.nan)
 
 
 @np.errstate(all="ignore")
-def model_path(scene: Scene, surface: DecisionFunction, cutoff: float, limits: Limits) -> Floats:
-    """The regression curve, or where the outcome changes, in data coordinates."""
+def model_path(scene: Scene, whole: Slice, cutoff: float, limits: Limits) -> Floats:
+    """The regression curves, or where the predicted class changes, as one path in data coordinates."""
     if not scene.model.is_classifier:
-        xs = np.linspace(*limits.x, 2 if surface.is_linear else _CURVE_SAMPLES)
-        return np.column_stack([xs, surface.decision_function(xs[:, None])])
+        curves = level_curves(whole, scene, limits.x)
+        pieces = [piece for c in curves for piece in (_BREAK, np.column_stack([c.xs, c.scores]))]
+        return np.concatenate([_BREAK, *pieces])[2:]
     if scene.axes.y is not None:
-        return boundary(surface, cutoff, limits)
-    xs = crossings(surface, cutoff, limits.x)
+        return boundary(whole, cutoff, limits)
+    xs = _crossings(scene, whole, cutoff, limits.x)
     bottom, top = (np.column_stack([xs, np.full(len(xs), y)]) for y in limits.y)
     return segments(bottom, top)
 
 
+def _crossings(scene: Scene, whole: Slice, cutoff: float, span: Span) -> Floats:
+    """Where any level's curve meets the cutoff. Between the levels of a category there is no such place."""
+    slices = () if scene.axes.x.categorical else level_slices(whole, scene).values()
+    return np.concatenate([np.zeros(0), *(crossings(part, cutoff, span) for part in slices)])
+
+
 def height_of(fit: FittedModel, outputs: Floats | float) -> Floats:
-    """With one feature the classes stay at heights 0 and 1, whatever the model's targets are."""
+    """Place outputs on a plane with one feature, where the classes are at heights 0 and 1."""
     low, high = fit.levels or (0.0, 1.0)
     return np.divide(np.subtract(outputs, low), high - low)
 
 
 def output_at(fit: FittedModel, height: float) -> float:
+    """The inverse of `height_of`."""
     low, high = fit.levels or (0.0, 1.0)
     return low + height * (high - low)
 
 
-def paint_output_curves(painter: Painter, result: Result, limits: Limits) -> None:
-    """One feature: the line or sigmoid, the threshold across it, and where they meet."""
+def level_colour(scene: Scene, style: Style, code: int | None) -> str:
+    """The colour of a level's curve: that of its points, or else one that no class has."""
+    if code is None:
+        return style.foreground
+    if scene.group_column == scene.class_column:
+        return style.solid(scene.class_styles[code].colour)
+    return style.solid(COLOURS[(len(scene.classes) + code) % len(COLOURS)])
+
+
+def level_entries(scene: Scene, whole: Slice, style: Style) -> list[LegendEntry]:
+    """A legend for the levels' curves, where the points' own legend does not serve."""
+    name = scene.group_column
+    if name is None or name == scene.class_column:
+        return []
+    labels = scene.data[name].labels or ()
+    codes = [code for code in level_slices(whole, scene) if code is not None]
+    entries = [LegendEntry(shorten(labels[code], 40), level_colour(scene, style, code)) for code in codes]
+    return [LegendEntry.heading(name), *entries]
+
+
+def _paint_curve(painter: Painter, pixels: Floats, colour: str) -> None:
+    """A coloured curve gets a pale edge, or it would be lost among points of its own colour."""
+    if colour != painter.style.foreground:
+        painter.line(pixels, painter.style.background, 4.6, alpha=0.85)
+    painter.line(pixels, colour, 2.2)
+
+
+def paint_regression_curves(painter: Painter, scene: Scene, whole: Slice, limits: Limits) -> None:
+    """Paint the fitted curve, or one for each level."""
+    for curve in level_curves(whole, scene, limits.x):
+        colour = level_colour(scene, painter.style, curve.code)
+        _paint_curve(painter, painter.at(curve.xs, curve.scores), colour)
+
+
+def paint_output_curves(painter: Painter, scene: Scene, result: Result, whole: Slice, limits: Limits) -> None:
+    """Paint a classifier over one feature: its lines or sigmoids, the threshold, and where they meet."""
     fit, style = result.shown, painter.style
     assert fit is not None
-    xs = np.linspace(*limits.x, _CURVE_SAMPLES)
-    heights = height_of(fit, fit.outputs(fit.decision_function(xs[:, None])))
+    curves = [(c, height_of(fit, fit.outputs(c.scores))) for c in level_curves(whole, scene, limits.x)]
     if result.threshold is None:
-        for curve, colour in zip(heights.T, output_class_colours(result), strict=True):
-            painter.line(painter.at(xs, curve), style.solid(colour), 2)
+        for curve, heights in curves:
+            for own, colour in zip(heights.T, output_class_colours(result), strict=True):
+                painter.line(painter.at(curve.xs, own), style.solid(colour), 2)
         return
     level = float(height_of(fit, result.threshold))
     painter.line(painter.at(limits.x, level), style.muted, 1.2, (4, 3))
-    painter.line(painter.at(xs, heights), style.foreground, 2.2)
-    places = crossings(fit, result.cutoff, limits.x) if fit.has_boundary else np.zeros(0)
+    for curve, heights in curves:
+        _paint_curve(painter, painter.at(curve.xs, heights), level_colour(scene, style, curve.code))
+    places = _crossings(scene, whole, result.cutoff, limits.x) if fit.has_boundary else np.zeros(0)
     pixels = painter.at(places, level)
     painter.markers(pixels, "o", 8, style.background, style.foreground, 1.6)
     if len(places) <= _MOST_NAMED_CROSSINGS:
-        digits = 3 + max(0, int(np.log10(max(map(abs, limits.x)) / limits.size[0]) + 0.5))
         for place, pixel in zip(places, pixels, strict=True):
             on_left = pixel[0] > painter.box.x1 - 6 * painter.em
-            shift = np.array([-0.7 if on_left else 0.7, -0.3]) * painter.em
-            painter.text(pixel + shift, number(place, digits), anchor=(on_left, 1))
+            before, after = whole.decision_function(place + np.array([-1e-3, 1e-3]) * limits.size[0])
+            above = (after < before) != on_left  # clear of the curve
+            shift = np.array([-0.7 if on_left else 0.7, 0.3 if above else -0.3]) * painter.em
+            painter.text(pixel + shift, _crossing_label(scene, place, limits), anchor=(on_left, not above))
+
+
+def _crossing_label(scene: Scene, place: float, limits: Limits) -> str:
+    axis = scene.axes.x
+    column, value = scene.data[axis.column], place if axis.power > 1 else float(axis.invert(np.array(place)))
+    if column.kind != "number":
+        return format_rounded(column, value)
+    return number(value, 3 + max(0, int(np.log10(max(map(abs, limits.x)) / limits.size[0]) + 0.5)))

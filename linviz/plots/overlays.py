@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import numpy as np
 
+from linviz.analysis.level_curves import level_slices
 from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
+from linviz.analysis.slices import Slice
 from linviz.arrays import Floats
 from linviz.plots.legend import LegendEntry
 from linviz.plots.model_lines import model_path
 from linviz.plots.painter import Painter, segments
+from linviz.plots.plane_state import PlaneState
 from linviz.scene.display import Limits
-from linviz.scene.positions import positions
+from linviz.scene.positions import coordinates, positions
+from linviz.scene.scene import Scene
 
 MOST_LABELLED = 60
 _ARROW_LENGTH = 55  # points
-# Indexed by 2 × (it is positive) + (it is called positive).
+# Indexed by 2 × y_true + y_pred.
 _CASES = (
     ("TN", "true negative"),
     ("FP", "false positive"),
@@ -31,40 +35,53 @@ def _used_pixels(painter: Painter, result: Result) -> Floats:
     return painter.at(x[result.rows.in_table], y[result.rows.in_table])
 
 
-def paint_residuals(painter: Painter, result: Result) -> None:
-    assert result.evaluation is not None
-    display, style = result.scene.display, painter.style
-    points = _used_pixels(painter, result)
-    feet = painter.at(result.rows.used.X[:, 0], result.evaluation.scored.scores)
+def paint_residuals(painter: Painter, state: PlaneState, whole: Slice) -> None:
+    """Join each point to its curve, where that gap is its residual."""
+    scene, display, style = state.scene, state.scene.display, painter.style
+    if not (display.residuals or display.squares) or (scene.held_columns and not scene.is_adjusted):
+        return
+    rows = scene.partition.index
+    x = coordinates(scene, scene.axes.x)[rows]
+    fitted = np.full(len(x), np.nan)
+    for code, part in level_slices(whole, scene).items():
+        own = slice(None) if code is None else scene.data[scene.group_column or ""].values[rows] == code
+        fitted[own] = part.decision_function(x[own])
+    points = painter.at(state.points.x[rows], state.points.y[rows])
+    feet = painter.at(state.points.x[rows], fitted)
     if display.squares:
         # Square on the screen, so that areas compare as the squared errors do at any axis scales.
         side = (points - feet)[:, ::-1] * (-1, 0)
         corners = np.stack([feet, points, points + side, feet + side], axis=1)
         painter.fill(corners, style.accent, 0.13, style.tint(style.accent))
-    if display.residuals or display.squares:
-        painter.line(segments(points, feet), style.muted, 0.9 if len(points) < 300 else 0.4, alpha=0.7)
+    width, alpha = (0.9, 0.7) if len(points) < 150 else (0.4, 0.4)
+    painter.line(segments(points, feet), style.muted, width, alpha=alpha)
 
 
-def paint_margins(painter: Painter, result: Result, limits: Limits) -> None:
-    assert result.shown is not None
+def paint_margins(painter: Painter, scene: Scene, whole: Slice, limits: Limits) -> None:
+    """Paint the lines on which a support vector machine's score is ±1."""
     for score in (-1.0, 1.0):
-        path = model_path(result.scene, result.shown, score, limits)
+        path = model_path(scene, whole, score, limits)
         painter.line(painter.at(*path.T), painter.style.foreground, 1, (5, 4), 0.7)
 
 
-def _normal(result: Result) -> Floats:
+def shows_every_term(scene: Scene) -> bool:
+    """Whether the model's terms are just the plane's axes, so that lengths and angles on it are true."""
+    axes, terms = scene.feature_axes, scene.specification.terms
+    return scene.settings.degree == 1 and not axes[0].categorical and set(terms) == {(axis,) for axis in axes}
+
+
+def _normal(whole: Slice, limits: Limits) -> Floats:
     """The unit vector along w. Overlays come with equal scales, so it serves for pixels too."""
-    assert result.shown is not None
-    weights = np.append(result.shown.weights, 0)[:2]
-    normal: Floats = weights / np.hypot(*weights)
+    gradient = whole.gradient(limits)
+    normal: Floats = gradient / np.hypot(*gradient)
     return normal
 
 
-def paint_weight_vector(painter: Painter, result: Result, path: Floats) -> None:
-    """From near one end of the boundary in view, away from the points. Only its direction is to scale."""
+def paint_weight_vector(painter: Painter, whole: Slice, limits: Limits, path: Floats) -> None:
+    """Paint w near one end of the boundary in view, away from the points. Only its direction is to scale."""
     if len(path) < 2:
         return
-    style, normal = painter.style, _normal(result)
+    style, normal = painter.style, _normal(whole, limits)
     shaft = normal * _ARROW_LENGTH * painter.point * style.weight
     ends = painter.at(*path[:2].T)
     starts = np.array([[0.8, 0.2], [0.2, 0.8]]) @ ends
@@ -77,8 +94,8 @@ def paint_weight_vector(painter: Painter, result: Result, path: Floats) -> None:
     painter.text(tip + 1.2 * out, "w", style.accent, (0.5, 0.5), 1.25)
 
 
-def paint_distances(painter: Painter, result: Result) -> list[LegendEntry]:
-    """Each point's perpendicular. Returns the key to it."""
+def paint_distances(painter: Painter, result: Result, whole: Slice, limits: Limits) -> list[LegendEntry]:
+    """Paint each point's perpendicular to the boundary, and return the legend for them."""
     distances, evaluation = result.signed_distances, result.evaluation
     if (
         distances is None
@@ -90,7 +107,7 @@ def paint_distances(painter: Painter, result: Result) -> list[LegendEntry]:
     y_true, style = evaluation.scored.y_true, painter.style
     seen = y_true < 2  # a class that training lacked is none of the four cases
     points, y_true, distances = _used_pixels(painter, result)[seen], y_true[seen], distances[seen]
-    outward = np.where(y_true, distances, -distances)[:, None] * _normal(result)
+    outward = np.where(y_true, distances, -distances)[:, None] * _normal(whole, limits)
     feet = points - outward * painter.box.width / painter.axes.viewLim.width
     cases = 2 * y_true + evaluation.y_pred[seen]
     entries = []

@@ -6,77 +6,103 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from linviz.analysis.comparison import primary_line
-from linviz.analysis.feature_map import variable_name
 from linviz.analysis.numbers import MINUS
+from linviz.analysis.readout import describe_held
 from linviz.analysis.result import Result
+from linviz.analysis.slices import Slice
 from linviz.analysis.summary import output_name
 from linviz.arrays import Floats
 from linviz.plots import overlays
 from linviz.plots.legend import LegendEntry, class_entries, paint_legend
-from linviz.plots.model_lines import model_path, output_at, paint_output_curves
+from linviz.plots.model_lines import (
+    level_entries,
+    model_path,
+    output_at,
+    paint_output_curves,
+    paint_regression_curves,
+)
+from linviz.plots.overlays import shows_every_term
 from linviz.plots.painter import Painter, segments
 from linviz.plots.plane_state import PlaneState
 from linviz.plots.plot import AxesSpec, Plot, Ticks
 from linviz.plots.scatter import EXCLUDED, MOST_DECORATED, ScatterLayer, marker_size, paint_halos
 from linviz.plots.shading import paint_shading
 from linviz.plots.style import Style
-from linviz.scene.positions import limits_around_data
+from linviz.plots.ticks import axis_name, axis_ticks
+from linviz.scene.display import Limits
+from linviz.scene.positions import unused_rows
 from linviz.scene.scene import Scene
+from linviz.wording import shorten
 
 HANDLE_PLACES = np.array([[0.25], [0.75]])  # along the part of the hand-placed line that is in view
 _SAMPLE = 500  # points that the legend keeps clear of
+_MOST_ABOVE_THE_LINE = 150  # among more points than this, the lines are drawn on top
 _SUPPORT = "#00876c"
 
 
 def needs_equal_scales(scene: Scene) -> bool:
-    """A perpendicular only looks like one when a unit is as long on both axes."""
+    """Whether a unit must be as long on both axes, so that a perpendicular looks like one."""
     geometry = scene.display.distances or scene.display.weight_vector
-    return geometry and scene.model.is_classifier and scene.axes.y is not None
+    return geometry and len(scene.feature_axes) == 2 and shows_every_term(scene)
 
 
 class PlanePlot(Plot[PlaneState]):
+    """Paints a scene's points, and the slice of its model at the held values."""
+
+    margins = (5.6, 3.7, 1.2, 2.5)  # the top has room for the Show button
+
     def __init__(self, figure: Figure, style: Style) -> None:
         super().__init__(figure, style)
         self._scatter = ScatterLayer()
 
     def frame_for(self, data: PlaneState) -> AxesSpec:
-        scene = data.scene
-        limits = scene.display.limits or limits_around_data(scene)
+        scene, limits, axis = data.scene, data.limits, data.scene.axes.x
         if needs_equal_scales(scene):
             wide, high = np.divide(limits.size, self.size).tolist()
             equal = limits.zoomed(limits.centre, (max(1, high / wide), max(1, wide / high)))
             limits = equal if equal.drawable else limits
-        if scene.axes.y is not None or scene.regresses_class_numbers:
-            return AxesSpec(
-                limits,
-                variable_name(scene.axes.x),
-                variable_name(scene.axes.y) if scene.axes.y else scene.target or "",
+        x_ticks = axis_ticks(scene.data[axis.column], axis, limits.x, self.tick_counts[0])
+        y_name, y_ticks = self._vertical_axis(data, limits)
+        return AxesSpec(limits, axis_name(axis), y_name, x_ticks, y_ticks)
+
+    def _vertical_axis(self, data: PlaneState, limits: Limits) -> tuple[str, Ticks | None]:
+        scene, result, axis = data.scene, data.result, data.scene.axes.y
+        if axis is not None:
+            name = f"{shorten(axis.column, 40)}, adjusted" if scene.is_adjusted else None
+            return axis_name(axis, name), axis_ticks(
+                scene.data[axis.column], axis, limits.y, self.tick_counts[1]
             )
-        result = data.result
+        if scene.regresses_class_numbers:
+            return scene.target or "", None
         if result is None or result.shown is None or not scene.model.is_classifier:
-            return AxesSpec(
-                limits, variable_name(scene.axes.x), scene.class_column or "", y_ticks=((0, "0"), (1, "1"))
-            )
+            return scene.target or "", ((0, "0"), (1, "1"))
         fit = result.shown
-        ticks: Ticks = tuple((h, f"{output_at(fit, h):.4g}".replace("-", MINUS)) for h in (0, 0.5, 1))
-        return AxesSpec(limits, variable_name(scene.axes.x), output_name(result), y_ticks=ticks)
+        return output_name(result), tuple(
+            (h, f"{output_at(fit, h):.4g}".replace("-", MINUS)) for h in (0, 0.5, 1)
+        )
 
     def model_path(self) -> Floats:
         """The primary line as it is drawn now, in data coordinates."""
-        result = None if self.data is None else self.data.result
-        fit = None if result is None else result.shown
-        if result is None or fit is None or (fit.model.is_classifier and not fit.has_boundary):
+        state = self.data
+        if state is None or state.result is None or state.result.shown is None or state.slice is None:
             return np.zeros((0, 2))
-        return model_path(result.scene, fit, result.cutoff, self.frame.limits)
+        if state.scene.model.is_classifier and not state.result.shown.has_boundary:
+            return np.zeros((0, 2))
+        return model_path(state.scene, state.slice, state.result.cutoff, self.frame.limits)
 
     def handles(self) -> Floats:
         """Where the hand-placed line can be gripped to turn it, in data coordinates."""
-        state, path, limits = self.data, self.model_path(), self.frame.limits
-        fit = None if state is None or state.result is None else state.result.shown
-        if state is None or fit is None or state.scene.my_line is None or not fit.is_linear or len(path) < 2:
+        state, limits = self.data, self.frame.limits
+        if state is None or state.slice is None or state.scene.my_line is None or not state.slice.is_linear:
+            return np.zeros((0, 2))
+        if state.scene.model.is_classifier:
+            path = self.model_path()
+        else:  # among the lines of several levels, that of the held one
+            path = np.column_stack([limits.x, state.slice.decision_function(limits.x)])
+        if len(path) < 2:
             return np.zeros((0, 2))
         start, end = path[:2]
-        if not fit.model.is_classifier and start[1] != end[1]:
+        if not state.scene.model.is_classifier and start[1] != end[1]:
             shares = np.clip((np.array(limits.y) - start[1]) / (end[1] - start[1]), 0, 1)
             start, end = start + shares[:, None] * (end - start)
         return np.asarray(start + HANDLE_PLACES * (end - start))
@@ -84,20 +110,18 @@ class PlanePlot(Plot[PlaneState]):
     def paint(self, painter: Painter, data: PlaneState) -> None:
         scene, result, points = data.scene, data.result, data.points
         size = marker_size(len(points))
-        entries = class_entries(scene, self.style, points.hollow is not None) if data.standalone else []
-        if data.standalone and self._shows_excluded(data):
-            entries.append(
-                LegendEntry(EXCLUDED.name, self.style.solid(EXCLUDED.colour), shape=EXCLUDED.shape)
-            )
-        path = self.model_path()
-        if result is not None and result.shown is not None:
-            entries += self._paint_model(painter, data, result, path)
-        entries += self._paint_others(painter, data)
+        entries, path, whole = self._point_entries(data), self.model_path(), data.slice
+        line_on_top = len(points) > _MOST_ABOVE_THE_LINE
+        if result is not None and whole is not None:
+            entries += level_entries(scene, whole, self.style)
+            entries += self._paint_beneath_points(painter, data, result, whole, path)
+        if not line_on_top:
+            entries += self._paint_lines(painter, data, path)
         paint_halos(painter, painter.at(points.x[data.selected], points.y[data.selected]), size)
         self._scatter.paint(painter, points, data.dragged)
+        if line_on_top:
+            entries += self._paint_lines(painter, data, path)
         if result is not None and result.shown is not None:
-            if len(points) > MOST_DECORATED:  # the line must show through the crowd
-                self._paint_line(painter, result, path)
             entries += self._paint_rings(painter, data, result, size)
         if not len(points) and not data.standalone and scene.my_line is None:
             painter.paragraph(_hint(scene), scale=1.15)
@@ -108,61 +132,77 @@ class PlanePlot(Plot[PlaneState]):
                 in_sight = np.vstack([in_sight, self.handles()])
             paint_legend(painter, entries, avoid=painter.at(*in_sight.T))
         self._paint_marks(painter, data)
+        if data.standalone and scene.held_columns:
+            self._paint_held_values(painter, scene)
         if result is not None and result.provisional and not result.by_hand:
             self._paint_provisional_mark(painter)
 
-    def _shows_excluded(self, data: PlaneState) -> bool:
-        rows, (left, right), (low, high) = data.scene.excluded, self.frame.limits.x, self.frame.limits.y
+    def _point_entries(self, data: PlaneState) -> list[LegendEntry]:
+        """The legend of the points, except where they are being clicked and the toolbar names the classes."""
+        scene, limits = data.scene, self.frame.limits
+        if not (data.standalone or scene.locked or scene.class_column != scene.target):
+            return []
+        entries = class_entries(scene, self.style, data.points.hollow is not None)
+        rows, (left, right), (low, high) = unused_rows(scene), limits.x, limits.y
         x, y = data.points.x[rows], data.points.y[rows]
-        return bool(((left <= x) & (x <= right) & (low <= y) & (y <= high)).any())
+        if ((left <= x) & (x <= right) & (low <= y) & (y <= high)).any():
+            name = EXCLUDED.name if len(rows) == len(scene.excluded) else "not in use"
+            entries.append(LegendEntry(name, self.style.solid(EXCLUDED.colour), shape=EXCLUDED.shape))
+        return entries
 
-    def _paint_model(
-        self, painter: Painter, data: PlaneState, result: Result, path: Floats
+    def _paint_beneath_points(
+        self, painter: Painter, data: PlaneState, result: Result, whole: Slice, path: Floats
     ) -> list[LegendEntry]:
-        display, fit, limits = data.scene.display, result.shown, self.frame.limits
+        scene, display, fit, limits = data.scene, data.scene.display, result.shown, self.frame.limits
         assert fit is not None
-        entries = []
         decorated = len(result.rows) <= MOST_DECORATED
         if not fit.model.is_classifier:
             if decorated:
-                overlays.paint_residuals(painter, result)
-        else:
-            if display.shading:
-                paint_shading(painter, result, limits)
-            if fit.model.has_margins and fit.has_boundary:
-                overlays.paint_margins(painter, result, limits)
-            if display.distances and decorated:
-                entries = overlays.paint_distances(painter, result)
-        if len(data.points) <= MOST_DECORATED:
-            self._paint_line(painter, result, path)
-        if display.weight_vector and fit.model.is_classifier and fit.is_linear and not fit.per_class:
-            overlays.paint_weight_vector(painter, result, path)
-        return entries
-
-    def _paint_line(self, painter: Painter, result: Result, path: Floats) -> None:
-        if result.scene.model.is_classifier and result.scene.axes.y is None:
-            painter.line(painter.at(*path.T), self.style.muted, 1, (1, 2.5))
-            paint_output_curves(painter, result, self.frame.limits)
-        else:
-            painter.line(painter.at(*path.T), self.style.foreground, 2.1)
-
-    def _paint_others(self, painter: Painter, data: PlaneState) -> list[LegendEntry]:
-        if not data.others or data.result is None:
+                overlays.paint_residuals(painter, data, whole)
             return []
-        is_classifier = data.scene.model.is_classifier
-        entries = [LegendEntry(primary_line(data.result).caption(is_classifier), self.style.foreground)]
+        if display.shading and scene.group_column is None:  # each level would need its own
+            paint_shading(painter, result, whole, limits)
+        if fit.model.has_margins and fit.has_boundary:
+            overlays.paint_margins(painter, scene, whole, limits)
+        if not (display.distances or display.weight_vector) or not shows_every_term(scene):
+            return []
+        if display.weight_vector and whole.is_linear and not fit.per_class:
+            overlays.paint_weight_vector(painter, whole, limits, path)
+        return (
+            overlays.paint_distances(painter, result, whole, limits)
+            if display.distances and decorated
+            else []
+        )
+
+    def _paint_lines(self, painter: Painter, data: PlaneState, path: Floats) -> list[LegendEntry]:
+        """Paint the model's line and those that it is compared with, and return the legend for them."""
+        scene, result, limits, style = data.scene, data.result, self.frame.limits, self.style
+        if result is None:
+            return []
+        is_classifier = scene.model.is_classifier
+        if data.slice is not None:
+            if not is_classifier:
+                paint_regression_curves(painter, scene, data.slice, limits)
+            elif scene.axes.y is None:
+                painter.line(painter.at(*path.T), style.muted, 1, (1, 2.5))
+                paint_output_curves(painter, scene, result, data.slice, limits)
+            else:
+                painter.line(painter.at(*path.T), style.foreground, 2.1)
+        if not data.others:
+            return []
+        entries = [LegendEntry(primary_line(result).caption(is_classifier), style.foreground)]
         for place, other in enumerate(data.others):
-            colour, dashes = self.style.other_line(place)
+            colour, dashes = style.other_line(place)
             entries.append(LegendEntry(other.caption(is_classifier), colour, dashes))
-            if other.surface is not None:
-                path = model_path(data.scene, other.surface, other.cutoff, self.frame.limits)
+            if other.predictor is not None:
+                path = model_path(scene, Slice.through(other.predictor, scene), other.cutoff, limits)
                 painter.line(painter.at(*path.T), colour, 1.8, dashes)
         return entries
 
     def _paint_rings(
         self, painter: Painter, data: PlaneState, result: Result, size: float
     ) -> list[LegendEntry]:
-        """Around mistakes, support vectors, and the point that caused the step on show."""
+        """Ring mistakes, support vectors, and the point that caused the step on show."""
         assert result.shown is not None
         assert result.evaluation is not None
         if len(result.rows) > MOST_DECORATED:
@@ -189,6 +229,12 @@ class PlanePlot(Plot[PlaneState]):
         """A word in the corner. The line keeps its look, which would blink whenever the hand paused."""
         corner = np.array([painter.box.x0, painter.box.y0]) + 0.5 * painter.em
         painter.text(corner, "provisional", self.style.muted, anchor=(0, 0))
+
+    def _paint_held_values(self, painter: Painter, scene: Scene) -> None:
+        """Say above the axes where the slice is taken, since a figure has no sliders."""
+        text = shorten(describe_held(scene), max(8, int(painter.box.width / painter.em * 1.9)))
+        with painter.unclipped():
+            painter.text((painter.box.x0, painter.box.y1 + painter.em), text, self.style.muted, scale=0.95)
 
     def _paint_marks(self, painter: Painter, data: PlaneState) -> None:
         marks, style = data.marks, self.style

@@ -7,11 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
+from linviz.analysis.adjustment import adjusted_positions, view_limits
 from linviz.analysis.comparison import ComparedLine
 from linviz.analysis.result import Result
+from linviz.analysis.slices import LinearPredictor, Slice
 from linviz.arrays import Array, Floats, Ints
+from linviz.plots.jitter import jittered, spread_over_level
 from linviz.plots.scatter import NO_ROWS, Points
-from linviz.scene.positions import positions
+from linviz.scene.display import Limits
+from linviz.scene.positions import unused_rows
 from linviz.scene.scene import Scene
 
 
@@ -36,6 +40,19 @@ class PlaneState:
     dragged: Ints = field(default_factory=lambda: NO_ROWS)
     marks: ToolOverlay = field(default_factory=ToolOverlay)
     standalone: bool = False  # exported or presented, with no toolbar to name the classes
+    adjusted_by: Result | None = None  # the fit that adjusts the points, where that is not `result`
+
+    @cached_property
+    def slice(self) -> Slice | None:
+        """The shown fit over the plane's axes, at the scene's held values."""
+        result = self.result
+        if result is None or result.shown is None:
+            return None
+        return Slice.through(LinearPredictor.of(result.shown, result.rows.feature_map), self.scene)
+
+    @cached_property
+    def limits(self) -> Limits:
+        return view_limits(self.scene, self.adjusted_by or self.result)
 
     @cached_property
     def in_step(self) -> Result | None:
@@ -54,8 +71,17 @@ class PlaneState:
                 [-1 if code is None else code for code in result.output_class_codes], dtype=np.int32
             )
             painted = self._per_row(result, codes[y_pred], -1)
-        points = Points(*positions(scene), scene.codes, scene.class_styles, hollow, painted)
-        return points.with_excluded(scene.excluded)
+        points = Points(*self._positions(), scene.codes, scene.class_styles, hollow, painted)
+        return points.with_excluded(unused_rows(scene))
+
+    def _positions(self) -> tuple[Floats, Floats]:
+        scene, ids = self.scene, self.scene.data.ids
+        x, y = adjusted_positions(scene, self.adjusted_by or self.result)
+        if scene.axes.x.categorical:
+            x = spread_over_level(x, ids)
+        elif scene.display.jitter:
+            x = jittered(x, ids, 0, self.limits.size[0])
+        return x, jittered(y, ids, 1, self.limits.size[1]) if scene.display.jitter else y
 
     def _per_row(self, result: Result, values: Array, fill: float) -> Array:
         """Values of the result's rows in use, carried over to the scene's rows."""

@@ -115,6 +115,12 @@ class Plot(Generic[T]):
         """Of visible axes, in pixels."""
         return self._box(visible=True)[2:]
 
+    @property
+    def tick_counts(self) -> tuple[int, int]:
+        """About how many ticks have room along the x axis and the y axis."""
+        width, height = self.size
+        return max(3, min(8, int(width / self.em / 7.5))), max(3, min(8, int(height / self.em / 5.5)))
+
     def _box(self, visible: bool) -> tuple[int, int, int, int]:
         left, bottom, right, top = (round((m if visible else 0.4) * self.em) for m in self.margins)
         width, height = map(int, self.figure.bbox.size)
@@ -131,13 +137,13 @@ class Plot(Generic[T]):
         self.axes.set_position((left / wide, bottom / high, width / wide, height / high))
         self.axes.set(xlim=frame.limits.x, ylim=frame.limits.y)
         self.axes.axison = frame.visible
-        self._dress(self.axes.xaxis, frame.x_name, frame.x_ticks, width / self.em, 7.5)
-        self._dress(self.axes.yaxis, frame.y_name, frame.y_ticks, height / self.em, 5.5)
+        self._dress(self.axes.xaxis, frame.x_name, frame.x_ticks, width / self.em, self.tick_counts[0])
+        self._dress(self.axes.yaxis, frame.y_name, frame.y_ticks, height / self.em, self.tick_counts[1])
         self.axes.xaxis.set_label_coords(0.5, -(self.margins[1] - 1.6) * self.em / height)
         self.axes.yaxis.set_label_coords(-(self.margins[0] - 1.4) * self.em / width, 0.5)
 
-    def _dress(self, axis: Axis, name: str, ticks: Ticks | None, length: float, spacing: float) -> None:
-        """`length` and the `spacing` of ticks are in ems."""
+    def _dress(self, axis: Axis, name: str, ticks: Ticks | None, length: float, count: int) -> None:
+        """Give an axis of `length` ems its label and ticks."""
         name = shorten(printable(name), max(8, int(length * 1.6)))
         font = font_for(name, self.style.text_size * 1.05)
         axis.set_label_text(name, color=self.style.foreground, fontproperties=font, parse_math=False)
@@ -145,8 +151,8 @@ class Plot(Generic[T]):
         if ticks is None:
             formatter = ScalarFormatter()
             formatter.set_powerlimits((-3, 5))
-            axis.set_major_locator(MaxNLocator(max(3, min(8, int(length / spacing))), steps=[1, 2, 5, 10]))
+            axis.set_major_locator(MaxNLocator(count, steps=[1, 2, 5, 10]))
             axis.set_major_formatter(formatter)
         else:
             axis.set_major_locator(FixedLocator([place for place, _ in ticks]))
-            axis.set_major_formatter(FixedFormatter([label for _, label in ticks]))
+            axis.set_major_formatter(FixedFormatter([label.replace("$", r"\$") for _, label in ticks]))

@@ -1,4 +1,4 @@
-"""The wash of colour that shows how sure the model is at every pixel."""
+"""The shading that shows the predicted class, and how sure the model is, at every pixel."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.colors import to_rgb
 
 from linviz.analysis.result import Result
+from linviz.analysis.slices import Slice
 from linviz.arrays import Array
 from linviz.plots.painter import Painter
 from linviz.plots.scatter import UNLABELLED
@@ -41,7 +42,8 @@ def _ramps(background: str, tints: tuple[str, ...]) -> Array:
     return channels.view(np.uint32)[..., 0]
 
 
-def paint_shading(painter: Painter, result: Result, limits: Limits) -> None:
+def paint_shading(painter: Painter, result: Result, whole: Slice, limits: Limits) -> None:
+    """Cover the axes with each class's tint, the deeper the further the score is from the cutoff."""
     fit = result.shown
     if fit is None or not fit.has_boundary:
         return
@@ -51,10 +53,12 @@ def paint_shading(painter: Painter, result: Result, limits: Limits) -> None:
     full_rows, full_columns = painter.image_shape()
     xs = limits.x[0] + (np.arange(columns) + 0.5) * (cell / full_columns * limits.size[0])
     ys = limits.y[0] + (np.arange(rows) + 0.5) * (cell / full_rows * limits.size[1])
-    if len(fit.powers[0]) == 1:
-        scores = fit.decision_function(xs[:, None]).T[..., None, :].astype(np.float32)
+    if len(whole.axes) == 1:
+        scores = whole.decision_function(xs).T[..., None, :].astype(np.float32)
     else:
-        scores = fit.grid(xs, ys, dtype=np.float32)
+        scores = whole.grid(xs, ys, dtype=np.float32)
+    if not whole.is_linear:  # outside a transform's domain there is no score, and so no tint
+        np.copyto(scores, result.cutoff, where=np.isnan(scores))
 
     ramps = _ramps(painter.style.background, tuple(map(painter.style.tint, output_class_colours(result))))
     per_unit = _SHADES / (_REACH * _unit(fit))

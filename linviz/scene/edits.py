@@ -5,33 +5,88 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linviz.arrays import Ints
+from linviz.arrays import Array, Floats, Ints
 from linviz.data.dataset import NO_LABEL, Column, Dataset, Exclusion, Origin
 from linviz.data.errors import DataError
-from linviz.data.reading import parse_cell
+from linviz.scene.positions import coordinates
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Variable
 from linviz.solver.settings import MAX_CLASSES
 
+_LARGEST = float(np.finfo(np.float64).max)  # far out on a log axis a value would overflow
 
-def _cells(scene: Scene, x: ArrayLike | None, y: ArrayLike | None, code: int | None) -> dict[str, ArrayLike]:
-    across, up = scene.axes.x, scene.axes.y
-    given = ((across.column, x), (None if up is None else up.column, y), (scene.class_column, code))
-    return {name: value for name, value in given if name is not None and value is not None}
+
+def _column_values(column: Column, axis: Variable, places: ArrayLike, old: Floats | None = None) -> Array:
+    """The values of a column at some coordinates of its axis. Under an even power, `old` gives the signs."""
+    places = np.asarray(places, dtype=np.float64)
+    if column.labels is not None:
+        codes = np.clip(np.round(places), 0, len(column.labels) - 1)
+        return np.where(np.isnan(codes), NO_LABEL, codes).astype(np.int32)
+    values = np.clip(axis.invert(places), -_LARGEST, _LARGEST)
+    if old is not None and axis.power % 2 == 0:
+        mirrored = axis.base.invert(-axis.base.apply(values))
+        values = np.where(axis.base.apply(old) < 0, mirrored, values)
+    if column.kind == "date" and not np.nan_to_num(column.values % 1).any():
+        return np.round(values)  # dates with no time of day get none
+    return values
+
+
+def _cells(
+    scene: Scene, x: ArrayLike | None, y: ArrayLike | None, code: int | None, rows: Ints | None = None
+) -> dict[str, ArrayLike]:
+    """The cells that put points at some coordinates and in a class. `rows` are those that will take them."""
+    cells: dict[str, ArrayLike] = {}
+    if scene.class_column is not None and code is not None:
+        cells[scene.class_column] = code
+    for axis, places in ((scene.axes.x, x), (scene.axes.y, y)):
+        if axis is not None and places is not None:
+            column = scene.data[axis.column]
+            old = None if rows is None else column.values[rows]
+            cells[axis.column] = _column_values(column, axis, places, old)
+    return cells
+
+
+def _cells_off_the_axes(scene: Scene) -> dict[str, ArrayLike]:
+    """What a new point needs to be in use: the held values, a weight of 1, and cells that pass the filter."""
+    data, specification, used = scene.data, scene.specification, scene.partition.in_table
+    cells: dict[str, ArrayLike] = {}
+    if specification.where is not None and len(used):
+        cells |= {name: data[name].values[used[0]] for name in specification.where.columns}
+    if specification.row_weights is not None:
+        cells[specification.row_weights.column] = 1
+    for name in set(scene.features) - set(scene.axes.columns):
+        value, labels = scene.held_values[name], data[name].labels or ()
+        cells[name] = value if not isinstance(value, str) else labels.index(value) if labels else NO_LABEL
+    return cells
 
 
 def add_points(scene: Scene, x: ArrayLike, y: ArrayLike, code: int) -> Scene:
-    return replace(scene, data=scene.data.with_rows(np.size(x), _cells(scene, x, y, code)))
+    """Add rows at coordinates of the plane. Their other features take the held values."""
+    cells = _cells_off_the_axes(scene) | _cells(scene, x, y, code)
+    return replace(scene, data=scene.data.with_rows(np.size(x), cells))
 
 
 def change_points(
     scene: Scene, rows: Ints, x: ArrayLike | None = None, y: ArrayLike | None = None, code: int | None = None
 ) -> Scene:
-    """Move or relabel `rows`; what is None stays."""
-    cells = _cells(scene, x, y, code)
+    """Put `rows` at coordinates of the plane, or in a class. What is None stays."""
+    cells = _cells(scene, x, y, code, rows)
     if not (cells and len(rows)):
         return scene
     return replace(scene, data=scene.data.with_cells(rows, cells))
+
+
+def move_points(scene: Scene, rows: Ints, dx: float, dy: Floats | float) -> Scene:
+    """Shift `rows` along the plane's axes. A row with no place on an axis keeps its value there."""
+    cells: dict[str, ArrayLike] = {}
+    for axis, step in ((scene.axes.x, dx), (scene.axes.y, dy)):
+        if axis is not None and np.any(step):
+            column, places = scene.data[axis.column], coordinates(scene, axis, rows)
+            old = column.values[rows]
+            cells[axis.column] = np.where(
+                np.isnan(places), old, _column_values(column, axis, places + step, old)
+            )
+    return replace(scene, data=scene.data.with_cells(rows, cells)) if cells and len(rows) else scene
 
 
 def delete_points(scene: Scene, rows: Ints) -> Scene:
@@ -54,10 +109,9 @@ def include_rows(scene: Scene, rows: Ints) -> Scene:
 
 
 def duplicate_points(scene: Scene, rows: Ints, dx: float, dy: float) -> Scene:
-    """Copies of whole rows at the end of the table, set off from their originals."""
-    offsets = _cells(scene, dx, dy, None)
-    cells = {c.name: c.values[rows] + np.asarray(offsets.get(c.name, 0)) for c in scene.data.columns}
-    return replace(scene, data=scene.data.with_rows(len(rows), cells))
+    """Append copies of whole rows, set off from their originals along the plane's axes."""
+    data = scene.data.with_rows(len(rows), {c.name: c.values[rows] for c in scene.data.columns})
+    return move_points(replace(scene, data=data), np.arange(len(scene.data), len(data)), dx, dy)
 
 
 def append_table(scene: Scene, table: Dataset) -> Scene:
@@ -96,7 +150,7 @@ def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
     column, text = scene.data[name], text.strip()
     value: float
     if column.labels is None:
-        value = parse_cell(text)
+        value = column.parse(text)
     elif not text:
         value = NO_LABEL
     else:

@@ -1,6 +1,10 @@
 """The value at which a feature is held while the model is drawn along others."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -48,3 +52,36 @@ def _number(column: Column, variables: list[Variable], rows: Ints | slice, chose
         return 1.0
     mean = float(values.mean())
     return mean if in_domain(mean) else float(values[0])  # under a reciprocal, the mean can be 0
+
+
+@dataclass(frozen=True)
+class HeldRange:
+    """The values over which a numeric feature can be slid: from its lowest to its highest."""
+
+    scale: Variable  # along which equal steps are taken
+    low: float
+    high: float
+    is_whole: bool  # whether the column holds only whole numbers
+
+    @staticmethod
+    def of(column: Column, variable: Variable, rows: Ints | slice) -> HeldRange:
+        values = column.values[rows]
+        low, high = (float(values.min()), float(values.max())) if len(values) else (1.0, 1.0)
+        scale = Variable(column.name) if variable.transform == "inverse" else variable
+        return HeldRange(scale, low, high, bool((values == np.round(values)).all()))
+
+    @np.errstate(all="ignore")
+    def share_at(self, value: float) -> float:
+        """How far along the range a value is, from 0 to 1."""
+        low, high, place = self.scale.apply(np.array([self.low, self.high, value]))
+        return float(np.nan_to_num((place - low) / (high - low), nan=0.5).clip(0, 1))
+
+    def value_at(self, share: float) -> float:
+        """A round value at a share of the way along the range."""
+        low, high = self.scale.apply(np.array([self.low, self.high]))
+        shares = np.array([share, share + 0.01])
+        value, further = self.scale.invert(low * (1 - shares) + high * shares).tolist()
+        if not 0 < share < 1 or not 0 < further - value < math.inf:
+            return self.high if share >= 1 else self.low
+        digits = -math.floor(math.log10(further - value))
+        return float(min(max(round(value, min(digits, 0) if self.is_whole else digits), self.low), self.high))

@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from linviz.arrays import Floats
+from linviz.arrays import Floats, Ints
 from linviz.scene.display import LARGEST_LIMIT, Limits, Span
+from linviz.scene.partition import RowState
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Variable
 from linviz.solver import class_number
 
 HEIGHT_SPAN = (-0.2, 1.2)
 _MARGIN = 0.07
+_LEVEL_MARGIN = 0.6
 
 
 def class_heights(scene: Scene) -> Floats:
@@ -43,14 +45,12 @@ def class_at_height(scene: Scene, height: float, preferred: int) -> int:
     return min(scene.training_codes, key=lambda code: distances[code])
 
 
-def coordinates(scene: Scene, variable: Variable) -> Floats:
-    """Every row's place along an axis: the variable's value or, for a category, the position of its level."""
+def coordinates(scene: Scene, variable: Variable, rows: Ints | slice = slice(None)) -> Floats:
+    """Rows' places along an axis: the variable's value or, for a category, the position of its level."""
     column = scene.data[variable.column]
-    return (
-        np.where(column.gaps, np.nan, column.values)
-        if variable.categorical
-        else variable.apply(column.numbers)
-    )
+    if variable.categorical:
+        return np.where(column.gaps[rows], np.nan, column.values[rows])
+    return variable.apply(column.numbers[rows])
 
 
 def positions(scene: Scene) -> tuple[Floats, Floats]:
@@ -63,10 +63,23 @@ def positions(scene: Scene) -> tuple[Floats, Floats]:
     return x, coordinates(scene, scene.axes.y)
 
 
-def included_positions(scene: Scene) -> tuple[Floats, Floats]:
-    """The places of the rows that are not excluded."""
+def visible_positions(scene: Scene) -> tuple[Floats, Floats]:
+    """Every row's place, with none for the rows that the filter rejects."""
     x, y = positions(scene)
-    return (np.delete(x, scene.excluded), np.delete(y, scene.excluded)) if len(scene.excluded) else (x, y)
+    if RowState.FILTERED in scene.partition.unused:
+        x, y = np.where(scene.partition.states == RowState.FILTERED.value, np.nan, [x, y])
+    return x, y
+
+
+def unused_rows(scene: Scene) -> Ints:
+    """The rows that are marked as not in use. A point that only awaits its class is not among them."""
+    if scene.partition.unused.keys() <= {RowState.FILTERED}:
+        return scene.excluded
+    states = scene.partition.states
+    unused = (states != RowState.USED.value) & (states != RowState.FILTERED.value)
+    if scene.target is None or scene.target == scene.class_column:
+        unused &= (scene.codes >= 0) | (scene.data.exclusions != 0)
+    return np.flatnonzero(unused)
 
 
 def span_around(values: Floats, margin: float = _MARGIN) -> Span:
@@ -80,12 +93,24 @@ def span_around(values: Floats, margin: float = _MARGIN) -> Span:
     return low - room, high + room
 
 
-def limits_around_data(scene: Scene) -> Limits:
-    x, y = included_positions(scene)
+def limits_around(scene: Scene, x: Floats, y: Floats) -> Limits:
+    """The limits that show these places of a scene's rows, leaving aside the rows that are not in use."""
+    if len(unused := unused_rows(scene)):
+        x, y = np.delete(x, unused), np.delete(y, unused)
+    across = span_around(x)
+    if scene.axes.x.categorical and not np.isnan(x).all():
+        across = float(np.nanmin(x)) - _LEVEL_MARGIN, float(np.nanmax(x)) + _LEVEL_MARGIN
     on_heights = scene.axes.y is None and not scene.regresses_class_numbers
-    return Limits(span_around(x), HEIGHT_SPAN if on_heights else span_around(y))
+    return Limits(across, HEIGHT_SPAN if on_heights else span_around(y))
+
+
+def limits_around_data(scene: Scene) -> Limits:
+    """The limits that show a scene's points as they stand in the table."""
+    return limits_around(scene, *visible_positions(scene))
 
 
 def with_limits(scene: Scene) -> Scene:
-    """The scene with its limits written down, so that later edits do not move the axes."""
-    return scene if scene.display.limits else scene.with_display(limits=limits_around_data(scene))
+    """Write the limits down, so that later edits do not move the axes. Adjusted points wait for a fit."""
+    if scene.display.limits or scene.is_adjusted:
+        return scene
+    return scene.with_display(limits=limits_around_data(scene))

@@ -187,12 +187,6 @@ class Scene:
         return np.flatnonzero(self.data.exclusions != 0)
 
     @property
-    def fits_plane(self) -> bool:
-        """Whether the plane has an axis for every feature, in the order of the weights and as it stands."""
-        drawn = self.axes.columns if self.model.is_classifier else self.axes.columns[:1]
-        return self.specification.is_plain and self.features == drawn
-
-    @property
     def classes(self) -> tuple[str, ...]:
         if self.specification.trials:
             return TRIAL_CLASSES
@@ -309,14 +303,15 @@ class Scene:
         scene = self
         if self.threshold is not None and self.threshold == last.threshold and self._levels != last._levels:
             scene = replace(scene, threshold=None)
-        if self._height_scale != last._height_scale:
+        if self._extent_key != last._extent_key:
             scene = scene.with_display(limits=None)
         return scene
 
     @property
-    def _height_scale(self) -> object:
-        """Equal for two scenes with the same axes if their points span much the same heights."""
-        return self.regresses_class_numbers, self.is_adjusted and len(self.specification.terms)
+    def _extent_key(self) -> object:
+        """Equal for two scenes with the same axes if their points cover much the same part of the plane."""
+        terms, where = self.specification.terms, self.specification.where
+        return self.regresses_class_numbers, self.is_adjusted and len(terms), where
 
     @property
     def _levels(self) -> tuple[float, float] | None:

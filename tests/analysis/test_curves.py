@@ -3,6 +3,7 @@ import pytest
 
 from linviz.analysis.curves import boundary, crossings
 from linviz.analysis.result import analyse
+from linviz.analysis.slices import Slice
 from tests.scenes import PLANE, blobs, sample
 
 
@@ -12,7 +13,7 @@ def corners(path):
 
 @pytest.mark.parametrize(("degree", "tolerance"), [(1, 1e-9), (3, 0.02)])
 def test_the_boundary_lies_where_the_score_is_the_cut(degree, tolerance):
-    fit = analyse(blobs(200, degree=degree)).fit
+    fit = Slice.of(analyse(blobs(200, degree=degree)))
     points = corners(boundary(fit, 0.7, PLANE))
     assert len(points) >= 2
     assert fit.decision_function(points) == pytest.approx(0.7, abs=tolerance)
@@ -20,7 +21,7 @@ def test_the_boundary_lies_where_the_score_is_the_cut(degree, tolerance):
 
 @pytest.mark.parametrize(("degree", "tolerance"), [(1, 1e-9), (2, 0.2)])
 def test_borders_are_where_the_two_best_classes_tie_and_none_is_missing(degree, tolerance):
-    fit = analyse(blobs(400, "ABCDE", degree=degree)).fit
+    fit = Slice.of(analyse(blobs(400, "ABCDE", degree=degree)))
     path = boundary(fit, 0, PLANE)
     ranked = np.sort(fit.decision_function(corners(path)), axis=1)
     assert ranked[:, -1] == pytest.approx(ranked[:, -2], abs=tolerance)
@@ -34,8 +35,10 @@ def test_borders_are_where_the_two_best_classes_tie_and_none_is_missing(degree, 
 
 
 def test_a_boundary_out_of_view_is_empty():
-    assert not len(boundary(analyse(blobs()).fit, 1e3, PLANE))
+    assert not len(boundary(Slice.of(analyse(blobs())), 1e3, PLANE))
 
 
 def test_the_crossing_of_the_three_students():
-    assert crossings(analyse(sample("Three students")).fit, 0, (0, 10)) == pytest.approx([2.4158], abs=1e-4)
+    assert crossings(Slice.of(analyse(sample("Three students"))), 0, (0, 10)) == pytest.approx(
+        [2.4158], abs=1e-4
+    )

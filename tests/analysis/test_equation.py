@@ -7,8 +7,9 @@ import pytest
 from linviz.analysis.equation import Equation
 from linviz.analysis.latex import equation_as_latex
 from linviz.analysis.numbers import number, percent
+from linviz.analysis.readout import readout
 from linviz.analysis.result import analyse
-from linviz.analysis.summary import readout, summarise
+from linviz.analysis.summary import summarise
 from linviz.scene.class_edits import rename_class
 from tests.scenes import blobs, sample, scene_of
 

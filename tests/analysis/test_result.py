@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from linviz.analysis.comparison import Comparison
 from linviz.analysis.my_line import objectives, steepened, through
-from linviz.analysis.pins import PinnedFunction, pin_of
+from linviz.analysis.pins import pin_of, pinned_predictor
 from linviz.analysis.predictions import prediction_columns
 from linviz.analysis.result import Pipeline, analyse
 from linviz.data.generators import GeneratorSettings
@@ -102,7 +102,8 @@ def test_the_scikit_learn_rival_is_scikit_learn():
     result = analyse(scene)
     (rival,) = Comparison().others(result)
     X, y = result.rows.used.X, result.rows.used.y
-    assert rival.surface.weights == pytest.approx(LogisticRegression(tol=1e-10).fit(X, y).coef_[0], rel=1e-5)
+    expected = LogisticRegression(tol=1e-10).fit(X, y).decision_function(X)
+    assert rival.predictor.decision_function(X) == pytest.approx(expected, abs=1e-4)
     assert rival.train == (LogisticRegression().fit(X, y).predict(X) != y).sum()
 
 
@@ -112,7 +113,7 @@ def test_the_scikit_learn_rival_is_scikit_learn():
 def test_a_pin_scores_as_its_fit_did(scene):
     result = analyse(scene)
     pin = pin_of(result)
-    assert PinnedFunction(pin).decision_function(result.rows.used.X) == pytest.approx(
+    assert pinned_predictor(pin, scene).decision_function(result.rows.used.X) == pytest.approx(
         result.evaluation.scored.scores
     )
     (outline,) = Comparison().others(analyse(replace(scene, pins=(pin,))))

@@ -136,7 +136,7 @@ def test_nor_the_sweep_the_comparisons_or_the_program():
         ValidationCurveCalculator().complete(result).errors[:, 0].tolist() for result in (before, after)
     ]
     assert sweeps[0] == sweeps[1]
-    lines = [[o.surface.weights.tolist() for o in Comparison().others(r)] for r in (before, after)]
+    lines = [[o.predictor.coefficients.tolist() for o in Comparison().others(r)] for r in (before, after)]
     assert lines[0] == lines[1] != []
     assert program(after, "numpy").text == program(before, "numpy").text
 

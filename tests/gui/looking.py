@@ -23,6 +23,14 @@ def unfold_all(panel):
         section.heading.setChecked(True)
 
 
+def toggle_shown(window, name):
+    """Tick or clear a box under the plane's Show button."""
+    menu = window.plane.show_button.menu()
+    menu.show()
+    control(menu, name).click()
+    menu.close()
+
+
 def pick(window, name, value):
     box = control(window, name)
     box.setCurrentIndex(next(i for i in range(box.count()) if box.itemData(i) == value))

@@ -17,7 +17,7 @@ from linviz.gui.recovery import INTERVAL, orphaned_recovery_files
 from linviz.gui.user_files import recent_files
 from linviz.scene.class_edits import rename_class
 from linviz.scene.project_file import load_project
-from tests.gui.looking import answer, control, dialog, pick, words
+from tests.gui.looking import answer, control, dialog, pick, toggle_shown, words
 from tests.scenes import blobs, contents, scene_of
 
 Button = QMessageBox.StandardButton
@@ -307,5 +307,5 @@ def test_keys_type_in_a_cell_and_save_takes_what_is_half_typed(qtbot, window, sh
 def test_in_a_saved_project_the_view_is_work_too(window, show, tmp_path):
     show(blobs())
     window.files.save_to(tmp_path / "a.linviz", window.document.workspace)
-    control(window, "Signed distances").click()
+    toggle_shown(window, "Signed distances")
     assert window.isWindowModified()

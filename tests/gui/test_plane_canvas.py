@@ -16,7 +16,7 @@ from linviz.plots.style import Style
 from linviz.scene.display import COLOURS
 from linviz.scene.new_scenes import blank
 from linviz.solver import MODELS
-from tests.gui.looking import control, dialog, on_boundary, pick, pixels, shows, words
+from tests.gui.looking import control, dialog, on_boundary, pick, pixels, shows, toggle_shown, words
 from tests.scenes import blobs, contents, sample, scene_of
 
 INK, PAPER = Style().foreground, Style().background
@@ -189,7 +189,7 @@ def test_zoom_pan_fit_and_typed_axes(window, mouse, show):
 
 def test_overlays_come_with_equal_scales(window, mouse, show):
     result = show(scene_of([2, 3, 7, 8], [2, 3, 7, 8], "AABB").with_display(limits=None))
-    control(window, "Signed distances").click()
+    toggle_shown(window, "Signed distances")
     mouse.settle()
     step = mouse.position((1, 1)) - mouse.position((0, 0))
     assert step.x() == pytest.approx(-step.y())
@@ -200,7 +200,7 @@ def test_overlays_come_with_equal_scales(window, mouse, show):
 def test_colour_by_prediction(window, mouse, show):
     show(scene_of([1, 2, 3, 8.5, 7, 8, 9], [1, 2, 1, 8.5, 9, 7, 9], "AAAABBB", model="least-squares"))
     assert shows(mouse, (8.5, 8.5), COLOURS[0])
-    control(window, "Colour by prediction").click()
+    toggle_shown(window, "Colour by prediction")
     mouse.settle()
     assert shows(mouse, (8.5, 8.5), COLOURS[1])
 

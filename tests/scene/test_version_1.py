@@ -69,7 +69,7 @@ def test_the_plane_shows_the_same_columns(path):
                 roles = stored[part]["roles"]
                 assert scene.axes.columns == tuple(filter(None, [roles["x"], roles["y"]]))
                 assert scene.class_column == roles["label"]
-                assert scene.fits_plane == (not roles["extra"])
+                assert bool(scene.held_columns) == bool(roles["extra"])
 
 
 @pytest.mark.parametrize("case", RESULTS)

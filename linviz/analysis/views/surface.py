@@ -6,9 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linviz.analysis.adjustment import held_effects
 from linviz.analysis.cache import LastValueCache
 from linviz.analysis.curves import boundary
+from linviz.analysis.feature_map import variable_name
 from linviz.analysis.result import Result
+from linviz.analysis.slices import Slice
 from linviz.analysis.summary import output_name
 from linviz.analysis.views.calculator import (
     NotApplicable,
@@ -22,7 +25,11 @@ from linviz.analysis.views.calculator import (
 from linviz.analysis.views.contours import bands
 from linviz.arrays import Floats, Ints
 from linviz.progress import ProgressCallback
+from linviz.scene.axes import feature_axes
 from linviz.scene.display import Limits, Span
+from linviz.scene.positions import coordinates
+from linviz.scene.scene import Scene
+from linviz.scene.specification import Variable
 from linviz.solver import FittedModel
 from linviz.wording import shorten
 
@@ -64,12 +71,13 @@ class SurfaceData(ViewData):
     level: float | None  # the threshold's height
     cutoff: Floats  # where the sheet meets the threshold, or the classes' sheets one another
     dots: Ints
+    axes: tuple[Variable, ...]  # of the floor
 
     def places(self, rows: Ints) -> tuple[Floats, Floats]:
         """Rows in use at their target heights, and the places on the sheet above or below them."""
-        fit, evaluation = require_fit(self.result)
-        X, y = self.result.rows.used.X[rows], self.result.rows.used.y[rows]
-        outputs, targets = fit.outputs(evaluation.scored.scores[rows]), fit.targets(y)
+        fit, _ = require_fit(self.result)
+        X, y = _floor_places(self.result, self.axes, rows), _outcomes(self.result, self.axes, rows)
+        outputs, targets = fit.outputs(Slice.of(self.result, self.axes).decision_function(X)), fit.targets(y)
         if fit.per_class:
             outputs, targets = np.where(targets, outputs, 0).sum(axis=1), np.ones(len(y))
         points, feet = self.cube.of(X, targets), self.cube.of(X, np.clip(outputs, *self.cube.heights))
@@ -84,22 +92,16 @@ class SurfaceCalculator(ViewCalculator[SurfaceData]):
 
     def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> SurfaceData:
         scene, rows, last = result.scene, result.rows, self._last
-        if not scene.specification.is_plain:
-            raise NotApplicable("The sheet needs two numeric features, with no transform or interaction.")
-        if len(scene.features) > 2:
-            raise NotApplicable(
-                "The sheet needs two features. With more, there is no axis left for its height."
-            )
-        if len(scene.features) == 1:
-            raise NotApplicable(
-                "With one feature the plane shows it all. Add a second under Columns for a sheet."
-            )
+        axes = _floor_axes(scene)
         fit, _ = require_fit(result)
+        whole = Slice.of(result, axes)
         dots = self._dots.get(rows, lambda: sample_rows(rows.used))
-        height_name = output_name(result) if scene.model.is_classifier else shorten(scene.target or "y")
-        names = shorten(scene.features[0], 18), shorten(scene.features[1], 18), height_name
+        height_name = output_name(result) if scene.model.is_classifier else _outcome_name(scene)
+        names = shorten(variable_name(axes[0]), 18), shorten(variable_name(axes[1]), 18), height_name
         cube = (
-            last.cube if in_gesture and last is not None and last.names == names else _cube(result, fit, dots)
+            last.cube
+            if in_gesture and last is not None and last.names == names
+            else _cube(result, fit, axes, dots)
         )
         if not cube.floor.drawable:
             raise NotApplicable("These numbers are too large to draw.")
@@ -110,29 +112,59 @@ class SurfaceCalculator(ViewCalculator[SurfaceData]):
             "The fit is the sheet nearest to the points, measured upright.",
         )
         if fit.model.is_classifier:
-            line = boundary(fit, result.cutoff, cube.floor) if fit.has_boundary else np.zeros((0, 2))
+            line = boundary(whole, result.cutoff, cube.floor) if fit.has_boundary else np.zeros((0, 2))
             if result.threshold is None:
-                line = _refined(line) if fit.is_linear else line
-                cutoff = cube.of(line, fit.outputs(fit.decision_function(line)).max(axis=1))
+                line = _refined(line) if whole.is_linear else line
+                cutoff = cube.of(line, fit.outputs(whole.decision_function(line)).max(axis=1))
                 caption = "A sheet for each class. The highest one wins."
             else:
                 cutoff, level = cube.of(line, result.threshold), float(cube.height_of(result.threshold))
                 caption = "The boundary is where the sheet crosses the threshold."
         ticks = fit.levels or ((0.0, 1.0) if fit.per_class else cube.heights)
+        if len(scene.features) > 2:
+            caption = "The sheet over two features, with the others held."
         caption = sample_note(len(dots), len(rows)) or caption
-        sheet = _bands(result, fit, cube)
+        sheet = _bands(result, fit, whole, cube)
         self._last = SurfaceData(
-            result, caption, cube, names, ticks, sheet, _wires(fit, cube), level, cutoff, dots
+            result, caption, cube, names, ticks, sheet, _wires(fit, whole, cube), level, cutoff, dots, axes
         )
         return self._last
 
 
-def _cube(result: Result, fit: FittedModel, dots: Ints) -> Cube:
-    scene, points = result.scene, result.rows.used
-    floor = scene.display.limits if scene.fits_plane else None
-    floor = floor or Limits(*(round_span(column) for column in points.X[dots].T))
+def _floor_axes(scene: Scene) -> tuple[Variable, ...]:
+    """The plane's features, and if it has only one, the first other numeric feature."""
+    candidates = (*scene.feature_axes, *feature_axes(scene.specification, (), most=2))
+    by_column: dict[str, Variable] = {}
+    for variable in candidates:
+        if not variable.categorical:
+            by_column.setdefault(variable.column, variable)
+    if len(by_column) < 2:
+        raise NotApplicable("With one feature of numbers the plane shows it all. Add a second for a sheet.")
+    return tuple(by_column.values())[:2]
+
+
+def _outcome_name(scene: Scene) -> str:
+    return shorten(variable_name(scene.specification.outcome or Variable("y")))
+
+
+def _floor_places(result: Result, axes: tuple[Variable, ...], rows: Ints) -> Floats:
+    return np.column_stack([coordinates(result.scene, axis, result.rows.in_table[rows]) for axis in axes])
+
+
+def _outcomes(result: Result, axes: tuple[Variable, ...], rows: Ints) -> Floats:
+    """The outcomes of some rows in use, adjusted to the held values as on the plane."""
+    scene, y = result.scene, result.rows.used.y[rows]
+    held = set(scene.features) - {axis.column for axis in axes}
+    return (
+        y - held_effects(result, scene, held, result.rows.in_table[rows]) if held and scene.is_adjusted else y
+    )
+
+
+def _cube(result: Result, fit: FittedModel, axes: tuple[Variable, ...], dots: Ints) -> Cube:
+    floor = result.scene.display.limits if result.scene.feature_axes == axes else None
+    floor = floor or Limits(*(round_span(column) for column in _floor_places(result, axes, dots).T))
     if not fit.model.is_classifier:
-        return Cube(floor, round_span(points.y[dots], 0.15))
+        return Cube(floor, round_span(_outcomes(result, axes, dots), 0.15))
     low, high = fit.levels or (0.0, 1.0)
     room = 0.0 if fit.model.scale == "probability" else 0.5 * (high - low)
     threshold = low if result.threshold is None else result.threshold
@@ -145,10 +177,10 @@ def _refined(line: Floats) -> Floats:
     return np.reshape(line[:-1, None] * (1 - shares) + line[1:, None] * shares, (-1, 2))
 
 
-def _bands(result: Result, fit: FittedModel, cube: Cube) -> list[Band]:
-    count = 2 if fit.is_linear and not fit.per_class else 48
+def _bands(result: Result, fit: FittedModel, whole: Slice, cube: Cube) -> list[Band]:
+    count = 2 if whole.is_linear and not fit.per_class else 48
     xs, ys = np.linspace(*cube.floor.x, count), np.linspace(*cube.floor.y, count)
-    scores = fit.grid(xs, ys)
+    scores = whole.grid(xs, ys)
     if not np.isfinite(scores).all():
         return []
     outputs, probability = np.linspace(*cube.heights, _BANDS + 1), fit.model.scale == "probability"
@@ -169,7 +201,7 @@ def _bands(result: Result, fit: FittedModel, cube: Cube) -> list[Band]:
     for place, sheet in enumerate(sheets):
         for low, high, polygon in zip(outputs, outputs[1:], bands(xs, ys, sheet, levels), strict=False):
             if len(polygon):
-                heights = fit.outputs(fit.decision_function(polygon))
+                heights = fit.outputs(whole.decision_function(polygon))
                 heights = (heights[:, place] if fit.per_class else heights).clip(low, high)
                 above = None if result.threshold is None else int(low / 2 + high / 2 > result.threshold)
                 middle = float(cube.height_of(low / 2 + high / 2))
@@ -177,13 +209,13 @@ def _bands(result: Result, fit: FittedModel, cube: Cube) -> list[Band]:
     return sorted(found, key=lambda band: band.height)
 
 
-def _wires(fit: FittedModel, cube: Cube) -> Floats:
+def _wires(fit: FittedModel, whole: Slice, cube: Cube) -> Floats:
     across, along = np.meshgrid(
         np.linspace(0, 1, _WIRES), np.append(np.linspace(0, 1, _WIRE_SAMPLES), np.nan)
     )
     shares = np.column_stack([across.T.ravel(), along.T.ravel()])
     X = (cube.floor.x[0], cube.floor.y[0]) + np.vstack([shares, shares[:, ::-1]]) * cube.floor.size
-    outputs = fit.outputs(fit.decision_function(X))
+    outputs = fit.outputs(whole.decision_function(X))
     wires = cube.of(X, outputs.max(axis=1) if fit.per_class else outputs)
     wires[~(np.abs(wires[:, 2] - 0.5) <= 0.5)] = np.nan
     return wires

@@ -18,6 +18,7 @@ class Gesture:
     def __init__(self, document: Document, start: Pointer) -> None:
         self.document, self.start = document, start
         self.base = document.scene
+        self.result = document.current_result  # points stay adjusted by this fit until the release
         self.outline: Floats | None = None
         self._dragging = False
         self._shown: Scene | None = None

@@ -6,13 +6,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
+from linviz.analysis.adjustment import move_drawn_points
 from linviz.arrays import Floats
 from linviz.gui.canvas.point_gestures import with_point
 from linviz.gui.document import Document
 from linviz.plots.scatter import NO_ROWS
 from linviz.scene.display import Limits
-from linviz.scene.edits import change_points
-from linviz.scene.positions import positions
 from linviz.scene.scene import Scene
 
 KEYS = (
@@ -67,8 +66,8 @@ class Keyboard:
         dx, dy = step.tolist()
 
         def moved(scene: Scene) -> Scene:
-            x, y = positions(scene)
-            return change_points(scene, rows, x[rows] + dx, y[rows] + dy)
+            across = np.sign(dx) if scene.axes.x.categorical else dx
+            return move_drawn_points(scene, document.current_result, rows, across, dy)
 
         if pan:
             limits = limits.shifted(2 * dx, 0.0 if document.scene.axes.y is None else 2 * dy)

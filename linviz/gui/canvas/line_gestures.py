@@ -9,6 +9,7 @@ import numpy as np
 
 from linviz.analysis.my_line import through
 from linviz.analysis.result import Result
+from linviz.analysis.slices import Slice
 from linviz.analysis.thresholds import tidy_threshold
 from linviz.arrays import Floats
 from linviz.gui.canvas.gesture import Gesture
@@ -45,9 +46,8 @@ class MoveThreshold(Gesture):
         if self._by_height:
             threshold = output_at(fit, pointer.place[1])
         else:
-            threshold = fit.threshold_at(
-                fit.decision_function(pointer.place[None, : len(self.base.features)])[0]
-            )
+            whole = Slice.of(self._result)
+            threshold = fit.threshold_at(whole.decision_function(pointer.place[: len(whole.axes)])[0])
         if np.isfinite(threshold):
             self.show(replace(self.base, threshold=tidy_threshold(self._result, threshold)))
 

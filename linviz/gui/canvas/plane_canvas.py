@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from html import escape
 from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import MouseButton
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal, Slot
 from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip
 
 from linviz.analysis.my_line import first_line
+from linviz.analysis.readout import describe_row
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.keyboard import Keyboard
 from linviz.gui.canvas.live_canvas import LiveCanvas
 from linviz.gui.canvas.pointer import Pointer
-from linviz.gui.canvas.tools import TOOLS, Press, pan
+from linviz.gui.canvas.tools import TOOLS, Press, may_place_line, pan
 from linviz.gui.document import Document
 from linviz.plots.plane import PlanePlot, needs_equal_scales
 from linviz.plots.plane_state import PlaneState, ToolOverlay
@@ -26,7 +29,7 @@ _ZOOM_PER_NOTCH = 0.85
 
 
 class PlaneCanvas(LiveCanvas[PlanePlot]):
-    hovered = Signal(object)  # a place in data coordinates, or None
+    hovered = Signal(object, object)  # a place in data coordinates and the row there; either may be None
     tool_changed = Signal()
     points_menu_wanted = Signal(QPoint)
     axes_wanted = Signal()
@@ -54,12 +57,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self.tool, document = name, self.document
         self.setCursor(TOOLS[name].cursor)
         result = document.current_result
-        if (
-            name == "line"
-            and document.scene.my_line is None
-            and result is not None
-            and document.scene.fits_plane
-        ):
+        if name == "line" and document.scene.my_line is None and result and may_place_line(document):
             document.commit(first_line(result, document.scene, self.plot.frame.limits), "Place my line")
         self.tool_changed.emit()
         self.present_within()
@@ -80,7 +78,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
     def update_plot(self) -> None:
         document, tool, pointer = self.document, TOOLS[self.tool], self._pointer
         scene = document.scene
-        result = document.current_result if scene.fits_plane else None
+        result = document.current_result
         ring = (
             (pointer.place[0], pointer.place[1], tool.radius) if tool.radius and pointer is not None else None
         )
@@ -92,17 +90,18 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
             handles=self.tool == "line",
         )
         others = document.others if result is not None else ()
+        adjusted_by = None if self._gesture is None or result is None else self._gesture.result
+        standalone = self._appearance.presenting
         self.plot.show(
             PlaneState(
-                scene, result, others, document.selected, document.dragged, marks, self._appearance.presenting
+                scene, result, others, document.selected, document.dragged, marks, standalone, adjusted_by
             )
         )
 
     @Slot()
     def _on_scene(self) -> None:
         """The point does not wait for a result that is likely to be late."""
-        fitter = self.document.fitter
-        expected = max(fitter.last_duration, fitter.running_job.age if fitter.running_job else 0)
+        expected = self.document.fitter.latency
         self.present_within(0 if 1000 * expected > 1.5 * _WAIT_FOR_RESULT else _WAIT_FOR_RESULT)
 
     @Slot()
@@ -126,6 +125,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         pointer = Pointer.of(event, self.plot)
         press, self.keyboard.cursor = Press(self.document, self.plot, pointer), None
         self._gesture = None
+        self._name_row(None)
         self.present_within(_WAIT_FOR_RESULT)
         if not pointer.inside:
             if event.dblclick:
@@ -160,16 +160,30 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
             self._refresh()
 
     def _hover(self, pointer: Pointer) -> None:
-        self.hovered.emit(pointer.place if pointer.inside else None)
+        if self.plot.data is None or self.plot.data.scene is not self.document.scene:
+            self.update_plot()
         press, cursor = Press(self.document, self.plot, pointer), TOOLS[self.tool].cursor
+        row = press.row() if pointer.inside else None
+        self.hovered.emit(pointer.place if pointer.inside else None, row)
+        self._name_row(row)
         if not pointer.inside:
             cursor = Qt.CursorShape.ArrowCursor
-        elif self.tool == "point" and press.row() is not None:
+        elif self.tool == "point" and row is not None:
             cursor = Qt.CursorShape.OpenHandCursor
         elif self.tool == "point" and (press.on_boundary() or press.on_level_line()):
             cursor = Qt.CursorShape.SizeAllCursor
         if cursor != self.cursor().shape():
             self.setCursor(cursor)
+
+    def _name_row(self, row: int | None) -> None:
+        """Give the point under the pointer a tooltip, or take the last one away."""
+        text = ""
+        if row is not None:
+            title, values = describe_row(self.document.scene, row)
+            text = f"<qt><b>{escape(title)}</b><br>{'<br>'.join(map(escape, values))}</qt>"
+        if text != self.toolTip():
+            self.setToolTip(text)
+            QToolTip.hideText()
 
     def _on_release(self, event: Any) -> None:
         gesture = self._gesture
@@ -181,7 +195,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
-        self.hovered.emit(None)
+        self.hovered.emit(None, None)
         if TOOLS[self.tool].radius:
             self.present_within()
 
@@ -205,7 +219,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
                 self.document.cancel_gesture()
         elif self.keyboard.press(event, self.plot.frame.limits):
             self.update_plot()
-            self.hovered.emit(self.keyboard.cursor)
+            self.hovered.emit(self.keyboard.cursor, None)
         else:
             event.ignore()
             return

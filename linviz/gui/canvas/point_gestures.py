@@ -5,12 +5,14 @@ from __future__ import annotations
 import numpy as np
 from PIL import Image, ImageDraw
 
+from linviz.analysis.adjustment import move_drawn_points
 from linviz.arrays import Floats, Ints, Mask
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
+from linviz.plots.plane_state import PlaneState
 from linviz.scene.edits import add_points, change_points, delete_points
-from linviz.scene.positions import class_at_height, positions
+from linviz.scene.positions import class_at_height
 from linviz.scene.scene import Scene
 
 BRUSH_RADIUS = 26.0  # typographic points
@@ -25,25 +27,25 @@ def class_for(scene: Scene, height: float, code: int) -> int:
 
 
 def with_point(scene: Scene, place: Floats, code: int) -> Scene:
+    """Add one point at a place on the plane."""
     return add_points(scene, place[0], place[1], class_for(scene, place[1], code))
 
 
 class MovePoints(Gesture):
+    """Points follow the pointer. With one feature, a single point also takes the class at its height."""
+
     def __init__(self, document: Document, start: Pointer, rows: Ints) -> None:
         super().__init__(document, start)
         self.name = "Move point" if len(rows) == 1 else "Move points"
         self._rows, self._from = rows, self.base
 
     def drag(self, pointer: Pointer) -> None:
-        scene, rows = self._from, self._rows
-        dx, dy = pointer.place - self.start.place
-        x = scene.data[scene.axes.x.column].values[rows] + dx
-        if scene.axes.y is not None:
-            self.show(change_points(scene, rows, x, scene.data[scene.axes.y.column].values[rows] + dy), rows)
-            return
+        rows, (dx, dy) = self._rows, pointer.place - self.start.place
+        scene = move_drawn_points(self._from, self.result, rows, dx, dy)
         own = int(scene.codes[rows[0]])
-        code = class_for(scene, pointer.place[1], own) if len(rows) == 1 else own
-        self.show(change_points(scene, rows, x, code=None if code == own else code), rows)
+        if len(rows) == 1 and (code := class_for(scene, pointer.place[1], own)) != own:
+            scene = change_points(scene, rows, code=code)
+        self.show(scene, rows)
 
 
 class AddPoint(MovePoints):
@@ -65,6 +67,8 @@ def _stroke(last: Pointer, pointer: Pointer, spacing: float) -> Floats:
 
 
 class Brush(Gesture):
+    """Sprays points around the pointer's path."""
+
     name = "Brush points"
     drag_threshold = 0.0
 
@@ -86,6 +90,8 @@ class Brush(Gesture):
 
 
 class Erase(Gesture):
+    """Deletes the points that the pointer passes over."""
+
     name = "Erase points"
     drag_threshold = 0.0
 
@@ -96,13 +102,16 @@ class Erase(Gesture):
 
     def drag(self, pointer: Pointer) -> None:
         scene = self.document.scene
-        rows = pointer.rows_within(ERASER_RADIUS, *positions(scene), self._last)
+        points = PlaneState(scene, adjusted_by=self.result).points
+        rows = pointer.rows_within(ERASER_RADIUS, points.x, points.y, self._last)
         self._last = pointer
         if len(rows):
             self.show(delete_points(scene, rows))
 
 
 class SelectBox(Gesture):
+    """Selects the points in a rectangle."""
+
     drag_threshold = 3.0
 
     def drag(self, pointer: Pointer) -> None:
@@ -112,7 +121,8 @@ class SelectBox(Gesture):
     def finish(self) -> None:
         rows = self.document.selected if self.start.adding else np.zeros(0, dtype=int)
         if self.outline is not None:
-            x, y = positions(self.base)
+            points = PlaneState(self.base, adjusted_by=self.result).points
+            x, y = points.x, points.y
             (left, bottom), (right, top) = self.outline.min(axis=0), self.outline.max(axis=0)
             chosen = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
             chosen[chosen] = self._encloses(x[chosen], y[chosen])
@@ -121,11 +131,13 @@ class SelectBox(Gesture):
         self.document.select(rows)
 
     def _encloses(self, x: Floats, y: Floats) -> Mask | bool:
-        """For points inside the outline's bounding box."""
+        """Which of some points inside the outline's bounding box are inside the outline."""
         return True
 
 
 class SelectLasso(SelectBox):
+    """Selects the points in a loop that is drawn by hand."""
+
     def drag(self, pointer: Pointer) -> None:
         self.outline = np.vstack([self.start.place if self.outline is None else self.outline, pointer.place])
 

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.backend_bases import MouseButton
 from PySide6.QtCore import Qt
 
+from linviz.analysis.my_line import can_place
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.line_gestures import MoveThreshold, Pan, PlaceLine
 from linviz.gui.canvas.point_gestures import (
@@ -27,7 +28,6 @@ from linviz.gui.document import Document
 from linviz.plots.model_lines import height_of
 from linviz.plots.plane import PlanePlot
 from linviz.plots.scatter import MOST_DECORATED, NO_ROWS
-from linviz.scene.positions import positions
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,17 @@ class Press:
         return self.document.scene.class_after(active) if other else active
 
     def row(self) -> int | None:
-        return self.pointer.nearest(*positions(self.document.scene), GRAB_POINT * self.plot.style.weight)
+        """The row whose point is drawn under the pointer."""
+        assert self.plot.data is not None
+        points = self.plot.data.points
+        return self.pointer.nearest(points.x, points.y, GRAB_POINT * self.plot.style.weight)
 
     def on_boundary(self) -> bool:
         result = self.document.current_result
         return (
             result is not None
             and result.threshold is not None
+            and result.scene.group_column is None
             and self.pointer.touches(self.plot.model_path())
         )
 
@@ -121,9 +125,16 @@ def _selecting(gesture: type[SelectBox]) -> Callable[[Press], Gesture | None]:
     return begin
 
 
+def may_place_line(document: Document) -> bool:
+    """Whether a line can be drawn by hand on these axes. If not, the user is told why."""
+    if not can_place(document.scene):
+        document.refused.emit("My line needs each axis to be a numeric term of the model by itself.")
+    return can_place(document.scene)
+
+
 def _my_line(press: Press) -> Gesture | None:
     result, pointer, handles = press.document.current_result, press.pointer, press.plot.handles()
-    if result is None:
+    if result is None or not may_place_line(press.document):
         return None
     handle = pointer.nearest(handles[:, 0], handles[:, 1], 1.5 * GRAB_POINT)
     pivot = None if len(handles) and pointer.touches(press.plot.model_path()) else pointer.place

@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from linviz.analysis.summary import readout
+from linviz.analysis.readout import readout
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
 from linviz.gui.inputs import SpinBox

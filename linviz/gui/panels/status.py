@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Slot
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QProgressBar, QStatusBar, QToolButton
 
-from linviz.analysis.numbers import number
-from linviz.analysis.summary import readout
+from linviz.analysis.adjustment import adjusted_positions
+from linviz.analysis.readout import describe_place, describe_row
 from linviz.arrays import Floats
 from linviz.gui.bindings import Bindings
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
@@ -27,11 +27,12 @@ from linviz.gui.widgets import (
 from linviz.plots.plane_state import PlaneState
 from linviz.scene.edits import include_rows
 from linviz.scene.partition import RowState
-from linviz.scene.positions import included_positions
+from linviz.scene.positions import unused_rows
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
 _NOTICE_TIME = 6000  # milliseconds
+_MAX_READOUT_LENGTH = 100
 _PULSE = 100
 
 
@@ -117,9 +118,7 @@ class StatusBar(QStatusBar):
         scene, active, tool = self._document.scene, self._document.active_class, self._canvas.tool
         names = [f"“{shorten(name, 16)}”" for name in scene.classes] or ["a point"]
         hints = TOOLS[tool].hints
-        if not scene.fits_plane:
-            hints = ("This many features do not fit on the plane, so another view takes its place",)
-        elif tool == "point" and scene.locked:
+        if tool == "point" and scene.locked:
             dragging = (
                 "Drag the boundary to move the threshold" if scene.model.is_classifier else "Drag to pan"
             )
@@ -140,14 +139,14 @@ class StatusBar(QStatusBar):
             "      ".join(hints).format(active=names[active], other=names[scene.class_after(active)])
         )
 
-    @Slot(object)
-    def _hover(self, place: Floats | None) -> None:
+    @Slot(object, object)
+    def _hover(self, place: Floats | None, row: int | None = None) -> None:
         self._place, result = place, self._document.current_result
-        if place is None or result is None:
-            self.readout.setText("")
-            return
-        point = place.tolist()[: len(result.scene.features)]
-        self.readout.setText(f"({', '.join(number(value, 4) for value in point)})   {readout(result, point)}")
+        if row is not None:
+            title, values = describe_row(self._document.scene, row)
+            self.readout.setText(shorten(f"{title}: {', '.join(values)}", _MAX_READOUT_LENGTH))
+        else:
+            self.readout.setText("" if place is None or result is None else describe_place(result, place))
 
     @Slot()
     def _await_fit(self) -> None:
@@ -176,10 +175,9 @@ class StatusBar(QStatusBar):
         self._document.edit_rows("Include rows", lambda scene: include_rows(scene, scene.excluded))
 
     def _count_out_of_view(self) -> int:
-        scene = self._document.scene
-        if not scene.fits_plane:
-            return 0
-        limits, (x, y) = self._canvas.plot.frame_for(PlaneState(scene)).limits, included_positions(scene)
+        scene, result = self._document.scene, self._document.current_result
+        limits = self._canvas.plot.frame_for(PlaneState(scene, result)).limits
+        x, y = (np.delete(places, unused_rows(scene)) for places in adjusted_positions(scene, result))
         return int(
             np.count_nonzero((x < limits.x[0]) | (x > limits.x[1]) | (y < limits.y[0]) | (y > limits.y[1]))
         )
@@ -214,7 +212,6 @@ def _hinted(scene: Scene) -> object:
         classes,
         scene.locked,
         scene.axes,
-        scene.fits_plane,
         scene.model.is_classifier,
         scene.scores_each_class,
     )

@@ -1,4 +1,4 @@
-"""The two places for a view in the middle of the window."""
+"""The place for a large view in the middle of the window."""
 
 from __future__ import annotations
 
@@ -6,10 +6,8 @@ from PySide6.QtCore import Slot
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.views.plot_view import Caption
-from linviz.gui.views.scores import StandIn
 from linviz.gui.widgets import PLAIN, ems, flush
 
 _MAX_EQUATION_LENGTH = 56
@@ -53,28 +51,3 @@ class LargePane(QWidget):
             equation = summary.equation if len(summary.equation) <= _MAX_EQUATION_LENGTH else ""
             lines = [summary.status] if troubled or not figures else [equation, figures]
             self.numbers.setText("\n".join(filter(None, lines)))
-
-
-class CentralPane(QWidget):
-    """Takes the plane's place with a Scores view, which it makes when it is first shown."""
-
-    def __init__(self, document: Document, appearance: Appearance) -> None:
-        super().__init__()
-        self._document, self._appearance = document, appearance
-        self.view: StandIn | None = None
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 4)
-        document.result_changed.connect(self._pass_on)  # a view made later would hear of it after the window
-
-    @Slot()
-    def _pass_on(self) -> None:
-        if self.view is not None:
-            self.view.refresh()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self.view is None:
-            self.view = StandIn(self._document, self._appearance)
-            self._document.result_changed.disconnect(self.view.refresh)
-            self.view.caption.setIndent(ems(0.8))
-            self._column.addWidget(self.view)
-            self.view.show()

@@ -1,12 +1,9 @@
-"""The Scores view, which also takes the plane's place when there are more features than axes."""
+"""The Scores view, in which the threshold can be dragged."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from PySide6.QtCore import Slot
-
-from linviz.analysis.result import Result
 from linviz.analysis.thresholds import tidy_threshold
 from linviz.analysis.views.scores import ScoresData
 from linviz.gui.appearance import Appearance
@@ -22,7 +19,6 @@ from linviz.scene.scene import Scene
 _MODES = (("curve", "By score"), ("loss", "By loss"))
 _RESIDUAL_MODES = (("fitted", "By fitted value"), ("leverage", "By leverage"))
 _KEY_STEP = 0.02  # of the axis
-_MOST_CELLS_AT_ONCE = 200_000  # points times terms that are studied within a frame
 
 
 class ScoresView(PlotView[ScoresData]):
@@ -65,27 +61,6 @@ class ScoresView(PlotView[ScoresData]):
             self.document.commit(
                 replace(scene, threshold=threshold), "Move threshold", merge_id="move-threshold"
             )
-
-
-class StandIn(ScoresView):
-    """A ScoresView in the plane's place.
-
-    It is redrawn as often as the plane would be, and before the window emits `drawn`.
-    """
-
-    @Slot()
-    def refresh(self) -> None:
-        result = self.document.result
-        if self.isVisible() and result is not None and self.worker.idle and _is_quick(result):
-            self.take(self.calculator.run(result))
-        else:
-            super().refresh()
-
-
-def _is_quick(result: Result) -> bool:
-    if result.shown is None or result.scene.model.is_classifier:
-        return True
-    return len(result.rows) * len(result.shown.powers) <= _MOST_CELLS_AT_ONCE  # leverage reads every cell
 
 
 VIEW = ScoresView

@@ -1,4 +1,4 @@
-"""Where the views show: small in the right panel, large beside the plane, or in the plane's place."""
+"""Where the views show: small in the right panel, or large beside the plane."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from linviz.gui.document import Document
 from linviz.gui.exports import Exports
 from linviz.gui.sections import Section
 from linviz.gui.views.icon_button import IconButton
-from linviz.gui.views.panes import CentralPane, LargePane
+from linviz.gui.views.panes import LargePane
 from linviz.gui.views.player import Player
 from linviz.gui.views.view import View
 from linviz.gui.views.view_stack import ViewStack
@@ -35,7 +35,7 @@ class Views(QObject):
         self.player = Player(self, document)
         self.view_stack = ViewStack(document, appearance, self.player)
         self.small = Section("Look closer", "Other views of the same scene. Each follows every edit.")
-        self.large, self.stand_in = LargePane(document), CentralPane(document, appearance)
+        self.large = LargePane(document)
         self.is_large = False
         self._last: ViewName = "scores"
 
@@ -60,7 +60,7 @@ class Views(QObject):
         self._bind = Bindings(self, document)
         self._bind.follow(lambda scene: scene.model.is_classifier, self.view_stack.tabs.set_titles)
         self._bind.follow(
-            lambda scene: (scene.display.view, scene.display.large, scene.fits_plane),
+            lambda scene: (scene.display.view, scene.display.large),
             lambda _: self._arrange(),
         )
         appearance.changed.connect(self._arrange)
@@ -72,16 +72,12 @@ class Views(QObject):
         return self.view_stack.current
 
     @property
-    def _all(self) -> list[View[Any]]:
-        return [*self.view_stack.made.values(), *filter(None, [self.stand_in.view])]
-
-    @property
     def idle(self) -> bool:
-        return all(view.idle for view in self._all)
+        return all(view.idle for view in self.view_stack.made.values())
 
     def close(self) -> None:
         self.player.pause()
-        for view in self._all:
+        for view in self.view_stack.made.values():
             view.stop()
 
     def show(self, name: ViewName | None) -> None:
@@ -128,10 +124,9 @@ class Views(QObject):
         scene = self._document.scene
         name = scene.display.view
         self._last = name or self._last
-        in_planes_place = name == "scores" and not scene.fits_plane
         for_audience = self._appearance.presenting and self._document.workspace.is_lesson
-        large = name is not None and (scene.display.large or (for_audience and not in_planes_place))
-        self.view_stack.set_current(None if in_planes_place and not large else name)
+        large = name is not None and (scene.display.large or for_audience)
+        self.view_stack.set_current(name)
         self.view_stack.tabs.mark(name)
         self.small.heading.setChecked(name is not None)
         self._buttons.setVisible(name is not None)

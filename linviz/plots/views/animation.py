@@ -10,6 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from linviz.analysis.adjustment import with_view_limits
 from linviz.analysis.comparison import Comparison
 from linviz.analysis.result import Result
 from linviz.analysis.views.calculator import NotApplicable
@@ -20,7 +21,6 @@ from linviz.plots.plane import PlanePlot
 from linviz.plots.plane_state import PlaneState
 from linviz.plots.plot import Plot
 from linviz.plots.style import Style
-from linviz.plots.views.scores import ScoresPlot
 from linviz.plots.views.training import TrainingPlot
 from linviz.plots.views.view_plot import ViewState
 from linviz.progress import ProgressCallback
@@ -54,20 +54,13 @@ def _camera(plot_type: type[Plot[Any]], size: tuple[float, float]) -> Callable[[
 def _frames(
     result: Result, records: list[int | None], on_progress: ProgressCallback
 ) -> Iterator[Image.Image]:
-    scene, others = result.scene, Comparison().others(result, on_progress)
-    main = _camera(PlanePlot if scene.fits_plane else ScoresPlot, _SIZES[0])
-    side, scores, training = (
-        _camera(TrainingPlot, _SIZES[1]),
-        ScoresPlot.calculator(),
-        TrainingPlot.calculator(),
-    )
+    scene, others = with_view_limits(result.scene, result), Comparison().others(result, on_progress)
+    main, side = _camera(PlanePlot, _SIZES[0]), _camera(TrainingPlot, _SIZES[1])
+    training = TrainingPlot.calculator()
     for done, record in enumerate(records):
         on_progress(done / len(records))
         now = at_record(result, record)
-        if scene.fits_plane:
-            left = main(PlaneState(scene, now, others, standalone=True))
-        else:
-            left = main(ViewState(scores.run(now), standalone=True))
+        left = main(PlaneState(scene, now, others, standalone=True))
         picture = Image.fromarray(np.hstack([left, side(ViewState(training.run(now), standalone=True))]))
         yield picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
 

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -10,7 +9,6 @@ from linviz.analysis.result import Pipeline
 from linviz.analysis.views import VIEWS
 from linviz.analysis.views.maths import MathsCalculator
 from linviz.gui.formulas import formula_picture
-from linviz.scene.new_scenes import with_columns
 from linviz.scene.project import Project, Step
 from linviz.scene.workspace import Workspace
 from linviz.solver import MODELS
@@ -71,17 +69,6 @@ def test_a_lessons_view_comes_large_while_presenting(window, mouse):
     assert window.views.current.view_data.curves
     window.toggle_presenting()
     assert not window.views.large.isVisible()
-
-
-def test_scores_take_the_planes_place_and_are_painted_before_drawn(window, mouse, show):
-    scene = with_columns(sample("Iris"), ["1", "2", "3"]).with_settings(positive="virginica")
-    show(scene)
-    view, on_show = window.views.stand_in.view, []
-    window.drawn.connect(lambda result: on_show.append(view.plot.view_data.result is result))
-    window.document.commit(replace(scene, threshold=0.9), "Move threshold")
-    mouse.settle()
-    assert view.isVisible()
-    assert on_show == [True]
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -90,8 +90,8 @@ def test_a_view_that_does_not_apply_says_why():
     assert "A regression has no threshold" in svg_of(analyse(blobs(model="regression")), "roc")
 
 
-def test_scores_stand_in_for_a_plane_with_too_many_features():
-    assert "own score − best other score" in svg_of(analyse(SCENES["four features"]), "plane")
+def test_the_plane_of_many_features_says_where_the_others_are_held():
+    assert " held at " in svg_of(analyse(SCENES["four features"]), "plane")
 
 
 def test_class_names_stay_text():

@@ -1,0 +1,167 @@
+"""The controls beneath the plane: a slider or picker for each feature that is held."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+
+from linviz.analysis.readout import format_held
+from linviz.data.errors import DataError
+from linviz.gui.bindings import Bindings, shown
+from linviz.gui.document import Document
+from linviz.gui.inputs import ComboBox, Slider
+from linviz.gui.widgets import MUTED, Label, ems, flush, tooltip, with_accessible_text
+from linviz.scene.display import HeldValue
+from linviz.scene.held import HeldRange
+from linviz.scene.scene import Scene
+from linviz.wording import quoted, shorten
+
+_NOTCHES = 400
+_MOST_CONTROLS = 6  # with more features, the last control serves whichever of the rest is picked
+_CONTROL_WIDTH = 23  # ems
+_UNDO_TEXT = "Change held value"
+
+
+class HeldControl(QWidget):
+    """The held value of one feature, which is picked from `columns` if there are several."""
+
+    def __init__(self, document: Document, columns: tuple[str, ...]) -> None:
+        super().__init__()
+        self._document, self.column = document, columns[0]
+        self._bind = Bindings(self, document)
+        self.slider, self.box, self.levels = Slider(0, _NOTCHES), QLineEdit(), ComboBox()
+        self.slider.setMaximumWidth(ems(16))
+        self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.name: QWidget
+        if len(columns) == 1:
+            self.name = Label(f"{shorten(self.column, 20)} held at", MUTED, wrap=False)
+            self.name.setToolTip(tooltip(self.column))
+        else:
+            picker = self.name = ComboBox((name, shorten(name, 30)) for name in columns)
+            with_accessible_text(picker, "Held feature", "Pick which of the other held features to set.")
+            picker.currentIndexChanged.connect(lambda: self._pick(picker.currentData()))
+        row = flush(QHBoxLayout(self), 6)
+        for widget, stretch in ((self.name, 0), (self.slider, 9), (self.box, 0), (self.levels, 0)):
+            row.addWidget(widget, stretch)
+        row.addStretch(1)
+        self.levels.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._pick(self.column)
+        self._bind.follow(self._state, lambda _: self._show())
+        self._bind.slide(self.slider, _UNDO_TEXT, self._slid)
+        self.box.editingFinished.connect(self._typed)
+        self.levels.currentIndexChanged.connect(lambda: self._hold(self.levels.currentData()))
+
+    def _state(self, scene: Scene) -> object:
+        """All that the control shows. It is None once the column has left the model."""
+        if self.column not in scene.features:
+            return None
+        return scene.held_values[self.column], scene.data[self.column], scene.partition
+
+    def _pick(self, name: str) -> None:
+        self.column = name
+        with_accessible_text(self.slider, f"{name} slider", f"Drag to hold {name} at another value.")
+        with_accessible_text(self.box, f"{name} held at", "Type a value, or clear it to go back to the mean.")
+        with_accessible_text(self.levels, f"{name} level", f"The level of {name} that the plane shows.")
+        self._show()
+
+    def _show(self) -> None:
+        scene = self._document.scene
+        if self.column not in scene.features:
+            return
+        column, value = scene.data[self.column], scene.held_values[self.column]
+        for widget in (self.slider, self.box):
+            widget.setHidden(isinstance(value, str))
+        self.levels.setVisible(isinstance(value, str))
+        if isinstance(value, str):
+            codes, labels = np.unique(column.values[scene.partition.training_index]), column.labels or ()
+            self.levels.offer(((labels[code], shorten(labels[code], 24)) for code in codes), value)
+            return
+        self.slider.place(self._range(scene).share_at(value) * _NOTCHES)
+        self.box.setFixedWidth(ems(5 if column.kind == "number" else 7.5))
+        self.box.setText(format_held(scene, self.column))
+
+    def _range(self, scene: Scene) -> HeldRange:
+        variable = next(v for v in scene.specification.variables if v.column == self.column)
+        return HeldRange.of(scene.data[self.column], variable, scene.partition.training_index)
+
+    def _slid(self, scene: Scene, notch: int) -> Scene:
+        return scene.with_held(self.column, self._range(scene).value_at(notch / _NOTCHES))
+
+    @Slot()
+    def _typed(self) -> None:
+        if not self.box.isModified():
+            return
+        text = self.box.text()
+        self.box.setModified(False)
+
+        def holding(scene: Scene) -> Scene:
+            value = scene.data[self.column].parse(text)
+            scene = scene.with_held(self.column, None if math.isnan(value) else value)
+            if not math.isnan(value) and scene.held_values[self.column] != value:
+                raise DataError(f"The transform of {quoted(self.column)} cannot take {quoted(text)}.")
+            return scene
+
+        self._document.edit(_UNDO_TEXT, holding)
+        self._show()
+
+    def _hold(self, value: HeldValue) -> None:
+        self._document.commit(self._document.scene.with_held(self.column, value), _UNDO_TEXT)
+
+
+class HeldBar(QWidget):
+    """It takes no room while the plane draws every feature."""
+
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._document = document
+        self.controls: list[HeldControl] = []
+        self._grid, self._across = flush(QGridLayout(), 3), 0
+        self._grid.setHorizontalSpacing(ems(1.2))
+        bind = Bindings(self, document)
+        tip = "Draw each point where it would be if it had the held values: its partial residual."
+        self.adjust = bind.check("Adjust the points to it", tip, shown("adjusted"))
+        self.adjust.setParent(self)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(ems(1.2), 0, ems(1), 6)
+        column.addLayout(self._grid)
+        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
+        self.setMinimumWidth(1)  # long names must not widen the window
+        bind.follow(lambda scene: (scene.held_columns, scene.can_adjust), lambda _: self._rebuild())
+
+    def _rebuild(self) -> None:
+        scene = self._document.scene
+        names = scene.held_columns
+        for control in self.controls:
+            self._grid.removeWidget(control)
+            control.hide()
+            control.deleteLater()
+        choices = [*((name,) for name in names[: _MOST_CONTROLS - 1]), names[_MOST_CONTROLS - 1 :]]
+        self.controls = [HeldControl(self._document, columns) for columns in choices if columns]
+        self.adjust.setText("Adjust the points to it" if len(names) == 1 else "Adjust the points to them")
+        self.adjust.setVisible(scene.can_adjust)
+        self._across = 0
+        self._arrange()
+        self.setVisible(bool(names))
+
+    def _arrange(self) -> None:
+        """Put as many controls side by side as fit, with their sliders in line."""
+        across = max(1, min(3, self.width() // ems(_CONTROL_WIDTH)))
+        if across == self._across:
+            return
+        self._across = across
+        for place, widget in enumerate([*self.controls, self.adjust]):
+            self._grid.removeWidget(widget)
+            self._grid.addWidget(widget, *divmod(place, across))
+        for place in range(3):
+            controls = self.controls[place::across] if place < across else []
+            self._grid.setColumnStretch(place, 1 if controls else 0)
+            widest = max((control.name.sizeHint().width() for control in controls), default=0)
+            for control in controls:
+                control.name.setMinimumWidth(widest)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()

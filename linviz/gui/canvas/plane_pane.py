@@ -1,0 +1,42 @@
+"""The middle of the window: the plane, its Show button, and the held values beneath it."""
+
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from linviz.gui.appearance import Appearance
+from linviz.gui.canvas.held_bar import HeldBar
+from linviz.gui.canvas.plane_canvas import PlaneCanvas
+from linviz.gui.canvas.show_button import ShowButton
+from linviz.gui.document import Document
+from linviz.gui.widgets import flush
+
+
+class PlanePane(QWidget):
+    """While presenting, the Show button is there only if the lesson's step asks for it."""
+
+    def __init__(self, document: Document, appearance: Appearance, canvas: PlaneCanvas) -> None:
+        super().__init__()
+        self._document, self._appearance = document, appearance
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self.show_button, self.held = ShowButton(document), HeldBar(document, self)
+        self._corner = QWidget()
+        self._corner.setAutoFillBackground(True)  # being opaque, it is not repainted with each frame
+        self._corner.setBackgroundRole(QPalette.ColorRole.Base)
+        flush(QHBoxLayout(self._corner)).addWidget(self.show_button)
+        canvas.setPalette(QPalette())  # matplotlib gives it a white one, which the button would inherit
+        over_canvas = QVBoxLayout(canvas)
+        over_canvas.setContentsMargins(0, 4, 8, 0)
+        over_canvas.addWidget(self._corner, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
+        self._corner.setCursor(Qt.CursorShape.ArrowCursor)
+        column = flush(QVBoxLayout(self))
+        column.addWidget(canvas, 1)
+        column.addWidget(self.held)
+        appearance.changed.connect(self._offer_button)
+        document.workspace_changed.connect(self._offer_button)
+
+    @Slot()
+    def _offer_button(self) -> None:
+        asked_for = "show" in self._document.workspace.page.step.controls
+        self._corner.setVisible(asked_for or not self._appearance.presenting)

@@ -1,0 +1,106 @@
+"""The button in the plane's corner that chooses what is drawn."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtGui import QActionEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget, QWidgetAction
+
+from linviz.gui.bindings import Bindings, shown
+from linviz.gui.document import Document
+from linviz.gui.widgets import MUTED, Label, ems, with_accessible_text
+from linviz.plots.overlays import MOST_LABELLED, shows_every_term
+from linviz.plots.scatter import MOST_DECORATED, MOST_MARKERS
+from linviz.scene.scene import Scene
+
+
+def _classifies(scene: Scene) -> bool:
+    return scene.model.is_classifier
+
+
+def _regresses(scene: Scene) -> bool:
+    return not scene.model.is_classifier
+
+
+# The field of Display, its label, its tip, and the scenes in which it is offered.
+_OPTIONS: tuple[tuple[str, str, str, Callable[[Scene], bool]], ...] = (
+    ("shading", "Shading", "Tint the plane by the model's output: the deeper, the surer.", _classifies),
+    ("mistakes", "Mistakes", "Ring the misclassified points.", _classifies),
+    (
+        "by_prediction",
+        "Colour by prediction",
+        "Colour each point by its predicted class. Its shape shows its actual class.",
+        _classifies,
+    ),
+    (
+        "distances",
+        "Signed distances",
+        "Each point's distance from a straight boundary: positive on its own side.",
+        _classifies,
+    ),
+    (
+        "weight_vector",
+        "Weight vector",
+        "w is perpendicular to the boundary and points to the positive side.",
+        _classifies,
+    ),
+    ("residuals", "Residuals", "The vertical gap between each point and the line.", _regresses),
+    (
+        "squares",
+        "Squared errors",
+        "Draw each residual as a square. Least squares makes their total area smallest.",
+        _regresses,
+    ),
+    ("jitter", "Jitter", "Draw coinciding points a little apart. The data does not change.", lambda _: True),
+)
+
+
+class ShowButton(QPushButton):
+    """Its menu stays open while boxes are ticked, so that the plane can be watched."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__("Show")
+        with_accessible_text(self, "Show", "Choose what is drawn on the plane.")
+        menu, boxes, bind = QMenu(self), QWidget(), Bindings(self, document)
+        column = QVBoxLayout(boxes)
+        for field, label, tip, is_offered in _OPTIONS:
+            box = bind.check(label, tip, shown(field))
+            column.addWidget(box)
+            bind.follow(is_offered, box.setVisible)
+        note = Label(tone=MUTED)
+        note.setFixedWidth(ems(17))
+        column.addWidget(note)
+        action = QWidgetAction(menu)
+        action.setDefaultWidget(boxes)
+        menu.addAction(action)
+        self.setMenu(menu)
+        bind.follow(_what_is_left_out, note.set_text)
+        refit = partial(_fit_menu, menu, action)
+        menu.aboutToShow.connect(refit)
+        bind.follow(_what_is_left_out, lambda _: refit())
+
+
+def _fit_menu(menu: QMenu, action: QWidgetAction) -> None:
+    """Make the menu measure its widget again, which it does only when an action changes."""
+    if layout := action.defaultWidget().layout():
+        layout.activate()
+    QCoreApplication.sendEvent(menu, QActionEvent(QEvent.Type.ActionChanged.value, action))
+
+
+def _what_is_left_out(scene: Scene) -> str:
+    count, display = len(scene.data), scene.display
+    if count > MOST_DECORATED:
+        density = f" Over {MOST_MARKERS:,} in view are drawn as a density." if count > MOST_MARKERS else ""
+        return f"Over {MOST_DECORATED:,} points have no rings, residuals or distances.{density}"
+    if not scene.model.is_classifier:
+        if scene.held_columns and not scene.is_adjusted and (display.residuals or display.squares):
+            return "With a feature held, residuals are drawn only for adjusted points."
+    elif display.distances or display.weight_vector:
+        if scene.settings.degree > 1 or scene.scores_each_class:
+            return "Distances and w need one straight boundary: degree 1 and one positive class."
+        if not shows_every_term(scene):
+            return "Distances and w need an axis for every term of the model."
+        if display.distances and count > MOST_LABELLED:
+            return f"Distances are written out for up to {MOST_LABELLED} points."
+    return ""
