@@ -207,9 +207,10 @@ class Files(QObject):
             then()
             return
         workspace, go_on = changed[0], partial(self.settle, changed[1:], then)
-        question = (
-            f"Save your {'work in the lesson' if workspace.is_lesson else 'changes to'} “{workspace.name}”?"
-        )
+        if workspace.is_lesson:
+            question = f"Save your work in the lesson “{workspace.name}”?"
+        else:
+            question = f"Save your changes to “{workspace.name}”?"
         ask(self._window, question, {Button.Save: lambda: self.save(workspace, go_on), Button.Discard: go_on})
 
     def save(self, workspace: Workspace | None = None, then: Then = lambda: None) -> None:

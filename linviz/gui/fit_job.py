@@ -20,7 +20,7 @@ class Request(NamedTuple):
 class FitJob:
     """One fit. The GUI thread may replace `request` at any time by another that has the same fit.
 
-    A threshold or a hand-placed line then follows the hand while a long fit is still running.
+    A threshold or a hand-placed line then follows the mouse while a long fit is still running.
     """
 
     def __init__(self, worker: Worker, pipeline: Pipeline, request: Request) -> None:

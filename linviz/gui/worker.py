@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from linviz.progress import ProgressCallback
 
 _MAX_HEAPS = -8  # M_ARENA_MAX
-_PAUSE = 0.1  # seconds without a new job after which the hand counts as still
+_PAUSE = 0.1  # seconds without a new job after which the mouse counts as still
 
 Job = Callable[[ProgressCallback], object]
 
@@ -35,7 +35,7 @@ def configure_threads() -> None:
 
 
 class Cancelled(Exception):
-    """Raised inside a job, by its watch, to end it."""
+    """Raised inside a job, by its progress callback, to end it."""
 
 
 class RunningJob:
@@ -75,7 +75,10 @@ class RunningJob:
 
 
 class Worker(QObject):
-    """Call it from the GUI thread, but for `hand_over` and `pause`. Its signals are emitted there too."""
+    """Runs jobs one at a time on a thread of its own.
+
+    Call it from the GUI thread, but for `hand_over` and `pause`. Its signals are emitted there too.
+    """
 
     done = Signal(object)
     handed_over = Signal(object)  # a provisional answer
@@ -123,7 +126,7 @@ class Worker(QObject):
             self.pause()
 
     def pause(self, unless: Callable[[], bool] = lambda: False) -> None:
-        """Wait until the hand is still or another job is submitted. Only the running job calls this.
+        """Wait until the mouse is still or another job is submitted. Only the running job calls this.
 
         More work would be thrown away at the next move, and would slow the painting, which shares the GIL.
         """

@@ -43,7 +43,7 @@ class Limits:
         return Limits((self.x[0] + dx, self.x[1] + dx), (self.y[0] + dy, self.y[1] + dy))
 
     def zoomed(self, about: tuple[float, float], by: tuple[float, float]) -> Limits:
-        """Spans multiplied by `by`, with the point `about` staying where it is."""
+        """Multiply the spans by `by`, with the point `about` staying where it is."""
         x, y = (
             (centre + (low - centre) * factor, centre + (high - centre) * factor)
             for (low, high), centre, factor in zip((self.x, self.y), about, by, strict=True)
@@ -70,6 +70,8 @@ class ClassStyle:
 
 @dataclass(frozen=True)
 class Display:
+    """The choices that change the picture and not the fit."""
+
     limits: Limits | None = None  # None: around the data
     axes: tuple[Variable, ...] = ()  # the one or two features to draw; none: the first numeric ones
     colour_by: str | None = None  # a column of classes, for the points of a regression

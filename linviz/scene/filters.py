@@ -22,7 +22,7 @@ _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": opera
 
 
 class FilterResult(NamedTuple):
-    """Logic of three values, as in SQL and R: a row with a gap may neither pass nor fail."""
+    """Which rows pass a filter and which fail. As in SQL and R, a row with a gap may do neither."""
 
     passes: Mask
     fails: Mask
@@ -119,12 +119,12 @@ def parse_filter(text: str, data: Dataset, check_values: bool = True) -> Filter:
     A saved filter is read without `check_values`, since the rows that it names may have gone since.
     """
     tokens = TokenStream(text, data)
-    found = _Parser(tokens, check_values).joined("or")
+    found = _FilterParser(tokens, check_values).joined("or")
     tokens.expect_end("“and” or “or”")
     return found
 
 
-class _Parser:
+class _FilterParser:
     def __init__(self, tokens: TokenStream, check_values: bool) -> None:
         self._tokens, self._check_values = tokens, check_values
 

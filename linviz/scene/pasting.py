@@ -21,12 +21,17 @@ _CONTENTS: dict[Kind, str] = {
 
 @dataclass(frozen=True)
 class PastedRows:
+    """Pasted rows in the open table's columns, and notes on how they were read."""
+
     data: Dataset  # under the names of the open table's columns
     notes: tuple[str, ...]  # sentences on how the columns were matched and read
 
 
 def read_rows(text: str, scene: Scene) -> PastedRows:
-    """Match columns by name, or by position if there is no header. A DataError says why they do not fit."""
+    """Read pasted text as rows of the scene's table.
+
+    Match columns by name, or by position if there is no header. A DataError says why they do not fit.
+    """
     headed = None
     with suppress(DataError):  # a single row is no table with a header
         headed = read_text(text, ReadOptions(header=True))

@@ -177,7 +177,9 @@ class DecimalRules:
         groups = [group for group in counts.ambiguous if sign in counts.cells.texts[group.codes[0]]]
         row = counts.first_row(groups or counts.ambiguous)
         text = counts.cells.text(row)
-        return AmbiguousTable(
-            f"In row {self.grid.lines[row]}, the {'comma' if ',' in text else 'point'} in {quoted(text)} "
-            "could be a decimal mark or a thousands separator. Choose the decimal mark."
-        )
+        if "," in text:
+            message = "In row {row}, the comma in {cell} could be a decimal mark or a thousands separator."
+        else:
+            message = "In row {row}, the point in {cell} could be a decimal mark or a thousands separator."
+        doubt = message.format(row=self.grid.lines[row], cell=quoted(text))
+        return AmbiguousTable(f"{doubt} Choose the decimal mark.")

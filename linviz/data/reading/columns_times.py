@@ -14,7 +14,7 @@ from linviz.data.durations import DURATION_FORMATS, DurationFormat, guess_durati
 from linviz.data.grid import Cells
 from linviz.data.kinds import Kind, format_value
 from linviz.data.reading.options import ReadOptions
-from linviz.wording import counted, listed, quoted
+from linviz.wording import listed, plural, quoted
 
 _SAMPLE = 50
 _SPREADSHEET_EPOCH = 25_569  # 1970-01-01 as a spreadsheet counts days
@@ -66,10 +66,26 @@ def read_times(name: str, cells: Cells, options: ReadOptions, declared: Kind | N
         return None
     notes = list(times.notes)
     if others:
-        notes.append(f"{quoted(name)} has {counted(others, 'gap')} where no {kind} stood: {listed(words)}.")
+        notes.append(
+            plural(
+                others,
+                "{name} has {count} gap where no {kind} stood: {words}.",
+                "{name} has {count} gaps where no {kind} stood: {words}.",
+                name=quoted(name),
+                kind=kind,
+                words=listed(words),
+            )
+        )
     if kind == "date" and (endless := values >= _NO_END).any():
         values[endless] = np.nan
-        notes.append(f"{quoted(name)} has {counted(int(endless.sum()), 'gap')} where 9999-12-31 stood.")
+        notes.append(
+            plural(
+                int(endless.sum()),
+                "{name} has {count} gap where 9999-12-31 stood.",
+                "{name} has {count} gaps where 9999-12-31 stood.",
+                name=quoted(name),
+            )
+        )
     return replace(times, values=values, notes=tuple(notes), strays=tuple(words[:5]))
 
 

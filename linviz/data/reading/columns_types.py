@@ -22,7 +22,7 @@ from linviz.data.reading.options import ReadOptions
 from linviz.data.units import distinct_units, split_unit, strip_unit, units_in
 from linviz.progress import ProgressCallback, subtask_progress
 from linviz.solver.classes import number_name
-from linviz.wording import counted, listed, quoted
+from linviz.wording import listed, plural, quoted
 
 
 def parse_columns(
@@ -185,7 +185,13 @@ class _ColumnParser:
         notes = [] if counts.numbers else [f"{name} has no values."]
         if counts.words:
             notes.append(
-                f"{name} has {counted(counts.words, 'gap')} where words stood: {listed(self._words())}."
+                plural(
+                    counts.words,
+                    "{name} has {count} gap where words stood: {words}.",
+                    "{name} has {count} gaps where words stood: {words}.",
+                    name=name,
+                    words=listed(self._words()),
+                )
             )
         if self._units:
             notes.append(f"The numbers in {name} were read without their {listed(self._units)}.")
@@ -204,8 +210,15 @@ class _ColumnParser:
         if not self._keep and (codes := find_sentinels(values, positive=not self._units)):
             is_code = np.isin(values, codes)
             values = np.where(is_code, np.nan, values)
-            gaps, written = counted(int(is_code.sum()), "gap"), listed(list(map(number_name, codes)))
-            guesses.append(f"{name} has {gaps} where {written} stood, far outside its other values.")
+            guesses.append(
+                plural(
+                    int(is_code.sum()),
+                    "{name} has {count} gap where {codes} stood, far outside its other values.",
+                    "{name} has {count} gaps where {codes} stood, far outside its other values.",
+                    name=name,
+                    codes=listed(list(map(number_name, codes))),
+                )
+            )
         return Column(
             self._name,
             values,
@@ -221,7 +234,15 @@ class _ColumnParser:
         if not count:
             return []
         codes = listed(sorted(self._missing.texts))
-        return [f"{quoted(self._name)} has {counted(count, 'gap')} from the codes for a gap ({codes})."]
+        return [
+            plural(
+                count,
+                "{name} has {count} gap from the codes for a gap ({codes}).",
+                "{name} has {count} gaps from the codes for a gap ({codes}).",
+                name=quoted(self._name),
+                codes=codes,
+            )
+        ]
 
 
 def _insert_excluded(

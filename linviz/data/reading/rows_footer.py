@@ -11,7 +11,7 @@ from linviz.data.reading.rows_head import is_horizontal_rule
 from linviz.data.reading.rows_header import Layout
 from linviz.data.reading.rows_total_labels import is_total, names_a_summary
 from linviz.data.reading.rows_totals import find_summaries, has_class
-from linviz.wording import counted, quoted
+from linviz.wording import plural, quoted
 
 _MAX_FOOTERS = 50
 
@@ -37,7 +37,14 @@ def find_rows(grid: Grid, layout: Layout, decimal: str, notes: list[str]) -> tup
         row for row in map(grid.row, np.flatnonzero(~is_row).tolist()) if not is_horizontal_rule(row)
     ]:
         first = quoted(" ".join(filter(None, skipped[0])))
-        notes.append(f"Skipped {counted(len(skipped), 'row')} below the data, starting with {first}.")
+        notes.append(
+            plural(
+                len(skipped),
+                "Skipped {count} row below the data, starting with {first}.",
+                "Skipped {count} rows below the data, starting with {first}.",
+                first=first,
+            )
+        )
     last = end_of_data - 1
     if not exclusions[last] and is_total(label := grid.row(last)[0]) and not has_class(grid, layout, last):
         notes.append(f"Row {grid.lines[last]}, {quoted(label)}, does not add up the others, so it is data.")
@@ -87,7 +94,13 @@ def _drop_repeated_headers(grid: Grid, layout: Layout, notes: list[str]) -> Grid
                     f"{quoted(' '.join(row))}. Keep one table in a file or sheet."
                 )
     if repeats.any():
-        notes.append(f"Skipped {counted(int(repeats.sum()), 'row')} in which the header was repeated.")
+        notes.append(
+            plural(
+                int(repeats.sum()),
+                "Skipped {count} row in which the header was repeated.",
+                "Skipped {count} rows in which the header was repeated.",
+            )
+        )
     return grid.take(~repeats)
 
 

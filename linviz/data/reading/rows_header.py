@@ -12,7 +12,7 @@ from linviz.data.reading.rows_head import Head, filled_cells, is_horizontal_rule
 from linviz.data.reading.rows_names import starts_with_row_names
 from linviz.data.reading.rows_years import find_header_of_years
 from linviz.data.units import is_date, split_unit
-from linviz.wording import counted, quoted
+from linviz.wording import plural, quoted
 
 HEAD_ROWS = 300
 
@@ -66,7 +66,14 @@ def find_layout(
     notes = []
     if skipped:
         first = quoted(" ".join(filled_cells(skipped[0])))
-        notes.append(f"Skipped {counted(len(skipped), 'row')} above the data, starting with {first}.")
+        notes.append(
+            plural(
+                len(skipped),
+                "Skipped {count} row above the data, starting with {first}.",
+                "Skipped {count} rows above the data, starting with {first}.",
+                first=first,
+            )
+        )
     if header_index is None:
         return Layout(None, start, head.width, tuple(head.numeric), tuple(notes))
     names = _names(head, header_index, start, separator, first_cells_quoted, notes)

@@ -17,7 +17,7 @@ from linviz.data.reading.rows_footer import find_rows
 from linviz.data.reading.rows_head import used_length
 from linviz.data.reading.rows_header import HEAD_ROWS, Layout
 from linviz.progress import ProgressCallback
-from linviz.wording import counted
+from linviz.wording import plural
 
 _ROW_NAME_HEADERS = ("", "id", "index", "row.names", "unnamed: 0")
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)?")
@@ -89,7 +89,8 @@ def _check_lengths(grid: Grid, layout: Layout, separator: str | None, excluded: 
         cause = "A decimal comma, or a comma in a text, needs quotes around its cell."
     else:
         cause = "Check the separator, and put quotes around cells that hold it."
-    found, wanted = counted(length, "cell"), counted(layout.width, "column")
+    found = plural(length, "{count} cell", "{count} cells")
+    wanted = plural(layout.width, "{count} column", "{count} columns")
     raise AmbiguousTable(f"Row {grid.lines[position]} has {found}, but the table has {wanted}. {cause}")
 
 

@@ -33,7 +33,7 @@ from linviz.gui.inputs import ComboBox
 from linviz.gui.panels.table import plain_table
 from linviz.gui.tasks import run_task
 from linviz.gui.widgets import MUTED, WARNING, Label, ems, with_accessible_text
-from linviz.wording import counted, shorten
+from linviz.wording import plural, shorten
 
 _FIRST_ROWS = 200
 _LARGE_FILE = 2_000_000  # bytes; of a larger one, only the first rows are read at each change
@@ -225,16 +225,26 @@ class PreviewDialog(QDialog):
         if len(notes) > _MOST_NOTES:
             notes[_MOST_NOTES:] = ["Point at a column's name for its notes."]
         self.message.set_text(" ".join(notes))
-        rows, excluded = counted(len(data), "row"), np.count_nonzero(data.exclusions)
-        count = f"{rows}, {excluded:,} of them excluded" if excluded else rows
-        self._counts.setText(count if whole else f"The first {rows}")
+        excluded = np.count_nonzero(data.exclusions)
+        if not whole:
+            count = plural(len(data), "The first {count} row", "The first {count} rows")
+        elif excluded:
+            count = plural(
+                len(data),
+                "{count} row, {excluded:,} of them excluded",
+                "{count} rows, {excluded:,} of them excluded",
+                excluded=excluded,
+            )
+        else:
+            count = plural(len(data), "{count} row", "{count} rows")
+        self._counts.setText(count)
 
     def _show_decisions(self, decided: ReadOptions) -> None:
         """Name the reader's own choice in each control that is left to it."""
         for field, choice in self.choices.items():
             if choice.currentData() is None:
                 title = _CHOICES[field][1].get(getattr(decided, field))
-                choice.setItemText(0, f"Auto: {title.lower()}" if title else "Automatic")
+                choice.setItemText(0, f"Auto: {title}" if title else "Automatic")
         row = None if self.header_row.text() else decided.header_row
         self.header_row.setPlaceholderText(f"Auto: {row}" if row else "Automatic")
 

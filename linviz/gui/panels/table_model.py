@@ -22,6 +22,8 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class ColumnsModel(QAbstractTableModel):
+    """A Qt table model over columns, in any order of their rows."""
+
     typed = Signal(int, str, str)  # the table's row, the column's name, the text
 
     def __init__(self, parent: QObject) -> None:
@@ -40,7 +42,7 @@ class ColumnsModel(QAbstractTableModel):
     def show(
         self, columns: Sequence[Column], computed: Sequence[Column] = (), order: Ints | None = None
     ) -> None:
-        """`computed` are those of `columns` that hold predictions."""
+        """Show `columns` in this order of rows. `computed` are those that hold predictions."""
         reshaped = (len(columns), len(columns[0].values) if columns else 0) != (
             self.columnCount(),
             self.rowCount(),
