@@ -9,7 +9,10 @@ from linviz.solver.fitting import from_weights, gradient, solve, validate
 from linviz.solver.model import Model
 from linviz.solver.models import MODELS
 from linviz.solver.monomials import MAX_TERMS
+from linviz.solver.objective import Objective
 from linviz.solver.options import MAX_DEGREE, MAX_EPOCHS, OPTIONS, Optimizer, Option, Reduction, Targets
+from linviz.solver.penalty import Penalty
+from linviz.solver.penalty_path import RegularizationPath, regularization_path
 from linviz.solver.problem import Problem
 from linviz.solver.settings import MAX_CLASSES, Settings
 from linviz.solver.training_curves import training_errors, training_losses
@@ -25,10 +28,13 @@ __all__ = [
     "Fit",
     "FittedModel",
     "Model",
+    "Objective",
     "Optimizer",
     "Option",
+    "Penalty",
     "Problem",
     "Reduction",
+    "RegularizationPath",
     "Settings",
     "SolverError",
     "Status",
@@ -39,6 +45,7 @@ __all__ = [
     "from_weights",
     "gradient",
     "number_name",
+    "regularization_path",
     "solve",
     "sort_classes",
     "training_errors",

@@ -130,6 +130,7 @@ def fit(
     model: str = "logistic",
     *,
     degree: int = 1,
+    l1: float = 0.0,
     l2: float = 0.0,
     cost: float = 1.0,
     intercept: bool = True,
@@ -138,6 +139,7 @@ def fit(
     positive: object = None,
     counts: ArrayLike | None = None,
     sample_weight: ArrayLike | None = None,
+    balance: bool = False,
     optimizer: Optimizer = "exact",
     learning_rate: float = 0.1,
     epochs: int = 1000,
@@ -158,6 +160,8 @@ def fit(
         A key of `MODELS`, such as "regression", "least-squares", "logistic", "lda" or "svm".
     degree : int
         The highest power of the features.
+    l1 : float
+        The lasso penalty: l1·‖w‖₁ is added to the summed loss. With `l2` it is the elastic net.
     l2 : float
         The ridge penalty: (l2/2)‖w‖² is added to the summed loss.
     cost : float
@@ -174,6 +178,8 @@ def fit(
         How many cases each row stands for. The fit is that of the repeated rows.
     sample_weight : array-like of shape (n,), optional
         The relative precision of each row, as in weighted least squares.
+    balance : bool
+        Whether to weight the rows so that every class counts alike.
     optimizer : str
         "exact" finds the optimum. Others, such as "gd", "sgd" or "newton", take steps towards it.
     learning_rate : float

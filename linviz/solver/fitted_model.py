@@ -200,14 +200,6 @@ class FittedModel:
         with np.errstate(all="ignore"):
             return self.objective.loss.value(scores, self.targets(y))
 
-    @property
-    def effective_penalty(self) -> tuple[float, bool]:
-        return self.objective.penalty.l2, self.objective.penalty.standardized
-
-    def penalty(self, weights: Floats) -> Floats:
-        penalty: Floats = self.objective.penalty.values(weights).sum(axis=-1)
-        return penalty.sum(axis=-1) if self.per_class and weights.ndim > 1 else penalty
-
     def objective_value(self, problem: Problem) -> float:
         """The objective at these weights, on a problem's rows."""
         problem, _ = problem.without_zero_weights()

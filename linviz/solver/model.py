@@ -26,8 +26,16 @@ _OPTIMIZER_OPTIONS: dict[Optimizer, frozenset[str]] = {
 }
 _TRAINING_OPTIONS = frozenset().union(*_OPTIMIZER_OPTIONS.values())
 OPTIMIZERS = tuple(_OPTIMIZER_OPTIONS)
-# The options of a model that minimises a smooth, penalised loss with any of the optimizers.
-SMOOTH_OPTIONS = _TRAINING_OPTIONS | {"degree", "intercept", "l2", "standardize", "optimizer", "reduction"}
+# The options of a model that minimises a smooth loss and a penalty with any of the optimizers.
+SMOOTH_OPTIONS = _TRAINING_OPTIONS | {
+    "degree",
+    "intercept",
+    "l1",
+    "l2",
+    "standardize",
+    "optimizer",
+    "reduction",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +89,9 @@ class Model:
         return Objective(
             self.loss_for(coding),
             # ½‖w‖² + C·loss has the same optimum as loss + ‖w‖² / 2C.
-            Penalty(l2=1 / used.cost) if "cost" in self.options else Penalty(l2=used.l2),
+            Penalty(l2=1 / used.cost) if "cost" in self.options else Penalty(used.l1, used.l2),
             settings.reduction == "mean",
+            coding.balanced_weights(problem.y, problem.row_weights) if used.balance else None,
         )
 
     def options_in_use(self, settings: Settings) -> frozenset[str]:

@@ -132,6 +132,16 @@ _ROWS = (
         sweep=tuple(range(1, MAX_DEGREE + 1)),
     ),
     Option(
+        "l1",
+        "shape",
+        "Lasso λ",
+        Real(0, 1e20, decades=(-4, 4)),
+        "The lasso (L1) penalty adds λ‖w‖₁ to the summed loss, which sets some weights to exactly zero.",
+        metavar="LAMBDA",
+        sweep=_powers_of_ten(-4, 4),
+        share_power=1,
+    ),
+    Option(
         "l2",
         "shape",
         "Ridge λ",
@@ -164,6 +174,13 @@ _ROWS = (
         "Standardise",
         Switch(),
         "Let the penalty and gradient descent act on terms scaled to mean 0 and standard deviation 1.",
+    ),
+    Option(
+        "balance",
+        "shape",
+        "Balance classes",
+        Switch(),
+        "Weight the rows so that every class counts as much as any other, however few rows it has.",
     ),
     Option(
         "optimizer",

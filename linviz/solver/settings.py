@@ -16,12 +16,14 @@ class Settings:
 
     model: str = "logistic"
     degree: int = 1
+    l1: float = 0.0
     l2: float = 0.0
     cost: float = 1.0
     intercept: bool = True
     standardize: bool = False
     targets: Targets | None = None
     positive: str | None = None
+    balance: bool = False
     optimizer: Optimizer = "exact"
     learning_rate: float = 0.1
     epochs: int = 1000

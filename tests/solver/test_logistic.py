@@ -52,7 +52,8 @@ def test_separable_classes_get_the_stand_in_penalty_that_is_named():
     X, y = blobs(gap=6)
     result = fit_arrays(X, y)
     terms = StandardScaler().fit_transform(X)
-    assert (result.status, result.effective_penalty) == ("separable", (0.01, True))
+    assert result.status == "separable"
+    assert (result.objective.penalty.l2, result.objective.penalty.standardized) == (0.01, True)
     assert "0.01" in result.message
     assert_allclose(result.decision_function(X), peer(0.01).fit(terms, y).decision_function(terms), atol=1e-7)
 
@@ -62,7 +63,7 @@ def test_a_narrow_gap_lowers_the_stand_in_until_all_points_are_right(gap):
     x, y = [0, 1, 2, 2.5, 2.9, 3, 3 + gap, 9], [0, 0, 0, 0, 0, 0, 1, 1]
     result = fit_arrays(x, y)
     assert result.status == "separable"
-    assert result.effective_penalty[0] < 0.01
+    assert result.objective.penalty.l2 < 0.01
     assert_array_equal(result.predict(x), y)
 
 
@@ -146,5 +147,5 @@ def test_a_warm_fit_equals_a_cold_one_under_a_faint_stand_in():
     earlier = fit_arrays(X, y, degree=10, intercept=False)
     X[0] += 2
     warm, cold = (fit_arrays(X, y, degree=10, intercept=False, warm=start) for start in (earlier, None))
-    assert cold.effective_penalty[0] < 1e-12
+    assert cold.objective.penalty.l2 < 1e-12
     assert warm.decision_function(X) == pytest.approx(cold.decision_function(X))

@@ -18,9 +18,7 @@ def problem_for(model, classes):
 
 
 def objective(result, problem):
-    return result.losses(result.decision_function(problem.X), problem.y).sum() + result.penalty(
-        result.weights
-    )
+    return result.objective_value(problem) * result.objective.divisor(problem)
 
 
 def test_descent_is_the_textbook_loop():

@@ -83,12 +83,13 @@ class Plan:
     @property
     def is_ill_conditioned(self) -> bool:
         """Whether the loss may be so flat in some direction that rounding decides where a search ends."""
-        l2, standardised = self.fit.effective_penalty
+        penalty = self.fit.objective.penalty
         if not self.recipe.flattens:
             return False
-        if not l2:
+        if not penalty:
             return (self.newton_steps or 0) > _SURE_NEWTON_STEPS
-        return l2 / (1 if standardised else self.design.term_scales.max() ** 2) < _SURE_PENALTY
+        weakest = (penalty.l2_roots(len(self.fit.powers)) / self.design.term_scales).min()
+        return bool(weakest**2 < _SURE_PENALTY)
 
     @property
     def start(self) -> Floats | None:
@@ -115,6 +116,10 @@ def plan(fit: FittedModel, train: Problem, language: Language) -> Plan:
         raise DataError(f"{fit.model.title} has no counterpart in {language.title} or any other language.")
     if train.row_weights is not None:
         raise DataError("A fit with counts, trials or precision weights cannot be exported as a program.")
+    if fit.objective.class_weights is not None:
+        raise DataError("A fit with balanced classes cannot be exported as a program.")
+    if fit.objective.penalty.l1:
+        raise DataError("A fit with a lasso penalty cannot be exported as a program.")
     if settings.optimizer not in ("exact", "newton"):
         recipe = _DESCENT
     with np.errstate(all="ignore"):

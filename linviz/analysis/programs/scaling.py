@@ -48,8 +48,8 @@ def well_conditioned(design: Design, fit: FittedModel, one_penalty: bool, centre
 
     No scaling moves an optimum, as long as the penalty follows it.
     """
-    l2, standardize = fit.effective_penalty
-    strengths = math.sqrt(l2) * (design.term_scales if standardize else np.ones(len(fit.powers)))
+    l2, standardize = fit.objective.penalty.l2, fit.objective.penalty.standardized
+    strengths = fit.objective.penalty.l2_roots(len(fit.powers))
 
     def condition(scaling: Scaling) -> float:
         penalty = strengths[:, None] * (design.basis.to_user @ scaling.to_basis)[:-1]
@@ -93,7 +93,7 @@ def _shifted(design: Design) -> Scaling:
 
 def _mixed(design: Design, fit: FittedModel, strengths: Floats, one_penalty: bool, centred: bool) -> Scaling:
     """The solver's own coordinates. They also settle which of many equally good fits is meant."""
-    l2, standardize = fit.effective_penalty
+    l2, standardize = fit.objective.penalty.l2, fit.objective.penalty.standardized
     whitening, count = whiten(design, l2, standardize), design.count
     turn = np.eye(whitening.transform.shape[1])
     ones = design.gram[-1] @ whitening.transform  # the coordinates of a score that is 1 at every point

@@ -87,7 +87,7 @@ def _optimum(context: FitContext) -> Solution:
 
     whitening, errors = objective.whitening, None
     warm_start: object = None if objective.design is context.design else _NeededCare()
-    if end.covariance is not None and not settings.l2:
+    if end.covariance is not None and not (settings.l2 or settings.balance):
         errors = Uncertainty(
             objective.through(whitening.to_user), objective.through(whitening.to_basis), end.covariance
         )
@@ -259,7 +259,7 @@ MODEL = Model(
     explanation="Turns a score into a probability, with the weights that make the true classes likeliest.",
     method="logistic",
     scale="probability",
-    options=SMOOTH_OPTIONS | {"positive"},
+    options=SMOOTH_OPTIONS | {"positive", "balance"},
     optimizers=OPTIMIZERS,
     loss_name="log loss",
     loss=LOG,

@@ -10,6 +10,7 @@ from linviz.solver.coding import Coding
 from linviz.solver.context import FitContext, Solution, Uncertainty
 from linviz.solver.descent import descend, retrace
 from linviz.solver.finishing import flattened, solution_at, zero_rounding_errors
+from linviz.solver.lasso_models import squared_error_lasso
 from linviz.solver.losses import SQUARED
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
 from linviz.solver.optimality import DualityGap
@@ -28,7 +29,7 @@ class _Projection(NamedTuple):
 
 def solve(context: FitContext) -> Solution:
     """The least-squares fit to the task's targets, by the chosen optimizer."""
-    optimum = _optimum(context)
+    optimum = squared_error_lasso(context) if context.penalty.l1 else _optimum(context)
     if context.settings.optimizer == "exact":
         return optimum
     if context.settings.optimizer == "newton":  # on a quadratic, its first step lands on the optimum
