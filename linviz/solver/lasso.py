@@ -18,6 +18,8 @@ _ADMITTED = 1e-10  # how far a column's correlation must pass l1, relative to l1
 _FEASIBLE = 1e-7  # and how far it may in the check
 _GAP = 1e-9  # relative to the objective
 _FEW_COLUMNS = 32
+_GUESSES = 8
+_CANCELLING = 1e3  # beside the targets, terms this large leave the normal equations too few digits
 _FIRST_BATCH = 8
 _STEP_LENGTHS = 0.5 ** np.arange(6)
 _RAY = 1e-30  # a goal this many times further than the first zero only shows a direction
@@ -43,6 +45,10 @@ def fit_lasso(
     The callback hears the best weights so far before each step, and cancels by raising.
     """
     l2 = np.zeros_like(l1) if l2 is None else l2
+    if len(l1) <= len(root) and (guess := _guess(root, targets, l1, l2, start)) is not None:
+        residuals = targets - root.dot(guess)
+        if is_optimal(root, targets, l1, l2, guess, residuals):
+            return LassoFit(guess, residuals, True)
     weights, residuals = _search(root, targets, l1, l2, start, callback)
     return LassoFit(weights, residuals, bool(is_optimal(root, targets, l1, l2, weights, residuals)))
 
@@ -105,6 +111,30 @@ def _objective(residuals: Floats, weights: Floats, l1: Floats, l2: Floats) -> Fl
     squares = np.vecdot(residuals, residuals) + (weights * weights).dot(l2)
     value: Floats = squares / 2 + np.vecdot(np.abs(weights), l1)
     return value
+
+
+def _guess(root: Floats, targets: Floats, l1: Floats, l2: Floats, start: Floats | None) -> Floats | None:
+    """Solve the normal equations, changing every doubtful sign at once (a primal-dual active-set method).
+
+    It usually ends at the optimum in a step or two, but may cycle or lose digits, so it needs the check.
+    """
+    gram, moments = root.T.dot(root), targets.dot(root)
+    gram.flat[:: len(l2) + 1] += l2
+    diagonal, last = gram.diagonal(), b""
+    try:
+        weights = np.linalg.solve(gram, moments) if start is None else start
+        for _ in range(_GUESSES):
+            pulls = moments - gram.dot(weights) + diagonal * weights
+            active = np.abs(pulls) > l1
+            slopes = np.copysign(l1, pulls)[active]
+            if (pattern := active.tobytes() + slopes.tobytes()) == last:
+                cancels = np.square(weights).dot(diagonal) > _CANCELLING**2 * targets.dot(targets)
+                return None if cancels else weights
+            weights, last = np.zeros(len(l1)), pattern
+            weights[active] = np.linalg.solve(gram[active][:, active], moments[active] - slopes)
+    except np.linalg.LinAlgError:
+        pass
+    return None
 
 
 def _search(

@@ -37,13 +37,17 @@ def squared_error_root(design: Design, targets: Floats) -> tuple[Floats, Floats]
     The root has a column for each raw term and then the intercept. The targets have one for each score.
     """
     basis, targets = design.basis, targets.reshape(design.count, -1)
-    moments = sum(block.dot(design.weighted(targets[rows].T, rows).T) for rows, block in design.first_pass())
+    moments, total = np.zeros((basis.size, targets.shape[1])), 0.0
+    for rows, block in design.first_pass():
+        weighted = design.weighted(targets[rows].T, rows).T
+        moments += block.dot(weighted)
+        total += float(np.vdot(weighted, targets[rows]))
     rising = np.arange(-1, basis.size - 1)
-    root = cholesky_root(design.gram[rising][:, rising])
-    if root is not None and not design.has_far_points:
-        return root.dot(basis.from_user[rising]), np.asarray(
-            np.linalg.solve(root.T, np.asarray(moments)[rising])
-        )
+    if (root := cholesky_root(design.gram[rising][:, rising])) is not None:
+        fitted = np.asarray(np.linalg.solve(root.T, moments[rising]))
+        # A fit that is all but exact may be one far target, whose rounding hides the others.
+        if np.vdot(fitted, fitted) < 0.999 * total or not design.has_far_points:
+            return root.dot(basis.from_user[rising]), fitted
 
     # Far points stay rows of their own, because mixing them with the others would drown those.
     far = design.shortened.factors < 1 if design.has_far_points else np.zeros(design.count, dtype=bool)
