@@ -16,15 +16,16 @@ from typing import Any
 
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.linear_model import Lasso, LassoLars, LinearRegression, LogisticRegression, Ridge, lasso_path
 from sklearn.svm import SVC
 
-from linviz.solver import fit
+from linviz.solver import Problem, Settings, fit, regularization_path
 
 TOLERANCES = (1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10)
 SAME_WEIGHTS = 1e-6
 LARGEST_FOR_SVC = 10_000  # its time grows with the square of the points
 ROUNDS = 5
+LASSO_FEATURES, LASSO_ALPHA, PATH_POINTS = 10, 0.1, 1000
 
 
 def make_data(count: int, model: str) -> tuple[np.ndarray, np.ndarray]:
@@ -33,6 +34,13 @@ def make_data(count: int, model: str) -> tuple[np.ndarray, np.ndarray]:
     y = random.integers(2, size=count)
     X = random.normal(size=(count, 2)) + np.outer(y, [1.5, 1.0]) + [3.0, 2.0]
     return X, X @ [0.5, -2.0] + random.normal(size=count) if model == "regression" else y
+
+
+def make_correlated(count: int) -> tuple[np.ndarray, np.ndarray]:
+    """A regression on correlated features, most of which do not matter."""
+    random = np.random.default_rng(0)
+    X = random.normal(size=(count, LASSO_FEATURES)) + random.normal(size=(count, 1))
+    return X, X[:, :4] @ [2.0, -1.0, 0.5, 0.1] + 3 + 2 * random.normal(size=count)
 
 
 def race(*runs: Callable[[], object]) -> list[float]:
@@ -85,6 +93,50 @@ def rows(model: str, count: int) -> Iterator[str]:
         before[0] += 0.1
         ours["logistic, one point moved"] = partial(fit, X, y, warm=fit(before, y))
     theirs = {name: partial(peer.fit, X, y) for name, peer in peers(model, X, y)}
+    return table_rows(ours, theirs, X)
+
+
+def same_weights(theirs: np.ndarray, ours: np.ndarray) -> bool:
+    return np.allclose(theirs, ours, rtol=0, atol=SAME_WEIGHTS * np.abs(ours).max())
+
+
+def lasso_rows(count: int) -> Iterator[str]:
+    X, y = make_correlated(count)
+    ours = partial(fit, X, y, "regression", l1=LASSO_ALPHA * count)
+    weights, theirs = ours().weights, {"LassoLars": partial(LassoLars(LASSO_ALPHA).fit, X, y)}
+    for name, precompute in (("Lasso", False), ("Lasso, precompute", True)):
+        for tolerance in TOLERANCES:
+            peer = Lasso(LASSO_ALPHA, precompute=precompute, tol=tolerance)
+            if same_weights(peer.fit(X, y).coef_, weights):
+                theirs[name] = partial(peer.fit, X, y)
+                break
+    return table_rows({f"lasso, {LASSO_FEATURES} features": ours}, theirs, X)
+
+
+def path_rows() -> Iterator[str]:
+    """100 strengths of each penalty. Only the lasso's path has a counterpart."""
+    X, y = make_correlated(PATH_POINTS)
+    numbers, classes = Problem(X, y), Problem(X, (y > 3).astype(int), ("low", "high"))
+    ours = partial(regularization_path, numbers, Settings("regression"))
+    path, theirs = ours(), {}
+    for tolerance in TOLERANCES:
+        peer = partial(
+            lasso_path, X - X.mean(axis=0), y - y.mean(), alphas=path.strengths / len(y), tol=tolerance
+        )
+        if same_weights(peer()[1].T, path.parameters[:, :-1]):
+            theirs["lasso_path"] = peer
+            break
+    yield from table_rows({"lasso path": ours}, theirs, X)
+    others = {
+        "ridge path": partial(ours, "l2"),
+        "logistic lasso path": partial(regularization_path, classes, Settings(), "l1"),
+        "logistic ridge path": partial(regularization_path, classes, Settings(), "l2"),
+    }
+    yield from table_rows(others, {}, X)
+
+
+def table_rows(ours: dict[str, Any], theirs: dict[str, Any], X: np.ndarray) -> Iterator[str]:
+    """A row for each of our runs, against the fastest of theirs."""
     seconds = dict(zip(ours | theirs, race(*ours.values(), *theirs.values()), strict=True))
     peer = min(theirs, key=seconds.__getitem__, default=None)
     for name, run in ours.items():
@@ -92,7 +144,7 @@ def rows(model: str, count: int) -> Iterator[str]:
             f"{peer} | {seconds[peer] * 1e3:.2f} | {seconds[peer] / seconds[name]:.1f}x" if peer else " | | "
         )
         memory = peak_memory(run) / X.nbytes
-        yield f"| {name} | {count:,} | {seconds[name] * 1e3:.2f} | {against} | {memory:.1f}x |"
+        yield f"| {name} | {len(X):,} | {seconds[name] * 1e3:.2f} | {against} | {memory:.1f}x |"
 
 
 def main() -> None:
@@ -106,6 +158,9 @@ def main() -> None:
         for count in sizes:
             for row in rows(model, count):
                 print(row, flush=True)
+    for count in sizes:
+        print(*lasso_rows(count), flush=True)
+    print(*path_rows(), sep="\n")
 
 
 if __name__ == "__main__":
