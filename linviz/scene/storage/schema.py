@@ -55,12 +55,14 @@ class StoredSpecification(Struct, frozen=True, kw_only=True):
 class StoredSettings(Struct, frozen=True, kw_only=True):
     model: str = "logistic"
     degree: int = 1
+    l1: float = 0.0
     l2: float = 0.0
     cost: float = 1.0
     intercept: bool = True
     standardize: bool = False
     targets: Literal["numbers", "zero-one", "plus-minus", "one-hot"] | None = None
     positive: str | None = None
+    balance: bool = False
     optimizer: Literal["exact", "gd", "minibatch", "sgd", "newton"] = "exact"
     learning_rate: float = 0.1
     epochs: int = 1000
