@@ -21,6 +21,8 @@ Points = tuple[Floats, Floats, Array]  # x, y and the position of each point's c
 
 
 class Draws(NamedTuple):
+    """The random numbers of each point."""
+
     row: Array  # 0, 1, 2...
     u: Floats  # uniform on [0, 1)
     v: Floats
@@ -30,6 +32,8 @@ class Draws(NamedTuple):
 
 @dataclass(frozen=True)
 class Parameter:
+    """A generator's setting, with its range."""
+
     name: str
     title: str
     default: float  # an int, like `step`, where only whole numbers are allowed
@@ -40,6 +44,8 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Generator:
+    """A kind of synthetic data set."""
+
     name: str
     title: str
     explanation: str
@@ -58,7 +64,7 @@ class GeneratorSettings:
 
 
 def _among(rows: Array, share: float) -> Array:
-    """Marks that share of the rows. Multiples of the golden ratio spread evenly, and marks never move."""
+    """Mark that share of the rows. Multiples of the golden ratio spread evenly, and marks never move."""
     turns = rows * (5**0.5 - 1) / 2 + 0.25
     marked: Array = turns - np.floor(turns) < share
     return marked
@@ -247,28 +253,29 @@ _GENERATORS = (
 GENERATORS = {generator.name: generator for generator in _GENERATORS}
 
 
-def values_of(recipe: GeneratorSettings) -> dict[str, float]:
-    """Every parameter of the recipe, checked, with defaults for those it leaves out."""
-    if recipe.name not in GENERATORS:
+def values_of(settings: GeneratorSettings) -> dict[str, float]:
+    """Return every parameter, checked, with defaults for those that the settings leave out."""
+    if settings.name not in GENERATORS:
         raise DataError(
-            f"There is no generator {quoted(recipe.name)}. Choose from {listed([*GENERATORS], 20)}."
+            f"There is no generator {quoted(settings.name)}. Choose from {listed([*GENERATORS], 20)}."
         )
-    parameters = {parameter.name: parameter for parameter in GENERATORS[recipe.name].parameters}
-    for name, value in recipe.values:
+    parameters = {parameter.name: parameter for parameter in GENERATORS[settings.name].parameters}
+    for name, value in settings.values:
         if name not in parameters:
-            raise DataError(f"The generator {quoted(recipe.name)} has no parameter {quoted(name)}.")
+            raise DataError(f"The generator {quoted(settings.name)} has no parameter {quoted(name)}.")
         p, whole = parameters[name], isinstance(parameters[name].step, int)
         in_range = p.low <= value <= p.high
         if whole and not (in_range and value == int(value)):
             raise DataError(f"{quoted(name)} must be a whole number from {p.low:,} to {p.high:,}.")
         if not in_range:
             raise DataError(f"{quoted(name)} must be a number from {p.low:,} to {p.high:,}.")
-    return {name: parameter.default for name, parameter in parameters.items()} | dict(recipe.values)
+    return {name: parameter.default for name, parameter in parameters.items()} | dict(settings.values)
 
 
-def generate(recipe: GeneratorSettings) -> Dataset:
-    values = values_of(recipe)
-    generator = GENERATORS[recipe.name]
+def generate(settings: GeneratorSettings) -> Dataset:
+    """Generate the table of x, y and the class."""
+    values = values_of(settings)
+    generator = GENERATORS[settings.name]
     count = int(values["n"])
     uniform, normal = np.random.default_rng(int(values["seed"])).spawn(2)
     u, v = uniform.random((count, 2)).T
@@ -279,13 +286,13 @@ def generate(recipe: GeneratorSettings) -> Dataset:
     return Dataset.of([Column.of_numbers(x_name, x), Column.of_numbers(y_name, y), classes])
 
 
-def bayes_quadratic(recipe: GeneratorSettings) -> tuple[Floats, float] | None:
-    """The true log-odds of B as weights of x₁, x₂, x₁², x₁·x₂, x₂² and an intercept, where they are known."""
-    values = values_of(recipe)
-    return log_odds(*_gaussian_pair(values), values["share"]) if recipe.name == "gaussians" else None
+def bayes_quadratic(settings: GeneratorSettings) -> tuple[Floats, float] | None:
+    """Return the true log-odds of B as weights of x₁, x₂, x₁², x₁·x₂, x₂² and an intercept, if known."""
+    values = values_of(settings)
+    return log_odds(*_gaussian_pair(values), values["share"]) if settings.name == "gaussians" else None
 
 
-def bayes_error(recipe: GeneratorSettings) -> float | None:
-    """The share of new points that even the best possible rule gets wrong, where it is known."""
-    values = values_of(recipe)
-    return error_rate(*_gaussian_pair(values), values["share"]) if recipe.name == "gaussians" else None
+def bayes_error(settings: GeneratorSettings) -> float | None:
+    """Return the share of new points that even the best possible rule gets wrong, if it is known."""
+    values = values_of(settings)
+    return error_rate(*_gaussian_pair(values), values["share"]) if settings.name == "gaussians" else None

@@ -13,7 +13,7 @@ from linviz.data.errors import AmbiguousDates, DataError
 from linviz.data.kinds import format_value, parse_value
 from linviz.data.reading import ReadOptions, read_table, read_text
 from linviz.data.writing import write_csv
-from linviz.scene.edits import append_table
+from linviz.scene.edits import append_table, type_cell
 from linviz.scene.new_scenes import from_table
 from linviz.scene.pasting import read_rows
 from linviz.scene.question_edits import with_filter, with_formula
@@ -215,6 +215,7 @@ def test_dates_are_filtered_typed_pasted_and_used_as_levels():
     for model in (scene, with_formula(scene, "y ~ C(d)")):
         where = with_filter(model, "d >= 2024-01-31 and t < 0:25:00").specification.where
         assert where.evaluate(model.data).passes.tolist() == [False, True, False]
+    assert type_cell(scene, 0, "d", "13.1.2024").data["d"].text(0) == "2024-01-13"
     assert append_table(scene, read_rows("2/13/2024,4,0:01:00", scene).data).data["d"].text(3) == "2024-02-13"
     with pytest.raises(DataError, match="numbers where the column “d” holds dates"):
         read_rows("5,4,0:01:00", scene)

@@ -69,3 +69,15 @@ def test_a_total_far_down_shows_as_excluded(preview, tmp_path):
         "1000",
         "1001 (excluded)",
     ]
+
+
+def test_the_order_of_dates_and_a_kind_are_chosen(qtbot, preview):
+    dialog = preview("day,k\n01/02/2024,4\n03/05/2024,6\n")
+    assert cells(dialog, 0) == ["01/02/2024", "03/05/2024"]
+    dialog.choices["dates"].setCurrentIndex(dialog.choices["dates"].findData("mdy"))
+    assert cells(dialog, 0) == ["2024-01-02", "2024-03-05"]
+    dialog.kinds.column.setCurrentIndex(1)
+    dialog.kinds.kind.setCurrentIndex(dialog.kinds.kind.findData("category"))
+    assert dialog.columns.headerData(1, Qt.Orientation.Horizontal) == "k\ncategory"
+    options = chosen(qtbot, dialog)
+    assert (options.dates, options.types) == ("mdy", (("k", "category"),))

@@ -154,6 +154,11 @@ def _open_a_workbook(context: CheckContext) -> None:
     _expect(set(scene.classes) == {"pass", "fail"}, f"The workbook's classes were read as {scene.classes}.")
 
 
+def _open_an_spss_file(context: CheckContext) -> None:
+    scene = context.open(RESOURCES / "self-check" / "exam.sav").scene
+    _expect(set(scene.classes) == {"pass", "fail"}, f"The value labels were read as {scene.classes}.")
+
+
 def _open_an_old_encoding(context: CheckContext) -> None:
     rows = (f"{hours},5;{_PASSED[hours in (1, 2, 3, 5)]}" for hours in range(1, 13))
     path = context.folder / "экзамен.csv"
@@ -215,6 +220,7 @@ CHECKS: dict[str, Callable[[CheckContext], None]] = {
     "Open every lesson": _open_every_lesson,
     "Draw every view": _draw_every_view,
     "Open a workbook": _open_a_workbook,
+    "Open an SPSS file": _open_an_spss_file,
     "Open a table in an old encoding": _open_an_old_encoding,
     "Save a project and open it again": _save_and_reopen,
     "Export PNG, SVG and PDF": _export_figures,
