@@ -32,12 +32,14 @@ def rank_outcomes(data: Dataset, declared: str | None = None) -> list[str]:
     ]
     classes = list(filter(holds_classes, usable))
     measurements = [column for column in usable if column not in classes]
+    strays = {c for c in classes if not _is_yes_or_no(c) and _is_stray(c, measurements)}
+    others = [column for column in usable if column not in strays]
     has_x = any(name.casefold() == "x" for name in data.names)
 
     def evidence(place: int) -> tuple[bool, float, int]:
         column = usable[place]
         words = [word.casefold() for word in _WORD.findall(column.name)] or [""]
-        at_edge = 1.5 if place == len(usable) - 1 else 1.0 if place == 0 else 0.0
+        at_edge = 1.5 if column in others[-1:] else 1.0 if column in others[:1] else 0.0
         named = 9 if _OUTCOME_WORDS & {words[0], words[-1]} or (words == ["y"] and not has_x) else 0
         if column not in classes:
             kind = 2.0 if words[-1] in _AMOUNT_WORDS or words == ["y"] else 1.0
@@ -45,7 +47,7 @@ def rank_outcomes(data: Dataset, declared: str | None = None) -> list[str]:
             kind = 5.0 if at_edge else 1.2
         elif words[-1] in _CLASS_WORDS:
             kind = 4.0
-        elif _is_stray(column, measurements) or (column.is_numeric and len(classes) > 1):
+        elif column in strays or (column.is_numeric and len(classes) > 1):
             kind = -1.0
         else:
             kind = 2.5 if at_edge or len(usable) <= 3 else 0.0

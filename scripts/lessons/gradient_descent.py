@@ -80,7 +80,7 @@ def steps() -> Iterator[Step]:
         has changed, and at so low a rate $b$ barely moves. **Standardising** rescales each feature to mean 0
         and spread 1. With one feature that makes the bowl round, and one rate suits both directions.""",
         beside(crawling, "weights"),
-        at_most(_LOSS, goal, "Under Shape, tick Standardise. Then raise Learning rate to about 0.5."),
+        at_most(_LOSS, goal, "Under Penalty, tick Standardise. Then raise Learning rate to about 0.5."),
         "shape",
         "training",
     )

@@ -96,7 +96,7 @@ def _masked() -> Iterator[Step]:
         and fall.""",
         locked(along.with_display(mistakes=False)),
         at_most(
-            "errors", measure("errors", along.with_settings(degree=2)), "Under Shape, raise Degree to 2."
+            "errors", measure("errors", along.with_settings(degree=2)), "Under Curve, raise Degree to 2."
         ),
         "shape",
     )

@@ -29,7 +29,7 @@ def steps() -> Iterator[Step]:
         at_most(
             "rmse",
             kit.rounded_up(train[3], 1),
-            "Under Shape, raise Degree one at a time until the curve follows the wave.",
+            "Under Curve, raise Degree one at a time until the curve follows the wave.",
         ),
         "shape",
     )
@@ -64,7 +64,7 @@ def steps() -> Iterator[Step]:
         that nearly cancel, so add a **penalty** $(\lambda/2) \|w\|^2$ to the summed loss. The intercept goes
         free. A small $\lambda$ calms the curve. Too large a one presses it flat, and it underfits again.""",
         locked(beside(wild, "test", sweep="l2")),
-        at_most("test-rmse", _GOAL, "Under Shape, raise Ridge λ from zero until the test error is small."),
+        at_most("test-rmse", _GOAL, "Under Penalty, raise Ridge λ from zero until the test error is small."),
         "shape",
     )
 
@@ -76,7 +76,7 @@ def steps() -> Iterator[Step]:
         way and is hardly charged. The wildest terms escape, and the test error is
         {measure("test-rmse", raw):.2f}. The result would even change with the unit of $x$.""",
         locked(raw),
-        at_most("test-rmse", _GOAL, "Under Shape, tick Standardise."),
+        at_most("test-rmse", _GOAL, "Under Penalty, tick Standardise."),
         "shape",
     )
 

@@ -90,7 +90,7 @@ def _four_points() -> Iterator[Step]:
         mostly fall. The **Maths** view shows the matrices, and calls the weights $\theta$. Watch $X^\top X$
         gain a row and a column when the ones come back.""",
         kit.beside(without, "maths"),
-        at_most("rmse", kit.rounded_up(measure("rmse", falling), 1), "Under Shape, tick Intercept."),
+        at_most("rmse", kit.rounded_up(measure("rmse", falling), 1), "Under Curve, tick Intercept."),
         "shape",
     )
 

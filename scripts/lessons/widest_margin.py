@@ -112,7 +112,7 @@ def _margins() -> Iterator[Step]:
         at_most(
             "weight-length",
             0.5,
-            "Under Shape, lower C until the margin is 2 or more, so that w is at most 0.5 long.",
+            "Under Penalty, lower C until the margin is 2 or more, so that w is at most 0.5 long.",
         ),
         "shape",
     )

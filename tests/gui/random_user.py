@@ -8,6 +8,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractItemView,
     QApplication,
     QColorDialog,
     QComboBox,
@@ -25,6 +26,10 @@ from PySide6.QtWidgets import (
 from linviz.analysis.result import Pipeline
 from linviz.gui.canvas.live_canvas import LiveCanvas
 from linviz.gui.checking.scripted_mouse import LEFT, MIDDLE, RIGHT, ScriptedMouse
+from linviz.gui.column_list import ColumnList
+from linviz.gui.dialogs.edit import CheckList
+from linviz.gui.expression_edit import WrappingLineEdit
+from linviz.scene.tokenizer import written_name
 from tests.gui.looking import pixels, words
 from tests.scenes import contents
 
@@ -40,6 +45,19 @@ PASTED = [
     "a\tb\tc\td\n1\t1\t1\tx\n1\t2\t4\ty\n1\t3\t9\tz\n1\t4\t7\tx\n",
     "only words here",
     "2\t3\tA\n4\t\tC\n5\t5\t\n",
+]
+FORMULAS = [
+    *("{a} ~ {b}", "{a} ~ .", "{a} ~ {b}:{c}", "{a} ~ {b} * C({c})", "log({a}) ~ sqrt({b}) - 1"),
+    *("{a} ~ I({b}^2) + I({c}^2)", "{a} ~ I(1/{b}) + {c}", "{a} ~ {b} +", "~", "{a} ~ exp({b})"),
+]
+FILTERS = [
+    "",
+    "{a} > 3",
+    "{a} <= 6 and {b} != 1",
+    "not {a} in (1, 2) or {b} < 0",
+    '{a} == "A"',
+    "{a} >",
+    "{a} > 1e9",
 ]
 # Larger values are valid, but would have the user wait for minutes.
 MOST = {"Epochs": 200, "Points": 3000, "Points slider": 60}
@@ -67,8 +85,9 @@ class RandomUser:
                 self._wheel,
                 self._cell,
                 self._resize,
+                self._question,
             )
-            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1))[0]()
+            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 10))[0]()
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -156,6 +175,13 @@ class RandomUser:
 
     def _choose_from(self, menu):
         actions = [action for action in menu.actions() if action.isEnabled() and action.text()]
+        actions += [
+            inner
+            for action in actions
+            if action.menu()
+            for inner in action.menu().actions()
+            if inner.isEnabled()
+        ]
         menu.close()
         if (
             isinstance(menu, QMenu)
@@ -167,6 +193,7 @@ class RandomUser:
 
     def _control(self, within=None):
         kinds = (QComboBox, QDoubleSpinBox, QSlider, QAbstractButton, QTabBar, QLineEdit)
+        kinds += (WrappingLineEdit, ColumnList, CheckList)
         controls = [
             w for w in self._visible(QWidget, within) if isinstance(w, kinds) and w.parent() is not None
         ]
@@ -187,10 +214,32 @@ class RandomUser:
             widget.setSliderDown(False)
         elif isinstance(widget, QLineEdit):
             widget.setText(dice.choice(TEXTS))
+        elif isinstance(widget, WrappingLineEdit):
+            self._type_expression(widget)
+        elif isinstance(widget, QAbstractItemView):
+            row = widget.model().index(dice.randrange(widget.model().rowCount() or 1), 0)
+            QTest.mouseClick(
+                widget.viewport(), Qt.MouseButton.LeftButton, pos=widget.visualRect(row).center()
+            )
         elif hasattr(widget, "menu") and (menu := widget.menu()) is not None:
             menu.popup(widget.mapToGlobal(widget.rect().center()))  # a click would wait for the menu to close
         else:
             widget.click()
+
+    def _type_expression(self, box):
+        names = [written_name(name) for name in self.window.document.scene.data.names]
+        a, b, c = (self.dice.sample(names, len(names)) * 3)[:3]
+        pattern = self.dice.choice(FORMULAS if box.accessibleName() == "Formula" else FILTERS)
+        self.log.append(text := pattern.format(a=a, b=b, c=c))
+        box.selectAll()
+        box.insertPlainText(text)
+        QTest.keyClick(box, Qt.Key.Key_Return)
+
+    def _question(self):
+        """The question's controls start folded, and would seldom be reached by chance."""
+        section = self.dice.choice((self.window.controls.question,) * 3 + (self.window.controls.rows,))
+        section.heading.setChecked(True)
+        self._control(section.body)
 
     def _answer(self, box):
         self.log.append(f"in {type(box).__name__}")

@@ -109,7 +109,7 @@ class FeaturesDialog(EditDialog):
 def _has_too_many_levels(scene: Scene, name: str) -> bool:
     column = scene.data[name]
     unfiltered = scene.specification.where is None  # a filter may leave few enough
-    return unfiltered and not column.is_numeric and np.count_nonzero(column.counts) > MAX_LEVELS
+    return unfiltered and not column.is_numeric and int(np.count_nonzero(column.counts)) > MAX_LEVELS
 
 
 class InteractionDialog(EditDialog):

@@ -33,9 +33,9 @@ from linviz.wording import shorten
 _TYPING_PAUSE = 250  # milliseconds before the preview follows
 _OPERATOR_TITLES: dict[Operator, str] = {"at most": "at most", "at least": "at least", "equal to": "equal to"}
 _CONTROL_TITLES: dict[Controls, str] = {
-    "columns": "Columns",
+    "columns": "Predict",
     "model": "Model",
-    "shape": "Shape",
+    "shape": "Curve, Penalty",
     "training": "Training",
     "my line": "My line",
     "compare": "Compare",

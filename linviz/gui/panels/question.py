@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QComboBox
 
 from linviz.analysis.feature_map import variable_name
 from linviz.data.column_selection import looks_like_classes
-from linviz.gui.bindings import Bindings, Field
 from linviz.gui.dialogs.features import FeaturesDialog, InteractionDialog
 from linviz.gui.dialogs.messages import show_dialog
 from linviz.gui.document import Document
@@ -74,10 +74,9 @@ class QuestionSection(Section):
     def __init__(self, document: Document) -> None:
         super().__init__("Predict", "What is predicted, and from what.", folded=True)
         self._document = document
-        bind = Bindings(self, document)
-        outcome: Field = (lambda scene: scene.target), with_outcome
         tip = "The column to predict. Classes make it classification, and numbers regression."
-        picker = bind.choice("Outcome", tip, outcome, _outcomes)
+        self._outcome = with_accessible_text(ComboBox(), "Outcome", tip)
+        self._outcome.currentIndexChanged.connect(self._change_outcome)
         self._scale = with_accessible_text(ComboBox(), "Outcome as", _SCALE_TIP)
         self._scale.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._scale.currentIndexChanged.connect(self._change_scale)
@@ -90,7 +89,7 @@ class QuestionSection(Section):
         self.formula = ExpressionEdit(document, "Formula", _FORMULA_TIP, _formula, with_typed_formula)
         edit_formula = link("Formula", "Edit the formula", "Type the question in the box below.")
         edit_formula.clicked.connect(self.formula.box.setFocus)
-        self.add(row(picker, self._scale))
+        self.add(row(self._outcome, self._scale))
         for widget in (self._advice, caption("from"), self.terms):
             self.add(widget)
         self.add(links(self._add, self._interaction, edit_formula))
@@ -98,7 +97,7 @@ class QuestionSection(Section):
         self._shown: object = None
         self._refresh()
         document.committed.connect(self._refresh)  # no gesture changes the question
-        document.refused.connect(self._show_scale)
+        document.refused.connect(self._show_outcome)
 
     @Slot()
     def _refresh(self) -> None:
@@ -112,15 +111,20 @@ class QuestionSection(Section):
         self._advice.setVisible(outcome is None)
         self._add.setEnabled(len(specification.model_columns) < len(scene.data.columns))
         self._interaction.setEnabled(len(specification.variables) > 1)
-        self._show_scale()
+        self._show_outcome()
         self.terms.refresh()
         self.formula.follow_scene()
 
     @Slot()
-    def _show_scale(self) -> None:
+    def _show_outcome(self) -> None:
         scene = self._document.scene
+        self._outcome.offer(_outcomes(scene), scene.target)
         self._scale.offer(_scales(scene), _scale(scene))
         self._scale.setVisible(self._scale.count() > 0)
+
+    @Slot()
+    def _change_outcome(self) -> None:
+        self._document.edit("Change the outcome", partial(with_outcome, name=self._outcome.currentData()))
 
     @Slot()
     def _change_scale(self) -> None:

@@ -179,6 +179,7 @@ class TermList(QScrollArea):
             self._column.addWidget(button)
             QWidget.setTabOrder(self.buttons[-1] if self.buttons else self, button)
             self.buttons.append(button)
+            button.show()
         for button, term in zip(self.buttons, terms, strict=True):
             button.show_term(term, _role(scene, term))
         self.updateGeometry()
