@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from linviz.analysis.numbers import MINUS, lowered, number, raised, split_number
+from linviz.analysis.feature_map import FeatureMap
+from linviz.analysis.notation import PLAIN, Notation, is_symbol, linear_sum
 from linviz.analysis.result import Result
 from linviz.arrays import Floats
+from linviz.scene.specification import Variable
 from linviz.solver import FittedModel
+from linviz.solver.monomials import Monomials
 
 _DIGITS = np.arange(3, 16)
 _MOST_PLAIN_DIGITS = 7  # past this, the centred form is the shorter one
@@ -19,53 +22,6 @@ _LOGIT_TOLERANCE = 0.05  # about 0.01 of probability
 _NOISE = 1e-5  # of the tolerance: a term that adds less is left out
 _FAR = 50  # a score this many median deviations out does not count towards the range
 _SAMPLE = 200
-
-
-@dataclass(frozen=True)
-class Notation:
-    """How numbers and variables are spelled: as plain text or as LaTeX."""
-
-    number: Callable[[float, int], str]
-    subscript: Callable[[int], str]
-    superscript: Callable[[int], str]
-    minus: str
-    space: str  # between a coefficient and its variables
-
-
-def _latex_number(value: float, digits: int) -> str:
-    mantissa, power = split_number(value, digits)
-    return mantissa + (rf" \times 10^{{{power}}}" if power else "")
-
-
-PLAIN = Notation(number, lowered, raised, MINUS, "\u00a0")
-LATEX = Notation(_latex_number, "_{{{}}}".format, "^{{{}}}".format, "-", r"\,")
-
-
-def variables(count: int, notation: Notation = PLAIN, letter: str = "x") -> list[str]:
-    return [letter] if count == 1 else [letter + notation.subscript(i + 1) for i in range(count)]
-
-
-def term_names(fit: FittedModel, notation: Notation = PLAIN, letter: str = "x") -> list[str]:
-    """x₁, x₂, x₁², x₁x₂, ...: one for each weight."""
-    names = variables(len(fit.powers[0]), notation, letter)
-    return [
-        "".join(
-            n + (notation.superscript(p) if p > 1 else "") for n, p in zip(names, powers, strict=True) if p
-        )
-        for powers in fit.powers
-    ]
-
-
-def linear_sum(values: Sequence[float], terms: Sequence[str], digits: int, notation: Notation = PLAIN) -> str:
-    """`values` times `terms`, added up. An empty term is a constant, and zeros are left out."""
-    text = ""
-    glue = "\u00a0" if notation is PLAIN else " "  # a line may break before a sign, never after it
-    for value, term in zip(values, terms, strict=True):
-        if value:
-            sign = notation.minus if value < 0 else "+"
-            text += f" {sign}{glue}" if text else sign.strip("+")
-            text += notation.number(abs(value), digits) + (notation.space + term if term else "")
-    return text or "0"
 
 
 def _rounded(values: Floats) -> Floats:
@@ -104,81 +60,121 @@ def _table(weights: Floats, intercept: Floats | float) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Equation:
+    """A fit's scores in terms of the columns' names."""
+
     fit: FittedModel
+    feature_map: FeatureMap
+    outcome: Variable | None
     parameters: Floats  # one row for each score, the intercept last
     digits: int
-    centring: tuple[Floats, Floats] | None  # centres and scales, where the equation is in u and not in x
+    centring: tuple[Floats, Floats] | None  # centres and scales, where the equation is in centred features
     cutoff: float
-    names: list[str] | None = None  # of the terms, where x₁, x₂, ... cannot stand for them
 
     @classmethod
     @np.errstate(all="ignore")
     def of(cls, result: Result) -> Equation | None:
+        """The equation of the line on show, or None where there is none."""
         fit = result.shown
         if fit is None or result.evaluation is None:
             return None
+        feature_map, outcome = result.rows.feature_map, result.scene.specification.outcome
         plain = _table(fit.weights, fit.intercept)
-        names = None if result.scene.specification.is_plain else result.term_names
         if not len(result.rows):
-            return cls(fit, plain, int(_DIGITS[0]), None, result.cutoff, names)
+            return cls(fit, feature_map, outcome, plain, int(_DIGITS[0]), None, result.cutoff)
         every = slice(None, None, -(-len(result.rows) // _SAMPLE))
         points, scores = result.rows.used.X[every], result.evaluation.scored.scores[every]
         tolerances = _tolerances(scores, fit.model.scale == "probability")
         plain, digits = _tidied(plain, fit.terms(points), tolerances)
-        if digits > _MOST_PLAIN_DIGITS and not fit.is_linear and names is None:
+        if digits > _MOST_PLAIN_DIGITS and not fit.is_linear:
             centres, scales, weights, intercept = fit.centred()
             centred, fewer = _tidied(
                 _table(weights, intercept), fit.terms((points - centres) / scales), tolerances
             )
             if fewer < digits:
-                return cls(fit, centred, fewer, (centres, scales), result.cutoff)
-        return cls(fit, plain, digits, None, result.cutoff, names)
+                return cls(fit, feature_map, outcome, centred, fewer, (centres, scales), result.cutoff)
+        return cls(fit, feature_map, outcome, plain, digits, None, result.cutoff)
+
+    def left_side(self, notation: Notation = PLAIN) -> str:
+        """What a single score is called: z for a classifier, and for a regression its outcome."""
+        if self.fit.model.is_classifier or self.outcome is None:
+            return "z"
+        return notation.y_hat if self.outcome == Variable("y") else notation.factor(self.outcome)
 
     def right_sides(self, notation: Notation = PLAIN) -> list[str]:
         """The formula of each score."""
-        terms = [*(self.names or term_names(self.fit, notation, "u" if self.centring else "x")), ""]
-        return [linear_sum(row, terms, self.digits, notation) for row in self.parameters.tolist()]
+        return [
+            linear_sum(row, self._terms(notation), self.digits, notation) for row in self.parameters.tolist()
+        ]
+
+    def _terms(self, notation: Notation) -> tuple[str, ...]:
+        return _spelled_terms(self.feature_map, self.fit.basis.monomials, notation, self.centring is not None)
 
     def substitutions(self, notation: Notation = PLAIN) -> list[str]:
-        """What each u stands for, in the centred form."""
+        """What each centred feature stands for, where the equation is in those."""
         if self.centring is None:
             return []
-        centres, scales = self.centring
-        names = zip(variables(len(centres), notation, "u"), variables(len(centres), notation), strict=True)
         lines = []
-        for (u, x), centre, scale in zip(names, centres, scales, strict=True):
+        for variable, symbol in _centred_symbols(self.feature_map).items():
+            feature = self.feature_map.variables.index(variable)
+            centre, scale = self.centring[0][feature], self.centring[1][feature]
             extra = max(0, int(np.log10(abs(centre) / scale + 1)))
             shift = notation.number(abs(centre), min(17, self.digits + extra + 2))
             sign = "+" if centre < 0 else notation.minus
-            lines.append(f"{u} = ({x} {sign} {shift}) / {notation.number(scale, self.digits + 2)}")
+            unit = notation.number(scale, self.digits + 2)
+            lines.append(f"{notation.factor(symbol)} = ({notation.factor(variable)} {sign} {shift}) / {unit}")
         return lines
 
     @property
     def _has_line(self) -> bool:
+        """Whether the boundary is a straight line or plane in numeric features."""
         fit = self.fit
-        if self.names is not None:
+        if fit.per_class or fit.basis.monomials.categorical:
             return False
-        return (
-            fit.has_boundary and fit.is_linear and not fit.per_class and bool(self.parameters[0, :-1].any())
-        )
+        return fit.has_boundary and fit.is_linear and bool(self.parameters[0, :-1].any())
 
     def general_form(self, notation: Notation = PLAIN) -> str | None:
         """A straight boundary as ax + by + c = 0."""
         if not self._has_line:
             return None
         *weights, intercept = self.parameters[0].tolist()
-        terms = [*term_names(self.fit, notation), ""]
-        return linear_sum([*weights, intercept - self.cutoff], terms, self.digits, notation) + " = 0"
+        return (
+            linear_sum([*weights, intercept - self.cutoff], self._terms(notation), self.digits, notation)
+            + " = 0"
+        )
 
     def slope_form(self, notation: Notation = PLAIN) -> str | None:
-        """A straight boundary solved for the vertical axis, or for the horizontal one if it is upright."""
+        """A straight boundary solved for its second feature, or for its first if it is upright."""
         *weights, intercept = self.parameters[0].tolist()
         if not self._has_line or len(weights) > 2:
             return None
-        names, offset = variables(len(weights), notation), self.cutoff - intercept
+        names, offset = [notation.factor(v) for v in self.feature_map.variables], self.cutoff - intercept
         if len(weights) == 1 or not weights[1]:
             return f"{names[0]} = {linear_sum([offset / weights[0]], [''], self.digits + 1, notation)}"
-        line = linear_sum(
-            [-weights[0] / weights[1], offset / weights[1]], [names[0], ""], self.digits + 1, notation
-        )
-        return f"{names[1]} = {line}"
+        values, terms = [-weights[0] / weights[1], offset / weights[1]], [self._terms(notation)[0], ""]
+        return f"{names[1]} = {linear_sum(values, terms, self.digits + 1, notation)}"
+
+
+def _centred_symbols(feature_map: FeatureMap) -> dict[Variable, Variable]:
+    """A symbol for each numeric variable once it is centred, with a letter that no column has."""
+    numeric = [variable for variable in feature_map.variables if not variable.categorical]
+    taken = {variable.column[0] for variable in numeric if is_symbol(variable)}
+    letter = next((letter for letter in "utsv" if letter not in taken), "q")
+    return {
+        v: Variable(letter if len(numeric) == 1 else f"{letter}{i}") for i, v in enumerate(numeric, start=1)
+    }
+
+
+@lru_cache(maxsize=4)
+def _spelled_terms(
+    feature_map: FeatureMap, monomials: Monomials, notation: Notation, centred: bool
+) -> tuple[str, ...]:
+    """Each term as it follows its weight, and last the constant's empty one."""
+    symbols = _centred_symbols(feature_map) if centred else {}
+    terms = (
+        [
+            (replace(symbols.get(v.base, v), power=v.power), level)
+            for v, level in feature_map.factors(monomial)
+        ]
+        for monomial in monomials.terms
+    )
+    return (*map(notation.term, terms), "")

@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from linviz.analysis.numbers import raised
+from linviz.analysis.numbers import lowered, raised
 from linviz.arrays import Floats, Ints
 from linviz.data.dataset import Column, Dataset
 from linviz.scene.scene import Scene
@@ -127,12 +127,27 @@ class FeatureMap:
         return [self._name(monomial) for monomial in monomials.terms]
 
     def _name(self, monomial: Monomial) -> str:
-        levels = {
-            self.variables[feature]: f"[{self.levels[feature][level]}]"
-            for feature, level in monomial
-            if level != NUMERIC
-        }
-        return " × ".join(variable_name(v) + levels.get(v, "") for v in self.term_of(monomial))
+        factors = self.factors(monomial)
+        return " × ".join(
+            variable_name(v) if level is None else f"{v.column}[{level}]" for v, level in factors
+        )
+
+    def factors(self, monomial: Monomial) -> list[tuple[Variable, str | None]]:
+        """The variables that a column of the design matrix multiplies, each category with its level."""
+        levels = {self.variables[j]: self.levels[j][level] for j, level in monomial if level != NUMERIC}
+        return [(variable, levels.get(variable)) for variable in self.term_of(monomial)]
+
+
+def symbolic_names(monomials: Monomials) -> list[str]:
+    """Name the weights by the positions of their features: x₁, x₂, x₁², x₁x₂, and [x₂ = 1] for a level."""
+    names = ["x"] if monomials.features == 1 else [f"x{lowered(j + 1)}" for j in range(monomials.features)]
+
+    def spelled(factor: Factor, power: int) -> str:
+        if factor.level != NUMERIC:
+            return f"[{names[factor.feature]} = {factor.level}]"
+        return names[factor.feature] if power == 1 else names[factor.feature] + raised(power)
+
+    return ["".join(spelled(*factor) for factor in Counter(term).items()) for term in monomials.terms]
 
 
 def variable_name(variable: Variable) -> str:

@@ -1,35 +1,24 @@
 """The equation as LaTeX."""
 
-from linviz.analysis.equation import LATEX, Equation, variables
+from linviz.analysis.equation import Equation
+from linviz.analysis.notation import LATEX
 from linviz.analysis.result import Result
-
-_ESCAPES = str.maketrans(
-    {sign: "\\" + sign for sign in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "\n": " ", "\r": " "}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
-    | {chr(0x2080 + digit): rf"\textsubscript{{{digit}}}" for digit in range(10)}
-)
-
-
-def _text(words: str) -> str:
-    return rf"\text{{{words.translate(_ESCAPES)}}}"
 
 
 def equation_as_latex(result: Result) -> str | None:
-    """An amsmath `aligned` block, or None where there is no fit."""
+    """Write the equation as an amsmath `aligned` block, or return None where there is no fit."""
     equation = Equation.of(result)
     if equation is None:
         return None
-    fit, features = equation.fit, result.scene.features
-    scores = ["z" if fit.model.is_classifier else r"\hat{y}"]
-    if fit.per_class:
-        scores = [f"z_{{{_text(name)}}}" for name in fit.output_classes]
-    lines = [f"{score} = {side}" for score, side in zip(scores, equation.right_sides(LATEX), strict=True)]
+    fit, target = equation.fit, LATEX.text(result.scene.target or "")
+    scores = (
+        [f"z_{{{LATEX.text(name)}}}" for name in fit.output_classes]
+        if fit.per_class
+        else [equation.left_side(LATEX)]
+    )
+    lines = [f"{score} &= {side}" for score, side in zip(scores, equation.right_sides(LATEX), strict=True)]
     if fit.model.scale == "probability" and not fit.per_class:
-        lines.append(rf"P({_text(fit.output_classes[1])}) = \frac{{1}}{{1 + e^{{-z}}}}")
-    lines += equation.substitutions(LATEX)
-    lines += [
-        f"{x} = {_text(name)}" for x, name in zip(variables(len(features), LATEX), features, strict=True)
-    ]
-    body = " \\\\\n".join("  " + line.replace(" = ", " &= ", 1) for line in lines)
+        lines.append(rf"P({target} = {LATEX.text(fit.output_classes[1])}) &= \frac{{1}}{{1 + e^{{-z}}}}")
+    lines += [line.replace(" = ", " &= ", 1) for line in equation.substitutions(LATEX)]
+    body = " \\\\\n".join(f"  {line}" for line in lines)
     return f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}"

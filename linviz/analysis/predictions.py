@@ -1,60 +1,121 @@
-"""Each row's prediction, as columns to stand beside the table's own."""
+"""What a fit predicts for the rows of its own table or of another, with intervals where it has them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linviz.analysis.coefficient_text import format_level
+from linviz.analysis.coefficients import why_no_inference
 from linviz.analysis.notes import REASONS
 from linviz.analysis.result import Result
-from linviz.arrays import Floats
-from linviz.data.dataset import NO_LABEL, Column
+from linviz.arrays import Floats, Ints
+from linviz.data.dataset import NO_LABEL, Column, Dataset
 from linviz.scene.partition import RowState
 from linviz.scene.positions import positions
+from linviz.scene.specification import Variable
 from linviz.solver import FittedModel
+from linviz.solver.inference import score_interval
+
+Interval = tuple[Floats, Floats]
 
 
-def prediction_columns(result: Result) -> list[Column]:
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One entry for each point: NaN, or NO_LABEL, where a point has no prediction."""
+
+    fit: FittedModel
+    scores: Floats
+    values: Floats  # ŷ in the outcome's own units, a probability or a score; (n,) or (n, K)
+    codes: Ints | None  # positions in the fit's output classes
+    interval: Interval | None = None  # the confidence interval of `values`
+    prediction_interval: Interval | None = None  # for a new outcome of a regression
+
+
+@np.errstate(all="ignore")
+def predict(result: Result, X: Floats, intervals: bool = True) -> Predictions:
+    """Apply the line on show to points from the feature map. A point with a NaN gets no prediction."""
+    fit, scene = result.shown, result.scene
+    assert fit is not None
+    outcome, incomplete = scene.specification.outcome or Variable(""), np.isnan(X).any(axis=1)
+
+    def known(scores: Floats) -> Floats:
+        scores[incomplete] = np.nan  # an unknown level would pass for the reference
+        return scores
+
+    def interval(prediction: bool) -> Interval:
+        low, high = map(known, score_interval(fit, X, scene.display.level, prediction))
+        return (
+            (fit.outputs(low), fit.outputs(high))
+            if fit.model.is_classifier
+            else _inverted(outcome, low, high, scores)
+        )
+
+    scores = known(fit.decision_function(X))
+    if fit.model.is_classifier:
+        codes = np.where(incomplete, NO_LABEL, fit.predict_codes(scores, scene.threshold)).astype(np.int32)
+        predictions = Predictions(fit, scores, fit.outputs(scores), codes)
+    else:
+        predictions = Predictions(fit, scores, outcome.invert(scores), None)
+    if not intervals or fit.per_class or why_no_inference(result):
+        return predictions
+    new_outcome = None if fit.model.is_classifier else interval(prediction=True)
+    return replace(predictions, interval=interval(prediction=False), prediction_interval=new_outcome)
+
+
+def _inverted(outcome: Variable, low: Floats, high: Floats, scores: Floats) -> Interval:
+    """An interval in the outcome's own units, in order. An end of 1/y that lies across 0 has no value."""
+    if outcome.transform != "inverse":
+        return outcome.invert(low), outcome.invert(high)
+    lower, upper = (np.where(end * scores > 0, outcome.invert(end), np.nan) for end in (high, low))
+    return lower, upper
+
+
+def _numbers(name: str, values: Floats) -> Column:
+    return Column(name, np.where(np.isfinite(values), values, np.nan))
+
+
+def as_columns(result: Result, predictions: Predictions) -> list[Column]:
+    fit, target = predictions.fit, result.scene.target
+    name = "predicted" if target is None else f"predicted {target}"
+    if predictions.codes is None:
+        columns = [_numbers(name, predictions.values)]
+    else:
+        columns = [Column(name, predictions.codes, fit.output_classes)]
+        probable = fit.model.scale == "probability"
+        if fit.per_class:
+            pattern = "P({})" if probable else "z({})"
+            columns += map(_numbers, map(pattern.format, fit.output_classes), predictions.values.T)
+        else:
+            columns.append(_numbers("score", predictions.scores))
+            if probable:
+                columns.append(_numbers(f"P({fit.output_classes[1]})", predictions.values))
+    level = format_level(result.scene.display.level)
+    for pattern, interval in (
+        ("{} CI {}", predictions.interval),
+        ("{} PI {}", predictions.prediction_interval),
+    ):
+        if interval is not None:
+            columns += map(_numbers, (pattern.format(level, "low"), pattern.format(level, "high")), interval)
+    return columns
+
+
+def renamed_apart(columns: list[Column], data: Dataset) -> list[Column]:
+    return [replace(column, name=data.unused_name(column.name)) for column in columns]
+
+
+def prediction_columns(result: Result, intervals: bool = False) -> list[Column]:
     """Why a row is excluded, the prediction for every row that has all its features, and the row's set."""
-    rows, columns = result.rows, []
+    scene, rows, columns = result.scene, result.rows, []
     if rows.excluded:
         codes = np.full(max(RowState) + 1, NO_LABEL, dtype=np.int32)
         codes[list(REASONS)] = np.arange(len(REASONS))
         columns.append(Column("excluded", codes[rows.states], tuple(r.label for r in REASONS.values())))
     if result.shown is not None:
-        columns += _predictions(result, result.shown)
+        predictions = predict(result, rows.feature_map.transform(scene.data), intervals)
+        columns += as_columns(result, predictions)
+        if predictions.codes is None:
+            columns.append(_numbers("residual", positions(scene)[1] - predictions.scores))
         if rows.held_out is not None:
             part = rows.to_table_rows(rows.held_out.astype(np.int32), NO_LABEL)
             columns.append(Column("set", part, ("training", "test")))
-    return [replace(column, name=result.scene.data.unused_name(column.name)) for column in columns]
-
-
-@np.errstate(all="ignore")
-def _predictions(result: Result, fit: FittedModel) -> list[Column]:
-    assert result.evaluation is not None
-    scene, rows = result.scene, result.rows
-    scores = rows.to_table_rows(result.evaluation.scored.scores, np.nan)
-    unfitted = np.flatnonzero(rows.states != RowState.USED.value)
-    X, incomplete = rows.feature_map.transform(scene.data, unfitted), np.zeros(len(scores), dtype=bool)
-    incomplete[unfitted] = np.isnan(X).any(axis=1)
-    if len(unfitted):
-        scores[unfitted] = fit.decision_function(X)
-        scores[incomplete] = np.nan
-
-    if not fit.model.is_classifier:
-        outcome = scene.specification.outcome
-        predicted = scores if outcome is None else outcome.invert(scores)
-        return [_numbers("predicted", predicted), _numbers("residual", positions(scene)[1] - scores)]
-    y_pred = np.where(incomplete, NO_LABEL, fit.predict_codes(scores, scene.threshold)).astype(np.int32)
-    columns = [Column("predicted", y_pred, fit.output_classes)]
-    probable, outputs = fit.model.scale == "probability", fit.outputs(scores)
-    if fit.per_class:
-        letter = "P" if probable else "z"
-        return columns + [_numbers(f"{letter}({c})", outputs[:, k]) for k, c in enumerate(fit.output_classes)]
-    columns.append(_numbers("score", scores))
-    if probable:
-        columns.append(_numbers(f"P({fit.output_classes[1]})", outputs))
-    return columns
-
-
-def _numbers(name: str, values: Floats) -> Column:
-    return Column(name, np.where(np.isfinite(values), values, np.nan))
+    return renamed_apart(columns, scene.data)

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from unicodedata import normalize
 
-from linviz.analysis.equation import Equation, term_names, variables
+from linviz.analysis.coefficient_grid import CoefficientGrid, coefficient_grid, shows_table
+from linviz.analysis.equation import Equation
+from linviz.analysis.feature_map import variable_name
+from linviz.analysis.interpretation import yearly_slopes
 from linviz.analysis.metrics import Metrics
 from linviz.analysis.my_line import objectives
 from linviz.analysis.notes import RowCounts, notes, row_counts, unseen_classes
 from linviz.analysis.numbers import MINUS, number, percent
 from linviz.analysis.result import Result
 from linviz.analysis.thresholds import threshold_span
-from linviz.arrays import Floats
 from linviz.scene.display import Span
+from linviz.scene.scene import Scene
 from linviz.wording import shorten
-
-_MOST_STANDARD_ERRORS = 12
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,14 @@ class Summary:
     """The text that the panels show for a Result."""
 
     equation: str = ""
-    key: str = ""  # what the variables stand for
-    boundary: str = ""
+    key: str = ""  # what centred features stand for, and a slope on dates for each year
+    yearly_slopes: tuple[str, ...] = ()
+    grid: CoefficientGrid | None = None  # the table of weights, while it takes the equation's place
+    boundary: str = ""  # in its general form and, on a second line, solved for one feature
     status: str = ""
     figures: tuple[tuple[str, str], ...] = ()  # (value, caption)
     test_figures: tuple[tuple[str, str], ...] = ()
-    standard_errors: str = ""
+    baseline: str = ""  # the accuracy of always guessing the commonest class
     fallback_penalty: str = ""  # the penalty that separable classes get in place of λ = 0
     objectives: str = ""  # of a hand-placed line
     rule: str = ""  # the threshold, spelled out
@@ -43,6 +45,14 @@ class Summary:
     def rows(self) -> str:
         """The counts of the rows, on one line."""
         return " · ".join(filter(None, [self.counts.used, self.counts.left_out, self.counts.excluded]))
+
+    @property
+    def boundary_text(self) -> str:
+        """The boundary's forms, with words around them."""
+        general, _, solved = self.boundary.partition("\n")
+        if not solved:
+            return general and f"Boundary: {general}"
+        return f"Boundary: {general}\nthat is, {solved}"
 
     @property
     def description(self) -> str:
@@ -64,6 +74,12 @@ def distinct_parts(names: tuple[str, ...]) -> list[str]:
     return [" ".join(name[start:].split()) for name in names]
 
 
+def heading(scene: Scene) -> str:
+    """Name the model and what it predicts."""
+    outcome = scene.specification.outcome
+    return scene.model.title if outcome is None else f"{scene.model.title} of {variable_name(outcome)}"
+
+
 def output_name(result: Result) -> str:
     """Return the name of the model's output, for an axis or a readout."""
     fit = result.shown
@@ -79,24 +95,21 @@ def summarise(result: Result) -> Summary:
     equation = Equation.of(result)
     if equation is None or result.evaluation is None:
         return Summary(status=result.message, counts=row_counts(result), notes=notes(result))
-    fit, features = equation.fit, result.scene.features
-    scores = ["z" if fit.model.is_classifier else "ŷ"]
+    fit, slopes = equation.fit, tuple(yearly_slopes(result))
+    scores = [equation.left_side()]
     if fit.per_class:
         scores = [f"z({shorten(name, 12)})" for name in distinct_parts(fit.output_classes)]
-    names = zip(variables(len(features)), features, strict=True)
-    key = ", ".join(
-        f"{x}\u00a0=\u00a0{shorten(name)}"
-        for x, name in names
-        if equation.names is None and normalize("NFKC", x) != normalize("NFKC", name).lower()
-    )
+    text = "\n".join(f"{z} = {side}" for z, side in zip(scores, equation.right_sides(), strict=True))
     return Summary(
-        equation="\n".join(f"{z} = {side}" for z, side in zip(scores, equation.right_sides(), strict=True)),
-        key="\n".join(filter(None, [*equation.substitutions(), key])),
+        equation=text,
+        key="\n".join([*equation.substitutions(), *slopes]),
+        yearly_slopes=slopes,
+        grid=coefficient_grid(result) if shows_table(result, text) else None,
         boundary="\n".join(filter(None, [equation.general_form(), equation.slope_form()])),
         status=_status(result),
         figures=figures(result, result.evaluation.train),
         test_figures=figures(result, result.evaluation.test),
-        standard_errors=_standard_errors(result),
+        baseline=_baseline(result),
         objectives="\n".join(map(" = ".join, objectives(result))) if result.by_hand else "",
         fallback_penalty=f"Drawn with a fallback penalty λ = {fit.objective.penalty.l2:g}"
         if fit.status == "separable"
@@ -145,20 +158,18 @@ def _rule(result: Result) -> str:
     return f"“{shorten(fit.output_classes[1])}” when {output}\u00a0≥\u00a0{threshold}"
 
 
-def _standard_errors(result: Result) -> str:
-    fit = result.fit
-    if fit is None or fit is not result.shown or fit.standard_errors is None:
+def _baseline(result: Result) -> str:
+    """Say how well always guessing the commonest training class does, on the test set if there is one."""
+    evaluation = result.evaluation
+    if evaluation is None or evaluation.train is None or evaluation.train.confusion is None:
         return ""
-    names = [*(term_names(fit) if result.scene.specification.is_plain else result.term_names), "intercept"]
-    if len(names) > _MOST_STANDARD_ERRORS:
-        names = names[:_MOST_STANDARD_ERRORS]
-
-    def listed(errors: Floats) -> str:
-        shown = ", ".join(f"{n}\u00a0±{number(e, 2)}" for n, e in zip(names, errors, strict=False) if e)
-        return shown + (", …" if len(errors) > len(names) else "")
-
-    if not fit.per_class:
-        return listed(fit.standard_errors)
-    return "\n".join(
-        f"{shorten(c, 12)}: {listed(e)}" for c, e in zip(fit.output_classes, fit.standard_errors, strict=True)
+    commonest, metrics = (
+        int(evaluation.train.confusion.sum(axis=1).argmax()),
+        evaluation.test or evaluation.train,
     )
+    assert metrics.confusion is not None
+    name = shorten(evaluation.scored.fit.output_classes[commonest])
+    share = percent(metrics.confusion[commonest].sum() / metrics.count)
+    if evaluation.test is None:
+        return f"Always guessing “{name}” gets {share} correct."
+    return f"Always guessing “{name}” gets {share} of the test set correct."

@@ -70,6 +70,8 @@ def _parser() -> argparse.ArgumentParser:
     _add_options(training, "training")
     add = training.add_argument
     add("--test-share", type=float, metavar="S", help="hold out this share of the rows, such as 0.3")
+    add = parser.add_argument_group("inference").add_argument
+    add("--level", type=float, metavar="L", help="of confidence and prediction intervals (default: 0.95)")
     add = parser.add_argument_group(
         "reading a table", "each is worked out from the file if left out"
     ).add_argument
@@ -104,6 +106,9 @@ def _parser() -> argparse.ArgumentParser:
     printed = output.add_mutually_exclusive_group().add_argument
     printed("--json", action="store_true", help="print the result as JSON, at full precision")
     printed("--code", choices=LANGUAGES, help="print a program that reproduces the fit")
+    output.add_argument(
+        "--predict", type=Path, metavar="FILE", help="print another table as CSV, with the fit's predictions"
+    )
     output.add_argument("--output", type=Path, metavar="FILE", help="write what would be printed, in UTF-8")
     output.add_argument("--plot", type=Path, metavar="OUT", help="write a figure: .png, .svg or .pdf")
     output.add_argument("--view", choices=PLOT_VIEWS, help="what --plot draws (default: plane)")

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import argparse
+import io
 import json
 import warnings
 from dataclasses import replace
 from itertools import combinations
 
+from linviz.analysis.new_rows import predict_new_rows, read_new_rows
 from linviz.analysis.programs import program
 from linviz.analysis.report import as_json, as_text
 from linviz.analysis.result import Result, analyse
-from linviz.console import print_output
+from linviz.console import print_error, print_output
+from linviz.data.dataset import Dataset
 from linviz.data.errors import DataError
+from linviz.data.reading import ReadOptions
+from linviz.data.reading.source import Source
+from linviz.data.writing import write_csv
 from linviz.scene.atomic import atomic_write
 from linviz.scene.overwriting import protect_inputs, same_file
 from linviz.scene.project import Project, Step
@@ -22,10 +28,7 @@ from linviz.scene.scene import Scene
 
 def write_outputs(options: argparse.Namespace, result: Result, scene: Scene, project: Project | None) -> None:
     """Write each output that was asked for. `result` is the fit of `scene` without its hand-placed line."""
-    if options.code:
-        printed = program(result, options.code).text
-    else:
-        printed = json.dumps(as_json(result), allow_nan=False) if options.json else as_text(result)
+    printed = _printed(options, result)
     if options.plot:
         from linviz.plots.export import FigureExport  # matplotlib takes longer to load than most fits take
 
@@ -43,16 +46,45 @@ def write_outputs(options: argparse.Namespace, result: Result, scene: Scene, pro
         print_output(printed)
 
 
+def _printed(options: argparse.Namespace, result: Result) -> str:
+    new_rows = options.predict and predict_new_rows(result, _rows_to_predict(options, result.scene))
+    if options.code:
+        return program(result, options.code).text
+    if options.json:
+        return json.dumps(as_json(result, new_rows), allow_nan=False)
+    if new_rows is None:
+        return as_text(result)
+    for note in new_rows.notes:
+        print_error(f"linviz fit: {note}")
+    stream = io.StringIO()
+    write_csv(stream, new_rows.columns)
+    return stream.getvalue()
+
+
+def _rows_to_predict(options: argparse.Namespace, scene: Scene) -> Dataset:
+    """Read the other table. It has a layout of its own, but the same codes for a gap."""
+    try:
+        return read_new_rows(
+            Source(options.predict, ReadOptions(missing=tuple(options.missing or ()))), scene
+        )
+    except DataError as error:
+        raise DataError(f"“{options.predict.name}” could not be read for --predict. {error}") from error
+
+
 def check_outputs(options: argparse.Namespace) -> None:
     """Refuse outputs that would overwrite the input or one another, before any work is done."""
     if options.view and not options.plot:
         raise DataError("--view says what --plot draws, so it needs --plot.")
+    if options.predict and options.code:
+        raise DataError("--predict and --code both print, so give one or the other.")
     if options.save and not is_project(options.save):
         raise DataError(f"--save writes a project, so its name must end in {SUFFIX}.")
     outputs = {name: path for name in ("output", "plot", "save") if (path := getattr(options, name))}
     for name, path in outputs.items():
         if not (name == "save" and is_project(options.file)):  # a project may be updated in place
             protect_inputs(path, [options.file])
+        if options.predict:
+            protect_inputs(path, [options.predict])
     for one, other in combinations(outputs, 2):
         if same_file(outputs[one], outputs[other]):
             raise DataError(f"--{one} and --{other} name the same file. Give each its own.")

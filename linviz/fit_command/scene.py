@@ -46,6 +46,10 @@ def scene_from_arguments(options: argparse.Namespace, project: Project | None) -
     _check_options(scene.settings, options)
     if positive is not None:
         scene = scene.with_settings(positive=_class_named(scene, positive))
+    if options.level is not None:
+        if not 0 < options.level < 1:
+            raise DataError(f"--level must be between 0 and 1, such as 0.95, not {options.level:g}.")
+        scene = scene.with_display(level=options.level)
     if options.test_share is not None:
         if not 0 <= options.test_share <= MAX_TEST_SHARE:
             raise DataError(f"--test-share must be from 0 to {MAX_TEST_SHARE}.")

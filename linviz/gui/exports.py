@@ -10,11 +10,14 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from linviz.analysis.coefficient_text import Field, coefficient_fields
+from linviz.analysis.coefficients import coefficient_table
 from linviz.analysis.latex import equation_as_latex
 from linviz.analysis.predictions import prediction_columns
 from linviz.analysis.result import Result, analyse
 from linviz.data.errors import DataError
 from linviz.data.writing import write_csv
+from linviz.gui.dialogs.coefficients import CoefficientsDialog, copy_table
 from linviz.gui.dialogs.messages import show_dialog, show_error
 from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
@@ -89,7 +92,11 @@ class Exports(QObject):
         def export(result: Result) -> None:
             def write(on_progress: ProgressCallback) -> None:
                 with atomic_write_text(path, "utf-8-sig") as stream:  # Excel needs the mark to read UTF-8
-                    write_csv(stream, [*result.scene.data.columns, *prediction_columns(result)], on_progress)
+                    write_csv(
+                        stream,
+                        [*result.scene.data.columns, *prediction_columns(result, intervals=True)],
+                        on_progress,
+                    )
 
             if attempt(self._window, f"Writing {path.name}…", write):
                 self.status_message.emit(f"Exported {path.name}.")
@@ -111,3 +118,36 @@ class Exports(QObject):
         from linviz.gui.dialogs.program import ProgramDialog  # its templates are not needed at the start
 
         self.with_result(lambda result: show_dialog(ProgramDialog(self._window, result, self._inputs())))
+
+    def with_coefficients(self, use: Callable[[list[Field]], None]) -> None:
+        """Hand the finished fit's coefficient table to a function that copies it."""
+
+        def copy(result: Result) -> None:
+            table = coefficient_table(result)
+            if table is None:
+                raise DataError(f"There is no table to copy. {result.message}")
+            use(coefficient_fields(table))
+            self.status_message.emit("Copied the coefficient table.")
+
+        self.with_result(copy)
+
+    def copy_coefficients(self) -> None:
+        self.with_coefficients(copy_table)
+
+    def show_coefficients(self) -> None:
+        dialog = self._window.findChild(CoefficientsDialog)
+        if dialog is None or not dialog.isVisible():
+            dialog = CoefficientsDialog(self._window, self._document, self.with_coefficients)
+            dialog.finished.connect(dialog.deleteLater)
+            dialog.show()
+        dialog.activateWindow()
+
+    def show_predictions(self) -> None:
+        from linviz.gui.dialogs.predict import PredictDialog  # it is not needed at the start
+
+        def show(result: Result) -> None:
+            if result.shown is None:
+                raise DataError(f"There is no fit to predict with. {result.message}")
+            show_dialog(PredictDialog(self._window, result, self._inputs()))
+
+        self.with_result(show)

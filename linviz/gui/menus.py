@@ -106,6 +106,7 @@ def _file(parts: WindowParts, menu: QMenu) -> None:
     menu.addSeparator()
     add(menu, "export-figure", "Export &figure…", exports.ask_for_figure, ["Ctrl+E"])
     add(menu, "export-data-with-predictions", "Export &data with predictions…", exports.ask_for_predictions)
+    add(menu, "predict", "Predict for other &rows…", exports.show_predictions)
     add(menu, "export-as-a-program", "Export as a &program…", exports.show_program, ["Ctrl+Shift+E"])
     menu.addSeparator()
     add(menu, "quit", "&Quit", parts.window.close, [Key.Quit, Key.Close]).setMenuRole(
@@ -131,6 +132,7 @@ def _edit(parts: WindowParts, menu: QMenu) -> None:
     add(menu, "copy", "&Copy", editing.copy, [Key.Copy])
     add(menu, "paste", "&Paste", editing.paste, [Key.Paste])
     add(menu, "copy-figure", "Copy figure", parts.exports.copy_figure, ["Ctrl+Shift+C"])
+    add(menu, "copy-coefficients", "Copy coefficient table", parts.exports.copy_coefficients)
     add(menu, "copy-equation-as-latex", "Copy equation as LaTeX", parts.exports.copy_latex)
     menu.addSeparator()
     add(menu, "select-all", "Select &all", editing.select_all, [Key.SelectAll])

@@ -28,6 +28,7 @@ from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.plane_pane import PlanePane
 from linviz.gui.commands import Commands
 from linviz.gui.dialogs.axes import AxesDialog
+from linviz.gui.dialogs.coefficients import CoefficientsDialog
 from linviz.gui.dialogs.generate import GeneratorDialog
 from linviz.gui.dialogs.messages import show_dialog
 from linviz.gui.document import Document
@@ -149,6 +150,9 @@ class MainWindow(QMainWindow):
         self.appearance.changed.connect(self._fit_results)
         self.views.moved.connect(self._fit_results)
         self.results.probe.moved.connect(self._mark_probe)
+        self.results.coefficients.copy_wanted.connect(self.exports.copy_coefficients)
+        self.results.coefficients.details_wanted.connect(self.exports.show_coefficients)
+        self.results.coefficients.predict_wanted.connect(self.exports.show_predictions)
         canvas.points_menu_wanted.connect(self.editing.pop_menu)
         canvas.axes_wanted.connect(self.edit_axes)
         if application := QCoreApplication.instance():
@@ -247,6 +251,8 @@ class MainWindow(QMainWindow):
 
     @Slot()
     def stop_threads(self) -> None:
+        for dialog in self.findChildren(CoefficientsDialog):
+            dialog.close()
         self.document.close()
         self.views.close()
 

@@ -93,6 +93,8 @@ class Display:
     scores_mode: Literal["curve", "loss"] = "curve"
     residuals_by: Literal["fitted", "leverage"] = "fitted"
     roc_mode: Literal["roc", "precision-recall"] = "roc"
+    level: float = 0.95  # of confidence and prediction intervals
+    weights_as: Literal["auto", "equation", "table", "standardized"] = "auto"
     miss_cost: float = 1.0  # of a false negative, where a false positive costs 1
     weight_axes: tuple[int, int] = (0, 1)  # positions among the weights followed by the intercept
     turn: tuple[float, float] = (22.0, -60.0)  # elevation and azimuth of the 3D view, in degrees

@@ -41,6 +41,8 @@ def validation_errors(scene: Scene) -> Iterator[str]:
         yield "the axis limits cannot be drawn"
     if min(display.weight_axes) < 0 or not 0 < display.miss_cost <= 1e6 or max(map(abs, display.turn)) > 1e6:
         yield "a view's option is out of range"
+    if not 0 < display.level < 1:
+        yield "the confidence level is out of range"
     if not all(look.shape in SHAPES and re.fullmatch("#[0-9a-fA-F]{6}", look.colour) for look in scene.looks):
         yield "a class has an unknown colour or shape"
     if scene.my_line and max(map(abs, (*scene.my_line.weights, scene.my_line.intercept))) > LARGEST_WEIGHT:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from linviz.arrays import Array, Floats, Ints
@@ -10,6 +11,7 @@ from linviz.solver.context import Status
 from linviz.solver.errors import SolverError
 from linviz.solver.fitted_model import FittedModel
 from linviz.solver.from_arrays import fit_arrays
+from linviz.solver.inference import covariance, score_interval, wald_table
 from linviz.solver.inputs import finite_numbers
 from linviz.solver.options import Optimizer, Reduction, Targets
 
@@ -73,6 +75,43 @@ class Fit:
     def standard_errors(self) -> Floats | None:
         """The standard errors of the weights and then the intercept, or None where the fit has none."""
         return self._fitted.standard_errors
+
+    @property
+    def covariance(self) -> Floats | None:
+        """The covariance of the weights and then the intercept, or None where the fit has none.
+
+        Its shape is (p + 1, p + 1), or with a score for each class K times that, class after class.
+        """
+        return None if self._fitted.solution.uncertainty is None else covariance(self._fitted)
+
+    def interval(self, X: ArrayLike | None = None, level: float = 0.95, prediction: bool = False) -> Floats:
+        """Return confidence intervals of the weights or, for the rows of X, of the predictions.
+
+        Only an unpenalised regression or logistic fit with status "ok" has them.
+
+        Parameters
+        ----------
+        X : array-like of shape (n, d), optional
+            The rows whose predicted value, or probability of the positive class, is wanted.
+        level : float
+            The share of such intervals that hold the true value.
+        prediction : bool
+            For a regression, give the wider interval of a new outcome at each row.
+
+        Returns
+        -------
+        ndarray of shape (n, 2), or without X (p + 1, 2)
+            The low and the high end. Without X there is a row for each weight and last the intercept;
+            with a score for each class the shape is (K − 1, p + 1, 2), each class against the first.
+        """
+        fitted = self._fitted
+        if X is None:
+            if prediction:
+                raise SolverError("A prediction interval needs the rows X that it is for.")
+            table = wald_table(fitted, level)
+            return np.stack([table.low, table.high], axis=-1)
+        points = fitted.as_points(finite_numbers(X, "X"))
+        return fitted.outputs(np.column_stack(score_interval(fitted, points, level, prediction)))
 
     @property
     def support_vectors(self) -> Ints | None:

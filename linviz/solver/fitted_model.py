@@ -126,7 +126,7 @@ class FittedModel:
     def decision_function(self, X: ArrayLike) -> Floats:
         """z for each point: (n,) or (n, K)."""
         with np.errstate(all="ignore"):
-            return self.basis.evaluate(self.solution.coefficients, self._points(X))
+            return self.basis.evaluate(self.solution.coefficients, self.as_points(X))
 
     def grid(self, xs: ArrayLike, ys: ArrayLike, dtype: DTypeLike = np.float64) -> Array:
         """The scores of a two-feature fit on a lattice: (len(ys), len(xs)) or (K, len(ys), len(xs))."""
@@ -137,7 +137,7 @@ class FittedModel:
     def terms(self, X: ArrayLike) -> Floats:
         """The raw monomials φ(x), as (n, p)."""
         raw = Basis.raw(self.basis.monomials)
-        return raw.terms(self._points(X))[:-1].T
+        return raw.terms(self.as_points(X))[:-1].T
 
     def outputs(self, scores: Floats) -> Floats:
         """Scores on the threshold's scale. With a score for each class, the classes are the last axis."""
@@ -238,7 +238,8 @@ class FittedModel:
         coefficients = self.solution.coefficients @ change.T
         return np.array(centres), np.array(scales), coefficients[..., :-1], _last(coefficients)
 
-    def _points(self, X: ArrayLike) -> Floats:
+    def as_points(self, X: ArrayLike) -> Floats:
+        """X as (n, d) floats. A flat sequence is many points of one feature, or else one point."""
         features = len(self.basis.centres)
         try:
             points = np.asarray(X, dtype=np.float64)

@@ -56,6 +56,7 @@ class Model:
     optimizers: tuple[Optimizer, ...] = ()
     has_margins: bool = False
     row_weights: frozenset[str] = frozenset({"counts"})  # the fields of `Problem` that may weight its rows
+    has_inference: bool = False  # whether its unpenalised optimum has standard errors
 
     def __reduce__(self) -> tuple[Callable[[str], "Model"], tuple[str]]:
         """Pickle it by name, so that it comes back as the very row of the table."""

@@ -12,13 +12,14 @@ from linviz.analysis.result import analyse
 from linviz.analysis.summary import summarise
 from linviz.scene.class_edits import rename_class
 from tests.scenes import blobs, sample, scene_of
+from tests.tables import mixed_scene
 
 
 def evaluated(text, **names):
     """What a student would get from the text on screen."""
     text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda power: f"**({power[0]})", text).replace("×", "*")
     text = unicodedata.normalize("NFKC", text).replace("−", "-")
-    return eval(re.sub(r"(?<=[\d)]) ?(?=[xu])", "*", text), names)
+    return eval(re.sub(r"(?<=[\d)]) ?(?=[xuvt])", "*", text), names)
 
 
 @pytest.mark.parametrize("degree", [1, 2, 6, 10])
@@ -26,23 +27,23 @@ def evaluated(text, **names):
 def test_the_equation_on_screen_reproduces_the_curve(degree, start, step):
     x, y = start + step * np.arange(30), np.sin(np.arange(30) / 4)
     result = analyse(scene_of(x, y, "A" * 30, model="regression", degree=degree))
-    summary, names = summarise(result), {"x": x}
-    if summary.key.startswith("u = "):
-        names["u"] = evaluated(summary.key.splitlines()[0].removeprefix("u = "), x=x)
+    summary, names = summarise(result), {"u": x}
+    if summary.key:
+        names["t"] = evaluated(summary.key.removeprefix("t = "), u=x)
     curve = result.evaluation.scored.scores
-    assert evaluated(summary.equation.removeprefix("ŷ = "), **names) == pytest.approx(
+    assert evaluated(summary.equation.removeprefix("v = "), **names) == pytest.approx(
         curve, abs=0.01 * np.ptp(curve)
     )
 
 
 def test_the_boundary_in_both_forms():
     boundary = summarise(analyse(sample("Fifteen points"))).boundary.replace("\xa0", " ")
-    assert boundary == "0.346 x₁ − 0.132 x₂ − 0.550 = 0\nx₂ = 2.615 x₁ − 4.157"
+    assert boundary == "0.346 X₁ − 0.132 X₂ − 0.550 = 0\nX₂ = 2.615 X₁ − 4.157"
 
 
 def test_an_upright_boundary_has_no_slope():
     scene = scene_of([1, 1, 2, 4, 5, 5], [0, 2, 1, 1, 0, 2], "AAABBB", model="least-squares")
-    assert summarise(analyse(scene)).boundary.replace("\xa0", " ") == "0.278 x₁ − 0.833 = 0\nx₁ = 3.000"
+    assert summarise(analyse(scene)).boundary.replace("\xa0", " ") == "0.278 u − 0.833 = 0\nu = 3.000"
 
 
 def test_the_readout():
@@ -51,7 +52,7 @@ def test_the_readout():
 
 def test_latex_keeps_names_as_text():
     latex = equation_as_latex(analyse(rename_class(blobs(), 1, r"c$_\input{x}%")))
-    assert r"P(\text{c\$\_\textbackslash{}input\{x\}\%}) &=" in latex
+    assert r"P(\text{kind} = \text{c\$\_\textbackslash{}input\{x\}\%}) &=" in latex
 
 
 def test_numbers():
@@ -78,9 +79,18 @@ def test_a_far_point_costs_the_equation_no_term(model, degree, far):
     assert equation.parameters[0, -1] != 0
     if equation.centring:
         points = (points - equation.centring[0]) / equation.centring[1]
-    names = ["u" if equation.centring else "x"] if model == "regression" else ["x1", "x2"]
+    names = (["t"] if model == "regression" else ["t1", "t2"]) if equation.centring else "uv"[: len(points.T)]
     printed = evaluated(
-        equation.right_sides()[0].replace("₁x", "₁ x"), **dict(zip(names, points.T, strict=True))
+        equation.right_sides()[0].replace("₁t", "₁ t").replace("uv", "u*v"),
+        **dict(zip(names, points.T, strict=True)),
     )
     scores = result.evaluation.scored.scores[:-1]
     assert printed == pytest.approx(scores, abs=0.1 * np.ptp(scores))
+
+
+def test_the_equation_uses_the_columns_names():
+    result = analyse(mixed_scene("log(y) ~ a * group + sqrt(b)"))
+    assert re.sub(r"[−+ ]*[\d.]+", "#", summarise(result).equation.replace("\xa0", " ")) == (
+        "log(y) =# a# × group[q]# × group[r]# × √(b)# × a × group[q]# × a × group[r]#"
+    )
+    assert r"\cdot a \cdot \text{group}[\text{q}]" in equation_as_latex(result)

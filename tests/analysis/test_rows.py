@@ -182,7 +182,7 @@ def test_rows_with_no_class_and_excluded_rows_are_predicted_if_they_have_every_f
     scene = excluding(typed(typed(whole, "kind", {0: ""}), "u", {1: ""}), [2])
     columns, fit = computed(scene), analyse(scene).fit
     expected = fit.predict(analyse(whole).rows.used.X).tolist()
-    assert [columns["predicted"].text(row) for row in range(40)] == [expected[0], "", *expected[2:]]
+    assert [columns["predicted kind"].text(row) for row in range(40)] == [expected[0], "", *expected[2:]]
     assert np.flatnonzero(columns["P(B)"].gaps).tolist() == [1]
     assert [columns["excluded"].text(row) for row in range(4)] == ["", "", "by hand", ""]
 
@@ -190,7 +190,7 @@ def test_rows_with_no_class_and_excluded_rows_are_predicted_if_they_have_every_f
 def test_a_blank_outcome_gets_a_fitted_value_and_no_residual():
     scene = excluding(scene_of([1, 2, 3, 4, 5], [2, 4, 6, np.nan, 0], "AAAAA", model="regression"), [4])
     columns = computed(scene)
-    assert columns["predicted"].values == pytest.approx([2, 4, 6, 8, 10])
+    assert columns["predicted v"].values == pytest.approx([2, 4, 6, 8, 10])
     assert columns["residual"].values == pytest.approx([0, 0, 0, np.nan, -10], nan_ok=True, abs=1e-9)
 
 

@@ -102,7 +102,7 @@ def test_the_export_keeps_excluded_rows_and_says_which(window, show, tmp_path):
     window.exports.predictions(tmp_path / "out.csv")
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert [row["excluded"] for row in rows] == ["", "", "", "", "total"]
-    assert all(row["predicted"] for row in rows)
+    assert all(row["predicted kind"] for row in rows)
 
 
 def test_pasted_rows_are_appended_as_one_step(window, show, paste):

@@ -258,7 +258,7 @@ def test_the_clipboard_takes_the_figure_the_equation_and_the_program(window, sho
     window.commands["copy-figure"].trigger()
     assert QApplication.clipboard().image().width() > 1000
     window.commands["copy-equation-as-latex"].trigger()
-    assert "x_{1}" in QApplication.clipboard().text()
+    assert r"0.905\,u" in QApplication.clipboard().text()
     window.commands["export-as-a-program"].trigger()
     assert "import numpy" in dialog(window).text.toPlainText()
 
@@ -274,7 +274,7 @@ def test_users_text_stays_text(window, show, tmp_path, name):
     assert f"<!-- {escaped} -->" in (tmp_path / "a.svg").read_text(encoding="utf-8")
     window.exports.predictions(tmp_path / "a.csv")
     rows = list(csv.reader(Path(tmp_path / "a.csv").read_text(encoding="utf-8-sig").splitlines()))
-    assert rows[0][:4] == ["u", "v", "kind", "predicted"]
+    assert rows[0][:4] == ["u", "v", "kind", "predicted kind"]
     assert rows[2][2].lstrip("'") == name
     assert not rows[2][2].startswith("=")
 

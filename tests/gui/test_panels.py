@@ -102,7 +102,7 @@ def test_the_table_edits_sorts_and_shares_its_selection(qtbot, window, mouse, sh
     mouse.settle()
     table, model, document = window.table, window.table.columns, window.document
     headings = [model.headerData(c, Qt.Orientation.Horizontal) for c in range(model.columnCount())]
-    assert headings == ["u", "v", "kind", "predicted", "score", "P(B)"]
+    assert headings == ["u", "v", "kind", "predicted kind", "score", "P(B)"]
     table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.DescendingOrder)
     largest = int(document.scene.data["u"].values.argmax())
     qtbot.mouseClick(

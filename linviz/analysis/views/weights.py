@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linviz.analysis.cache import LastValueCache
-from linviz.analysis.equation import term_names
+from linviz.analysis.feature_map import FeatureMap
+from linviz.analysis.notation import is_symbol
 from linviz.analysis.numbers import lowered, number
 from linviz.analysis.result import Result
 from linviz.analysis.views.calculator import (
@@ -70,12 +71,12 @@ class WeightsData(ViewData):
         return parameters
 
 
-def parameter_names(fit: FittedModel) -> list[str]:
+def parameter_names(fit: FittedModel, feature_map: FeatureMap) -> list[str]:
     """Return a name for each of `flat_parameters`."""
-    terms = term_names(fit)
+    terms = feature_map.names(fit.basis.monomials)
     weights = [f"w{lowered(place)}" for place in range(1, len(terms) + 1)] if len(terms) > 1 else ["w"]
-    if not fit.is_linear:
-        weights = [f"{weight} ({term})" for weight, term in zip(weights, terms, strict=True)]
+    if not (fit.is_linear and all(map(is_symbol, feature_map.variables))):
+        weights = [f"{weight} ({shorten(term, 18)})" for weight, term in zip(weights, terms, strict=True)]
     if not fit.per_class:
         return [*weights, "b"]
     return [f"{name} of {shorten(outcome, 12)}" for outcome in fit.output_classes for name in (*weights, "b")]
@@ -96,7 +97,7 @@ class WeightsCalculator(ViewCalculator[WeightsData]):
         (shown, _), fit, last = require_fit(result), result.fit, self._last
         if fit is None or not fit.is_fitted:
             raise NotApplicable(result.message)
-        free = _free_parameters(fit)
+        free = _free_parameters(fit, result.rows.feature_map)
         wanted = dict.fromkeys(place for place in (*result.scene.display.weight_axes, *free) if place in free)
         first, second, *others = wanted
         axes, pair, names = (first, second), [first, second], (free[first], free[second])
@@ -142,10 +143,10 @@ class WeightsCalculator(ViewCalculator[WeightsData]):
         return solve(result.rows.train, exact, warm=self._optimum.value, on_progress=on_progress)
 
 
-def _free_parameters(fit: FittedModel) -> dict[int, str]:
+def _free_parameters(fit: FittedModel, feature_map: FeatureMap) -> dict[int, str]:
     """The names of those that the fit can vary, by their position."""
     size, has_intercept = len(fit.powers) + 1, fit.model.effective(fit.settings).intercept
-    names = enumerate(parameter_names(fit))
+    names = enumerate(parameter_names(fit, feature_map))
     free = {place: name for place, name in names if has_intercept or place % size < size - 1}
     if len(free) < 2:
         raise NotApplicable("A map needs two parameters, and this fit has one. Tick Intercept for another.")

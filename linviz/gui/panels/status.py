@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Slot
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QProgressBar, QStatusBar, QToolButton
+from PySide6.QtCore import QEvent, QTimer, Slot
+from PySide6.QtWidgets import QApplication, QProgressBar, QStatusBar
 
 from linviz.analysis.adjustment import adjusted_positions
 from linviz.analysis.readout import describe_place, describe_row
@@ -14,14 +13,13 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.tools import TOOLS
 from linviz.gui.document import Document
+from linviz.gui.links import Link
 from linviz.gui.widgets import (
     MUTED,
     PLAIN,
     WARNING,
     ElidedLabel,
     Label,
-    ems,
-    escape_mnemonics,
     with_accessible_text,
 )
 from linviz.plots.plane_state import PlaneState
@@ -34,34 +32,6 @@ from linviz.wording import shorten
 _NOTICE_TIME = 6000  # milliseconds
 _MAX_READOUT_LENGTH = 100
 _PULSE = 100
-
-
-class _Link(QToolButton):
-    """A count in the status bar that a click acts on. It takes no room while there is nothing to count."""
-
-    def __init__(self, name: str, tip: str) -> None:
-        super().__init__(autoRaise=True)
-        with_accessible_text(self, name, tip)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def sizeHint(self) -> QSize:
-        return self.fontMetrics().size(Qt.TextFlag.TextShowMnemonic, self.text()) + QSize(ems(0.6), 0)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """In the palette's link colour, which a style sheet would not follow to another theme."""
-        font = self.font()
-        font.setUnderline(self.underMouse() or self.hasFocus())
-        with QPainter(self) as painter:
-            painter.setFont(font)
-            painter.setPen(self.palette().link().color())
-            painter.drawText(
-                self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextShowMnemonic, self.text()
-            )
-
-    def set_text(self, text: str) -> None:
-        self.setText(escape_mnemonics(text))
-        if self.isHidden() == bool(text):
-            self.setVisible(bool(text))
 
 
 class StatusBar(QStatusBar):
@@ -79,8 +49,8 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(6, 0, 6, 0)
         self.setMinimumWidth(1)  # long readouts must not widen the window
         self.addWidget(self.hints, 1)
-        self.left_out = _Link("Rows left out", "Show the rows that have a gap in a column in use.")
-        self.excluded = _Link("Excluded rows", "Bring every excluded row back into the fit.")
+        self.left_out = Link("Rows left out", "Show the rows that have a gap in a column in use.")
+        self.excluded = Link("Excluded rows", "Bring every excluded row back into the fit.")
         for widget in (self.readout, self.progress, self.rows, self.left_out, self.excluded):
             self.addPermanentWidget(widget)
         self.left_out.hide()

@@ -127,6 +127,8 @@ class StoredDisplay(Struct, frozen=True, kw_only=True):
     scores_mode: Literal["curve", "loss"] = "curve"
     residuals_by: Literal["fitted", "leverage"] = "fitted"
     roc_mode: Literal["roc", "precision-recall"] = "roc"
+    level: float = 0.95
+    weights_as: Literal["auto", "equation", "table", "standardized"] = "auto"
     miss_cost: float = 1.0
     weight_axes: tuple[int, int] = (0, 1)
     turn: tuple[float, float] = (22.0, -60.0)

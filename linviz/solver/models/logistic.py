@@ -260,6 +260,7 @@ MODEL = Model(
     method="logistic",
     scale="probability",
     options=SMOOTH_OPTIONS | {"positive", "balance"},
+    has_inference=True,
     optimizers=OPTIMIZERS,
     loss_name="log loss",
     loss=LOG,

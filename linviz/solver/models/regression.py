@@ -124,6 +124,7 @@ MODEL = Model(
     explanation="Finds the line with the smallest sum of squared vertical distances to the points.",
     method="least-squares",
     scale=None,
+    has_inference=True,
     options=SMOOTH_OPTIONS,
     row_weights=frozenset({"counts", "sample_weight"}),
     optimizers=OPTIMIZERS,

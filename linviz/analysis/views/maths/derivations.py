@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.analysis.equation import term_names
+from linviz.analysis.feature_map import symbolic_names
 from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, figure, matrix
 from linviz.arrays import Floats
 from linviz.progress import ProgressCallback
@@ -35,7 +35,7 @@ def as_column(fit: FittedModel, parameters: Floats) -> Floats:
 
 
 def _what_x_holds(fit: FittedModel) -> Paragraph:
-    names = term_names(fit)
+    names = symbolic_names(fit.basis.monomials)
     names = names if len(names) <= _MOST_NAMED_TERMS else [*names[:3], "…", names[-1]]
     terms = ", ".join(names)
     if has_intercept(fit):

@@ -1,0 +1,146 @@
+"""What one weight means, in the data's units. It compares rows, and claims no cause."""
+
+import math
+
+import numpy as np
+
+from linviz.analysis.coefficients import Coefficient
+from linviz.analysis.feature_map import variable_name
+from linviz.analysis.numbers import number
+from linviz.analysis.result import Result
+from linviz.scene.specification import Variable
+from linviz.wording import listed, quoted
+
+DAYS_A_YEAR = 365.25
+
+
+def interpret(result: Result, row: Coefficient) -> str:
+    """Say what a row of the coefficient table means."""
+    assert result.shown is not None
+    feature_map, monomials = result.rows.feature_map, result.shown.basis.monomials
+    if not row.term:
+        return (
+            f"The intercept is {_score_name(result, row)} where every term is 0: each number at 0, and "
+            "each category at its reference level. That may lie far from the data."
+        )
+    factors = feature_map.factors(monomials.terms[row.position])
+    if len(factors) > 1:
+        return _interaction(result, row, factors)
+    ((variable, level),) = factors
+    others = [term for term in feature_map.expanded_terms(monomials) if term != row.term]
+    sharing = [term for term in others if any(v.column == variable.column for v in term)]
+    if any(v.column == variable.column and v != variable for term in sharing for v in term):
+        return (
+            f"{quoted(variable.column)} is in several terms that change together, so this weight cannot be "
+            "read alone. The Effects view shows their sum."
+        )
+    if level is not None and not result.scene.has_intercept and _keeps_every_level(result, variable):
+        return f"This is {_score_name(result, row)} for {quoted(level)} where every other term is 0."
+    comparison, step = _comparison(result, variable, level)
+    sentences = [comparison, _difference(result, row, row.estimate * step)]
+    if partners := list(dict.fromkeys(v.column for term in sharing for v in term if v != variable)):
+        sentences.append(f"This holds only at 0, or at the reference level, of {listed(partners)}.")
+    return " ".join(sentences)
+
+
+def _keeps_every_level(result: Result, variable: Variable) -> bool:
+    feature_map = result.rows.feature_map
+    return len(feature_map.monomials_of[variable,]) == len(
+        feature_map.levels[feature_map.variables.index(variable)]
+    )
+
+
+def _reference(result: Result, variable: Variable) -> str:
+    feature_map = result.rows.feature_map
+    feature = feature_map.variables.index(variable)
+    return quoted(feature_map.levels[feature][feature_map.reference(feature)])
+
+
+def _comparison(result: Result, variable: Variable, level: str | None) -> tuple[str, float]:
+    """A sentence that sets up two rows, and how far apart they are in the term."""
+    name = quoted(variable.column)
+    if level is not None:
+        reference = _reference(result, variable)
+        return (
+            f"Take two rows that differ only in {name}: first {reference}, then {quoted(level)}.",
+            1.0,
+        )
+    if variable.power == 1 and variable.transform in ("log", "log10"):
+        step = float(variable.apply(np.array(2.0)))
+        return f"Take two rows that differ only in {name}, which is twice as large in the second.", step
+    if variable.is_plain and result.scene.data[variable.column].kind == "date":
+        return f"Take two rows that differ only in {name}, which is a year later in the second.", DAYS_A_YEAR
+    name = quoted(variable_name(variable))
+    return (
+        f"Take two rows that differ only in {name}, which is 1 higher in the second.",
+        1.0,
+    )
+
+
+def _difference(result: Result, row: Coefficient, change: float) -> str:
+    """A sentence on how the second row's prediction compares with the first's."""
+    fit, outcome = result.shown, result.scene.specification.outcome
+    assert fit is not None
+    if fit.model.scale == "probability":
+        one, other = row.class_name or fit.output_classes[1], fit.output_classes[0]
+        ratio = number(math.exp(min(change, 700)))
+        return f"The second has {ratio} times the odds of {quoted(one)} against {quoted(other)}."
+    if outcome is not None and outcome.transform in ("log", "log10"):
+        ratio = number(float(outcome.invert(np.array(change))))
+        return f"For the second, the predicted {quoted(outcome.column)} is {ratio} times as large."
+    pattern = (
+        "For the second, {score} is {size} lower."
+        if change < 0
+        else "For the second, {score} is {size} higher."
+    )
+    return pattern.format(score=_score_name(result, row), size=number(abs(change)))
+
+
+def _score_name(result: Result, row: Coefficient) -> str:
+    fit, outcome = result.shown, result.scene.specification.outcome
+    assert fit is not None
+    if not fit.model.is_classifier:
+        return "the prediction" if outcome is None else f"the predicted {quoted(variable_name(outcome))}"
+    one, other = quoted(row.class_name or fit.output_classes[1]), quoted(fit.output_classes[0])
+    if fit.model.scale == "probability":
+        return f"the log odds of {one} against {other}"
+    return f"the score of {one} less that of {other}" if fit.per_class else "the score"
+
+
+def _interaction(result: Result, row: Coefficient, factors: list[tuple[Variable, str | None]]) -> str:
+    if len(factors) > 2:
+        return "This weight says how the interaction of two of these features differs with the others."
+    (first, first_level), (second, level) = sorted(factors, key=lambda factor: factor[1] is not None)
+    weight, name = number(row.estimate), quoted(variable_name(first))
+    if level is None:
+        return f"Where {quoted(variable_name(second))} is 1 higher, the slope of {name} differs by {weight}."
+    groups = {"level": quoted(level), "reference": _reference(result, second), "weight": weight}
+    if first_level is None:
+        return "For {level}, the slope of {name} differs by {weight} from that for {reference}.".format(
+            name=name, **groups
+        )
+    return (
+        "For {level}, the step from {start} to {end} differs by {weight} from that for {reference}.".format(
+            start=_reference(result, first), end=quoted(first_level), **groups
+        )
+    )
+
+
+def yearly_slopes(result: Result) -> list[str]:
+    """Give the slope of each date for a year as well, since its weight is for a day."""
+    fit, specification = result.shown, result.scene.specification
+    dates = [v for v in specification.variables if v.is_plain and result.scene.data[v.column].kind == "date"]
+    if fit is None or not dates or fit.per_class:
+        return []
+    terms = list(map(result.rows.feature_map.term_of, fit.basis.monomials.terms))
+    lines = []
+    for date in dates:
+        if [term for term in terms if any(v.column == date.column for v in term)] == [(date,)]:
+            slope, name = fit.weights[terms.index((date,))] * DAYS_A_YEAR, quoted(date.column)
+            outcome = specification.outcome
+            if outcome is not None and outcome.transform in ("log", "log10"):
+                growth = number(100 * (float(outcome.invert(np.array(slope))) - 1))
+                lines.append(f"The slope on {name} is {number(slope)} a year, a change of {growth}% a year.")
+            else:
+                lines.append(f"The slope on {name} is {number(slope)} a year.")
+    return lines

@@ -1,0 +1,120 @@
+"""The fit's weights in the right panel: as an equation or as a table, with links to the rest."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
+
+from linviz.analysis.interpretation import interpret
+from linviz.gui.document import Document
+from linviz.gui.links import Links
+from linviz.gui.text_grid import TextGrid
+from linviz.gui.widgets import MUTED, Label, flush, with_accessible_text
+
+_LONGEST_IN_LARGE_TYPE = 70
+_LONGEST_SHOWN = 4000  # characters of an equation; the whole of it can be copied
+_MOST_ROWS = 9
+
+
+class EquationLabels(QWidget):
+    """The equation, in large type while it is short, and the boundary beneath it."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        tip = "The model's score, in the units of your data."
+        self._large, self._small = (with_accessible_text(Label(scale=s), "Equation", tip) for s in (1.2, 1.0))
+        self._key = Label(tone=MUTED)
+        self._boundary = with_accessible_text(
+            Label(tone=MUTED), "Boundary", "Where the score equals the threshold."
+        )
+        layout = flush(QVBoxLayout(self), 3)
+        for label in (self._large, self._small, self._key, self._boundary):
+            layout.addWidget(label)
+        self._small.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def refresh(self) -> None:
+        summary = self._document.summary
+        equation = summary.equation if summary.grid is None else ""
+        if len(equation) > _LONGEST_SHOWN:
+            equation = equation[:_LONGEST_SHOWN] + "…"
+        short = len(equation) <= _LONGEST_IN_LARGE_TYPE
+        self._large.set_text(equation if short else "")
+        self._small.set_text("" if short else equation)
+        self._key.set_text(summary.key if equation else "")
+        self._boundary.set_text(summary.boundary_text if equation else "")
+        if self.isHidden() == bool(equation):
+            self.setVisible(bool(equation))
+
+
+class CoefficientsPanel(QWidget):
+    """The table of weights while it takes the equation's place, and the links that go with either."""
+
+    details_wanted = Signal()
+    copy_wanted = Signal()
+    predict_wanted = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        tip = "Each weight with its interval and p-value. Click a row to read what it means."
+        self.grid = with_accessible_text(TextGrid(_MOST_ROWS), "Coefficients", tip)
+        self.note = with_accessible_text(Label(tone=MUTED), "Meaning", "What the selected weight means.")
+        self.links = Links()
+        add, show_as = self.links.add, self._show_as
+        add(
+            "table",
+            "Coefficients",
+            "Show the weights as a table, with their intervals.",
+            lambda: show_as("table"),
+        )
+        add("equation", "Equation", "Show the weights as an equation.", lambda: show_as("equation"))
+        add(
+            "copy",
+            "Copy table",
+            "Copy the whole table for a spreadsheet or a word processor.",
+            self.copy_wanted.emit,
+        )
+        add("predict", "Predict…", "Predict for another file, or for pasted rows.", self.predict_wanted.emit)
+        add("more", "More ▾", "Standard errors, tests, and standardised weights.", self._pop_menu)
+        layout = flush(QVBoxLayout(self), 3)
+        for widget in (self.grid, self.note, self.links):
+            layout.addWidget(widget)
+        self.grid.hide()
+        self.grid.selection_changed.connect(self._explain)
+
+    def _show_as(self, choice: str) -> None:
+        self._document.show("Change how the weights are shown", weights_as=choice)
+
+    def _pop_menu(self) -> None:
+        menu, link = QMenu(self), self.links["more"]
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("All statistics and tests…", self.details_wanted.emit)
+        standardize = menu.addAction("Standardise and sort")
+        standardize.setCheckable(True)
+        standardize.setChecked(self._document.scene.display.weights_as == "standardized")
+        standardize.triggered.connect(lambda checked: self._show_as("standardized" if checked else "table"))
+        menu.popup(link.mapToGlobal(link.rect().bottomLeft()))
+
+    def refresh(self) -> None:
+        summary, grid = self._document.summary, self._document.summary.grid
+        if self.grid.isHidden() != (grid is None):
+            self.grid.setVisible(grid is not None)
+        if grid is None:
+            self.links.show_only(["table", "predict"] if summary.equation else [])
+        else:
+            self.grid.set_rows(grid.headings, grid.rows)
+            self.links.show_only(["equation", "copy", "predict", "more"])
+        self._explain()
+
+    @Slot()
+    def _explain(self) -> None:
+        result, summary, key = self._document.result, self._document.summary, self.grid.selected
+        if result is None or summary.grid is None:
+            self.note.set_text("")
+        elif key is None:
+            self.note.set_text(
+                " ".join(filter(None, [*summary.yearly_slopes, summary.grid.table.why_no_inference]))
+            )
+        else:
+            self.note.set_text(interpret(result, summary.grid.table.rows[key]))

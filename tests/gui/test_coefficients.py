@@ -1,0 +1,86 @@
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
+
+from linviz.analysis.numbers import number
+from linviz.gui.dialogs.coefficients import CoefficientsDialog
+from linviz.gui.dialogs.predict import PredictDialog
+from tests.gui.looking import control, dialog, words
+from tests.scenes import blobs
+from tests.tables import mixed_scene
+
+
+def first_cells(grid):
+    return [row.cells[0] for row in grid.rows]
+
+
+def test_clicked_points_show_the_equation_and_one_click_gives_a_table_that_follows_them(window, mouse, show):
+    result, panel = show(blobs()), window.results.coefficients
+    assert "z = " in words(window.results)
+    assert not panel.grid.isVisible()
+    panel.links["table"].click()
+    mouse.settle()
+    assert "z = " not in words(window.results)
+    mouse.drag(tuple(result.rows.used.X[0]), (9, 9))
+    mouse.settle()
+    weight = window.document.result.fit.weights[0]
+    assert weight != result.fit.weights[0]
+    assert panel.grid.rows[0].cells[:2] == ("u", number(weight))
+
+
+def test_a_row_of_the_table_says_what_it_means(qtbot, window, mouse, show):
+    show(mixed_scene("y ~ c + group + b"))
+    panel = window.results.coefficients
+    assert "Linear regression of y" in [button.text() for button in window.results.findChildren(QToolButton)]
+    assert first_cells(panel.grid) == ["c", "group, against p", "q", "r", "b", "intercept"]
+    qtbot.mouseClick(
+        panel.grid.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(20, panel.grid.height() // 2)
+    )
+    assert "first “p”, then “q”" in panel.note.text()
+    qtbot.keyClick(panel.grid, Qt.Key.Key_Down)
+    assert "first “p”, then “r”" in panel.note.text()
+    window.document.show("Standardise", weights_as="standardized")
+    mouse.settle()
+    assert (first_cells(panel.grid)[0], first_cells(panel.grid)[-1]) == ("b", "c")
+
+
+def test_the_table_is_copied_as_cells_html_markdown_and_latex(qtbot, window, mouse, show):
+    show(mixed_scene("label ~ a + group", "logistic"))
+    window.results.coefficients.links["copy"].click()
+    contents = QApplication.clipboard().mimeData()
+    assert contents.text().splitlines()[0].endswith("95% high\todds ratio")
+    assert "<table" in contents.html()
+    window.exports.show_coefficients()
+    details = dialog(window, CoefficientsDialog)
+    qtbot.waitUntil(lambda: details.worker.idle)
+    assert first_cells(details.tests) == ["a", "group"]
+    control(details, "Confidence level").setValue(90)
+    mouse.settle()
+    for text, start in (("Copy Markdown", "| term |"), ("Copy LaTeX", r"\begin{tabular}")):
+        next(button for button in details.findChildren(QPushButton) if button.text() == text).click()
+        assert QApplication.clipboard().text().startswith(start)
+        assert "90" in QApplication.clipboard().text()
+    QApplication.clipboard().clear()
+
+
+def test_pasted_rows_and_a_file_are_predicted_and_saved(window, show, tmp_path):
+    result = show(mixed_scene("y ~ a + group"))
+    window.results.coefficients.links["predict"].click()
+    predicting = dialog(window, PredictDialog)
+    QApplication.clipboard().setText("2.5\tq\n3.5\tp")
+    predicting.paste()
+    (slope, of_q, _), intercept = result.fit.weights, result.fit.intercept
+    assert predicting.model.index(0, 0).data() == number(2.5 * slope + of_q + intercept, 4)
+    assert "no header" in predicting.notes.text()
+
+    (tmp_path / "new.csv").write_text("b,group\n1,p\n")
+    predicting.predict(tmp_path / "new.csv")
+    assert "no column “a”" in predicting.problem.text()
+    (tmp_path / "new.csv").write_text("a,group\n1,p\n")
+    predicting.predict(tmp_path / "new.csv")
+    predicting.save(tmp_path / "out.csv")
+    assert (
+        (tmp_path / "out.csv")
+        .read_text("utf-8-sig")
+        .startswith("a,group,predicted y,95% CI low,95% CI high,95% PI")
+    )
+    predicting.reject()
