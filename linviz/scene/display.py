@@ -91,7 +91,7 @@ class Display:
     view: ViewName | None = "scores"
     large: bool = False
     scores_mode: Literal["curve", "loss"] = "curve"
-    residuals_by: Literal["fitted", "leverage"] = "fitted"
+    residuals_by: Literal["fitted", "leverage", "loss", "weight"] = "fitted"
     roc_mode: Literal["roc", "precision-recall"] = "roc"
     level: float = 0.95  # of confidence and prediction intervals
     weights_as: Literal["auto", "equation", "table", "standardized"] = "auto"

@@ -172,6 +172,7 @@ def fit(
     l1: float = 0.0,
     l2: float = 0.0,
     cost: float = 1.0,
+    quantile: float = 0.5,
     intercept: bool = True,
     standardize: bool = False,
     targets: Targets | None = None,
@@ -181,6 +182,7 @@ def fit(
     balance: bool = False,
     optimizer: Optimizer = "exact",
     learning_rate: float = 0.1,
+    momentum: float = 0.9,
     epochs: int = 1000,
     reduction: Reduction = "mean",
     batch_size: int = 8,
@@ -196,7 +198,7 @@ def fit(
     y : array-like of shape (n,)
         Labels of at most ten classes, or numbers for a regression.
     model : str
-        A key of `MODELS`, such as "regression", "least-squares", "logistic", "lda" or "svm".
+        A key of `MODELS`, such as "regression", "huber", "quantile", "logistic", "lda" or "svm".
     degree : int
         The highest power of the features.
     l1 : float
@@ -205,6 +207,8 @@ def fit(
         The ridge penalty: (l2/2)‖w‖² is added to the summed loss.
     cost : float
         The C of an SVM.
+    quantile : float
+        The τ of quantile regression: the share of the rows that should lie below the fit.
     intercept : bool
         Whether to fit b. Otherwise it is 0.
     standardize : bool
@@ -223,6 +227,8 @@ def fit(
         "exact" finds the optimum. Others, such as "gd", "sgd" or "newton", take steps towards it.
     learning_rate : float
         Each step of descent is this times the gradient.
+    momentum : float
+        The share of its velocity that "momentum" keeps at each step, or the β₁ of "adam".
     epochs : int
         The number of passes over the rows.
     reduction : {"mean", "sum"}

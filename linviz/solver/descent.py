@@ -15,6 +15,7 @@ from linviz.solver.errors import SolverError
 from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS, Loss, summed_losses
 from linviz.solver.settings import Settings
 from linviz.solver.training_path import Recorder, TrainingPath
+from linviz.solver.update_rules import update_rule
 from linviz.wording import plural
 
 _CHUNK_CELLS = 1 << 18  # the work between two reports of progress
@@ -68,10 +69,13 @@ def descend(context: FitContext, optimum: Solution) -> Solution:
     if not (overflowed or _rose(context, path)):
         return _judged(context, path, optimum)
     fault = f"overflowed at step {path.total_steps + 1:,}" if overflowed else "ended above its starting loss"
-    message = (
-        f"The descent {fault} because the learning rate is too high; "
-        f"a rate of {_safe_rate(context, terms, row_weights, batch):g} would work."
-    )
+    if settings.optimizer == "adam":  # its steps do not scale with the gradient, so curvature names no rate
+        message = f"The descent {fault} because the learning rate is too high; try a lower one."
+    else:
+        message = (
+            f"The descent {fault} because the learning rate is too high; "
+            f"a rate of {_safe_rate(context, terms, row_weights, batch):g} would work."
+        )
     return replace(_last_step(path), status="diverged", message=message)
 
 
@@ -151,11 +155,16 @@ def _steps(
                 scaled = rate * some if case_weights is None else rate * case_weights[rows, None] * some
                 yield some.T, targets.take(rows, axis=0), scaled, share, decay, int(rows[0])
 
+    rule = update_rule(settings)
     for columns, wanted, scaled, share, decay, row in batches():
         change = gradient(state.dot(columns).T, wanted).T.dot(scaled)
-        state = (state * decay if penalty.l2 else state) - change
-        if penalty.l1:
-            state = penalty.proximal(state, share)
+        if rule is not None:  # it takes the lasso's subgradient, as PyTorch's autograd gives it
+            change += share * (penalty.gradient(state) + penalty.l1 * np.sign(state))
+            state = state - settings.learning_rate * rule(change / settings.learning_rate)
+        else:
+            state = (state * decay if penalty.l2 else state) - change
+            if penalty.l1:
+                state = penalty.proximal(state, share)
         yield state, row
 
 

@@ -22,6 +22,8 @@ _OPTIMIZER_OPTIONS: dict[Optimizer, frozenset[str]] = {
     "gd": frozenset({"learning_rate", "epochs", "start"}),
     "minibatch": frozenset({"learning_rate", "epochs", "start", "seed", "batch_size"}),
     "sgd": frozenset({"learning_rate", "epochs", "start", "seed"}),
+    "momentum": frozenset({"learning_rate", "epochs", "start", "momentum"}),
+    "adam": frozenset({"learning_rate", "epochs", "start", "momentum"}),
     "newton": frozenset({"epochs", "start"}),
 }
 _TRAINING_OPTIONS = frozenset().union(*_OPTIMIZER_OPTIONS.values())

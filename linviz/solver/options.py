@@ -12,7 +12,7 @@ import numpy as np
 
 from linviz.solver.errors import SolverError
 
-Optimizer = Literal["exact", "gd", "minibatch", "sgd", "newton"]
+Optimizer = Literal["exact", "gd", "minibatch", "sgd", "momentum", "adam", "newton"]
 Reduction = Literal["mean", "sum"]
 Targets = Literal["numbers", "zero-one", "plus-minus", "one-hot"]
 Group = Literal["model", "shape", "training"]
@@ -123,6 +123,14 @@ _ROWS = (
         "The numbers that stand for the classes when they are fitted by least squares.",
     ),
     Option(
+        "quantile",
+        "model",
+        "Quantile τ",
+        Real(1e-6, 1 - 1e-6),
+        "The share of the points that should lie below the line. 0.5 is the median.",
+        metavar="TAU",
+    ),
+    Option(
         "degree",
         "shape",
         "Degree",
@@ -192,6 +200,8 @@ _ROWS = (
                 "gd": "Gradient descent",
                 "minibatch": "Mini-batch SGD",
                 "sgd": "SGD",
+                "momentum": "Momentum",
+                "adam": "Adam",
                 "newton": "Newton's method",
             }
         ),
@@ -205,6 +215,14 @@ _ROWS = (
         Real(1e-300, 1e300, decades=(-5, 1)),
         "Each step is this times the gradient. Too large, and the loss grows.",
         metavar="R",
+    ),
+    Option(
+        "momentum",
+        "training",
+        "Momentum",
+        Real(0, 0.999),
+        "How much of its velocity each step keeps from the one before. For Adam it is β₁.",
+        metavar="BETA",
     ),
     Option(
         "epochs", "training", "Epochs", Whole(1, MAX_EPOCHS, 100), "How many passes over the points.", "N"

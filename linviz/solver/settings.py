@@ -19,6 +19,7 @@ class Settings:
     l1: float = 0.0
     l2: float = 0.0
     cost: float = 1.0
+    quantile: float = 0.5
     intercept: bool = True
     standardize: bool = False
     targets: Targets | None = None
@@ -26,6 +27,7 @@ class Settings:
     balance: bool = False
     optimizer: Optimizer = "exact"
     learning_rate: float = 0.1
+    momentum: float = 0.9
     epochs: int = 1000
     reduction: Reduction = "mean"
     batch_size: int = 8

@@ -58,13 +58,15 @@ class StoredSettings(Struct, frozen=True, kw_only=True):
     l1: float = 0.0
     l2: float = 0.0
     cost: float = 1.0
+    quantile: float = 0.5
     intercept: bool = True
     standardize: bool = False
     targets: Literal["numbers", "zero-one", "plus-minus", "one-hot"] | None = None
     positive: str | None = None
     balance: bool = False
-    optimizer: Literal["exact", "gd", "minibatch", "sgd", "newton"] = "exact"
+    optimizer: Literal["exact", "gd", "minibatch", "sgd", "momentum", "adam", "newton"] = "exact"
     learning_rate: float = 0.1
+    momentum: float = 0.9
     epochs: int = 1000
     reduction: Literal["mean", "sum"] = "mean"
     batch_size: int = 8
@@ -125,7 +127,7 @@ class StoredDisplay(Struct, frozen=True, kw_only=True):
     view: Literal["scores", "roc", "weights", "3d", "training", "maths", "compare", "test"] | None = "scores"
     large: bool = False
     scores_mode: Literal["curve", "loss"] = "curve"
-    residuals_by: Literal["fitted", "leverage"] = "fitted"
+    residuals_by: Literal["fitted", "leverage", "loss", "weight"] = "fitted"
     roc_mode: Literal["roc", "precision-recall"] = "roc"
     level: float = 0.95
     weights_as: Literal["auto", "equation", "table", "standardized"] = "auto"

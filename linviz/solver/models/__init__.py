@@ -2,12 +2,23 @@
 
 from linviz.solver.errors import SolverError
 from linviz.solver.model import Model
-from linviz.solver.models import lda, least_squares, logistic, perceptron, regression, signed_distance, svm
+from linviz.solver.models import (
+    lda,
+    least_squares,
+    logistic,
+    perceptron,
+    regression,
+    robust,
+    signed_distance,
+    svm,
+)
 
 MODELS: dict[str, Model] = {
     model.name: model
     for model in (
         regression.MODEL,
+        robust.HUBER,
+        robust.QUANTILE,
         least_squares.MODEL,
         logistic.MODEL,
         signed_distance.MODEL,
