@@ -15,13 +15,14 @@ from linviz.analysis.provisional import Refitter
 from linviz.analysis.result import Result, question_key
 from linviz.analysis.rows import RowsInUse
 from linviz.analysis.slices import LinearPredictor
-from linviz.arrays import Floats
+from linviz.arrays import Floats, Mask
 from linviz.data.generators import GeneratorSettings, bayes_error, bayes_quadratic
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.comparison_models import COMPARISON_MODELS, comparison_models_for
+from linviz.scene.row_weights import KINDS
 from linviz.scene.scene import PinnedLine, Scene
 from linviz.scene.specification import Variable
-from linviz.solver import FittedModel, SolverError
+from linviz.solver import MODELS, FittedModel, Settings, SolverError
 
 _QUADRATIC = ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2))
 
@@ -98,7 +99,9 @@ class Comparison:
         if result.by_hand and scene.my_line and scene.my_line.reveal and result.fit is not None:
             lines.append(_of_fit("Best fit", result.fit, rows, scene.threshold, result.provisional))
         for key, candidate in comparison_models_for(scene).items():
-            if key in scene.compare:
+            if key in scene.compare and not _takes_row_weights(candidate.settings, scene):
+                lines.append(ComparedLine(candidate.title, None, remark="takes no such row weights"))
+            elif key in scene.compare:
                 refitter = self._refitters[key].get(question_key(scene), Refitter)
                 settings = candidate.beside(rows.applicable_settings(scene.settings))
                 try:
@@ -114,6 +117,14 @@ class Comparison:
             pin, error = _bayes(scene.recipe, scene.axes.columns, scene.classes[:2])
             lines.append(_of_pin(pin, result, f"true error {error:.1%}"))
         return tuple(lines)
+
+
+def _takes_row_weights(settings: Settings, scene: Scene) -> bool:
+    weights = scene.specification.row_weights
+    if weights is None:
+        return True
+    # Trials reach the solver as counts, so other classifiers can be compared on them.
+    return KINDS["counts" if weights.kind == "trials" else weights.kind].suits(MODELS[settings.model])
 
 
 def _of_fit(
@@ -162,11 +173,12 @@ def _of_pin(pin: PinnedLine, result: Result, remark: str = "") -> ComparedLine:
         y_true = output_classes[points.y.astype(int)]
         misses = (y_pred != y_true).astype(float)
 
-    def score(part: Floats) -> float | None:
-        return float(np.sqrt(part.mean()) if pin.regression else part.sum()) if len(part) else None
+    def score(part: Mask) -> float | None:
+        if not part.any():
+            return None
+        weights = np.ones(np.count_nonzero(part)) if points.row_weights is None else points.row_weights[part]
+        total = misses[part] @ weights
+        return float(np.sqrt(total / weights.sum()) if pin.regression else total)
 
-    if held_out is None:
-        return ComparedLine(pin.title, predictor, pin.cutoff, score(misses), None, remark)
-    return ComparedLine(
-        pin.title, predictor, pin.cutoff, score(misses[~held_out]), score(misses[held_out]), remark
-    )
+    test = np.zeros(len(misses), dtype=bool) if held_out is None else held_out
+    return ComparedLine(pin.title, predictor, pin.cutoff, score(~test), score(test), remark)

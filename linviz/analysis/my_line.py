@@ -132,16 +132,14 @@ def objective_values(result: Result) -> dict[str, float]:
     """Return, by id, the sums over the training rows by which the line on show can be judged."""
     if result.evaluation is None or result.shown is None or result.shown.per_class:
         return {}
-    scored, training = result.evaluation.scored, result.rows.in_training
-    scores = scored.scores[training]
+    scored, total = result.evaluation.scored, result.rows.training_sum
     if scored.y_true is None:
-        return {"squared-error": float(((scores - scored.y[training]) ** 2).sum())}
-    margins = np.where(scored.y_true[training], 1, -1) * (scores - _middle(result))
-    found = {"log-loss": np.logaddexp(0, -margins).sum()}
-    if (distances := result.signed_distances) is not None:
-        distances = distances[training]
-        found = {
-            "distance-sum": distances.sum(),
-            "sigmoid-sum": (0.5 + 0.5 * np.tanh(distances / 2)).sum(),
-        } | found
-    return {name: float(value) for name, value in found.items()}
+        return {"squared-error": total((scored.scores - scored.y) ** 2)}
+    margins = np.where(scored.y_true, 1, -1) * (scored.scores - _middle(result))
+    found = {"log-loss": total(np.logaddexp(0, -margins))}
+    if (distances := result.signed_distances) is None:
+        return found
+    return {
+        "distance-sum": total(distances),
+        "sigmoid-sum": total(0.5 + 0.5 * np.tanh(distances / 2)),
+    } | found

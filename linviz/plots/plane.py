@@ -14,6 +14,7 @@ from linviz.analysis.summary import output_name
 from linviz.arrays import Floats
 from linviz.plots import overlays
 from linviz.plots.legend import LegendEntry, class_entries, paint_legend
+from linviz.plots.marker_scales import by_scale
 from linviz.plots.model_lines import (
     level_entries,
     model_path,
@@ -117,7 +118,8 @@ class PlanePlot(Plot[PlaneState]):
             entries += self._paint_beneath_points(painter, data, result, whole, path)
         if not line_on_top:
             entries += self._paint_lines(painter, data, path)
-        paint_halos(painter, painter.at(points.x[data.selected], points.y[data.selected]), size)
+        selected = points.take(data.selected)
+        paint_halos(painter, painter.at(selected.x, selected.y), size, selected.scales)
         self._scatter.paint(painter, points, data.dragged)
         if line_on_top:
             entries += self._paint_lines(painter, data, path)
@@ -213,8 +215,10 @@ class PlanePlot(Plot[PlaneState]):
             painter.markers(pixels, "s", size * 1.7 + 1, None, style.solid(_SUPPORT), 1.1)
             entries.append(LegendEntry("support vector", style.solid(_SUPPORT), shape="s", hollow=True))
         if wrong is not None and data.scene.display.mistakes:
-            pixels = painter.at(*data.places(result, wrong))
-            painter.markers(pixels, "o", size * 1.9, None, style.foreground, size / 8)
+            mistakes = data.points.take(data.per_row(result, wrong, False))
+            pixels = painter.at(mistakes.x, mistakes.y)
+            for some, scale in by_scale(mistakes.scales):
+                painter.markers(pixels[some], "o", size * (scale + 0.9), None, style.foreground, size / 8)
             if data.standalone and len(pixels):
                 entries.append(LegendEntry("mistake", style.foreground, shape="o", hollow=True))
         path = result.path

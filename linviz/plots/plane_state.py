@@ -13,6 +13,7 @@ from linviz.analysis.result import Result
 from linviz.analysis.slices import LinearPredictor, Slice
 from linviz.arrays import Array, Floats, Ints
 from linviz.plots.jitter import jittered, spread_over_level
+from linviz.plots.marker_scales import marker_scales
 from linviz.plots.scatter import NO_ROWS, Points
 from linviz.scene.display import Limits
 from linviz.scene.positions import unused_rows
@@ -65,13 +66,15 @@ class PlaneState:
         scene, result = self.scene, self.result
         hollow = painted = None
         if result is not None and result.rows.held_out is not None:
-            hollow = self._per_row(result, result.rows.held_out, False)
+            hollow = self.per_row(result, result.rows.held_out, False)
         if scene.display.by_prediction and result is not None and (y_pred := result.y_pred) is not None:
             codes = np.array(
                 [-1 if code is None else code for code in result.output_class_codes], dtype=np.int32
             )
-            painted = self._per_row(result, codes[y_pred], -1)
-        points = Points(*self._positions(), scene.codes, scene.class_styles, hollow, painted)
+            painted = self.per_row(result, codes[y_pred], -1)
+        weights = scene.specification.row_weights
+        scales = marker_scales(None if weights is None else scene.data[weights.column].numbers)
+        points = Points(*self._positions(), scene.codes, scene.class_styles, hollow, painted, scales)
         return points.with_excluded(unused_rows(scene))
 
     def _positions(self) -> tuple[Floats, Floats]:
@@ -83,7 +86,7 @@ class PlaneState:
             x = jittered(x, ids, 0, self.limits.size[0])
         return x, jittered(y, ids, 1, self.limits.size[1]) if scene.display.jitter else y
 
-    def _per_row(self, result: Result, values: Array, fill: float) -> Array:
+    def per_row(self, result: Result, values: Array, fill: float) -> Array:
         """Values of the result's rows in use, carried over to the scene's rows."""
         values = result.rows.to_table_rows(values, fill)
         if result is self.in_step:

@@ -10,6 +10,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 
 from linviz.arrays import Array, Floats, Ints, Mask, bitwise_not_equal, complement
 from linviz.plots.density import Density
+from linviz.plots.marker_scales import by_scale
 from linviz.plots.painter import Painter
 from linviz.scene.display import COLOURS, ClassStyle
 
@@ -32,6 +33,7 @@ class Points:
     looks: tuple[ClassStyle, ...]
     hollow: Mask | None = None
     painted: Ints | None = None  # the class that gives each its colour, where that is not its own
+    scales: Floats | None = None  # of each marker's diameter
 
     def __len__(self) -> int:
         return len(self.x)
@@ -56,9 +58,9 @@ class Points:
         return replace(self, codes=marked(self.codes), looks=(*self.looks, EXCLUDED), painted=painted)
 
     def _arrays(self) -> dict[str, Array | None]:
-        return {"x": self.x, "y": self.y, "codes": self.codes, "hollow": self.hollow, "painted": self.painted}
+        return {name: getattr(self, name) for name in ("x", "y", "codes", "hollow", "painted", "scales")}
 
-    def take(self, rows: Ints | Mask) -> Points:
+    def take(self, rows: Ints | Mask | slice) -> Points:
         return replace(self, **{name: a if a is None else a[rows] for name, a in self._arrays().items()})  # type: ignore[arg-type]
 
     def matches(self, other: Points, loose: Ints) -> bool:
@@ -84,10 +86,11 @@ def marker_size(count: int) -> float:
     )
 
 
-def paint_halos(painter: Painter, pixels: Floats, size: float) -> None:
+def paint_halos(painter: Painter, pixels: Floats, size: float, scales: Floats | None = None) -> None:
     """The mark of the selection, the same in every view."""
     every = max(1, math.ceil(len(pixels) / _MOST_HALOS))
-    painter.markers(pixels[::every], "o", size * 1.6 + 5, painter.style.accent, alpha=0.45)
+    for rows, scale in by_scale(scales):
+        painter.markers(pixels[rows][::every], "o", size * scale * 1.6 + 5, painter.style.accent, alpha=0.45)
 
 
 class ScatterLayer:
@@ -141,6 +144,12 @@ def _paint_points(painter: Painter, points: Points, size: float, left_out: Ints 
 
 
 def paint_markers(painter: Painter, pixels: Floats, points: Points, size: float) -> None:
+    """Paint the points at `pixels`, each with its class's marker and at its own scale."""
+    for rows, scale in by_scale(points.scales):
+        _paint_one_size(painter, pixels[rows], points.take(rows), size * scale)
+
+
+def _paint_one_size(painter: Painter, pixels: Floats, points: Points, size: float) -> None:
     looks, style = (*points.looks, points.classless_look), painter.style
     count = len(looks)
     painted = points.codes if points.painted is None else points.painted

@@ -150,8 +150,7 @@ class Scene:
     @cached_property
     def held_values(self) -> dict[str, HeldValue]:
         """For every feature, its value wherever it is not drawn along an axis."""
-        rows = self.partition.training_index
-        return held_values(self.data, self.specification, rows, dict(self.display.held))
+        return held_values(self.data, self.specification, self.partition, dict(self.display.held))
 
     def with_held(self, column: str, value: HeldValue | None) -> Scene:
         """Hold a feature at a value, or with None at its mean or commonest level."""

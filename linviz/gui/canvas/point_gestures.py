@@ -43,7 +43,8 @@ class MovePoints(Gesture):
         rows, (dx, dy) = self._rows, pointer.place - self.start.place
         scene = move_drawn_points(self._from, self.result, rows, dx, dy)
         own = int(scene.codes[rows[0]])
-        if len(rows) == 1 and (code := class_for(scene, pointer.place[1], own)) != own:
+        takes_class = len(rows) == 1 and not scene.specification.trials  # there the height is a proportion
+        if takes_class and (code := class_for(scene, pointer.place[1], own)) != own:
             scene = change_points(scene, rows, code=code)
         self.show(scene, rows)
 

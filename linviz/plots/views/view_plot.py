@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic
 
 import numpy as np
@@ -11,6 +11,7 @@ from linviz.analysis.result import Result
 from linviz.analysis.views.calculator import F, ViewCalculator
 from linviz.arrays import Floats, Ints
 from linviz.plots.legend import LegendEntry, class_entries
+from linviz.plots.marker_scales import marker_scales
 from linviz.plots.painter import Painter
 from linviz.plots.plot import BARE, AxesSpec, Plot
 from linviz.plots.scatter import NO_ROWS, Points, marker_size, paint_halos, paint_markers
@@ -89,8 +90,10 @@ class ViewPlot(Plot[ViewState[F]]):
         outcomes = scene.partition.cases.outcomes
         codes = scene.codes[result.rows.in_table[rows]] if outcomes is None else outcomes[rows]
         hollow = None if held_out is None else held_out[rows]
+        scales = marker_scales(result.rows.used.row_weights)
+        points = Points(pixels[:, 0], pixels[:, 1], codes, scene.class_styles, hollow)
         paint_markers(
-            painter, pixels, Points(pixels[:, 0], pixels[:, 1], codes, scene.class_styles, hollow), size
+            painter, pixels, points if scales is None else replace(points, scales=scales[rows]), size
         )
 
     def paint_selection(self, painter: Painter, result: Result, pixels: Floats, size: float) -> None:
