@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from linviz.arrays import Array, Floats, Ints
 from linviz.data.dataset import NO_LABEL, Column, Dataset, Exclusion, Origin
 from linviz.data.errors import DataError
-from linviz.scene.positions import coordinates
+from linviz.scene.positions import class_heights, coordinates
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Variable
 from linviz.solver.settings import MAX_CLASSES
@@ -38,6 +38,9 @@ def _cells(
     cells: dict[str, ArrayLike] = {}
     if scene.class_column is not None and code is not None:
         cells[scene.class_column] = code
+    if scene.specification.trials and scene.target and code is not None:  # every trial gets that outcome
+        trials = 1 if rows is None else scene.data[scene.specification.trials].numbers[rows]
+        cells[scene.target] = code * trials
     for axis, places in ((scene.axes.x, x), (scene.axes.y, y)):
         if axis is not None and places is not None:
             column = scene.data[axis.column]
@@ -86,7 +89,21 @@ def move_points(scene: Scene, rows: Ints, dx: float, dy: Floats | float) -> Scen
             cells[axis.column] = np.where(
                 np.isnan(places), old, _column_values(column, axis, places + step, old)
             )
+    if scene.specification.trials and scene.target and scene.axes.y is None and np.any(dy):
+        cells[scene.target] = _moved_successes(scene, rows, dy)
     return replace(scene, data=scene.data.with_cells(rows, cells)) if cells and len(rows) else scene
+
+
+def _moved_successes(scene: Scene, rows: Ints, dy: Floats | float) -> Floats:
+    """The whole numbers of successes that come nearest to shifting the rows' proportions by `dy`."""
+    assert scene.target is not None
+    assert scene.specification.trials is not None
+    successes, trials = (
+        scene.data[name].numbers[rows] for name in (scene.target, scene.specification.trials)
+    )
+    failure, success = class_heights(scene)
+    moved = np.clip(np.round(successes + dy * (success - failure) * trials), 0, trials)
+    return np.where(trials >= 1, moved + 0.0, successes)
 
 
 def delete_points(scene: Scene, rows: Ints) -> Scene:

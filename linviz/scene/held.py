@@ -18,7 +18,7 @@ from linviz.scene.specification import Specification, Variable
 def held_values(
     data: Dataset, specification: Specification, partition: Partition, chosen: Mapping[str, HeldValue]
 ) -> dict[str, HeldValue]:
-    """A value for every feature: the chosen one if the model can use it, or one typical of the training set."""
+    """A value for every feature: the chosen one if the model can use it, or a typical one."""
     rows, counts = partition.training_index, partition.cases.counts
     if counts is not None and partition.held_out is not None:
         counts = counts[~partition.held_out]

@@ -7,8 +7,11 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
+from linviz.analysis.comparison import Comparison
+from linviz.analysis.pins import pin_of
 from linviz.analysis.result import analyse
 from linviz.analysis.views.holdout import ValidationCurveCalculator
+from linviz.analysis.views.leverage import Leverage
 from linviz.analysis.views.roc import RocCalculator
 from linviz.cli import main
 from linviz.data.dataset import Column, Dataset
@@ -73,6 +76,24 @@ def test_trials_give_the_results_and_curves_of_a_row_for_each_trial():
     assert_same(grouped, single)
     assert np.array(areas(grouped)) == pytest.approx(np.array(areas(single)))
     assert sweep(grouped) == pytest.approx(sweep(single))
+
+
+@pytest.mark.parametrize(("model", "rival"), [("logistic", "lda"), ("regression", None)])
+def test_compared_and_pinned_lines_count_cases(model, rival):
+    def scores(scene):
+        scene = replace(scene, compare=(rival,) if rival else (), pins=(pin_of(analyse(scene)),))
+        return np.array([(line.train, line.test) for line in Comparison().others(analyse(scene))])
+
+    y = Y > 0 if rival else Y
+    repeated = scene_of(model, X.repeat(K), y.repeat(K), share=0.3)
+    assert scores(scene_of(model, X, y, "counts", K, 0.3)) == pytest.approx(scores(repeated))
+
+
+def test_leverage_is_that_of_weighted_least_squares():
+    result = analyse(scene_of("regression", X, Y, "weights", K + 0.5))
+    design = sm.add_constant(X) * np.sqrt(K + 0.5)[:, None]
+    leverage = Leverage(result.rows.train, result.fit, ignore_progress).of(result.rows.used)
+    assert leverage == pytest.approx(np.diag(design @ np.linalg.pinv(design)))
 
 
 def test_a_precision_weight_stays_with_its_row():
@@ -142,5 +163,5 @@ def test_impossible_row_weights_are_refused(run, row, arguments, said):
 def test_defaults_avoid_the_column_and_every_row_is_accounted_for(run, arguments):
     report = run("n,x,y\n4,1.5,0\n3,2.5,1\n0,2.7,0\n,2.9,1\n2,3.5,0\n5,4.5,1\n", arguments)
     assert (report["features"], report["target"]) == (["x"], "y")
-    assert (report["rows_left_out"], report["rows_excluded"]) == (1, 1)
+    assert (report["rows_used"], report["rows_left_out"], report["rows_excluded"]) == (4, 1, 1)
     assert "Excluded for a 0 in “n”: 1 row (row 3)." in report["notes"]

@@ -80,7 +80,8 @@ class RowsSection(Section):
         if self._document.in_gesture:
             return
         scene, notes = self._document.scene, self._document.summary.notes
-        used, total = len(scene.partition.in_table), len(scene.data)
+        total = len(scene.data)
+        used = total - sum(scene.partition.unused.values())
         parts = [f"{used:,} of {total:,}" if used < total else f"all {total:,}" if total else "none yet"]
         if notes:
             parts.append(plural(len(notes), "{count} note", "{count} notes"))
