@@ -29,7 +29,7 @@ FitCallback = Callable[[FittedModel], None]
 _FRAME = 0.016
 _SLOW = 0.003  # a fit that takes longer leaves too little of a frame for painting
 _HEAD_START = 0.001  # what a fit that is known to be slow gets before its offers are heard
-_PER_ROW = 1e-6  # added to each of those, since many rows make a frame longer anyway
+_PER_ROW = 5e-7  # added to each of those, since many rows make a frame longer anyway
 _LONGEST_WAIT = 0.08
 _BETWEEN_UPDATES = 0.25
 
