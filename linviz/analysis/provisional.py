@@ -31,9 +31,10 @@ _SLOW = 0.003  # a fit that takes longer leaves too little of a frame for painti
 _HEAD_START = 0.001  # what a fit that is known to be slow gets before its offers are heard
 _PER_ROW = 5e-7  # added to each of those, since many rows make a frame longer anyway
 _LONGEST_WAIT = 0.08
+_OVERDUE = 0.04  # an offer with no earlier fit to lean on is shown only after this
 _BETWEEN_UPDATES = 0.25
 
-_AS_GOOD = 1e-6  # objectives that differ by a smaller share are equal to the eye
+_AS_GOOD = 1e-4  # objectives that differ by a smaller share are equal to the eye
 
 
 class _Stopped(Exception):
@@ -114,7 +115,7 @@ class Refitter:
 
         def on_offer(make_fit: Callable[[], FittedModel]) -> None:
             if (now := time.monotonic()) >= due:
-                fit = self._choose(make_fit(), rows, overdue=now - started >= _LONGEST_WAIT)
+                fit = self._choose(make_fit(), rows, overdue=now - started >= _OVERDUE)
                 if fit is not None:
                     hand_over(fit)
 

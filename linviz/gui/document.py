@@ -27,6 +27,7 @@ from linviz.scene.workspace import Workspace
 
 GESTURE_GRACE_PERIOD = 0.7  # seconds; a fit that always gave way to a moving hand would never be seen
 _STALE_AFTER = 400  # milliseconds for which the last result may stand in for one that is being fitted
+_QUICK_COMPARISON = 0.008  # seconds; compared lines that take no longer follow every move
 _RUN_GAP = 0.8  # seconds of quiet that end a run of wheel turns or key repeats
 
 
@@ -64,6 +65,8 @@ class Document(QObject):
         self._last_commit = 0.0
         self._stale = QTimer(self, singleShot=True, interval=_STALE_AFTER)
         self._stale.timeout.connect(self._drop_stale_result)
+        self._comparison_due = QTimer(self, singleShot=True)
+        self._comparison_due.timeout.connect(self._compare)
         for worker, take in ((self.fitter, self._take_result), (self._comparer, self._take_others)):
             worker.handed_over.connect(take)
             worker.done.connect(take)
@@ -82,7 +85,7 @@ class Document(QObject):
 
     @property
     def idle(self) -> bool:
-        return self.fitter.idle and self._comparer.idle
+        return self.fitter.idle and self._comparer.idle and not self._comparison_due.isActive()
 
     def close(self) -> None:
         self.fitter.close()
@@ -256,9 +259,22 @@ class Document(QObject):
         self.result = result
         self.result_changed.emit()
         if has_others(result.scene) and result is self.result:
-            self._compare(result)
+            self._compare_soon()
 
-    def _compare(self, result: Result) -> None:
+    def _compare_soon(self) -> None:
+        """In a gesture, slow compared lines get about half the time, so that most frames are free of them."""
+        latency = self._comparer.latency
+        if not self.in_gesture or latency < _QUICK_COMPARISON:
+            self._compare()
+        elif not self._comparison_due.isActive():
+            self._comparison_due.start(round(1000 * min(2 * latency, GESTURE_GRACE_PERIOD)))
+
+    @Slot()
+    def _compare(self) -> None:
+        self._comparison_due.stop()
+        result = self.result
+        if result is None or not has_others(result.scene):
+            return
         comparison, comparer, in_gesture = self._comparison, self._comparer, self.in_gesture
 
         def job(on_progress: ProgressCallback) -> tuple[ComparedLine, ...]:
@@ -266,7 +282,9 @@ class Document(QObject):
             # Slow lines are finished only after the primary one, which they would hold up.
             if result.provisional or not any(line.provisional for line in lines):
                 return lines
-            comparer.hand_over(lines, pause=in_gesture)
+            comparer.hand_over(lines)
+            if in_gesture:
+                comparer.pause()
             return comparison.others(result, on_progress)
 
         comparer.submit(job, self.grace_period)

@@ -88,7 +88,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.running_job: RunningJob | None = None
-        self.last_duration = 0.0
+        self._last_latency = 0.0
         self._waiting: Job | None = None
         self._closed = False
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="linviz")
@@ -102,7 +102,7 @@ class Worker(QObject):
     @property
     def latency(self) -> float:
         """How many seconds a job is likely to take until it has something to show."""
-        return max(self.last_duration, 0.0 if self.running_job is None else self.running_job.latency)
+        return max(self._last_latency, 0.0 if self.running_job is None else self.running_job.latency)
 
     def submit(self, job: Job, grace_period: float = 0.0) -> None:
         """Run `job` next. The one in flight gives way once it has run for `grace_period` seconds."""
@@ -115,15 +115,13 @@ class Worker(QObject):
         self.running_job = RunningJob()
         self._thread.submit(job, self.running_job.on_progress).add_done_callback(self._report)
 
-    def hand_over(self, answer: object, pause: bool = False) -> None:
+    def hand_over(self, answer: object) -> None:
         """Report a provisional answer. Only the running job calls this."""
         job = self.running_job
         assert job is not None
         job.handed_over_after = job.latency
         with suppress(RuntimeError):  # as in `_report`
             self._handed.emit(job, answer)
-        if pause:
-            self.pause()
 
     def pause(self, unless: Callable[[], bool] = lambda: False) -> None:
         """Wait until the mouse is still or another job is submitted. Only the running job calls this.
@@ -162,7 +160,7 @@ class Worker(QObject):
     def _finish(self, future: Future[object]) -> None:
         running_job, waiting = self.running_job, self._waiting
         self.running_job = self._waiting = None
-        self.last_duration = 0.0 if running_job is None else running_job.latency
+        self._last_latency = 0.0 if running_job is None else running_job.latency
         if waiting is not None:
             self.submit(waiting)
         if running_job is not None and running_job.wanted and not isinstance(future.exception(), Cancelled):

@@ -101,4 +101,4 @@ def test_a_hurried_comparison_says_that_its_line_is_provisional():
     (hurried,), (finished,) = comparison.others(result, hurry=True), comparison.others(result)
     assert hurried.caption(True).endswith("provisional")
     assert not finished.provisional
-    assert comparison.others(result, hurry=True)[0].surface is finished.surface
+    assert comparison.others(result, hurry=True)[0].predictor is finished.predictor
