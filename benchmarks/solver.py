@@ -4,6 +4,10 @@
 
 The peer in each row is scikit-learn's fastest solver for the same objective, at its loosest tolerance
 that gives our weights to six digits. SVC has no such setting in reasonable time, and keeps its default.
+
+Huber and quantile regression also race statsmodels. Its RLM is the only peer with our Huber scale; its 0.6745
+has more digits, so it is held to six digits of its own limit. QuantileRegressor is left out above 10,000
+points, as QuantReg is by then the faster. A run of over a second is timed once.
 """
 
 import argparse
@@ -16,24 +20,41 @@ from typing import Any
 
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.linear_model import Lasso, LassoLars, LinearRegression, LogisticRegression, Ridge, lasso_path
+from sklearn.linear_model import (
+    Lasso,
+    LassoLars,
+    LinearRegression,
+    LogisticRegression,
+    QuantileRegressor,
+    Ridge,
+    lasso_path,
+)
 from sklearn.svm import SVC
+from statsmodels.regression.quantile_regression import QuantReg
+from statsmodels.robust.robust_linear_model import RLM
 
-from linviz.solver import Problem, Settings, fit, regularization_path
+from linviz.solver import MODELS, Problem, Settings, fit, regularization_path
 
 TOLERANCES = (1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10)
 SAME_WEIGHTS = 1e-6
 LARGEST_FOR_SVC = 10_000  # its time grows with the square of the points
+LARGEST_FOR_LINPROG = 10_000
 ROUNDS = 5
+LONG_RUN = 1.0  # seconds
+ROBUST = ("huber", "quantile")
 LASSO_FEATURES, LASSO_ALPHA, PATH_POINTS = 10, 0.1, 1000
 
 
 def make_data(count: int, model: str) -> tuple[np.ndarray, np.ndarray]:
-    """Two overlapping Gaussian classes in the plane, or a noisy plane for regression."""
+    """Two overlapping Gaussian classes in the plane, or a noisy plane; heavy-tailed for robust fits."""
     random = np.random.default_rng(0)
     y = random.integers(2, size=count)
     X = random.normal(size=(count, 2)) + np.outer(y, [1.5, 1.0]) + [3.0, 2.0]
-    return X, X @ [0.5, -2.0] + random.normal(size=count) if model == "regression" else y
+    if MODELS[model].is_classifier:
+        return X, y
+    return X, X @ [0.5, -2.0] + (
+        random.standard_t(3, count) if model in ROBUST else random.normal(size=count)
+    )
 
 
 def make_correlated(count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -48,6 +69,8 @@ def race(*runs: Callable[[], object]) -> list[float]:
     best = [np.inf] * len(runs)
     for _ in range(ROUNDS):
         for index, run in enumerate(runs):
+            if LONG_RUN < best[index] < np.inf:
+                continue
             deadline = time.perf_counter() + 0.03
             while (start := time.perf_counter()) < deadline:
                 run()
@@ -77,6 +100,23 @@ def peers(model: str, X: np.ndarray, y: np.ndarray) -> Iterator[tuple[str, Any]]
                     break
 
 
+def robust_peers(model: str, X: np.ndarray, y: np.ndarray) -> Iterator[tuple[str, Callable[[], object]]]:
+    """Yield the runs of statsmodels and scikit-learn that solve the same problem."""
+    terms = np.column_stack([X, np.ones(len(X))])
+
+    def run(tolerance: float) -> np.ndarray:
+        if model == "huber":
+            return RLM(y, terms).fit(conv="coefs", tol=tolerance, maxiter=500).params[:-1]
+        return QuantReg(y, terms).fit(p_tol=tolerance, max_iter=5000).params[:-1]
+
+    weights = run(TOLERANCES[-1]) if model == "huber" else fit(X, y, model).weights
+    # QuantReg may never reach six digits, and then keeps its tightest tolerance.
+    enough = (t for t in TOLERANCES if same_weights(run(t), weights))
+    yield "RLM" if model == "huber" else "QuantReg", partial(run, next(enough, TOLERANCES[-1]))
+    if model == "quantile" and len(X) <= LARGEST_FOR_LINPROG:
+        yield "QuantileRegressor", partial(QuantileRegressor(alpha=0, solver="highs-ipm").fit, X, y)
+
+
 def peak_memory(run: Callable[[], object]) -> int:
     tracemalloc.start()
     run()
@@ -92,7 +132,10 @@ def rows(model: str, count: int) -> Iterator[str]:
         before = X.copy()
         before[0] += 0.1
         ours["logistic, one point moved"] = partial(fit, X, y, warm=fit(before, y))
-    theirs = {name: partial(peer.fit, X, y) for name, peer in peers(model, X, y)}
+    if model in ROBUST:
+        theirs = dict(robust_peers(model, X, y))
+    else:
+        theirs = {name: partial(peer.fit, X, y) for name, peer in peers(model, X, y)}
     return table_rows(ours, theirs, X)
 
 
@@ -152,9 +195,9 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[100, 10_000, 1_000_000])
     sizes = parser.parse_args().sizes
     warnings.filterwarnings("ignore", module="sklearn")
-    print("| fit | points | linviz, ms | fastest in scikit-learn | its ms | speed-up | our peak memory / X |")
+    print("| fit | points | linviz, ms | fastest peer | its ms | speed-up | our peak memory / X |")
     print("|---|---:|---:|---|---:|---:|---:|")
-    for model in ("regression", "least-squares", "logistic", "lda", "svm"):
+    for model in ("regression", *ROBUST, "least-squares", "logistic", "lda", "svm"):
         for count in sizes:
             for row in rows(model, count):
                 print(row, flush=True)

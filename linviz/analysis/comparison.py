@@ -109,7 +109,7 @@ class Comparison:
                         fit, provisional = refitter.first_fit(rows, settings, on_progress)
                     else:
                         fit, provisional = refitter.fit(rows, settings, on_progress), False
-                    lines.append(_of_fit(candidate.title, fit, rows, None, provisional))
+                    lines.append(_of_fit(candidate.title_at(settings), fit, rows, None, provisional))
                 except SolverError:
                     lines.append(ComparedLine(candidate.title, None, remark="too large to fit"))
         lines += [_of_pin(pin, result) for pin in scene.pins if pin.regression != scene.model.is_classifier]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -186,7 +186,9 @@ def _placed_by_hand(scene: Scene, rows: RowsInUse, fit: FittedModel) -> FittedMo
         return None
     weights = np.array(mine.weights)
     if len(weights) == rows.train.monomials(1).size - 1:
-        return from_weights(weights, mine.intercept, rows.train, rows.applicable_settings(scene.settings))
+        line = from_weights(weights, mine.intercept, rows.train, rows.applicable_settings(scene.settings))
+        # A loss that depends on the fit, as on Huber's δ, judges both lines alike.
+        return replace(line, objective=replace(line.objective, loss=fit.solution.loss or line.objective.loss))
     if fit.is_fitted and np.shape(fit.weights) == weights.shape:
         return fit.with_parameters(weights, mine.intercept)
     return None

@@ -44,7 +44,7 @@ def class_entries(scene: Scene, style: Style, has_test_set: bool) -> list[Legend
 def paint_legend(
     painter: Painter,
     entries: Sequence[LegendEntry],
-    corner: tuple[int, int] = (0, 1),
+    corner: tuple[float, float] = (0, 1),
     scale: float = 0.95,
     avoid: Floats | None = None,
 ) -> None:

@@ -12,14 +12,21 @@ class ComparisonModel:
 
     title: str
     settings: Settings
+    shared: frozenset[str] = frozenset()  # options taken from the scene, unless its own model reads them
 
     def beside(self, primary: Settings) -> Settings:
         """Return its own default settings, with the primary model's terms and positive class."""
-        return replace(self.settings, degree=primary.degree, positive=primary.positive)
+        shared = {name: getattr(primary, name) for name in self.shared - MODELS[primary.model].options}
+        return replace(self.settings, degree=primary.degree, positive=primary.positive, **shared)
+
+    def title_at(self, settings: Settings) -> str:
+        """Return the title, with the τ of a quantile line."""
+        return f"{self.title}, τ = {settings.quantile:g}" if "quantile" in self.shared else self.title
 
 
 COMPARISON_MODELS = {
-    name: ComparisonModel(model.title, Settings(model=name)) for name, model in MODELS.items()
+    name: ComparisonModel(model.title, Settings(model=name), model.options & {"quantile"})
+    for name, model in MODELS.items()
 } | {"scikit-learn": ComparisonModel("LogisticRegression() defaults", Settings(model="logistic", l2=1.0))}
 
 
@@ -30,3 +37,9 @@ def comparison_models_for(scene: Scene) -> dict[str, ComparisonModel]:
         for key, candidate in COMPARISON_MODELS.items()
         if MODELS[candidate.settings.model].is_classifier == scene.model.is_classifier
     }
+
+
+def shared_options(scene: Scene) -> set[str]:
+    """Return the scene's options that are read by a model beside the primary one."""
+    candidates = comparison_models_for(scene) if scene.compare else {}
+    return {name for key in scene.compare if key in candidates for name in candidates[key].shared}

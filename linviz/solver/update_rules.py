@@ -43,5 +43,6 @@ class Adam:
 
 def update_rule(settings: Settings) -> Callable[[Floats], Floats] | None:
     """Make a fresh rule for the settings' optimizer; None if each step is the gradient itself."""
-    rule = {"momentum": Momentum, "adam": Adam}.get(settings.optimizer)
-    return None if rule is None else rule(settings.momentum)
+    if settings.optimizer == "momentum":
+        return Momentum(settings.momentum)
+    return Adam(settings.momentum) if settings.optimizer == "adam" else None

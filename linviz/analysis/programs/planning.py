@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.analysis.programs.languages import Language
+from linviz.analysis.programs.languages import LANGUAGES, Language
 from linviz.analysis.programs.scaling import Scaling, scaling_from_settings, well_conditioned
 from linviz.arrays import Floats
 from linviz.data.errors import DataError
@@ -31,10 +31,13 @@ class SolverTemplate:
     centred: bool = True  # whether the solver finds the intercept apart from the weights
     flattens: bool = False  # whether points far on their own side stop mattering to the loss
     stepwise: bool = False  # whether the template can follow Newton's method step by step
+    only_in: str | None = None  # the one language whose usual library has the model, if no other does
 
 
 SOLVER_TEMPLATES = {
     "least-squares": SolverTemplate("least-squares"),
+    "huber": SolverTemplate("huber", only_in="r"),
+    "quantile": SolverTemplate("quantile", only_in="sklearn"),
     "logistic": SolverTemplate("logistic", centred=False, flattens=True, stepwise=True),
     "signed-distance": SolverTemplate("signed-distance", optimum=False),
     "perceptron": SolverTemplate("perceptron", optimum=False),
@@ -120,6 +123,8 @@ def plan(fit: FittedModel, train: Problem, language: Language) -> Plan:
         raise DataError("A fit with balanced classes cannot be exported as a program.")
     if fit.objective.penalty.l1:
         raise DataError("A fit with a lasso penalty cannot be exported as a program.")
+    if recipe.only_in is not None:
+        _check_library(fit, language, LANGUAGES[recipe.only_in])
     if settings.optimizer not in ("exact", "newton"):
         recipe = _DESCENT
     with np.errstate(all="ignore"):
@@ -136,7 +141,21 @@ def plan(fit: FittedModel, train: Problem, language: Language) -> Plan:
     return chosen
 
 
+def _check_library(fit: FittedModel, language: Language, offered_in: Language) -> None:
+    """Raise DataError unless a library's own solver would find this very fit."""
+    if fit.status != "ok":
+        raise DataError(
+            f"A fit with the status {fit.status} has no counterpart: another solver may end elsewhere."
+        )
+    if language is not offered_in:
+        raise DataError(
+            f"{fit.model.title} has no counterpart in {language.title}; {offered_in.title} offers it."
+        )
+
+
 def _descent_gap(plan: Plan, language: str) -> str | None:
+    if "momentum" in plan.fit.model.options_in_use(plan.settings) and language not in ("numpy", "torch"):
+        return "Descent with momentum or Adam"
     if plan.batch is not None and language not in _SEEDED_LIKE_LINVIZ:
         return "Descent in linviz's shuffled order"
     return "Full-batch gradient descent" if language == "sklearn" else None

@@ -10,6 +10,7 @@ import numpy as np
 
 from linviz.analysis.cache import LastValueCache
 from linviz.analysis.metrics import ScoredRows
+from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
 from linviz.analysis.summary import output_name
 from linviz.analysis.views.calculator import (
@@ -23,6 +24,13 @@ from linviz.analysis.views.calculator import (
     sample_rows,
 )
 from linviz.analysis.views.leverage import Leverage
+from linviz.analysis.views.robustness import (
+    huber_delta,
+    residual_loss_curves,
+    robust_weights,
+    scale_of,
+    weight_caption,
+)
 from linviz.arrays import Floats, Ints
 from linviz.progress import ProgressCallback
 from linviz.scene.display import Limits
@@ -35,6 +43,7 @@ Places = Callable[[Ints], tuple[Floats, Floats]]
 _ZERO_ONE = Loss(lambda z, t: (t * z < 0).astype(np.float64), lambda z, t: np.zeros_like(z))
 _LOSSES = {"0-1": _ZERO_ONE, "squared": SQUARED, "log": LOG, "hinge": HINGE, "perceptron": PERCEPTRON}
 _MOST_IN_ONE_ROW = 120  # more points are spread about their row, so that their density shows
+_MOST_SCALES = 12.0  # residuals are drawn up to this many times s, so that the bend near 0 stays in sight
 _LEAST_REACH = 6.0  # of the margin's axis, before far points are left at its edge
 
 
@@ -42,7 +51,7 @@ _LEAST_REACH = 6.0  # of the margin's axis, before far points are left at its ed
 class ScoresData(ViewData):
     """The points of the Scores or Residuals view, and its axes."""
 
-    kind: Literal["curve", "leads", "loss", "residuals"]
+    kind: Literal["curve", "leads", "loss", "residuals", "residual-loss", "residual-weight"]
     limits: Limits
     names: tuple[str, str]  # of the axes
     dots: Ints  # the rows in use that are drawn
@@ -90,6 +99,12 @@ class ScoresCalculator(ViewCalculator[ScoresData]):
         rows, scored = result.rows, evaluation.scored
         dots = self._dots.get(rows, lambda: sample_rows(rows.used))
         if evaluation.wrong is None:
+            if len(dots) < len(rows):  # a sample would miss the very point that these pictures are for
+                dots = np.union1d(dots, [np.abs(scored.y - scored.scores).argmax()])
+            if result.scene.display.residuals_by == "loss":
+                return _residuals_on_loss(result, scored, dots)
+            if result.scene.display.residuals_by == "weight":
+                return _residuals_by_weight(result, scored, dots)
             intercept = fit.settings.intercept
             leverage = self._leverage.get(
                 (rows, fit.basis.monomials, intercept), lambda: Leverage(rows.train, fit, on_progress)
@@ -167,21 +182,58 @@ def _on_loss(result: Result, scored: ScoredRows, dots: Ints, ringed: Ints) -> Sc
     return ScoresData(result, caption, "loss", limits, ("margin y·z", "loss"), dots, places, ringed)
 
 
+def _residual_span(scored: ScoredRows, dots: Ints, residuals: Floats) -> tuple[float, float]:
+    # An exact fit leaves only rounding, which must not be magnified into a pattern.
+    reach = max(float(np.abs(residuals).max()), 1e-9 * float(np.abs(scored.y[dots]).max()))
+    return round_span(np.array([-1.0, 1.0]) * max(reach, huber_delta(scored.fit) or 0.0), 0.08)
+
+
+def _residuals_on_loss(result: Result, scored: ScoredRows, dots: Ints) -> ScoresData:
+    scale = scale_of(scored, result.rows)
+    if not scale:
+        raise NotApplicable("Most points lie exactly on the fit, so the residuals have no scale.")
+
+    def places(rows: Ints) -> tuple[Floats, Floats]:
+        residuals = ((scored.y[rows] - scored.scores[rows]) / scale).clip(-_MOST_SCALES, _MOST_SCALES)
+        curves = residual_loss_curves(scored.fit, residuals)
+        return residuals, next(losses for losses, own in curves.values() if own)
+
+    residuals, losses = places(dots)
+    across = round_span(np.append(residuals, [-5.0, 5.0]), 0.03)
+    limits = Limits(across, round_span(np.append(losses, [0.0, 6.0]), 0.05))
+    beyond = np.count_nonzero(np.abs(residuals) == _MOST_SCALES)
+    caption = join_sentences(
+        f"s = median |residual| / 0.6745 = {number(scale)}.",
+        sample_note(len(dots), len(result.rows)),
+        f"{beyond:,} beyond ±{_MOST_SCALES:g} s, drawn there." if beyond else "",
+    )
+    return ScoresData(
+        result, caption, "residual-loss", limits, ("residual / s", "loss"), dots, places, dots[:0]
+    )
+
+
+def _residuals_by_weight(result: Result, scored: ScoredRows, dots: Ints) -> ScoresData:
+    def places(rows: Ints) -> tuple[Floats, Floats]:
+        residuals = scored.y[rows] - scored.scores[rows]
+        return residuals, robust_weights(scored.fit, residuals)
+
+    limits = Limits(_residual_span(scored, dots, places(dots)[0]), (-0.05, 1.1))
+    caption = sample_note(len(dots), len(result.rows)) or weight_caption(scored.fit)
+    names = "residual y − ŷ", "weight"
+    return ScoresData(result, caption, "residual-weight", limits, names, dots, places, dots[:0])
+
+
 def _residuals(result: Result, scored: ScoredRows, dots: Ints, leverage: Leverage) -> ScoresData:
     used, by_leverage = result.rows.used, result.scene.display.residuals_by == "leverage"
-    if len(dots) < len(result.rows):  # a sample would miss the very points that this picture is for
-        dots = np.union1d(dots, [np.abs(scored.y - scored.scores).argmax()])
 
     def places(rows: Ints) -> tuple[Floats, Floats]:
         fitted_values = scored.scores[rows]
         return leverage.of(used.take(rows)) if by_leverage else fitted_values, scored.y[rows] - fitted_values
 
     across, residuals = places(dots)
-    # An exact fit leaves only rounding, which must not be magnified into a pattern.
-    reach = max(float(np.abs(residuals).max()), 1e-9 * float(np.abs(scored.y[dots]).max()))
     limits = Limits(
         round_span(np.append(across, 0.0) if by_leverage else across),
-        round_span(np.array([-reach, reach]), 0.08),
+        _residual_span(scored, dots, residuals),
     )
     ringed = dots[leverage.of(used.take(dots)) > leverage.high]
     caption = sample_note(len(dots), len(result.rows))

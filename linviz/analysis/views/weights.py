@@ -167,7 +167,7 @@ def _centre_fit(fit: FittedModel, best: FittedModel) -> tuple[FittedModel, str]:
 
 
 def _minimises(fit: FittedModel) -> bool:
-    return bool(fit.model.optimizers) or fit.model.has_margins
+    return bool(fit.model.optimizers) or fit.model.has_margins or not fit.model.is_classifier
 
 
 def _on_map(shown: FittedModel, fit: FittedModel) -> Floats | None:

@@ -13,6 +13,7 @@ from linviz.gui.group_headings import GroupHeadings
 from linviz.gui.inputs import SpinBox
 from linviz.gui.sections import Section
 from linviz.gui.widgets import MUTED, Label, row, with_accessible_text
+from linviz.scene.comparison_models import shared_options
 from linviz.scene.scene import Scene
 from linviz.solver import MODELS
 from linviz.solver.classes import class_number
@@ -83,7 +84,7 @@ def _suits(scene: Scene, option: str, choice: str | None) -> bool:
 def _offers(scene: Scene, option: str) -> bool:
     if option == "start" and scene.settings.start is None:
         return False
-    return option in scene.model.options_in_use(scene.settings)
+    return option in scene.model.options_in_use(scene.settings) or option in shared_options(scene)
 
 
 class ModelSection(OptionsSection):

@@ -17,7 +17,12 @@ from linviz.plots.views.scores import ScoresPlot
 from linviz.scene.scene import Scene
 
 _MODES = (("curve", "By score"), ("loss", "By loss"))
-_RESIDUAL_MODES = (("fitted", "By fitted value"), ("leverage", "By leverage"))
+_RESIDUAL_MODES = (
+    ("fitted", "By fitted value"),
+    ("leverage", "By leverage"),
+    ("loss", "By loss"),
+    ("weight", "By weight"),
+)
 _KEY_STEP = 0.02  # of the axis
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from linviz.analysis.numbers import MINUS
+from linviz.analysis.views.robustness import huber_delta, residual_loss_curves, robust_weights
 from linviz.analysis.views.scores import ScoresCalculator, ScoresData, loss_curves
 from linviz.arrays import Floats, Ints
 from linviz.plots.legend import LegendEntry, paint_legend
@@ -16,6 +17,7 @@ from linviz.wording import shorten
 
 _SAMPLES = 240
 _MOST_STEMS, _MOST_RINGS = 200, 40
+_LEGEND_PLACES = {"loss": (1.0, 1.0), "residual-loss": (0.5, 1.0)}  # where no curve runs
 
 
 class ScoresPlot(ViewPlot[ScoresData]):
@@ -55,9 +57,14 @@ class ScoresPlot(ViewPlot[ScoresData]):
             self._draw_rows(painter, view_data)
         elif view_data.kind == "loss":
             entries = self._draw_losses(painter, view_data) + entries
+        elif view_data.kind == "residual-loss":
+            entries = self._draw_residual_losses(painter, view_data) + entries
+        elif view_data.kind == "residual-weight":
+            self._draw_weights(painter, view_data)
         else:
             self._draw_zero(painter, pixels)
-        paint_legend(painter, entries, (1, 1) if view_data.kind == "loss" else (0, 1), 0.85)
+            entries = self._draw_delta(painter, view_data) + entries
+        paint_legend(painter, entries, _LEGEND_PLACES.get(view_data.kind, (0, 1)), 0.85)
         with painter.unclipped():
             self.paint_dots(painter, result, view_data.dots, pixels, size)
             if len(view_data.ringed) <= _MOST_RINGS:
@@ -98,16 +105,48 @@ class ScoresPlot(ViewPlot[ScoresData]):
 
     def _draw_losses(self, painter: Painter, view_data: ScoresData) -> list[LegendEntry]:
         assert view_data.result.shown is not None
-        limits, style, entries = self.frame.limits, self.style, []
+        limits, style = self.frame.limits, self.style
         painter.fill(rectangle(painter, painter.box.x0, painter.at(0.0, 0.0)[0, 0]), style.faint, 0.18)
         corners = np.append(np.linspace(-4, 5, 46), [-1e-9, 0.0, 1.0])
         margins = np.union1d(np.linspace(*limits.x, _SAMPLES // 3), corners)
-        curves = loss_curves(view_data.result.shown, margins)
+        return self._draw_loss_curves(painter, margins, loss_curves(view_data.result.shown, margins))
+
+    def _draw_residual_losses(self, painter: Painter, view_data: ScoresData) -> list[LegendEntry]:
+        assert view_data.result.shown is not None
+        residuals = np.union1d(np.linspace(*self.frame.limits.x, _SAMPLES // 2), [0.0])
+        return self._draw_loss_curves(
+            painter, residuals, residual_loss_curves(view_data.result.shown, residuals)
+        )
+
+    def _draw_loss_curves(
+        self, painter: Painter, across: Floats, curves: dict[str, tuple[Floats, bool]]
+    ) -> list[LegendEntry]:
+        style, entries = self.style, []
         for place, (name, (losses, own)) in sorted(enumerate(curves.items()), key=lambda item: item[1][1][1]):
             colour, dashes = (style.foreground, ()) if own else style.other_line(place)
-            painter.line(painter.at(margins, losses), colour, 2.0 if own else 1.2, dashes)
+            painter.line(painter.at(across, losses), colour, 2.0 if own else 1.2, dashes)
             entries.append(LegendEntry(name, colour, dashes))
         return entries
+
+    def _draw_weights(self, painter: Painter, view_data: ScoresData) -> None:
+        fit, limits = view_data.result.shown, self.frame.limits
+        assert fit is not None
+        # Dense near 0, where the weight changes fastest.
+        spread = np.geomspace(1e-6, 1, _SAMPLES // 2) * limits.size[0]
+        delta = huber_delta(fit) or 0.0
+        residuals = np.union1d(np.append(spread, -spread), [-delta, delta]).clip(*limits.x)
+        painter.line(painter.at(0.0, limits.y), self.style.faint, 1)
+        painter.line(painter.at(residuals, robust_weights(fit, residuals)), self.style.foreground, 1.8)
+
+    def _draw_delta(self, painter: Painter, view_data: ScoresData) -> list[LegendEntry]:
+        assert view_data.result.shown is not None
+        delta = huber_delta(view_data.result.shown)
+        if not delta:
+            return []
+        entry = LegendEntry("±δ", self.style.muted, (3, 3))
+        for level in (-delta, delta):
+            painter.line(painter.at(self.frame.limits.x, level), entry.colour, 1, entry.dashes)
+        return [entry]
 
     def _draw_zero(self, painter: Painter, pixels: Floats) -> None:
         zero = painter.at(self.frame.limits.x, 0.0)

@@ -17,7 +17,7 @@ from linviz.solver.optimality import open_gap_message
 from linviz.solver.quantile import fit_quantile
 from linviz.solver.robust_losses import check_loss, huber_loss
 from linviz.solver.selection import median_rows
-from linviz.solver.settings import DEFAULTS
+from linviz.solver.settings import Settings
 from linviz.solver.whitening import whiten, whiten_far
 
 _BLUR = 1e-4  # the share of a fitted value that rounding may take
@@ -148,7 +148,7 @@ QUANTILE = Model(
     scale=None,
     options=frozenset({"degree", "intercept", "reduction", "quantile"}),
     loss_name="check loss",
-    loss=check_loss(DEFAULTS["quantile"]),
+    loss=check_loss(Settings.quantile),
     coding=lambda classes, settings: Coding(),
     solve=solve_quantile,
 )

@@ -6,7 +6,7 @@ from linviz.analysis.result import analyse
 from linviz.data.dataset import Column, Dataset
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Specification
-from linviz.solver import Settings
+from linviz.solver import MODELS, Settings
 
 
 def clouds(classes=2, features=2, apart=1.5, count=45, seed=0):
@@ -53,7 +53,7 @@ def scene_of(table, model="logistic", features=None, classes="ABCDEFGHIJ", targe
     X, y = TABLES[table] if isinstance(table, str) else table
     names = features or [f"x{i + 1}" for i in range(X.shape[1])]
     columns = [Column.of_numbers(name, column) for name, column in zip(names, X.T, strict=True)]
-    if model == "regression":
+    if not MODELS[model].is_classifier:
         columns.append(Column.of_numbers(target, y))
     else:
         columns.append(Column.of_codes(target, y, classes[: y.max() + 1]))

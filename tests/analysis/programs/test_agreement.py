@@ -54,6 +54,22 @@ CASES = dict(
         ),
         case("yearly", "regression", "diverged", NOT_SKLEARN, **GD),
         case("wave", "regression", "stopped", ONLY_SEEDED, **BATCHES, standardize=True, l2=1.0),
+        *(
+            case(
+                table, model, "stopped", ONLY_SEEDED, **GD | {"optimizer": optimizer, "epochs": 12}, **options
+            )
+            for table, model in [("wave", "regression"), ("overlap", "logistic")]
+            for optimizer in ("momentum", "adam")
+            for options in [
+                {"standardize": True},
+                {"momentum": 0, "l2": 1.0, "standardize": True, "reduction": "sum"},
+            ]
+        ),
+        *(
+            case(table, model, lacking=set(LANGUAGES) - {language}, **own, **shape)
+            for model, language, own in [("huber", "r", {}), ("quantile", "sklearn", {"quantile": 0.73})]
+            for table, shape in [("wave", {}), ("wave", {"intercept": False}), ("yearly", {"degree": 4})]
+        ),
         case("overlap", "least-squares", classes="37"),
         case("overlap", "least-squares", targets="plus-minus", positive="A"),
         case("overlap", "least-squares", targets="one-hot"),
@@ -123,7 +139,8 @@ def test_program_prints_the_weights_or_there_is_no_counterpart(printed, name):
     _, status, lacking, tolerance = CASES[name]
     assert result(name).status == status
     if language in lacking:
-        with pytest.raises(DataError, match=f"no counterpart in {LANGUAGES[language].title}; NumPy"):
+        other = next(row.title for key, row in LANGUAGES.items() if key not in lacking)
+        with pytest.raises(DataError, match=f"no counterpart in {LANGUAGES[language].title}; {other}"):
             program(result(name), language)
     else:
         assert disagreement(result(name), outputs[name]) < tolerance

@@ -7,40 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.analysis.feature_map import symbolic_names
+from linviz.analysis.views.maths import robust
 from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, figure, matrix
+from linviz.analysis.views.maths.terms import as_column, design_of, has_intercept, what_x_holds
 from linviz.arrays import Floats
 from linviz.progress import ProgressCallback
 from linviz.solver import FittedModel, Problem, gradient, solve
 
 _WORST_CONDITION = 1e7  # past this, an inverse of the rounded numbers would be nonsense
 _NOISE = 1e-7  # a gradient, as a share of its terms' size, that is rounding
-_MOST_NAMED_TERMS = 9
-
-
-def design_of(fit: FittedModel, X: Floats) -> Floats:
-    """Return the design matrix: each point's terms, then a 1 if there is an intercept."""
-    terms = fit.terms(X)
-    return np.column_stack([terms, np.ones(len(X))]) if has_intercept(fit) else terms
-
-
-def has_intercept(fit: FittedModel) -> bool:
-    """Return whether the model was fitted with an intercept."""
-    return fit.model.effective(fit.settings).intercept
-
-
-def as_column(fit: FittedModel, parameters: Floats) -> Floats:
-    """Arrange parameters as θ: the weights, then any intercept, with a column for each score."""
-    return parameters[..., : None if has_intercept(fit) else -1].T
-
-
-def _what_x_holds(fit: FittedModel) -> Paragraph:
-    names = symbolic_names(fit.basis.monomials)
-    names = names if len(names) <= _MOST_NAMED_TERMS else [*names[:3], "…", names[-1]]
-    terms = ", ".join(names)
-    if has_intercept(fit):
-        return Paragraph(f"X has a row ({terms}, 1) for each point. θ holds the weights, then b.")
-    return Paragraph(f"X has a row ({terms}) for each point. θ holds the weights.")
 
 
 def _row_weights(fit: FittedModel, points: Problem) -> tuple[Floats, str, str]:
@@ -108,7 +83,7 @@ def _stationary_point(shown: FittedModel, points: Problem, loss: str, residuals:
         *condition,
         *_penalty_note(shown),
         *_weights_note(shown, points),
-        _what_x_holds(shown),
+        what_x_holds(shown),
     ]
 
 
@@ -150,7 +125,7 @@ def _least_squares(
         blocks.append(
             Paragraph("Inverting this by hand would lose most digits, so the fit works on centred terms.")
         )
-    return [*blocks, (r"\theta =", matrix(theta)), _what_x_holds(fit), ("X =", matrix(X), "y =", matrix(y))]
+    return [*blocks, (r"\theta =", matrix(theta)), what_x_holds(fit), ("X =", matrix(X), "y =", matrix(y))]
 
 
 def _logistic(
@@ -248,6 +223,8 @@ def _signed_distance(
 # By Model.method. A model without a row still has its points and its steps worked through.
 DERIVATIONS: dict[str, Callable[[FittedModel, FittedModel, Problem, ProgressCallback], list[Block]]] = {
     "least-squares": _least_squares,
+    "huber": robust.huber,
+    "quantile": robust.quantile,
     "logistic": _logistic,
     "lda": _lda,
     "svm": _svm,

@@ -9,6 +9,7 @@ from linviz.analysis.result import Result
 from linviz.analysis.views.calculator import require_fit
 from linviz.analysis.views.maths.page import Block, Heading, Line, Numbers, Paragraph, figure, matrix, spelled
 from linviz.solver import FittedModel, losses
+from linviz.solver.robust_losses import RobustLoss
 from linviz.wording import shorten
 
 _MOST_TERMS = 9
@@ -64,8 +65,11 @@ def point_blocks(result: Result, index: int) -> list[Block]:
     elif fit.model.scale == "probability":
         blocks.append((r"p = \frac{1}{1 + e^{-z}} =", figure(fit.outputs(score))))
     elif not fit.model.is_classifier:
-        blocks.append((r"\text{residual} = y - z =", figure(target - score)))
+        blocks.append((r"\text{residual } r = y - z =", figure(target - score)))
     formula = _LOSSES.get(fit.objective.loss)
+    if isinstance(loss := fit.objective.loss, RobustLoss):
+        formula = loss.latex
+        blocks.append((r"\text{weight} =", figure(loss.weight(np.array([target - score]))[0])))
     return [
         *blocks,
         (

@@ -6,11 +6,31 @@ import numpy as np
 
 from linviz.analysis.result import Result
 from linviz.analysis.views.calculator import join_sentences
-from linviz.analysis.views.maths.derivations import as_column, design_of
 from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, figure, matrix
+from linviz.analysis.views.maths.terms import as_column, design_of
 from linviz.analysis.views.training import loss_title, record_on_show
 from linviz.arrays import Floats
 from linviz.solver import FittedModel, TrainingPath, gradient, training_losses
+
+_BATCH = "g", "g is the gradient on this step's few points alone."
+# What each optimizer multiplies by the learning rate, if not ∇J, and a note on it.
+_RULES = {
+    "minibatch": _BATCH,
+    "sgd": _BATCH,
+    "momentum": ("v", "The velocity v starts at 0, and gathers the gradients so far."),
+    "adam": (
+        "d",
+        "m and s start at 0, and t counts steps from 1. Each entry of θ has a step size of its own.",
+    ),
+}
+_MEMORIES: dict[str, list[Block]] = {
+    "momentum": [(r"v \leftarrow \beta v + \nabla J",)],
+    "adam": [
+        (r"m \leftarrow \beta m + (1 - \beta) \nabla J",),
+        (r"s \leftarrow 0.999\,s + 0.001\,(\nabla J)^2",),
+        (r"d = \frac{m / (1 - \beta^t)}{\sqrt{s / (1 - 0.999^t)} + 10^{-8}}",),
+    ],
+}
 
 
 def step_blocks(result: Result, fit: FittedModel, path: TrainingPath) -> list[Block]:
@@ -36,8 +56,12 @@ def _descent(result: Result, fit: FittedModel, path: TrainingPath, record: int) 
     follows = record + 1 < len(path.steps) and path.steps[record + 1] == path.steps[record] + 1
     after = _as_descent_sees(fit, path.parameters[record + 1]) if follows else None
     rule, note = r"\theta - \eta \nabla J", ""
-    if fit.objective.penalty.l1:
+    if fit.objective.penalty.l1 and optimizer not in _MEMORIES:
         return _proximal_step(result, fit, record, theta, slope, after)
+    weights = slice(len(fit.powers))  # momentum and Adam take the slope of |w| as the sign of w
+    slope[weights] += (
+        fit.objective.penalty.l1 * np.sign(theta[weights]) / fit.objective.divisor(result.rows.train)
+    )
     if optimizer == "gd":
         after = theta - rate * slope
     elif optimizer == "newton":
@@ -45,12 +69,16 @@ def _descent(result: Result, fit: FittedModel, path: TrainingPath, record: int) 
             r"\theta - H^{-1} \nabla J",
             "H holds the second derivatives of J. A step that overshoots is shortened.",
         )
-    else:
-        rule, note = r"\theta - \eta g", "g is the gradient on this step's few points alone."
+    elif optimizer in _RULES:
+        name, note = _RULES[optimizer]
+        rule = rf"\theta - \eta\,{name}"
 
     blocks: list[Block] = [(r"\theta =", matrix(theta), r"\nabla J =", matrix(slope))]
-    if after is not None and optimizer not in ("gd", "newton"):
-        blocks.append(("g =", matrix((theta - after) / rate)))
+    blocks += _MEMORIES.get(optimizer, [])
+    if "momentum" in fit.model.options_in_use(fit.settings):
+        blocks.append((r"\beta =", figure(fit.settings.momentum)))
+    if after is not None and optimizer in _RULES:
+        blocks.append((f"{_RULES[optimizer][0]} =", matrix((theta - after) / rate)))
     blocks.append(
         (rf"\theta \leftarrow {rule}",) if after is None else (rf"\theta \leftarrow {rule} =", matrix(after))
     )
@@ -72,7 +100,7 @@ def _proximal_step(
     else:
         rule = r"\theta \leftarrow \mathrm{prox}(\theta - \eta d)"
         note = (
-            "d is the optimizer's direction, which is g for plain gradient descent. "
+            "d is g, or the same on this step's few points alone. "
             "The proximal step then moves each weight towards 0 by its share of ηλ₁, and stops it there."
         )
     loss = training_losses(fit, result.rows.train, [record])[0]
