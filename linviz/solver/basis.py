@@ -23,6 +23,7 @@ _FAR_DEVIATIONS = 10.0  # and it lies at least this many median deviations from 
 _BLOCK_CELLS = 30_000  # a block of terms and its temporaries fit in the processor's cache
 _BLOCK_ROWS = 10_000  # above this BLAS starts threads, which cost more than they save
 _FLOAT32_SAFE = 1e30
+_FOLD = 128
 
 
 def extremes(values: Floats) -> tuple[float, float]:
@@ -30,14 +31,25 @@ def extremes(values: Floats) -> tuple[float, float]:
     return float(np.minimum.reduce(values)), float(np.maximum.reduce(values))
 
 
+def _column_extremes(X: Floats) -> list[tuple[float, float]]:
+    """The least and the greatest value of each column.
+
+    Where X is stored row by row, reducing runs of rows first reads it twice in all, not twice a column.
+    """
+    if len(X) >= 8 * _FOLD:
+        if X.flags.f_contiguous or not X.flags.c_contiguous:
+            return [extremes(column) for column in X.T]
+        whole = len(X) - len(X) % _FOLD
+        runs = X[:whole].reshape(-1, _FOLD, X.shape[1])
+        X = np.concatenate([np.minimum.reduce(runs), np.maximum.reduce(runs), X[whole:]])
+    columns = X.T.copy()
+    return list(
+        zip(np.minimum.reduce(columns, 1).tolist(), np.maximum.reduce(columns, 1).tolist(), strict=True)
+    )
+
+
 def _power_of_two_above(value: float) -> float:
     return math.ldexp(1.0, math.frexp(value)[1])
-
-
-def _sorted_sample(column: Floats) -> Floats:
-    sample = column[:: len(column) // _CENTRE_SAMPLE + 1].copy()
-    sample.sort()
-    return sample
 
 
 def _middle(sample: Floats, count: int) -> float:
@@ -79,14 +91,16 @@ class Basis:
         divides exactly.
         """
         degree, raw = monomials.degree, cls.raw(monomials)
-        centres, scales, samples = list(raw.centres), list(raw.scales), [np.zeros(1)] * monomials.features
-        for feature, column in enumerate(X.T):
+        centres, scales = list(raw.centres), list(raw.scales)
+        samples = X[:: len(X) // _CENTRE_SAMPLE + 1].T.copy()
+        samples.sort()
+        for feature, (low, high) in enumerate(_column_extremes(X)):
             if feature in monomials.categorical:
+                samples[feature] = 0.0
                 continue
-            samples[feature] = _sorted_sample(column)
             if monomials.shiftable[feature]:
                 centres[feature] = _middle(samples[feature], len(X))
-            centre, (low, high) = centres[feature], extremes(column)
+            centre = centres[feature]
             reach = max(high - centre, centre - low) or abs(centre) or 1.0
             size = max(reach, abs(centre))
             if degree * math.log10(max(size, 1 / reach, size / reach)) > MAX_EXPONENT:
@@ -97,7 +111,7 @@ class Basis:
             if reach <= 4 * EPSILON * size:
                 reach = size  # constant but for rounding, which must not be magnified into a signal
             scales[feature] = _power_of_two_above(reach)
-        return cls(centres, scales, monomials, samples)
+        return cls(centres, scales, monomials, list(samples))
 
     @cached_property
     def bulk(self) -> "Basis":

@@ -15,6 +15,7 @@ from linviz.solver.monomials import Monomials
 _KEPT_CELLS = 1 << 19  # above this, rebuilding the terms on each pass is quicker than storing them
 _LONGEST = 1e10  # in whitened coordinates, where it leaves a margin about five digits
 _THIN_ROWS, _THIN_LENGTH = 6, 500
+_LEAST_PIVOT = 1e-2  # beside its column's length; below it, Cholesky's factor loses digits that QR keeps
 _ALL = slice(None)
 
 
@@ -31,6 +32,15 @@ def triangular_root(blocks: Iterable[Floats], size: int) -> Floats:
     for block in blocks:
         root = np.asarray(np.linalg.qr(np.hstack([root.T, block]).T, mode="r"))
     return root
+
+
+def cholesky_root(matrix: Floats) -> Floats | None:
+    """The upper triangular R with RᵀR = matrix; None if the matrix is too ill-conditioned for that."""
+    try:
+        root: Floats = np.asarray(np.linalg.cholesky(matrix)).T
+    except np.linalg.LinAlgError:
+        return None
+    return root if (np.square(root.diagonal()) > _LEAST_PIVOT**2 * matrix.diagonal()).all() else None
 
 
 class Blocks:
@@ -128,6 +138,12 @@ class Design:
         """The Gram matrix's triangular root."""
         blocks = (self.root_weighted(block, rows) for rows, block in self.blocks)
         return triangular_root(blocks, self.basis.size)
+
+    @cached_property
+    def rising_root(self) -> Floats | None:
+        """The Gram matrix's Cholesky root, with the constant moved first; None if that would lose digits."""
+        rising = np.arange(-1, self.basis.size - 1)
+        return cholesky_root(self.gram[rising][:, rising])
 
     def root_of(self, chosen: Mask) -> Floats:
         """The triangular root of some rows' Gram matrix."""

@@ -13,13 +13,13 @@ import numpy as np
 from linviz.arrays import Floats, Mask
 from linviz.solver.basis import EPSILON
 from linviz.solver.context import FitContext, Solution
-from linviz.solver.design import Design
+from linviz.solver.design import Design, cholesky_root
 from linviz.solver.lasso import LassoFit, fit_lasso
 from linviz.solver.likelihood import Likelihood
 from linviz.solver.newton import NOISY, SETTLED
 from linviz.solver.optimality import DualityGap
 from linviz.solver.penalty import Penalty
-from linviz.solver.roots import cholesky_root, in_raw_terms, squared_error_root
+from linviz.solver.roots import in_raw_terms, squared_error_root
 from linviz.solver.search import likelihood as likelihood_of
 from linviz.solver.whitening import whiten
 
@@ -222,7 +222,7 @@ def _tied(root: Floats, found: LassoFit, l1: Floats) -> Mask:
 def _is_unique(context: FitContext, parameters: Floats, tied: Mask) -> bool:
     """Whether each score's tied terms are linearly independent, so that no weight can pass between them."""
     design = context.design
-    if context.penalty.l2 or not parameters[:, :-1].any() or cholesky_root(design.gram) is not None:
+    if context.penalty.l2 or not parameters[:, :-1].any() or design.rising_root is not None:
         return True
     if whiten(_bulk(design)).unique:
         return True

@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike
 from linviz.arrays import Floats, Mask
 from linviz.progress import Progress, ProgressCallback, ignore_progress, subtask_progress
 from linviz.solver.active_set import solve_active
+from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import Design
 from linviz.solver.errors import SolverError
+from linviz.solver.finishing import checked
 from linviz.solver.fitted_model import FittedModel
 from linviz.solver.fitting import solve
 from linviz.solver.lasso import fit_lasso, lasso_path
@@ -78,7 +80,7 @@ def regularization_path(
             penalty = replace(objective.penalty, l1=settings.l1)
             parameters, converged = _squared_error_path(design, targets, penalty, option, values)
         else:
-            parameters, converged = _warm_started_fits(problem, settings, option, values, on_progress)
+            parameters, converged = _warm_started_fits(first, problem, settings, design, option, values)
     return RegularizationPath(
         option, values, parameters.reshape(-1, *first.solution.parameters.shape), converged
     )
@@ -132,13 +134,27 @@ def _squared_error_path(
 
 
 def _warm_started_fits(
-    problem: Problem, settings: Settings, option: Strength, values: Floats, on_progress: ProgressCallback
+    first: FittedModel, problem: Problem, settings: Settings, design: Design, option: Strength, values: Floats
 ) -> tuple[Floats, Mask]:
-    fit, parameters, converged = None, [], []
+    """One fit after another on one design, each from where the two before it point."""
+    model, used = first.model, first.model.effective(settings)
+    totals = first.coding.class_totals(problem.y, design.weights)
+    solutions: list[Solution] = []
     for index, value in enumerate(values.tolist()):
+        design.progress(index / len(values))
         changed: dict[str, Any] = {option: value}
-        progress = subtask_progress(on_progress, index / len(values), (index + 1) / len(values))
-        fit = solve(problem, replace(settings, **changed), warm=fit, on_progress=progress)
-        parameters.append(fit.solution.parameters)
-        converged.append(fit.status not in ("stopped", "separable"))
-    return np.array(parameters), np.array(converged, dtype=bool)
+        used = replace(used, **changed)
+        earlier = (design.basis, _extrapolated(solutions)) if solutions else None
+        loss, penalty = first.objective.loss, Penalty(used.l1, used.l2)
+        context = FitContext(
+            problem, used, first.coding, totals, loss, penalty, design, design.progress, earlier
+        )
+        solutions.append(checked(context, model.solve(context)))
+    converged = [solution.status not in ("stopped", "separable") for solution in solutions]
+    return np.array([solution.parameters for solution in solutions]), np.array(converged, dtype=bool)
+
+
+def _extrapolated(solutions: list[Solution]) -> Solution:
+    """A guess at the next of a series of solutions."""
+    last, before = solutions[-1], solutions[-2:][0]
+    return Solution(2 * last.coefficients - before.coefficients, 2 * last.parameters - before.parameters)

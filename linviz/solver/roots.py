@@ -5,17 +5,6 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.design import Design, triangular_root
 
-_LEAST_PIVOT = 1e-2  # beside its column's length; below it, Cholesky's factor loses digits that QR keeps
-
-
-def cholesky_root(matrix: Floats) -> Floats | None:
-    """The upper triangular R with RᵀR = matrix; None if the matrix is too ill-conditioned for that."""
-    try:
-        root: Floats = np.asarray(np.linalg.cholesky(matrix)).T
-    except np.linalg.LinAlgError:
-        return None
-    return root if (np.square(root.diagonal()) > _LEAST_PIVOT**2 * matrix.diagonal()).all() else None
-
 
 def in_raw_terms(root: Floats, targets: Floats, from_user: Floats) -> tuple[Floats, Floats]:
     """Turn a root and targets for a centred basis's coefficients into those for weights and intercept.
@@ -43,7 +32,7 @@ def squared_error_root(design: Design, targets: Floats) -> tuple[Floats, Floats]
         moments += block.dot(weighted)
         total += float(np.vdot(weighted, targets[rows]))
     rising = np.arange(-1, basis.size - 1)
-    if (root := cholesky_root(design.gram[rising][:, rising])) is not None:
+    if (root := design.rising_root) is not None:
         fitted = np.asarray(np.linalg.solve(root.T, moments[rising]))
         # A fit that is all but exact may be one far target, whose rounding hides the others.
         if np.vdot(fitted, fitted) < 0.999 * total or not design.has_far_points:

@@ -9,6 +9,7 @@ from sklearn.linear_model import ElasticNet, LogisticRegression
 
 from linviz.solver import Problem, Settings, SolverError, gradient, lasso_models, regularization_path, solve
 from linviz.solver.lasso import fit_lasso
+from linviz.solver.monomials import NUMERIC, Factor, Terms
 from tests.solver.samples import blobs, parameters
 
 KINDS = [("regression", 0), ("least-squares", 3), ("logistic", 2), ("logistic", 3)]
@@ -152,3 +153,15 @@ def test_a_path_needs_points_and_a_penalty():
         regularization_path(correlated(2), Settings("lda"))
     with pytest.raises(SolverError, match="no points"):
         regularization_path(correlated().take(slice(0)), Settings("regression"))
+
+
+def test_the_indicators_of_a_category_are_penalised_one_by_one():
+    random = np.random.default_rng(0)
+    x, level = random.normal(size=200), random.integers(4, size=200)
+    y = x + np.array([0, 0, 2, -1])[level] + random.normal(size=200)
+    terms = Terms(2, ((Factor(0, NUMERIC),), *((Factor(1, code),) for code in (1, 2, 3))))
+    settings = Settings("regression", l1=15.0, standardize=True)
+    fit = solve(Problem(np.column_stack([x, level]), y, terms=terms), settings)
+    by_hand = solve(Problem(np.column_stack([x, level[:, None] == [1, 2, 3]]), y), settings)
+    assert_allclose(parameters(fit), parameters(by_hand))
+    assert (fit.weights == 0).tolist() == [False, True, False, False]

@@ -79,3 +79,9 @@ def test_program_says_when_the_screen_shows_a_line_placed_by_hand():
 def test_program_says_when_rounding_may_decide_the_weights():
     assert "rounding" not in program(result_of("three apart"), "numpy").text
     assert "rounding" in program(result_of("three apart", optimizer="newton"), "numpy").text
+
+
+@pytest.mark.parametrize(("option", "cause"), [({"l1": 1.0}, "lasso"), ({"balance": True}, "balanced")])
+def test_an_objective_that_no_program_has_is_refused(option, cause):
+    with pytest.raises(DataError, match=cause):
+        program(analyse(scene_of(TABLES["overlap"]).with_settings(**option)), "numpy")

@@ -118,3 +118,16 @@ def test_a_selected_point_from_its_score_to_its_loss():
 def test_a_large_matrix_keeps_its_corners():
     rows = matrix(np.arange(100).reshape(10, 10)).rows
     assert (rows[0], rows[-2][-2], rows[-1][-1]) == (("0", "1", "2", "⋯", "9"), "⋱", "99")
+
+
+@pytest.mark.parametrize("model", ["least-squares", "logistic"])
+def test_under_the_lasso_the_gradient_balances_the_penalty(model):
+    page = Page(blobs(model=model, l1=2.0, balance=True, reduction="sum"))
+    weights = page.result.fit.weights
+    assert weights.all()
+    assert page.after("g =", last=True) == by_hand([*(-2 * np.sign(weights)), 0])
+
+
+def test_the_normal_equations_hold_the_rows_weights():
+    page = Page(scene_of([1, 2, 3, 4], [2, 1, 6, 3], "ABBB", model="least-squares", balance=True))
+    assert page.after(r"X^\top V X") == by_hand(page.X.T * [2, 2 / 3, 2 / 3, 2 / 3] @ page.X)

@@ -10,7 +10,7 @@ from linviz.analysis.views.training import with_gradient_descent
 from linviz.analysis.views.weights import WeightsCalculator
 from linviz.progress import ignore_progress
 from linviz.scene.scene import ManualLine
-from linviz.solver import training_losses
+from linviz.solver import Problem, Settings, solve, training_losses
 from tests.scenes import blobs, sample
 
 LOSSES = {
@@ -94,3 +94,30 @@ def test_switching_to_descent_picks_a_rate_that_does_not_diverge(reduction):
     assert analyse(scene.with_settings(optimizer="gd")).status == "diverged"
     trained = analyse(with_gradient_descent(scene, analyse(scene)))
     assert (np.diff(training_losses(trained.fit, trained.rows.train)) < 0).all()
+
+
+@pytest.mark.parametrize(("count", "weighted"), [(60, False), (60, True), (1500, True)])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"model": "least-squares", "l1": 6.0},
+        {"l1": 3.0, "l2": 2.0, "standardize": True},
+        {"l1": 1e4},
+        {"l2": 2.0, "balance": True},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_map_is_the_objective_and_has_its_minimum_at_the_fit(settings, count, weighted, classes):
+    random = np.random.default_rng(0)
+    y = random.integers(classes, size=count)
+    counts = random.integers(0, 6, count).astype(float) if weighted else None
+    points = Problem(
+        random.normal(size=(count, 2)) + y[:, None] * [1, 0.1], y, tuple("abc"[:classes]), counts=counts
+    )
+    fit = solve(points, Settings(**settings))
+    surface = LossSurface(fit, fit, points, (0, 1))
+    steps = np.array([(x, y) for x in (0, -0.01, 0.01) for y in (0, -0.01, 0.01)])
+    heights = surface.heights(surface.centre + steps, ignore_progress)
+    assert heights[0] == pytest.approx(fit.objective_value(points))
+    assert heights.argmin() == 0
