@@ -219,3 +219,16 @@ def test_dates_are_filtered_typed_pasted_and_used_as_levels():
     assert append_table(scene, read_rows("2/13/2024,4,0:01:00", scene).data).data["d"].text(3) == "2024-02-13"
     with pytest.raises(DataError, match="numbers where the column “d” holds dates"):
         read_rows("5,4,0:01:00", scene)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5 Jan 2024,1.5\n6 Jan 2024,2.5\n7 Jan 2024,3",
+        "day\n5 Jan 2024\n6 Jan 2024\n7 Jan 2024",
+        "day,y\n2024-01-05,about 1\n2024-01-06,2.5\n2024-01-07,3",
+        "2024-01-05,0:10:00\n2024-01-06,0:12:00\n2024-01-07,0:11:00",
+    ],
+)
+def test_a_date_is_neither_split_nor_taken_for_a_name(text):
+    assert shown(read_text(text).data.columns[0]) == ["2024-01-05", "2024-01-06", "2024-01-07"]

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 
 from linviz.data.cells import detect_format
+from linviz.data.date_formats import looks_like_date
 from linviz.data.errors import DataError
 from linviz.data.grid import Row
 from linviz.data.units import split_unit
@@ -37,9 +38,9 @@ def sniff_separator(text: str) -> str:
     numbered = [line for line in lines if _DIGIT.search(line)]  # titles and remarks often have none
     sample = "\n".join(line[:2_000] for line in (numbered if len(numbered) > 2 else lines)[-_SAMPLE_LINES:])
     if lines and detect_format(lines[0].strip()) is None and not any(s in lines[0] for s in ",; "):
-        below = [detect_format(line.strip()) for line in lines[1:]]
+        below = [detect_format(line.strip()) or looks_like_date(line.strip()) for line in lines[1:]]
         if below and all(below):
-            return "\t"  # one named column, perhaps with decimal commas
+            return "\t"  # one named column, perhaps with decimal commas or dates
     for separator in _SEPARATORS[:-1]:
         if _splits_into_quantities(lines[:_SAMPLE_LINES], separator):
             return separator
@@ -48,12 +49,14 @@ def sniff_separator(text: str) -> str:
 
 
 def _splits_into_quantities(lines: list[str], separator: str) -> bool:
-    """Whether the lines have a column such as "5 mm", so that their spaces part no cells."""
+    """Whether the lines have a column such as "5 mm" or "5 May 2024", so that their spaces part no cells."""
     rows = [line[:2_000].split(separator) for line in lines if separator in line]
     if len(rows) < max(2, len(lines) / 2) or len(set(map(len, rows))) > 1:
         return False
-    columns = zip(*rows[1:], strict=True)
-    units = ({split_unit(cell.strip())[1] for cell in column} for column in columns)
+    columns = [[cell.strip() for cell in column] for column in zip(*rows[1:], strict=True)]
+    if any(all(" " in cell and looks_like_date(cell) for cell in column) for column in columns):
+        return True
+    units = ({split_unit(cell)[1] for cell in column} for column in columns)
     quantities = [j for j, found in enumerate(units) if len(found) == 1 and "" not in found]
     if not any(detect_format(split_unit(name.strip())[0]) for name in rows[0]):
         return bool(quantities)

@@ -9,6 +9,7 @@ from linviz.data.errors import DataError
 from linviz.data.grid import Row
 from linviz.data.reading.options import check_limits
 from linviz.data.reading.rows_total_labels import names_a_summary
+from linviz.data.units import is_date, split_unit
 
 _RULE = re.compile(r"(?=.*(?:[-=_─]{3}|:-|-:))[-=_─┼+|: ]+|(?:```|~~~)\w*")
 
@@ -98,8 +99,14 @@ class Head:
             self.count(i, CellType.NUMBER) > 0 and not self.count(i, CellType.WORD) and not self.is_title(i)
         )
 
-    def has_class(self, i: int) -> bool:
-        """Whether a text of the row comes again in the data below, as a class does and a name does not."""
+    def resembles_data(self, i: int) -> bool:
+        """Whether a text of the row is like one below it, as a class or a date is and a name is not."""
         data = [k for k in self.below(i) if self.rows[k] != self.rows[i]]
         texts = [(j, self.cell(i, j)) for j in self.textual if cell_type(self.cell(i, j)) is CellType.WORD]
-        return any(self.cell(k, j) == text for j, text in texts for k in data)
+        repeats = any(self.cell(k, j) == text for j, text in texts for k in data)
+        return repeats or any(_are_alike(text, self.cell(k, j)) for j, text in texts for k in data[:2])
+
+
+def _are_alike(one: str, other: str) -> bool:
+    """Whether both texts are dates or times, or numbers in one unit."""
+    return (is_date(one) and is_date(other)) or "" != split_unit(one)[1] == split_unit(other)[1]

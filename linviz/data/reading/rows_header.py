@@ -11,7 +11,6 @@ from linviz.data.reading.options import ReadOptions
 from linviz.data.reading.rows_head import Head, filled_cells, is_horizontal_rule
 from linviz.data.reading.rows_names import starts_with_row_names
 from linviz.data.reading.rows_years import find_header_of_years
-from linviz.data.units import is_date, split_unit
 from linviz.wording import plural, quoted
 
 HEAD_ROWS = 300
@@ -136,8 +135,8 @@ def _split_at_data(head: Head) -> tuple[list[int], int]:
     first_clean = next((n for n, i in enumerate(order) if head.is_data(i)), len(order))
     upper = order[:first_clean]
     wordy = [i for i in upper if head.has_words_for_numbers(i) or head.is_title(i)]
-    # Below the header, a row that has lost all its numbers still shows its class.
-    while len(wordy) > 1 and head.has_class(wordy[-1]) and head.is_full(wordy[-2]):
+    # Below the header, a row that has lost all its numbers still shows its class or its date.
+    while len(wordy) > 1 and head.resembles_data(wordy[-1]) and head.is_full(wordy[-2]):
         wordy.pop()
     start = next((i for i in order if not wordy or i > wordy[-1]), order[-1] + 1)
     if wordy and set(head.rows.get(start, "?")) <= {"", "-", "–"} and "-" not in head.column(0, start + 1):
@@ -153,7 +152,7 @@ def _count_details(head: Head) -> int:
         is_header = (
             head.has_words_for_numbers(i)
             and head.is_full(i)
-            and (head.count(i, CellType.WORD) > 1 or not head.has_class(i))
+            and (head.count(i, CellType.WORD) > 1 or not head.resembles_data(i))
         )
         few = head.usual_filled > 2 or count <= min(10, len(head.rows) - count)
         if is_header and few and count and (not is_pair or i - 1 not in head.rows):
@@ -192,10 +191,10 @@ def _best_header(head: Head, above: list[int], separator: str | None) -> int | N
 
 def _is_numeric_header(head: Head, i: int) -> bool:
     """Whether a first row that is not plainly words holds the names all the same."""
-    if head.has_class(i):
+    if head.resembles_data(i):
         return False
     if not head.numeric:
-        return not _holds_measurements(head, i)
+        return True
     numbers = {j: number for j in head.numeric if (number := parse_number(head.cell(i, j))) is not None}
     values = list(numbers.values())
     columns = [[n for n in map(parse_number, head.column(j, i + 1)) if n is not None] for j in numbers]
@@ -221,15 +220,6 @@ def _is_numeric_header(head: Head, i: int) -> bool:
             return True
         return measured > 1 or (len(values) > 2 and unseen and (fractional > 1 or not head.cell(i, 0)))
     return False
-
-
-def _holds_measurements(head: Head, i: int) -> bool:
-    """Whether the row has a quantity, a date or a time above another such cell, as a header would not."""
-    return any(
-        (is_date(cell) and is_date(below)) or "" != split_unit(cell)[1] == split_unit(below)[1]
-        for k in head.below(i)[:1]
-        for cell, below in zip(head.rows[i], head.rows[k], strict=False)
-    )
 
 
 def _is_not_a_class(cell: str, below: list[str]) -> bool:

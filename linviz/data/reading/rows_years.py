@@ -50,4 +50,4 @@ def _years(head: Head, i: int) -> dict[int, float]:
         return {}
     in_order = sorted(set(values)) in (values, values[::-1])
     enough = len(values) > 1 or (bool(head.textual) and len(head.numeric) == 1 and head.is_full(i))
-    return numbers if in_order and enough and not head.is_title(i) and not head.has_class(i) else {}
+    return numbers if in_order and enough and not head.is_title(i) and not head.resembles_data(i) else {}

@@ -71,7 +71,7 @@ class PreviewDialog(QDialog):
         self._view.setModel(self.columns)
         plain_table(self._view)
         self._view.horizontalHeader().setResizeContentsPrecision(20)
-        self._view.horizontalHeader().setMinimumSectionSize(ems(4))
+        self._view.horizontalHeader().setMinimumSectionSize(ems(6))
         self.guesses = GuessList(source.options.keep)
         self.guesses.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         self.kinds = KindPicker(source.options.types)
