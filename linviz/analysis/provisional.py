@@ -78,7 +78,9 @@ class Refitter:
     ) -> FittedModel:
         started, finished = time.thread_time(), False
         try:
-            on_offer = on_provisional and self._listener(rows, settings, on_progress, on_provisional)
+            on_offer = None
+            if on_provisional is not None:
+                on_offer = self._listener(rows, settings, on_progress, on_provisional)
             fit = solve(
                 rows.train, settings, warm=self._finished.value, on_progress=on_progress, on_offer=on_offer
             )
@@ -141,7 +143,9 @@ class Refitter:
         if _keeps_fewest_errors(offer):
             return offer if _errors(offer, rows) < _errors(shown, rows) else shown if overdue else None
         # Only a finished fit knows the fallback penalty of separable classes.
-        objective = finished.objective if _is_like(finished, offer) else offer.objective
+        objective = offer.objective
+        if _is_like(finished, offer) and finished.status == "separable":
+            objective = finished.objective
         new, old = (replace(fit, objective=objective).objective_value(rows.train) for fit in (offer, shown))
         return offer if new <= old * (1 + _AS_GOOD) else None
 

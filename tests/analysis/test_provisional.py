@@ -18,10 +18,14 @@ SEARCHES = {
     "softmax": {"classes": "ABC"},
     "separable": {"count": 12, "degree": 4},
     "svm": {"model": "svm"},
+    "huber": {"model": "huber"},
+    "quantile": {"model": "quantile"},
+    "lasso": {"l1": 0.1},
 }
 TRAINING = {
     "perceptron": {"model": "perceptron", "epochs": 200},
     "gd": {"optimizer": "gd", "standardize": True},
+    "adam": {"optimizer": "adam", "standardize": True},
     "minibatch": {"optimizer": "minibatch", "epochs": 300, "standardize": True},
 }
 
@@ -101,4 +105,4 @@ def test_a_hurried_comparison_says_that_its_line_is_provisional():
     (hurried,), (finished,) = comparison.others(result, hurry=True), comparison.others(result)
     assert hurried.caption(True).endswith("provisional")
     assert not finished.provisional
-    assert comparison.others(result, hurry=True)[0].predictor is finished.predictor
+    assert comparison.others(result, hurry=True)[0].caption(True) == finished.caption(True)

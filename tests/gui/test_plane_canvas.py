@@ -71,7 +71,7 @@ def test_every_model_refits_during_a_drag_which_is_one_step(
     start = contents(before.scene)
     mouse.press(tuple(before.scene.data[name].values[0] for name in "uv"))
     for place in ((5, 9), (9.5, 9.5)):
-        with qtbot.waitSignal(window.drawn) as drawn:
+        with qtbot.waitSignal(window.drawn, check_params_cb=lambda result: not result.provisional) as drawn:
             mouse.move(place)
         mouse.settle()
     during = drawn.args[0]

@@ -6,6 +6,7 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from linviz.analysis import provisional
 from linviz.analysis.result import analyse
@@ -161,3 +162,15 @@ def test_the_window_closes_in_the_middle_of_a_drag_and_a_fit(qtbot, window, mous
         window.close_without_asking()
         wait_until(lambda: window.document.idle)
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("linviz")]
+
+
+def test_the_views_keep_their_place_while_the_fit_is_provisional(qtbot, window, mouse, show, gate):
+    gate.set()
+    mouse.press(first_point(show(perceptron()).scene))
+    place = window.views.small.geometry()
+    gate.clear()
+    with qtbot.waitSignal(window.drawn) as drawn:
+        mouse.move((2, 8))
+    assert drawn.args[0].provisional
+    QApplication.processEvents()
+    assert window.views.small.geometry() == place

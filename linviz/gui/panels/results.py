@@ -69,6 +69,10 @@ class ResultsPanel(SidePanel):
         )
         if tone != self._status.foregroundRole():
             self._status.setForegroundRole(tone)
+        # The short provisional sentence keeps the room of the last, so that nothing below moves in a drag.
+        self._status.setMinimumHeight(
+            self._status.height() if result and result.provisional and self._status.text() else 0
+        )
         self._status.set_text(f"✓ {summary.status}" if tone is GOOD else summary.status)
         self._figures.set_text(summary.figures)
         self._test_figures.set_text(summary.test_figures, " (test)")
