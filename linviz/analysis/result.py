@@ -139,11 +139,13 @@ class Pipeline:
             return Result(scene, rows, None, None, None, rows.refusal)
         settings = rows.applicable_settings(scene.settings)
         refitter = self._refitter.get(question_key(scene), Refitter)
-        hand_over = on_provisional and (
-            lambda fit: on_provisional(self._evaluate(scene, rows, fit, provisional=True))
-        )
+
+        def hand_over(fit: FittedModel) -> None:
+            assert on_provisional is not None
+            on_provisional(self._evaluate(scene, rows, fit, provisional=True))
+
         try:
-            fit = refitter.fit(rows, settings, on_progress, hand_over)
+            fit = refitter.fit(rows, settings, on_progress, hand_over if on_provisional else None)
         except SolverError as error:
             return Result(scene, rows, None, None, None, str(error))
         return self._evaluate(scene, rows, fit, step)
