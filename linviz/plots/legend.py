@@ -34,7 +34,7 @@ def class_entries(scene: Scene, style: Style, has_test_set: bool) -> list[Legend
     looks = [look for look, count in zip(scene.class_styles, counts, strict=True) if count]
     entries = []
     if len(looks) > 1:
-        entries.append(LegendEntry.heading(scene.class_column or ""))
+        entries.append(LegendEntry.heading(scene.class_column or "most trials"))
         entries += [LegendEntry(shorten(s.name, 40), style.solid(s.colour), shape=s.shape) for s in looks]
     if has_test_set:
         entries.append(LegendEntry("test set", style.muted, shape="o", hollow=True))

@@ -47,7 +47,7 @@ def steps() -> Iterator[Step]:
         $z = w_1 x_1 + w_2 x_2 + b$. The **score** $z$ should come out near 1 for circles and near 2 for
         squares. The method is unchanged; only the question is new.""",
         locked(regression),
-        at_most("errors", 1, "Under Model, choose Least squares."),
+        at_most("errors", 1, "Under Model, choose Least-squares classifier."),
         "model",
     )
 

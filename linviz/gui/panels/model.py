@@ -113,7 +113,7 @@ def positive_classes(scene: Scene) -> list[tuple[object, str]]:
     if len(present) > 2 and scene.model.multiclass and not scene.my_line:
         automatic = "Every class"
     elif len(present) > 1:
-        automatic = f"{caption.format(shorten(present[-1]))} (automatic)"
+        automatic = f"{caption.format(shorten(present[-1]))} (auto)"
     else:
         automatic = "Automatic"
     return [(None, automatic), *((name, caption.format(shorten(name))) for name in scene.classes)]
