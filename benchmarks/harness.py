@@ -132,7 +132,7 @@ def drag_frames(mouse, start, places, seconds=1.5):
     return edits or frames
 
 
-def _median_draw(size, draw, seconds):
+def median_draw(size, draw, seconds):
     canvas = FigureCanvasQTAgg(Figure())
     canvas.resize(size)
     canvas.show()
@@ -163,11 +163,11 @@ def recipe_frame(mouse, scene, seconds=1.5):
         axes.scatter(X[:, 0], X[:, 1], c=y, edgecolors="k")
 
     LogisticRegression().fit(X[:100], y[:100])  # a recipe so slow that it runs once must not pay for imports
-    return _median_draw(mouse.canvas.size(), draw, seconds)
+    return median_draw(mouse.canvas.size(), draw, seconds)
 
 
 def empty_axes_frame(mouse):
-    return _median_draw(mouse.canvas.size(), lambda axes: None, 1.0)
+    return median_draw(mouse.canvas.size(), lambda axes: None, 1.0)
 
 
 def spread(frames):
