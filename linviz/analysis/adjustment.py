@@ -53,9 +53,12 @@ def view_limits(scene: Scene, result: Result | None) -> Limits:
 
 def with_view_limits(scene: Scene, result: Result | None) -> Scene:
     """Like `with_limits`, with a result that can place adjusted points."""
-    if scene.display.limits is None and _adjusts(scene, result):
-        return scene.with_display(limits=view_limits(scene, result))
-    return with_limits(scene)
+    if scene.display.limits or result is None or not _adjusts(scene, result):
+        return with_limits(scene)
+    # The scene before it may have been drawn around its own points. The axes then stay as they were.
+    last = result.scene
+    stays = last.display.limits is None and last.is_adjusted and last.axes == scene.axes
+    return scene.with_display(limits=view_limits(last if stays else scene, result))
 
 
 def move_drawn_points(scene: Scene, result: Result | None, rows: Ints, dx: float, dy: float) -> Scene:

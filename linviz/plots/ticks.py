@@ -67,6 +67,7 @@ def _number_ticks(kind: Kind, variable: Variable, span: Span, count: int) -> Tic
         values = np.asarray(MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(*sorted(ends)))
     else:
         values = _evenly_placed(variable, span, count)
+    values = values[np.isfinite(values)]
     # Where the scale squeezes round numbers together, only some have room for a label.
     ticks: list[tuple[float, str]] = []
     for place, value in sorted(zip(variable.apply(values).tolist(), values.tolist(), strict=True)):

@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from linviz.arrays import Array, Floats, batch_slices
+from linviz.arrays import Floats, batch_slices
 from linviz.solver.errors import SolverError
 from linviz.solver.monomials import NUMERIC, Monomials
 
@@ -22,7 +21,6 @@ _FAR_TERMS = 1e4  # a far point's terms are this many times a typical point's,
 _FAR_DEVIATIONS = 10.0  # and it lies at least this many median deviations from the centre
 _BLOCK_CELLS = 30_000  # a block of terms and its temporaries fit in the processor's cache
 _BLOCK_ROWS = 10_000  # above this BLAS starts threads, which cost more than they save
-_FLOAT32_SAFE = 1e30
 _FOLD = 128
 
 
@@ -185,26 +183,3 @@ class Basis:
         for rows in self.blocks(len(X)):
             values[..., rows] = coefficients @ self.terms(X[rows])
         return values.T
-
-    def lattice(self, coefficients: Floats, xs: Floats, ys: Floats, dtype: DTypeLike) -> Array:
-        """Polynomials of two features on a lattice, as (..., len(ys), len(xs)).
-
-        They are first re-expanded about the lattice's own middle, so that float32 is enough.
-        """
-        degree = self.monomials.degree
-        axes = xs, ys
-        middles = [float(axis[0] + axis[-1]) / 2 for axis in axes]
-        halves = [abs(float(axis[-1] - axis[0])) / 2 or 1.0 for axis in axes]
-        local = coefficients @ Basis(middles, halves, self.monomials).coefficients_from(self).T
-        largest = np.abs(local).max()
-        if np.dtype(dtype) == np.float32 and largest > _FLOAT32_SAFE:
-            local *= _FLOAT32_SAFE / largest  # keeps signs and order where the values cannot be held
-        x_powers, y_powers = zip(*self.monomials.powers, (0, 0), strict=True)
-        table = np.zeros((*local.shape[:-1], degree + 1, degree + 1))
-        table[..., y_powers, x_powers] = local
-        across, up = (
-            np.vander((axis - middle) / half, degree + 1, increasing=True)
-            for axis, middle, half in zip(axes, middles, halves, strict=True)
-        )
-        values: Array = (up @ table).astype(dtype) @ across.T.astype(dtype, order="C")
-        return values

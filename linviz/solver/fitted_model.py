@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike
 
 from linviz.arrays import Array, Floats, Ints
 from linviz.solver.basis import EPSILON, Basis
@@ -127,12 +127,6 @@ class FittedModel:
         """z for each point: (n,) or (n, K)."""
         with np.errstate(all="ignore"):
             return self.basis.evaluate(self.solution.coefficients, self.as_points(X))
-
-    def grid(self, xs: ArrayLike, ys: ArrayLike, dtype: DTypeLike = np.float64) -> Array:
-        """The scores of a two-feature fit on a lattice: (len(ys), len(xs)) or (K, len(ys), len(xs))."""
-        across, up = np.asarray(xs, dtype=np.float64), np.asarray(ys, dtype=np.float64)
-        with np.errstate(all="ignore"):
-            return self.basis.lattice(self.solution.coefficients, across, up, dtype)
 
     def terms(self, X: ArrayLike) -> Floats:
         """The raw monomials φ(x), as (n, p)."""

@@ -8,6 +8,7 @@ from linviz.analysis.result import analyse
 from linviz.analysis.slices import Slice
 from linviz.scene.question_edits import with_axes, with_filter
 from linviz.scene.specification import Variable
+from tests.scenes import scene_of
 from tests.tables import mixed_scene
 
 
@@ -80,3 +81,16 @@ def test_a_category_gets_curves_unless_both_axes_are_features():
     scene = with_axes(scene, Variable("a"))
     assert (scene.group_column, scene.held_columns) == ("group", ("b",))
     assert not scene.is_adjusted
+
+
+@pytest.mark.parametrize("classes", ["AB", "ABC"])
+@pytest.mark.parametrize("width", [3.0, 1e-3])
+def test_a_float32_grid_is_accurate_for_years_and_timestamps(classes, width):
+    x, y = np.random.default_rng(0).normal(size=(2, 210)) + np.array([[2000.0], [1.7e9]])
+    scene = scene_of(x, y, classes * (210 // len(classes))).with_settings(model="least-squares", degree=6)
+    result = analyse(scene)
+    xs, ys = 2000 + np.linspace(-width, width, 7), 1.7e9 + np.linspace(width, -width, 5)
+    expected = result.fit.decision_function(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).T
+    grid = Slice.of(result).grid(xs, ys, dtype=np.float32)
+    assert (grid.dtype, grid.shape[-2:]) == (np.float32, (5, 7))
+    assert_allclose(grid.reshape(expected.shape), expected, atol=1e-6 * np.abs(expected).max())

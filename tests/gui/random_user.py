@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QApplication,
+    QCheckBox,
     QColorDialog,
     QComboBox,
     QDialog,
@@ -174,6 +175,9 @@ class RandomUser:
             action.trigger()
 
     def _choose_from(self, menu):
+        if boxes := self._visible(QCheckBox, menu):
+            self.log.append((box := self.dice.choice(boxes)).text())
+            box.click()
         actions = [action for action in menu.actions() if action.isEnabled() and action.text()]
         actions += [
             inner

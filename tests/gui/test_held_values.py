@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 
 from linviz.data.dataset import Column
 from linviz.scene.question_edits import with_features, with_formula
-from tests.gui.looking import control, pick, toggle_shown
+from tests.gui.looking import control, dialog, pick, toggle_shown
 from tests.tables import mixed_scene
 
 
@@ -109,3 +109,13 @@ def test_distances_are_drawn_only_where_they_are_true(window, mouse, show):
     assert changes_the_picture("label ~ log(a) + b")
     assert not changes_the_picture("label ~ a + b + c")
     assert not changes_the_picture("label ~ a:b")
+
+
+def test_the_limits_of_a_log_axis_are_typed_in_the_original_units(window, mouse, show):
+    show(mixed_scene("y ~ log(a)"))
+    window.edit_axes()
+    axes = dialog(window)
+    for box, text in zip(axes.ends[0], ("0.5", "200"), strict=True):
+        box.lineEdit().setText(text)
+    axes.accept()
+    assert window.document.scene.display.limits.x == pytest.approx(np.log([0.5, 200]))

@@ -15,19 +15,6 @@ def test_terms_come_by_rising_degree_and_give_the_scores():
     assert_allclose(result.terms(X) @ result.weights + result.intercept, result.decision_function(X))
 
 
-@pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("width", [3.0, 1e-3])
-def test_a_float32_grid_is_accurate_for_years_and_timestamps(classes, width):
-    X, y = blobs(200, classes)
-    origin = np.array([2000.0, 1.7e9])
-    result = fit_arrays(X + origin, y, "least-squares", degree=6)
-    xs, ys = origin[0] + np.linspace(-width, width, 7), origin[1] + np.linspace(width, -width, 5)
-    expected = result.decision_function(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).T
-    grid = result.grid(xs, ys, dtype=np.float32)
-    assert (grid.dtype, grid.shape[-2:]) == (np.float32, (5, 7))
-    assert_allclose(grid.reshape(expected.shape), expected, atol=1e-6 * np.abs(expected).max())
-
-
 def test_the_centred_form_draws_the_curve_with_few_digits():
     years = np.arange(1980.0, 2020.0)
     result = fit_arrays(years, np.sin(years / 6), "regression", degree=6)

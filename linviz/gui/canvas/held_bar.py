@@ -130,11 +130,14 @@ class HeldBar(QWidget):
         column.addLayout(self._grid)
         column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
         self.setMinimumWidth(1)  # long names must not widen the window
-        bind.follow(lambda scene: (scene.held_columns, scene.can_adjust), lambda _: self._rebuild())
+        self._names: tuple[str, ...] | None = None
+        bind.follow(lambda scene: scene.can_adjust, self.adjust.setVisible)
+        bind.follow(lambda scene: scene.held_columns, self._offer)
 
-    def _rebuild(self) -> None:
-        scene = self._document.scene
-        names = scene.held_columns
+    def _offer(self, names: tuple[str, ...]) -> None:
+        if names == self._names:  # as after a refused edit, which must not take the focus away
+            return
+        self._names = names
         for control in self.controls:
             self._grid.removeWidget(control)
             control.hide()
@@ -142,7 +145,6 @@ class HeldBar(QWidget):
         choices = [*((name,) for name in names[: _MOST_CONTROLS - 1]), names[_MOST_CONTROLS - 1 :]]
         self.controls = [HeldControl(self._document, columns) for columns in choices if columns]
         self.adjust.setText("Adjust the points to it" if len(names) == 1 else "Adjust the points to them")
-        self.adjust.setVisible(scene.can_adjust)
         self._across = 0
         self._arrange()
         self.setVisible(bool(names))

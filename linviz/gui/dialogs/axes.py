@@ -2,14 +2,49 @@
 
 from __future__ import annotations
 
+import numpy as np
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit, QWidget
 
+from linviz.analysis.readout import format_rounded
+from linviz.data.dataset import Column
 from linviz.data.errors import DataError
 from linviz.gui.document import Document
 from linviz.gui.inputs import SpinBox
 from linviz.gui.widgets import WARNING, Label, ems, with_accessible_text
 from linviz.scene.display import Limits
 from linviz.scene.edits import rename_column
+from linviz.scene.scene import Scene
+from linviz.scene.specification import Variable
+
+
+class _LimitBox(SpinBox):
+    """Holds a coordinate, and shows and takes it in the original units of a transformed or dated column."""
+
+    def __init__(self, column: Column, axis: Variable) -> None:
+        self._column, self._axis = column, axis
+        super().__init__(step=1.0, digits=11)
+
+    def textFromValue(self, value: float) -> str:
+        original = float(self._axis.invert(np.array(value)))
+        if self._column.kind == "number" or not np.isfinite(original):
+            return super().textFromValue(float(f"{original:.6g}"))
+        return format_rounded(self._column, original)
+
+    def _parsed(self, text: str) -> float | None:
+        if text == self.textFromValue(self.value()):
+            return self.value()
+        try:
+            coordinate = float(self._axis.apply(np.array(self._column.parse(text))))
+        except DataError:
+            return None
+        return coordinate if self.minimum() <= coordinate <= self.maximum() else None
+
+
+def _limit_box(scene: Scene, axis: Variable) -> SpinBox:
+    column = scene.data[axis.column]
+    if axis.categorical or axis.power > 1 or (axis.is_plain and column.kind == "number"):
+        return SpinBox(step=1.0, digits=11)
+    return _LimitBox(column, axis)
 
 
 class AxesDialog(QDialog):
@@ -21,18 +56,23 @@ class AxesDialog(QDialog):
         self._document, self._limits = document, limits
         self.names: list[QLineEdit] = []
         self.ends: list[tuple[SpinBox, SpinBox]] = []
-        grid, columns = QGridLayout(self), document.scene.axes.columns
+        grid, scene = QGridLayout(self), document.scene
         for column, heading in enumerate(("Name", "From", "To"), start=1):
             grid.addWidget(Label(heading), 0, column)
-        axes = zip(("Horizontal", "Vertical"), columns, (limits.x, limits.y), strict=False)
-        for line, (axis, name, span) in enumerate(axes, start=1):
+        axes = zip(
+            ("Horizontal", "Vertical"),
+            filter(None, (scene.axes.x, scene.axes.y)),
+            (limits.x, limits.y),
+            strict=False,
+        )
+        for line, (axis, variable, span) in enumerate(axes, start=1):
             edit = with_accessible_text(
-                QLineEdit(name), f"{axis} axis name", "It is also the name of the column."
+                QLineEdit(variable.column), f"{axis} axis name", "It is also the name of the column."
             )
             edit.setMinimumWidth(ems(13))
             low, high = (
                 with_accessible_text(
-                    SpinBox(step=1.0, digits=11), f"{axis} axis {end}", f"The {end} value in view."
+                    _limit_box(scene, variable), f"{axis} axis {end}", f"The {end} value in view."
                 )
                 for end in ("lowest", "highest")
             )
