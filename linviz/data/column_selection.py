@@ -185,7 +185,7 @@ def _is_default_feature(column: Column) -> bool:
     )
 
 
-def _why_no_default(column: Column) -> str | None:
+def why_no_default(column: Column) -> str | None:
     """Say why the column is never the class unless it is asked for, or return None if it may be."""
     name = quoted(column.name)
     if is_row_counter(column):
@@ -198,7 +198,7 @@ def _why_no_default(column: Column) -> str | None:
 
 
 def _default_class_column(data: Dataset, free: list[Column]) -> str:
-    reasons = {column: _why_no_default(column) for column in free if looks_like_classes(column)}
+    reasons = {column: why_no_default(column) for column in free if looks_like_classes(column)}
     candidates = [column for column, reason in reasons.items() if reason is None]
     if any(_is_constant(column) and not column.is_numeric for column in reasons):
         # That may be the class, with one value so far: a short column of measurements must not take over.
@@ -252,5 +252,5 @@ def _why_not_numeric(column: Column) -> str:
 
 def _with_reasons(problem: str, passed_over: list[Column]) -> str:
     """Follow the problem with a sentence on each of the first few columns that could not be used."""
-    reasons = (_why_no_default(c) if c.is_numeric else _why_not_numeric(c) for c in passed_over)
+    reasons = (why_no_default(c) if c.is_numeric else _why_not_numeric(c) for c in passed_over)
     return " ".join([problem, *islice(filter(None, reasons), 3)])

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from linviz.data.association import association, sample_rows
-from linviz.data.column_selection import _why_no_default, is_measurement, looks_like_classes
+from linviz.data.column_selection import is_measurement, looks_like_classes, why_no_default
 from linviz.data.dataset import Column, Dataset
 from linviz.data.identifiers import is_row_counter
 
@@ -76,7 +76,7 @@ def first_features(data: Dataset, outcome: str) -> list[str]:
 
 
 def _is_candidate(sampled: Column, data: Dataset) -> bool:
-    return _can_be_feature(sampled, data) and _why_no_default(sampled) is None
+    return _can_be_feature(sampled, data) and why_no_default(sampled) is None
 
 
 def _can_be_feature(sampled: Column, data: Dataset) -> bool:

@@ -11,6 +11,7 @@ from linviz.analysis.result import Result, analyse
 from linviz.console import print_error
 from linviz.data.errors import AmbiguousDates, AmbiguousTable, DataError
 from linviz.fit_command.arguments import parse_arguments
+from linviz.fit_command.guesses import guess_notes
 from linviz.fit_command.outputs import check_outputs, write_outputs
 from linviz.fit_command.scene import scene_from_arguments
 from linviz.scene.project_file import is_project, load_project
@@ -35,7 +36,8 @@ def _run(options: argparse.Namespace) -> None:
     check_outputs(options)
     project = load_project(options.file) if is_project(options.file) else None
     scene = scene_from_arguments(options, project)
-    result = analyse(replace(scene, my_line=None))
+    guesses = guess_notes(scene, options) if project is None else []
+    result = analyse(replace(scene, my_line=None, notes=(*scene.notes, *guesses)))
     _check_result(result, options)
     write_outputs(options, result, scene, project)
 

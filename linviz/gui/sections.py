@@ -9,7 +9,6 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette, QPen
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
-    QHBoxLayout,
     QScrollArea,
     QSizePolicy,
     QToolButton,
@@ -68,21 +67,6 @@ def caption(text: str) -> Label:
     return label
 
 
-def link(text: str, name: str, tip: str) -> QToolButton:
-    """Make a button that is only its text, for an action that should not draw the eye."""
-    return with_accessible_text(_Link(text), name, tip)
-
-
-def links(*buttons: QToolButton) -> QWidget:
-    """Set links side by side, from the left."""
-    box = QWidget()
-    layout = flush(QHBoxLayout(box), ems(1.1))
-    for button in buttons:
-        layout.addWidget(button)
-    layout.addStretch(1)
-    return box
-
-
 def paint_name_and_state(
     painter: QPainter, widget: QWidget, area: QRect, name: str, state: str, arrow: Literal["right", "down"]
 ) -> None:
@@ -108,25 +92,6 @@ def paint_name_and_state(
     painter.drawPolyline(
         [middle + (QPointF(x, y) if arrow == "right" else QPointF(y, x)) for x, y in corners]
     )
-
-
-class _Link(QToolButton):
-    def __init__(self, text: str) -> None:
-        super().__init__()
-        self.setText(text)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def sizeHint(self) -> QSize:
-        return self.fontMetrics().size(0, self.text()) + QSize(2, 8)
-
-    def paintEvent(self, event: QEvent) -> None:
-        font = self.font()
-        font.setUnderline(self.isEnabled() and (self.hasFocus() or self.underMouse()))
-        with QPainter(self) as painter:
-            painter.setFont(font)
-            painter.setPen(self.palette().color(QPalette.ColorRole.Link if self.isEnabled() else PLAIN))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.text())
 
 
 class _Heading(QToolButton):
@@ -160,7 +125,8 @@ class _Heading(QToolButton):
                 painter.setPen(palette.color(QPalette.ColorRole.Highlight if self.hasFocus() else PLAIN))
                 painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, self.text())
                 return
-            if self.state is not None and self.parentWidget().y() > self.height():  # no rule above the first
+            section = self.parentWidget()
+            if self.state is not None and section and section.y() > self.height():  # none above the first
                 rule = palette.color(MUTED)
                 rule.setAlpha(55)
                 painter.fillRect(0, 0, self.width(), 1, rule)

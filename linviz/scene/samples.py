@@ -26,6 +26,7 @@ class Sample:
     limits: Limits | None = None
     credit: str = ""
     formula: str | None = None  # in place of `features` and `target`
+    locked: bool = False  # it is for asking questions of, and not for dragging
 
     def scene(self) -> Scene:
         table = read_table(RESOURCES / "samples" / self.file)
@@ -35,7 +36,8 @@ class Sample:
         else:
             scene = with_formula(scene, self.formula)
         notes = (self.credit, *scene.notes) if self.credit else scene.notes
-        return replace(scene.with_display(limits=self.limits), threshold=self.threshold, notes=notes)
+        scene = scene.with_display(limits=self.limits)
+        return replace(scene, threshold=self.threshold, notes=notes, locked=self.locked)
 
 
 SAMPLES = (
@@ -63,6 +65,7 @@ SAMPLES = (
         features=("bill_length_mm", "flipper_length_mm"),
         target="species",
         credit="Data: Gorman and Palmer Station LTER, through Horst, Hill and Gorman (CC0).",
+        locked=True,
     ),
     Sample(
         "co2",
@@ -71,6 +74,7 @@ SAMPLES = (
         REGRESSION,
         formula="co2 ~ date",
         credit="Data: Keeling and Whorf (2004).",
+        locked=True,
     ),
     Sample(
         "engel",
@@ -79,6 +83,7 @@ SAMPLES = (
         REGRESSION,
         formula="log(foodexp) ~ log(income)",
         credit="Data: Engel (1857), through Koenker and Bassett (1982).",
+        locked=True,
     ),
     Sample(
         "grunfeld",
@@ -87,6 +92,7 @@ SAMPLES = (
         REGRESSION,
         formula="log(invest) ~ log(value) + firm",
         credit="Data: Grunfeld, through Kleiber and Zeileis (2008).",
+        locked=True,
     ),
     *(
         Sample(

@@ -122,7 +122,7 @@ def test_removing_a_category_removes_its_interactions(window, opened):
 def test_the_product_alone_solves_xor(window, mouse, show):
     show(scene_of([-1, -2, 1, 2, -1, -2, 1, 2], [-1, -2, 1, 2, 1, 2, -1, -2], "AAAABBBB"))
     assert not window.controls.question.body.isVisible()
-    control(window, "Add an interaction").click()
+    control(window, "Interaction").click()
     dialog(window).ok.click()
     choose(window, "u", "Remove")
     choose(window, "v", "Remove")
@@ -151,11 +151,11 @@ def test_the_outcome_picks_the_model_and_can_be_overruled(window, opened):
 
 
 def test_filters_by_value_and_by_range_add_up(window, opened):
-    control(window, "Filter rows").click()
+    control(window, "+ Filter").click()
     pick(dialog(window), "Filter by", "Port")
     click_row(dialog(window).levels, 1)
     dialog(window).ok.click()
-    control(window, "Filter rows").click()
+    control(window, "+ Filter").click()
     filtering = dialog(window)
     pick(filtering, "Filter by", "Age")
     control(filtering, "From").setText("500")

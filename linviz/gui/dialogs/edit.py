@@ -4,13 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QAbstractItemView, QDialog, QDialogButtonBox, QListWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QMouseEvent, QPalette
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QDialog,
+    QDialogButtonBox,
+    QListWidget,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QVBoxLayout,
+    QWidget,
+)
 
 from linviz.data.errors import DataError
+from linviz.gui.column_list import Index
 from linviz.gui.document import Document
-from linviz.gui.widgets import WARNING, Label, ems, with_accessible_text
+from linviz.gui.widgets import MUTED, WARNING, Label, ems, with_accessible_text
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
@@ -31,6 +41,7 @@ class EditDialog(QDialog):
         self._layout.addWidget(self._problem)
         self._layout.addWidget(self.buttons)
         self._problem.hide()
+        self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         self.ok.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
@@ -54,12 +65,24 @@ class EditDialog(QDialog):
             super().accept()
 
 
+class _OutlinedBoxes(QStyledItemDelegate):
+    """Fusion outlines a check box in a darker shade of the window, which a dark list would hide."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        palette = option.palette
+        if palette.color(QPalette.ColorRole.Base).lightness() < 128:
+            palette.setColor(QPalette.ColorRole.Window, palette.color(MUTED))
+            option.palette = palette
+
+
 class TickOnClick(QObject):
     """Lets a click anywhere in a row tick it, and not only one on its small box."""
 
     def __init__(self, view: QAbstractItemView) -> None:
         super().__init__(view)
         self._view = view
+        view.setItemDelegateForColumn(0, _OutlinedBoxes(view))
         view.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -81,6 +104,7 @@ class CheckList(QListWidget):
         super().__init__()
         with_accessible_text(self, name, tip)
         self.setSpacing(2)
+        self.setMinimumSize(ems(22), ems(14))
         self.setUniformItemSizes(True)
         TickOnClick(self)
         self.offer(texts, ticks)
@@ -97,6 +121,3 @@ class CheckList(QListWidget):
 
     def ticked(self) -> list[int]:
         return [place for place in range(self.count()) if self.item(place).checkState() == _CHECKED]
-
-    def sizeHint(self) -> QSize:
-        return QSize(ems(22), ems(13))

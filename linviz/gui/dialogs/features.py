@@ -69,7 +69,7 @@ class FeaturesDialog(EditDialog):
             item.setCheckState(0, Qt.CheckState.Unchecked)
             item.setDisabled(_has_too_many_levels(scene, name) or item.text(1) == "empty")
         target = "the outcome" if scene.target is None else quoted(scene.target)
-        hint = Label(f"Strength is how well a column goes with {target} on its own, from 0 to 1.", MUTED)
+        hint = Label(f"Strength: how well a column alone goes with {target}, from 0 to 1.", MUTED)
         hint.setToolTip(_STRENGTH_TIP)
         self.add(self.columns.search, self.columns, hint)
         self.buttons.addButton("Tick all shown", QDialogButtonBox.ButtonRole.ResetRole).clicked.connect(
@@ -85,7 +85,8 @@ class FeaturesDialog(EditDialog):
 
     def _ticked(self) -> list[str]:
         items = self.columns.items()
-        return [item.data(0, NAME) for item in items if item.checkState(0) == Qt.CheckState.Checked]
+        ticked = {item.data(0, NAME) for item in items if item.checkState(0) == Qt.CheckState.Checked}
+        return [name for name in self.document.scene.data.names if name in ticked]
 
     @Slot()
     def _tick_all(self) -> None:
@@ -122,6 +123,7 @@ class InteractionDialog(EditDialog):
         tip = "Tick two or more. Their product lets the effect of one depend on the others."
         self.factors = CheckList("Features to multiply", tip, names, [len(names) == 2] * len(names))
         self.add(Label(tip), self.factors)
+        self.factors.setFocus()
         self.factors.itemChanged.connect(self._count)
         self._count()
 

@@ -83,7 +83,7 @@ class FilterDialog(EditDialog):
             )
             self.levels.offer(texts, ((kept > 0) | (column.counts == 0))[: len(listed)].tolist())
             return
-        every, kept = column.values[~column.gaps], column.values[passes & ~column.gaps]
+        every, kept = column.numbers[~column.gaps], column.numbers[passes & ~column.gaps]
         for box, end in zip(self.ends.values(), (np.min, np.max), strict=True):
             box.setPlaceholderText(column.format(end(every)) if len(every) else "")
             box.setText(column.format(end(kept)) if len(kept) and end(kept) != end(every) else "")

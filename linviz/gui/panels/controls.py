@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Slot
+from functools import partial
+
+from PySide6.QtCore import QTimer, Slot
 from PySide6.QtWidgets import QWidget
 
 from linviz.gui.appearance import Appearance
@@ -47,6 +49,8 @@ class ControlsPanel(SidePanel):
         }
         self._unfolded_for_work: list[Section] = []
         self.add(*self._sections)
+        for section in self.findChildren(Section):
+            section.heading.clicked.connect(partial(self._reveal, section))
         Bindings(self, document).follow(self._wanted, self._show_only)
         appearance.changed.connect(self._on_appearance)
         document.workspace_changed.connect(self._unfold_for_work)
@@ -67,7 +71,7 @@ class ControlsPanel(SidePanel):
         """Unfold what a lesson's step asks for, or a table's question. What the user unfolded stays."""
         workspace, scene = self._document.workspace, self._document.scene
         names: set[str] = set(workspace.page.step.controls)
-        is_table = workspace.source is not None or len(scene.data.columns) > 3
+        is_table = scene.locked or len(scene.data.columns) > 3
         if not workspace.is_lesson and (is_table or scene.target is None):
             names.add("columns")
         for section in self._unfolded_for_work:
@@ -76,6 +80,10 @@ class ControlsPanel(SidePanel):
         self._unfolded_for_work = [section for section in wanted if not section.heading.isChecked()]
         for section in self._unfolded_for_work:
             section.heading.setChecked(True)
+
+    def _reveal(self, section: Section, unfolded: bool) -> None:
+        if unfolded:  # once the layout has made room for it
+            QTimer.singleShot(0, self, lambda: self.ensureWidgetVisible(section, 0, 0))
 
     def _on_appearance(self) -> None:
         self._show_only(self._wanted(self._document.scene))

@@ -15,8 +15,9 @@ from linviz.gui.dialogs.messages import show_dialog
 from linviz.gui.document import Document
 from linviz.gui.expression_edit import ExpressionEdit
 from linviz.gui.inputs import ComboBox
+from linviz.gui.links import Links
 from linviz.gui.panels.terms import TermList, term_name
-from linviz.gui.sections import Section, caption, link, links
+from linviz.gui.sections import Section, caption
 from linviz.gui.widgets import WARNING, Label, row, with_accessible_text
 from linviz.scene.formula import format_formula
 from linviz.scene.question_edits import with_outcome, with_specification, with_typed_formula
@@ -82,22 +83,35 @@ class QuestionSection(Section):
         self._scale.currentIndexChanged.connect(self._change_scale)
         self._advice = Label("Pick the column that you want to predict.", WARNING)
         self.terms = TermList(document)
-        self._add = link("+ Add", "Add features", "Add one or many columns as features.")
-        self._add.clicked.connect(lambda: show_dialog(FeaturesDialog(self.window(), document)))
-        self._interaction = link("Interaction", "Add an interaction", "Add a product of features as a term.")
-        self._interaction.clicked.connect(lambda: show_dialog(InteractionDialog(self.window(), document)))
         self.formula = ExpressionEdit(document, "Formula", _FORMULA_TIP, _formula, with_typed_formula)
-        edit_formula = link("Formula", "Edit the formula", "Type the question in the box below.")
-        edit_formula.clicked.connect(self.formula.box.setFocus)
+        self._links = Links()
+        for name, text, tip, slot in (
+            ("add", "+ Add", "Add one or many columns as features.", partial(self._open, FeaturesDialog)),
+            (
+                "interaction",
+                "Interaction",
+                "Add a product of features.",
+                partial(self._open, InteractionDialog),
+            ),
+        ):
+            self._links.add(name, text, tip, slot)
+        self._links.add(
+            "formula", "Formula", "Type the question in the box below.", self.formula.box.setFocus
+        )
+        self._links["formula"].setAccessibleName("Edit the formula")
+        self._links["add"].setAccessibleName("Add features")
         self.add(row(self._outcome, self._scale))
         for widget in (self._advice, caption("from"), self.terms):
             self.add(widget)
-        self.add(links(self._add, self._interaction, edit_formula))
+        self.add(self._links)
         self.add(self.formula)
         self._shown: object = None
         self._refresh()
         document.committed.connect(self._refresh)  # no gesture changes the question
         document.refused.connect(self._show_outcome)
+
+    def _open(self, dialog: type[FeaturesDialog | InteractionDialog]) -> None:
+        show_dialog(dialog(self.window(), self._document))
 
     @Slot()
     def _refresh(self) -> None:
@@ -109,8 +123,12 @@ class QuestionSection(Section):
         outcome = specification.outcome
         self.show_state(f"{variable_name(outcome)} from {terms}" if outcome else "pick a column")
         self._advice.setVisible(outcome is None)
-        self._add.setEnabled(len(specification.model_columns) < len(scene.data.columns))
-        self._interaction.setEnabled(len(specification.variables) > 1)
+        offered = {
+            "add": len(specification.model_columns) < len(scene.data.columns),
+            "interaction": len(specification.variables) > 1,
+            "formula": True,
+        }
+        self._links.show_only([name for name, applies in offered.items() if applies])
         self._show_outcome()
         self.terms.refresh()
         self.formula.follow_scene()

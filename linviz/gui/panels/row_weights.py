@@ -31,9 +31,7 @@ class RowWeightsControl(QWidget):
         layout.addWidget(self.column)
         self.kind.currentIndexChanged.connect(self._on_kind)
         self.column.currentIndexChanged.connect(self._on_column)
-        Bindings(self, document).follow(
-            lambda scene: (scene.specification.row_weights, _candidates(scene)), lambda _: self._show_scene()
-        )
+        Bindings(self, document).follow(_question, lambda _: self._show_scene())
 
     def _show_scene(self) -> None:
         weights = self._document.scene.specification.row_weights
@@ -62,6 +60,11 @@ class RowWeightsControl(QWidget):
             self._put(RowWeights(kind, column))
             if self._document.scene.specification.row_weights is None:  # refused: let another be picked
                 self._show(kind, None)
+
+
+def _question(scene: Scene) -> object:
+    """Return what decides the candidates, without looking at each column in every frame of a drag."""
+    return scene.specification, scene.class_column, scene.data.names
 
 
 def _candidates(scene: Scene) -> list[str]:

@@ -13,8 +13,9 @@ from linviz.gui.dialogs.filter import FilterDialog
 from linviz.gui.dialogs.messages import show_dialog
 from linviz.gui.document import Document
 from linviz.gui.expression_edit import ExpressionEdit
+from linviz.gui.links import Links
 from linviz.gui.panels.row_weights import RowWeightsControl
-from linviz.gui.sections import Section, link, links
+from linviz.gui.sections import Section
 from linviz.gui.widgets import MUTED, Label, escape_mnemonics, with_accessible_text
 from linviz.scene.question_edits import with_colours, with_filter
 from linviz.scene.scene import Scene
@@ -36,11 +37,12 @@ class RowsSection(Section):
     def __init__(self, document: Document) -> None:
         super().__init__("Rows", "Which rows are fitted, and how they were read.", folded=True)
         self._document = document
-        by_value = link("+ Filter", "Filter rows", "Keep the rows with certain values, or within a range.")
-        by_value.clicked.connect(lambda: show_dialog(FilterDialog(self.window(), document)))
-        self._clear = link("Clear", "Clear the filter", "Fit every row again.")
-        self._clear.clicked.connect(lambda: document.edit("Clear the filter", partial(with_filter, text="")))
-        self.add(links(by_value, self._clear))
+        self._links = Links()
+        tip = "Keep the rows with certain values, or within a range."
+        self._links.add("filter", "+ Filter", tip, lambda: show_dialog(FilterDialog(self.window(), document)))
+        clear = partial(document.edit, "Clear the filter", partial(with_filter, text=""))
+        self._links.add("clear", "Clear the filter", "Fit every row again.", clear)
+        self.add(self._links)
         self.filter = ExpressionEdit(document, "Filter", _FILTER_TIP, _filter, with_filter)
         self.filter.box.setPlaceholderText("or type a filter")
         self.add(self.filter)
@@ -56,9 +58,9 @@ class RowsSection(Section):
         self._notes = Label(tone=MUTED)
         self.add(self._notes)
         tip = "Read the file again with another sheet, separator, header or decimal mark."
-        reading = link("Reading options…", "Reading options", tip)
-        reading.clicked.connect(self.reading_options_wanted)
-        self._reading = links(reading)
+        self._reading = Links()
+        self._reading.add("reading", "Reading options…", tip, self.reading_options_wanted.emit)
+        self._reading.show_only(["reading"])
         self.add(self._reading)
         self._refresh()
         document.committed.connect(self._refresh)
@@ -69,7 +71,7 @@ class RowsSection(Section):
     def _refresh(self) -> None:
         scene = self._document.scene
         self.filter.follow_scene()
-        self._clear.setVisible(scene.specification.where is not None)
+        self._links.show_only(["filter", "clear"] if scene.specification.where else ["filter"])
         self._colours.setText(escape_mnemonics(shorten(scene.class_column or "Nothing", 16)))
         self.show_row(self._colours, not scene.model.is_classifier and scene.axes.y is not None)
         self._reading.setVisible(self._document.workspace.source is not None)

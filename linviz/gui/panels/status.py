@@ -93,6 +93,8 @@ class StatusBar(QStatusBar):
                 "Drag the boundary to move the threshold" if scene.model.is_classifier else "Drag to pan"
             )
             hints = ("The points are locked", dragging, "Scroll to zoom")
+        elif tool in ("select", "lasso") and scene.locked:
+            hints = ("The points are locked", "Select some to exclude or copy them", "Scroll to zoom")
         elif tool == "point" and not scene.model.is_classifier:
             hints = ("Click: add a point", "Drag a point to move it", "Scroll to zoom")
         elif tool == "point" and scene.axes.y is None:
