@@ -50,7 +50,7 @@ def test_the_targets_are_as_chosen(fit, targets, threshold):
 def test_a_saved_project_gives_its_settings_as_defaults(fit, tmp_path):
     project = tmp_path / "a.linviz"
     first = fit(FIFTEEN, "--model", "least-squares", "--threshold", 1.6, "--l2", 0.5, "--save", project)
-    assert fit(project) == first
+    assert fit(project) == first | {"notes": []}  # nothing is guessed now
     assert fit(project, "--model", "lda")["threshold"] == 0.5
     assert fit(project, "--model", "regression")["target"] == "X2"
     assert fit(project, "--features", "X2")["target"] == "Category"
