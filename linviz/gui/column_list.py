@@ -30,7 +30,9 @@ Index = QModelIndex | QPersistentModelIndex
 def describe_kind(column: Column) -> str:
     """Say in a word or two what a column holds."""
     if column.is_numeric:
-        return "empty" if len(column.values) and column.gaps.all() else column.kind
+        # The first rows nearly always settle it, without a pass over a million.
+        empty = column.labels is None and np.isnan(column.values[:1_000]).all() and column.gaps.all()
+        return "empty" if empty and len(column.values) else column.kind
     return plural(len(column.labels or ()), "{count} level", "{count} levels")
 
 
