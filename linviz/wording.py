@@ -18,11 +18,6 @@ def listed(texts: Sequence[str], most: int = 5) -> str:
     return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
 
 
-def counted(count: int, noun: str) -> str:
-    plural = "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{'' if count == 1 else plural}"
-
-
 def plural(count: int, one: str, other: str, **fields: object) -> str:
     """Choose the singular or the plural form of a whole message, and fill in its placeholders.
 

@@ -49,6 +49,7 @@ class ComparedLine:
 
 
 def primary_line(result: Result) -> ComparedLine:
+    """Return the line on show, in the form of the lines that it is compared with."""
     title = "My line" if result.by_hand else result.scene.model.title
     if result.shown is None or result.evaluation is None:
         return ComparedLine(title, None, remark="no fit")
@@ -70,7 +71,7 @@ def _of_evaluation(
 
 
 def has_bayes_line(scene: Scene) -> bool:
-    """Only while the plane shows the generator's own two features and classes."""
+    """Return whether the Bayes boundary is known: the plane shows a generator's own features and classes."""
     columns = (*scene.axes.columns, scene.class_column)
     generated = scene.recipe is not None and bayes_quadratic(scene.recipe) is not None
     generated = generated and len(scene.classes) == 2
@@ -78,12 +79,16 @@ def has_bayes_line(scene: Scene) -> bool:
 
 
 def has_others(scene: Scene) -> bool:
+    """Return whether any line is drawn beside the primary one."""
     revealed = scene.my_line is not None and scene.my_line.reveal
     return bool(scene.compare or scene.pins or scene.display.bayes or revealed)
 
 
 class Comparison:
-    """Keeps each rival's last fit, to skip it or to start from it. Use it from one thread at a time."""
+    """Fits the models that are compared with the primary one.
+
+    It keeps each one's last fit, to reuse it or to start from it. Use it from one thread at a time.
+    """
 
     def __init__(self) -> None:
         self._refitters = {key: LastValueCache[Refitter]() for key in COMPARISON_MODELS}

@@ -26,7 +26,7 @@ _OBJECTIVE_LABELS = {
 
 
 def placed(scene: Scene, weights: Floats, intercept: float) -> Scene:
-    """The scene with these weights as the user's line. Weights too large to draw change nothing."""
+    """Return the scene with these weights as the user's line. Weights too large to draw change nothing."""
     if not np.abs([*weights, intercept]).max() <= LARGEST_WEIGHT:
         return scene
     reveal = scene.my_line is not None and scene.my_line.reveal
@@ -106,13 +106,13 @@ def _towards_positives(result: Result, scene: Scene) -> Floats:
 
 
 def first_line(result: Result, scene: Scene, limits: Limits) -> Scene:
-    """A level line across the middle of the view: something to take hold of."""
+    """Put the user's line level across the middle of the view, as something to take hold of."""
     centre = np.array(limits.centre)
     return through(result, scene, limits, centre - (limits.size[0] / 4, 0), centre)
 
 
 def steepened(result: Result, scene: Scene, factor: float) -> Scene:
-    """w and b scaled together, so that the line at the default threshold stays where it is."""
+    """Scale w and b together, so that the line at the default threshold stays where it is."""
     assert scene.my_line is not None
     middle = _middle(result)
     return placed(

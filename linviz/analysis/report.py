@@ -24,7 +24,7 @@ _STATISTICS = ("adjusted_r_squared", "residual_standard_error", "f_statistic", "
 
 
 def as_json(result: Result, new_rows: NewRows | None = None) -> dict[str, Any]:
-    """Plain values at full precision, with None for whatever does not apply or is not finite."""
+    """Return the report as plain values at full precision, with None for what is absent or not finite."""
     scene, fit, evaluation = result.scene, result.shown, result.evaluation
     assert fit is not None
     assert evaluation is not None

@@ -25,14 +25,17 @@ from linviz.scene.new_scenes import blank
 from linviz.scene.scene import Scene
 from linviz.scene.workspace import Workspace
 
-GESTURE_GRACE_PERIOD = 0.7  # seconds; a fit that always gave way to a moving hand would never be seen
+GESTURE_GRACE_PERIOD = 0.7  # seconds; a fit that always gave way to a moving mouse would never be seen
 _STALE_AFTER = 400  # milliseconds for which the last result may stand in for one that is being fitted
 _QUICK_COMPARISON = 0.008  # seconds; compared lines that take no longer follow every move
 _RUN_GAP = 0.8  # seconds of quiet that end a run of wheel turns or key repeats
 
 
 class Document(QObject):
-    """GUI thread only. Panels ask it for a new Scene, and follow its signals."""
+    """Holds the open work, fits its scene on a worker, and signals every change.
+
+    GUI thread only. Panels ask it for a new Scene, and follow its signals.
+    """
 
     workspace_changed = Signal()  # another project, lesson or step is open
     scene_changed = Signal()
@@ -92,7 +95,7 @@ class Document(QObject):
         self._comparer.close()
 
     def open(self, workspace: Workspace) -> None:
-        """A lesson opens over the user's own work; anything else replaces it."""
+        """Open a workspace. A lesson opens over the user's own work; anything else replaces it."""
         self.workspace.page.preview = None
         self.own, self.lesson = (self.own, workspace) if workspace.is_lesson else (workspace, None)
         self.go_to_step(workspace.index)
@@ -150,7 +153,7 @@ class Document(QObject):
             self.edit(text, change)
 
     def may_change_points(self) -> bool:
-        """False, with a word to the user, while the points are locked."""
+        """Return whether the points may be edited, and tell the user if they are locked."""
         if self.scene.locked:
             self.refused.emit("The points are locked. Click Locked in the toolbar to unlock them.")
         return not self.scene.locked
@@ -179,7 +182,7 @@ class Document(QObject):
 
     @property
     def selected(self) -> Ints:
-        """Rows of the scene's table, rising."""
+        """The indices of the selected rows in the scene's table, in ascending order."""
         data, ids = self.scene.data, self._selected_ids
         if self._selected_rows[0] is not data.ids or self._selected_rows[1] is not ids:
             self._selected_rows = data.ids, ids, data.rows_of(ids)
@@ -306,4 +309,5 @@ class Document(QObject):
 
 
 def alike(one: Scene, other: Scene) -> bool:
+    """Return whether two scenes have the same specification, model and classes."""
     return question_key(one) == question_key(other)

@@ -26,14 +26,14 @@ DPI = 200
 
 @dataclass(frozen=True, eq=False)
 class FigureExport:
-    """All that a figure needs worked out. Any thread may make one, but only one thread may draw."""
+    """The data of a figure to export. Any thread may make one, but only one thread may draw."""
 
     plot: type[Plot[Any]]
     data: object
 
     @classmethod
     def of(cls, result: Result, view: str = "plane", on_progress: ProgressCallback = ignore_progress) -> Self:
-        """`view` is "plane" or a view with a plot. One that does not apply gives a picture that says why."""
+        """Compute the data of "plane" or of a view. One that does not apply gives a picture that says why."""
         if view == "plane":
             others = Comparison().others(result, on_progress)
             return cls(PlanePlot, PlaneState(result.scene, result, others, standalone=True))
@@ -59,7 +59,7 @@ class FigureExport:
 
 
 def export_gif(result: Result, path: Path, on_progress: ProgressCallback = ignore_progress) -> None:
-    """The fit's training as an animation. Raises DataError if it has no steps."""
+    """Write the fit's training as an animated GIF. Raises DataError if it has no steps."""
     from linviz.plots.views.animation import write_gif  # with the Training view, which few runs need
 
     with atomic_write(path) as stream:

@@ -230,7 +230,7 @@ class PlanePlot(Plot[PlaneState]):
         return entries
 
     def _paint_provisional_mark(self, painter: Painter) -> None:
-        """A word in the corner. The line keeps its look, which would blink whenever the hand paused."""
+        """A word in the corner. The line keeps its look, which would blink whenever the mouse paused."""
         corner = np.array([painter.box.x0, painter.box.y0]) + 0.5 * painter.em
         painter.text(corner, "provisional", self.style.muted, anchor=(0, 0))
 

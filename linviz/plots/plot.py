@@ -54,7 +54,7 @@ class _Live(Artist):
 
 
 class Plot(Generic[T]):
-    """A subclass says how to frame its data and how to paint it."""
+    """The base class of the plots. A subclass says what its axes are and how to paint its data."""
 
     margins = (5.6, 3.7, 1.2, 1.5)  # left, bottom, right and top, in ems
 
@@ -89,7 +89,7 @@ class Plot(Generic[T]):
         self.lay_out()
 
     def draw_frame(self) -> None:
-        """On a figure with an Agg canvas. The axes are drawn only if they have changed."""
+        """Paint one frame on a figure with an Agg canvas. The axes are drawn only if they have changed."""
         canvas: Any = self.figure.canvas
         if self._background is None:
             FigureCanvasAgg.draw(canvas)
@@ -112,7 +112,7 @@ class Plot(Generic[T]):
 
     @property
     def size(self) -> tuple[int, int]:
-        """Of visible axes, in pixels."""
+        """The width and the height of the axes, in pixels."""
         return self._box(visible=True)[2:]
 
     @property

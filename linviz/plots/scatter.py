@@ -27,6 +27,8 @@ _Layer = tuple[Array, int, int]  # a picture, and the pixel of its lower left co
 
 @dataclass(frozen=True, eq=False)
 class Points:
+    """The coordinates, classes and marker styles of the points to draw."""
+
     x: Floats
     y: Floats
     codes: Ints  # positions in `looks`; -1 for a point of no class
@@ -81,6 +83,7 @@ class Points:
 
 
 def marker_size(count: int) -> float:
+    """Return the size of a marker, which shrinks as the points grow in number."""
     return next(
         size for most, size in ((150, 8.5), (600, 6.5), (2500, 4.8), (math.inf, 3.0)) if count <= most
     )
@@ -100,7 +103,7 @@ class ScatterLayer:
         self._kept: tuple[object, Points, Ints, _Layer] | None = None
 
     def paint(self, painter: Painter, points: Points, dragged: Ints = NO_ROWS, scale: float = 1.0) -> None:
-        """`dragged` are the rows that a gesture is changing."""
+        """Paint the points. `dragged` are the rows that a gesture is changing."""
         size = marker_size(len(points)) * scale
         if len(points) <= _MOST_UNCACHED or not painter.on_pixels:
             _paint_points(painter, points, size)

@@ -21,6 +21,7 @@ _MOST_CELLS = 130_000  # scores in one frame; the wash is smooth, so larger cell
 
 
 def output_class_colours(result: Result) -> tuple[str, ...]:
+    """Return the colour of each class that the model can predict."""
     looks = result.scene.class_styles
     return tuple((UNLABELLED if code is None else looks[code]).colour for code in result.output_class_codes)
 

@@ -107,6 +107,7 @@ def _moved_successes(scene: Scene, rows: Ints, dy: Floats | float) -> Floats:
 
 
 def delete_points(scene: Scene, rows: Ints) -> Scene:
+    """Remove `rows` from the table."""
     if not len(rows):
         return scene
     data = scene.data
@@ -121,6 +122,7 @@ def exclude_rows(scene: Scene, rows: Ints) -> Scene:
 
 
 def include_rows(scene: Scene, rows: Ints) -> Scene:
+    """Bring excluded rows back into the fit."""
     rows = rows[scene.data.exclusions[rows] != 0]
     return replace(scene, data=scene.data.with_exclusion(rows, Exclusion.NONE)) if len(rows) else scene
 
@@ -132,7 +134,7 @@ def duplicate_points(scene: Scene, rows: Ints, dx: float, dy: float) -> Scene:
 
 
 def append_table(scene: Scene, table: Dataset) -> Scene:
-    """Rows of another table whose columns have the same names. Those that it excludes stay excluded."""
+    """Append the rows of a table with the same column names. Those that it excludes stay excluded."""
     data, cells = scene.data, dict[str, ArrayLike]()
     for added in table.columns:
         column = data[added.name]
@@ -154,7 +156,7 @@ def append_table(scene: Scene, table: Dataset) -> Scene:
 
 
 def clear_points(scene: Scene) -> Scene:
-    """Start afresh: nothing is left to say about the rows that were there."""
+    """Remove every row, and the notes on the rows that were there."""
     data = scene.data
     if len(data) or data.deleted:
         columns = tuple(replace(c, values=c.values[:0].copy(), notes=()) for c in data.columns)
@@ -181,6 +183,7 @@ def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
 
 
 def add_column(scene: Scene, column: Column) -> Scene:
+    """Add a column to the table."""
     if len(column.values) != len(scene.data):
         raise DataError(f"“{column.name}” has {len(column.values):,} values for {len(scene.data):,} rows.")
     return replace(
@@ -189,11 +192,12 @@ def add_column(scene: Scene, column: Column) -> Scene:
 
 
 def rename_column(scene: Scene, old: str, new: str) -> Scene:
+    """Give a column another name, wherever the scene refers to it."""
     new = new.strip()
     if new == old:
         return scene
     if not new or new in scene.data.names:
-        raise DataError(f"There is already a column called “{new}”." if new else "A column needs a name.")
+        raise DataError(f"There is already a column named “{new}”." if new else "A column needs a name.")
 
     def renamed(variable: Variable) -> Variable:
         return replace(variable, column=new) if variable.column == old else variable
@@ -209,5 +213,6 @@ def rename_column(scene: Scene, old: str, new: str) -> Scene:
 
 
 def check_class_count(column: Column) -> None:
+    """Raise DataError if a column has too many classes."""
     if len(column.labels or ()) > MAX_CLASSES:
         raise DataError(f"“{column.name}” would have more than {MAX_CLASSES} classes, which is the limit.")

@@ -15,7 +15,7 @@ _LEVEL_MARGIN = 0.6
 
 
 def class_heights(scene: Scene) -> Floats:
-    """From 0 to 1 for each class, as the training rows settle it, and NaN for a class that has no row.
+    """Return each class's height from 0 to 1, by the training rows, or NaN if it has no row.
 
     A regression on classes that are numbers takes those numbers. Any other class with no part in the fit
     is at 0, since it is not the positive one.

@@ -78,7 +78,8 @@ def steps() -> Iterator[Step]:
         rf"""The same points, with $x$ in units ten times smaller. The bowl is now a hundred times more curved
         along $w$ (mind the numbers on the axis), so rates above about {limit:.2f} diverge. Along $b$ nothing
         has changed, and at so low a rate $b$ barely moves. **Standardising** rescales each feature to mean 0
-        and spread 1. With one feature that makes the bowl round, and one rate suits both directions.""",
+        and standard deviation 1. With one feature that makes the bowl round, and
+        one rate suits both directions.""",
         beside(crawling, "weights"),
         at_most(_LOSS, goal, "Under Penalty, tick Standardise. Then raise Learning rate to about 0.5."),
         "shape",

@@ -74,7 +74,7 @@ def steps() -> Iterator[Step]:
         line at {measure("crossing", trained):.3f} hours, and gives 4 hours of study a chance of {chance:.3f}.
         A cautious adviser might want more than an even chance before predicting a pass.""",
         locked(trained),
-        at_least("crossing", 4, "Raise the Threshold until it takes at least 4 hours to be called a pass."),
+        at_least("crossing", 4, "Raise the Threshold until a pass is predicted only from 4 hours or more."),
     )
 
     lengths = [

@@ -71,8 +71,9 @@ def steps() -> Iterator[Step]:
     raw = wild.with_settings(l2=0.01, standardize=False)
     yield step(
         "Penalise fairly",
-        rf"""That penalty acted on **standardised** terms, each rescaled to spread 1. Here it acts on the raw
-        ones. As $x$ runs to 10, $x^{{10}}$ runs to ten billion, so a tiny weight on it moves the curve a long
+        rf"""That penalty acted on **standardised** terms, each rescaled to standard deviation 1. Here it
+        acts on the raw ones.
+        As $x$ runs to 10, $x^{{10}}$ runs to ten billion, so a tiny weight on it moves the curve a long
         way and is hardly charged. The wildest terms escape, and the test error is
         {measure("test-rmse", raw):.2f}. The result would even change with the unit of $x$.""",
         locked(raw),

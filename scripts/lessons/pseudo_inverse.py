@@ -87,7 +87,7 @@ def _four_points() -> Iterator[Step]:
         "The column of ones",
         r"""Why did every row end in 1? The weight of that constant column is the intercept $b$. Take the
         column away, as here, and the line must pass through the origin: it climbs, although these points
-        mostly fall. The **Maths** view shows the matrices, and calls the weights $\theta$. Watch $X^\top X$
+        mostly fall. The **Maths** view shows the matrices, with the weights as $\theta$. Watch $X^\top X$
         gain a row and a column when the ones come back.""",
         kit.beside(without, "maths"),
         at_most("rmse", kit.rounded_up(measure("rmse", falling), 1), "Under Curve, tick Intercept."),
@@ -116,7 +116,7 @@ def _classes() -> Iterator[Step]:
         "From scores to a line",
         r"""The boundary is where the two scores tie. Subtract one from the other and you have
         $ax + by + c = 0$, with $x$ across and $y$ up. Solve for $y$: the slope is $-a/b$ and the line meets
-        the vertical axis at $-c/b$. Under **My line**, $a$ is called w₁, $b$ is w₂, and the constant $c$ is
+        the vertical axis at $-c/b$. Under **My line**, $a$ is w₁, $b$ is w₂, and the constant $c$ is
         the box named b.""",
         by_hand(two.with_settings(targets="plus-minus"), 1, 2, -13),
         kit.equal_to("slope", -1.5, "The slope is now −1/2. Type a new w₁ that makes it exactly −1.5."),

@@ -25,14 +25,14 @@ def steps() -> Iterator[Step]:
     yield step(
         "Accuracy can flatter",
         rf"""A made-up clinic gives {total} people two tests. Only {_ILL} of them are ill. Logistic regression
-        turns the results into a probability, and calls a person ill when that reaches the **threshold**. At
+        turns the results into a probability, and predicts “ill” when that reaches the **threshold**. At
         0.5 it gets {measure("accuracy", clinic):.0f}% of them right. Impressive? See first how well you can
         score by telling everybody that they are healthy.""",
         clinic,
         at_most(
             "called-positive",
             0,
-            "Raise the Threshold until nobody is called ill, and read the share that is correct.",
+            "Raise the Threshold until nobody is predicted ill, and read the share that is correct.",
         ),
         "confusion",
     )
@@ -40,9 +40,9 @@ def steps() -> Iterator[Step]:
     yield step(
         "Two kinds of mistake",
         rf"""Doing nothing scores {_HEALTHY / total:.0%} too. The **confusion matrix** tells more: its rows
-        are what people are, its columns what they are called. At 0.5 the model misses {missed} of the {_ILL}
-        who are ill (**false negatives**) and alarms {alarms} of the healthy (**false positives**). The share
-        of the ill that it finds is the **recall**, here {measure("recall", clinic):.0f}%.""",
+        are the actual classes, its columns the predicted ones. At 0.5 the model misses {missed} of the
+        {_ILL} who are ill (**false negatives**) and alarms {alarms} of the healthy (**false positives**).
+        The share of the ill that it finds is the **recall**, here {measure("recall", clinic):.0f}%.""",
         clinic,
         at_least(
             "recall", 90, "Lower the Threshold until recall reaches 90%. What happens to the false positives?"
@@ -54,7 +54,7 @@ def steps() -> Iterator[Step]:
     yield step(
         "Can you trust an alarm?",
         rf"""At a threshold of 0.04, recall is {measure("recall", eager):.0f}%. But of the
-        {measure("called-positive", eager):.0f} people called ill, only {measure("precision", eager):.0f}%
+        {measure("called-positive", eager):.0f} predicted ill, only {measure("precision", eager):.0f}%
         are. That share is the **precision**. When a class is rare, even a modest share of the many healthy
         people can outnumber the few who are ill. Raising the threshold usually buys precision, and pays for
         it in recall.""",
@@ -66,7 +66,8 @@ def steps() -> Iterator[Step]:
     yield step(
         "Every threshold at once",
         r"""The **ROC curve** has a point for each threshold. Up is recall, also called the true positive
-        rate; across is the share of the healthy who are alarmed. Guessing gives the diagonal; perfection is
+        rate; across is the **false positive rate**, the share of the healthy who are alarmed.
+        Guessing gives the diagonal; perfection is
         the top left corner. The area under the curve, **AUC**, is the chance that a random ill person
         outscores a random healthy one. No threshold changes it.""",
         beside(clinic, "roc"),
@@ -79,8 +80,8 @@ def steps() -> Iterator[Step]:
 
     yield step(
         "A sterner curve for rare classes",
-        rf"""ROC divides the false alarms by all {_HEALTHY} healthy people, so dozens of them look like few.
-        The **precision-recall** curve sets them against the true alarms instead, and here guessing earns a
+        rf"""ROC divides the false positives by all {_HEALTHY} healthy people, so dozens look like few.
+        The **precision-recall** curve sets them against the true positives instead. Here guessing earns a
         precision of only {_ILL / total:.0%}. **F1**, the harmonic mean of precision and recall, is high only
         when both are.""",
         beside(eager, "roc", roc_mode="precision-recall"),

@@ -189,7 +189,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from linviz.gui import MainWindow
 from linviz.gui.checking.scripted_mouse import ScriptedMouse, wait_until
-from linviz.gui.user_files import home
+from linviz.gui.user_files import data_folder
 application, windows = QApplication([]), []
 for count in (1, 2):
     windows.append(MainWindow())
@@ -198,7 +198,7 @@ for count in (1, 2):
     mouse.settle()
     for x in range(count):
         mouse.click((x + 1, 1))
-wait_until(lambda: len(list(home().glob("recovery/*.linviz"))) == 2)
+wait_until(lambda: len(list(data_folder().glob("recovery/*.linviz"))) == 2)
 for window in windows:
     window.files.recovery.wait()
     window.files.recovery.catch_up()

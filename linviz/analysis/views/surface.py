@@ -1,4 +1,4 @@
-"""The model's output as a sheet over two features, in a unit cube: x and y from −1 to 1, height 0 to 1."""
+"""The model's output as a surface over two features, in a cube: x and y from −1 to 1, height 0 to 1."""
 
 from __future__ import annotations
 
@@ -40,18 +40,22 @@ _NEAR_CERTAIN = np.array([0.004, 0.02])  # extra levels at both ends, which roun
 
 @dataclass(frozen=True, eq=False)
 class Band:
+    """The part of the surface between two heights, as a polygon."""
+
     corners: Floats  # (m, 3), in the cube
     height: float  # of its middle
-    outcome: int | None  # what a point beneath it is called; None for regression
+    outcome: int | None  # the class predicted beneath it; None for regression
 
 
 @dataclass(frozen=True, eq=False)
 class Cube:
+    """The mapping from features and outputs to the cube's coordinates."""
+
     floor: Limits
     heights: Span
 
     def of(self, X: Floats, outputs: Floats | float) -> Floats:
-        """(n, 2) features and their outputs as (n, 3) places."""
+        """Map (n, 2) features and their outputs to (n, 3) positions in the cube."""
         places = np.empty((len(X), 3))
         places[:, :2] = (X - self.floor.centre) / self.floor.size * 2
         places[:, 2] = self.height_of(outputs)
@@ -63,6 +67,8 @@ class Cube:
 
 @dataclass(frozen=True, eq=False)
 class SurfaceData(ViewData):
+    """The surface, the threshold and the points of the 3D view."""
+
     cube: Cube
     names: tuple[str, str, str]
     ticks: tuple[float, ...]  # outputs to mark on the upright axis
@@ -86,6 +92,8 @@ class SurfaceData(ViewData):
 
 
 class SurfaceCalculator(ViewCalculator[SurfaceData]):
+    """Evaluates the model on a grid, and cuts the surface into bands."""
+
     def __init__(self) -> None:
         self._dots = LastValueCache[Ints]()
         self._last: SurfaceData | None = None

@@ -28,7 +28,10 @@ class ThresholdCurve:
     def of(
         cls, scores: Floats, positive: Mask, tie: float = 0.0, counts: Floats | None = None
     ) -> ThresholdCurve:
-        """Count from scores and labels. A score within `tie` of the next higher one counts as equal."""
+        """Count from scores and labels, repeating each point `counts` times.
+
+        A score within `tie` of the next higher one counts as equal to it.
+        """
         rising = np.sort(scores)
         last = np.flatnonzero(np.diff(rising, append=np.inf) > tie)
         distinct = rising[last]

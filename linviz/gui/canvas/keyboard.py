@@ -33,6 +33,8 @@ _STEP, _FINE_STEP = 0.04, 0.005  # of the view
 
 
 class Keyboard:
+    """Handles the keys that add, select and move points on the plane."""
+
     def __init__(self, document: Document) -> None:
         self._document = document
         self.cursor: Floats | None = None

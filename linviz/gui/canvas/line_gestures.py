@@ -20,7 +20,7 @@ from linviz.scene.display import Limits
 
 
 class MoveThreshold(Gesture):
-    """The boundary, or with one feature the level line, stays under the hand."""
+    """The boundary, or with one feature the level line, stays under the mouse."""
 
     name = "Move threshold"
     drag_threshold = 2.5
@@ -53,7 +53,7 @@ class MoveThreshold(Gesture):
 
 
 class PlaceLine(Gesture):
-    """The line runs through a pivot and the hand or, with no pivot, slides along with the hand."""
+    """The line runs through a pivot and the mouse or, with no pivot, slides along with the mouse."""
 
     name = "Place my line"
     drag_threshold = 2.5
@@ -81,6 +81,8 @@ class PlaceLine(Gesture):
 
 
 class Pan(Gesture):
+    """Dragging shifts the limits of the axes."""
+
     name = "Pan"
 
     def __init__(self, document: Document, start: Pointer, limits: Limits) -> None:

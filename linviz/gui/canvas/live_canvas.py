@@ -21,6 +21,8 @@ def _pass_on(error: Exception) -> None:
 
 
 class LiveCanvas(FigureCanvasQTAgg, Generic[P]):
+    """A Qt canvas for one Plot, which paints a frame on request and keeps its axes between frames."""
+
     def __init__(self, plot_type: type[P], appearance: Appearance) -> None:
         super().__init__(Figure())
         self.plot = plot_type(self.figure, appearance.style)

@@ -29,6 +29,8 @@ _ZOOM_PER_NOTCH = 0.85
 
 
 class PlaneCanvas(LiveCanvas[PlanePlot]):
+    """Shows the plane, and starts a gesture of the current tool at each mouse press."""
+
     hovered = Signal(object, object)  # a place in data coordinates and the row there; either may be None
     tool_changed = Signal()
     points_menu_wanted = Signal(QPoint)
@@ -63,7 +65,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self.present_within()
 
     def zoom(self, factor: float, pixel: tuple[float, float] | None = None) -> None:
-        """About a pixel, or the middle. Over one axis's labels, only that axis zooms."""
+        """Zoom about a pixel, or the middle. Over one axis's labels, only that axis zooms."""
         scene, limits, box = self.document.scene, self.plot.frame.limits, self.plot.axes.bbox
         if self._gesture is not None:
             return

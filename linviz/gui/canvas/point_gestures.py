@@ -22,7 +22,7 @@ _STENCIL_CELLS = 2  # in a typographic point
 
 
 def class_for(scene: Scene, height: float, code: int) -> int:
-    """With one feature, the height of a click picks its class."""
+    """Return the class that a click adds. With one feature, the height of the click picks it."""
     return class_at_height(scene, height, code) if scene.axes.y is None and scene.classes else code
 
 
@@ -50,7 +50,7 @@ class MovePoints(Gesture):
 
 
 class AddPoint(MovePoints):
-    """The point appears at the press, and follows the hand until the release."""
+    """The point appears at the press, and follows the mouse until the release."""
 
     def __init__(self, document: Document, start: Pointer, code: int) -> None:
         super().__init__(document, start, np.array([len(document.scene.data)]))
@@ -59,7 +59,7 @@ class AddPoint(MovePoints):
 
 
 def _stroke(last: Pointer, pointer: Pointer, spacing: float) -> Floats:
-    """Places from one event to the next, so that a quick hand leaves no gaps."""
+    """Places from one event to the next, so that a quick mouse leaves no gaps."""
     length = np.hypot(*((pointer.place - last.place) / pointer.per_point))
     count = int(length / spacing)
     return np.asarray(
@@ -137,7 +137,7 @@ class SelectBox(Gesture):
 
 
 class SelectLasso(SelectBox):
-    """Selects the points in a loop that is drawn by hand."""
+    """Dragging selects the points inside a freehand loop."""
 
     def drag(self, pointer: Pointer) -> None:
         self.outline = np.vstack([self.start.place if self.outline is None else self.outline, pointer.place])

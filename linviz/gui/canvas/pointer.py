@@ -1,4 +1,4 @@
-"""Where the hand is, and what is under it."""
+"""Where the mouse is, and what is under it."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifie
 
 @dataclass(frozen=True, eq=False)
 class Pointer:
+    """A mouse event: its position in pixels and in data coordinates, and its button."""
+
     place: Floats  # in data coordinates, kept inside the axes
     pixel: Floats  # physical, and not kept inside
     per_point: Floats  # data units in one typographic point, along each axis
@@ -44,7 +46,7 @@ class Pointer:
         )
 
     def travelled_from(self, start: Pointer) -> float:
-        """In typographic points."""
+        """Return the distance from an earlier event, in typographic points."""
         return float(np.hypot(*(self.pixel - start.pixel))) / self.point
 
     def rows_within(self, radius: float, x: Floats, y: Floats, start: Pointer | None = None) -> Ints:

@@ -145,6 +145,8 @@ def _my_line(press: Press) -> Gesture | None:
 
 @dataclass(frozen=True)
 class Tool:
+    """A tool of the toolbar: its texts, its shortcut, and the gesture that a press starts."""
+
     title: str
     key: str
     tip: str

@@ -32,7 +32,7 @@ _RUN, _SLOWEST_FRAME, _LAST_FRAME = 6000, 500, 2000  # milliseconds
 
 
 def frame_records(count: int) -> Ints:
-    """Which of `count` records to show: most of the early ones, where most of the change is."""
+    """Choose which of `count` records to show: mostly early ones, where most of the change is."""
     if count <= MOST_FRAMES:
         return np.arange(count)
     spare = (count - MOST_FRAMES) * np.linspace(0, 1, MOST_FRAMES) ** 3
@@ -66,6 +66,7 @@ def _frames(
 
 
 def write_gif(result: Result, stream: BinaryIO, on_progress: ProgressCallback) -> None:
+    """Draw the frames of a training run, and write them to `stream` as a GIF."""
     try:
         count = len(training_path(result).steps)
     except NotApplicable as reason:

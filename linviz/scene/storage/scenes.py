@@ -28,6 +28,7 @@ from linviz.solver import Settings
 
 
 def store_scene(scene: Scene, table_position: int) -> StoredScene:
+    """Convert a scene, whose table is stored apart at `table_position`."""
     line, recipe = scene.my_line, scene.recipe
     return StoredScene(
         data=table_position,
@@ -49,6 +50,7 @@ def store_scene(scene: Scene, table_position: int) -> StoredScene:
 
 
 def restore_scene(stored: StoredScene, data: Dataset) -> Scene:
+    """Rebuild a scene around its table."""
     line, recipe = stored.my_line, stored.recipe
     return Scene(
         data=data,

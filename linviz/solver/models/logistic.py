@@ -64,7 +64,7 @@ def solve(context: FitContext) -> Solution:
 
 
 def _is_faint(solution: Solution) -> bool:
-    """Under so faint a stand-in, rounding decides where a search ends, so it must always start afresh."""
+    """Under so faint a fallback, rounding decides where a search ends, so it must always start afresh."""
     return solution.fallback_penalty is not None and solution.fallback_penalty < _FAINT
 
 
@@ -162,7 +162,7 @@ def _search(context: FitContext, objective: Likelihood) -> Found:
 
 
 def _stand_in(context: FitContext, unpenalised: Likelihood, end: Iterate) -> Solution:
-    """The fit under the largest stand-in penalty that leaves every separable point on its own side.
+    """The fit under the largest fallback penalty that leaves every separable point on its own side.
 
     If rounding lets none do so, it is the one that comes nearest.
     """
@@ -212,7 +212,7 @@ def _separation_message(context: FitContext, end: Iterate, strength: float) -> s
         how = "The classes separate but for ties"
     return (
         f"{how}, so ever larger weights would fit ever better; "
-        f"the fit shown has a small stand-in penalty (λ = {strength:g} on standardised terms)."
+        f"the fit shown has a small fallback penalty (λ = {strength:g} on standardised terms)."
     )
 
 
