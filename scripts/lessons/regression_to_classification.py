@@ -66,7 +66,7 @@ def steps() -> Iterator[Step]:
     assert measure("errors", classifier) == 1
     yield step(
         "Choose where to cut",
-        rf"""A point is called 2 when its score reaches the threshold. Halfway, 1.5, is the natural choice,
+        rf"""Class 2 is predicted when the score reaches the threshold. Halfway, 1.5, is the natural choice,
         but it makes one error: the ringed point is a 1 that scores {score:.3f}. Least squares made the scores
         close to their targets; nobody asked it to count errors. Moving the threshold slides the boundary
         without fitting again.""",
