@@ -141,7 +141,7 @@ def gestures(mouse, options):
         cells = []
         for key, gesture in GESTURES.items():
             applies = key != "threshold" or scene.model.is_classifier
-            faster = recipe / np.median(gesture(mouse, moves=20)) if applies else None
+            faster = recipe / np.median(gesture(mouse, moves=12)) if applies else None
             cells.append(f"{faster:.1f}×" if faster else "")
             rest(0.05)
         return f"{len(scene.data):,}", name, *cells

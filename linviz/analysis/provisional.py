@@ -106,6 +106,7 @@ class Refitter:
     ) -> Callable[[Callable[[], FittedModel]], None]:
         """What hears the solver's offers during one fit."""
         is_slow = min(self._durations) > _allowance(_SLOW, rows)
+        excused = not is_slow and self._finished.value is not None
         started = time.monotonic()
         due = started + _allowance(_HEAD_START if is_slow else _FRAME, rows)
 
@@ -116,10 +117,13 @@ class Refitter:
             due = time.monotonic() + _BETWEEN_UPDATES
 
         def on_offer(make_fit: Callable[[], FittedModel]) -> None:
-            if (now := time.monotonic()) >= due:
-                fit = self._choose(make_fit(), rows, overdue=now - started >= _OVERDUE)
-                if fit is not None:
-                    hand_over(fit)
+            nonlocal due, excused
+            if (now := time.monotonic()) < due:
+                return
+            if excused:  # a quick fit that was held up, as by the garbage collector, will end in a moment
+                due, excused = now + _allowance(_SLOW, rows), False
+            elif (fit := self._choose(make_fit(), rows, overdue=now - started >= _OVERDUE)) is not None:
+                hand_over(fit)
 
         shown = self._shown
         if is_slow and shown is not None and _keeps_fewest_errors(shown) and shown.settings == settings:

@@ -106,3 +106,12 @@ def test_a_hurried_comparison_says_that_its_line_is_provisional():
     assert hurried.caption(True).endswith("provisional")
     assert not finished.provisional
     assert comparison.others(result, hurry=True)[0].caption(True) == finished.caption(True)
+
+
+def test_a_quick_fit_that_is_held_up_once_is_not_provisional(monkeypatch):
+    clock, early, pipeline = SimpleNamespace(monotonic=lambda: 0.0, thread_time=lambda: 0.0), [], Pipeline()
+    monkeypatch.setattr(provisional, "time", clock)
+    pipeline.run(blobs())
+    clock.monotonic = itertools.chain([0.0], itertools.repeat(1.0)).__next__
+    pipeline.run(moved(blobs(), 3), on_provisional=early.append)
+    assert not early
