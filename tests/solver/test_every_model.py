@@ -58,7 +58,7 @@ def test_shifting_the_points_shifts_the_fit(model, seed, shift, gap):
     )
 
 
-@pytest.mark.parametrize("model", ["regression", "least-squares", "logistic", "lda"])
+@pytest.mark.parametrize("model", ["regression", "huber", "quantile", "least-squares", "logistic", "lda"])
 @seeded
 @given(seed=seeds, classes=st.integers(2, 3), degree=st.integers(1, 2), gap=st.sampled_from([1, 6]))
 def test_units_do_not_matter(model, seed, classes, degree, gap):
@@ -97,7 +97,7 @@ def test_a_warm_start_gives_the_cold_answer(model, seed, other, count, move):
             "l2": st.sampled_from([0.0, 1.0]),
             "intercept": st.booleans(),
             "standardize": st.booleans(),
-            "optimizer": st.sampled_from(["exact", "exact", "gd", "sgd", "newton"]),
+            "optimizer": st.sampled_from(["exact", "exact", "gd", "sgd", "momentum", "adam", "newton"]),
         }
     ),
 )

@@ -12,7 +12,13 @@ from linviz.solver.huber import TUNING, residual_scale
 from linviz.solver.losses import SQUARED
 from linviz.solver.robust_losses import CheckLoss, HuberLoss, RobustLoss, check_loss, huber_loss
 
-_ROUNDING = 1e-12  # a residual, as a share of its target
+_ROUNDING = 1e-12  # a residual, as a share of the targets' size
+
+
+def exact_residuals(y: Floats, scores: Floats) -> Floats:
+    """Return y − ŷ, with 0 for the points that the fit passes through but for rounding."""
+    residuals, sizes = y - scores, np.abs(y)
+    return np.where(np.abs(residuals) <= _ROUNDING * (sizes + np.median(sizes)), 0.0, residuals)
 
 
 def scale_of(scored: ScoredRows, rows: RowsInUse) -> float:
@@ -21,8 +27,7 @@ def scale_of(scored: ScoredRows, rows: RowsInUse) -> float:
     if isinstance(loss, HuberLoss):
         return loss.delta / TUNING
     points = rows.train
-    scale = residual_scale(np.abs(points.y - scored.scores[rows.in_training]), points.counts)
-    return scale if scale > _ROUNDING * residual_scale(np.abs(points.y), points.counts) else 0.0
+    return residual_scale(np.abs(exact_residuals(points.y, scored.scores[rows.in_training])), points.counts)
 
 
 def residual_loss_curves(fit: FittedModel, residuals: Floats) -> dict[str, tuple[Floats, bool]]:
@@ -47,6 +52,8 @@ def robust_weights(fit: FittedModel, residuals: Floats) -> Floats:
 def weight_caption(fit: FittedModel) -> str:
     """Say in a sentence what `robust_weights` are for this fit."""
     loss = fit.objective.loss
+    if isinstance(loss, HuberLoss) and not loss.delta:
+        return "Most points lie exactly on the fit, so the others have no weight."
     if isinstance(loss, HuberLoss):
         return "Beyond ±δ a point's weight falls as δ/|residual|."
     if isinstance(loss, CheckLoss):

@@ -25,6 +25,7 @@ from linviz.analysis.views.calculator import (
 )
 from linviz.analysis.views.leverage import Leverage
 from linviz.analysis.views.robustness import (
+    exact_residuals,
     huber_delta,
     residual_loss_curves,
     robust_weights,
@@ -213,11 +214,12 @@ def _residuals_on_loss(result: Result, scored: ScoredRows, dots: Ints) -> Scores
 
 
 def _residuals_by_weight(result: Result, scored: ScoredRows, dots: Ints) -> ScoresData:
-    def places(rows: Ints) -> tuple[Floats, Floats]:
-        residuals = scored.y[rows] - scored.scores[rows]
-        return residuals, robust_weights(scored.fit, residuals)
+    residuals = exact_residuals(np.asarray(scored.y, dtype=np.float64), scored.scores)
 
-    limits = Limits(_residual_span(scored, dots, places(dots)[0]), (-0.05, 1.1))
+    def places(rows: Ints) -> tuple[Floats, Floats]:
+        return residuals[rows], robust_weights(scored.fit, residuals[rows])
+
+    limits = Limits(_residual_span(scored, dots, residuals[dots]), (-0.05, 1.1))
     caption = sample_note(len(dots), len(result.rows)) or weight_caption(scored.fit)
     names = "residual y − ŷ", "weight"
     return ScoresData(result, caption, "residual-weight", limits, names, dots, places, dots[:0])

@@ -22,6 +22,7 @@ from linviz.analysis.views.calculator import (
 )
 from linviz.analysis.views.contours import bands, lines
 from linviz.analysis.views.loss_surface import MOST_POINTS, LossSurface, flat_parameters
+from linviz.analysis.views.robustness import huber_delta
 from linviz.analysis.views.training import loss_title
 from linviz.arrays import Floats
 from linviz.progress import ProgressCallback
@@ -193,6 +194,8 @@ def _caption(result: Result, fit: FittedModel, here: Floats | None, others: list
         sentences.append(plural(len(others), *_HELD_AT[held_at], name=others[0]))
         if fit.path is not None and not result.by_hand:
             sentences.append("The path is projected.")
+    if huber_delta(fit) == 0:
+        sentences.append("Most points lie exactly on the fit, so δ is 0 and the map is flat.")
     sentences.append(_REMARKS.get(fit.model.method, ""))
     if len(points.y) > MOST_POINTS:
         sentences.append(f"Contours are from {MOST_POINTS:,} points.")

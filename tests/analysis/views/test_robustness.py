@@ -43,7 +43,8 @@ def test_hubers_weights_and_losses_are_those_of_statsmodels():
 
 def test_the_other_regressions_weights():
     _, residuals, weights = placed(scene_of("quantile", quantile=0.75), "weight")
-    assert (set(weights[residuals > 1e-9]), set(weights[residuals < -1e-9])) == ({0.75}, {0.25})
+    assert (set(weights[residuals >= 0]), set(weights[residuals < 0])) == ({0.75}, {0.25})
+    assert np.count_nonzero(residuals == 0) == 2
     assert set(placed(scene_of("regression"), "weight")[2]) == {1}
 
 

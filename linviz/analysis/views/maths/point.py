@@ -8,6 +8,7 @@ from linviz.analysis.numbers import MINUS
 from linviz.analysis.result import Result
 from linviz.analysis.views.calculator import require_fit
 from linviz.analysis.views.maths.page import Block, Heading, Line, Numbers, Paragraph, figure, matrix, spelled
+from linviz.analysis.views.robustness import exact_residuals
 from linviz.solver import FittedModel, losses
 from linviz.solver.robust_losses import RobustLoss
 from linviz.wording import shorten
@@ -69,7 +70,12 @@ def point_blocks(result: Result, index: int) -> list[Block]:
     formula = _LOSSES.get(fit.objective.loss)
     if isinstance(loss := fit.objective.loss, RobustLoss):
         formula = loss.latex
-        blocks.append((r"\text{weight} =", figure(loss.weight(np.array([target - score]))[0])))
+        blocks.append(
+            (
+                r"\text{weight} =",
+                figure(loss.weight(exact_residuals(np.array([target]), scored.scores[rows]))[0]),
+            )
+        )
     return [
         *blocks,
         (

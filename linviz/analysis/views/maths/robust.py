@@ -6,13 +6,12 @@ import numpy as np
 
 from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, figure, matrix
 from linviz.analysis.views.maths.terms import as_column, design_of, has_intercept, what_x_holds
+from linviz.analysis.views.robustness import exact_residuals
 from linviz.arrays import Floats
 from linviz.progress import ProgressCallback
 from linviz.solver import FittedModel, Problem
 from linviz.solver.huber import TUNING
 from linviz.solver.robust_losses import CheckLoss, HuberLoss
-
-_ROUNDING = 1e-11  # a residual, as a share of the targets' size
 
 
 def _counts(points: Problem) -> Floats:
@@ -25,7 +24,7 @@ def huber(
     """Show the scale, each point's weight, and the weighted normal equations that θ solves."""
     loss = fit.objective.loss
     assert isinstance(loss, HuberLoss)
-    X, residuals = design_of(fit, points.X), points.y - fit.decision_function(points.X)
+    X, residuals = design_of(fit, points.X), exact_residuals(points.y, fit.decision_function(points.X))
     weights = loss.weight(residuals)
     weighted = X.T * (weights * _counts(points))
     remark = (
@@ -35,7 +34,7 @@ def huber(
         remark = "Most residuals are 0, so s is too. W is diagonal, with u = 1 on the fit and 0 off it."
     return [
         Heading("Iteratively reweighted least squares"),
-        (r"r = y - X \theta =", matrix(_without_rounding(residuals, points.y))),
+        (r"r = y - X \theta =", matrix(residuals)),
         (r"s = \frac{\text{median} |r|}{0.6745} =", figure(loss.delta / TUNING)),
         (r"\delta = 1.345\,s =", figure(loss.delta)),
         (r"u_i = \min(1, \delta / |r_i|) =", matrix(weights)),
@@ -54,7 +53,7 @@ def quantile(
     loss, counts = shown.objective.loss, _counts(points)
     assert isinstance(loss, CheckLoss)
     scores = shown.decision_function(points.X)
-    residuals = _without_rounding(points.y - scores, points.y)
+    residuals = exact_residuals(points.y, scores)
     below, on, above = (int(counts[side].sum()) for side in (residuals < 0, residuals == 0, residuals > 0))
     blocks: list[Block] = [
         Heading("The smallest check loss"),
@@ -73,8 +72,3 @@ def quantile(
         blocks.append(Paragraph("At the best fit, moving the line up or down gains nothing, and so:"))
         blocks.append((r"n_- \leq \tau n \leq n_- + n_0", r"\tau n =", figure(loss.quantile * counts.sum())))
     return [*blocks, what_x_holds(shown)]
-
-
-def _without_rounding(residuals: Floats, y: Floats) -> Floats:
-    sizes = np.abs(y)
-    return np.where(np.abs(residuals) <= _ROUNDING * (sizes + np.median(sizes)), 0.0, residuals)
