@@ -136,7 +136,7 @@ def figures(result: Result, metrics: Metrics | None) -> tuple[tuple[str, str], .
     if metrics.errors is None:
         return (number(metrics.r_squared), "R²"), (number(0 if exact else metrics.rmse), "RMSE"), loss
     wrong = f"{metrics.errors} / {metrics.count}" if metrics.count < 1000 else f"{metrics.errors:,}"
-    return (percent(metrics.accuracy), "correct"), (wrong, "wrong"), loss
+    return (percent(metrics.accuracy), "accuracy"), (wrong, "errors"), loss
 
 
 def _status(result: Result) -> str:

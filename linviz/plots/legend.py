@@ -16,6 +16,8 @@ _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 
 @dataclass(frozen=True)
 class LegendEntry:
+    """One row of a legend: its text, and the line or marker beside it."""
+
     text: str
     colour: str
     dashes: Sequence[float] = ()
@@ -48,7 +50,7 @@ def paint_legend(
     scale: float = 0.95,
     avoid: Floats | None = None,
 ) -> None:
-    """`corner` of the axes is (0, 1) for the upper left and (1, 0) for the lower right.
+    """Paint a legend in a `corner` of the axes: (0, 1) is the upper left, and (1, 0) the lower right.
 
     It takes another corner if that covers fewer of the pixels in `avoid`.
     """

@@ -174,7 +174,7 @@ def test_presenting_keeps_only_what_an_audience_needs(qtbot, window, mouse, show
     assert not window.toolbar.isVisible()
     assert not window.results.isVisible()
     assert visible_names(window) == {"Threshold"}
-    assert "correct" in words(window.controls)
+    assert "accuracy" in words(window.controls)
     qtbot.keyClick(window.canvas, Qt.Key.Key_Escape)
     assert window.toolbar.isVisible()
     assert not window.isFullScreen()

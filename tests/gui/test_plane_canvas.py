@@ -287,7 +287,7 @@ def test_points_can_be_added_and_moved_from_the_keyboard(qtbot, window, mouse):
         qtbot.keyClick(window.canvas, key)
     mouse.settle()
     assert table(window) == [(5, 4.2, "A"), (5.8, 5, "B")]
-    assert "100% correct" in window.canvas.accessibleDescription()
+    assert "100% accuracy" in window.canvas.accessibleDescription()
 
 
 def test_my_line_is_placed_turned_scored_and_compared(window, mouse, show):

@@ -20,11 +20,11 @@ _ROW_WITH_BAR = 2.0
 def cells(view_data: ComparisonData) -> list[list[str]]:
     """Return the table as text: its headings, then a row for each line."""
     is_classifier, tested = view_data.result.scene.model.is_classifier, bool(view_data.counts[1])
-    measure = "wrong" if is_classifier else "RMSE"
+    measure = "errors" if is_classifier else "RMSE"
     if tested:
         table = [[measure, "training", "test"]]
     else:
-        table = [["", measure, "correct"] if is_classifier else ["", measure]]
+        table = [["", measure, "accuracy"] if is_classifier else ["", measure]]
     for line in view_data.lines:
         scores = [
             "–" if s is None else f"{s:,.0f}" if is_classifier else number(s) for s in (line.train, line.test)

@@ -51,7 +51,7 @@ class ValidationCurvePlot(ViewPlot[ValidationCurve]):
             return AxesSpec(limits, view_data.name, "RMSE", ticks)
         shares = MaxNLocator(4 if self.size[1] < 20 * self.em else 7, steps=[1, 2, 5, 10]).tick_values(0, top)
         per_cent = tuple((float(share), f"{100 * share:g}%") for share in shares if share <= min(top, 1))
-        return AxesSpec(limits, view_data.name, "wrong", ticks, per_cent)
+        return AxesSpec(limits, view_data.name, "error rate", ticks, per_cent)
 
     def draw(self, painter: Painter, view_data: ValidationCurve) -> None:
         style, places, top = self.style, positions(view_data, view_data.values), self.frame.limits.y[1]

@@ -157,7 +157,7 @@ def test_compare_lists_a_rival_and_a_pinned_line(window, look, qtbot):
     qtbot.mouseClick(view.pin, Qt.MouseButton.LeftButton)
     mouse.settle()
     assert [row[1:] for row in cells(view.view_data)] == [
-        ["wrong", "correct"],
+        ["errors", "accuracy"],
         ["0", "100%"],
         ["1", "93%"],
         ["0", "100%"],
