@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from PySide6.QtCore import QTimer, Slot
 from PySide6.QtWidgets import QWidget
 
@@ -50,7 +48,7 @@ class ControlsPanel(SidePanel):
         self._unfolded_for_work: list[Section] = []
         self.add(*self._sections)
         for section in self.findChildren(Section):
-            section.heading.clicked.connect(partial(self._reveal, section))
+            section.heading.clicked.connect(lambda _=False, section=section: self._reveal(section))
         Bindings(self, document).follow(self._wanted, self._show_only)
         appearance.changed.connect(self._on_appearance)
         document.workspace_changed.connect(self._unfold_for_work)
@@ -81,8 +79,8 @@ class ControlsPanel(SidePanel):
         for section in self._unfolded_for_work:
             section.heading.setChecked(True)
 
-    def _reveal(self, section: Section, unfolded: bool) -> None:
-        if unfolded:  # once the layout has made room for it
+    def _reveal(self, section: Section) -> None:
+        if section.heading.isChecked():  # once the layout has made room for it
             QTimer.singleShot(0, self, lambda: self.ensureWidgetVisible(section, 0, 0))
 
     def _on_appearance(self) -> None:
