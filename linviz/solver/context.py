@@ -1,4 +1,4 @@
-"""What a model is given, and what it gives back."""
+"""The input and the output of a model's `solve`."""
 
 import math
 from dataclasses import dataclass, replace

@@ -13,6 +13,7 @@ from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import triangular_root
 from linviz.solver.errors import SolverError
 from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS, Loss, summed_losses
+from linviz.solver.penalty import Penalty
 from linviz.solver.settings import Settings
 from linviz.solver.training_path import Recorder, TrainingPath
 from linviz.solver.update_rules import update_rule
@@ -86,7 +87,7 @@ def _last_step(path: TrainingPath) -> Solution:
 def retrace(
     context: FitContext, coefficients: list[Floats], parameters: list[Floats], optimum: Solution
 ) -> Solution:
-    """The solution of a method that took these steps from the task's start."""
+    """The solution of a method that took these steps from the settings' start."""
     start = context.start
     all_parameters = np.array([start, *parameters])
     states = np.array([start @ context.design.basis.from_user.T, *coefficients])
@@ -155,15 +156,15 @@ def _steps(
                 scaled = rate * some if case_weights is None else rate * case_weights[rows, None] * some
                 yield some.T, targets.take(rows, axis=0), scaled, share, decay, int(rows[0])
 
-    rule = update_rule(settings)
+    rule, smooth = update_rule(settings), penalty.is_smooth
     for columns, wanted, scaled, share, decay, row in batches():
         change = gradient(state.dot(columns).T, wanted).T.dot(scaled)
         if rule is not None:  # it takes the lasso's subgradient, as PyTorch's autograd gives it
-            change += share * (penalty.gradient(state) + penalty.l1 * np.sign(state))
+            change += share * penalty.subgradient(state)
             state = state - settings.learning_rate * rule(change / settings.learning_rate)
         else:
             state = (state * decay if penalty.l2 else state) - change
-            if penalty.l1:
+            if not smooth:
                 state = penalty.proximal(state, share)
         yield state, row
 
@@ -205,15 +206,17 @@ def _safe_rate(context: FitContext, terms: Floats, row_weights: Floats, batch: i
         _, case_weights = _cases(context, row_weights)
         squares = np.square(terms).sum(axis=1) * (1.0 if case_weights is None else case_weights)
         spread = 10 * squares.max()  # smaller still, as batches are noisy
-    return safe_rate(context.loss, context.settings, float(spread), count, batch)
+    return safe_rate(context.loss, context.penalty, context.settings, float(spread), count, batch)
 
 
-def safe_rate(loss: Loss, settings: Settings, spread: float, count: int, batch: int) -> float:
+def safe_rate(
+    loss: Loss, penalty: Penalty, settings: Settings, spread: float, count: int, batch: int
+) -> float:
     """A round rate of at most one over the objective's largest curvature, so that every step descends.
 
     `spread` bounds the mean square of the points' terms along any direction.
     """
-    curvature = loss.curvature * spread + settings.l2 / count
+    curvature = loss.curvature * spread + penalty.l2 / count
     rate = 1 / (curvature * (1 if settings.reduction == "mean" else batch))
     unit = 10.0 ** math.floor(math.log10(rate))
     return float(f"{math.floor(rate / unit) * unit:.1g}")

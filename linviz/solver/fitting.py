@@ -14,12 +14,12 @@ from linviz.solver.coding import Coding
 from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import Design
 from linviz.solver.errors import SolverError
-from linviz.solver.finishing import checked, with_absent_classes
 from linviz.solver.fitted_model import FittedModel
 from linviz.solver.model import Model
 from linviz.solver.models import model_named
 from linviz.solver.objective import Objective
 from linviz.solver.penalty import Penalty
+from linviz.solver.postprocessing import verify_optimum, with_absent_classes
 from linviz.solver.problem import Problem
 from linviz.solver.settings import Settings
 
@@ -111,7 +111,7 @@ def solve(
         if on_offer is not None:
             progress.on_offer = lambda make: on_offer(lambda: fitted(_in_full(context, make())))
         try:
-            solution = checked(context, model.solve(context))
+            solution = verify_optimum(context, model.solve(context))
         finally:
             progress.on_offer = None  # a cycle of references would keep the design in memory
         if not math.isfinite(sum(solution.parameters.ravel().tolist())):

@@ -20,8 +20,8 @@ _REPAIRS = 5
 _ROUNDING = 1e-13  # of a margin, as a share of its terms
 
 
-class Answer(NamedTuple):
-    point: Floats
+class HingeSolution(NamedTuple):
+    theta: Floats
     multipliers: Floats  # each point's α, between 0 and its cost
 
 
@@ -29,7 +29,7 @@ def duality_gap(
     points: Floats,
     costs: Floats,
     penalty: Floats,
-    answer: Answer,
+    solution: HingeSolution,
     stretch: float = 1.0,
     factors: Floats | None = None,
 ) -> DualityGap:
@@ -39,17 +39,17 @@ def duality_gap(
     over the distance at which the optimum may lie, `stretch` times the usual in squeezed coordinates.
     Points that were multiplied by `factors` below 1 count that much less towards the dual bound.
     """
-    point, shares = answer.point, answer.multipliers.clip(0.0, costs)
-    slack, pull = 1 - point.dot(points), penalty * point
+    theta, shares = solution.theta, solution.multipliers.clip(0.0, costs)
+    slack, penalty_gradient = 1 - theta.dot(points), penalty * theta
     near = np.flatnonzero(np.abs(slack) < _NEAR_MARGIN)
     on_margin = points[:, near]
-    slack[near] *= np.abs(slack[near]) > _ON_MARGIN + _ROUNDING * np.abs(point).dot(np.abs(on_margin))
+    slack[near] *= np.abs(slack[near]) > _ON_MARGIN + _ROUNDING * np.abs(theta).dot(np.abs(on_margin))
     hinges = float(slack.dot(costs * (slack > 0)))
-    distances = np.full(len(point), np.sqrt(point.dot(point) + costs.sum()))
+    distances = np.full(len(theta), np.sqrt(theta.dot(theta) + costs.sum()))
     distances[penalty > penalty.min()] *= stretch
-    objective = hinges + float(point.dot(pull)) / 2
+    objective = hinges + float(theta.dot(penalty_gradient)) / 2
     for _ in range(_REPAIRS):
-        imbalance = np.abs(pull - points.dot(shares))
+        imbalance = np.abs(penalty_gradient - points.dot(shares))
         unbalanced = float(imbalance.dot(np.minimum(imbalance / penalty, distances)))
         discount = 0.0 if factors is None else float(shares.dot(1 - factors))
         gap = DualityGap(hinges - float(shares.dot(slack)) + unbalanced + discount, objective)
@@ -61,14 +61,14 @@ def duality_gap(
         room = np.minimum(chosen, costs[near] - chosen)
         prices = 1 / (np.sqrt(penalty * objective) + 1e-4 * objective / distances)
         moves = prices[:, None] * on_margin * room
-        shares[near] += room * np.linalg.lstsq(moves, prices * (pull - points.dot(shares)))[0]
+        shares[near] += room * np.linalg.lstsq(moves, prices * (penalty_gradient - points.dot(shares)))[0]
         np.clip(shares, 0.0, costs, out=shares)
     return gap
 
 
 def minimise_hinge(
     points: Floats, costs: Floats, penalty: Floats, guess: Floats | None, callback: Callable[[Floats], None]
-) -> Answer:
+) -> HingeSolution:
     """The optimum for (size, n) points, each already multiplied by its class's sign.
 
     Of many points only those near the margin matter one by one. Those well outside cost nothing, and those
@@ -82,7 +82,7 @@ def minimise_hinge(
     if guess is None:
         sample = np.random.default_rng(0).integers(count, size=min(kept, count // 2))
         share = costs[sample].sum() / costs.sum()
-        guess = minimise_hinge(points[:, sample], costs[sample], penalty * share, None, callback).point
+        guess = minimise_hinge(points[:, sample], costs[sample], penalty * share, None, callback).theta
     else:
         kept = 100 * size
     # The least turn takes a far point across the margin. Any other is at most 1 long, being whitened.
@@ -101,7 +101,7 @@ def minimise_hinge(
             if not strayed.any():
                 multipliers = grouped * (shares[-1] / members)
                 multipliers[near] = shares[:-1]
-                return Answer(found, multipliers)
+                return HingeSolution(found, multipliers)
             if np.count_nonzero(strayed) > kept:
                 break
             near |= strayed
@@ -123,13 +123,13 @@ def _crossed(margins: Floats, inside: Mask) -> Mask:
 
 def _interior_point(
     points: Floats, costs: Floats, penalty: Floats, callback: Callable[[Floats], None]
-) -> Answer:
+) -> HingeSolution:
     """Mehrotra's predictor-corrector method, on margin + shortfall − surplus = 1.
 
     The rows of `state` are the surplus and the shortfall, then their multipliers α and cost − α.
     """
     size, count = points.shape
-    point, curvature = np.zeros(size), np.diag(penalty)
+    theta, curvature = np.zeros(size), np.diag(penalty)
     state = np.ones((4, count))
     # A far point starts with no more pull than any other.
     state[0] = np.maximum(np.abs(points).max(axis=0), 1.0)
@@ -137,19 +137,19 @@ def _interior_point(
     state[3] = costs - state[2]
     primal, dual = state[:2], state[2:]
     change = np.empty_like(state)
-    best, least, multipliers, least_doubt = point, np.inf, dual[0].copy(), np.inf
+    best, least, multipliers, least_doubt = theta, np.inf, dual[0].copy(), np.inf
     gaps: list[float] = []
     for _ in range(_MAX_STEPS):
-        margins, pull = point.dot(points), penalty * point
-        objective = point.dot(pull) / 2 + costs.dot(np.maximum(1 - margins, 0))
+        margins, penalty_gradient = theta.dot(points), penalty * theta
+        objective = theta.dot(penalty_gradient) / 2 + costs.dot(np.maximum(1 - margins, 0))
         gap = float(np.vdot(primal, dual))
         # Rounding in the margins adds to the objective what the shortfalls do not.
-        smooth = min(objective, point.dot(pull) / 2 + costs.dot(primal[1]))
+        smooth = min(objective, theta.dot(penalty_gradient) / 2 + costs.dot(primal[1]))
         if smooth <= least * (1 + 1e-13):
-            best, least = point, smooth
-        imbalance = points.dot(dual[0]) - pull
+            best, least = theta, smooth
+        imbalance = points.dot(dual[0]) - penalty_gradient
         # The last steps can spoil the multipliers' balance while they still improve the point.
-        if (doubt := gap + np.sqrt(imbalance.dot(imbalance) * (point.dot(point) + count))) < least_doubt:
+        if (doubt := gap + np.sqrt(imbalance.dot(imbalance) * (theta.dot(theta) + count))) < least_doubt:
             multipliers, least_doubt = dual[0].copy(), doubt
         gaps.append(gap)
         stuck = len(gaps) > 4 and gaps[-5] < min(_GOOD_GAP * smooth, 2 * min(gaps[-4:]))
@@ -176,13 +176,13 @@ def _interior_point(
                 products = change[:2] * change[2:]
                 left = max(1 - length + length**2 * products.sum() / gap, 0.0)
                 wanted = (left**3 * gap / (2 * count) - length * products) / dual
-        point = point + length * step
+        theta = theta + length * step
         state += length * change
-        callback(point)
-    return Answer(_polished(best, points, costs, penalty), multipliers)
+        callback(theta)
+    return HingeSolution(_polished(best, points, costs, penalty), multipliers)
 
 
-def _polished(point: Floats, points: Floats, costs: Floats, penalty: Floats) -> Floats:
+def _polished(theta: Floats, points: Floats, costs: Floats, penalty: Floats) -> Floats:
     """The exact optimum with the points that are all but on the margin held there, if that is no worse.
 
     Where more points lie on the margin than are needed, as on a grid, the iterates get only half the digits.
@@ -192,18 +192,18 @@ def _polished(point: Floats, points: Floats, costs: Floats, penalty: Floats) -> 
         slack = 1 - candidate.dot(points)
         return float(candidate.dot(penalty * candidate) / 2 + costs.dot(slack * (slack > 1e-13)))
 
-    slack, to_beat = 1 - point.dot(points), objective(point) * (1 + 1e-14)
+    slack, to_beat = 1 - theta.dot(points), objective(theta) * (1 + 1e-14)
     for nearness in (1e-2, 1e-4, 1e-6):
         held = np.abs(slack) < nearness
         if not held.any():
             break
-        root = triangular_root([np.vstack([points[:, held], slack[held]])], len(point) + 1)
+        root = triangular_root([np.vstack([points[:, held], slack[held]])], len(theta) + 1)
         left, singular, right = np.linalg.svd(root[:-1, :-1])
         rank = np.count_nonzero(singular > 1e-10 * singular[0])
-        candidate = point + (root[:-1, -1] @ left[:, :rank] / singular[:rank]) @ right[:rank]
+        candidate = theta + (root[:-1, -1] @ left[:, :rank] / singular[:rank]) @ right[:rank]
         free = right[rank:]
-        downhill = points.dot(costs * (slack >= nearness)) - penalty * candidate
-        candidate += np.linalg.lstsq((free * penalty) @ free.T, free @ downhill)[0] @ free
+        negative_gradient = points.dot(costs * (slack >= nearness)) - penalty * candidate
+        candidate += np.linalg.lstsq((free * penalty) @ free.T, free @ negative_gradient)[0] @ free
         if objective(candidate) <= to_beat:
             return np.asarray(candidate)
-    return point
+    return theta

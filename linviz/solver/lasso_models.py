@@ -16,11 +16,11 @@ from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import Design, cholesky_root
 from linviz.solver.lasso import LassoFit, fit_lasso
 from linviz.solver.likelihood import Likelihood
-from linviz.solver.newton import NOISY, SETTLED
+from linviz.solver.newton import ROUNDING_STEP, STEP_TOLERANCE
 from linviz.solver.optimality import DualityGap
 from linviz.solver.penalty import Penalty
 from linviz.solver.roots import in_raw_terms, squared_error_root
-from linviz.solver.search import likelihood as likelihood_of
+from linviz.solver.search import make_likelihood
 from linviz.solver.whitening import whiten
 
 _MAX_STEPS = 200
@@ -81,44 +81,44 @@ def proximal_newton(context: FitContext, likelihood: Likelihood, start: Floats) 
     l1, l2 = (
         np.broadcast_to(each, free.shape)[free] for each in parameter_strengths(penalty, design.basis.size)
     )
-    to_point = _from_basis(context, likelihood)
+    to_theta = _from_basis(context, likelihood)
 
-    def point_of(parameters: Floats) -> Floats:
-        point: Floats = to_point.dot(parameters.dot(from_user.T).ravel())
-        return point
+    def theta_of(parameters: Floats) -> Floats:
+        theta: Floats = to_theta.dot(parameters.dot(from_user.T).ravel())
+        return theta
 
     def value(parameters: Floats) -> float:
-        return likelihood.value(point_of(parameters)) + float(penalty.values(parameters[:, :-1]).sum())
+        return likelihood.value(theta_of(parameters)) + float(penalty.values(parameters[:, :-1]).sum())
 
-    last_reach = math.inf
+    last_change = math.inf
     for _ in range(_MAX_STEPS):
-        point = point_of(parameters)
-        here = likelihood.derivatives(point)
+        theta = theta_of(parameters)
+        here = likelihood.derivatives(theta)
         factor = cholesky_root(here.hessian)
         if factor is None:
-            factor = likelihood.hessian_root(point)
+            factor = likelihood.hessian_root(theta)
         try:
-            newton_step = np.linalg.solve(factor.T, here.downhill)
+            newton_step = np.linalg.solve(factor.T, here.negative_gradient)
         except np.linalg.LinAlgError:
             return
         if not np.isfinite(newton_step).all():
             return
-        root, targets = in_raw_terms(factor.dot(to_point), factor.dot(point) + newton_step, from_user)
+        root, targets = in_raw_terms(factor.dot(to_theta), factor.dot(theta) + newton_step, from_user)
         root = root[:, free.ravel()]
         found = _resumed(root, targets, l1, l2, parameters[free], design)
         ahead = np.zeros_like(parameters)
         ahead[free] = found.weights
-        step = point_of(ahead - parameters)
-        reach = float(np.abs(likelihood.coefficients(step)).sum())  # bounds the change of any score
+        step = theta_of(ahead - parameters)
+        max_change = float(np.abs(likelihood.coefficients(step)).sum())  # bounds the change of any score
         if not design.has_far_points:
-            reach = min(reach, math.sqrt(step.dot(step)) * design.longest_whitened_row)
-        if reach < SETTLED or last_reach / 2 < reach < NOISY:
+            max_change = min(max_change, math.sqrt(step.dot(step)) * design.longest_whitened_row)
+        if max_change < STEP_TOLERANCE or last_change / 2 < max_change < ROUNDING_STEP:
             tied = np.zeros_like(free)
             tied[free] = _tied(root, found, l1)
             gain = float(step.dot(here.hessian).dot(step))
             yield Step(ahead, gain if found.converged else math.inf, tied)
             return
-        if not reach < 0.5:  # a shorter step always descends
+        if not max_change < 0.5:  # a shorter step always descends
             before = value(parameters)
             for _ in range(_HALVINGS):
                 if value(ahead) <= before * (1 + 1e-15):
@@ -126,7 +126,7 @@ def proximal_newton(context: FitContext, likelihood: Likelihood, start: Floats) 
                 ahead = (ahead + parameters) / 2
             else:
                 return
-        parameters, last_reach = ahead, reach
+        parameters, last_change = ahead, max_change
         yield Step(parameters)
 
 
@@ -142,8 +142,8 @@ def log_loss_lasso(context: FitContext) -> Solution:
         for end in proximal_newton(context, likelihood, start):
             context.progress.offer(_log_loss_solution, context, end, gap)
         # Far points can drown a direction in which the others differ.
-        drowned = design.has_far_points and not likelihood.whitening.complete
-        gap = DualityGap(math.inf if drowned else end.excess, design.total_weight)
+        rank_lost = design.has_far_points and not likelihood.whitening.full_rank
+        gap = DualityGap(math.inf if rank_lost else end.excess, design.total_weight)
         if gap.closed:
             break
     return _log_loss_solution(context, end, gap)
@@ -162,8 +162,8 @@ def log_loss_lasso_steps(context: FitContext) -> Iterator[Floats]:
 def _likelihood(context: FitContext) -> Likelihood:
     """The log loss with no penalty, in coordinates that suit the bulk of the points."""
     whitening = whiten(_bulk(context.design))
-    return likelihood_of(
-        context, replace(whitening, mild=False) if context.design.has_far_points else whitening
+    return make_likelihood(
+        context, replace(whitening, well_conditioned=False) if context.design.has_far_points else whitening
     )
 
 
@@ -183,14 +183,14 @@ def _starts(context: FitContext, likelihood: Likelihood, zeros: Floats) -> Itera
     if context.warm is not None and all(context.class_totals) and context.earlier is not None:
         yield context.earlier[1].parameters
     if not (context.coding.per_class or context.design.has_far_points):
-        yield likelihood.whitening.to_user.dot(likelihood.first_guess())
+        yield likelihood.whitening.to_user.dot(likelihood.initial_guess())
     yield zeros
 
 
 def _from_basis(context: FitContext, likelihood: Likelihood) -> Floats:
     """The matrix that takes every score's coefficients in the basis to the likelihood's point."""
     whitening, design = likelihood.whitening, _bulk(context.design)
-    if whitening.mild:
+    if whitening.well_conditioned:
         locate = design.gram.dot(whitening.transform)
     else:
         locate = design.root.T.dot(design.root.dot(whitening.transform))

@@ -11,19 +11,19 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.design import Design, cross, triangular_root
-from linviz.solver.finishing import solution_at
 from linviz.solver.losses import CROSS_ENTROPY, ONE, softmax, softplus
+from linviz.solver.postprocessing import solution_at
 from linviz.solver.whitening import Whitening
 
 
 class Derivatives(NamedTuple):
-    downhill: Floats  # minus the gradient
+    negative_gradient: Floats
     hessian: Floats
     least_margin: float
 
 
 class Likelihood(ABC):
-    """A function of a flat vector of coordinates."""
+    """The penalised log loss as a function of θ, a flat vector of whitened coordinates."""
 
     penalty: Floats  # the Hessian of the penalty
     penalty_root: Floats | None  # which holds the digits of a faint penalty beside a heavy one
@@ -34,12 +34,12 @@ class Likelihood(ABC):
         self.targets = targets
         # Whitening a pass's sums is cheaper than whitening its points, where that is accurate enough.
         self._blocks, self._transform = design.blocks, whitening.transform
-        if not whitening.mild:
+        if not whitening.well_conditioned:
             self._blocks = design.blocks.map(lambda _, block: whitening.transform.T.dot(block))
             self._transform = np.eye(whitening.size)
 
     @abstractmethod
-    def unfold(self, point: Floats) -> Floats:
+    def unfold(self, theta: Floats) -> Floats:
         """Whitened coordinates, with a row for each class if there are many."""
 
     @abstractmethod
@@ -47,51 +47,51 @@ class Likelihood(ABC):
         """The inverse of `unfold`."""
 
     @abstractmethod
-    def value(self, point: Floats) -> float:
+    def value(self, theta: Floats) -> float:
         """The objective."""
 
     @abstractmethod
-    def derivatives(self, point: Floats) -> Derivatives:
+    def derivatives(self, theta: Floats) -> Derivatives:
         """The objective's gradient and Hessian, in one pass."""
 
     @abstractmethod
-    def margins(self, point: Floats) -> Floats:
+    def margins(self, theta: Floats) -> Floats:
         """How far each point's own score leads each rival's, as (rivals, n); inf against itself."""
 
     @abstractmethod
     def through(self, to_parameters: Floats) -> Floats:
-        """Extend a map from one score's coordinates to the (..., p + 1, size) map from a point."""
+        """Extend a map from one score's coordinates to the (..., p + 1, size) map from θ."""
 
     @abstractmethod
-    def _hessian_factors(self, point: Floats) -> Iterator[Floats]:
+    def _hessian_factors(self, theta: Floats) -> Iterator[Floats]:
         """Blocks B such that the summed loss has the Hessian Σ B·Bᵀ."""
 
-    def hessian_root(self, point: Floats) -> Floats:
+    def hessian_root(self, theta: Floats) -> Floats:
         """The triangular root of the objective's Hessian."""
         penalty = [] if self.penalty_root is None else [self.penalty_root.T]
-        return triangular_root(chain(self._hessian_factors(point), penalty), len(point))
+        return triangular_root(chain(self._hessian_factors(theta), penalty), len(theta))
 
-    def pull(self, point: Floats) -> Floats:
+    def penalty_gradient(self, theta: Floats) -> Floats:
         """The penalty's gradient."""
         root = self.penalty_root
-        return np.zeros(len(point)) if root is None else root.dot(point).dot(root)
+        return np.zeros(len(theta)) if root is None else root.dot(theta).dot(root)
 
-    def first_guess(self) -> Floats:
+    def initial_guess(self) -> Floats:
         """Where the search for the optimum starts."""
         return np.zeros(len(self.penalty))
 
     def locate(self, coefficients: Floats) -> Floats:
-        """The point for some coefficients in the design's basis."""
+        """θ for some coefficients in the design's basis."""
         return self.fold(self.whitening.locate(self.design, coefficients))
 
-    def coefficients(self, point: Floats) -> Floats:
+    def coefficients(self, theta: Floats) -> Floats:
         """The inverse of `locate`."""
-        coefficients: Floats = self.unfold(point).dot(self.whitening.to_basis.T)
+        coefficients: Floats = self.unfold(theta).dot(self.whitening.to_basis.T)
         return coefficients
 
-    def offer(self, point: Floats) -> None:
+    def offer(self, theta: Floats) -> None:
         """Offer a search's iterate as the provisional fit."""
-        self.design.progress.offer(lambda: solution_at(self.unfold(point), self.whitening))
+        self.design.progress.offer(lambda: solution_at(self.unfold(theta), self.whitening))
 
 
 class Binary(Likelihood):
@@ -101,8 +101,8 @@ class Binary(Likelihood):
         super().__init__(design, whitening, targets)
         self.penalty, self.penalty_root = whitening.penalty, whitening.penalty_root
 
-    def unfold(self, point: Floats) -> Floats:
-        return point
+    def unfold(self, theta: Floats) -> Floats:
+        return theta
 
     def fold(self, coordinates: Floats) -> Floats:
         return coordinates
@@ -110,45 +110,45 @@ class Binary(Likelihood):
     def through(self, to_parameters: Floats) -> Floats:
         return to_parameters
 
-    def first_guess(self) -> Floats:
+    def initial_guess(self) -> Floats:
         """Least squares, steepened as LDA would be, which saves about three steps."""
         fitted: Floats = self.design.moments(self.targets).dot(self.whitening.transform)
         unexplained = 1 - float(fitted.dot(fitted)) / self.design.total_weight
         return fitted * (2 / max(unexplained, 0.35))
 
-    def value(self, point: Floats) -> float:
+    def value(self, theta: Floats) -> float:
         loss = sum(
-            self.design.weighted(softplus(-margins), rows).sum() for rows, _, margins in self._margins(point)
+            self.design.weighted(softplus(-margins), rows).sum() for rows, _, margins in self._margins(theta)
         )
-        return float(loss + point @ self.pull(point) / 2)
+        return float(loss + theta @ self.penalty_gradient(theta) / 2)
 
-    def derivatives(self, point: Floats) -> Derivatives:
+    def derivatives(self, theta: Floats) -> Derivatives:
         size = len(self._transform)
-        downhill, hessian, least = np.zeros(size), np.zeros((size, size)), np.inf
-        for rows, block, margins in self._margins(point):
+        negative_gradient, hessian, least = np.zeros(size), np.zeros((size, size)), np.inf
+        for rows, block, margins in self._margins(theta):
             least = min(least, margins.item(margins.argmin()))
             wrong = np.exp(margins, out=margins)
             wrong += ONE
             np.divide(ONE, wrong, out=wrong)  # now the probability of the wrong class
             weighted = self.design.weighted(wrong, rows)
-            downhill += block.dot(weighted * self.targets[rows])
+            negative_gradient += block.dot(weighted * self.targets[rows])
             weighted -= weighted * wrong
             hessian += cross(block * weighted, block)
         return Derivatives(
-            downhill.dot(self._transform) - self.pull(point),
+            negative_gradient.dot(self._transform) - self.penalty_gradient(theta),
             self.penalty + self._transform.T.dot(hessian).dot(self._transform),
             least,
         )
 
-    def margins(self, point: Floats) -> Floats:
-        return np.concatenate([margins for _, _, margins in self._margins(point)])[None]
+    def margins(self, theta: Floats) -> Floats:
+        return np.concatenate([margins for _, _, margins in self._margins(theta)])[None]
 
-    def _hessian_factors(self, point: Floats) -> Iterator[Floats]:
-        for rows, block, margins in self._margins(point):
+    def _hessian_factors(self, theta: Floats) -> Iterator[Floats]:
+        for rows, block, margins in self._margins(theta):
             yield self.design.root_weighted(self._transform.T.dot(block), rows) / (2 * np.cosh(margins / 2))
 
-    def _margins(self, point: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
-        coefficients = self._transform.dot(point)
+    def _margins(self, theta: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
+        coefficients = self._transform.dot(theta)
         for rows, block in self._blocks:
             margins = coefficients.dot(block)
             margins *= self.targets[rows]
@@ -174,13 +174,13 @@ class Softmax(Likelihood):
     def __init__(self, design: Design, whitening: Whitening, targets: Floats) -> None:
         super().__init__(design, whitening, targets)
         self._contrasts = contrasts = _contrasts(targets.shape[1])
-        self._spread = _kron(contrasts, self._transform)  # from a point to each class's weights on the blocks
+        self._spread = _kron(contrasts, self._transform)  # from θ to each class's weights on the blocks
         each, root = np.eye(contrasts.shape[1]), whitening.penalty_root
         self.penalty = _kron(each, whitening.penalty)
         self.penalty_root = None if root is None else _kron(each, root)
 
-    def unfold(self, point: Floats) -> Floats:
-        return self._contrasts @ point.reshape(self._contrasts.shape[1], -1)
+    def unfold(self, theta: Floats) -> Floats:
+        return self._contrasts @ theta.reshape(self._contrasts.shape[1], -1)
 
     def fold(self, coordinates: Floats) -> Floats:
         return (self._contrasts.T @ coordinates).ravel()
@@ -188,18 +188,18 @@ class Softmax(Likelihood):
     def through(self, to_parameters: Floats) -> Floats:
         return _kron(self._contrasts, to_parameters).reshape(len(self._contrasts), -1, len(self.penalty))
 
-    def value(self, point: Floats) -> float:
+    def value(self, theta: Floats) -> float:
         loss = sum(
             self.design.weighted(CROSS_ENTROPY.value(scores.T, self.targets[rows]), rows).sum()
-            for rows, _, scores in self._scores(point)
+            for rows, _, scores in self._scores(theta)
         )
-        return float(loss + point @ self.pull(point) / 2)
+        return float(loss + theta @ self.penalty_gradient(theta) / 2)
 
-    def derivatives(self, point: Floats) -> Derivatives:
+    def derivatives(self, theta: Floats) -> Derivatives:
         classes, size = len(self._contrasts), len(self._transform)
-        downhill, hessian = np.zeros((classes, size)), np.zeros((classes * size, classes * size))
+        negative_gradient, hessian = np.zeros((classes, size)), np.zeros((classes * size, classes * size))
         least_odds = np.inf
-        for rows, block, shares in self._scores(point):
+        for rows, block, shares in self._scores(theta):
             own = self.targets[rows].T
             shares -= shares.max(axis=0)
             np.exp(shares, out=shares)
@@ -207,7 +207,7 @@ class Softmax(Likelihood):
             rivals = shares - shares * own
             wrong = rivals.sum(axis=0)
             least_odds = min(least_odds, ((ONE - wrong) / rivals.max(axis=0)).min())
-            downhill += self.design.weighted(own * wrong - rivals, rows).dot(block.T)
+            negative_gradient += self.design.weighted(own * wrong - rivals, rows).dot(block.T)
             weighted = (self.design.root_weighted(shares, rows)[:, None] * block).reshape(classes * size, -1)
             hessian -= weighted.dot(weighted.T)
         # p(1 − p) is taken as the sum of p·p' over the rivals, which keeps its digits when p is near 1.
@@ -216,21 +216,21 @@ class Softmax(Likelihood):
         diagonal[:] = 0.0
         diagonal -= pairs.sum(axis=2)
         return Derivatives(
-            downhill.ravel().dot(self._spread) - self.pull(point),
+            negative_gradient.ravel().dot(self._spread) - self.penalty_gradient(theta),
             self.penalty + self._spread.T.dot(hessian).dot(self._spread),
             math.log(least_odds) if least_odds > 0 else -math.inf,
         )
 
-    def margins(self, point: Floats) -> Floats:
+    def margins(self, theta: Floats) -> Floats:
         return np.hstack(
             [
                 np.where(self.targets[rows].T, np.inf, (scores * self.targets[rows].T).sum(axis=0) - scores)
-                for rows, _, scores in self._scores(point)
+                for rows, _, scores in self._scores(theta)
             ]
         )
 
-    def _hessian_factors(self, point: Floats) -> Iterator[Floats]:
-        for rows, block, scores in self._scores(point):
+    def _hessian_factors(self, theta: Floats) -> Iterator[Floats]:
+        for rows, block, scores in self._scores(theta):
             shares, points = (
                 softmax(scores.T).T,
                 self.design.root_weighted(self._transform.T.dot(block), rows),
@@ -238,9 +238,9 @@ class Softmax(Likelihood):
             mean = self._contrasts.T.dot(shares)
             for contrast, share in zip(self._contrasts, shares, strict=True):
                 deviations = (contrast[:, None] - mean) * np.sqrt(share)
-                yield (deviations[:, None] * points).reshape(len(point), -1)
+                yield (deviations[:, None] * points).reshape(len(theta), -1)
 
-    def _scores(self, point: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
-        coefficients = self._spread.dot(point).reshape(len(self._contrasts), -1)
+    def _scores(self, theta: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
+        coefficients = self._spread.dot(theta).reshape(len(self._contrasts), -1)
         for rows, block in self._blocks:
             yield rows, block, coefficients.dot(block)

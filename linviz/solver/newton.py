@@ -5,7 +5,7 @@ Where the classes separate, the steps never get that short: either every margin 
 loss levels off while the Hessian turns singular.
 
 The slopes that such a step predicts for the points' losses balance exactly, so they are multipliers for
-`optimality.py`, and their duality gap is at most what the step promises to gain.
+`optimality.py`, and their duality gap is at most the step's Newton decrement.
 """
 
 import math
@@ -18,69 +18,80 @@ from linviz.arrays import Floats
 from linviz.solver.likelihood import Derivatives, Likelihood
 
 # A step that moves no score by more than this is the last: the error left is less than its square.
-SETTLED = 3e-6
+STEP_TOLERANCE = 3e-6
 CLEAR_MARGIN = 1e-6
 
 _MAX_STEPS = 200
 _SINGULAR = 1e12  # the Hessian's condition number, on a whitened design
-_LEVEL = 1e-7  # what a step promises to gain when the loss has levelled off
-NOISY = 1e-3  # steps this small that no longer shrink are rounding
-_STRIDE = 3.0
+_FLAT_DECREMENT = 1e-7  # the Newton decrement when the loss has levelled off
+ROUNDING_STEP = 1e-3  # steps this small that no longer shrink are rounding
+_EXTRAPOLATION = 3.0
 _TINY = 1e-150
 
-Verdict = Literal["moving", "optimum", "separated", "singular", "stalled"]
+State = Literal["moving", "optimum", "separated", "singular", "stalled"]
 
 
 class Iterate(NamedTuple):
-    point: Floats
-    verdict: Verdict
+    theta: Floats
+    state: State
     covariance: Floats | None = None  # the inverse Hessian, at an optimum
     excess: float = math.inf  # a bound on the duality gap
 
 
 def iterates(
-    objective: Likelihood, point: Floats, *, testing: bool, settled: float = SETTLED, white: bool = True
+    likelihood: Likelihood,
+    theta: Floats,
+    *,
+    detect_separation: bool,
+    tolerance: float = STEP_TOLERANCE,
+    whitened: bool = True,
 ) -> Iterator[Iterate]:
-    """The start, then the point after each step. Only the last has a verdict other than `moving`.
+    """Yield the start, then θ after each step. Only the last has a state other than `moving`.
 
-    `testing` for separation hurries along a runaway direction, and ends as soon as that is certain.
-    `white` is False if the coordinates were whitened for other points than these.
+    `detect_separation` hurries along a separating direction, and ends as soon as separation is certain.
+    `whitened` is False if the coordinates were whitened for other points than these.
     """
-    here = objective.derivatives(point)
-    last_reach = math.inf
+    here = likelihood.derivatives(theta)
+    last_change = math.inf
     for _ in range(_MAX_STEPS):
-        if testing and here.least_margin > CLEAR_MARGIN:
-            yield Iterate(point, "separated")
+        if detect_separation and here.least_margin > CLEAR_MARGIN:
+            yield Iterate(theta, "separated")
             return
         # Points at the origin of a fit without intercept leave the whole Hessian free to vanish.
         inverse, singular = _inverted(
-            here.hessian, 0.01 / objective.design.total_weight if testing else _TINY
+            here.hessian, 0.01 / likelihood.design.total_weight if detect_separation else _TINY
         )
-        step = inverse.dot(here.downhill)
-        promise = here.downhill.dot(step)
-        if singular and testing and not promise > _LEVEL:
-            yield Iterate(point, "singular")
+        step = inverse.dot(here.negative_gradient)
+        decrement = here.negative_gradient.dot(step)
+        if singular and detect_separation and not decrement > _FLAT_DECREMENT:
+            yield Iterate(theta, "singular")
             return
-        yield Iterate(point, "moving")
-        reach = _reach(objective, step, white)
-        if (reach < settled or last_reach / 2 < reach < NOISY) and not (singular and testing):
-            # Taking the step leaves less than the share `reach` of the gap.
-            yield Iterate(point + step, "optimum", inverse, math.inf if singular else abs(promise) * reach)
+        yield Iterate(theta, "moving")
+        max_change = _max_change(likelihood, step, whitened)
+        if (max_change < tolerance or last_change / 2 < max_change < ROUNDING_STEP) and not (
+            singular and detect_separation
+        ):
+            # Taking the step leaves less than the share `max_change` of the gap.
+            yield Iterate(
+                theta + step, "optimum", inverse, math.inf if singular else abs(decrement) * max_change
+            )
             return
-        if testing and abs(reach - last_reach) < 0.03 * reach:
-            moved = _advance(objective, point, _STRIDE * step, _STRIDE * reach, promise)
+        if detect_separation and abs(max_change - last_change) < 0.03 * max_change:
+            moved = _backtrack(
+                likelihood, theta, _EXTRAPOLATION * step, _EXTRAPOLATION * max_change, decrement
+            )
         else:
-            moved = _advance(objective, point, step, reach, promise)
+            moved = _backtrack(likelihood, theta, step, max_change, decrement)
         if moved is None:
             break
-        (point, here), last_reach = moved, reach
-        objective.offer(point)
-    yield Iterate(point, "stalled")
+        (theta, here), last_change = moved, max_change
+        likelihood.offer(theta)
+    yield Iterate(theta, "stalled")
 
 
-def minimise(objective: Likelihood, point: Floats, *, testing: bool) -> Iterate:
+def minimise(likelihood: Likelihood, theta: Floats, *, detect_separation: bool) -> Iterate:
     """The last of the iterates."""
-    *_, last = iterates(objective, point, testing=testing)
+    *_, last = iterates(likelihood, theta, detect_separation=detect_separation)
     return last
 
 
@@ -97,30 +108,30 @@ def _inverted(hessian: Floats, least_scale: float) -> tuple[Floats, bool]:
     return (vectors / np.maximum(values, floor / 100)).dot(vectors.T), values.item(0) <= floor
 
 
-def _reach(objective: Likelihood, step: Floats, white: bool) -> float:
+def _max_change(likelihood: Likelihood, step: Floats, whitened: bool) -> float:
     """A bound on how far a step moves any score: whitened rows are short, and the basis's terms at most 1."""
-    length = math.sqrt(step.dot(step)) * objective.design.longest_whitened_row if white else math.inf
-    if white and objective.design.total_weight < 1000:  # the other bound is tighter only with many points
+    length = math.sqrt(step.dot(step)) * likelihood.design.longest_whitened_row if whitened else math.inf
+    if whitened and likelihood.design.total_weight < 1000:  # the other bound is tighter only with many points
         return length
-    return min(length, float(sum(map(abs, objective.coefficients(step).ravel().tolist()))))
+    return min(length, float(sum(map(abs, likelihood.coefficients(step).ravel().tolist()))))
 
 
-def _advance(
-    objective: Likelihood, point: Floats, step: Floats, reach: float, promise: float
+def _backtrack(
+    likelihood: Likelihood, theta: Floats, step: Floats, max_change: float, decrement: float
 ) -> tuple[Floats, Derivatives] | None:
     """Take the step, halved until the objective falls."""
-    ahead = point + step
-    there = objective.derivatives(ahead)
+    ahead = theta + step
+    there = likelihood.derivatives(ahead)
     # The objective is convex, so it need not be computed after a short step or one that ends about level.
-    if reach < 0.5 or -there.downhill.dot(step) <= (0.1 * promise if reach < 4 else 0.0):
+    if max_change < 0.5 or -there.negative_gradient.dot(step) <= (0.1 * decrement if max_change < 4 else 0.0):
         return ahead, there
-    before = objective.value(point)
+    before = likelihood.value(theta)
     # Where every point is far from the boundary the Hessian all but vanishes, and the step is absurd.
-    room = 100 * (math.hypot(*point.tolist()) + math.sqrt(objective.design.total_weight))
+    room = 100 * (math.hypot(*theta.tolist()) + math.sqrt(likelihood.design.total_weight))
     share = min(room / math.hypot(*step.tolist()), 1.0)
     for _ in range(60):
-        ahead = point + share * step
-        if objective.value(ahead) <= before * (1 + 1e-15):
-            return ahead, there if share == 1 else objective.derivatives(ahead)
+        ahead = theta + share * step
+        if likelihood.value(ahead) <= before * (1 + 1e-15):
+            return ahead, there if share == 1 else likelihood.derivatives(ahead)
         share /= 2
     return None

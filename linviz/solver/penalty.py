@@ -24,6 +24,11 @@ class Penalty:
         return bool(self.l1 or self.l2)
 
     @property
+    def is_smooth(self) -> bool:
+        """Whether it has a gradient everywhere, and so needs no proximal step."""
+        return not self.l1
+
+    @property
     def standardized(self) -> bool:
         """Whether it acts on the weights of the standardised terms."""
         return self.scales is not None
@@ -46,6 +51,11 @@ class Penalty:
     def gradient(self, weights: Floats) -> Floats:
         """The gradient of the smooth part."""
         return self.l2 * self._scales * (self._scales * weights)
+
+    def subgradient(self, weights: Floats) -> Floats:
+        """A subgradient of the whole, which takes the slope of |w| at 0 to be 0."""
+        slopes: Floats = self.gradient(weights) + self.l1 * self._scales * np.sign(weights)
+        return slopes
 
     def proximal(self, weights: Floats, step: Floats | float) -> Floats:
         """The proximal step of the L1 part: each weight moves towards 0 by step·λ₁·s, and stops there."""

@@ -12,7 +12,6 @@ from linviz.solver.active_set import solve_active
 from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import Design
 from linviz.solver.errors import SolverError
-from linviz.solver.finishing import checked
 from linviz.solver.fitted_model import FittedModel
 from linviz.solver.fitting import solve
 from linviz.solver.lasso import fit_lasso, lasso_path
@@ -21,6 +20,7 @@ from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS
 from linviz.solver.models import MODELS
 from linviz.solver.options import OPTIONS
 from linviz.solver.penalty import Penalty
+from linviz.solver.postprocessing import verify_optimum
 from linviz.solver.problem import Problem
 from linviz.solver.roots import squared_error_root
 from linviz.solver.settings import Settings
@@ -145,11 +145,11 @@ def _warm_started_fits(
         changed: dict[str, Any] = {option: value}
         used = replace(used, **changed)
         earlier = (design.basis, _extrapolated(solutions)) if solutions else None
-        loss, penalty = first.objective.loss, Penalty(used.l1, used.l2)
+        loss, penalty = first.objective.loss, model.objective(first.coding, used, problem).penalty
         context = FitContext(
             problem, used, first.coding, totals, loss, penalty, design, design.progress, earlier
         )
-        solutions.append(checked(context, model.solve(context)))
+        solutions.append(verify_optimum(context, model.solve(context)))
     converged = [solution.status not in ("stopped", "separable") for solution in solutions]
     return np.array([solution.parameters for solution in solutions]), np.array(converged, dtype=bool)
 

@@ -13,13 +13,13 @@ from linviz.arrays import Floats
 from linviz.solver.design import Blocks, Design
 from linviz.solver.monomials import NUMERIC
 
-_WELL_CONDITIONED = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
-_MILD = 100.0
+_CHOLESKY_CONDITION = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
+_WELL_CONDITIONED = 100.0
 
 
 @dataclass(frozen=True, eq=False)
 class Whitening:
-    """Coordinates a with scores a·z, where z = loadᵀψ, and penalty ½‖penalty_root·a‖².
+    """Coordinates a with scores a·z, where z = transformᵀψ, and penalty ½‖penalty_root·a‖².
 
     Σ v·zzᵀ plus the penalty's Hessian is the identity.
     """
@@ -29,8 +29,8 @@ class Whitening:
     to_user: Floats
     penalty_root: Floats | None = None
     unique: bool = True
-    mild: bool = False  # the basis was nearly orthogonal already, so sums over ψ lose no digits that matter
-    complete: bool = True  # no direction was dropped as rounding
+    well_conditioned: bool = False  # so nearly orthogonal that sums over ψ lose no digits that matter
+    full_rank: bool = True  # no direction was dropped as rounding
 
     @property
     def size(self) -> int:
@@ -69,10 +69,16 @@ def whiten(
         shrunk = penalised * shrink
         total = total * shrink * shrink[:, None] + shrunk.T.dot(shrunk)
     inverse, condition = _inverse_cholesky(total)
-    if condition < _WELL_CONDITIONED:
+    if condition < _CHOLESKY_CONDITION:
         transform = (free * shrink if l2 else free).dot(inverse)
         penalty_root = shrunk.dot(inverse) if l2 else None
-        return Whitening(transform, transform, to_user.dot(transform), penalty_root, mild=condition < _MILD)
+        return Whitening(
+            transform,
+            transform,
+            to_user.dot(transform),
+            penalty_root,
+            well_conditioned=condition < _WELL_CONDITIONED,
+        )
 
     _, singular, directions = np.linalg.svd(
         (design.root if root is None else root) @ free, full_matrices=False
@@ -82,7 +88,7 @@ def whiten(
     transform = free @ directions[:rank].T / singular[:rank]
     if not l2:
         return Whitening(
-            transform, transform, to_user @ transform, unique=rank == len(total), complete=rank == len(total)
+            transform, transform, to_user @ transform, unique=rank == len(total), full_rank=rank == len(total)
         )
 
     # Directions that are lost in the data's rounding are penalised by as much, or they would seem free.
@@ -94,20 +100,20 @@ def whiten(
     cancels = (np.abs(penalised) @ np.abs(inverse)).max(axis=1) > 1
     to_user[:-1][cancels] = (orthonormal[len(data) :] / strengths)[cancels]
     return Whitening(
-        transform @ orthonormal[:rank], to_basis, to_user, orthonormal[rank:], complete=rank == len(total)
+        transform @ orthonormal[:rank], to_basis, to_user, orthonormal[rank:], full_rank=rank == len(total)
     )
 
 
 def whiten_far(design: Design, l2: float = 0.0, standardize: bool = False) -> tuple[Whitening, Blocks]:
     """Whiten a design with far points, and give each point's coordinates z.
 
-    A far point's z is read from the orthonormal factor, because in loadᵀψ its digits would cancel.
+    A far point's z is read from the orthonormal factor, because in transformᵀψ its digits would cancel.
     """
     shortened = design.shortened
     inner, far = whiten(shortened, l2, standardize), shortened.factors < 1
     free, to_basis, to_user = inner.transform, inner.to_basis, inner.to_user
     penalty_root = np.empty((0, inner.size)) if inner.penalty_root is None else inner.penalty_root
-    if inner.complete and not l2:  # terms that are not mixed keep the small ones of a far point
+    if inner.full_rank and not l2:  # terms that are not mixed keep the small ones of a far point
         free = to_basis = _free_directions(shortened, shortened.gram)
         to_user = _to_user(design) @ free
     root_weights = design.root_weighted(np.ones(np.count_nonzero(far)), far)[:, None]
@@ -119,7 +125,7 @@ def whiten_far(design: Design, l2: float = 0.0, standardize: bool = False) -> tu
         to_user @ inverse,
         orthonormal[len(rows) :] if l2 else None,
         inner.unique,
-        complete=inner.complete,
+        full_rank=inner.full_rank,
     )
     places, far_points = np.cumsum(far) - 1, orthonormal[: len(root_weights)] / root_weights
 

@@ -121,8 +121,10 @@ def plan(fit: FittedModel, train: Problem, language: Language) -> Plan:
         raise DataError("A fit with counts, trials or precision weights cannot be exported as a program.")
     if fit.objective.class_weights is not None:
         raise DataError("A fit with balanced classes cannot be exported as a program.")
-    if fit.objective.penalty.l1:
-        raise DataError("A fit with a lasso penalty cannot be exported as a program.")
+    if not fit.objective.penalty.is_smooth:
+        raise DataError(
+            "A fit with a penalty other than ridge, such as the lasso, cannot be exported as a program."
+        )
     if recipe.only_in is not None:
         _check_library(fit, language, LANGUAGES[recipe.only_in])
     if settings.optimizer not in ("exact", "newton"):

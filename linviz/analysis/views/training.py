@@ -118,5 +118,5 @@ def with_gradient_descent(scene: Scene, result: Result) -> Scene:
     size = 1 + (terms.shape[1] if settings.standardize else float(np.square(terms).sum(axis=1).mean()))
     if weights is not None:  # a case may weigh more than 1
         size *= float((weights / (1 if points.counts is None else np.maximum(points.counts, 1))).max())
-    rate = max(1e-12, safe_rate(objective.loss, settings, size, count, count))
+    rate = max(1e-12, safe_rate(objective.loss, objective.penalty, settings, size, count, count))
     return scene.with_settings(optimizer="gd", learning_rate=min(rate, settings.learning_rate))

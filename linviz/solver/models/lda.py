@@ -8,9 +8,14 @@ from linviz.arrays import Floats
 from linviz.solver.coding import probabilities
 from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import cross
-from linviz.solver.finishing import flattened, solution_at, with_absent_classes, zero_rounding_errors
 from linviz.solver.losses import CROSS_ENTROPY, LOG
 from linviz.solver.model import Model
+from linviz.solver.postprocessing import (
+    intercept_only,
+    solution_at,
+    with_absent_classes,
+    zero_rounding_errors,
+)
 from linviz.solver.whitening import whiten, whiten_far
 
 # Both are shares of the points' total scatter in the same direction.
@@ -24,7 +29,7 @@ def solve(context: FitContext) -> Solution:
     counts = counts[present]
     whitening, blocks = whiten(design), design.blocks
     transform = whitening.transform.T
-    if not whitening.mild and design.has_far_points:
+    if not whitening.well_conditioned and design.has_far_points:
         whitening, blocks = whiten_far(design)
         transform = np.eye(whitening.size)
 
@@ -62,7 +67,7 @@ def solve(context: FitContext) -> Solution:
         )
         solution = replace(solution, status="not-unique", message=message)
     if np.abs(offsets).max() < 1e-6 and all(context.class_totals) and design.is_unrelated(context.targets):
-        return flattened(context, solution, priors)
+        return intercept_only(context, solution, priors)
     return with_absent_classes(context, solution)
 
 

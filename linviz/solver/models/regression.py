@@ -9,11 +9,11 @@ from linviz.arrays import Floats
 from linviz.solver.coding import Coding
 from linviz.solver.context import FitContext, Solution, Uncertainty
 from linviz.solver.descent import descend, retrace
-from linviz.solver.finishing import flattened, solution_at, zero_rounding_errors
 from linviz.solver.lasso_models import squared_error_lasso
 from linviz.solver.losses import SQUARED
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
 from linviz.solver.optimality import DualityGap
+from linviz.solver.postprocessing import intercept_only, solution_at, zero_rounding_errors
 from linviz.solver.whitening import Whitening, whiten, whiten_far
 
 _MAX_STEPS = 5
@@ -28,7 +28,7 @@ class _Projection(NamedTuple):
 
 
 def solve(context: FitContext) -> Solution:
-    """The least-squares fit to the task's targets, by the chosen optimizer."""
+    """The least-squares fit to the context's targets, by the chosen optimizer."""
     optimum = squared_error_lasso(context) if context.penalty.l1 else _optimum(context)
     if context.settings.optimizer == "exact":
         return optimum
@@ -68,7 +68,7 @@ def _projection(context: FitContext) -> _Projection:
     transform, penalty = whitening.transform, whitening.penalty
     coordinates = moments.dot(transform)
     explained = float(np.vdot(coordinates, coordinates))
-    if whitening.mild and total - explained > 1e-3 * explained:
+    if whitening.well_conditioned and total - explained > 1e-3 * explained:
         step = (moments - coordinates.dot(transform.T).dot(design.gram)).dot(transform)
         if settings.l2:
             step -= coordinates.dot(penalty)
@@ -81,7 +81,7 @@ def _projection(context: FitContext) -> _Projection:
         step = moments.dot(transform) - coordinates.dot(penalty)
         coordinates += step
         gain = float(np.vdot(step, step))
-        if gain <= 1e-24 * explained or (whitening.mild and squares > 1e-3 * gain):
+        if gain <= 1e-24 * explained or (whitening.well_conditioned and squares > 1e-3 * gain):
             break
     return _Projection(whitening, level, coordinates, max(squares - gain, 0.0), DualityGap(gain, total))
 
@@ -114,7 +114,7 @@ def _optimum(context: FitContext) -> Solution:
     if explained <= 1e-12 * squares + 1e-28 * design.total_weight * np.vdot(
         level, level
     ) and design.is_unrelated(targets):
-        return flattened(context, solution, design.mean(targets))
+        return intercept_only(context, solution, design.mean(targets))
     return zero_rounding_errors(context, solution)
 
 

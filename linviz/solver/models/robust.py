@@ -9,11 +9,11 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.coding import Coding
 from linviz.solver.context import FitContext, Solution
-from linviz.solver.finishing import solution_at, zero_rounding_errors
 from linviz.solver.huber import TUNING, fit_huber, residual_scale
 from linviz.solver.losses import Loss
 from linviz.solver.model import Model
 from linviz.solver.optimality import open_gap_message
+from linviz.solver.postprocessing import solution_at, zero_rounding_errors
 from linviz.solver.quantile import fit_quantile
 from linviz.solver.robust_losses import check_loss, huber_loss
 from linviz.solver.selection import median_rows

@@ -4,15 +4,15 @@ import numpy as np
 
 from linviz.solver.coding import signs
 from linviz.solver.context import FitContext, Solution
-from linviz.solver.finishing import flattened
 from linviz.solver.losses import NEGATIVE_MARGIN
 from linviz.solver.model import Model
+from linviz.solver.postprocessing import intercept_only
 
 
 def solve(context: FitContext) -> Solution:
     design, from_user = context.design, context.design.basis.from_user
     if design.is_unrelated(context.targets):
-        return flattened(context, Solution(np.zeros(context.shape), np.zeros(context.shape)), 0.0)
+        return intercept_only(context, Solution(np.zeros(context.shape), np.zeros(context.shape)), 0.0)
     if design.intercept:
         moments = design.moments(context.targets - design.mean(context.targets))
         moments[-1] = 0.0

@@ -11,11 +11,11 @@ from linviz.arrays import Floats
 from linviz.solver.coding import signs
 from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import Design
-from linviz.solver.finishing import flattened, solution_at
 from linviz.solver.hinge import duality_gap, minimise_hinge
 from linviz.solver.losses import HINGE
 from linviz.solver.model import Model
 from linviz.solver.optimality import DualityGap
+from linviz.solver.postprocessing import intercept_only, solution_at
 from linviz.solver.whitening import Whitening, whiten
 
 _ON_MARGIN = 1e-6
@@ -24,7 +24,7 @@ _MAX_STRETCH = 1e12  # past this, coordinates that suit far points hold no digit
 _NO_GAIN = 1e-13  # weights that lower the objective by a smaller share than this are rounding
 
 
-class _Found(NamedTuple):
+class _Candidate(NamedTuple):
     solution: Solution
     margins: Floats
     objective: float
@@ -56,46 +56,46 @@ def solve(context: FitContext) -> Solution:
     parameters[-1] += level
     support = np.flatnonzero((scores + level) * targets <= 1 + _ON_MARGIN * shrink)
     solution = replace(solution, support_vectors=support, gap=gap)
-    return flattened(context, solution, level) if flat else solution
+    return intercept_only(context, solution, level) if flat else solution
 
 
-def _search(context: FitContext, l2: float, shortened: bool) -> _Found:
+def _search(context: FitContext, l2: float, shortened: bool) -> _Candidate:
     """The optimum, in coordinates that suit all the points or, if `shortened`, the bulk of them."""
     design = context.design
     whitening = whiten(design.shortened if shortened else design, l2)
-    turn, penalty = _principal_penalties(whitening)
-    transform = (whitening.transform @ turn).T
+    rotation, penalty = _principal_penalties(whitening)
+    transform = (whitening.transform @ rotation).T
     capped = design.capped(transform.T) if shortened else None
     points = np.empty((whitening.size, design.count))
     for rows, block in (capped or design).blocks:
         points[:, rows] = transform.dot(block) * context.targets[rows]
 
-    def best_so_far(point: Floats) -> Solution:
-        support = np.flatnonzero(point.dot(points) <= 1 + _NEAR_MARGIN)
-        return replace(solution_at(turn @ point, whitening), support_vectors=support)
+    def best_so_far(theta: Floats) -> Solution:
+        support = np.flatnonzero(theta.dot(points) <= 1 + _NEAR_MARGIN)
+        return replace(solution_at(rotation @ theta, whitening), support_vectors=support)
 
     warm = None if shortened else context.warm
-    guess = None if warm is None else whitening.locate(design, warm) @ turn
+    guess = None if warm is None else whitening.locate(design, warm) @ rotation
     costs = design.weighted(np.ones(design.count))
-    answer = minimise_hinge(points, costs, penalty, guess, partial(context.progress.offer, best_so_far))
-    margins = answer.point.dot(points)
-    penalised = float(answer.point.dot(penalty * answer.point)) / 2
+    optimum = minimise_hinge(points, costs, penalty, guess, partial(context.progress.offer, best_so_far))
+    margins = optimum.theta.dot(points)
+    penalised = float(optimum.theta.dot(penalty * optimum.theta)) / 2
     objective = penalised + float(costs.dot(np.maximum(1 - margins, 0)))
-    solution = solution_at(turn @ answer.point, whitening)
+    solution = solution_at(rotation @ optimum.theta, whitening)
     if not design.has_far_points:
-        return _Found(solution, margins, objective, duality_gap(points, costs, penalty, answer))
+        return _Candidate(solution, margins, objective, duality_gap(points, costs, penalty, optimum))
 
     stretch = 1.0 if shortened else 1 / design.shortened.factors.min()
     excess, scale = duality_gap(
-        points, costs, penalty, answer, stretch, None if capped is None else capped.factors
+        points, costs, penalty, optimum, stretch, None if capped is None else capped.factors
     )
-    if stretch > _MAX_STRETCH or not (shortened or whitening.complete):
+    if stretch > _MAX_STRETCH or not (shortened or whitening.full_rank):
         excess = math.inf
     scores = design.basis.evaluate(solution.coefficients, design.X)
     shown = penalised + float(costs.dot(HINGE.value(scores, context.targets)))
     # A wide margin makes the objective tiny, so the blur is judged beside one point's loss at least.
     gap = DualityGap(excess, scale).as_shown((shown - objective) * min(scale, 1.0))
-    return _Found(solution, margins, shown, gap)
+    return _Candidate(solution, margins, shown, gap)
 
 
 def _principal_penalties(whitening: Whitening) -> tuple[Floats, Floats]:
@@ -104,10 +104,10 @@ def _principal_penalties(whitening: Whitening) -> tuple[Floats, Floats]:
     In large units the penalty is tiny, yet it alone picks among the lines that separate the classes.
     """
     assert whitening.penalty_root is not None
-    _, singular, turn = np.linalg.svd(whitening.penalty_root)
+    _, singular, rotation = np.linalg.svd(whitening.penalty_root)
     roots = np.full(whitening.size, 1e-14 * singular[0])
     roots[: len(singular)] = np.maximum(singular, roots[0])
-    return turn.T, roots**2
+    return rotation.T, roots**2
 
 
 def _least_cost(design: Design) -> float:

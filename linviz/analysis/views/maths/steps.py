@@ -94,8 +94,8 @@ def _proximal_step(
     """A step under the L1 penalty, which has no gradient where a weight is 0."""
     if fit.settings.optimizer == "newton":
         rule, note = (
-            r"\theta \leftarrow \theta_{\text{next}}",
-            "Each step solves the lasso on a quadratic model of the loss.",
+            r"\theta \leftarrow \arg\min\,(Q + \text{penalty})",
+            "Q is the loss's quadratic approximation at θ. A step that overshoots is shortened.",
         )
     else:
         rule = r"\theta \leftarrow \mathrm{prox}(\theta - \eta d)"

@@ -9,7 +9,7 @@ from linviz.solver.context import FitContext, Solution, Uncertainty
 from linviz.solver.optimality import DualityGap, open_gap_message
 from linviz.solver.whitening import Whitening
 
-_DUST = 4e-15
+_ROUNDING = 4e-15
 
 
 def solution_at(
@@ -34,7 +34,7 @@ def solution_at(
     return Solution(coefficients, parameters, "not-unique", message, gap=gap)
 
 
-def checked(context: FitContext, solution: Solution) -> Solution:
+def verify_optimum(context: FitContext, solution: Solution) -> Solution:
     """The solution, as `stopped` if its duality gap does not bear out that it is the optimum."""
     if solution.gap is None or solution.gap.closed:
         return solution
@@ -50,22 +50,22 @@ def zero_rounding_errors(context: FitContext, solution: Solution) -> Solution:
     if context.settings.l2 or not context.settings.intercept:
         return solution
     sizes, to_user = np.abs(solution.coefficients), context.design.basis.to_user.T
-    dust = sizes < _DUST * sizes[..., :-1].max()
+    negligible = sizes < _ROUNDING * sizes[..., :-1].max()
     if not (
-        np.count_nonzero(dust)
-        or np.count_nonzero(np.abs(solution.parameters) < _DUST * sizes.dot(np.abs(to_user)))
+        np.count_nonzero(negligible)
+        or np.count_nonzero(np.abs(solution.parameters) < _ROUNDING * sizes.dot(np.abs(to_user)))
     ):
         return solution
-    # A far point makes the highest terms' coefficients huge, and the others are no dust beside them.
+    # A far point makes the highest terms' coefficients huge, and the others are not negligible for that.
     in_bulk = sizes * context.design.basis.bulk_sizes
-    dust &= in_bulk < _DUST * in_bulk[..., :-1].max()
-    coefficients = np.where(dust, 0.0, solution.coefficients)
+    negligible &= in_bulk < _ROUNDING * in_bulk[..., :-1].max()
+    coefficients = np.where(negligible, 0.0, solution.coefficients)
     parameters = coefficients.dot(to_user)
-    parameters[np.abs(parameters) < _DUST * np.abs(coefficients).dot(np.abs(to_user))] = 0.0
+    parameters[np.abs(parameters) < _ROUNDING * np.abs(coefficients).dot(np.abs(to_user))] = 0.0
     return replace(solution, coefficients=coefficients, parameters=parameters)
 
 
-def flattened(context: FitContext, solution: Solution, intercept: Floats | float) -> Solution:
+def intercept_only(context: FitContext, solution: Solution, intercept: Floats | float) -> Solution:
     """A solution whose weights are zero but for rounding, with weights of exactly 0."""
     parameters = np.zeros(context.shape)
     parameters[..., -1] = intercept if context.settings.intercept else 0.0
