@@ -63,7 +63,8 @@ def with_view_limits(scene: Scene, result: Result | None) -> Scene:
 
 def move_drawn_points(scene: Scene, result: Result | None, rows: Ints, dx: float, dy: float) -> Scene:
     """Move rows so that their points, adjusted or not, move by this much on the plane."""
-    if result is None or not _adjusts(scene, result):
+    is_additive = scene.settings.degree == 1 and all(len(term) == 1 for term in scene.specification.terms)
+    if result is None or is_additive or not _adjusts(scene, result):
         return move_points(scene, rows, dx, dy)
     # Where a held feature interacts with x, the adjustment changes along the way.
     before, after = (

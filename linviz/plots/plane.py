@@ -26,7 +26,14 @@ from linviz.plots.overlays import shows_every_term
 from linviz.plots.painter import Painter, segments
 from linviz.plots.plane_state import PlaneState
 from linviz.plots.plot import AxesSpec, Plot, Ticks
-from linviz.plots.scatter import EXCLUDED, MOST_DECORATED, ScatterLayer, marker_size, paint_halos
+from linviz.plots.scatter import (
+    EXCLUDED,
+    MOST_DECORATED,
+    MOST_RESIDUALS,
+    ScatterLayer,
+    marker_size,
+    paint_halos,
+)
 from linviz.plots.shading import paint_shading
 from linviz.plots.style import Style
 from linviz.plots.ticks import axis_name, axis_ticks
@@ -111,7 +118,8 @@ class PlanePlot(Plot[PlaneState]):
     def paint(self, painter: Painter, data: PlaneState) -> None:
         scene, result, points = data.scene, data.result, data.points
         size = marker_size(len(points))
-        entries, path, whole = self._point_entries(data), self.model_path(), data.slice
+        entries, whole = self._point_entries(data), data.slice
+        path = self.model_path() if scene.model.is_classifier else np.zeros((0, 2))  # of the boundary
         line_on_top = len(points) > _MOST_ABOVE_THE_LINE
         if result is not None and whole is not None:
             entries += level_entries(scene, whole, self.style)
@@ -120,7 +128,7 @@ class PlanePlot(Plot[PlaneState]):
             entries += self._paint_lines(painter, data, path)
         selected = points.take(data.selected)
         paint_halos(painter, painter.at(selected.x, selected.y), size, selected.scales)
-        self._scatter.paint(painter, points, data.dragged)
+        self._scatter.paint(painter, points, data.dragged, keep=not data.all_moving)
         if line_on_top:
             entries += self._paint_lines(painter, data, path)
         if result is not None and result.shown is not None:
@@ -159,7 +167,7 @@ class PlanePlot(Plot[PlaneState]):
         assert fit is not None
         decorated = len(result.rows) <= MOST_DECORATED
         if not fit.model.is_classifier:
-            if decorated:
+            if len(result.rows) <= MOST_RESIDUALS:
                 overlays.paint_residuals(painter, data, whole)
             return []
         if display.shading and scene.group_column is None:  # each level would need its own

@@ -42,6 +42,7 @@ class PlaneState:
     marks: ToolOverlay = field(default_factory=ToolOverlay)
     standalone: bool = False  # exported or presented, with no toolbar to name the classes
     adjusted_by: Result | None = None  # the fit that adjusts the points, where that is not `result`
+    all_moving: bool = False  # a held value is being dragged, and the adjusted points follow it
 
     @cached_property
     def slice(self) -> Slice | None:

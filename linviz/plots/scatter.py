@@ -15,6 +15,7 @@ from linviz.plots.painter import Painter
 from linviz.scene.display import COLOURS, ClassStyle
 
 MOST_DECORATED = 2_000  # past this, rings and perpendiculars would hide the points
+MOST_RESIDUALS = 500  # past this, their lines merge into a grey haze
 MOST_MARKERS = 10_000
 _MOST_UNCACHED = 250  # pasting a kept layer costs as much as this many markers
 _MOST_HALOS = 3_000
@@ -102,10 +103,15 @@ class ScatterLayer:
     def __init__(self) -> None:
         self._kept: tuple[object, Points, Ints, _Layer] | None = None
 
-    def paint(self, painter: Painter, points: Points, dragged: Ints = NO_ROWS, scale: float = 1.0) -> None:
-        """Paint the points. `dragged` are the rows that a gesture is changing."""
+    def paint(
+        self, painter: Painter, points: Points, dragged: Ints = NO_ROWS, scale: float = 1.0, keep: bool = True
+    ) -> None:
+        """Paint the points. `dragged` are the rows that a gesture is changing.
+
+        Without `keep` no picture is kept, which is quicker while every point moves.
+        """
         size = marker_size(len(points)) * scale
-        if len(points) <= _MOST_UNCACHED or not painter.on_pixels:
+        if len(points) <= _MOST_UNCACHED or not (keep and painter.on_pixels):
             _paint_points(painter, points, size)
             return
         key = painter.box.bounds, painter.axes.viewLim.bounds, painter.dpi, size

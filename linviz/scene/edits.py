@@ -130,7 +130,8 @@ def include_rows(scene: Scene, rows: Ints) -> Scene:
 def duplicate_points(scene: Scene, rows: Ints, dx: float, dy: float) -> Scene:
     """Append copies of whole rows, set off from their originals along the plane's axes."""
     data = scene.data.with_rows(len(rows), {c.name: c.values[rows] for c in scene.data.columns})
-    return move_points(replace(scene, data=data), np.arange(len(scene.data), len(data)), dx, dy)
+    copies = np.arange(len(scene.data), len(data))
+    return move_points(replace(scene, data=data), copies, 0 if scene.axes.x.categorical else dx, dy)
 
 
 def append_table(scene: Scene, table: Dataset) -> Scene:

@@ -78,6 +78,10 @@ def test_a_duplicate_is_set_off_along_a_log_axis():
     assert [data[name].values[-1] for name in "by"] == [data[name].values[0] for name in "by"]
 
 
+def test_a_duplicate_stays_in_its_level():
+    assert edits.duplicate_points(mixed_scene("y ~ group"), FIRST, 0.9, 1).data["group"].text(60) == "p"
+
+
 def test_a_point_keeps_its_sign_on_a_squared_axis():
     scene = with_values(mixed_scene("label ~ I(a^2) + I(b^2)", "logistic"), "a", np.full(60, -3))
     scene = with_axes(scene, Variable("a", power=2), Variable("b", power=2))

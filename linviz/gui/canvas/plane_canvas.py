@@ -92,11 +92,18 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
             handles=self.tool == "line",
         )
         others = document.others if result is not None else ()
-        adjusted_by = None if self._gesture is None or result is None else self._gesture.result
-        standalone = self._appearance.presenting
+        gesture = None if self._gesture is None or self._gesture.overtaken else self._gesture
         self.plot.show(
             PlaneState(
-                scene, result, others, document.selected, document.dragged, marks, standalone, adjusted_by
+                scene,
+                result,
+                others,
+                document.selected,
+                document.dragged,
+                marks,
+                standalone=self._appearance.presenting,
+                adjusted_by=None if gesture is None else gesture.result,
+                all_moving=gesture is None and document.in_gesture and scene.is_adjusted,
             )
         )
 

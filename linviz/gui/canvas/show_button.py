@@ -11,7 +11,7 @@ from linviz.gui.bindings import Bindings, shown
 from linviz.gui.document import Document
 from linviz.gui.widgets import MUTED, Label, ems, with_accessible_text
 from linviz.plots.overlays import MOST_LABELLED, shows_every_term
-from linviz.plots.scatter import MOST_DECORATED, MOST_MARKERS
+from linviz.plots.scatter import MOST_DECORATED, MOST_MARKERS, MOST_RESIDUALS
 from linviz.scene.scene import Scene
 
 
@@ -94,6 +94,8 @@ def _what_is_left_out(scene: Scene) -> str:
         density = f" Over {MOST_MARKERS:,} in view are drawn as a density." if count > MOST_MARKERS else ""
         return f"Over {MOST_DECORATED:,} points have no rings, residuals or distances.{density}"
     if not scene.model.is_classifier:
+        if count > MOST_RESIDUALS and (display.residuals or display.squares):
+            return f"Residuals are drawn for up to {MOST_RESIDUALS} points."
         if scene.held_columns and not scene.is_adjusted and (display.residuals or display.squares):
             return "With a feature held, residuals are drawn only for adjusted points."
     elif display.distances or display.weight_vector:
