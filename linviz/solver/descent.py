@@ -159,13 +159,13 @@ def _steps(
     rule, smooth = update_rule(settings), penalty.is_smooth
     for columns, wanted, scaled, share, decay, row in batches():
         change = gradient(state.dot(columns).T, wanted).T.dot(scaled)
-        if rule is not None:  # it takes the lasso's subgradient, as PyTorch's autograd gives it
-            change += share * penalty.subgradient(state)
-            state = state - settings.learning_rate * rule(change / settings.learning_rate)
-        else:
+        if rule is None:
             state = (state * decay if penalty.l2 else state) - change
-            if not smooth:
-                state = penalty.proximal(state, share)
+        else:
+            direction, gain = rule((change + share * penalty.gradient(state)) / settings.learning_rate)
+            state, share = state - settings.learning_rate * direction, share * gain
+        if not smooth:
+            state = penalty.proximal(state, share)
         yield state, row
 
 

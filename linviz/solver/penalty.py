@@ -52,11 +52,6 @@ class Penalty:
         """The gradient of the smooth part."""
         return self.l2 * self._scales * (self._scales * weights)
 
-    def subgradient(self, weights: Floats) -> Floats:
-        """A subgradient of the whole, which takes the slope of |w| at 0 to be 0."""
-        slopes: Floats = self.gradient(weights) + self.l1 * self._scales * np.sign(weights)
-        return slopes
-
     def proximal(self, weights: Floats, step: Floats | float) -> Floats:
         """The proximal step of the L1 part: each weight moves towards 0 by step·λ₁·s, and stops there."""
         threshold = step * self.l1 * self._scales

@@ -73,6 +73,16 @@ def test_no_momentum_is_gradient_descent_and_more_gets_there_sooner():
     assert np.linalg.norm(parameters(heavy) - best) < np.linalg.norm(parameters(plain) - best) / 10
 
 
+@pytest.mark.parametrize("optimizer", ["momentum", "adam"])
+def test_under_the_lasso_they_reach_its_optimum_and_its_zeros(optimizer):
+    X = np.random.default_rng(0).normal(size=(50, 3))
+    y = X @ [2.0, 0.05, -1.0] + 1
+    exact = fit_arrays(X, y, "regression", l1=10, l2=1)
+    trained = fit_arrays(X, y, "regression", l1=10, l2=1, optimizer=optimizer, learning_rate=0.02)
+    assert exact.weights[1] == trained.weights[1] == 0
+    assert_allclose(parameters(trained), parameters(exact), atol=1e-6)
+
+
 def test_divergence_names_a_rate_only_where_curvature_gives_one():
     x, y = [10, 20, 30, 40, 50], [27, 43, 66, 84, 105]
     rate = float(re.search(r"rate of (\S+)", fit_arrays(x, y, "regression", optimizer="momentum").message)[1])

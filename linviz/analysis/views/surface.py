@@ -117,7 +117,7 @@ class SurfaceCalculator(ViewCalculator[SurfaceData]):
         cutoff, level, caption = (
             np.zeros((0, 3)),
             None,
-            "The fit is the sheet nearest to the points, measured upright.",
+            "The sheet is the fit. A residual is a point's height above it.",
         )
         if fit.model.is_classifier:
             line = boundary(whole, result.cutoff, cube.floor) if fit.has_boundary else np.zeros((0, 2))

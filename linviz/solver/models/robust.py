@@ -27,10 +27,7 @@ _HUBER_TIE = (
     "Many weights fit equally well, because too few points lie near the fit to hold it in place; "
     "one such fit is shown."
 )
-_QUANTILE_TIE = (
-    "Many weights fit equally well, as any number between the middle two of an even count is a median; "
-    "one such fit is shown."
-)
+_QUANTILE_TIE = "Many weights tie for the smallest check loss; one such fit is shown."
 
 
 class _WhitenedProblem:

@@ -56,12 +56,8 @@ def _descent(result: Result, fit: FittedModel, path: TrainingPath, record: int) 
     follows = record + 1 < len(path.steps) and path.steps[record + 1] == path.steps[record] + 1
     after = _as_descent_sees(fit, path.parameters[record + 1]) if follows else None
     rule, note = r"\theta - \eta \nabla J", ""
-    if fit.objective.penalty.l1 and optimizer not in _MEMORIES:
+    if fit.objective.penalty.l1:
         return _proximal_step(result, fit, record, theta, slope, after)
-    weights = slice(len(fit.powers))  # momentum and Adam take the slope of |w| as the sign of w
-    slope[weights] += (
-        fit.objective.penalty.l1 * np.sign(theta[weights]) / fit.objective.divisor(result.rows.train)
-    )
     if optimizer == "gd":
         after = theta - rate * slope
     elif optimizer == "newton":
@@ -96,6 +92,12 @@ def _proximal_step(
         rule, note = (
             r"\theta \leftarrow \arg\min\,(Q + \text{penalty})",
             "Q is the loss's quadratic approximation at θ. A step that overshoots is shortened.",
+        )
+    elif fit.settings.optimizer in _MEMORIES:
+        rule = r"\theta \leftarrow \mathrm{prox}(\theta - \eta d)"
+        note = (
+            "d is the optimizer's direction, made from each step's g. The proximal step then moves each "
+            "weight towards 0 by its share of ηλ₁, scaled as d scales a steady g, and stops it there."
         )
     else:
         rule = r"\theta \leftarrow \mathrm{prox}(\theta - \eta d)"
