@@ -125,10 +125,26 @@ class Refitter:
             elif (fit := self._choose(make_fit(), rows, overdue=now - started >= _OVERDUE)) is not None:
                 hand_over(fit)
 
-        shown = self._shown
-        if is_slow and shown is not None and _keeps_fewest_errors(shown) and shown.settings == settings:
-            hand_over(_trained_further(shown, rows, on_progress))
+        if is_slow and (fit := self._shortcut(rows, settings, on_progress)) is not None:
+            hand_over(fit)
         return on_offer
+
+    def _shortcut(
+        self, rows: RowsInUse, settings: Settings, on_progress: ProgressCallback
+    ) -> FittedModel | None:
+        """A quick fit of the new rows from the one on show, where the solver's own early offers are poor."""
+        shown, finished = self._shown, self._finished.value
+        if shown is None or shown.settings != settings:
+            return None
+        if _keeps_fewest_errors(shown):
+            return _trained_further(shown, rows, on_progress)
+        if finished is not None and finished.settings == settings and finished.solution.fallback_penalty:
+            # The real fit tries each larger penalty first.
+            penalised = replace(settings, l2=finished.solution.fallback_penalty, standardize=True)
+            return replace(
+                solve(rows.train, penalised, warm=shown, on_progress=on_progress), settings=settings
+            )
+        return None
 
     def _choose(self, offer: FittedModel, rows: RowsInUse, overdue: bool) -> FittedModel | None:
         """What to show for an offer, or None to wait for a better one."""

@@ -115,3 +115,9 @@ def test_a_quick_fit_that_is_held_up_once_is_not_provisional(monkeypatch):
     clock.monotonic = itertools.chain([0.0], itertools.repeat(1.0)).__next__
     pipeline.run(moved(blobs(), 3), on_provisional=early.append)
     assert not early
+
+
+def test_separable_classes_are_first_fitted_under_the_earlier_fallback_penalty():
+    before, early, after = dragged(blobs(**SEARCHES["separable"]), 0.02)
+    assert before.fit.solution.fallback_penalty == after.fit.solution.fallback_penalty
+    assert parameters(early[0]) == pytest.approx(parameters(after), rel=1e-4)
