@@ -35,7 +35,7 @@ def _column_extremes(X: Floats) -> list[tuple[float, float]]:
     Where X is stored row by row, reducing runs of rows first reads it twice in all, not twice a column.
     """
     if len(X) >= 8 * _FOLD:
-        if X.flags.f_contiguous or not X.flags.c_contiguous:
+        if X.shape[1] <= 2 or not X.flags.c_contiguous:
             return [extremes(column) for column in X.T]
         whole = len(X) - len(X) % _FOLD
         runs = X[:whole].reshape(-1, _FOLD, X.shape[1])

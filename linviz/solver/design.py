@@ -166,6 +166,11 @@ class Design:
                 np.maximum(distances, np.abs(self.X[:, feature] - centre) / scale, out=distances)
         return ScaledDesign(self, distances**-bulk.monomials.degree)
 
+    @property
+    def bulk(self) -> "Design":
+        """The shortened design if there are far points, and otherwise this one."""
+        return self.shortened if self.has_far_points else self
+
     def capped(self, transform: Floats) -> "ScaledDesign":
         """The design with no point so long, in some coordinates, that rounding could decide its side."""
         lengths = np.concatenate([np.abs(transform.T @ block).max(axis=0) for _, block in self.blocks])

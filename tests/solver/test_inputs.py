@@ -65,7 +65,7 @@ def test_pandas_columns_and_read_only_arrays_are_accepted():
         (X, Y, {"degree": 1.5}, "whole number"),
         (X, Y, {"l2": -1}, "l2 must be"),
         (X, Y, {"l2": np.nan}, "l2 must be"),
-        (X, Y, {"optimizer": "adam"}, "one of exact"),
+        (X, Y, {"optimizer": "lbfgs"}, "one of exact"),
         (X, Y, {"positive": 2}, "no class 2"),
         (X, list("aabb"), {"model": "least-squares", "targets": "numbers"}, "own numbers"),
         (X, Y, {"optimizer": "gd", "start": [1, 2, 3]}, "needs 2 numbers"),

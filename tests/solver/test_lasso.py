@@ -165,3 +165,13 @@ def test_the_indicators_of_a_category_are_penalised_one_by_one():
     by_hand = solve(Problem(np.column_stack([x, level[:, None] == [1, 2, 3]]), y), settings)
     assert_allclose(parameters(fit), parameters(by_hand))
     assert (fit.weights == 0).tolist() == [False, True, False, False]
+
+
+@pytest.mark.parametrize(("model", "classes"), KINDS)
+def test_a_long_search_offers_its_best_so_far(model, classes):
+    problem, offers = correlated(classes, count=12), []
+    problem = replace(problem, classes=(*problem.classes, "absent") if classes > 2 else problem.classes)
+    fit = solve(problem, Settings(model, l1=0.1, degree=2), on_offer=lambda make: offers.append(make()))
+    assert len(offers) > 1
+    assert offers[-1].objective_value(problem) < offers[0].objective_value(problem)
+    assert offers[-1].weights.shape == fit.weights.shape

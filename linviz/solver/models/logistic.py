@@ -11,12 +11,12 @@ from linviz.solver.coding import probabilities
 from linviz.solver.context import FitContext, Solution, Uncertainty
 from linviz.solver.descent import descend, retrace
 from linviz.solver.errors import SolverError
-from linviz.solver.lasso_models import log_loss_lasso, log_loss_lasso_steps
 from linviz.solver.likelihood import Likelihood, Softmax
 from linviz.solver.losses import CROSS_ENTROPY, LOG
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
 from linviz.solver.newton import CLEAR_MARGIN, Iterate, iterates, minimise
 from linviz.solver.postprocessing import intercept_only, solution_at, with_absent_classes
+from linviz.solver.proximal_newton import log_loss_lasso, log_loss_lasso_steps
 from linviz.solver.search import SEPARATED_MARGIN, SearchResult, make_likelihood, refine
 from linviz.solver.settings import Settings
 from linviz.solver.whitening import Whitening, whiten
@@ -73,7 +73,7 @@ def _has_tiny_fallback(solution: Solution) -> bool:
 def _optimum(context: FitContext) -> Solution:
     settings = context.settings
     if context.penalty.l1:
-        return with_absent_classes(context, log_loss_lasso(context))
+        return log_loss_lasso(context)
     found = _resumed_search(context)
     if found is None:
         whitening = whiten(context.design, settings.l2, settings.standardize)
