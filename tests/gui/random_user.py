@@ -217,7 +217,8 @@ class RandomUser:
                 widget.setValue(dice.randint(widget.minimum(), min(most, widget.maximum())))
             widget.setSliderDown(False)
         elif isinstance(widget, QLineEdit):
-            widget.setText(dice.choice(TEXTS))
+            widget.clear()
+            widget.insert(dice.choice(TEXTS))  # as typing does, this obeys a validator
         elif isinstance(widget, WrappingLineEdit):
             self._type_expression(widget)
         elif isinstance(widget, QAbstractItemView):

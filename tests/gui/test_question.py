@@ -171,6 +171,19 @@ def test_filters_by_value_and_by_range_add_up(window, opened):
     assert opened.scene.specification.where is None
 
 
+def test_the_status_bar_brings_filtered_rows_back(window, mouse, opened):
+    type_in(window, "Filter", "Age > 40")
+    mouse.settle()
+    window.status.excluded.click()
+    assert len(opened.scene.partition.in_table) == 120
+
+
+def test_a_click_unfolds_a_row_and_scrolls_to_it(qtbot, window, opened):
+    window.resize(1280, 500)
+    control(window, "Compare section").click()
+    qtbot.waitUntil(lambda: not control(window, "Compare with").visibleRegion().isEmpty())
+
+
 def test_many_long_names_do_not_stretch_the_panel(window, mouse, show):
     values = np.random.default_rng(0).normal(size=(201, 300))
     data = Dataset.of(Column.of_numbers(f"{'a long name ' * 9}{n}", v) for n, v in enumerate(values))

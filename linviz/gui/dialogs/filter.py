@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QTimer, Slot
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from linviz.data.dataset import Column
 from linviz.data.errors import DataError
 from linviz.gui.dialogs.edit import CheckList, EditDialog
 from linviz.gui.document import Document
 from linviz.gui.inputs import ComboBox
-from linviz.gui.widgets import MUTED, Label, flush, row, with_accessible_text
+from linviz.gui.widgets import MUTED, Label, ems, flush, row, with_accessible_text
 from linviz.scene.filters import Combination, Condition, Filter, Operator
 from linviz.scene.question_edits import conditions_on, with_conditions
 from linviz.scene.scene import Scene
@@ -32,10 +32,9 @@ class FilterDialog(EditDialog):
         where = scene.specification.where
         first = scene.axes.x.column if where is None else where.columns[-1]
         self.column.offer(((name, shorten(name, 40)) for name in scene.data.names), first)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self._range_page())
-        self._pages.addWidget(self._levels_page())
-        self.add(Label("Keep rows by"), self.column, self._pages)
+        self._pages = self._range_page(), self._levels_page()
+        self.add(Label("Keep rows by"), self.column, *self._pages)
+        self.setMinimumWidth(ems(25))
         self.column.currentIndexChanged.connect(self._show_column)
         self._show_column()
 
@@ -48,8 +47,7 @@ class FilterDialog(EditDialog):
         form = flush(QFormLayout(page), 6)
         for box in self.ends.values():
             form.addRow(box.accessibleName(), box)
-        self._range_hint = Label(tone=MUTED)
-        form.addRow(self._range_hint)
+        form.addRow(Label("Both ends are included.", MUTED, wrap=False))
         return page
 
     def _levels_page(self) -> QWidget:
@@ -74,7 +72,9 @@ class FilterDialog(EditDialog):
         passes = np.ones(len(scene.data), dtype=bool)
         if conditions:
             passes = Combination("and", conditions).evaluate(scene.data).passes
-        self._pages.setCurrentIndex(column.labels is not None)
+        for page, for_labels in zip(self._pages, (False, True), strict=True):
+            page.setVisible(for_labels == (column.labels is not None))
+        QTimer.singleShot(0, self, self.adjustSize)
         if column.labels is not None:
             kept = np.bincount(column.values[passes] + 1, minlength=len(column.labels) + 1)[1:]
             listed = column.labels[:_MOST_LISTED]
@@ -87,7 +87,9 @@ class FilterDialog(EditDialog):
         for box, end in zip(self.ends.values(), (np.min, np.max), strict=True):
             box.setPlaceholderText(column.format(end(every)) if len(every) else "")
             box.setText(column.format(end(kept)) if len(kept) and end(kept) != end(every) else "")
-        self._range_hint.setText("Both ends are included. For one value, type it in both boxes.")
+        for condition in conditions:  # a limit that was typed is shown as typed
+            if isinstance(condition, Condition) and condition.operator in self.ends:
+                self.ends[condition.operator].setText(condition.values[0])
 
     def edited(self, scene: Scene) -> Scene:
         column = self._column

@@ -103,6 +103,7 @@ class QuestionSection(Section):
         self.add(row(self._outcome, self._scale))
         for widget in (self._advice, caption("from"), self.terms):
             self.add(widget)
+        self._links.setContentsMargins(0, 3, 0, 3)
         self.add(self._links)
         self.add(self.formula)
         self._shown: object = None

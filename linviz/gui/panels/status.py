@@ -26,6 +26,7 @@ from linviz.plots.plane_state import PlaneState
 from linviz.scene.edits import include_rows
 from linviz.scene.partition import RowState
 from linviz.scene.positions import unused_rows
+from linviz.scene.question_edits import with_filter
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
@@ -132,7 +133,9 @@ class StatusBar(QStatusBar):
         counts = self._document.summary.counts
         self.rows.setText(counts.used + unseen)
         self.left_out.set_text(counts.left_out)
-        self.excluded.set_text(counts.excluded and f"{counts.excluded} (include)")
+        scene = self._document.scene
+        reversible = counts.excluded and (len(scene.excluded) or scene.specification.where is not None)
+        self.excluded.set_text(f"{counts.excluded} (include)" if reversible else counts.excluded)
         self._hover(None if self._document.in_gesture else self._place)
         self._show_progress()
 
@@ -144,7 +147,9 @@ class StatusBar(QStatusBar):
 
     @Slot()
     def _include_excluded(self) -> None:
-        self._document.edit_rows("Include rows", lambda scene: include_rows(scene, scene.excluded))
+        self._document.edit_rows(
+            "Include rows", lambda scene: with_filter(include_rows(scene, scene.excluded), "")
+        )
 
     def _count_out_of_view(self) -> int:
         scene, result = self._document.scene, self._document.current_result
