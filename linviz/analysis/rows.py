@@ -165,10 +165,12 @@ def _model_refusal(scene: Scene) -> str:
 
 
 def _refusal(scene: Scene) -> str:
-    """Return why a regression cannot be fitted to the scene's classes, if it cannot.
+    """Return why the scene's outcome cannot be fitted, if it cannot.
 
-    Two classes can stand for 0 and 1, but any numbers for three would be made up.
+    In a regression two classes can stand for 0 and 1, but any numbers for three would be made up.
     """
+    if scene.target is None and len(scene.data):
+        return "Nothing is predicted yet. Pick a column under Predict."
     if scene.model.is_classifier or scene.axes.y is not None or scene.regresses_class_numbers:
         return ""
     classes = scene.training_classes

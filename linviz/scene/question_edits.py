@@ -147,9 +147,11 @@ def with_outcome(scene: Scene, name: str, classifies: bool | None = None) -> Sce
     """Predict another column. Unless told, its kind decides between a classifier and a regression."""
     if classifies is None:
         classifies = holds_classes(scene.data.included[name])
-    specification, old = scene.specification.without_feature(name), scene.specification.outcome
-    if not specification.terms and old is not None:
-        specification = specification.with_terms([(default_variable(scene.data, old.column),)])
+    specification = scene.specification.without_feature(name)
+    if not specification.terms:  # it was the only feature, so the old outcome or another column stands in
+        spare = (scene.target, *(column.name for column in scene.data.columns if column.is_numeric))
+        features = [other for other in spare if other is not None and other != name][:1]
+        specification = specification.with_terms((default_variable(scene.data, f),) for f in features)
     return with_specification(_ready_for(scene, classifies), replace(specification, outcome=Variable(name)))
 
 

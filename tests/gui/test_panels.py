@@ -36,11 +36,12 @@ def test_the_options_follow_the_model(window, show):
     show(blobs())
     assert visible_names(window) == {"Threshold"}
     unfold_all(window.controls)
-    assert visible_names(window) == {"Threshold", "Degree", "Ridge λ"}
+    assert visible_names(window) == {"Threshold", "Degree", "Lasso λ", "Ridge λ"}
     pick(window, "Optimizer", "minibatch")
     assert visible_names(window) == {
         "Threshold",
         "Degree",
+        "Lasso λ",
         "Ridge λ",
         "Learning rate",
         "Epochs",

@@ -184,6 +184,15 @@ def test_a_click_unfolds_a_row_and_scrolls_to_it(qtbot, window, opened):
     qtbot.waitUntil(lambda: not control(window, "Compare with").visibleRegion().isEmpty())
 
 
+def test_a_scene_with_no_outcome_says_what_to_pick(window, mouse, tmp_path):
+    (tmp_path / "a.csv").write_text("No,y\n1,2.5\n2,3.5\n3,1.5\n4,8.5\n")
+    window.open(tmp_path / "a.csv")
+    mouse.settle()
+    assert "Pick a column under Predict" in words(window.results)
+    pick(window, "Outcome", "y")
+    assert formula(window) == "y ~ No"
+
+
 def test_many_long_names_do_not_stretch_the_panel(window, mouse, show):
     values = np.random.default_rng(0).normal(size=(201, 300))
     data = Dataset.of(Column.of_numbers(f"{'a long name ' * 9}{n}", v) for n, v in enumerate(values))
