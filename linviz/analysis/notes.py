@@ -6,8 +6,9 @@ import numpy as np
 
 from linviz.analysis.feature_map import variable_name
 from linviz.analysis.result import Result
-from linviz.data.dataset import Origin
+from linviz.data.dataset import Dataset, Origin
 from linviz.scene.partition import RowState
+from linviz.scene.scene import Scene
 from linviz.solver import class_number
 from linviz.wording import listed, plural, quoted, shorten
 
@@ -68,14 +69,10 @@ def row_counts(result: Result) -> RowCounts:
         left_out = f"{rows.left_out:,} left out: gaps in {columns}" if rows.left_out else ""
     if rows.held_out is not None:
         parts.append(f"{rows.n_held_out:,} held out")
-    added = np.count_nonzero(data.origins == Origin.ADDED.value)
-    edits = {
-        "{:,} added by hand": added,
-        "{:,} changed by hand": np.count_nonzero(data.origins) - added,
-        "{:,} deleted by hand": data.deleted,
-    }
-    if added < len(data) or data.deleted:  # on a plane drawn by hand, every point was added
-        parts += [text.format(count) for text, count in edits.items() if count]
+    patterns = ("{:,} added by hand", "{:,} changed by hand", "{:,} deleted by hand")
+    parts += [
+        text.format(count) for text, count in zip(patterns, _count_hand_edits(data), strict=True) if count
+    ]
     reasons = ", ".join(REASONS[state].label for state in rows.unused if state in REASONS)
     return RowCounts(" · ".join(parts), left_out, reasons and f"{rows.excluded:,} excluded: {reasons}")
 
@@ -110,13 +107,29 @@ def notes(result: Result) -> tuple[str, ...]:
     for variable, levels in zip(rows.feature_map.variables, rows.feature_map.levels, strict=True):
         if len(levels) == 1 and not rows.refusal:
             said.append(f"Every row in use has {quoted(levels[0])} in {quoted(variable.column)}.")
-    if scene.data.deleted:
-        said.append(
-            plural(scene.data.deleted, "Deleted by hand: {count} row.", "Deleted by hand: {count} rows.")
-        )
+    said += hand_edits(scene)
     if unseen := unseen_classes(result):
         said.append(unseen)
     return tuple(dict.fromkeys(said))
+
+
+def _count_hand_edits(data: Dataset) -> tuple[int, int, int]:
+    """How many rows were added, changed and deleted. On a plane drawn by hand that is no news, so none."""
+    added = int(np.count_nonzero(data.origins == Origin.ADDED.value))
+    if added == len(data) and not data.deleted:
+        return 0, 0, 0
+    return added, int(np.count_nonzero(data.origins)) - added, data.deleted
+
+
+def hand_edits(scene: Scene) -> list[str]:
+    """Sentences on the rows that were added, changed or deleted by hand. Clicked points get none."""
+    added, changed, deleted = _count_hand_edits(scene.data)
+    edits = (
+        (added, "Added by hand: {count} row.", "Added by hand: {count} rows."),
+        (changed, "Changed by hand: {count} row.", "Changed by hand: {count} rows."),
+        (deleted, "Deleted by hand: {count} row.", "Deleted by hand: {count} rows."),
+    )
+    return [plural(count, one, many) for count, one, many in edits if count]
 
 
 def unseen_classes(result: Result) -> str:

@@ -6,12 +6,13 @@ import numpy as np
 
 from linviz.analysis.coefficient_text import format_level
 from linviz.analysis.coefficients import why_no_inference
-from linviz.analysis.notes import REASONS
+from linviz.analysis.notes import REASONS, hand_edits
 from linviz.analysis.result import Result
 from linviz.arrays import Floats, Ints
-from linviz.data.dataset import NO_LABEL, Column, Dataset
+from linviz.data.dataset import NO_LABEL, Column, Dataset, Origin
 from linviz.scene.partition import RowState
 from linviz.scene.positions import positions
+from linviz.scene.scene import Scene
 from linviz.scene.specification import Variable
 from linviz.solver import FittedModel
 from linviz.solver.inference import score_interval
@@ -103,6 +104,17 @@ def renamed_apart(columns: list[Column], data: Dataset) -> list[Column]:
     return [replace(column, name=data.unused_name(column.name)) for column in columns]
 
 
+def _hand_edit_columns(scene: Scene) -> list[Column]:
+    """Say which rows were added or changed by hand, and in the heading how many were deleted."""
+    data = scene.data
+    if not hand_edits(scene):
+        return []
+    name = f"edited by hand ({data.deleted:,} deleted)" if data.deleted else "edited by hand"
+    return renamed_apart(
+        [Column(name, data.origins.astype(np.int32) - Origin.CHANGED, ("changed", "added"))], data
+    )
+
+
 def prediction_columns(result: Result, intervals: bool = False) -> list[Column]:
     """Why a row is excluded, the prediction for every row that has all its features, and the row's set."""
     scene, rows, columns = result.scene, result.rows, []
@@ -119,3 +131,9 @@ def prediction_columns(result: Result, intervals: bool = False) -> list[Column]:
             part = rows.to_table_rows(rows.held_out.astype(np.int32), NO_LABEL)
             columns.append(Column("set", part, ("training", "test")))
     return renamed_apart(columns, scene.data)
+
+
+def exported_columns(result: Result) -> list[Column]:
+    """The table as it is exported: its own columns, the predictions with intervals, and the edits by hand."""
+    scene = result.scene
+    return [*scene.data.columns, *prediction_columns(result, intervals=True), *_hand_edit_columns(scene)]

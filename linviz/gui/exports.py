@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from linviz.analysis.coefficient_text import Field, coefficient_fields
 from linviz.analysis.coefficients import coefficient_table
 from linviz.analysis.latex import equation_as_latex
-from linviz.analysis.predictions import prediction_columns
+from linviz.analysis.predictions import exported_columns
 from linviz.analysis.result import Result, analyse
 from linviz.data.errors import DataError
 from linviz.data.writing import write_csv
@@ -92,11 +92,7 @@ class Exports(QObject):
         def export(result: Result) -> None:
             def write(on_progress: ProgressCallback) -> None:
                 with atomic_write_text(path, "utf-8-sig") as stream:  # Excel needs the mark to read UTF-8
-                    write_csv(
-                        stream,
-                        [*result.scene.data.columns, *prediction_columns(result, intervals=True)],
-                        on_progress,
-                    )
+                    write_csv(stream, exported_columns(result), on_progress)
 
             if attempt(self._window, f"Writing {path.name}…", write):
                 self.status_message.emit(f"Exported {path.name}.")

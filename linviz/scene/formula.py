@@ -38,6 +38,7 @@ class _FormulaParser:
         self._tokens, self._base = tokens, base
         self._outcome = ""
         self._intercept = True
+        self._removing = False  # whether the terms being read follow a minus sign
 
     def formula(self) -> Formula:
         tokens, first = self._tokens, self._tokens.peek()
@@ -61,6 +62,7 @@ class _FormulaParser:
             if outermost and self._tokens.accept("0", "1"):
                 self._intercept = (first.text == "1") == adding
             else:
+                self._removing = not adding
                 for term in self._product():
                     if adding:
                         terms.setdefault(frozenset(term), term)
@@ -137,7 +139,8 @@ class _FormulaParser:
         else:
             column = tokens.data[tokens.column()]
             try:
-                check_feature(column, text_allowed=True)
+                if not self._removing:
+                    check_feature(column, text_allowed=True)
             except DataError as error:
                 raise first.error(str(error)) from error
             return default_variable(tokens.data, column.name)

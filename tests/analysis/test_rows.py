@@ -8,7 +8,7 @@ import pytest
 from linviz.analysis.comparison import Comparison
 from linviz.analysis.notes import REASONS
 from linviz.analysis.pins import pin_of
-from linviz.analysis.predictions import prediction_columns
+from linviz.analysis.predictions import exported_columns, prediction_columns
 from linviz.analysis.programs import program
 from linviz.analysis.report import as_json, as_text
 from linviz.analysis.result import analyse
@@ -73,6 +73,7 @@ def test_notes_give_each_reason_and_name_the_columns_whose_gaps_cost_rows():
         "Left out for gaps: 3 rows (2 in “v”, 1 in “u”).",
         "Excluded by hand: rows 4, 5.",
         "Excluded as a total of other rows: row 11.",
+        "Changed by hand: 4 rows.",
         "Deleted by hand: 1 row.",
     ]
     assert "1 deleted by hand · 3 left out: gaps in v and u · 3 excluded: by hand, total" in as_text(result)
@@ -215,3 +216,13 @@ def test_a_threshold_is_reset_when_the_targets_change_scale():
     rescaled = replace(last, data=blobs(classes="89").data)
     assert rescaled.reconciled_with(last).threshold is None
     assert replace(rescaled, threshold=8.2).reconciled_with(last).threshold == 8.2
+
+
+def test_edits_by_hand_are_stated_in_the_notes_and_the_export():
+    scene = edits.add_points(edits.change_points(blobs(6), np.array([1]), x=2.0), 1.0, 1.0, 0)
+    result = analyse(edits.delete_points(scene, np.array([0])))
+    assert as_json(result)["notes"] == [f"{edit} by hand: 1 row." for edit in ("Added", "Changed", "Deleted")]
+    edited = exported_columns(result)[-1]
+    assert edited.name == "edited by hand (1 deleted)"
+    assert [edited.text(row) for row in range(6)] == ["changed", "", "", "", "", "added"]
+    assert exported_columns(analyse(blobs()))[-1].name == "95% CI high"

@@ -122,7 +122,7 @@ def test_the_named_controls(window, mouse, show):
     picker = window.findChild(QComboBox, "model")
     picker.setCurrentIndex(picker.findData("regression"))
     mouse.settle()
-    assert "ŷ = 0.966 x + 0.804" in words(window.results)
+    assert "X₂ = 0.966 X₁ + 0.804" in words(window.results)
     assert "RMSE" in words(window.results)
     assert shows(mouse, (4.5, 0.966022 * 4.5 + 0.80428), INK)
     assert shows(mouse, (6.0754, 7.1335), COLOURS[1])

@@ -138,3 +138,11 @@ def test_any_text_gives_a_result_that_reads_back_or_a_message(start, pieces):
         where = parse_filter(text, DATA)
     assert formula is None or written(formula) == formula
     assert where is None or parse_filter(str(where), DATA) == where
+
+
+def test_mixed_units_are_refused_unless_they_are_removed_or_made_a_category():
+    data = read_text("y,a,mass\n1.5,2.2,3 kg\n2.5,1.2,40 g\n3.5,4.2,3 kg\n").data
+    with pytest.raises(ParseError, match="mixes the units"):
+        parse_formula("y ~ a + mass", data)
+    assert parse_formula("y ~ . - mass", data).specification.features == ("a",)
+    assert parse_formula("y ~ C(mass)", data).specification.features == ("mass",)
