@@ -76,12 +76,12 @@ class FilterDialog(EditDialog):
             page.setVisible(for_labels == (column.labels is not None))
         QTimer.singleShot(0, self, self.adjustSize)
         if column.labels is not None:
-            kept = np.bincount(column.values[passes] + 1, minlength=len(column.labels) + 1)[1:]
+            passing = np.bincount(column.values[passes] + 1, minlength=len(column.labels) + 1)[1:]
             listed = column.labels[:_MOST_LISTED]
             texts = (
                 f"{shorten(label, 44)}  ({n:,})" for label, n in zip(listed, column.counts, strict=False)
             )
-            self.levels.offer(texts, ((kept > 0) | (column.counts == 0))[: len(listed)].tolist())
+            self.levels.offer(texts, ((passing > 0) | (column.counts == 0))[: len(listed)].tolist())
             return
         every, kept = column.numbers[~column.gaps], column.numbers[passes & ~column.gaps]
         for box, end in zip(self.ends.values(), (np.min, np.max), strict=True):
