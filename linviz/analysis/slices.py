@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike
 
 from linviz.analysis.feature_map import FeatureMap
 from linviz.analysis.result import Result
@@ -57,7 +57,10 @@ class Slice:
     @staticmethod
     def through(predictor: LinearPredictor, scene: Scene, axes: tuple[Variable, ...] = ()) -> Slice:
         """Slice a predictor at a scene's held values, by default along the plane's axes."""
-        return Slice(predictor, axes or scene.feature_axes, scene.held_values, scene.data)
+        axes = axes or scene.feature_axes
+        drawn = {axis.column for axis in axes}
+        holds_any = any(variable.column not in drawn for variable in predictor.feature_map.variables)
+        return Slice(predictor, axes, scene.held_values if holds_any else {}, scene.data)
 
     @staticmethod
     def of(result: Result, axes: tuple[Variable, ...] = ()) -> Slice:
@@ -83,14 +86,17 @@ class Slice:
         return terms
 
     @np.errstate(all="ignore")
-    def grid(self, xs: Floats, ys: Floats, dtype: DTypeLike = np.float64) -> Array:
+    def grid(self, xs: Floats, ys: Floats, dtype: type[np.floating] = np.float64) -> Array:
         """The scores on a lattice over two axes: (len(ys), len(xs)) or (K, len(ys), len(xs))."""
         firsts, groups = _grouped_by_factors(self.predictor.basis.monomials, self._features[0])
         weighted = (self.predictor.coefficients * self._held_factors)[..., None] * groups
         up, across = self._axis_factors(1, ys).T @ weighted, self._axis_factors(0, xs)[firsts]
-        if np.dtype(dtype) == np.float32:
-            largest = np.nanmax(np.abs(up), initial=0) * np.nanmax(np.abs(across), initial=0)
-            up *= min(1.0, _FLOAT32_SAFE / largest)  # keeps signs and order where values cannot be held
+        if dtype is np.float32:
+            largest = np.fmax.reduce(np.abs(up), axis=None) * np.fmax.reduce(np.abs(across), axis=None)
+            if largest > _FLOAT32_SAFE:
+                up *= _FLOAT32_SAFE / largest  # keeps signs and order where the values cannot be held
+            elif self.is_linear:  # no large terms cancel, so the product needs no more digits either
+                up, across = up.astype(dtype), across.astype(dtype)
         scores: Array = (up @ across).astype(dtype, copy=False)
         return scores
 
