@@ -31,14 +31,14 @@ def measure(mouse, act, prepare=lambda turn: None):
     pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
     for turn in range(REPEATS):
         prepare(turn)
-        mouse.settle()
+        mouse.wait_until_idle()
         beats[:] = [time.perf_counter()]
         pulse.start()
         act(turn)
         wait_until(lambda: mouse.window.document.idle and mouse.canvas.idle, 600)
         beats.append(time.perf_counter())
         times.append(1000 * (beats[-1] - beats[0]))
-        mouse.settle()
+        mouse.wait_until_idle()
         pulse.stop()
         holds.append(1000 * np.diff([*beats, time.perf_counter()]).max())
         if sum(times) > 1000 * SECONDS:
@@ -70,7 +70,7 @@ def actions(mouse, scene, folder):
         afresh(turn)
         document.select(np.flatnonzero(scene.data["a"].values > 0))
 
-    def recipe(seed):
+    def generator_settings(seed):
         return GeneratorSettings("gaussians", (("n", len(scene.data)), ("seed", seed)))
 
     def stroke(tool, *places):
@@ -110,7 +110,10 @@ def actions(mouse, scene, folder):
             lambda _: document.edit("Change", lambda s: with_axes(s, Variable("b"), Variable("a"))),
             afresh,
         ),
-        "switch view": (lambda turn: (document.show("Change", view=views[turn]), mouse.settle()), afresh),
+        "switch view": (
+            lambda turn: (document.show("Change", view=views[turn]), mouse.wait_until_idle()),
+            afresh,
+        ),
         "show table": (lambda _: document.show("Change", table=True), afresh),
         "sort table": (
             lambda _: window.table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder),
@@ -118,8 +121,10 @@ def actions(mouse, scene, folder):
         ),
         "delete half": (lambda _: window.editing.delete(), half_selected),
         "generate": (
-            lambda turn: document.commit(from_generator(recipe(turn + 1), document.scene), "Change"),
-            lambda _: show(mouse, from_generator(recipe(0), scene)),
+            lambda turn: document.commit(
+                from_generator(generator_settings(turn + 1), document.scene), "Change"
+            ),
+            lambda _: show(mouse, from_generator(generator_settings(0), scene)),
         ),
         "playback step": (
             lambda turn: document.show_step(turn % 4),

@@ -49,7 +49,7 @@ def open_window():
         window = MainWindow()
         window.show()
         mouse = ScriptedMouse(window)
-        mouse.settle()
+        mouse.wait_until_idle()
         try:
             yield mouse
         finally:
@@ -59,8 +59,8 @@ def open_window():
 
 def show(mouse, scene, **changes):
     mouse.window.document.open(Workspace.of_scene(replace(scene, **changes)))
-    mouse.settle()
-    mouse.settle()
+    mouse.wait_until_idle()
+    mouse.wait_until_idle()
 
 
 def until_drawn(window, act, timeout=20.0):

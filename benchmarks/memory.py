@@ -27,8 +27,8 @@ def edit(mouse, count, rows_at_once=1):
             scene = delete_points(scene, rows) if turn % 3 == 1 else add_points(scene, x, y, turn % 2)
         document.commit(scene, "Edit")
         if turn % 10 == 0:
-            mouse.settle()
-    mouse.settle()
+            mouse.wait_until_idle()
+    mouse.wait_until_idle()
 
 
 def stages(mouse):

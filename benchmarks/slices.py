@@ -84,19 +84,19 @@ def held_value(mouse):
     slider.setSliderDown(True)
     frames = [until_drawn(mouse.window, partial(slider.setValue, round(notch))) for notch in notches]
     slider.setSliderDown(False)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert mouse.window.document.result.fit is fit, "a held value was refitted"
     return frames
 
 
 def row(mouse, count, regression):
     scene, cells = five_features(count, regression), []
-    recipe = recipe_frame(mouse, scene)
+    generator_settings = recipe_frame(mouse, scene)
     for gesture in (point, held_value):
         show(mouse, scene)
         frames = gesture(mouse)
-        cells += [spread(frames), f"{recipe / np.median(frames):.1f}×"]
-    return scene.model.title, f"{count:,}", f"{recipe:,.0f}", *cells
+        cells += [spread(frames), f"{generator_settings / np.median(frames):.1f}×"]
+    return scene.model.title, f"{count:,}", f"{generator_settings:,.0f}", *cells
 
 
 if __name__ == "__main__":

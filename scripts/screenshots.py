@@ -46,7 +46,7 @@ def sample(title):
 
 
 def picture(mouse):
-    mouse.settle()
+    mouse.wait_until_idle()
     buffer = QBuffer()
     mouse.window.grab().save(buffer, "BMP")
     return Image.open(io.BytesIO(buffer.data().data()))
@@ -54,7 +54,7 @@ def picture(mouse):
 
 def show(mouse, scene):
     mouse.window.document.open(Workspace.of_scene(scene))
-    mouse.settle()
+    mouse.wait_until_idle()
 
 
 def save_drag(mouse):

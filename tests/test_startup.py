@@ -12,7 +12,7 @@ from linviz.cli import main
 def report():
     from linviz.gui.checking.scripted_mouse import ScriptedMouse
     window = next(w for w in QApplication.topLevelWidgets() if isinstance(w, QMainWindow))
-    ScriptedMouse(window).settle()
+    ScriptedMouse(window).wait_until_idle()
     rows = len(window.document.scene.data)
     print(json.dumps({"rows": rows, "collects": gc.isenabled(), "modules": list(sys.modules)}))
     window.close()

@@ -107,7 +107,7 @@ def coefficient_table(result: Result) -> CoefficientTable | None:
         if fit.model.is_classifier:
             columns["odds_ratio"] = np.exp(estimates)
     terms = [*map(result.rows.feature_map.term_of, fit.basis.monomials.terms), ()]
-    names = [*result.term_names, INTERCEPT][: None if result.scene.has_intercept or result.by_hand else -1]
+    names = [*result.term_names, INTERCEPT][: None if result.scene.has_intercept or result.is_manual else -1]
     values = {field: np.atleast_2d(column).tolist() for field, column in columns.items()}
     estimate = values.pop("estimate")
     rows = [

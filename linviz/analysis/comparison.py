@@ -50,11 +50,11 @@ class ComparedLine:
 
 def primary_line(result: Result) -> ComparedLine:
     """Return the line on show, in the form of the lines that it is compared with."""
-    title = "My line" if result.by_hand else result.scene.model.title
+    title = "My line" if result.is_manual else result.scene.model.title
     if result.shown is None or result.evaluation is None:
         return ComparedLine(title, None, remark="no fit")
     line = _of_evaluation(title, result.rows, result.evaluation, result.threshold)
-    return replace(line, provisional=result.provisional and not result.by_hand)
+    return replace(line, provisional=result.provisional and not result.is_manual)
 
 
 def _of_evaluation(
@@ -73,7 +73,7 @@ def _of_evaluation(
 def has_bayes_line(scene: Scene) -> bool:
     """Return whether the Bayes boundary is known: the plane shows a generator's own features and classes."""
     columns = (*scene.axes.columns, scene.class_column)
-    generated = scene.recipe is not None and bayes_quadratic(scene.recipe) is not None
+    generated = scene.generator_settings is not None and bayes_quadratic(scene.generator_settings) is not None
     generated = generated and len(scene.classes) == 2
     return generated and scene.model.is_classifier and columns == scene.data.names[:3]
 
@@ -101,7 +101,7 @@ class Comparison:
         if rows.refusal:
             return ()
         lines = []
-        if result.by_hand and scene.my_line and scene.my_line.reveal and result.fit is not None:
+        if result.is_manual and scene.my_line and scene.my_line.reveal and result.fit is not None:
             lines.append(_of_fit("Best fit", result.fit, rows, scene.threshold, result.provisional))
         for key, candidate in comparison_models_for(scene).items():
             if key in scene.compare and not _takes_row_weights(candidate.settings, scene):
@@ -118,8 +118,8 @@ class Comparison:
                 except SolverError:
                     lines.append(ComparedLine(candidate.title, None, remark="too large to fit"))
         lines += [_of_pin(pin, result) for pin in scene.pins if pin.regression != scene.model.is_classifier]
-        if scene.display.bayes and scene.recipe is not None and has_bayes_line(scene):
-            pin, error = _bayes(scene.recipe, scene.axes.columns, scene.classes[:2])
+        if scene.display.bayes and scene.generator_settings is not None and has_bayes_line(scene):
+            pin, error = _bayes(scene.generator_settings, scene.axes.columns, scene.classes[:2])
             lines.append(_of_pin(pin, result, f"true error {error:.1%}"))
         return tuple(lines)
 
@@ -143,13 +143,15 @@ def _of_fit(
 
 @lru_cache(maxsize=1)
 def _bayes(
-    recipe: GeneratorSettings, columns: tuple[str, ...], output_classes: tuple[str, ...]
+    generator_settings: GeneratorSettings, columns: tuple[str, ...], output_classes: tuple[str, ...]
 ) -> tuple[PinnedLine, float | None]:
-    quadratic = bayes_quadratic(recipe)
+    quadratic = bayes_quadratic(generator_settings)
     assert quadratic is not None
     row = (*quadratic[0].tolist(), quadratic[1])
     pin = PinnedLine("Bayes boundary", (0.0, 0.0), (1.0, 1.0), _QUADRATIC, (row,), output_classes)
-    return replace(pin, variables=tuple(map(Variable, columns)), levels=((), ())), bayes_error(recipe)
+    return replace(pin, variables=tuple(map(Variable, columns)), levels=((), ())), bayes_error(
+        generator_settings
+    )
 
 
 @np.errstate(all="ignore")

@@ -16,7 +16,7 @@ from linviz.solver import FittedModel
 from linviz.solver.monomials import Monomials
 
 _DIGITS = np.arange(3, 16)
-_MOST_PLAIN_DIGITS = 7  # past this, the centred form is the shorter one
+_MAX_PLAIN_DIGITS = 7  # past this, the centred form is the shorter one
 _TOLERANCE = 0.005  # what rounding may move a score by, at worst, as a share of the scores' range
 _LOGIT_TOLERANCE = 0.05  # about 0.01 of probability
 _NOISE = 1e-5  # of the tolerance: a term that adds less is left out
@@ -85,7 +85,7 @@ class Equation:
         points, scores = result.rows.used.X[every], result.evaluation.scored.scores[every]
         tolerances = _tolerances(scores, fit.model.scale == "probability")
         plain, digits = _tidied(plain, fit.terms(points), tolerances)
-        if digits > _MOST_PLAIN_DIGITS and not fit.is_linear:
+        if digits > _MAX_PLAIN_DIGITS and not fit.is_linear:
             centres, scales, weights, intercept = fit.centred()
             centred, fewer = _tidied(
                 _table(weights, intercept), fit.terms((points - centres) / scales), tolerances

@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from linviz.analysis.numbers import lowered, raised
+from linviz.analysis.numbers import to_subscript, to_superscript
 from linviz.arrays import Floats, Ints
 from linviz.data.dataset import Column, Dataset
 from linviz.scene.scene import Scene
@@ -140,12 +140,14 @@ class FeatureMap:
 
 def symbolic_names(monomials: Monomials) -> list[str]:
     """Name the weights by the positions of their features: x₁, x₂, x₁², x₁x₂, and [x₂ = 1] for a level."""
-    names = ["x"] if monomials.features == 1 else [f"x{lowered(j + 1)}" for j in range(monomials.features)]
+    names = (
+        ["x"] if monomials.features == 1 else [f"x{to_subscript(j + 1)}" for j in range(monomials.features)]
+    )
 
     def spelled(factor: Factor, power: int) -> str:
         if factor.level != NUMERIC:
             return f"[{names[factor.feature]} = {factor.level}]"
-        return names[factor.feature] if power == 1 else names[factor.feature] + raised(power)
+        return names[factor.feature] if power == 1 else names[factor.feature] + to_superscript(power)
 
     return ["".join(spelled(*factor) for factor in Counter(term).items()) for term in monomials.terms]
 
@@ -157,7 +159,7 @@ def variable_name(variable: Variable) -> str:
         name = TRANSFORMS[variable.transform].pattern.format(name)
     if variable.power == 1:
         return name
-    return (f"({name})" if variable.transform == "inverse" else name) + raised(variable.power)
+    return (f"({name})" if variable.transform == "inverse" else name) + to_superscript(variable.power)
 
 
 @lru_cache(maxsize=4)

@@ -102,7 +102,7 @@ class ScoredRows:
             sums += (losses.sum(), 0) if held_out is None else np.bincount(held_out[block], losses, 2)
         return cls(fit, y, held_out, scores, y_true, (sums.item(0), sums.item(1)), rows.used.counts, weights)
 
-    def towards_own_side(self, offsets: Floats, rows: Ints | slice = slice(None)) -> Floats:
+    def signed_by_class(self, offsets: Floats, rows: Ints | slice = slice(None)) -> Floats:
         """Sign offsets from a boundary so that they are positive on a point's own side.
 
         An unseen class has no side of its own.
@@ -135,7 +135,7 @@ class ScoredRows:
         return Evaluation(self, y_pred, train, test)
 
     @np.errstate(over="ignore", invalid="ignore")
-    def _residual_metrics(self, part: Mask | slice, place: int) -> Metrics | None:
+    def _residual_metrics(self, part: Mask | slice, index: int) -> Metrics | None:
         y = self.y[part]
         if not len(y):
             return None
@@ -146,7 +146,7 @@ class ScoredRows:
         r_squared = 1 - unexplained / total if total and y.min() < y.max() else None
         rmse = math.sqrt(unexplained / (len(y) if weights is None else weights.sum()))
         count = len(y) if self.counts is None else int(self.counts[part].sum())
-        return Metrics(count, self.summed_losses[place], None, r_squared, rmse)
+        return Metrics(count, self.summed_losses[index], None, r_squared, rmse)
 
 
 @dataclass(frozen=True, eq=False)

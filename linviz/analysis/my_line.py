@@ -13,7 +13,7 @@ from linviz.arrays import Floats
 from linviz.scene.display import Limits
 from linviz.scene.positions import coordinates
 from linviz.scene.scene import ManualLine, Scene
-from linviz.scene.validation import LARGEST_WEIGHT
+from linviz.scene.validation import MAX_WEIGHT
 from linviz.solver.basis import Basis
 
 _SCORE_ACROSS_VIEW = 10.0  # of a new line, for a model on the scale of probability
@@ -25,9 +25,9 @@ _OBJECTIVE_LABELS = {
 }
 
 
-def placed(scene: Scene, weights: Floats, intercept: float) -> Scene:
+def with_manual_line(scene: Scene, weights: Floats, intercept: float) -> Scene:
     """Return the scene with these weights as the user's line. Weights too large to draw change nothing."""
-    if not np.abs([*weights, intercept]).max() <= LARGEST_WEIGHT:
+    if not np.abs([*weights, intercept]).max() <= MAX_WEIGHT:
         return scene
     reveal = scene.my_line is not None and scene.my_line.reveal
     return replace(scene, my_line=ManualLine(tuple(map(float, weights)), float(intercept), reveal))
@@ -45,7 +45,7 @@ def can_place(scene: Scene) -> bool:
 
 
 @np.errstate(all="ignore")
-def through(result: Result, scene: Scene, limits: Limits, first: Floats, second: Floats) -> Scene:
+def with_line_through(result: Result, scene: Scene, limits: Limits, first: Floats, second: Floats) -> Scene:
     """Place the line through two points, as steep as the user's last one and facing the same way."""
     if not can_place(scene) or result.rows.refusal:
         return scene
@@ -63,7 +63,7 @@ def through(result: Result, scene: Scene, limits: Limits, first: Floats, second:
         weights = normal * across / np.hypot.reduce([*(normal * size), 0])
     if (weights * size) @ (facing * size) < 0:
         weights = -weights
-    cutoff = result.cutoff if result.by_hand or scene.threshold is not None else _middle(result)
+    cutoff = result.cutoff if result.is_manual or scene.threshold is not None else _middle(result)
     return _with_slopes(result, scene, weights, cutoff - float(weights @ second[:count]))
 
 
@@ -91,7 +91,7 @@ def _with_slopes(result: Result, scene: Scene, slopes: Floats, intercept: float)
     held_part = LinearPredictor(feature_map, Basis.raw(monomials), np.append(weights, 0))
     offset = Slice.through(held_part, scene).decision_function(np.ones(len(drawn)))[0]
     weights[_axis_terms(result, scene)] = slopes
-    return placed(scene, weights, intercept - offset)
+    return with_manual_line(scene, weights, intercept - offset)
 
 
 def _towards_positives(result: Result, scene: Scene) -> Floats:
@@ -105,17 +105,17 @@ def _towards_positives(result: Result, scene: Scene) -> Floats:
     return np.asarray(places[positive].mean(axis=0) - places[~positive].mean(axis=0))
 
 
-def first_line(result: Result, scene: Scene, limits: Limits) -> Scene:
+def with_default_line(result: Result, scene: Scene, limits: Limits) -> Scene:
     """Put the user's line level across the middle of the view, as something to take hold of."""
     centre = np.array(limits.centre)
-    return through(result, scene, limits, centre - (limits.size[0] / 4, 0), centre)
+    return with_line_through(result, scene, limits, centre - (limits.size[0] / 4, 0), centre)
 
 
-def steepened(result: Result, scene: Scene, factor: float) -> Scene:
+def with_scaled_line(result: Result, scene: Scene, factor: float) -> Scene:
     """Scale w and b together, so that the line at the default threshold stays where it is."""
     assert scene.my_line is not None
     middle = _middle(result)
-    return placed(
+    return with_manual_line(
         scene, np.array(scene.my_line.weights) * factor, middle + (scene.my_line.intercept - middle) * factor
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
 
-from linviz.analysis.numbers import MINUS, lowered, number, raised, split_number
+from linviz.analysis.numbers import MINUS, number, split_number, to_subscript, to_superscript
 from linviz.scene.specification import Variable
 from linviz.wording import shorten
 
@@ -73,8 +73,8 @@ def _latex_number(value: float, digits: int) -> str:
 
 PLAIN = Notation(
     number=number,
-    subscript=lowered,
-    superscript=raised,
+    subscript=to_subscript,
+    superscript=to_superscript,
     text=lambda words: shorten(words, 30),
     transforms={"log": "log({})", "log10": "log₁₀({})", "sqrt": "√({})", "inverse": "(1/{})"},
     y_hat="ŷ",

@@ -7,12 +7,12 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def raised(whole: int) -> str:
+def to_superscript(whole: int) -> str:
     """Write an integer as a superscript."""
     return str(whole).translate(_RAISED)
 
 
-def lowered(whole: int) -> str:
+def to_subscript(whole: int) -> str:
     """Write an integer as a subscript."""
     return str(whole).translate(_LOWERED)
 
@@ -38,7 +38,7 @@ def number(value: float | None, digits: int = 3) -> str:
     if math.isinf(value):
         return "too large"
     mantissa, power = split_number(value, digits)
-    return mantissa.replace("-", MINUS) + (f"×10{raised(power)}" if power else "")
+    return mantissa.replace("-", MINUS) + (f"×10{to_superscript(power)}" if power else "")
 
 
 def percent(share: float | None) -> str:

@@ -23,7 +23,7 @@ def pin_of(result: Result) -> PinnedLine:
     centres, scales, weights, intercept = fit.centred()
     rows = np.column_stack([np.atleast_2d(weights), np.atleast_1d(intercept)])
     return PinnedLine(
-        title=f"Pin {len(result.scene.pins) + 1}: {'my line' if result.by_hand else fit.model.title}",
+        title=f"Pin {len(result.scene.pins) + 1}: {'my line' if result.is_manual else fit.model.title}",
         centres=tuple(centres.tolist()),
         scales=tuple(scales.tolist()),
         powers=tuple(_powers(term, len(centres)) for term in fit.basis.monomials.terms),

@@ -62,11 +62,11 @@ def _test(result: Result) -> Metrics | None:
 
 
 def _mine(result: Result) -> Result | None:
-    return result if result.by_hand else None
+    return result if result.is_manual else None
 
 
 def _trained(result: Result) -> Metrics | None:
-    return None if result.path is None or result.by_hand else result.train
+    return None if result.path is None or result.is_manual else result.train
 
 
 def _confusion(result: Result) -> Ints | None:
@@ -137,20 +137,20 @@ def _support_vectors(result: Result) -> float | None:
 
 
 @lru_cache(maxsize=1)
-def _bayes_predictions(recipe: GeneratorSettings) -> tuple[Floats, Mask]:
+def _bayes_predictions(generator_settings: GeneratorSettings) -> tuple[Floats, Mask]:
     """Draw new points, and say which of them the Bayes classifier assigns to the second class."""
-    x, y = (column.values for column in generate(recipe).columns[:2])
-    quadratic = bayes_quadratic(recipe)
+    x, y = (column.values for column in generate(generator_settings).columns[:2])
+    quadratic = bayes_quadratic(generator_settings)
     assert quadratic is not None
     return np.column_stack([x, y]), quadratic[0] @ [x, y, x * x, x * y, y * y] + quadratic[1] >= 0
 
 
 def _bayes_gap(result: Result) -> float | None:
-    recipe, fit = result.scene.recipe, result.shown
-    if recipe is None or fit is None or not has_bayes_line(result.scene):
+    generator_settings, fit = result.scene.generator_settings, result.shown
+    if generator_settings is None or fit is None or not has_bayes_line(result.scene):
         return None
-    values = dict(recipe.values) | {"n": _BAYES_SAMPLE, "seed": 0}
-    points, second = _bayes_predictions(GeneratorSettings(recipe.name, tuple(values.items())))
+    values = dict(generator_settings.values) | {"n": _BAYES_SAMPLE, "seed": 0}
+    points, second = _bayes_predictions(GeneratorSettings(generator_settings.name, tuple(values.items())))
     predicted_second = fit.predict_codes(fit.decision_function(points), result.threshold) == (
         fit.positive != 0
     )

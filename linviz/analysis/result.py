@@ -29,7 +29,7 @@ class Result:
     evaluation: Evaluation | None  # of `shown`
     message: str
     step: int | None = None  # the record of fit.path that is shown
-    by_hand: bool = False
+    is_manual: bool = False
     provisional: bool = False  # `fit` is the best so far of one that is still running
 
     @property
@@ -101,7 +101,7 @@ class Result:
         scored = self.evaluation.scored
         with np.errstate(over="ignore", invalid="ignore"):
             offsets = (scored.scores - self.cutoff) / np.hypot.reduce(np.append(fit.weights, 0))
-        return scored.towards_own_side(offsets)
+        return scored.signed_by_class(offsets)
 
 
 def fit_key(scene: Scene) -> object:
@@ -163,9 +163,9 @@ class Pipeline:
         step: int | None = None,
         provisional: bool = False,
     ) -> Result:
-        by_hand = _placed_by_hand(scene, rows, fit)
-        step = None if step is None or fit.path is None or by_hand else min(step, len(fit.path.steps) - 1)
-        shown = by_hand or (fit if step is None else fit.at(step))
+        is_manual = _placed_by_hand(scene, rows, fit)
+        step = None if step is None or fit.path is None or is_manual else min(step, len(fit.path.steps) - 1)
+        shown = is_manual or (fit if step is None else fit.at(step))
         if not shown.is_fitted:
             return Result(
                 scene, rows, fit, None, None, _what_to_do(scene, rows, fit), provisional=provisional
@@ -173,7 +173,7 @@ class Pipeline:
         scored = self._scored.get((rows, shown), lambda: ScoredRows.of(shown, rows))
         evaluation = self._evaluation.get((scored, scene.threshold), lambda: scored.at(scene.threshold))
         return Result(
-            scene, rows, fit, shown, evaluation, fit.message, step, by_hand is not None, provisional
+            scene, rows, fit, shown, evaluation, fit.message, step, is_manual is not None, provisional
         )
 
 

@@ -110,7 +110,7 @@ def summarise(result: Result) -> Summary:
         figures=figures(result, result.evaluation.train),
         test_figures=figures(result, result.evaluation.test),
         baseline=_baseline(result),
-        objectives="\n".join(map(" = ".join, objectives(result))) if result.by_hand else "",
+        objectives="\n".join(map(" = ".join, objectives(result))) if result.is_manual else "",
         fallback_penalty=f"Drawn with a fallback penalty λ = {fit.objective.penalty.l2:g}"
         if fit.status == "separable"
         else "",
@@ -140,7 +140,7 @@ def figures(result: Result, metrics: Metrics | None) -> tuple[tuple[str, str], .
 
 
 def _status(result: Result) -> str:
-    if result.by_hand:
+    if result.is_manual:
         return "This is your own line, not the model's fit."
     if result.step is not None and (path := result.path) is not None:
         return f"Training, at step {path.steps[result.step]:,} of {path.total_steps:,}."

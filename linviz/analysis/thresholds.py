@@ -6,7 +6,7 @@ import numpy as np
 
 from linviz.analysis.result import Result
 from linviz.scene.display import Span
-from linviz.scene.validation import LARGEST_WEIGHT
+from linviz.scene.validation import MAX_WEIGHT
 
 NEAREST_TO_CERTAIN = 1e-12
 
@@ -20,7 +20,7 @@ def threshold_span(result: Result) -> Span | None:
         return 0.0, 1.0
     middle, scores = fit.default_threshold, result.evaluation.scored.scores
     reach = float(max(scores.max(initial=middle) - middle, middle - scores.min(initial=middle)))
-    if not 1e-150 < reach < LARGEST_WEIGHT / 10:
+    if not 1e-150 < reach < MAX_WEIGHT / 10:
         reach = 1.0
     unit = 10.0 ** math.floor(math.log10(reach))
     reach = next(step * unit for step in (1, 2, 5, 10, 20) if step * unit >= reach)
@@ -33,5 +33,5 @@ def tidy_threshold(result: Result, threshold: float) -> float:
         threshold = float(np.clip(threshold, NEAREST_TO_CERTAIN, 1 - NEAREST_TO_CERTAIN))
         return round(threshold, 2 - math.floor(math.log10(min(threshold, 1 - threshold))))
     low, high = threshold_span(result) or (-1.0, 1.0)
-    threshold = float(np.clip(threshold, -LARGEST_WEIGHT, LARGEST_WEIGHT))
+    threshold = float(np.clip(threshold, -MAX_WEIGHT, MAX_WEIGHT))
     return round(threshold, 3 - math.floor(math.log10(high - low or 1)))

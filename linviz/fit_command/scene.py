@@ -18,7 +18,7 @@ from linviz.scene.question_edits import check_rows, with_formula, with_reference
 from linviz.scene.row_weights import KINDS, model_refusal
 from linviz.scene.scene import Scene, Split
 from linviz.scene.specification import RowWeights
-from linviz.scene.validation import MAX_TEST_SHARE, threshold_suits
+from linviz.scene.validation import MAX_TEST_SHARE, threshold_in_range
 from linviz.solver import MODELS, Settings
 
 
@@ -55,7 +55,7 @@ def scene_from_arguments(options: argparse.Namespace, project: Project | None) -
             raise DataError(f"--test-share must be from 0 to {MAX_TEST_SHARE}.")
         scene = replace(scene, split=Split(options.test_share, scene.split.seed))
     if options.threshold is not None:
-        if not threshold_suits(scene, options.threshold):
+        if not threshold_in_range(scene, options.threshold):
             wanted = (
                 "a probability between 0 and 1" if scene.model.scale == "probability" else "a finite number"
             )

@@ -16,8 +16,8 @@ from linviz.scene.scene import Scene
 
 T = TypeVar("T")
 Getter = Callable[[Scene], T]
-Put = Callable[[Scene, T], Scene]
-Field = tuple[Getter[Any], Put[Any]]
+Setter = Callable[[Scene, T], Scene]
+Field = tuple[Getter[Any], Setter[Any]]
 
 _UNSEEN = object()
 _NOTCHES_PER_DECADE = 20
@@ -50,18 +50,18 @@ class Bindings(QObject):
         document.scene_changed.connect(self._update)
         document.refused.connect(self._restore)
 
-    def follow(self, get: Getter[T], show: Callable[[T], object]) -> None:
-        """Call `show` now, and again whenever `get` gives something else."""
-        value = get(self.document.scene)
-        self._followers.append([get, show, value])
+    def follow(self, get_value: Getter[T], show: Callable[[T], object]) -> None:
+        """Call `show` now, and again whenever `get_value` gives something else."""
+        value = get_value(self.document.scene)
+        self._followers.append([get_value, show, value])
         show(value)
 
     @Slot()
     def _update(self) -> None:
         scene = self.document.scene
         for follower in self._followers:
-            get, show, seen = follower
-            if (value := get(scene)) != seen:
+            get_value, show, seen = follower
+            if (value := get_value(scene)) != seen:
                 follower[2] = value
                 show(value)
 
@@ -92,18 +92,18 @@ class Bindings(QObject):
     ) -> ComboBox:
         box = with_accessible_text(ComboBox(), name, tip)
         self.follow(
-            lambda scene: tuple(items(scene)), lambda new: box.offer(new, field[0](self.document.scene))
+            lambda scene: tuple(items(scene)), lambda new: box.set_items(new, field[0](self.document.scene))
         )
-        self.follow(field[0], box.choose)
+        self.follow(field[0], box.set_value)
         box.currentIndexChanged.connect(lambda: self._set(name, field, box.currentData()))
         return box
 
     def number(self, name: str, tip: str, field: Field, box: SpinBox) -> SpinBox:
-        self.follow(field[0], box.put)
+        self.follow(field[0], box.set_value)
         box.valueChanged.connect(lambda: self._set(name, field, box.number, merge_id=id(box)))
         return with_accessible_text(box, name, tip)
 
-    def slide(self, slider: Slider, name: str, change: Put[int]) -> None:
+    def slide(self, slider: Slider, name: str, change: Setter[int]) -> None:
         """Connect a slider to an edit of the scene. One drag of its handle is one undo step."""
 
         def moved(position: int) -> None:
@@ -120,7 +120,7 @@ class Bindings(QObject):
         self, name: str, tip: str, field: Field, decades: tuple[int, int], zero: bool = False
     ) -> QWidget:
         """Make a logarithmic slider beside a number box. With `zero`, the far left is exactly 0."""
-        get, put = field
+        get_value, set_value = field
         first, last = (decade * _NOTCHES_PER_DECADE for decade in decades)
         slider = with_accessible_text(Slider(first - zero, last), f"{name} slider", tip)
 
@@ -128,7 +128,9 @@ class Bindings(QObject):
             return 0.0 if notch < first else float(f"{10 ** (notch / _NOTCHES_PER_DECADE):.2g}")
 
         box = self.number(name, tip, field, SpinBox(0 if zero else 1e-12, 1e12))
-        self.follow(get, lambda v: slider.place(math.log10(v) * _NOTCHES_PER_DECADE if v else -math.inf))
-        self.follow(get, lambda v: box.setSingleStep(10.0 ** math.floor(math.log10(v or 0.1) - 0.01)))
-        self.slide(slider, _undo_text(name), lambda scene, notch: put(scene, value_at(notch)))
+        self.follow(
+            get_value, lambda v: slider.set_position(math.log10(v) * _NOTCHES_PER_DECADE if v else -math.inf)
+        )
+        self.follow(get_value, lambda v: box.setSingleStep(10.0 ** math.floor(math.log10(v or 0.1) - 0.01)))
+        self.slide(slider, _undo_text(name), lambda scene, notch: set_value(scene, value_at(notch)))
         return row(slider, box)

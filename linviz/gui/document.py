@@ -134,7 +134,9 @@ class Document(QObject):
     def _as_next(self, scene: Scene) -> Scene:
         """Drop what the change has made meaningless, and write down the limits."""
         scene, result = scene.reconciled_with(self.workspace.page.history.scene), self.result
-        return with_view_limits(scene, result if result is not None and alike(result.scene, scene) else None)
+        return with_view_limits(
+            scene, result if result is not None and same_model(result.scene, scene) else None
+        )
 
     def edit(self, text: str, change: Callable[[Scene], Scene], merge_id: Hashable = None) -> None:
         """Commit a change that may be refused with a DataError."""
@@ -256,7 +258,11 @@ class Document(QObject):
     @Slot(object)
     def _take_result(self, outcome: tuple[Result, Summary]) -> None:
         result, self.summary = outcome
-        if self.result is None or not alike(self.result.scene, result.scene) or not has_others(result.scene):
+        if (
+            self.result is None
+            or not same_model(self.result.scene, result.scene)
+            or not has_others(result.scene)
+        ):
             self._comparer.abandon()
             self.others = ()
         self.result = result
@@ -300,7 +306,7 @@ class Document(QObject):
     @property
     def current_result(self) -> Result | None:
         """The newest result, unless it answers a different question than the scene now asks."""
-        return self.result if self.result is not None and alike(self.result.scene, self.scene) else None
+        return self.result if self.result is not None and same_model(self.result.scene, self.scene) else None
 
     @property
     def finished_result(self) -> Result | None:
@@ -308,6 +314,6 @@ class Document(QObject):
         return None if self.result is None or self.result.provisional else self.result
 
 
-def alike(one: Scene, other: Scene) -> bool:
+def same_model(one: Scene, other: Scene) -> bool:
     """Return whether two scenes have the same specification, model and classes."""
     return question_key(one) == question_key(other)

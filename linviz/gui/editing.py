@@ -36,7 +36,7 @@ class Editing(QObject):
         super().__init__(window)
         self._window, self._document, self._files, self._table = window, document, files, table
         self._copied: tuple[int, Dataset] | None = None
-        table.menu_wanted.connect(self.pop_menu)
+        table.menu_wanted.connect(self.show_context_menu)
 
     def select_all(self) -> None:
         self._document.select(np.arange(len(self._document.scene.data)))
@@ -107,9 +107,9 @@ class Editing(QObject):
             self.delete()
 
     def paste(self) -> None:
-        self.take(QApplication.clipboard().mimeData())
+        self.paste_mime_data(QApplication.clipboard().mimeData())
 
-    def take(self, contents: QMimeData | None) -> None:
+    def paste_mime_data(self, contents: QMimeData | None) -> None:
         """Handle what was pasted or dropped: a file, points copied here, a column, rows, or a table."""
         document, count = self._document, len(self._document.scene.data)
         files = [url.toLocalFile() for url in contents.urls() if url.isLocalFile()] if contents else []
@@ -182,7 +182,7 @@ class Editing(QObject):
         for code, name in enumerate(self._document.scene.classes):
             menu.addAction(escape_mnemonics(shorten(name, 40)), partial(self.relabel, code))
 
-    def pop_menu(self, place: QPoint) -> None:
+    def show_context_menu(self, position: QPoint) -> None:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Delete", self.delete)
@@ -193,7 +193,7 @@ class Editing(QObject):
         self.fill_relabel_menu(menu.addMenu("Relabel as"))
         menu.addAction("Duplicate", self.duplicate)
         menu.addAction("Copy", self.copy)
-        menu.popup(place)
+        menu.popup(position)
 
 
 def _as_column(text: str, length: int) -> Column | None:

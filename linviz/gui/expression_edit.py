@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QVBoxLayout, QWidget
 
 from linviz.data.errors import DataError
 from linviz.gui.document import Document
-from linviz.gui.widgets import WARNING, Label, flush, with_accessible_text
+from linviz.gui.widgets import WARNING, Label, with_accessible_text, without_margins
 from linviz.scene.scene import Scene
 from linviz.scene.tokenizer import ParseError
 
-_MOST_LINES = 3
+_MAX_LINES = 3
 
 
 class WrappingLineEdit(QPlainTextEdit):
@@ -31,7 +31,7 @@ class WrappingLineEdit(QPlainTextEdit):
 
     @Slot()
     def _fit_height(self) -> None:
-        lines = min(max(self.document().lineCount(), 1), _MOST_LINES)
+        lines = min(max(self.document().lineCount(), 1), _MAX_LINES)
         self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1) + 2 * self.frameWidth() + 8)
 
     def event(self, event: QEvent) -> bool:
@@ -71,7 +71,7 @@ class ExpressionEdit(QWidget):
         self._document, self._write, self._read, self._undo_text = document, write, read, f"Change “{name}”"
         self.box = with_accessible_text(WrappingLineEdit(), name, tip)
         self._problem = Label(tone=WARNING)
-        layout = flush(QVBoxLayout(self), 3)
+        layout = without_margins(QVBoxLayout(self), 3)
         layout.addWidget(self.box)
         layout.addWidget(self._problem)
         self.box.finished.connect(self._take)

@@ -55,13 +55,13 @@ class Files(QObject):
         self.recovery = Recovery(self, document)
 
     def new(self, kind: Blank) -> None:
-        self.begin(Workspace.of_scene(blank(kind)))
+        self.open_workspace(Workspace.of_scene(blank(kind)))
 
     def open_sample(self, sample: Sample) -> None:
         scene = run_task(
             self._window, f"Opening {sample.title}…", lambda _: sample.scene(), cancellable=False
         )
-        self.begin(Workspace.of_scene(scene, sample.title))
+        self.open_workspace(Workspace.of_scene(scene, sample.title))
 
     def ask_to_open(self) -> None:
         ask_to_open(self._window, [SUFFIX, *TABLE_SUFFIXES], self.open)
@@ -102,7 +102,7 @@ class Files(QObject):
             return False
         unsaved = [old for old in self._displaced_by(workspace) if old.modified and old not in confirmed]
         if asking and unsaved:
-            self.settle(unsaved, partial(self.load, read, asking, then, [*confirmed, *unsaved]))
+            self.confirm_discard(unsaved, partial(self.load, read, asking, then, [*confirmed, *unsaved]))
         else:
             self._switch_to(workspace, asking, then)
         return True
@@ -141,7 +141,7 @@ class Files(QObject):
             if source.path is not None:
                 remember_file(source.path)
             workspace, then = opened
-            self.begin(workspace, asking, then)
+            self.open_workspace(workspace, asking, then)
             return True
         return False
 
@@ -174,9 +174,9 @@ class Files(QObject):
         dialog.chosen.connect(self._open_table)
         show_dialog(dialog)
 
-    def begin(self, workspace: Workspace, asking: bool = True, then: Then = lambda: None) -> None:
+    def open_workspace(self, workspace: Workspace, asking: bool = True, then: Then = lambda: None) -> None:
         """Make `workspace` the open one. A lesson displaces only another lesson."""
-        self.settle(
+        self.confirm_discard(
             self._displaced_by(workspace) if asking else [], partial(self._switch_to, workspace, asking, then)
         )
 
@@ -198,15 +198,15 @@ class Files(QObject):
                 self.recovery.discard(lesson)
                 self._document.open(self._document.own)
 
-            self.settle([lesson], leave)
+            self.confirm_discard([lesson], leave)
 
-    def settle(self, workspaces: Sequence[Workspace], then: Then) -> None:
+    def confirm_discard(self, workspaces: Sequence[Workspace], then: Then) -> None:
         """Have the user save or give up each of `workspaces` that has changed, and only then go on."""
         changed = [workspace for workspace in workspaces if workspace.modified]
         if not changed:
             then()
             return
-        workspace, go_on = changed[0], partial(self.settle, changed[1:], then)
+        workspace, go_on = changed[0], partial(self.confirm_discard, changed[1:], then)
         if workspace.is_lesson:
             question = f"Save your work in the lesson “{workspace.name}”?"
         else:
@@ -312,7 +312,7 @@ class Files(QObject):
             self.status_message.emit(f"“{workspace.name}” is back beneath the lesson.")
             self._adopt(workspace, copy)
         else:
-            self.begin(workspace, then=lambda: self._adopt(workspace, copy))
+            self.open_workspace(workspace, then=lambda: self._adopt(workspace, copy))
 
     def _adopt(self, workspace: Workspace, copy: RecoveryFile) -> None:
         self.recovery.adopt(workspace, copy)

@@ -28,16 +28,16 @@ class ComboBox(QComboBox):
         super().__init__(minimumContentsLength=6, maxVisibleItems=20)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.offer(items)
+        self.set_items(items)
 
-    def offer(self, items: Iterable[tuple[object, str]], chosen: object = None) -> None:
+    def set_items(self, items: Iterable[tuple[object, str]], chosen: object = None) -> None:
         with QSignalBlocker(self):
             self.clear()
             for value, title in items:
                 self.addItem(title, value)
-        self.choose(chosen)
+        self.set_value(chosen)
 
-    def choose(self, value: object) -> None:
+    def set_value(self, value: object) -> None:
         with QSignalBlocker(self):
             self.setCurrentIndex(next((i for i in range(self.count()) if self.itemData(i) == value), 0))
 
@@ -55,7 +55,7 @@ class Slider(QSlider):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumWidth(40)
 
-    def place(self, position: float) -> None:
+    def set_position(self, position: float) -> None:
         """Move the handle without a signal, unless the user is holding it."""
         if not self.isSliderDown():
             with QSignalBlocker(self):
@@ -80,7 +80,7 @@ class SpinBox(QDoubleSpinBox):
     def number(self) -> float:
         return int(self.value()) if self._whole else self.value()
 
-    def put(self, value: float) -> None:
+    def set_value(self, value: float) -> None:
         """Show a value without a signal."""
         if value != self.value():
             with QSignalBlocker(self):

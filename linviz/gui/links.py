@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
-from linviz.gui.widgets import ems, escape_mnemonics, flush, with_accessible_text
+from linviz.gui.widgets import ems, escape_mnemonics, with_accessible_text, without_margins
 
 
 class Link(QToolButton):
@@ -46,7 +46,7 @@ class Links(QWidget):
         super().__init__()
         self._links: dict[str, Link] = {}
         self._shown: Sequence[str] = ()
-        self._row = flush(QHBoxLayout(self), 4)
+        self._row = without_margins(QHBoxLayout(self), 4)
         self._row.addStretch(1)
 
     def __getitem__(self, name: str) -> Link:

@@ -186,7 +186,7 @@ def _data(parts: WindowParts, menu: QMenu) -> None:
     again = add(menu, "reading-options", "&Reading options…", parts.files.read_again)
     bind.follow(lambda _: document.workspace.source is not None, again.setEnabled)
     adjust = add(menu, "adjust-generated-points", "Adjust &generated points…", parts.adjust_generator, ["G"])
-    bind.follow(lambda scene: scene.recipe is not None and not scene.locked, adjust.setEnabled)
+    bind.follow(lambda scene: scene.generator_settings is not None and not scene.locked, adjust.setEnabled)
     menu.addSeparator()
     another = add(menu, "add-a-class", "&Add a class", classes.add_class)
     bind.follow(lambda scene: len(scene.classes) < MAX_CLASSES, another.setEnabled)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linviz.gui.widgets import MUTED, PLAIN, Label, ems, flush, with_accessible_text
+from linviz.gui.widgets import MUTED, PLAIN, Label, ems, with_accessible_text, without_margins
 
 
 class Section(QWidget):
@@ -26,11 +26,13 @@ class Section(QWidget):
         super().__init__()
         self.heading = with_accessible_text(_Heading(title), f"{title} section", tip)
         self.body = QWidget()
-        self._grid = flush(QGridLayout(self.body), 3)  # QFormLayout clips wrapped text beside hidden rows
+        self._grid = without_margins(
+            QGridLayout(self.body), 3
+        )  # QFormLayout clips wrapped text beside hidden rows
         self._grid.setHorizontalSpacing(8)
         self._grid.setColumnStretch(1, 1)
         self._captions: dict[QWidget, Label] = {}
-        layout = flush(QVBoxLayout(self), 2)
+        layout = without_margins(QVBoxLayout(self), 2)
         layout.addWidget(self.heading)
         layout.addWidget(self.body)
         self.heading.toggled.connect(self.body.setVisible)
@@ -148,7 +150,7 @@ class SidePanel(QScrollArea):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         content = QWidget()
         content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._column = flush(QVBoxLayout(content), 7)
+        self._column = without_margins(QVBoxLayout(content), 7)
         self._column.setContentsMargins(10, 6, 10, 2)
         self._column.addStretch(1)
         self.setWidget(content)

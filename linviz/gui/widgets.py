@@ -53,7 +53,7 @@ def ems(count: float) -> int:
     )
 
 
-def flush(layout: L, spacing: int = 0) -> L:
+def without_margins(layout: L, spacing: int = 0) -> L:
     """Remove a layout's margins, set its spacing, and return it."""
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
@@ -63,9 +63,9 @@ def flush(layout: L, spacing: int = 0) -> L:
 def row(*widgets: QWidget) -> QWidget:
     """Lay widgets out side by side. The first takes the spare room."""
     box = QWidget()
-    layout = flush(QHBoxLayout(box), 6)
-    for place, widget in enumerate(widgets):
-        layout.addWidget(widget, 0 if place else 1)
+    layout = without_margins(QHBoxLayout(box), 6)
+    for index, widget in enumerate(widgets):
+        layout.addWidget(widget, 0 if index else 1)
     return box
 
 
@@ -102,9 +102,9 @@ class ElidedLabel(Label):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.whole = ""
 
-    def put(self, text: str) -> None:
+    def set_text(self, text: str) -> None:
         self.whole = text
         self.setText(self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, self.width()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.put(self.whole)
+        self.set_text(self.whole)

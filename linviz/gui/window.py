@@ -48,7 +48,7 @@ from linviz.gui.panels.table import DataTable
 from linviz.gui.toolbar import ToolBar
 from linviz.gui.user_files import preferences
 from linviz.gui.views import Views
-from linviz.gui.widgets import ems, flush
+from linviz.gui.widgets import ems, without_margins
 from linviz.gui.worker import configure_threads
 from linviz.scene.new_scenes import from_generator
 from linviz.scene.workspace import Workspace
@@ -112,16 +112,16 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         self.results.add_views(self.views.small)
         self._splitter = QSplitter(childrenCollapsible=False)
-        for place, widget in enumerate((self.plane, self.views.large, self.table)):
+        for index, widget in enumerate((self.plane, self.views.large, self.table)):
             self._splitter.addWidget(widget)
-            self._splitter.setStretchFactor(place, 1)
+            self._splitter.setStretchFactor(index, 1)
         self._splitter.setSizes([1050, 1000, 1020])
-        middle = flush(QVBoxLayout())
+        middle = without_margins(QVBoxLayout())
         middle.addWidget(self.lessons.card)
         middle.addWidget(self._splitter, 1)
         centre = QWidget()
         self.setCentralWidget(centre)
-        columns = flush(QHBoxLayout(centre))
+        columns = without_margins(QHBoxLayout(centre))
         columns.addWidget(self.controls)
         columns.addLayout(middle, 1)
         columns.addWidget(self.results)
@@ -141,9 +141,9 @@ class MainWindow(QMainWindow):
         document.result_changed.connect(self._paint_result)
         document.committed.connect(self._show_title)
         for source in (self.files, self.exports, self.editing):
-            source.status_message.connect(self.status.tell)
+            source.status_message.connect(self.status.show_message)
         self.exports.busy.connect(self.status.show_busy)
-        self.files.recovery.failed.connect(self.status.warn)
+        self.files.recovery.failed.connect(self.status.show_warning)
         self.appearance.changed.connect(self.toolbar.update_button_texts)
         self.controls.rows.reading_options_wanted.connect(self.files.read_again)
         self.controls.my_line.removed.connect(self.lock.pick_tool)
@@ -153,7 +153,7 @@ class MainWindow(QMainWindow):
         self.results.coefficients.copy_wanted.connect(self.exports.copy_coefficients)
         self.results.coefficients.details_wanted.connect(self.exports.show_coefficients)
         self.results.coefficients.predict_wanted.connect(self.exports.show_predictions)
-        canvas.points_menu_wanted.connect(self.editing.pop_menu)
+        canvas.points_menu_wanted.connect(self.editing.show_context_menu)
         canvas.axes_wanted.connect(self.edit_axes)
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self.stop_threads)
@@ -174,7 +174,7 @@ class MainWindow(QMainWindow):
     @Slot()
     def _paint_result(self) -> None:
         result = self.document.result
-        self.canvas.present()
+        self.canvas.redraw()
         if not self.document.in_gesture:
             self.canvas.setAccessibleDescription(self.document.summary.description)
         for event in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
@@ -202,25 +202,25 @@ class MainWindow(QMainWindow):
     def _mark_probe(self, values: list[float]) -> None:
         scene = self.document.scene
         typed = dict(zip(scene.features, values, strict=False))
-        place = [axis.apply(np.array(typed.get(axis.column, np.nan))) for axis in scene.feature_axes]
-        self.canvas.keyboard.cursor = np.array([*place, 0.5][:2])
-        self.canvas.present_within()
+        index = [axis.apply(np.array(typed.get(axis.column, np.nan))) for axis in scene.feature_axes]
+        self.canvas.keyboard.cursor = np.array([*index, 0.5][:2])
+        self.canvas.redraw_within()
 
     def edit_axes(self) -> None:
         show_dialog(AxesDialog(self, self.document, self.canvas.plot.frame.limits))
 
     def generate(self, name: str) -> None:
         workspace = Workspace.of_scene(
-            from_generator(GeneratorSettings(name), replace(self.document.scene, recipe=None)),
+            from_generator(GeneratorSettings(name), replace(self.document.scene, generator_settings=None)),
             GENERATORS[name].title,
         )
-        self.files.begin(workspace, then=self.adjust_generator)
+        self.files.open_workspace(workspace, then=self.adjust_generator)
 
     def adjust_generator(self) -> None:
         for dialog in self.findChildren(GeneratorDialog):
             dialog.close()
-        if recipe := self.document.scene.recipe:
-            dialog = GeneratorDialog(self, self.document, recipe.name)
+        if generator_settings := self.document.scene.generator_settings:
+            dialog = GeneratorDialog(self, self.document, generator_settings.name)
             dialog.adjustSize()
             dialog.move(
                 self.mapToGlobal(self.rect().bottomRight()) - dialog.rect().bottomRight() - QPoint(8, 60)
@@ -274,14 +274,14 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)  # on a move, the source would delete its copy
         event.accept()
-        self.editing.take(event.mimeData())
+        self.editing.paste_mime_data(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         finish_typing(self)
         workspaces = list(filter(None, (self.document.lesson, self.document.own)))
         if not self._may_close and any(workspace.modified for workspace in workspaces):
             event.ignore()
-            self.files.settle(workspaces, self.close_without_asking)
+            self.files.confirm_discard(workspaces, self.close_without_asking)
             return
         if self.appearance.presenting:
             self.toggle_presenting()

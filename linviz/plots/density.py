@@ -15,17 +15,17 @@ _BLOCK = 32_768  # points whose temporary arrays stay in the cache
 class Density:
     """Draws many points as a two-dimensional histogram.
 
-    `codes` are positions in `looks`.
+    `codes` are positions in `styles`.
     """
 
     def __init__(
-        self, painter: Painter, looks: Sequence[ClassStyle], x: Floats, y: Floats, codes: Ints
+        self, painter: Painter, styles: Sequence[ClassStyle], x: Floats, y: Floats, codes: Ints
     ) -> None:
-        self._painter, self._looks = painter, looks
+        self._painter, self._looks = painter, styles
         magnification = painter.renderer.get_image_magnification()
         self._cell = max(2, round(1.6 * painter.point * magnification * painter.style.weight))
         self._shape = rows, columns = painter.image_shape(self._cell)
-        self._outside = rows * columns * len(looks)  # the bin after the last
+        self._outside = rows * columns * len(styles)  # the bin after the last
         self._bins = np.empty(len(x), dtype=np.intp)
         width, height = painter.box.size * (magnification / self._cell)
         for block in batch_slices(len(x), _BLOCK):
@@ -34,7 +34,7 @@ class Density:
             places *= magnification / self._cell
             inside = (across >= 0) & (across < width) & (up >= 0) & (up < height)
             column, row = places.astype(np.int32)
-            bins = (row * columns + column) * len(looks) + codes[block]
+            bins = (row * columns + column) * len(styles) + codes[block]
             self._bins[block] = np.where(inside, bins, self._outside)
 
     def leave_out(self, rows: Ints) -> None:
@@ -52,7 +52,9 @@ class Density:
         """Paint each cell in the mean colour of its points, the more opaque the more it holds."""
         counts = np.bincount(self._bins, minlength=self._outside)[: self._outside].astype(np.float32)
         solid = self._painter.style.solid
-        palette = np.array([(*to_rgb(solid(look.colour)), 1) for look in self._looks], dtype=np.float32)
+        palette = np.array(
+            [(*to_rgb(solid(class_style.colour)), 1) for class_style in self._looks], dtype=np.float32
+        )
         sums = counts.reshape(-1, len(palette)) @ palette
         filled = np.flatnonzero(sums[:, 3])
         totals = sums[filled, 3:]

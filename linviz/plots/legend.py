@@ -33,11 +33,11 @@ class LegendEntry:
 def class_entries(scene: Scene, style: Style, has_test_set: bool) -> list[LegendEntry]:
     """The legend of the points: the class column, and those of its classes that have rows in use."""
     counts = np.bincount(scene.codes[scene.partition.index] + 1, minlength=len(scene.classes) + 1)[1:]
-    looks = [look for look, count in zip(scene.class_styles, counts, strict=True) if count]
+    styles = [class_style for class_style, count in zip(scene.class_styles, counts, strict=True) if count]
     entries = []
-    if len(looks) > 1:
+    if len(styles) > 1:
         entries.append(LegendEntry.heading(scene.class_column or "most trials"))
-        entries += [LegendEntry(shorten(s.name, 40), style.solid(s.colour), shape=s.shape) for s in looks]
+        entries += [LegendEntry(shorten(s.name, 40), style.solid(s.colour), shape=s.shape) for s in styles]
     if has_test_set:
         entries.append(LegendEntry("test set", style.muted, shape="o", hollow=True))
     return entries

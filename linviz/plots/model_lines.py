@@ -20,7 +20,7 @@ from linviz.scene.scene import Scene
 from linviz.solver import FittedModel
 from linviz.wording import shorten
 
-_MOST_NAMED_CROSSINGS = 3
+_MAX_NAMED_CROSSINGS = 3
 _BREAK = np.full((1, 2), np.nan)
 
 
@@ -107,7 +107,7 @@ def paint_output_curves(painter: Painter, scene: Scene, result: Result, whole: S
     places = _crossings(scene, whole, result.cutoff, limits.x) if fit.has_boundary else np.zeros(0)
     pixels = painter.at(places, level)
     painter.markers(pixels, "o", 8, style.background, style.foreground, 1.6)
-    if len(places) <= _MOST_NAMED_CROSSINGS:
+    if len(places) <= _MAX_NAMED_CROSSINGS:
         for place, pixel in zip(places, pixels, strict=True):
             on_left = pixel[0] > painter.box.x1 - 6 * painter.em
             before, after = whole.decision_function(place + np.array([-1e-3, 1e-3]) * limits.size[0])

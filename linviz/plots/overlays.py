@@ -17,7 +17,7 @@ from linviz.scene.display import Limits
 from linviz.scene.positions import coordinates, positions
 from linviz.scene.scene import Scene
 
-MOST_LABELLED = 60
+MAX_LABELLED = 60
 _ARROW_LENGTH = 55  # points
 # Indexed by 2 × y_true + y_pred.
 _CASES = (
@@ -116,7 +116,7 @@ def paint_distances(painter: Painter, result: Result, whole: Slice, limits: Limi
         mine = np.flatnonzero(cases == case)
         painter.line(segments(points[mine], feet[mine]), colour, 1 if len(points) < 300 else 0.4, dashes, 0.8)
         entries.append(LegendEntry(f"{code}: {name} · {len(mine):,}", colour, dashes))
-    if len(points) <= MOST_LABELLED:
+    if len(points) <= MAX_LABELLED:
         _label_distances(painter, points, distances, cases.tolist())
     return entries
 

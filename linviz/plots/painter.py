@@ -219,6 +219,6 @@ class Painter:
             else:
                 lines[-1] = longer
         x, y = self.box.p0 + self.box.size * (0.5, middle)
-        for place, line in enumerate(lines):
-            rise = ((len(lines) - 1) / 2 - place) * LINE_HEIGHT * self.em * scale
+        for index, line in enumerate(lines):
+            rise = ((len(lines) - 1) / 2 - index) * LINE_HEIGHT * self.em * scale
             self.text((x, y + rise), line, self.style.muted, (0.5, 0.5), scale)

@@ -28,7 +28,7 @@ from linviz.plots.plane_state import PlaneState
 from linviz.plots.plot import AxesSpec, Plot, Ticks
 from linviz.plots.scatter import (
     EXCLUDED,
-    MOST_DECORATED,
+    MAX_DECORATED,
     MOST_RESIDUALS,
     ScatterLayer,
     marker_size,
@@ -144,7 +144,7 @@ class PlanePlot(Plot[PlaneState]):
         self._paint_marks(painter, data)
         if data.standalone and scene.held_columns:
             self._paint_held_values(painter, scene)
-        if result is not None and result.provisional and not result.by_hand:
+        if result is not None and result.provisional and not result.is_manual:
             self._paint_provisional_mark(painter)
 
     def _point_entries(self, data: PlaneState) -> list[LegendEntry]:
@@ -165,7 +165,7 @@ class PlanePlot(Plot[PlaneState]):
     ) -> list[LegendEntry]:
         scene, display, fit, limits = data.scene, data.scene.display, result.shown, self.frame.limits
         assert fit is not None
-        decorated = len(result.rows) <= MOST_DECORATED
+        decorated = len(result.rows) <= MAX_DECORATED
         if not fit.model.is_classifier:
             if len(result.rows) <= MOST_RESIDUALS:
                 overlays.paint_residuals(painter, data, whole)
@@ -215,11 +215,11 @@ class PlanePlot(Plot[PlaneState]):
         """Ring mistakes, support vectors, and the point that caused the step on show."""
         assert result.shown is not None
         assert result.evaluation is not None
-        if len(result.rows) > MOST_DECORATED:
+        if len(result.rows) > MAX_DECORATED:
             return []
         style, rows, wrong, entries = self.style, result.rows, result.evaluation.wrong, []
         if result.shown.support_vectors is not None and result.shown is result.fit:
-            pixels = painter.at(*data.places(result, rows.in_training[result.shown.support_vectors]))
+            pixels = painter.at(*data.coordinates_of(result, rows.in_training[result.shown.support_vectors]))
             painter.markers(pixels, "s", size * 1.7 + 1, None, style.solid(_SUPPORT), 1.1)
             entries.append(LegendEntry("support vector", style.solid(_SUPPORT), shape="s", hollow=True))
         if wrong is not None and data.scene.display.mistakes:
@@ -232,7 +232,7 @@ class PlanePlot(Plot[PlaneState]):
         path = result.path
         if result.step is not None and path is not None and path.update_rows is not None:
             update_row = path.update_rows[result.step : result.step + 1]
-            pixels = painter.at(*data.places(result, rows.in_training[update_row[update_row >= 0]]))
+            pixels = painter.at(*data.coordinates_of(result, rows.in_training[update_row[update_row >= 0]]))
             painter.markers(pixels, "D", size * 2.2 + 8, None, style.accent, 2.2)
             entries.append(LegendEntry("caused this update", style.accent, shape="D", hollow=True))
         return entries

@@ -97,7 +97,7 @@ class PlaneState:
         carried[new.rows_of(old.ids)] = values[old.rows_of(new.ids)]
         return carried
 
-    def places(self, result: Result, among_used: Array) -> tuple[Floats, Floats]:
+    def coordinates_of(self, result: Result, among_used: Array) -> tuple[Floats, Floats]:
         """Where some of a result's rows in use are on the plane now."""
         rows = result.rows.in_table[among_used]
         if result is not self.in_step:

@@ -137,12 +137,12 @@ class Plot(Generic[T]):
         self.axes.set_position((left / wide, bottom / high, width / wide, height / high))
         self.axes.set(xlim=frame.limits.x, ylim=frame.limits.y)
         self.axes.axison = frame.visible
-        self._dress(self.axes.xaxis, frame.x_name, frame.x_ticks, width / self.em, self.tick_counts[0])
-        self._dress(self.axes.yaxis, frame.y_name, frame.y_ticks, height / self.em, self.tick_counts[1])
+        self._style_axis(self.axes.xaxis, frame.x_name, frame.x_ticks, width / self.em, self.tick_counts[0])
+        self._style_axis(self.axes.yaxis, frame.y_name, frame.y_ticks, height / self.em, self.tick_counts[1])
         self.axes.xaxis.set_label_coords(0.5, -(self.margins[1] - 1.6) * self.em / height)
         self.axes.yaxis.set_label_coords(-(self.margins[0] - 1.4) * self.em / width, 0.5)
 
-    def _dress(self, axis: Axis, name: str, ticks: Ticks | None, length: float, count: int) -> None:
+    def _style_axis(self, axis: Axis, name: str, ticks: Ticks | None, length: float, count: int) -> None:
         """Give an axis of `length` ems its label and ticks."""
         name = shorten(printable(name), max(8, int(length * 1.6)))
         font = font_for(name, self.style.text_size * 1.05)

@@ -14,11 +14,11 @@ from linviz.plots.marker_scales import by_scale
 from linviz.plots.painter import Painter
 from linviz.scene.display import COLOURS, ClassStyle
 
-MOST_DECORATED = 2_000  # past this, rings and perpendiculars would hide the points
+MAX_DECORATED = 2_000  # past this, rings and perpendiculars would hide the points
 MOST_RESIDUALS = 500  # past this, their lines merge into a grey haze
-MOST_MARKERS = 10_000
-_MOST_UNCACHED = 250  # pasting a kept layer costs as much as this many markers
-_MOST_HALOS = 3_000
+MAX_MARKERS = 10_000
+_MAX_UNCACHED = 250  # pasting a kept layer costs as much as this many markers
+_MAX_HALOS = 3_000
 UNLABELLED = ClassStyle("", "#8a9099", "o")
 EXCLUDED = ClassStyle("excluded", UNLABELLED.colour, "X")
 NO_ROWS = np.zeros(0, dtype=np.intp)
@@ -32,8 +32,8 @@ class Points:
 
     x: Floats
     y: Floats
-    codes: Ints  # positions in `looks`; -1 for a point of no class
-    looks: tuple[ClassStyle, ...]
+    codes: Ints  # positions in `styles`; -1 for a point of no class
+    styles: tuple[ClassStyle, ...]
     hollow: Mask | None = None
     painted: Ints | None = None  # the class that gives each its colour, where that is not its own
     scales: Floats | None = None  # of each marker's diameter
@@ -42,9 +42,9 @@ class Points:
         return len(self.x)
 
     @property
-    def classless_look(self) -> ClassStyle:
+    def classless_style(self) -> ClassStyle:
         """Grey among classes, where it marks a gap; a plain colour in a table that has none."""
-        has_classes = any(look is not EXCLUDED for look in self.looks)
+        has_classes = any(class_style is not EXCLUDED for class_style in self.styles)
         return UNLABELLED if has_classes else replace(UNLABELLED, colour=COLOURS[0])
 
     def with_excluded(self, rows: Ints) -> Points:
@@ -54,11 +54,11 @@ class Points:
 
         def marked(codes: Ints) -> Ints:
             codes = codes.copy()
-            codes[rows] = len(self.looks)
+            codes[rows] = len(self.styles)
             return codes
 
         painted = None if self.painted is None else marked(self.painted)
-        return replace(self, codes=marked(self.codes), looks=(*self.looks, EXCLUDED), painted=painted)
+        return replace(self, codes=marked(self.codes), styles=(*self.styles, EXCLUDED), painted=painted)
 
     def _arrays(self) -> dict[str, Array | None]:
         return {name: getattr(self, name) for name in ("x", "y", "codes", "hollow", "painted", "scales")}
@@ -69,7 +69,7 @@ class Points:
     def matches(self, other: Points, loose: Ints) -> bool:
         """Whether both draw the same, leaving aside `loose` rows, which may also have been appended."""
         shared = len(other)
-        if self.looks != other.looks or len(self) - shared != np.count_nonzero(loose >= shared):
+        if self.styles != other.styles or len(self) - shared != np.count_nonzero(loose >= shared):
             return False
         for mine, theirs in zip(self._arrays().values(), other._arrays().values(), strict=True):
             if mine is theirs:
@@ -92,7 +92,7 @@ def marker_size(count: int) -> float:
 
 def paint_halos(painter: Painter, pixels: Floats, size: float, scales: Floats | None = None) -> None:
     """The mark of the selection, the same in every view."""
-    every = max(1, math.ceil(len(pixels) / _MOST_HALOS))
+    every = max(1, math.ceil(len(pixels) / _MAX_HALOS))
     for rows, scale in by_scale(scales):
         painter.markers(pixels[rows][::every], "o", size * scale * 1.6 + 5, painter.style.accent, alpha=0.45)
 
@@ -111,7 +111,7 @@ class ScatterLayer:
         Without `keep` no picture is kept, which is quicker while every point moves.
         """
         size = marker_size(len(points)) * scale
-        if len(points) <= _MOST_UNCACHED or not (keep and painter.on_pixels):
+        if len(points) <= _MAX_UNCACHED or not (keep and painter.on_pixels):
             _paint_points(painter, points, size)
             return
         key = painter.box.bounds, painter.axes.viewLim.bounds, painter.dpi, size
@@ -139,11 +139,11 @@ def _layer(painter: Painter, points: Points, size: float, left_out: Ints) -> _La
 
 
 def _paint_points(painter: Painter, points: Points, size: float, left_out: Ints = NO_ROWS) -> None:
-    if len(points) > MOST_MARKERS:
+    if len(points) > MAX_MARKERS:
         painted = points.codes if points.painted is None else points.painted
-        density = Density(painter, (points.classless_look, *points.looks), points.x, points.y, painted + 1)
+        density = Density(painter, (points.classless_style, *points.styles), points.x, points.y, painted + 1)
         density.leave_out(left_out)
-        if density.count > MOST_MARKERS:
+        if density.count > MAX_MARKERS:
             density.paint()
             return
         points = points.take(density.in_view)
@@ -159,14 +159,14 @@ def paint_markers(painter: Painter, pixels: Floats, points: Points, size: float)
 
 
 def _paint_one_size(painter: Painter, pixels: Floats, points: Points, size: float) -> None:
-    looks, style = (*points.looks, points.classless_look), painter.style
-    count = len(looks)
+    styles, style = (*points.styles, points.classless_style), painter.style
+    count = len(styles)
     painted = points.codes if points.painted is None else points.painted
     kinds = (points.codes % count * count + painted % count) * 2
     if points.hollow is not None:
         kinds += points.hollow
     for kind in np.flatnonzero(np.bincount(kinds)).tolist():
-        shape, colour = looks[kind // 2 // count].shape, style.solid(looks[kind // 2 % count].colour)
+        shape, colour = styles[kind // 2 // count].shape, style.solid(styles[kind // 2 % count].colour)
         group = pixels[kinds == kind]
         if kind % 2:
             painter.markers(group, shape, size * 0.85, style.background, colour, min(1.4, size / 5))

@@ -17,13 +17,13 @@ from linviz.solver import FittedModel
 
 _SHADES = 128  # from the paper to one class's tint
 _REACH = 3.0  # units of score at which the tint is full
-_MOST_CELLS = 130_000  # scores in one frame; the wash is smooth, so larger cells do not show
+_MAX_CELLS = 130_000  # scores in one frame; the wash is smooth, so larger cells do not show
 
 
 def output_class_colours(result: Result) -> tuple[str, ...]:
     """Return the colour of each class that the model can predict."""
-    looks = result.scene.class_styles
-    return tuple((UNLABELLED if code is None else looks[code]).colour for code in result.output_class_codes)
+    styles = result.scene.class_styles
+    return tuple((UNLABELLED if code is None else styles[code]).colour for code in result.output_class_codes)
 
 
 def _unit(fit: FittedModel) -> float:
@@ -49,7 +49,7 @@ def paint_shading(painter: Painter, result: Result, whole: Slice, limits: Limits
     if fit is None or not fit.has_boundary:
         return
     layers = len(fit.output_classes) / 2 if fit.per_class else 1
-    cell = int(np.ceil(np.sqrt(np.prod(painter.image_shape()) * layers / _MOST_CELLS)))
+    cell = int(np.ceil(np.sqrt(np.prod(painter.image_shape()) * layers / _MAX_CELLS)))
     rows, columns = painter.image_shape(cell)
     full_rows, full_columns = painter.image_shape()
     xs = limits.x[0] + (np.arange(columns) + 0.5) * (cell / full_columns * limits.size[0])

@@ -70,8 +70,8 @@ class Style:
         """The colour of a class's region."""
         return blend(self.background, self.solid(colour), 0.26 if self.dark else 0.2)
 
-    def other_line(self, place: int) -> tuple[str, tuple[float, ...]]:
-        colour, dashes = OTHER_LINES[place % len(OTHER_LINES)]
+    def other_line(self, index: int) -> tuple[str, tuple[float, ...]]:
+        colour, dashes = OTHER_LINES[index % len(OTHER_LINES)]
         return self.solid(colour), dashes
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from linviz.analysis.feature_map import variable_name
-from linviz.analysis.numbers import MINUS, raised
+from linviz.analysis.numbers import MINUS, to_superscript
 from linviz.arrays import Floats
 from linviz.data.dataset import Column
 from linviz.data.kinds import Kind, format_value
@@ -100,7 +100,7 @@ def _evenly_placed(variable: Variable, span: Span, count: int) -> Floats:
 def _label(value: float) -> str:
     if value and not 1e-3 <= abs(value) < 1e5:
         mantissa, exponent = f"{value:.8e}".split("e")
-        text = f"{float(mantissa):.9g}×10{raised(int(exponent))}".removeprefix("1×")
+        text = f"{float(mantissa):.9g}×10{to_superscript(int(exponent))}".removeprefix("1×")
     else:
         text = f"{value:.10g}"
     return text.replace("-", MINUS)

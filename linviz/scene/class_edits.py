@@ -29,7 +29,7 @@ def _with_labels(scene: Scene, column: Column) -> Scene:
     """Classes are kept sorted, so their looks are written down before their positions change."""
     check_class_count(column)
     return replace(
-        scene.with_settings(start=None), data=scene.data.with_column(column), looks=scene.class_styles
+        scene.with_settings(start=None), data=scene.data.with_column(column), custom_styles=scene.class_styles
     )
 
 
@@ -64,7 +64,9 @@ def rename_class(scene: Scene, code: int, name: str) -> Scene:
         raise DataError(f"There is already a class named “{name}”.")
     names = [name if label == old else label for label in scene.classes]
     renamed = _with_labels(scene, Column.of_codes(column.name, column.values, names))
-    looks = tuple(replace(look, name=new) for look, new in zip(scene.class_styles, names, strict=True))
+    custom_styles = tuple(
+        replace(class_style, name=new) for class_style, new in zip(scene.class_styles, names, strict=True)
+    )
     positive = name if scene.settings.positive == old else scene.settings.positive
     if positive is None and len(names) == 2 and renamed.classes[-1] != names[-1]:
         positive = names[-1]  # a new name must not turn the fit around
@@ -73,14 +75,16 @@ def rename_class(scene: Scene, code: int, name: str) -> Scene:
         for p in scene.pins
     )
     renamed = replace(renamed, specification=scene.specification.with_level_renamed(column.name, old, name))
-    return replace(renamed, settings=replace(renamed.settings, positive=positive), looks=looks, pins=pins)
+    return replace(
+        renamed, settings=replace(renamed.settings, positive=positive), custom_styles=custom_styles, pins=pins
+    )
 
 
 def recolour_class(scene: Scene, code: int, colour: str) -> Scene:
     """Give a class another colour."""
-    looks = list(scene.class_styles)
-    looks[code] = replace(looks[code], colour=colour)
-    return replace(scene, looks=tuple(looks))
+    custom_styles = list(scene.class_styles)
+    custom_styles[code] = replace(custom_styles[code], colour=colour)
+    return replace(scene, custom_styles=tuple(custom_styles))
 
 
 def remove_class(scene: Scene, code: int) -> Scene:

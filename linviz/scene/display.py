@@ -19,8 +19,8 @@ COLOURS = (
     *("#0b5fa5", "#e8801a", "#009e73", "#cc79a7", "#56b4e9"),
     *("#8c510a", "#7b52c9", "#b5a800", "#c1272d", "#70787f"),
 )
-LARGEST_LIMIT = 1e150
-_SMALLEST_SPAN = 1e-150
+MAX_LIMIT = 1e150
+_MIN_SPAN = 1e-150
 _FINEST_ZOOM = 1e-12  # of the span to the values: past it, float64 cannot tell pixels apart
 
 
@@ -34,8 +34,8 @@ class Limits:
     @property
     def drawable(self) -> bool:
         return all(
-            max(abs(low), abs(high)) <= LARGEST_LIMIT
-            and high - low >= max(_SMALLEST_SPAN, _FINEST_ZOOM * max(abs(low), abs(high)))
+            max(abs(low), abs(high)) <= MAX_LIMIT
+            and high - low >= max(_MIN_SPAN, _FINEST_ZOOM * max(abs(low), abs(high)))
             for low, high in (self.x, self.y)
         )
 

@@ -153,7 +153,7 @@ def append_table(scene: Scene, table: Dataset) -> Scene:
         cells[added.name] = np.array([*(code[label] for label in labels), NO_LABEL])[added.values]
         data = data.with_column(replace(column, values=both.values, labels=both.labels))
     data = replace(data.with_rows(len(table), cells), exclusions=np.append(data.exclusions, table.exclusions))
-    return replace(scene, data=data, looks=scene.class_styles)
+    return replace(scene, data=data, custom_styles=scene.class_styles)
 
 
 def clear_points(scene: Scene) -> Scene:
@@ -162,7 +162,7 @@ def clear_points(scene: Scene) -> Scene:
     if len(data) or data.deleted:
         columns = tuple(replace(c, values=c.values[:0].copy(), notes=()) for c in data.columns)
         data = Dataset.of(columns)
-    return replace(scene, data=data, recipe=None, notes=())
+    return replace(scene, data=data, generator_settings=None, notes=())
 
 
 def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
@@ -180,7 +180,9 @@ def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
         if name == scene.class_column:
             check_class_count(column)
     data = scene.data.with_column(column).with_cells(np.array([row]), {name: value})
-    return replace(scene, data=data, looks=scene.class_styles)  # a new class may sort before the others
+    return replace(
+        scene, data=data, custom_styles=scene.class_styles
+    )  # a new class may sort before the others
 
 
 def add_column(scene: Scene, column: Column) -> Scene:

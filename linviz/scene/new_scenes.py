@@ -104,17 +104,24 @@ def outcome_is_in_doubt(table: Table, scene: Scene) -> bool:
     return not (all_in_use and (plain_classes or scene.target.casefold() == "y"))
 
 
-def from_generator(recipe: GeneratorSettings, like: Scene) -> Scene:
+def from_generator(generator_settings: GeneratorSettings, like: Scene) -> Scene:
     """Generate points, under the settings of `like` where they suit the data."""
-    if like.recipe is not None and like.recipe.name == recipe.name:
-        return _regenerated(recipe, like.recipe, like)
-    data = generate(recipe)
-    regression = GENERATORS[recipe.name].regression
+    if like.generator_settings is not None and like.generator_settings.name == generator_settings.name:
+        return _regenerated(generator_settings, like.generator_settings, like)
+    data = generate(generator_settings)
+    regression = GENERATORS[generator_settings.name].regression
     settings = replace(like.settings, positive=None, start=None)
     if MODELS[settings.model].is_classifier == regression:
         settings = REGRESSION if regression else Settings()
     display = replace(like.display, limits=None)
-    scene = Scene(data, like.specification, settings, split=like.split, display=display, recipe=recipe)
+    scene = Scene(
+        data,
+        like.specification,
+        settings,
+        split=like.split,
+        display=display,
+        generator_settings=generator_settings,
+    )
     return _asking_of_generated(scene, data)
 
 
@@ -128,9 +135,9 @@ def _asking_of_generated(scene: Scene, data: Dataset) -> Scene:
     return replace(scene.with_display(axes=(), colour_by=colour_by), specification=specification)
 
 
-def _regenerated(recipe: GeneratorSettings, earlier: GeneratorSettings, scene: Scene) -> Scene:
+def _regenerated(generator_settings: GeneratorSettings, earlier: GeneratorSettings, scene: Scene) -> Scene:
     """Replace the generated points by new ones. Names, and points added by hand, stay."""
-    old, (x, y, label) = scene.data, generate(recipe).columns
+    old, (x, y, label) = scene.data, generate(generator_settings).columns
     if (names := old.columns[2].as_classes().labels or ()) != label.labels:
         label = Column.of_codes(
             "", label.values, _current_class_names(generate(earlier).columns[2], old, names)
@@ -139,7 +146,7 @@ def _regenerated(recipe: GeneratorSettings, earlier: GeneratorSettings, scene: S
     added = old.take(old.origins == Origin.ADDED)
     if not _reads_only(scene, data):
         scene = _asking_of_generated(scene, data)
-    fresh = replace(scene, data=data, recipe=recipe, looks=scene.class_styles)
+    fresh = replace(scene, data=data, generator_settings=generator_settings, custom_styles=scene.class_styles)
     if len(added) or names != label.labels:
         return append_table(fresh, Dataset.of(added.columns[:3]))
     return fresh

@@ -72,7 +72,7 @@ def _by_position(text: str, data: Dataset) -> PastedRows:
         matched = dict(zip(data.names, table.data.columns, strict=True))
     elif separator and separator != " " and first_line.count(separator) == width - 1:
         # The reader drops an empty column that has no name, such as the outcome of rows to predict.
-        names = {f"c{place}": name for place, name in enumerate(data.names)}
+        names = {f"c{index}": name for index, name in enumerate(data.names)}
         table = read_text(f"{separator.join(names)}\n{text}", ReadOptions(separator, header=True))
         matched = {names.get(column.name, column.name): column for column in table.data.columns}
     else:

@@ -39,11 +39,11 @@ class Patch:
         self._exclusions = _compare(align(source.exclusions), target.exclusions)
         self._deleted = target.deleted
         self._columns = []
-        for place, column in enumerate(target.columns):
-            old = align(source.columns[place].values) if place < len(source.columns) else None
+        for index, column in enumerate(target.columns):
+            old = align(source.columns[index].values) if index < len(source.columns) else None
             shell = replace(column, values=np.empty(0, column.values.dtype))
             change = _compare(old, column.values)
-            self._columns.append(_ColumnPatch(shell, None if change.rows is None else place, change))
+            self._columns.append(_ColumnPatch(shell, None if change.rows is None else index, change))
 
     @property
     def size(self) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linviz.arrays import Floats, Ints
-from linviz.scene.display import LARGEST_LIMIT, Limits, Span
+from linviz.scene.display import MAX_LIMIT, Limits, Span
 from linviz.scene.partition import RowState
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Variable
@@ -87,7 +87,7 @@ def span_around(values: Floats, margin: float = _MARGIN) -> Span:
     low, high = (float(extreme.reduce(values, initial=np.nan)) for extreme in (np.fmin, np.fmax))
     if np.isnan(low):
         return 0.0, 10.0
-    low, high = np.clip([low, high], -LARGEST_LIMIT / 2, LARGEST_LIMIT / 2).tolist()
+    low, high = np.clip([low, high], -MAX_LIMIT / 2, MAX_LIMIT / 2).tolist()
     size = max(abs(low), abs(high))
     room = (high - low) * margin if high - low > max(size * 1e-11, 1e-149) else max(size * 0.1, 1.0)
     return low - room, high + room

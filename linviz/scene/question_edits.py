@@ -39,7 +39,7 @@ def with_specification(scene: Scene, specification: Specification) -> Scene:
 def _following_plane(scene: Scene, old: Scene) -> Scene:
     """Drop the styles, limits and pinned lines that were those of other classes or other axes."""
     if (scene.class_column, scene.specification.trials) != (old.class_column, old.specification.trials):
-        scene = replace(scene.with_settings(positive=None), looks=(), threshold=None)
+        scene = replace(scene.with_settings(positive=None), custom_styles=(), threshold=None)
     if scene.axes != old.axes:
         scene = replace(scene.with_display(limits=None), pins=())
     return scene

@@ -96,15 +96,15 @@ SAMPLES = (
     ),
     *(
         Sample(
-            f"anscombe-{place}",
+            f"anscombe-{index}",
             f"Anscombe's quartet {numeral}",
             "anscombe.csv",
             REGRESSION,
-            (f"x{place}",),
-            f"y{place}",
+            (f"x{index}",),
+            f"y{index}",
             limits=Limits((2.0, 20.0), (2.0, 14.0)),
             credit="Data: Anscombe (1973).",
         )
-        for place, numeral in enumerate(("I", "II", "III", "IV"), start=1)
+        for index, numeral in enumerate(("I", "II", "III", "IV"), start=1)
     ),
 )

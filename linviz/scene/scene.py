@@ -69,10 +69,10 @@ class Scene:
     compare: tuple[str, ...] = ()  # keys of COMPARISON_MODELS
     my_line: ManualLine | None = None
     pins: tuple[PinnedLine, ...] = ()
-    looks: tuple[ClassStyle, ...] = ()  # those that differ from what a class's position would give it
+    custom_styles: tuple[ClassStyle, ...] = ()  # those that differ from what a class's position would give it
     display: Display = field(default_factory=Display)
     locked: bool = False
-    recipe: GeneratorSettings | None = None  # the generator that made the data
+    generator_settings: GeneratorSettings | None = None  # the generator that made the data
     notes: tuple[str, ...] = ()  # where the data is from, and what reading it left out
 
     @property
@@ -266,8 +266,12 @@ class Scene:
 
     @cached_property
     def class_styles(self) -> tuple[ClassStyle, ...]:
-        chosen = {look.name: look for look in self.looks if look.name in self.classes}
-        shapes = {look.shape for look in chosen.values()}
+        chosen = {
+            class_style.name: class_style
+            for class_style in self.custom_styles
+            if class_style.name in self.classes
+        }
+        shapes = {class_style.shape for class_style in chosen.values()}
         free = (pair for pair in zip(COLOURS, SHAPES, strict=True) if pair[1] not in shapes)
         return tuple(chosen.get(name) or ClassStyle(name, *next(free)) for name in self.classes)
 

@@ -15,7 +15,7 @@ from linviz.solver.options import MAX_DEGREE
 from linviz.solver.settings import MAX_CLASSES
 
 MAX_TEST_SHARE = 0.9
-LARGEST_WEIGHT = 1e150
+MAX_WEIGHT = 1e150
 
 
 def validation_errors(scene: Scene) -> Iterator[str]:
@@ -26,14 +26,14 @@ def validation_errors(scene: Scene) -> Iterator[str]:
     yield from _specification_errors(scene)
     if scene.classes != sort_classes(set(scene.classes)) or len(scene.classes) > MAX_CLASSES:
         yield "the classes are repeated, out of order or too many"
-    if scene.recipe is not None:
+    if scene.generator_settings is not None:
         try:
-            values_of(scene.recipe)
+            values_of(scene.generator_settings)
         except DataError as error:
             yield str(error)
-    if scene.recipe is not None and len(data.columns) < 3:
+    if scene.generator_settings is not None and len(data.columns) < 3:
         yield "a generated table lacks a column"
-    if scene.threshold is not None and not threshold_suits(scene, scene.threshold):
+    if scene.threshold is not None and not threshold_in_range(scene, scene.threshold):
         yield "the threshold is out of range"
     if not (0 <= scene.split.share <= MAX_TEST_SHARE and 0 <= scene.split.seed < 2**31):
         yield "the test split is out of range"
@@ -43,9 +43,12 @@ def validation_errors(scene: Scene) -> Iterator[str]:
         yield "a view's option is out of range"
     if not 0 < display.level < 1:
         yield "the confidence level is out of range"
-    if not all(look.shape in SHAPES and re.fullmatch("#[0-9a-fA-F]{6}", look.colour) for look in scene.looks):
+    if not all(
+        class_style.shape in SHAPES and re.fullmatch("#[0-9a-fA-F]{6}", class_style.colour)
+        for class_style in scene.custom_styles
+    ):
         yield "a class has an unknown colour or shape"
-    if scene.my_line and max(map(abs, (*scene.my_line.weights, scene.my_line.intercept))) > LARGEST_WEIGHT:
+    if scene.my_line and max(map(abs, (*scene.my_line.weights, scene.my_line.intercept))) > MAX_WEIGHT:
         yield "the hand-placed line is out of range"
     if not all(map(_is_whole, scene.pins)):
         yield "a pinned line is incomplete"
@@ -80,9 +83,9 @@ def _specification_errors(scene: Scene) -> Iterator[str]:
         yield "the axes are repeated or too many"
 
 
-def threshold_suits(scene: Scene, threshold: float) -> bool:
+def threshold_in_range(scene: Scene, threshold: float) -> bool:
     """Return whether a threshold is in the range of the scene's model."""
-    return 0 < threshold < 1 if scene.model.scale == "probability" else abs(threshold) <= LARGEST_WEIGHT
+    return 0 < threshold < 1 if scene.model.scale == "probability" else abs(threshold) <= MAX_WEIGHT
 
 
 def _is_whole(pin: PinnedLine) -> bool:

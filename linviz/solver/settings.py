@@ -7,7 +7,7 @@ from linviz.solver.options import OPTIONS, Optimizer, Reduction, Targets
 
 MAX_CLASSES = 10
 
-_LARGEST_START = 1e100
+_MAX_START = 1e100
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ class Settings:
         for name, option in OPTIONS.items():
             if values[name] is not DEFAULTS[name]:
                 option.check(values[name])
-        if self.start is not None and not all(abs(number) <= _LARGEST_START for number in self.start):
-            raise SolverError(f"The starting weights must be numbers within ±{_LARGEST_START:g}.")
+        if self.start is not None and not all(abs(number) <= _MAX_START for number in self.start):
+            raise SolverError(f"The starting weights must be numbers within ±{_MAX_START:g}.")
 
 
 DEFAULTS = {field.name: field.default for field in fields(Settings) if field.name != "model"}

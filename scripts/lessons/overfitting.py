@@ -15,7 +15,9 @@ _GOAL = 0.6
 def steps() -> Iterator[Step]:
     wave = kit.made_up("noisy-curve", n=30, seed=22, noise=_NOISE).with_settings(standardize=True)
     wave = replace(kit.within(wave, (-0.5, 10.5), (-4.5, 4.5)), split=_HALF)
-    seen = replace(wave, data=wave.data.take(analyse(wave).rows.in_training), split=Split(), recipe=None)
+    seen = replace(
+        wave, data=wave.data.take(analyse(wave).rows.in_training), split=Split(), generator_settings=None
+    )
     train = {degree: measure("rmse", seen.with_settings(degree=degree)) for degree in range(1, 11)}
     test = {degree: measure("test-rmse", wave.with_settings(degree=degree)) for degree in range(1, 11)}
 

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from linviz.analysis.adjustment import adjusted_positions, move_drawn_points, view_limits
 from linviz.analysis.comparison import Comparison
 from linviz.analysis.level_curves import level_curves
-from linviz.analysis.my_line import can_place, through
+from linviz.analysis.my_line import can_place, with_line_through
 from linviz.analysis.pins import pin_of
 from linviz.analysis.readout import describe_place, describe_row
 from linviz.analysis.result import analyse
@@ -109,8 +109,8 @@ def test_filtered_rows_are_not_drawn_and_rows_with_gaps_are_marked():
 )
 def test_my_line_passes_through_its_two_points_on_the_slice(formula, model):
     scene, ends = mixed_scene(formula, model), np.array([[2.0, 1.0], [7.0, 3.0]])
-    mine = analyse(through(analyse(scene), scene, VIEW, *ends))
-    assert mine.by_hand
+    mine = analyse(with_line_through(analyse(scene), scene, VIEW, *ends))
+    assert mine.is_manual
     if model == "regression":
         assert_allclose(Slice.of(mine).decision_function(ends[:, 0]), ends[:, 1])
     else:

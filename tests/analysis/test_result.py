@@ -6,7 +6,7 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
 from linviz.analysis.comparison import Comparison
-from linviz.analysis.my_line import objectives, steepened, through
+from linviz.analysis.my_line import objectives, with_line_through, with_scaled_line
 from linviz.analysis.pins import pin_of, pinned_predictor
 from linviz.analysis.predictions import prediction_columns
 from linviz.analysis.result import Pipeline, analyse
@@ -90,8 +90,8 @@ def test_signed_distances_follow_the_threshold():
 @pytest.mark.parametrize("model", ["logistic", "least-squares"])
 def test_a_hand_placed_line_passes_through_its_points_however_steep(model):
     scene, ends = blobs(model=model), np.array([[2.0, 7.0], [8.0, 4.0]])
-    scene = through(analyse(scene), scene, PLANE, *ends)
-    for steep in (scene, steepened(analyse(scene), scene, 3.0)):
+    scene = with_line_through(analyse(scene), scene, PLANE, *ends)
+    for steep in (scene, with_scaled_line(analyse(scene), scene, 3.0)):
         result = analyse(steep)
         assert result.shown.decision_function(ends) == pytest.approx([result.cutoff] * 2, abs=1e-12)
         assert result.train.accuracy > 0.5

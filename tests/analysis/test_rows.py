@@ -131,7 +131,7 @@ def test_nor_the_numbers_that_a_regression_gives_the_classes(classes, new_class)
 
 def test_nor_the_sweep_the_comparisons_or_the_program():
     scene = replace(blobs(), split=Split(0.25))
-    scene = replace(scene, compare=tuple(comparison_models_for(scene)), looks=scene.class_styles)
+    scene = replace(scene, compare=tuple(comparison_models_for(scene)), custom_styles=scene.class_styles)
     before, after = assert_test_rows_do_not_matter(scene, "0", 3)
     sweeps = [
         ValidationCurveCalculator().complete(result).errors[:, 0].tolist() for result in (before, after)

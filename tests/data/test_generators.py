@@ -42,7 +42,7 @@ def test_separable_points_keep_their_gap():
 
 
 @pytest.mark.parametrize(
-    "recipe",
+    "generator_settings",
     [
         GeneratorSettings("spiral"),
         *(
@@ -51,15 +51,15 @@ def test_separable_points_keep_their_gap():
         ),
     ],
 )
-def test_bad_recipes(recipe):
+def test_bad_recipes(generator_settings):
     with pytest.raises(DataError):
-        generate(recipe)
+        generate(generator_settings)
 
 
 def test_the_bayes_rule_is_the_true_log_odds_and_errs_as_stated():
-    recipe = GeneratorSettings("gaussians", tuple(UNLIKE.items()))
+    generator_settings = GeneratorSettings("gaussians", tuple(UNLIKE.items()))
     X, y = points("gaussians", n=400_000, **UNLIKE)
-    weights, intercept = bayes_quadratic(recipe)
+    weights, intercept = bayes_quadratic(generator_settings)
     scores = np.column_stack([X, X[:, 0] ** 2, X.prod(axis=1), X[:, 1] ** 2]) @ weights + intercept
     a, b = (
         multivariate_normal([-1, -1], [[4, 1.2], [1.2, 1]]),
@@ -67,13 +67,13 @@ def test_the_bayes_rule_is_the_true_log_odds_and_errs_as_stated():
     )
     np.testing.assert_allclose(scores, b.logpdf(X) - a.logpdf(X) + math.log(0.3 / 0.7), atol=1e-9)
     assert y.mean() == pytest.approx(0.3, abs=1e-4)
-    assert bayes_error(recipe) == pytest.approx(np.mean((scores > 0) != y), abs=2e-3)
+    assert bayes_error(generator_settings) == pytest.approx(np.mean((scores > 0) != y), abs=2e-3)
 
 
 @pytest.mark.parametrize("mean", [-1.0, -0.9, 1.0, 5.0])
 def test_bayes_error_with_equal_covariances(mean):
-    recipe = GeneratorSettings("gaussians", (("b_mean_x", mean), ("b_mean_y", mean)))
-    assert bayes_error(recipe) == pytest.approx(norm.cdf(-(mean + 1) / math.sqrt(2)), rel=1e-4)
+    generator_settings = GeneratorSettings("gaussians", (("b_mean_x", mean), ("b_mean_y", mean)))
+    assert bayes_error(generator_settings) == pytest.approx(norm.cdf(-(mean + 1) / math.sqrt(2)), rel=1e-4)
 
 
 def test_other_generators_have_no_bayes_rule():

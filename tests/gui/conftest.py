@@ -17,7 +17,7 @@ def make_window(qtbot):
         windows.append(window)
         with qtbot.waitExposed(window):
             window.show()
-        ScriptedMouse(window).settle()
+        ScriptedMouse(window).wait_until_idle()
         return window
 
     yield make
@@ -44,7 +44,7 @@ def show(window, mouse):
 
     def show(scene):
         window.document.open(Workspace.of_scene(scene))
-        mouse.settle()
+        mouse.wait_until_idle()
         return window.document.result
 
     return show

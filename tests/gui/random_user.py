@@ -270,7 +270,7 @@ class RandomUser:
     def check(self):
         """At rest, the window shows what a fresh fit and a fresh draw of its scene would."""
         window, document = self.window, self.window.document
-        self.mouse.settle()
+        self.mouse.wait_until_idle()
         result, fresh = document.result, Pipeline().run(document.scene, document.step)
         assert result.scene == document.scene
         assert result.status == fresh.status

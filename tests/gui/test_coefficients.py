@@ -18,10 +18,10 @@ def test_clicked_points_show_the_equation_and_one_click_gives_a_table_that_follo
     assert "z = " in words(window.results)
     assert not panel.grid.isVisible()
     panel.links["table"].click()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert "z = " not in words(window.results)
     mouse.drag(tuple(result.rows.used.X[0]), (9, 9))
-    mouse.settle()
+    mouse.wait_until_idle()
     weight = window.document.result.fit.weights[0]
     assert weight != result.fit.weights[0]
     assert panel.grid.rows[0].cells[:2] == ("u", number(weight))
@@ -39,7 +39,7 @@ def test_a_row_of_the_table_says_what_it_means(qtbot, window, mouse, show):
     qtbot.keyClick(panel.grid, Qt.Key.Key_Down)
     assert "first “p”, then “r”" in panel.note.text()
     window.document.show("Standardise", weights_as="standardized")
-    mouse.settle()
+    mouse.wait_until_idle()
     assert (first_cells(panel.grid)[0], first_cells(panel.grid)[-1]) == ("b", "c")
 
 
@@ -54,7 +54,7 @@ def test_the_table_is_copied_as_cells_html_markdown_and_latex(qtbot, window, mou
     qtbot.waitUntil(lambda: details.worker.idle)
     assert first_cells(details.tests) == ["a", "group"]
     control(details, "Confidence level").setValue(90)
-    mouse.settle()
+    mouse.wait_until_idle()
     for text, start in (("Copy Markdown", "| term |"), ("Copy LaTeX", r"\begin{tabular}")):
         next(button for button in details.findChildren(QPushButton) if button.text() == text).click()
         assert QApplication.clipboard().text().startswith(start)

@@ -26,7 +26,7 @@ def paste(window, mouse):
     def paste(text):
         QApplication.clipboard().setText(text)
         window.commands["paste"].trigger()
-        mouse.settle()
+        mouse.wait_until_idle()
 
     yield paste
     QApplication.clipboard().clear()
@@ -48,7 +48,7 @@ def test_an_excluded_row_is_counted_and_greyed_and_one_click_brings_it_back(qtbo
     assert [chip.isVisible() for chip in window.classes.chips[:3]] == [True, True, False]
     qtbot.waitUntil(lambda: model.index(4, 3).data() == "total")
     qtbot.mouseClick(link, Qt.MouseButton.LeftButton)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert (len(window.document.result.rows), link.isVisible()) == (5, False)
     window.document.undo()
     assert window.document.scene.data.exclusions[4] == Exclusion.TOTAL
@@ -77,7 +77,7 @@ def test_selected_rows_are_excluded_and_included_from_the_menus(qtbot, window, m
     window.document.select(np.array([1, 2]))
     assert (exclude.isEnabled(), include.isEnabled()) == (True, False)
     exclude.trigger()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert (window.document.result.rows.excluded, exclude.isEnabled()) == (2, False)
 
     cells, place = window.table.viewport(), window.table.visualRect(window.table.columns.index(1, 0)).center()
@@ -93,7 +93,7 @@ def test_the_status_bar_names_the_column_with_gaps_and_leads_to_the_rows(window,
     show(type_cell(blobs(10), 7, "v", ""))
     assert window.status.left_out.text() == "1 left out: gaps in v"
     window.status.left_out.click()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert (window.table.isVisible(), window.document.selected.tolist()) == (True, [7])
 
 

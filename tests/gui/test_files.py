@@ -42,7 +42,7 @@ def choose_file(window, path):
 def paste(window, text):
     QApplication.clipboard().setText(text)
     window.commands["paste"].trigger()
-    ScriptedMouse(window).settle()
+    ScriptedMouse(window).wait_until_idle()
 
 
 def test_a_clear_file_opens_onto_the_canvas_and_columns_can_be_switched(qtbot, window, mouse, table_file):
@@ -52,7 +52,7 @@ def test_a_clear_file_opens_onto_the_canvas_and_columns_can_be_switched(qtbot, w
     assert recent_files() == [table_file]
     pick(window, "Outcome", "height")
     window.commands["lock"].trigger()
-    mouse.settle()
+    mouse.wait_until_idle()
     mouse.click(window.document.scene.display.limits.centre)
     scene = window.document.result.scene
     assert (scene.target, scene.features, scene.model.is_classifier) == ("height", ("weight",), False)
@@ -105,7 +105,7 @@ def test_a_workbook_offers_its_sheets(window, mouse, tmp_path):
     window.files.open(tmp_path / "a.xlsx")
     pick(dialog(window), "Sheet", "Second")
     dialog(window).accept()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.document.result.fit.weights == pytest.approx([3])
 
 
@@ -114,7 +114,7 @@ def test_a_dropped_file_opens(window, table_file):
     dropped.setUrls([QUrl.fromLocalFile(str(table_file))])
     buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     window.dropEvent(QDropEvent(QPointF(500, 300), Qt.DropAction.CopyAction, dropped, *buttons))
-    ScriptedMouse(window).settle()
+    ScriptedMouse(window).wait_until_idle()
     assert window.document.workspace.name == "people"
 
 
@@ -140,7 +140,7 @@ def test_copied_points_paste_back_as_more_points(window, show):
 
 def test_save_never_overwrites_the_table_and_the_project_opens_again(window, mouse, table_file):
     window.open(table_file)
-    mouse.settle()
+    mouse.wait_until_idle()
     mouse.click((162, 78))
     window.commands["save"].trigger()
     choose_file(window, table_file.with_name("people.csv.txt"))
@@ -195,7 +195,7 @@ for count in (1, 2):
     windows.append(MainWindow())
     windows[-1].show()
     mouse = ScriptedMouse(windows[-1])
-    mouse.settle()
+    mouse.wait_until_idle()
     for x in range(count):
         mouse.click((x + 1, 1))
 wait_until(lambda: len(list(data_folder().glob("recovery/*.linviz"))) == 2)

@@ -32,7 +32,7 @@ def test_sliding_a_held_value_moves_the_line_with_no_refit_and_undoes_at_once(wi
     for notch in (slider.maximum() // 3, slider.maximum()):
         slider.setValue(notch)
     slider.setSliderDown(False)
-    mouse.settle()
+    mouse.wait_until_idle()
     held = document.scene.held_values["b"]
     assert held == document.scene.data["b"].values.max()
     assert document.result.fit is fit
@@ -77,7 +77,7 @@ def test_an_adjusted_point_on_log_axes_stays_under_the_pointer(window, mouse, sh
     for share in (0.2, 0.4):
         goal = np.add((limits.x[0], limits.y[0]), np.multiply(limits.size, (share, 0.9)))
         mouse.move(tuple(goal))
-        mouse.settle()
+        mouse.wait_until_idle()
         assert (drawn(window, row) - goal) / limits.size == pytest.approx([0, 0], abs=0.005)
         assert window.canvas.plot.frame.limits == limits
     mouse.release()
@@ -90,7 +90,7 @@ def test_jitter_parts_the_points_and_hovering_names_the_one_drawn_there(window, 
     show(replace(scene, data=scene.data.with_column(corners[0]).with_column(corners[1])))
     data = window.document.scene.data
     toggle_shown(window, "Jitter")
-    mouse.settle()
+    mouse.wait_until_idle()
     assert len({drawn(window, row) for row in range(12)}) == 12
     assert window.document.scene.data is data
     mouse.move(drawn(window, 7))
@@ -103,7 +103,7 @@ def test_distances_are_drawn_only_where_they_are_true(window, mouse, show):
         show(mixed_scene(formula, "logistic"))
         before = np.array(window.canvas.buffer_rgba())
         window.document.show("Show", distances=True, weight_vector=True)
-        mouse.settle()
+        mouse.wait_until_idle()
         return (before != np.array(window.canvas.buffer_rgba())).any()
 
     assert changes_the_picture("label ~ log(a) + b")

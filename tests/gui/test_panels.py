@@ -66,7 +66,7 @@ def test_the_loss_is_summed_or_mean_as_chosen(window, mouse, show):
     assert "1.05\nsummed log loss" in words(window.results)
     pick(window, "Optimizer", "exact")
     pick(window, "Minimise", "mean")
-    mouse.settle()
+    mouse.wait_until_idle()
     assert "mean log loss" in words(window.results)
 
 
@@ -91,7 +91,7 @@ def test_classes_are_added_renamed_and_removed(window, mouse, show):
     dialog(window, QInputDialog).setTextValue("cats")
     dialog(window, QInputDialog).accept()
     pick(window, "Positive class", "cats")
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.document.result.fit.output_classes == ("not cats", "cats")
     window.commands["remove-the-active-class"].trigger()
     assert (window.document.scene.classes, len(window.document.scene.data)) == (("A", "B"), 40)
@@ -100,7 +100,7 @@ def test_classes_are_added_renamed_and_removed(window, mouse, show):
 def test_the_table_edits_sorts_and_shares_its_selection(qtbot, window, mouse, show):
     show(blobs(8))
     window.commands["table"].trigger()
-    mouse.settle()
+    mouse.wait_until_idle()
     table, model, document = window.table, window.table.columns, window.document
     headings = [model.headerData(c, Qt.Orientation.Horizontal) for c in range(model.columnCount())]
     assert headings == ["u", "v", "kind", "predicted kind", "score", "P(B)"]
@@ -111,7 +111,7 @@ def test_the_table_edits_sorts_and_shares_its_selection(qtbot, window, mouse, sh
     )
     assert document.selected.tolist() == [largest]
     model.setData(model.index(0, 0), "0.5")
-    mouse.settle()
+    mouse.wait_until_idle()
     assert document.result.scene.data["u"].values[largest] == 0.5
     mouse.click(tuple(document.scene.data[name].values[0] for name in "uv"))
     assert np.flatnonzero(model.marked).tolist() == [0]
@@ -120,7 +120,7 @@ def test_the_table_edits_sorts_and_shares_its_selection(qtbot, window, mouse, sh
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 def test_every_sample_opens_with_a_fit(window, mouse, sample):
     window.commands[f"sample-{sample.name}"].trigger()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert (window.document.workspace.name, window.document.result.fit.is_fitted) == (sample.title, True)
 
 
@@ -130,7 +130,7 @@ def test_every_generator_follows_its_parameters(window, mouse):
         window.commands[f"generate-{name}"].trigger()
         count = next(parameter for parameter in generator.parameters if parameter.name == "n")
         control(dialog(window, GeneratorDialog), count.title).setValue(123)
-        mouse.settle()
+        mouse.wait_until_idle()
         assert len(window.document.result.rows) == 123
         assert window.document.result.fit.model.is_classifier != generator.regression
 
@@ -162,7 +162,7 @@ def test_the_theme_and_text_size_reach_the_plots_and_are_remembered(make_window)
     window.appearance.set_text_size(135)
     second = make_window()
     for each in (window, second):
-        ScriptedMouse(each).settle()
+        ScriptedMouse(each).wait_until_idle()
         assert pixels(each.canvas).mean() < 60 > pixels(each.controls).mean()
         assert each.font().pointSizeF() == pytest.approx(1.35 * size)
 
@@ -170,7 +170,7 @@ def test_the_theme_and_text_size_reach_the_plots_and_are_remembered(make_window)
 def test_presenting_keeps_only_what_an_audience_needs(qtbot, window, mouse, show):
     show(blobs())
     window.commands["present"].trigger()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.isFullScreen()
     assert not window.toolbar.isVisible()
     assert not window.results.isVisible()
@@ -201,7 +201,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_is_kept(qtbot, win
 def test_regression_on_a_class_column_of_numbers_fits_those_numbers(window, mouse, show):
     show(scene_of([1, 2, 3, 4], None, "1159"))
     pick(window, "Model", "regression")
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.document.result.fit.weights == pytest.approx([2.8])
     assert window.canvas.figure.axes[0].get_ylim()[1] > 9
 
@@ -232,7 +232,7 @@ def test_the_status_bar_counts_points_out_of_view(window, mouse, show):
     show(scene_of([1, 2, 30, 4], [1, 2, 3, -4], "AABB"))
     assert "2 out of view" in window.status.rows.text()
     window.commands["fit-to-data"].trigger()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.status.rows.text() == "4 points"
 
 

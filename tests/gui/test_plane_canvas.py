@@ -45,7 +45,7 @@ def test_the_first_ten_seconds(window, mouse):
 
     line = on_boundary(document.result, 4)
     window.commands["undo"].trigger()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert not shows(mouse, line, INK)
     assert shows(mouse, (9, 9), PAPER, tolerance=0)
     assert "z =" not in words(window.results)
@@ -73,7 +73,7 @@ def test_every_model_refits_during_a_drag_which_is_one_step(
     for place in ((5, 9), (9.5, 9.5)):
         with qtbot.waitSignal(window.drawn, check_params_cb=lambda result: not result.provisional) as drawn:
             mouse.move(place)
-        mouse.settle()
+        mouse.wait_until_idle()
     during = drawn.args[0]
     assert window.document.in_gesture
     assert table(window)[0][:2] == (9.5, 9.5)
@@ -116,12 +116,12 @@ def test_the_named_controls(window, mouse, show):
     show(sample("Fifteen points"))
     assert "“2” when z ≥ 1.6" in words(window.controls)
     window.findChild(QDoubleSpinBox, "threshold").setValue(1.5)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.results.confusion.counts == [[7, 1], [0, 7]]
     assert shows(mouse, (2.276 + 0.11, 2.4916), INK, reach=3, tolerance=90)  # the ring around the tenth point
     picker = window.findChild(QComboBox, "model")
     picker.setCurrentIndex(picker.findData("regression"))
-    mouse.settle()
+    mouse.wait_until_idle()
     assert "X₂ = 0.966 X₁ + 0.804" in words(window.results)
     assert "RMSE" in words(window.results)
     assert shows(mouse, (4.5, 0.966022 * 4.5 + 0.80428), INK)
@@ -163,14 +163,14 @@ def test_zoom_pan_fit_and_typed_axes(window, mouse, show):
     limits = window.canvas.figure.axes[0].get_xlim
     for _ in range(3):
         mouse.scroll((2, 2), 1)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert limits() == pytest.approx((2 - 2 * 0.85**3, 2 + 8 * 0.85**3), abs=0.02)
     window.document.undo()
-    mouse.settle()
+    mouse.wait_until_idle()
     mouse.drag((5, 5), (7, 5), button=MIDDLE)
     assert limits() == pytest.approx((-2, 8), abs=0.03)
     window.commands["fit-to-data"].trigger()
-    mouse.settle()
+    mouse.wait_until_idle()
     x = window.document.scene.data["u"].values
     assert x.min() - 1 < limits()[0] < x.min()
     assert not window.document.workspace.modified
@@ -183,14 +183,14 @@ def test_zoom_pan_fit_and_typed_axes(window, mouse, show):
     assert "smaller" in axes.problem.text()
     axes.ends[0][1].setValue(60)
     axes.accept()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert (limits(), window.canvas.figure.axes[0].get_xlabel()) == ((50, 60), "$hours$")
 
 
 def test_overlays_come_with_equal_scales(window, mouse, show):
     result = show(scene_of([2, 3, 7, 8], [2, 3, 7, 8], "AABB").with_display(limits=None))
     toggle_shown(window, "Signed distances")
-    mouse.settle()
+    mouse.wait_until_idle()
     step = mouse.position((1, 1)) - mouse.position((0, 0))
     assert step.x() == pytest.approx(-step.y())
     assert result.signed_distances[1] == pytest.approx(8**0.5)
@@ -201,7 +201,7 @@ def test_colour_by_prediction(window, mouse, show):
     show(scene_of([1, 2, 3, 8.5, 7, 8, 9], [1, 2, 1, 8.5, 9, 7, 9], "AAAABBB", model="least-squares"))
     assert shows(mouse, (8.5, 8.5), COLOURS[0])
     toggle_shown(window, "Colour by prediction")
-    mouse.settle()
+    mouse.wait_until_idle()
     assert shows(mouse, (8.5, 8.5), COLOURS[1])
 
 
@@ -285,7 +285,7 @@ def test_points_can_be_added_and_moved_from_the_keyboard(qtbot, window, mouse):
     qtbot.keyClick(window.canvas, Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
     for key in (Key.Key_N, Key.Key_Down, Key.Key_Down):
         qtbot.keyClick(window.canvas, key)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert table(window) == [(5, 4.2, "A"), (5.8, 5, "B")]
     assert "100% accuracy" in window.canvas.accessibleDescription()
 
@@ -293,7 +293,7 @@ def test_points_can_be_added_and_moved_from_the_keyboard(qtbot, window, mouse):
 def test_my_line_is_placed_turned_scored_and_compared(window, mouse, show):
     best = show(blobs())
     window.commands["tool-line"].trigger()
-    mouse.settle()
+    mouse.wait_until_idle()
     mouse.drag((2.5, 5), (5, 7.5))
     result = window.document.result
     assert on_boundary(result, 7.5)[1] == pytest.approx(5, abs=0.05)
@@ -301,14 +301,14 @@ def test_my_line_is_placed_turned_scored_and_compared(window, mouse, show):
     assert "Σ σ(y·d)" in words(window.controls)
     control(window, "Steepness").setValue(25)
     control(window, "Reveal the best fit").click()
-    mouse.settle()
+    mouse.wait_until_idle()
     steeper = window.document.result
     assert steeper.shown.weights == pytest.approx(10 * result.shown.weights)
     assert on_boundary(steeper, 1) == pytest.approx(on_boundary(result, 1))
     assert window.document.others[0].train == best.train.errors
     control(window, "Remove my line").click()
-    mouse.settle()
-    assert (window.document.result.by_hand, window.canvas.tool) == (False, "point")
+    mouse.wait_until_idle()
+    assert (window.document.result.is_manual, window.canvas.tool) == (False, "point")
 
 
 def test_a_pinned_line_stays_while_the_fit_moves(window, mouse, show):
@@ -341,12 +341,12 @@ def test_kept_layers_match_a_fresh_draw(window, mouse, show, count):
         (9, 9),
     )
     window.document.select(np.zeros(0, dtype=int))
-    mouse.settle()
+    mouse.wait_until_idle()
     after_drag = pixels(window.canvas)
     assert window.document.scene.data is not scene.data
     window.appearance.set_theme("dark")
     window.appearance.set_theme("light")  # a new plot, which has kept nothing
-    mouse.settle()
+    mouse.wait_until_idle()
     assert np.array_equal(after_drag, pixels(window.canvas))
 
 

@@ -74,11 +74,11 @@ def test_drawn_is_provisional_only_in_a_gesture_and_rest_looks_as_ever(
     with qtbot.waitSignal(document.result_changed):
         mouse.release()
     gate.set()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert set(drawn) == {(True, True), (False, False)}
     assert np.array_equal(document.result.fit.weights, analyse(document.scene).fit.weights)
     document.select(np.zeros(0, dtype=int))
-    mouse.settle()
+    mouse.wait_until_idle()
     at_rest = pixels(window.canvas), words(window.results)
     show(document.scene)
     assert np.array_equal(pixels(window.canvas), at_rest[0])
@@ -89,7 +89,7 @@ def test_the_plane_marks_a_provisional_line_in_its_corner(window, mouse, start, 
     early = start(perceptron())
     marked = pixels(window.canvas)
     gate.set()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert np.array_equal(early.fit.weights, window.document.result.fit.weights)
     rows, columns = np.nonzero((marked != pixels(window.canvas)).any(axis=-1))
     assert rows.min() > 0.8 * marked.shape[0]
@@ -105,7 +105,7 @@ def test_the_threshold_follows_while_the_fit_runs_and_does_not_go_back(qtbot, wi
     seen = set()
     window.drawn.connect(lambda result: seen.add(result.threshold))
     gate.set()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert seen == {2.0}
 
 
@@ -125,7 +125,7 @@ def test_a_task_is_judged_by_the_finished_fit(qtbot, window, mouse, gate):
         window.document.open(Workspace(lesson))
     assert window.lessons.card.verdict is None
     gate.set()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.lessons.card.verdict.solved
 
 

@@ -33,7 +33,7 @@ def voyage(tmp_path):
 @pytest.fixture
 def opened(window, mouse, voyage):
     window.open(voyage)
-    mouse.settle()
+    mouse.wait_until_idle()
     return window.document
 
 
@@ -126,7 +126,7 @@ def test_the_product_alone_solves_xor(window, mouse, show):
     dialog(window).ok.click()
     choose(window, "u", "Remove")
     choose(window, "v", "Remove")
-    mouse.settle()
+    mouse.wait_until_idle()
     assert formula(window) == "kind ~ u:v"
     assert window.document.result.fit.weights[0] < 0
 
@@ -173,7 +173,7 @@ def test_filters_by_value_and_by_range_add_up(window, opened):
 
 def test_the_status_bar_brings_filtered_rows_back(window, mouse, opened):
     type_in(window, "Filter", "Age > 40")
-    mouse.settle()
+    mouse.wait_until_idle()
     window.status.excluded.click()
     assert len(opened.scene.partition.in_table) == 120
 
@@ -187,7 +187,7 @@ def test_a_click_unfolds_a_row_and_scrolls_to_it(qtbot, window, opened):
 def test_a_scene_with_no_outcome_says_what_to_pick(window, mouse, tmp_path):
     (tmp_path / "a.csv").write_text("No,y\n1,2.5\n2,3.5\n3,1.5\n4,8.5\n")
     window.open(tmp_path / "a.csv")
-    mouse.settle()
+    mouse.wait_until_idle()
     assert "Pick a column under Predict" in words(window.results)
     pick(window, "Outcome", "y")
     assert formula(window) == "y ~ No"
@@ -206,6 +206,6 @@ def test_many_long_names_do_not_stretch_the_panel(window, mouse, show):
 
 def test_the_first_state_does_not_scroll(window, mouse, opened):
     window.resize(1280, 720)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.controls.question.body.isVisible()
     assert window.controls.verticalScrollBar().maximum() == 0

@@ -176,7 +176,7 @@ def test_no_output_replaces_the_open_table(window, mouse, tmp_path, start, suffi
     table = tmp_path / "people.csv"
     table.write_text(TABLE)
     window.open(table)
-    mouse.settle()
+    mouse.wait_until_idle()
     for link in (os.symlink, os.link):
         link(table, tmp_path / f"{link.__name__}{suffix}")
         start(window)

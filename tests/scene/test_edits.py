@@ -106,8 +106,8 @@ def test_my_line_stays_where_it_was_put_when_the_model_changes(model):
 def test_a_generators_slider_keeps_names_and_points_added_by_hand():
     scene = class_edits.rename_class(from_generator(GeneratorSettings("gaussians"), blobs()), 0, "Healthy")
     scene = edits.add_points(edits.rename_column(scene, "x₁", "dose"), 9, 8, scene.classes.index("Healthy"))
-    recipe = GeneratorSettings("gaussians", (("n", 50), ("b_mean_x", 3.0)))
-    changed, plain = from_generator(recipe, scene), from_generator(recipe, blobs())
+    generator_settings = GeneratorSettings("gaussians", (("n", 50), ("b_mean_x", 3.0)))
+    changed, plain = from_generator(generator_settings, scene), from_generator(generator_settings, blobs())
     assert labels(changed) == [label.replace("A", "Healthy") for label in labels(plain)] + ["Healthy"]
     assert changed.data["dose"].values.tolist() == [*plain.data["x₁"].values, 9]
     assert changed.class_styles == scene.class_styles

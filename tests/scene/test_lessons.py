@@ -18,7 +18,7 @@ def test_a_shipped_lesson_is_what_its_source_builds_from_todays_fits(lesson):
         assert replace(old, scene=None) == replace(new, scene=None)
         for one, other in zip(old.scene.data.columns, new.scene.data.columns, strict=True):
             np.testing.assert_allclose(one.values, other.values)
-        for part in ("settings", "threshold", "split", "compare", "locked", "recipe"):
+        for part in ("settings", "threshold", "split", "compare", "locked", "generator_settings"):
             assert getattr(old.scene, part) == getattr(new.scene, part)
         assert replace(old.scene.display, limits=None) == replace(new.scene.display, limits=None)
 

@@ -92,7 +92,7 @@ def full_project(count=12):
         my_line=ManualLine((1.0, -1.0), 0.1, reveal=True),
         pins=(pin_of(analyse(replace(scene, threshold=0.3))),),
         locked=True,
-        recipe=GeneratorSettings("gaussians", (("n", 1234),)),
+        generator_settings=GeneratorSettings("gaussians", (("n", 1234),)),
         notes=("A note.",),
     )
     first = Step(scene, "Title", "Text $x$", Task("Do it", "errors", "at most", 0), ("model",), blobs(5))

@@ -66,7 +66,7 @@ def program(result: Result, language: str, data_file: str | None = None) -> Prog
             large=large,
             data_file=beside,
             held_out=len(result.rows) - len(data),
-            other_on_screen=result.by_hand or result.step is not None,
+            other_on_screen=result.is_manual or result.step is not None,
         )
     )
     return Program(re.sub(r"\n{4,}", "\n\n\n", text), None if beside is None else partial(_write_table, data))

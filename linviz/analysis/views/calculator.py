@@ -16,7 +16,7 @@ from linviz.scene.display import Span
 from linviz.scene.positions import span_around
 from linviz.solver import FittedModel, Problem
 
-MOST_DOTS = 1500
+MAX_DRAWN_POINTS = 1500
 _MIN_PER_CLASS = 40
 
 
@@ -92,8 +92,8 @@ def random_subset(count: int, max_count: int) -> Ints:
 def sample_rows(points: Problem) -> Ints:
     """Choose the points to draw: all of a few, or a sample of many in which no class goes missing."""
     count = len(points.y)
-    chosen = random_subset(count, MOST_DOTS)
-    if count > MOST_DOTS and points.classes:
+    chosen = random_subset(count, MAX_DRAWN_POINTS)
+    if count > MAX_DRAWN_POINTS and points.classes:
         drawn = np.bincount(points.y[chosen], minlength=len(points.classes))
         for code in np.flatnonzero(drawn < _MIN_PER_CLASS):
             chosen = np.union1d(chosen, np.flatnonzero(points.y == code)[:_MIN_PER_CLASS])

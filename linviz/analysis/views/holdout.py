@@ -26,8 +26,8 @@ from linviz.progress import ProgressCallback
 from linviz.scene.scene import Scene
 from linviz.solver import OPTIONS, FittedModel, Option, Settings, SolverError, solve
 
-MOST_POINTS = 20_000
-_MOST_TERMS = 300
+MAX_POINTS = 20_000
+_MAX_TERMS = 300
 _SLICE = 0.012  # seconds of fitting before what is known is shown
 
 
@@ -105,7 +105,7 @@ class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
         values = tuple(
             v
             for v in swept.sweep
-            if option != "degree" or v == 1 or math.comb(features + int(v), features) <= _MOST_TERMS
+            if option != "degree" or v == 1 or math.comb(features + int(v), features) <= _MAX_TERMS
         )
         curve_points = self._curve_points.get(
             (option, values, scene.specification, scene.model), lambda: {v: _CurvePoint() for v in values}
@@ -137,10 +137,10 @@ class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
 
 
 def _sampled(rows: RowsInUse) -> RowsInUse:
-    if len(rows) <= MOST_POINTS:
+    if len(rows) <= MAX_POINTS:
         return rows
     assert rows.held_out is not None
-    kept = random_subset(len(rows), MOST_POINTS)
+    kept = random_subset(len(rows), MAX_POINTS)
     used, held_out = rows.used.take(kept), rows.held_out[kept]
     train = replace(used.take(~held_out), classes=rows.train.classes)
     return replace(rows, used=used, train=train, in_table=rows.in_table[kept], held_out=held_out)

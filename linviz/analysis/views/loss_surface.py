@@ -9,7 +9,7 @@ from linviz.arrays import Floats, Ints
 from linviz.progress import ProgressCallback
 from linviz.solver import FittedModel, Problem
 
-MOST_POINTS = 400
+MAX_POINTS = 400
 _CELLS_AT_ONCE = 32_000  # scores that stay in the processor's cache
 
 
@@ -39,11 +39,13 @@ class LossSurface:
         rows, self._weights = _sample(count, weights)
         self._scores, self._targets, self.terms = self._of(rows)
         self._correction = np.zeros(3)
-        if count > MOST_POINTS:
-            self._correction -= self._height_and_slope(self._scores, self._targets, self.terms, self._weights)
+        if count > MAX_POINTS:
+            self._correction -= self._value_and_gradient(
+                self._scores, self._targets, self.terms, self._weights
+            )
             for block in centre_fit.basis.blocks(count):
                 own = np.ones(len(self._points.y[block])) if weights is None else weights[block]
-                self._correction += self._height_and_slope(*self._of(block), own)
+                self._correction += self._value_and_gradient(*self._of(block), own)
 
     def _of(self, rows: Ints | slice) -> tuple[Floats, Floats, Floats]:
         """Some points' scores, their targets, and how the scores change with each of the two parameters."""
@@ -51,18 +53,18 @@ class LossSurface:
         terms = np.column_stack([fit.terms(X), np.ones(len(X))])
         return fit.decision_function(X), fit.targets(y), np.moveaxis(self._moves @ terms.T, -1, 1)
 
-    def _height_and_slope(self, scores: Floats, targets: Floats, terms: Floats, weights: Floats) -> Floats:
+    def _value_and_gradient(self, scores: Floats, targets: Floats, terms: Floats, weights: Floats) -> Floats:
         loss = self._objective.loss
-        slope = terms.reshape(2, -1) @ (loss.gradient(scores, targets).T * weights).T.ravel()
-        return np.append(loss.value(scores, targets) @ weights, slope)
+        loss_gradient = terms.reshape(2, -1) @ (loss.gradient(scores, targets).T * weights).T.ravel()
+        return np.append(loss.value(scores, targets) @ weights, loss_gradient)
 
-    def heights(self, places: Floats, on_progress: ProgressCallback) -> Floats:
+    def heights(self, coordinates: Floats, on_progress: ProgressCallback) -> Floats:
         """The objective at (m, 2) values of the two parameters."""
-        shifts, terms = places - self.centre, self.terms.reshape(2, -1)
-        summed = np.empty(len(places))
+        shifts, terms = coordinates - self.centre, self.terms.reshape(2, -1)
+        summed = np.empty(len(coordinates))
         some = max(1, _CELLS_AT_ONCE // self._scores.size)
-        for first in range(0, len(places), some):
-            on_progress(first / len(places))
+        for first in range(0, len(coordinates), some):
+            on_progress(first / len(coordinates))
             scores = (shifts[first : first + some] @ terms).reshape(-1, *self._scores.shape)
             scores += self._scores
             summed[first : first + some] = self._objective.loss.value(scores, self._targets) @ self._weights
@@ -74,10 +76,10 @@ class LossSurface:
 def _sample(count: int, weights: Floats | None) -> tuple[Ints, Floats]:
     """At most MOST_POINTS rows, and the weight that each stands for. Heavy rows are drawn more often."""
     if weights is None:
-        rows = random_subset(count, MOST_POINTS)
+        rows = random_subset(count, MAX_POINTS)
         return rows, np.full(len(rows), count / len(rows))
-    if count <= MOST_POINTS:
+    if count <= MAX_POINTS:
         return np.arange(count), weights
     total = weights.sum()
-    rows = np.random.default_rng(0).choice(count, MOST_POINTS, p=weights / total)
-    return rows, np.full(MOST_POINTS, total / MOST_POINTS)
+    rows = np.random.default_rng(0).choice(count, MAX_POINTS, p=weights / total)
+    return rows, np.full(MAX_POINTS, total / MAX_POINTS)

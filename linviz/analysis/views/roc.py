@@ -15,7 +15,7 @@ from linviz.analysis.views.calculator import NotApplicable, ViewCalculator, View
 from linviz.analysis.views.threshold_curve import ThresholdCurve
 from linviz.arrays import Floats, Ints, Mask
 from linviz.progress import ProgressCallback
-from linviz.scene.validation import LARGEST_WEIGHT
+from linviz.scene.validation import MAX_WEIGHT
 from linviz.wording import shorten
 
 _TIE = 16  # times the rounding of a score, so that a threshold fits well between any two distinct scores
@@ -48,19 +48,19 @@ class RocData(ViewData):
         """Where on its curve each row in use is first predicted positive. Only with a single score."""
         assert self.result.evaluation is not None
         held_out, scores = self.result.rows.held_out, self.result.evaluation.scored.scores
-        places = np.full((len(rows), 2), np.nan)
+        coordinates = np.full((len(rows), 2), np.nan)
         for curve in self.curves:
             mine = np.full(len(rows), True) if held_out is None else held_out[rows] == curve.held_out
             edges = curve.threshold_curve.edges
             operating_points = len(edges) - 1 - np.searchsorted(edges[::-1], scores[rows[mine]])
-            places[mine] = curve.threshold_curve.places(operating_points, self.precision_recall)
-        return places
+            coordinates[mine] = curve.threshold_curve.coordinates(operating_points, self.precision_recall)
+        return coordinates
 
     @property
     def _reach(self) -> float:
         """The largest score that a threshold can stand for."""
         probability = self.result.scene.model.scale == "probability"
-        return -math.log(NEAREST_TO_CERTAIN) if probability else LARGEST_WEIGHT
+        return -math.log(NEAREST_TO_CERTAIN) if probability else MAX_WEIGHT
 
     def threshold_for(self, operating_point: int) -> float:
         """Return a threshold, with few digits, that gives this operating point of the training curve."""

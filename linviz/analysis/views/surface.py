@@ -56,10 +56,10 @@ class Cube:
 
     def of(self, X: Floats, outputs: Floats | float) -> Floats:
         """Map (n, 2) features and their outputs to (n, 3) positions in the cube."""
-        places = np.empty((len(X), 3))
-        places[:, :2] = (X - self.floor.centre) / self.floor.size * 2
-        places[:, 2] = self.height_of(outputs)
-        return places
+        cube_positions = np.empty((len(X), 3))
+        cube_positions[:, :2] = (X - self.floor.centre) / self.floor.size * 2
+        cube_positions[:, 2] = self.height_of(outputs)
+        return cube_positions
 
     def height_of(self, outputs: Floats | float) -> Floats:
         return np.divide(np.subtract(outputs, self.heights[0]), self.heights[1] - self.heights[0])
@@ -76,10 +76,10 @@ class SurfaceData(ViewData):
     wires: Floats  # lines over the sheet, broken by rows of NaN
     level: float | None  # the threshold's height
     cutoff: Floats  # where the sheet meets the threshold, or the classes' sheets one another
-    dots: Ints
+    drawn_rows: Ints
     axes: tuple[Variable, ...]  # of the floor
 
-    def places(self, rows: Ints) -> tuple[Floats, Floats]:
+    def cube_positions(self, rows: Ints) -> tuple[Floats, Floats]:
         """Rows in use at their target heights, and the places on the sheet above or below them."""
         fit, _ = require_fit(self.result)
         X, y = _floor_places(self.result, self.axes, rows), _outcomes(self.result, self.axes, rows)
@@ -95,7 +95,7 @@ class SurfaceCalculator(ViewCalculator[SurfaceData]):
     """Evaluates the model on a grid, and cuts the surface into bands."""
 
     def __init__(self) -> None:
-        self._dots = LastValueCache[Ints]()
+        self._drawn_rows = LastValueCache[Ints]()
         self._last: SurfaceData | None = None
 
     def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> SurfaceData:
@@ -103,13 +103,13 @@ class SurfaceCalculator(ViewCalculator[SurfaceData]):
         axes = _floor_axes(scene)
         fit, _ = require_fit(result)
         whole = Slice.of(result, axes)
-        dots = self._dots.get(rows, lambda: sample_rows(rows.used))
+        drawn_rows = self._drawn_rows.get(rows, lambda: sample_rows(rows.used))
         height_name = output_name(result) if scene.model.is_classifier else _outcome_name(scene)
         names = shorten(variable_name(axes[0]), 18), shorten(variable_name(axes[1]), 18), height_name
         cube = (
             last.cube
             if in_gesture and last is not None and last.names == names
-            else _cube(result, fit, axes, dots)
+            else _cube(result, fit, axes, drawn_rows)
         )
         if not cube.floor.drawable:
             raise NotApplicable("These numbers are too large to draw.")
@@ -131,10 +131,20 @@ class SurfaceCalculator(ViewCalculator[SurfaceData]):
         ticks = fit.levels or ((0.0, 1.0) if fit.per_class else cube.heights)
         if len(scene.features) > 2:
             caption = "The sheet over two features, with the others held."
-        caption = sample_note(len(dots), len(rows)) or caption
+        caption = sample_note(len(drawn_rows), len(rows)) or caption
         sheet = _bands(result, fit, whole, cube)
         self._last = SurfaceData(
-            result, caption, cube, names, ticks, sheet, _wires(fit, whole, cube), level, cutoff, dots, axes
+            result,
+            caption,
+            cube,
+            names,
+            ticks,
+            sheet,
+            _wires(fit, whole, cube),
+            level,
+            cutoff,
+            drawn_rows,
+            axes,
         )
         return self._last
 
@@ -168,11 +178,11 @@ def _outcomes(result: Result, axes: tuple[Variable, ...], rows: Ints) -> Floats:
     )
 
 
-def _cube(result: Result, fit: FittedModel, axes: tuple[Variable, ...], dots: Ints) -> Cube:
+def _cube(result: Result, fit: FittedModel, axes: tuple[Variable, ...], drawn_rows: Ints) -> Cube:
     floor = result.scene.display.limits if result.scene.feature_axes == axes else None
-    floor = floor or Limits(*(round_span(column) for column in _floor_places(result, axes, dots).T))
+    floor = floor or Limits(*(round_span(column) for column in _floor_places(result, axes, drawn_rows).T))
     if not fit.model.is_classifier:
-        return Cube(floor, round_span(_outcomes(result, axes, dots), 0.15))
+        return Cube(floor, round_span(_outcomes(result, axes, drawn_rows), 0.15))
     low, high = fit.levels or (0.0, 1.0)
     room = 0.0 if fit.model.scale == "probability" else 0.5 * (high - low)
     threshold = low if result.threshold is None else result.threshold
@@ -206,14 +216,14 @@ def _bands(result: Result, fit: FittedModel, whole: Slice, cube: Cube) -> list[B
         levels[0], levels[-1] = levels[0] if fit.per_class else -np.inf, np.inf
     rising = np.append(True, np.diff(levels) > 0)  # two outputs can share a score through rounding
     outputs, levels, found = outputs[rising], levels[rising], []
-    for place, sheet in enumerate(sheets):
+    for index, sheet in enumerate(sheets):
         for low, high, polygon in zip(outputs, outputs[1:], bands(xs, ys, sheet, levels), strict=False):
             if len(polygon):
                 heights = fit.outputs(whole.decision_function(polygon))
-                heights = (heights[:, place] if fit.per_class else heights).clip(low, high)
+                heights = (heights[:, index] if fit.per_class else heights).clip(low, high)
                 above = None if result.threshold is None else int(low / 2 + high / 2 > result.threshold)
                 middle = float(cube.height_of(low / 2 + high / 2))
-                found.append(Band(cube.of(polygon, heights), middle, place if fit.per_class else above))
+                found.append(Band(cube.of(polygon, heights), middle, index if fit.per_class else above))
     return sorted(found, key=lambda band: band.height)
 
 

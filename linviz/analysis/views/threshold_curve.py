@@ -39,8 +39,8 @@ class ThresholdCurve:
             cases = np.diff(last, prepend=-1)
             positives = np.bincount(np.searchsorted(distinct, np.sort(scores[positive])), None, len(last))
         else:
-            places = np.searchsorted(distinct, scores)
-            cases, positives = np.bincount(places, counts), np.bincount(places, counts * positive)
+            coordinates = np.searchsorted(distinct, scores)
+            cases, positives = np.bincount(coordinates, counts), np.bincount(coordinates, counts * positive)
         predicted, true_positives = (np.append(0, n[::-1].cumsum(dtype=np.int64)) for n in (cases, positives))
         edges = np.concatenate([[np.inf], distinct[::-1], [-np.inf]])
         return cls(edges, true_positives, predicted - true_positives)
@@ -74,7 +74,7 @@ class ThresholdCurve:
     def operating_point_at(self, cutoff: float) -> int:
         return len(self.edges) - 1 - int(np.searchsorted(self.edges[::-1], cutoff))
 
-    def places(self, operating_points: Ints, precision_recall: bool) -> Floats:
+    def coordinates(self, operating_points: Ints, precision_recall: bool) -> Floats:
         """Return (false positive rate, recall), or (recall, precision), at some operating points.
 
         With nothing predicted positive, precision is 1.

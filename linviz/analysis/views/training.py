@@ -54,7 +54,7 @@ def record_on_show(result: Result, path: TrainingPath) -> int:
 def training_path(result: Result) -> TrainingPath:
     """Return the result's training path, or raise NotApplicable if it has none."""
     require_fit(result)
-    if result.by_hand:
+    if result.is_manual:
         raise NotApplicable("Your own line is on show. Remove it to replay the model's training.")
     if result.path is None and result.provisional:
         raise NotApplicable("The steps are shown when training ends.")

@@ -10,7 +10,7 @@ import numpy as np
 from linviz.analysis.cache import LastValueCache
 from linviz.analysis.feature_map import FeatureMap
 from linviz.analysis.notation import is_symbol
-from linviz.analysis.numbers import lowered, number
+from linviz.analysis.numbers import number, to_subscript
 from linviz.analysis.result import Result
 from linviz.analysis.views.calculator import (
     NotApplicable,
@@ -21,7 +21,7 @@ from linviz.analysis.views.calculator import (
     round_span,
 )
 from linviz.analysis.views.contours import bands, lines
-from linviz.analysis.views.loss_surface import MOST_POINTS, LossSurface, flat_parameters
+from linviz.analysis.views.loss_surface import MAX_POINTS, LossSurface, flat_parameters
 from linviz.analysis.views.robustness import huber_delta
 from linviz.analysis.views.training import loss_title
 from linviz.arrays import Floats
@@ -75,7 +75,7 @@ class WeightsData(ViewData):
 def parameter_names(fit: FittedModel, feature_map: FeatureMap) -> list[str]:
     """Return a name for each of `flat_parameters`."""
     terms = feature_map.names(fit.basis.monomials)
-    weights = [f"w{lowered(place)}" for place in range(1, len(terms) + 1)] if len(terms) > 1 else ["w"]
+    weights = [f"w{to_subscript(place)}" for place in range(1, len(terms) + 1)] if len(terms) > 1 else ["w"]
     if not (fit.is_linear and all(map(is_symbol, feature_map.variables))):
         weights = [f"{weight} ({shorten(term, 18)})" for weight, term in zip(weights, terms, strict=True)]
     if not fit.per_class:
@@ -106,7 +106,7 @@ class WeightsCalculator(ViewCalculator[WeightsData]):
         best = self._optimum.get(fit, lambda: self._best(result, fit, on_progress))
         centre_fit, held_at = _centre_fit(fit, best)
         here, held = _on_map(shown, fit), flat_parameters(centre_fit).copy()
-        if result.by_hand and here is not None:
+        if result.is_manual and here is not None:
             held_at, held[others] = "my-line", here[others]
         loss_surface = self._loss_surface.get(
             (centre_fit, fit, axes, held.tobytes()),
@@ -192,13 +192,13 @@ def _caption(result: Result, fit: FittedModel, here: Floats | None, others: list
         sentences.append(f"The {loss_title(fit)} is {number(loss, 4)}.")
     if others:
         sentences.append(plural(len(others), *_HELD_AT[held_at], name=others[0]))
-        if fit.path is not None and not result.by_hand:
+        if fit.path is not None and not result.is_manual:
             sentences.append("The path is projected.")
     if huber_delta(fit) == 0:
         sentences.append("Most points lie exactly on the fit, so δ is 0 and the map is flat.")
     sentences.append(_REMARKS.get(fit.model.method, ""))
-    if len(points.y) > MOST_POINTS:
-        sentences.append(f"Contours are from {MOST_POINTS:,} points.")
+    if len(points.y) > MAX_POINTS:
+        sentences.append(f"Contours are from {MAX_POINTS:,} points.")
     return join_sentences(*sentences)
 
 
@@ -240,8 +240,8 @@ def _map(loss_surface: LossSurface, limits: Limits, on_progress: ProgressCallbac
         )
     )
     shares = middle + np.stack(np.meshgrid(along, across), axis=-1) @ directions.T
-    places = low + shares * size
-    heights = loss_surface.heights(places.reshape(-1, 2), on_progress).reshape(_ACROSS, _ALONG)
+    coordinates = low + shares * size
+    heights = loss_surface.heights(coordinates.reshape(-1, 2), on_progress).reshape(_ACROSS, _ALONG)
     if not np.isfinite(heights).all():
         raise NotApplicable("The loss is too large to draw here.")
     # The root of a bowl is a cone, which straight lines between the grid's points follow well.
@@ -251,5 +251,5 @@ def _map(loss_surface: LossSurface, limits: Limits, on_progress: ProgressCallbac
         return [], np.zeros((0, 2))
     crowding = 1.5 + min(math.log10(narrowness), 1.0)  # so that a narrow valley still has closed rings
     levels = top * np.linspace(0.14, 0.96, _LEVELS) ** crowding
-    x, y = places[..., 0], places[..., 1]
+    x, y = coordinates[..., 0], coordinates[..., 1]
     return bands(x, y, rises, np.concatenate([[-1.0], levels, [np.inf]])), lines(x, y, rises, levels)

@@ -40,7 +40,7 @@ class Gesture:
         self._shown = self.document.scene
 
     @property
-    def overtaken(self) -> bool:
+    def interrupted(self) -> bool:
         """Whether something else, such as Undo, changed the scene while the button was down."""
         return self.document.scene is not (self._shown or self._pressed_on)
 

@@ -14,7 +14,7 @@ from linviz.data.errors import DataError
 from linviz.gui.bindings import Bindings, shown
 from linviz.gui.document import Document
 from linviz.gui.inputs import ComboBox, Slider
-from linviz.gui.widgets import MUTED, Label, ems, flush, tooltip, with_accessible_text
+from linviz.gui.widgets import MUTED, Label, ems, tooltip, with_accessible_text, without_margins
 from linviz.scene.display import HeldValue
 from linviz.scene.held import HeldRange
 from linviz.scene.scene import Scene
@@ -44,7 +44,7 @@ class HeldControl(QWidget):
             picker = self.name = ComboBox((name, shorten(name, 30)) for name in columns)
             with_accessible_text(picker, "Held feature", "Pick which of the other held features to set.")
             picker.currentIndexChanged.connect(lambda: self._pick(picker.currentData()))
-        row = flush(QHBoxLayout(self), 6)
+        row = without_margins(QHBoxLayout(self), 6)
         for widget, stretch in ((self.name, 0), (self.slider, 9), (self.box, 0), (self.levels, 0)):
             row.addWidget(widget, stretch)
         row.addStretch(1)
@@ -78,9 +78,9 @@ class HeldControl(QWidget):
         self.levels.setVisible(isinstance(value, str))
         if isinstance(value, str):
             codes, labels = np.unique(column.values[scene.partition.training_index]), column.labels or ()
-            self.levels.offer(((labels[code], shorten(labels[code], 24)) for code in codes), value)
+            self.levels.set_items(((labels[code], shorten(labels[code], 24)) for code in codes), value)
             return
-        self.slider.place(self._range(scene).share_at(value) * _NOTCHES)
+        self.slider.set_position(self._range(scene).share_at(value) * _NOTCHES)
         self.box.setFixedWidth(ems(5 if column.kind == "number" else 7.5))
         self.box.setText(format_held(scene, self.column))
 
@@ -119,7 +119,7 @@ class HeldBar(QWidget):
         super().__init__(parent)
         self._document = document
         self.controls: list[HeldControl] = []
-        self._grid, self._across = flush(QGridLayout(), 3), 0
+        self._grid, self._across = without_margins(QGridLayout(), 3), 0
         self._grid.setHorizontalSpacing(ems(1.2))
         bind = Bindings(self, document)
         tip = "Draw each point where it would be if it had the held values: its partial residual."

@@ -47,9 +47,9 @@ class Keyboard:
             step = np.multiply(ARROWS[key], limits.size) * (_FINE_STEP if shift else _STEP)
             self._arrow(step, limits, pan=Qt.KeyboardModifier.ControlModifier in event.modifiers())
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            place = self.cursor = self._cursor_within(limits)
+            position = self.cursor = self._cursor_within(limits)
             code = document.scene.class_after(document.active_class) if shift else document.active_class
-            document.edit_points("Add point", lambda scene: with_point(scene, place, code))
+            document.edit_points("Add point", lambda scene: with_point(scene, position, code))
         elif key == Qt.Key.Key_N:
             self._select_next(-1 if shift else 1)
         elif key == Qt.Key.Key_Escape and (len(document.selected) or self.cursor is not None):
@@ -60,8 +60,8 @@ class Keyboard:
         return True
 
     def _cursor_within(self, limits: Limits, step: Floats | float = 0.0) -> Floats:
-        place = np.array(limits.centre) if self.cursor is None else self.cursor + step
-        return np.asarray(place.clip(*np.transpose([limits.x, limits.y])))
+        position = np.array(limits.centre) if self.cursor is None else self.cursor + step
+        return np.asarray(position.clip(*np.transpose([limits.x, limits.y])))
 
     def _arrow(self, step: Floats, limits: Limits, pan: bool) -> None:
         document, rows = self._document, self._document.selected

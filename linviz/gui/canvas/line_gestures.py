@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.analysis.my_line import through
+from linviz.analysis.my_line import with_line_through
 from linviz.analysis.result import Result
 from linviz.analysis.slices import Slice
 from linviz.analysis.thresholds import tidy_threshold
@@ -44,10 +44,10 @@ class MoveThreshold(Gesture):
         fit = self._result.shown
         assert fit is not None
         if self._by_height:
-            threshold = output_at(fit, pointer.place[1])
+            threshold = output_at(fit, pointer.position[1])
         else:
             whole = Slice.of(self._result)
-            threshold = fit.threshold_at(whole.decision_function(pointer.place[: len(whole.axes)])[0])
+            threshold = fit.threshold_at(whole.decision_function(pointer.position[: len(whole.axes)])[0])
         if np.isfinite(threshold):
             self.show(replace(self.base, threshold=tidy_threshold(self._result, threshold)))
 
@@ -72,10 +72,10 @@ class PlaceLine(Gesture):
 
     def drag(self, pointer: Pointer) -> None:
         if self._pivot is None:
-            first, second = self._ends + (pointer.place - self.start.place)
+            first, second = self._ends + (pointer.position - self.start.position)
         else:
-            first, second = self._pivot, pointer.place
-        scene = through(self._result, self.document.scene, self._limits, first, second)
+            first, second = self._pivot, pointer.position
+        scene = with_line_through(self._result, self.document.scene, self._limits, first, second)
         if scene is not self.document.scene:
             self.show(scene)
 

@@ -29,7 +29,7 @@ class LiveCanvas(FigureCanvasQTAgg, Generic[P]):
         self._appearance = appearance
         self._has_frame = False
         self._soon = QTimer(self, singleShot=True)
-        self._soon.timeout.connect(self.present)
+        self._soon.timeout.connect(self.redraw)
         self.callbacks.exception_handler = _pass_on  # matplotlib would print an error and carry on
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -43,7 +43,7 @@ class LiveCanvas(FigureCanvasQTAgg, Generic[P]):
         """Bring the plot's data up to date before a frame."""
         self.plot.lay_out()
 
-    def present(self) -> None:
+    def redraw(self) -> None:
         """Paint a frame now. Qt puts it on the screen when it next repaints."""
         self._soon.stop()
         if min(self.figure.bbox.size) < 1:
@@ -53,23 +53,23 @@ class LiveCanvas(FigureCanvasQTAgg, Generic[P]):
         self._has_frame = True
         self.update()
 
-    def present_within(self, milliseconds: int = 0) -> None:
+    def redraw_within(self, milliseconds: int = 0) -> None:
         if not self._soon.isActive() or self._soon.remainingTime() > milliseconds:
             self._soon.start(milliseconds)
 
     def draw(self) -> None:
         self.plot.forget_axes()
-        self.present()
+        self.redraw()
 
     def draw_idle(self, *args: Any, **kwargs: Any) -> None:
         if hasattr(self, "_soon"):  # matplotlib may ask while it is still being built
-            self.present_within()
+            self.redraw_within()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # matplotlib's own version copies the buffer and blends it, which takes several times as long.
         width, height = self.get_width_height(physical=True)
         if not self._has_frame or self.buffer_rgba().shape[:2] != (height, width):
-            self.present()
+            self.redraw()
         if self._has_frame:
             pixels = self.buffer_rgba()
             image = QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888)
@@ -87,4 +87,4 @@ class LiveCanvas(FigureCanvasQTAgg, Generic[P]):
             data = self.plot.data
             self.plot = type(self.plot)(self.figure, self._appearance.style)
             self.plot.data = data
-            self.present_within()
+            self.redraw_within()

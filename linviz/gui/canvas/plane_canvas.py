@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal, Slot
 from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from linviz.analysis.my_line import first_line
+from linviz.analysis.my_line import with_default_line
 from linviz.analysis.readout import describe_row
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
@@ -51,7 +51,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         document.scene_changed.connect(self._on_scene)
         document.workspace_changed.connect(self._on_work)
         document.result_dropped.connect(self._refresh)
-        document.others_changed.connect(self.present_within)
+        document.others_changed.connect(self.redraw_within)
         document.selection_changed.connect(self._refresh)
         self.update_plot()
 
@@ -60,9 +60,11 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self.setCursor(TOOLS[name].cursor)
         result = document.current_result
         if name == "line" and document.scene.my_line is None and result and may_place_line(document):
-            document.commit(first_line(result, document.scene, self.plot.frame.limits), "Place my line")
+            document.commit(
+                with_default_line(result, document.scene, self.plot.frame.limits), "Place my line"
+            )
         self.tool_changed.emit()
-        self.present_within()
+        self.redraw_within()
 
     def zoom(self, factor: float, pixel: tuple[float, float] | None = None) -> None:
         """Zoom about a pixel, or the middle. Over one axis's labels, only that axis zooms."""
@@ -82,7 +84,9 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         scene = document.scene
         result = document.current_result
         ring = (
-            (pointer.place[0], pointer.place[1], tool.radius) if tool.radius and pointer is not None else None
+            (pointer.position[0], pointer.position[1], tool.radius)
+            if tool.radius and pointer is not None
+            else None
         )
         cursor = self.keyboard.cursor
         marks = ToolOverlay(
@@ -92,7 +96,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
             handles=self.tool == "line",
         )
         others = document.others if result is not None else ()
-        gesture = None if self._gesture is None or self._gesture.overtaken else self._gesture
+        gesture = None if self._gesture is None or self._gesture.interrupted else self._gesture
         self.plot.show(
             PlaneState(
                 scene,
@@ -111,11 +115,11 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
     def _on_scene(self) -> None:
         """The point does not wait for a result that is likely to be late."""
         expected = self.document.fitter.latency
-        self.present_within(0 if 1000 * expected > 1.5 * _WAIT_FOR_RESULT else _WAIT_FOR_RESULT)
+        self.redraw_within(0 if 1000 * expected > 1.5 * _WAIT_FOR_RESULT else _WAIT_FOR_RESULT)
 
     @Slot()
     def _refresh(self) -> None:
-        self.present_within(0 if self.document.idle else _WAIT_FOR_RESULT)
+        self.redraw_within(0 if self.document.idle else _WAIT_FOR_RESULT)
 
     @Slot()
     def _on_work(self) -> None:
@@ -126,7 +130,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
     def _on_press(self, event: Any) -> None:
         if (
             self._gesture is not None
-            and not self._gesture.overtaken
+            and not self._gesture.interrupted
             and event.button != self._gesture.start.button
         ):
             return
@@ -135,7 +139,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         press, self.keyboard.cursor = Press(self.document, self.plot, pointer), None
         self._gesture = None
         self._name_row(None)
-        self.present_within(_WAIT_FOR_RESULT)
+        self.redraw_within(_WAIT_FOR_RESULT)
         if not pointer.inside:
             if event.dblclick:
                 self.axes_wanted.emit()
@@ -143,10 +147,10 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
             self._gesture = pan(press)
         elif pointer.button is MouseButton.RIGHT and self._offers_menu(press):
             height = self.figure.bbox.height
-            place = np.array([pointer.pixel[0], height - pointer.pixel[1]]) / self.device_pixel_ratio
-            self.points_menu_wanted.emit(self.mapToGlobal(QPoint(*place.astype(int).tolist())))
+            position = np.array([pointer.pixel[0], height - pointer.pixel[1]]) / self.device_pixel_ratio
+            self.points_menu_wanted.emit(self.mapToGlobal(QPoint(*position.astype(int).tolist())))
         elif pointer.button in (MouseButton.LEFT, MouseButton.RIGHT):
-            self._gesture = TOOLS[self.tool].begin(press)
+            self._gesture = TOOLS[self.tool].start_gesture(press)
 
     def _offers_menu(self, press: Press) -> bool:
         """With the Point tool a right click adds a point, unless it is on one that is selected."""
@@ -158,7 +162,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
     def _on_move(self, event: Any) -> None:
         pointer = Pointer.of(event, self.plot)
         self._pointer = pointer if pointer.inside else None
-        if self._gesture is not None and self._gesture.overtaken:
+        if self._gesture is not None and self._gesture.interrupted:
             self._gesture = None
             self._refresh()
         if self._gesture is not None:
@@ -173,7 +177,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
             self.update_plot()
         press, cursor = Press(self.document, self.plot, pointer), TOOLS[self.tool].cursor
         row = press.row() if pointer.inside else None
-        self.hovered.emit(pointer.place if pointer.inside else None, row)
+        self.hovered.emit(pointer.position if pointer.inside else None, row)
         self._name_row(row)
         if not pointer.inside:
             cursor = Qt.CursorShape.ArrowCursor
@@ -198,7 +202,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         gesture = self._gesture
         if gesture is not None and event.button == gesture.start.button:
             self._gesture = None
-            if not gesture.overtaken:
+            if not gesture.interrupted:
                 gesture.release()
             self._refresh()
 
@@ -206,7 +210,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self._pointer = None
         self.hovered.emit(None, None)
         if TOOLS[self.tool].radius:
-            self.present_within()
+            self.redraw_within()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if notches := event.angleDelta().y() / 120:

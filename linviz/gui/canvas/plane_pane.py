@@ -9,7 +9,7 @@ from linviz.gui.canvas.held_bar import HeldBar
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.show_button import ShowButton
 from linviz.gui.document import Document
-from linviz.gui.widgets import flush
+from linviz.gui.widgets import without_margins
 
 
 class PlanePane(QWidget):
@@ -24,13 +24,13 @@ class PlanePane(QWidget):
         self._corner = QWidget()
         self._corner.setAutoFillBackground(True)  # being opaque, it is not repainted with each frame
         self._corner.setBackgroundRole(QPalette.ColorRole.Base)
-        flush(QHBoxLayout(self._corner)).addWidget(self.show_button)
+        without_margins(QHBoxLayout(self._corner)).addWidget(self.show_button)
         canvas.setPalette(QPalette())  # matplotlib gives it a white one, which the button would inherit
         over_canvas = QVBoxLayout(canvas)
         over_canvas.setContentsMargins(0, 4, 8, 0)
         over_canvas.addWidget(self._corner, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
         self._corner.setCursor(Qt.CursorShape.ArrowCursor)
-        column = flush(QVBoxLayout(self))
+        column = without_margins(QVBoxLayout(self))
         column.addWidget(canvas, 1)
         column.addWidget(self.held)
         appearance.changed.connect(self._offer_button)

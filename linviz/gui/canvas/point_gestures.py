@@ -26,9 +26,9 @@ def class_for(scene: Scene, height: float, code: int) -> int:
     return class_at_height(scene, height, code) if scene.axes.y is None and scene.classes else code
 
 
-def with_point(scene: Scene, place: Floats, code: int) -> Scene:
+def with_point(scene: Scene, position: Floats, code: int) -> Scene:
     """Add one point at a place on the plane."""
-    return add_points(scene, place[0], place[1], class_for(scene, place[1], code))
+    return add_points(scene, position[0], position[1], class_for(scene, position[1], code))
 
 
 class MovePoints(Gesture):
@@ -40,11 +40,11 @@ class MovePoints(Gesture):
         self._rows, self._from = rows, self.base
 
     def drag(self, pointer: Pointer) -> None:
-        rows, (dx, dy) = self._rows, pointer.place - self.start.place
+        rows, (dx, dy) = self._rows, pointer.position - self.start.position
         scene = move_drawn_points(self._from, self.result, rows, dx, dy)
         own = int(scene.codes[rows[0]])
         takes_class = len(rows) == 1 and not scene.specification.trials  # there the height is a proportion
-        if takes_class and (code := class_for(scene, pointer.place[1], own)) != own:
+        if takes_class and (code := class_for(scene, pointer.position[1], own)) != own:
             scene = change_points(scene, rows, code=code)
         self.show(scene, rows)
 
@@ -54,16 +54,16 @@ class AddPoint(MovePoints):
 
     def __init__(self, document: Document, start: Pointer, code: int) -> None:
         super().__init__(document, start, np.array([len(document.scene.data)]))
-        self.name, self._from = "Add point", with_point(self.base, start.place, code)
+        self.name, self._from = "Add point", with_point(self.base, start.position, code)
         self.show(self._from, self._rows)
 
 
 def _stroke(last: Pointer, pointer: Pointer, spacing: float) -> Floats:
     """Places from one event to the next, so that a quick mouse leaves no gaps."""
-    length = np.hypot(*((pointer.place - last.place) / pointer.per_point))
+    length = np.hypot(*((pointer.position - last.position) / pointer.per_point))
     count = int(length / spacing)
     return np.asarray(
-        last.place + np.arange(1, count + 1)[:, None] / max(count, 1) * (pointer.place - last.place)
+        last.position + np.arange(1, count + 1)[:, None] / max(count, 1) * (pointer.position - last.position)
     )
 
 
@@ -75,9 +75,9 @@ class Brush(Gesture):
 
     def __init__(self, document: Document, start: Pointer, code: int) -> None:
         super().__init__(document, start)
-        self._code, self._last = class_for(self.base, start.place[1], code), start
+        self._code, self._last = class_for(self.base, start.position[1], code), start
         self._random = np.random.default_rng([len(self.base.data), *np.abs(start.pixel).astype(int)])
-        self._spray(np.tile(start.place, (4, 1)))
+        self._spray(np.tile(start.position, (4, 1)))
 
     def drag(self, pointer: Pointer) -> None:
         if len(places := _stroke(self._last, pointer, _DAB_SPACING)):
@@ -116,7 +116,7 @@ class SelectBox(Gesture):
     drag_threshold = 3.0
 
     def drag(self, pointer: Pointer) -> None:
-        (left, top), (right, bottom) = self.start.place, pointer.place
+        (left, top), (right, bottom) = self.start.position, pointer.position
         self.outline = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
 
     def finish(self) -> None:
@@ -140,7 +140,9 @@ class SelectLasso(SelectBox):
     """Dragging selects the points inside a freehand loop."""
 
     def drag(self, pointer: Pointer) -> None:
-        self.outline = np.vstack([self.start.place if self.outline is None else self.outline, pointer.place])
+        self.outline = np.vstack(
+            [self.start.position if self.outline is None else self.outline, pointer.position]
+        )
 
     def _encloses(self, x: Floats, y: Floats) -> Mask | bool:
         """Through a stencil of the loop, which costs the same however many corners it has."""

@@ -21,7 +21,7 @@ _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifie
 class Pointer:
     """A mouse event: its position in pixels and in data coordinates, and its button."""
 
-    place: Floats  # in data coordinates, kept inside the axes
+    position: Floats  # in data coordinates, kept inside the axes
     pixel: Floats  # physical, and not kept inside
     per_point: Floats  # data units in one typographic point, along each axis
     point: float  # pixels in one typographic point
@@ -35,7 +35,7 @@ class Pointer:
         pixel = np.array([event.x, event.y], dtype=float)
         share, point = (pixel - box.p0) / box.size, plot.figure.dpi / 72
         return cls(
-            place=(limits.x[0], limits.y[0]) + share.clip(0, 1) * limits.size,
+            position=(limits.x[0], limits.y[0]) + share.clip(0, 1) * limits.size,
             pixel=pixel,
             per_point=np.divide(limits.size, box.size) * point,
             point=point,
@@ -51,7 +51,7 @@ class Pointer:
 
     def rows_within(self, radius: float, x: Floats, y: Floats, start: Pointer | None = None) -> Ints:
         """The points within `radius` typographic points of here, or of the stroke from `start` to here."""
-        ends = np.array([self.place, (start or self).place])
+        ends = np.array([self.position, (start or self).position])
         low, high = ends.min(axis=0) - radius * self.per_point, ends.max(axis=0) + radius * self.per_point
         rows = np.flatnonzero((x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1]))
         across, up = self._offsets(x[rows], y[rows])
@@ -65,12 +65,12 @@ class Pointer:
         return int(rows[np.hypot(*self._offsets(x[rows], y[rows])).argmin()]) if len(rows) else None
 
     def _offsets(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        return (x - self.place[0]) / self.per_point[0], (y - self.place[1]) / self.per_point[1]
+        return (x - self.position[0]) / self.per_point[0], (y - self.position[1]) / self.per_point[1]
 
     @np.errstate(all="ignore")
     def touches(self, path: Floats) -> bool:
         """Whether a path in data coordinates passes under the pointer."""
-        corners = (path - self.place) / self.per_point
+        corners = (path - self.position) / self.per_point
         starts, strokes = corners[:-1], np.diff(corners, axis=0)
         along = (-(starts * strokes).sum(axis=1) / (strokes**2).sum(axis=1)).clip(0, 1)
         return bool((np.hypot(*(starts + along[:, None] * strokes).T) <= GRAB_LINE).any())

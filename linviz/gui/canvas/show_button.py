@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget, QWidgetA
 from linviz.gui.bindings import Bindings, shown
 from linviz.gui.document import Document
 from linviz.gui.widgets import MUTED, Label, ems, with_accessible_text
-from linviz.plots.overlays import MOST_LABELLED, shows_every_term
-from linviz.plots.scatter import MOST_DECORATED, MOST_MARKERS, MOST_RESIDUALS
+from linviz.plots.overlays import MAX_LABELLED, shows_every_term
+from linviz.plots.scatter import MAX_DECORATED, MAX_MARKERS, MOST_RESIDUALS
 from linviz.scene.scene import Scene
 
 
@@ -90,9 +90,9 @@ def _fit_menu(menu: QMenu, action: QWidgetAction) -> None:
 
 def _what_is_left_out(scene: Scene) -> str:
     count, display = len(scene.data), scene.display
-    if count > MOST_DECORATED:
-        density = f" Over {MOST_MARKERS:,} in view are drawn as a density." if count > MOST_MARKERS else ""
-        return f"Over {MOST_DECORATED:,} points have no rings, residuals or distances.{density}"
+    if count > MAX_DECORATED:
+        density = f" Over {MAX_MARKERS:,} in view are drawn as a density." if count > MAX_MARKERS else ""
+        return f"Over {MAX_DECORATED:,} points have no rings, residuals or distances.{density}"
     if not scene.model.is_classifier:
         if count > MOST_RESIDUALS and (display.residuals or display.squares):
             return f"Residuals are drawn for up to {MOST_RESIDUALS} points."
@@ -103,6 +103,6 @@ def _what_is_left_out(scene: Scene) -> str:
             return "Distances and w need one straight boundary: degree 1 and one positive class."
         if not shows_every_term(scene):
             return "Distances and w need an axis for every term of the model."
-        if display.distances and count > MOST_LABELLED:
-            return f"Distances are written out for up to {MOST_LABELLED} points."
+        if display.distances and count > MAX_LABELLED:
+            return f"Distances are written out for up to {MAX_LABELLED} points."
     return ""

@@ -27,7 +27,7 @@ from linviz.gui.canvas.pointer import GRAB_LINE, GRAB_POINT, Pointer
 from linviz.gui.document import Document
 from linviz.plots.model_lines import height_of
 from linviz.plots.plane import PlanePlot
-from linviz.plots.scatter import MOST_DECORATED, NO_ROWS
+from linviz.plots.scatter import MAX_DECORATED, NO_ROWS
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Press:
             or result.scene.axes.y is not None
         ):
             return False
-        gap = abs(height_of(result.shown, result.threshold) - self.pointer.place[1])
+        gap = abs(height_of(result.shown, result.threshold) - self.pointer.position[1])
         return bool(gap <= GRAB_LINE * self.pointer.per_point[1])
 
 
@@ -93,11 +93,13 @@ def _point(press: Press) -> Gesture | None:
     if pointer.button is MouseButton.LEFT:
         row, on_level = press.row(), press.on_level_line()
         # In a crowd there is a point under every pixel, and the line could never be taken.
-        line_first = row is None or len(document.scene.data) > MOST_DECORATED
+        line_first = row is None or len(document.scene.data) > MAX_DECORATED
         if result is not None and line_first and (on_level or press.on_boundary()):
 
             def add() -> None:
-                document.edit_points("Add point", lambda scene: with_point(scene, pointer.place, press.code))
+                document.edit_points(
+                    "Add point", lambda scene: with_point(scene, pointer.position, press.code)
+                )
 
             return MoveThreshold(document, pointer, result, on_level, add)
         if row is not None:
@@ -115,14 +117,14 @@ def _erase(press: Press) -> Gesture | None:
 
 
 def _selecting(gesture: type[SelectBox]) -> Callable[[Press], Gesture | None]:
-    def begin(press: Press) -> Gesture | None:
+    def start_gesture(press: Press) -> Gesture | None:
         row = press.row()
-        crowded = len(press.document.scene.data) > MOST_DECORATED
+        crowded = len(press.document.scene.data) > MAX_DECORATED
         if row is None or (crowded and row not in press.document.selected):
             return gesture(press.document, press.pointer)
         return _take_hold(press, row)
 
-    return begin
+    return start_gesture
 
 
 def may_place_line(document: Document) -> bool:
@@ -137,7 +139,7 @@ def _my_line(press: Press) -> Gesture | None:
     if result is None or not may_place_line(press.document):
         return None
     handle = pointer.nearest(handles[:, 0], handles[:, 1], 1.5 * GRAB_POINT)
-    pivot = None if len(handles) and pointer.touches(press.plot.model_path()) else pointer.place
+    pivot = None if len(handles) and pointer.touches(press.plot.model_path()) else pointer.position
     if handle is not None:
         pivot = handles[1 - handle]
     return PlaceLine(press.document, pointer, result, press.plot.frame.limits, pivot, handles)
@@ -151,7 +153,7 @@ class Tool:
     key: str
     tip: str
     hints: tuple[str, ...]  # {active} and {other} are class names
-    begin: Callable[[Press], Gesture | None]
+    start_gesture: Callable[[Press], Gesture | None]
     cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
     radius: float | None = None
 

@@ -60,7 +60,7 @@ class CheckContext:
         self.document = window.document
 
     def fitted(self, what: str) -> Result:
-        self.mouse.settle()
+        self.mouse.wait_until_idle()
         result = self.document.result
         if result is None or result.fit is None or not result.fit.is_fitted:
             raise CheckFailed(f"{what} has no fit.")
@@ -69,7 +69,7 @@ class CheckContext:
     def start_afresh(self) -> None:
         """Open an empty plane, so that the window has no unsaved work to ask about."""
         self.document.open(Workspace.of_scene(blank()))
-        self.mouse.settle()
+        self.mouse.wait_until_idle()
 
     def click_in_points(self) -> Result:
         self.start_afresh()
@@ -93,7 +93,7 @@ class CheckContext:
 
 def _show_the_window(context: CheckContext) -> None:
     wait_until(context.window.windowHandle().isExposed)
-    context.mouse.settle()
+    context.mouse.wait_until_idle()
     _expect_drawn(context.window.canvas, "The plane")
     _expect(not application_icon().pixmap(32).isNull(), "The icon cannot be drawn.")
 
@@ -132,7 +132,7 @@ def _open_every_lesson(context: CheckContext) -> None:
         _expect(context.document.workspace.name == lesson.title, f"{lesson.title} did not open.")
         for step in range(len(context.document.workspace.pages)):
             context.document.go_to_step(step)
-            context.mouse.settle()
+            context.mouse.wait_until_idle()
             _expect_drawn(context.window.lessons.card.text, f"Step {step + 1} of {lesson.title}")
     # A lesson shows a formula as typed if the typesetter fails, which would hide a missing font.
     _expect(not _is_blank(formula_picture(r"\sum x_i^2", 20, "black", 1)[0]), "Formulas are blank.")
@@ -142,7 +142,7 @@ def _draw_every_view(context: CheckContext) -> None:
     context.train()
     for name, row in VIEWS.items():
         context.window.views.show(name)
-        context.mouse.settle()
+        context.mouse.wait_until_idle()
         view = context.window.views.view_stack.view(name)
         if isinstance(view.view_data, str):
             raise CheckFailed(f"The {row.title} view has nothing to show. {view.view_data}")

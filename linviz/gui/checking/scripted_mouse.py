@@ -38,7 +38,7 @@ class ScriptedMouse:
         self.modifiers = Qt.KeyboardModifier.NoModifier
         self._button, self._position = _NO_BUTTON, QPointF()
 
-    def settle(self) -> None:
+    def wait_until_idle(self) -> None:
         """Wait until everything on show is up to date."""
         wait_until(lambda: self.window.idle)
 
@@ -76,7 +76,7 @@ class ScriptedMouse:
             for x, y in np.linspace(one, other, 4)[1:]:
                 self.move(QPointF(x, y))
         self.release()
-        self.settle()
+        self.wait_until_idle()
 
     def scroll(self, place: Place | QPointF, notches: float) -> None:
         at = place if isinstance(place, QPointF) else self.position(place)

@@ -53,7 +53,7 @@ class _Faults:
     def during(self, step: Callable[[CheckContext], None], context: CheckContext) -> list[str]:
         try:
             step(context)
-            context.mouse.settle()
+            context.mouse.wait_until_idle()
         except Exception:
             self._found.append(traceback.format_exc())
         for box in QApplication.topLevelWidgets():

@@ -78,7 +78,7 @@ class AxesDialog(QDialog):
             )
             for box, value in zip((low, high), span, strict=True):
                 box.setMinimumWidth(ems(9))
-                box.put(value)
+                box.set_value(value)
             for column, widget in enumerate((Label(axis, wrap=False), edit, low, high)):
                 grid.addWidget(widget, line, column)
             self.names.append(edit)

@@ -107,9 +107,9 @@ class CheckList(QListWidget):
         self.setMinimumSize(ems(22), ems(14))
         self.setUniformItemSizes(True)
         TickOnClick(self)
-        self.offer(texts, ticks)
+        self.set_items(texts, ticks)
 
-    def offer(self, texts: Iterable[str], ticks: Iterable[bool]) -> None:
+    def set_items(self, texts: Iterable[str], ticks: Iterable[bool]) -> None:
         self.clear()
         self.addItems([shorten(text, 60) for text in texts])
         self.tick(ticks)

@@ -11,7 +11,7 @@ from linviz.data.errors import DataError
 from linviz.gui.dialogs.edit import CheckList, EditDialog
 from linviz.gui.document import Document
 from linviz.gui.inputs import ComboBox
-from linviz.gui.widgets import MUTED, Label, ems, flush, row, with_accessible_text
+from linviz.gui.widgets import MUTED, Label, ems, row, with_accessible_text, without_margins
 from linviz.scene.filters import Combination, Condition, Filter, Operator
 from linviz.scene.question_edits import conditions_on, with_conditions
 from linviz.scene.scene import Scene
@@ -31,7 +31,7 @@ class FilterDialog(EditDialog):
         )
         where = scene.specification.where
         first = scene.axes.x.column if where is None else where.columns[-1]
-        self.column.offer(((name, shorten(name, 40)) for name in scene.data.names), first)
+        self.column.set_items(((name, shorten(name, 40)) for name in scene.data.names), first)
         self._pages = self._range_page(), self._levels_page()
         self.add(Label("Keep rows by"), self.column, *self._pages)
         self.setMinimumWidth(ems(25))
@@ -44,7 +44,7 @@ class FilterDialog(EditDialog):
             ">=": with_accessible_text(QLineEdit(), "From", tip),
             "<=": with_accessible_text(QLineEdit(), "To", tip),
         }
-        form = flush(QFormLayout(page), 6)
+        form = without_margins(QFormLayout(page), 6)
         for box in self.ends.values():
             form.addRow(box.accessibleName(), box)
         form.addRow(Label("Both ends are included.", MUTED, wrap=False))
@@ -56,7 +56,7 @@ class FilterDialog(EditDialog):
         every, none = QPushButton("All", autoDefault=False), QPushButton("None", autoDefault=False)
         every.clicked.connect(lambda: self.levels.tick([True] * self.levels.count()))
         none.clicked.connect(lambda: self.levels.tick([False] * self.levels.count()))
-        layout = flush(QVBoxLayout(page), 6)
+        layout = without_margins(QVBoxLayout(page), 6)
         layout.addWidget(self.levels)
         layout.addWidget(row(QWidget(), every, none))
         return page
@@ -81,7 +81,7 @@ class FilterDialog(EditDialog):
             texts = (
                 f"{shorten(label, 44)}  ({n:,})" for label, n in zip(listed, column.counts, strict=False)
             )
-            self.levels.offer(texts, ((passing > 0) | (column.counts == 0))[: len(listed)].tolist())
+            self.levels.set_items(texts, ((passing > 0) | (column.counts == 0))[: len(listed)].tolist())
             return
         every, kept = column.numbers[~column.gaps], column.numbers[passes & ~column.gaps]
         for box, end in zip(self.ends.values(), (np.min, np.max), strict=True):

@@ -45,14 +45,14 @@ class GeneratorDialog(QDialog):
         buttons.rejected.connect(self.close)
         form.addRow(buttons)
         bind.follow(
-            lambda scene: not scene.locked and scene.recipe and scene.recipe.name,
+            lambda scene: not scene.locked and scene.generator_settings and scene.generator_settings.name,
             lambda now: now == name or self.close(),
         )
 
     def _control(self, bind: Bindings, parameter: Parameter) -> QWidget:
-        get, put = partial(_value, parameter), partial(self._with_value, parameter)
+        get_value, set_value = partial(_value, parameter), partial(self._with_value, parameter)
         tip, low, high = f"{parameter.title}. The points follow at once.", parameter.low, parameter.high
-        box = bind.number(parameter.title, tip, (get, put), SpinBox(low, high, parameter.step))
+        box = bind.number(parameter.title, tip, (get_value, set_value), SpinBox(low, high, parameter.step))
         if parameter.name == "seed":
             return box
         logarithmic = (high - low) / parameter.step > _WIDEST_LINEAR and low > 0
@@ -69,14 +69,18 @@ class GeneratorDialog(QDialog):
 
         notches = _NOTCHES if logarithmic else round(notch_of(high))
         slider = with_accessible_text(Slider(0, notches), f"{parameter.title} slider", tip)
-        bind.follow(get, lambda value: slider.place(notch_of(value)))
-        bind.slide(slider, "Change generated points", lambda scene, notch: put(scene, value_at(notch)))
+        bind.follow(get_value, lambda value: slider.set_position(notch_of(value)))
+        bind.slide(slider, "Change generated points", lambda scene, notch: set_value(scene, value_at(notch)))
         return row(slider, box)
 
     def _with_value(self, parameter: Parameter, scene: Scene, value: float) -> Scene:
-        values = dict(scene.recipe.values if scene.recipe else ()) | {parameter.name: value}
+        values = dict(scene.generator_settings.values if scene.generator_settings else ()) | {
+            parameter.name: value
+        }
         return from_generator(GeneratorSettings(self._name, tuple(values.items())), scene)
 
 
 def _value(parameter: Parameter, scene: Scene) -> float:
-    return dict(scene.recipe.values if scene.recipe else ()).get(parameter.name, parameter.default)
+    return dict(scene.generator_settings.values if scene.generator_settings else ()).get(
+        parameter.name, parameter.default
+    )

@@ -82,11 +82,11 @@ class OutcomeDialog(QDialog):
         name = self.selected
         self._ok.setEnabled(name is not None)
         if name is None:
-            self._consequence.put("Pick a column of numbers, or one with two to ten classes.")
+            self._consequence.set_text("Pick a column of numbers, or one with two to ten classes.")
         elif holds_classes(self._sample[name]):
-            self._consequence.put(f"{quoted(name)} holds classes, so this is classification.")
+            self._consequence.set_text(f"{quoted(name)} holds classes, so this is classification.")
         else:
-            self._consequence.put(f"{quoted(name)} holds numbers, so this is regression.")
+            self._consequence.set_text(f"{quoted(name)} holds numbers, so this is regression.")
 
     @Slot()
     def _choose(self) -> None:

@@ -37,8 +37,8 @@ from linviz.wording import plural, shorten
 
 _FIRST_ROWS = 200
 _LARGE_FILE = 2_000_000  # bytes; of a larger one, only the first rows are read at each change
-_MOST_NOTES = 4
-_MOST_FITTED = 30  # columns that are sized to their contents
+_MAX_NOTES = 4
+_MAX_FITTED = 30  # columns that are sized to their contents
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "sheet": ("Sheet", {}),
     "separator": ("Separator", {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Spaces", "|": "Bar"}),
@@ -115,7 +115,7 @@ class PreviewDialog(QDialog):
     def _add_choice(self, layout: QHBoxLayout, field: str, offered: list[tuple[Any, str]]) -> None:
         caption = _CHOICES[field][0]
         choice = self.choices[field] = ComboBox()
-        choice.offer(offered, getattr(self._source.options, field))
+        choice.set_items(offered, getattr(self._source.options, field))
         with_accessible_text(choice, caption, "Overrule what linviz would choose.")
         choice.currentIndexChanged.connect(self._refresh)
         layout.addWidget(Label(caption, wrap=False))
@@ -204,7 +204,7 @@ class PreviewDialog(QDialog):
             problem = str(error)
         else:
             self._show_table(table, whole)
-        for column in range(min(self.columns.columnCount(), _MOST_FITTED)):
+        for column in range(min(self.columns.columnCount(), _MAX_FITTED)):
             self._view.resizeColumnToContents(column)
             self._view.setColumnWidth(column, min(self._view.columnWidth(column), ems(12)))
         self._view.horizontalHeader().setStretchLastSection(self.columns.columnCount() == 1)
@@ -222,8 +222,8 @@ class PreviewDialog(QDialog):
         guesses = {guess for column in data.columns for guess in column.guesses}
         every_note = [*table.notes, *(note for column in data.columns for note in column.notes)]
         notes = [note for note in dict.fromkeys(every_note) if note not in guesses]
-        if len(notes) > _MOST_NOTES:
-            notes[_MOST_NOTES:] = ["Point at a column's name for its notes."]
+        if len(notes) > _MAX_NOTES:
+            notes[_MAX_NOTES:] = ["Point at a column's name for its notes."]
         self.message.set_text(" ".join(notes))
         excluded = np.count_nonzero(data.exclusions)
         if not whole:

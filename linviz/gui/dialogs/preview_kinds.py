@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from linviz.data.dataset import Column
 from linviz.data.kinds import Kind
 from linviz.gui.inputs import ComboBox
-from linviz.gui.widgets import Label, flush, with_accessible_text
+from linviz.gui.widgets import Label, with_accessible_text, without_margins
 from linviz.wording import shorten
 
 
@@ -31,7 +31,7 @@ class KindPicker(QWidget):
         )
         self.column.currentIndexChanged.connect(self._show_kind)
         self.kind.currentIndexChanged.connect(self._choose_kind)
-        layout = flush(QHBoxLayout(self), 6)
+        layout = without_margins(QHBoxLayout(self), 6)
         for box in (self.column, self.kind):
             layout.addWidget(Label(box.accessibleName(), wrap=False))
             layout.addWidget(box, 1)
@@ -47,13 +47,13 @@ class KindPicker(QWidget):
         self._offer([column.name for column in columns])
 
     def _offer(self, names: list[str]) -> None:
-        self.column.offer([(name, shorten(name, 40)) for name in names], self.column.currentData())
+        self.column.set_items([(name, shorten(name, 40)) for name in names], self.column.currentData())
         self.setEnabled(bool(names))
         self._show_kind()
 
     @Slot()
     def _show_kind(self) -> None:
-        self.kind.choose(self.types.get(self.column.currentData()))
+        self.kind.set_value(self.types.get(self.column.currentData()))
 
     @Slot()
     def _choose_kind(self) -> None:

@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QVBoxL
 from linviz.arrays import Array
 from linviz.data.dataset import Column, Dataset
 from linviz.gui.panels.table_model import ColumnsModel, Index
-from linviz.gui.widgets import Label, flush, tooltip, with_accessible_text
+from linviz.gui.widgets import Label, tooltip, with_accessible_text, without_margins
 from linviz.wording import quoted, shorten
 
 _Role = Qt.ItemDataRole
-_MOST_LINES = 4
+_MAX_LINES = 4
 
 
 class PreviewModel(ColumnsModel):
@@ -74,7 +74,7 @@ class GuessList(QWidget):
         )
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemChanged.connect(self._toggle)
-        layout = flush(QVBoxLayout(self), 3)
+        layout = without_margins(QVBoxLayout(self), 3)
         layout.addWidget(Label("Guesses. Clear a box to keep that column as it is written."))
         layout.addWidget(self.list)
 
@@ -95,7 +95,7 @@ class GuessList(QWidget):
                     item.setToolTip(tooltip(text))
                     item.setData(_Role.UserRole, column.name)
                     item.setCheckState(Qt.CheckState.Unchecked if kept else Qt.CheckState.Checked)
-        lines = min(self.list.count(), _MOST_LINES)
+        lines = min(self.list.count(), _MAX_LINES)
         self.list.setFixedHeight(lines * self.list.sizeHintForRow(0) + 2 * self.list.frameWidth() + 2)
         self.list.setCurrentRow(row)
         self.list.verticalScrollBar().setValue(scrolled)

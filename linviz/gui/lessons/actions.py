@@ -157,8 +157,8 @@ class Lessons(QObject):
         for action, condition in self._conditions.items():
             action.setEnabled(lesson is not None and condition(lesson))
         if lesson is not None or self._was_in_lesson:  # a presenter has no toolbar to pick the tool from
-            by_hand = lesson is not None and scene.my_line is not None and scene.locked
-            self._canvas.use_tool("line" if by_hand else "point")
+            is_manual = lesson is not None and scene.my_line is not None and scene.locked
+            self._canvas.use_tool("line" if is_manual else "point")
         self._was_in_lesson = lesson is not None
 
     def open(self, lesson: lessons.ShippedLesson) -> None:
@@ -181,7 +181,7 @@ class Lessons(QObject):
         ask(self._window, "Clear the attempts at every step of this lesson?", {Button.Yes: reset})
 
     def write_new(self) -> None:
-        self._files.begin(lessons.new_lesson(self._document.scene), then=self.edit)
+        self._files.open_workspace(lessons.new_lesson(self._document.scene), then=self.edit)
 
     def edit(self, cancelled: Callable[[], None] = lambda: None) -> None:
         from linviz.gui.lessons.editor import StepEditor  # not needed at the start

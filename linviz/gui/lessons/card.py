@@ -13,7 +13,7 @@ from linviz.gui.appearance import Appearance
 from linviz.gui.commands import plain_text
 from linviz.gui.document import Document
 from linviz.gui.typeset import MarkdownView
-from linviz.gui.widgets import GOOD, MUTED, ElidedLabel, Label, flush, with_accessible_text
+from linviz.gui.widgets import GOOD, MUTED, ElidedLabel, Label, with_accessible_text, without_margins
 from linviz.wording import shorten
 
 MAX_PROMPT_LENGTH = 300  # characters; a longer one would push the canvas out of the window
@@ -48,7 +48,7 @@ class LessonCard(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
-        self._header = flush(QHBoxLayout(), 4)
+        self._header = without_margins(QHBoxLayout(), 4)
         self.title.setIndent(6)
         self._header.addWidget(self.title, 1)
         self._header.addSpacing(6)
@@ -56,7 +56,7 @@ class LessonCard(QFrame):
         self._header.addSpacing(6)
         self._task = QWidget(autoFillBackground=True)
         self._task.setBackgroundRole(QPalette.ColorRole.Base)
-        grid = flush(QGridLayout(self._task))
+        grid = without_margins(QGridLayout(self._task))
         grid.setContentsMargins(8, 3, 8, 3)
         grid.setHorizontalSpacing(6)
         self.mark.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -64,7 +64,7 @@ class LessonCard(QFrame):
         grid.addWidget(self.prompt, 0, 1)
         grid.addWidget(self.reading, 1, 1)
         grid.setColumnStretch(1, 1)
-        column = flush(QVBoxLayout(self), 3)
+        column = without_margins(QVBoxLayout(self), 3)
         column.setContentsMargins(10, 4, 8, 7)
         column.addLayout(self._header)
         column.addWidget(self.text)
@@ -84,7 +84,7 @@ class LessonCard(QFrame):
         workspace = self._document.workspace
         self.setVisible(workspace.is_lesson)
         step = workspace.page.step
-        self.title.put(shorten(step.title or workspace.title, MAX_PROMPT_LENGTH))
+        self.title.set_text(shorten(step.title or workspace.title, MAX_PROMPT_LENGTH))
         self.place.setText(f"{workspace.index + 1} of {len(workspace.pages)}")
         self.text.set_markdown(step.text)
         self.text.verticalScrollBar().setValue(0)
@@ -109,7 +109,7 @@ class LessonCard(QFrame):
         self.mark.setFixedWidth(self.mark.fontMetrics().height())
         self.mark.setAccessibleName("Task solved" if solved else "Task not solved yet")
         reading = verdict.reading if verdict else ""
-        self.reading.put(f"Solved. {reading}" if solved else reading)
+        self.reading.set_text(f"Solved. {reading}" if solved else reading)
         for label in (self.mark, self.reading):
             label.setForegroundRole(GOOD if solved else MUTED)
 

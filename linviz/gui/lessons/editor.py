@@ -25,7 +25,7 @@ from linviz.gui.document import Document
 from linviz.gui.inputs import ComboBox, SpinBox
 from linviz.gui.lessons.card import MAX_PROMPT_LENGTH
 from linviz.gui.typeset import MarkdownView
-from linviz.gui.widgets import MUTED, Label, ems, flush, row, with_accessible_text
+from linviz.gui.widgets import MUTED, Label, ems, row, with_accessible_text, without_margins
 from linviz.scene.lessons import rewrite_step
 from linviz.scene.project import Controls, Operator, Step, Task
 from linviz.wording import shorten
@@ -85,7 +85,7 @@ class StepEditor(QDialog):
         pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
         pause.timeout.connect(self._show_preview)
         self.text.textChanged.connect(pause.start)
-        both = flush(QHBoxLayout(), 6)
+        both = without_margins(QHBoxLayout(), 6)
         both.addWidget(self.text, 1)
         both.addWidget(self.preview, 1)
         self._form.addRow("Lesson", self.lesson_title)
@@ -113,9 +113,9 @@ class StepEditor(QDialog):
         )
         self.comparison.setMinimumContentsLength(8)
         self.value = with_accessible_text(SpinBox(step=1.0), "Goal", "What the quantity is compared with.")
-        self.quantity.choose(task.quantity)
-        self.comparison.choose(task.comparison)
-        self.value.put(task.value)
+        self.quantity.set_value(task.quantity)
+        self.comparison.set_value(task.comparison)
+        self.value.set_value(task.value)
         self.trial = Label(tone=MUTED, wrap=False)
         self.trial.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._goal = row(self.quantity, self.comparison, self.value)
@@ -144,7 +144,7 @@ class StepEditor(QDialog):
         self._form.addRow("Scene", self.adopt)
         self._form.addRow("", self.lock)
         self.controls: dict[Controls, QCheckBox] = {}
-        boxes = flush(QHBoxLayout(), 8)
+        boxes = without_margins(QHBoxLayout(), 8)
         for section, title in _CONTROL_TITLES.items():
             box = with_accessible_text(
                 QCheckBox(title), f"Keep {title}", "Keep these controls while presenting."

@@ -130,10 +130,10 @@ def _add_figures(section: TypesetDocument, figures: list[tuple[str, FigureExport
     look.setTopMargin(8)
     look.setCellPadding(0)
     table = cursor.insertTable((len(figures) + 1) // 2, 2, look)
-    for place, (caption, picture) in enumerate(figures):
+    for index, (caption, picture) in enumerate(figures):
         image = QImage.fromData(picture.png(_FIGURE_INCHES)).convertToFormat(QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(image.width() / width)
-        cell = table.cellAt(*divmod(place, 2)).firstCursorPosition()
+        cell = table.cellAt(*divmod(index, 2)).firstCursorPosition()
         centred = cell.blockFormat()
         centred.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         cell.setBlockFormat(centred)

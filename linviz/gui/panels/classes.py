@@ -14,7 +14,7 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.dialogs.messages import ask_text, show_dialog
 from linviz.gui.document import Document
 from linviz.gui.icons import marker_icon
-from linviz.gui.widgets import escape_mnemonics, flush, with_accessible_text
+from linviz.gui.widgets import escape_mnemonics, with_accessible_text, without_margins
 from linviz.scene.class_edits import add_class, next_class_name, recolour_class, remove_class, rename_class
 from linviz.solver.settings import MAX_CLASSES
 from linviz.wording import plural, shorten
@@ -29,7 +29,7 @@ class ClassBar(QWidget):
         super().__init__()
         self._document, self._appearance = document, appearance
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        layout = flush(QHBoxLayout(self), 1)
+        layout = without_margins(QHBoxLayout(self), 1)
         self.chips = [self._chip(code) for code in range(MAX_CLASSES)]
         self._add = with_accessible_text(
             QToolButton(autoRaise=True), "Add a class", "Add another class of points."
@@ -109,14 +109,14 @@ class ClassBar(QWidget):
         for code, chip in enumerate(self.chips):
             chip.setChecked(code == self._document.active_class)
 
-    def _show_context_menu(self, code: int, place: QPoint) -> None:
+    def _show_context_menu(self, code: int, position: QPoint) -> None:
         self._document.pick_class(code)
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Rename…", self.rename_class)
         menu.addAction("Colour…", self.recolour_class)
         menu.addAction("Remove, with its points", self.remove_class)
-        menu.popup(self.chips[code].mapToGlobal(place))
+        menu.popup(self.chips[code].mapToGlobal(position))
 
     @Slot()
     def add_class(self) -> None:

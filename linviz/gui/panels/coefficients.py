@@ -9,7 +9,7 @@ from linviz.analysis.interpretation import interpret
 from linviz.gui.document import Document
 from linviz.gui.links import Links
 from linviz.gui.text_grid import TextGrid
-from linviz.gui.widgets import MUTED, Label, flush, with_accessible_text
+from linviz.gui.widgets import MUTED, Label, with_accessible_text, without_margins
 
 _LONGEST_IN_LARGE_TYPE = 70
 _LONGEST_SHOWN = 4000  # characters of an equation; the whole of it can be copied
@@ -28,7 +28,7 @@ class EquationLabels(QWidget):
         self._boundary = with_accessible_text(
             Label(tone=MUTED), "Boundary", "Where the score equals the threshold."
         )
-        layout = flush(QVBoxLayout(self), 3)
+        layout = without_margins(QVBoxLayout(self), 3)
         for label in (self._large, self._small, self._key, self._boundary):
             layout.addWidget(label)
         self._small.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -77,7 +77,7 @@ class CoefficientsPanel(QWidget):
         )
         add("predict", "Predict…", "Predict for another file, or for pasted rows.", self.predict_wanted.emit)
         add("more", "More ▾", "Standard errors, tests, and standardised weights.", self._pop_menu)
-        layout = flush(QVBoxLayout(self), 3)
+        layout = without_margins(QVBoxLayout(self), 3)
         for widget in (self.grid, self.note, self.links):
             layout.addWidget(widget)
         self.grid.hide()

@@ -63,7 +63,7 @@ def pin_line(document: Document) -> None:
     result, scene = document.current_result, document.scene
     if result is None or not can_pin(result):
         document.refused.emit("There is no line on the plane to pin.")
-    elif result.provisional and not result.by_hand:
+    elif result.provisional and not result.is_manual:
         document.refused.emit("This line is provisional. Pin it when the fit has finished.")
     elif len(scene.pins) >= MAX_PINS:
         document.refused.emit(f"{MAX_PINS} lines are pinned already. Remove them to pin more.")

@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, Label, flush
+from linviz.gui.widgets import MUTED, Label, without_margins
 
 
 class MetricsRow(QWidget):
@@ -15,16 +15,16 @@ class MetricsRow(QWidget):
 
     def __init__(self, scale: float = 1.55, stacked: bool = False) -> None:
         super().__init__()
-        grid = flush(QGridLayout(self))
+        grid = without_margins(QGridLayout(self))
         grid.setHorizontalSpacing(6)
         self._pairs = [(Label(scale=scale, wrap=False), Label(tone=MUTED, scale=0.95)) for _ in range(3)]
-        for place, pair in enumerate(self._pairs):
+        for index, pair in enumerate(self._pairs):
             for line, label in enumerate(pair):
                 label.setSizePolicy(QSizePolicy.Policy.Ignored, label.sizePolicy().verticalPolicy())
                 label.setAlignment(Qt.AlignmentFlag.AlignTop)
-                grid.addWidget(label, *((2 * place + line, 0) if stacked else (line, place)))
+                grid.addWidget(label, *((2 * index + line, 0) if stacked else (line, index)))
             if not stacked:
-                grid.setColumnStretch(place, (6, 6, 7)[place])
+                grid.setColumnStretch(index, (6, 6, 7)[index])
 
     def set_text(self, figures: tuple[tuple[str, str], ...], suffix: str = "") -> None:
         for (value, caption), (number, words) in zip(self._pairs, figures, strict=False):
@@ -41,7 +41,7 @@ class KeyNumbers(QWidget):
         super().__init__()
         self._document = document
         self._equation, self._figures, self._status = Label(), MetricsRow(stacked=True), Label(tone=MUTED)
-        layout = flush(QVBoxLayout(self), 6)
+        layout = without_margins(QVBoxLayout(self), 6)
         for widget in (self._equation, self._figures, self._status):
             layout.addWidget(widget)
         document.result_changed.connect(self._show)

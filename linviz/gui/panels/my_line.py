@@ -10,8 +10,8 @@ import numpy as np
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QPushButton
 
-from linviz.analysis.my_line import placed, steepened
-from linviz.analysis.numbers import lowered
+from linviz.analysis.my_line import with_manual_line, with_scaled_line
+from linviz.analysis.numbers import to_subscript
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
 from linviz.gui.inputs import Slider, SpinBox
@@ -39,7 +39,7 @@ def _parameter(place: int, scene: Scene) -> float:
 def _with_parameter(place: int, scene: Scene, value: float) -> Scene:
     values = list(_parameters(scene))
     values[min(place, len(values) - 1)] = value
-    return placed(scene, np.array(values[:-1]), values[-1])
+    return with_manual_line(scene, np.array(values[:-1]), values[-1])
 
 
 def _revealed(scene: Scene, reveal: bool) -> Scene:
@@ -57,7 +57,7 @@ class MyLineSection(Section):
         self._drawn_at: float | None = None  # the length of w that the middle of the slider stands for
         bind = Bindings(self, document)
         for place in (*range(_TYPED_WEIGHTS), -1):
-            name = f"w{lowered(place + 1)}" if place >= 0 else "b"
+            name = f"w{to_subscript(place + 1)}" if place >= 0 else "b"
             field = partial(_parameter, place), partial(_with_parameter, place)
             box = bind.number(name, "Type this part of z = w·x + b.", field, SpinBox(digits=4))
             self.add(box, name)
@@ -94,14 +94,14 @@ class MyLineSection(Section):
             return
         if self._drawn_at is None or not 0.009 < length / self._drawn_at < 101:
             self._drawn_at = length
-        self._steepness.place(math.log10(length / self._drawn_at) * _NOTCHES_PER_DECADE)
+        self._steepness.set_position(math.log10(length / self._drawn_at) * _NOTCHES_PER_DECADE)
 
     def _steepen(self, scene: Scene, notch: int) -> Scene:
         result = self._document.current_result
         if result is None or scene.my_line is None or self._drawn_at is None:
             return scene
         length = self._drawn_at * 10 ** (notch / _NOTCHES_PER_DECADE)
-        return steepened(result, scene, length / math.hypot(*scene.my_line.weights))
+        return with_scaled_line(result, scene, length / math.hypot(*scene.my_line.weights))
 
     @Slot()
     def _remove(self) -> None:

@@ -10,7 +10,7 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
 from linviz.gui.inputs import SpinBox
 from linviz.gui.sections import Section
-from linviz.gui.widgets import Label, flush, with_accessible_text
+from linviz.gui.widgets import Label, with_accessible_text, without_margins
 from linviz.wording import shorten
 
 _MAX_FEATURES = 30
@@ -25,7 +25,7 @@ class ProbeSection(Section):
         self.boxes: list[SpinBox] = []
         self.answer = with_accessible_text(Label(), "Prediction", "What the model makes of the typed point.")
         fields = QWidget()
-        self._fields = flush(QFormLayout(fields), 4)
+        self._fields = without_margins(QFormLayout(fields), 4)
         self.add(fields)
         self.add(self.answer)
         self._features: tuple[str, ...] = ()

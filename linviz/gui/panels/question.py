@@ -137,8 +137,8 @@ class QuestionSection(Section):
     @Slot()
     def _show_outcome(self) -> None:
         scene = self._document.scene
-        self._outcome.offer(_outcomes(scene), scene.target)
-        self._scale.offer(_scales(scene), _scale(scene))
+        self._outcome.set_items(_outcomes(scene), scene.target)
+        self._scale.set_items(_scales(scene), _scale(scene))
         self._scale.setVisible(self._scale.count() > 0)
 
     @Slot()

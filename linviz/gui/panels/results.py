@@ -64,7 +64,7 @@ class ResultsPanel(SidePanel):
         self.coefficients.refresh()
         tone = (
             _TONES.get(result.status, PLAIN)
-            if result and not result.by_hand and result.step is None
+            if result and not result.is_manual and result.step is None
             else PLAIN
         )
         if tone != self._status.foregroundRole():

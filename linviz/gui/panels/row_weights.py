@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
 from linviz.gui.inputs import ComboBox
-from linviz.gui.widgets import flush, with_accessible_text
+from linviz.gui.widgets import with_accessible_text, without_margins
 from linviz.scene.question_edits import with_row_weights
 from linviz.scene.row_weights import KINDS
 from linviz.scene.scene import Scene
@@ -26,7 +26,7 @@ class RowWeightsControl(QWidget):
         tip = " ".join(f"{kind.label}: {kind.help}" for kind in KINDS.values())
         self.kind = with_accessible_text(kinds, "Row weights", tip)
         self.column = with_accessible_text(ComboBox(), "Column of row weights", "The column that holds them.")
-        layout = flush(QVBoxLayout(self), 3)
+        layout = without_margins(QVBoxLayout(self), 3)
         layout.addWidget(self.kind)
         layout.addWidget(self.column)
         self.kind.currentIndexChanged.connect(self._on_kind)
@@ -39,8 +39,8 @@ class RowWeightsControl(QWidget):
 
     def _show(self, kind: object, column: object) -> None:
         items = [(name, shorten(name, 40)) for name in _candidates(self._document.scene)]
-        self.kind.choose(kind)
-        self.column.offer(items if column else [(None, "Pick a column"), *items], column)
+        self.kind.set_value(kind)
+        self.column.set_items(items if column else [(None, "Pick a column"), *items], column)
         self.column.setVisible(kind is not None)
 
     def _put(self, weights: RowWeights | None) -> None:

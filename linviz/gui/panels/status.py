@@ -71,17 +71,17 @@ class StatusBar(QStatusBar):
         document.active_class_changed.connect(self._show_hints)
         document.scene_changed.connect(self._await_fit)
         document.result_changed.connect(self._show_result)
-        document.refused.connect(self.warn)
+        document.refused.connect(self.show_warning)
 
     @Slot(str)
-    def warn(self, text: str) -> None:
-        self.tell(text)
+    def show_warning(self, text: str) -> None:
+        self.show_message(text)
         self.hints.setForegroundRole(WARNING)
 
     @Slot(str)
-    def tell(self, text: str) -> None:
+    def show_message(self, text: str) -> None:
         self.hints.setForegroundRole(PLAIN)
-        self.hints.put(text)
+        self.hints.set_text(text)
         self._notice.start()
 
     @Slot()
@@ -108,18 +108,20 @@ class StatusBar(QStatusBar):
                 "Scroll to zoom",
             )
         self.hints.setForegroundRole(PLAIN)
-        self.hints.put(
+        self.hints.set_text(
             "      ".join(hints).format(active=names[active], other=names[scene.class_after(active)])
         )
 
     @Slot(object, object)
-    def _hover(self, place: Floats | None, row: int | None = None) -> None:
-        self._place, result = place, self._document.current_result
+    def _hover(self, position: Floats | None, row: int | None = None) -> None:
+        self._place, result = position, self._document.current_result
         if row is not None:
             title, values = describe_row(self._document.scene, row)
             self.readout.setText(shorten(f"{title}: {', '.join(values)}", _MAX_READOUT_LENGTH))
         else:
-            self.readout.setText("" if place is None or result is None else describe_place(result, place))
+            self.readout.setText(
+                "" if position is None or result is None else describe_place(result, position)
+            )
 
     @Slot()
     def _await_fit(self) -> None:
@@ -162,7 +164,7 @@ class StatusBar(QStatusBar):
     @Slot(str)
     def show_busy(self, text: str) -> None:
         """Paint a message and a progress bar now, before work that will block the GUI thread."""
-        self.tell(text)
+        self.show_message(text)
         self.progress.setFormat("Drawing…")
         self.progress.setValue(50)
         self.progress.show()

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 from linviz.analysis.feature_map import variable_name
 from linviz.gui.document import Document
 from linviz.gui.sections import paint_name_and_state
-from linviz.gui.widgets import ems, escape_mnemonics, flush, with_accessible_text
+from linviz.gui.widgets import ems, escape_mnemonics, with_accessible_text, without_margins
 from linviz.scene import question_edits as edits
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Term, Variable
@@ -163,7 +163,7 @@ class TermList(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         content = QWidget()
-        self._column = flush(QVBoxLayout(content), _SPACING)
+        self._column = without_margins(QVBoxLayout(content), _SPACING)
         self.setWidget(content)
 
     def refresh(self) -> None:

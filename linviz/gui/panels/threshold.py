@@ -13,7 +13,7 @@ from linviz.gui.inputs import Slider, SpinBox
 from linviz.gui.panels.model import OptionsSection, positive_classes
 from linviz.gui.widgets import MUTED, Label, row, with_accessible_text
 from linviz.scene.scene import Scene
-from linviz.scene.validation import LARGEST_WEIGHT
+from linviz.scene.validation import MAX_WEIGHT
 
 _NOTCHES = 200
 _NO_LINE = "It applies once there is a line."
@@ -46,7 +46,7 @@ class ThresholdSection(OptionsSection):
         with QSignalBlocker(self.box), QSignalBlocker(self.slider):
             probability = scale == "probability"
             edge = NEAREST_TO_CERTAIN
-            self.box.setRange(*((edge, 1 - edge) if probability else (-LARGEST_WEIGHT, LARGEST_WEIGHT)))
+            self.box.setRange(*((edge, 1 - edge) if probability else (-MAX_WEIGHT, MAX_WEIGHT)))
             self.slider.setRange(probability, _NOTCHES - probability)
         self._controls.setEnabled(scale is not None)
 
@@ -74,5 +74,5 @@ class ThresholdSection(OptionsSection):
         default = None if result.shown is None else result.shown.default_threshold
         threshold = next(t for t in (scene.threshold, default, (low + high) / 2) if t is not None)
         self.box.setSingleStep((high - low) / 100 or 0.01)
-        self.box.put(threshold)
-        self.slider.place((threshold - low) / (high - low or 1) * _NOTCHES)
+        self.box.set_value(threshold)
+        self.slider.set_position((threshold - low) / (high - low or 1) * _NOTCHES)

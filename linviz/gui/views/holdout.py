@@ -42,7 +42,7 @@ class HoldoutView(PlotView[ValidationCurve]):
         self.bind.slide(
             self.share, "Change test share", lambda scene, notch: _split(scene, share=notch * _NOTCH / 100)
         )
-        self.bind.follow(lambda scene: 100 * scene.split.share / _NOTCH, self.share.place)
+        self.bind.follow(lambda scene: 100 * scene.split.share / _NOTCH, self.share.set_position)
         self.bind.follow(lambda scene: f"Hold out {scene.split.share:.0%}", said.setText)
         field = (lambda scene: scene.split.seed), (lambda scene, seed: _split(scene, seed=seed))
         self.seed = self.bind.number(
@@ -54,15 +54,15 @@ class HoldoutView(PlotView[ValidationCurve]):
         self.add_row(self.caption, self.sweep)
         self.add_row(said, self.share, Label("Seed", wrap=False), self.seed, stretching=(1,))
 
-    def present(self) -> None:
-        super().present()
+    def redraw(self) -> None:
+        super().redraw()
         self.sweep.setEnabled(not isinstance(self.view_data, str))
 
-    def _using(self, scene: Scene, view_data: ValidationCurve, place: float) -> Scene:
-        nearest = np.abs(positions(view_data, view_data.values) - place).argmin()
+    def _using(self, scene: Scene, view_data: ValidationCurve, position: float) -> Scene:
+        nearest = np.abs(positions(view_data, view_data.values) - position).argmin()
         return scene.with_settings(**{view_data.option: view_data.values[nearest]})
 
-    def begin(self, view_data: ValidationCurve, pointer: Pointer) -> Gesture | None:
+    def start_gesture(self, view_data: ValidationCurve, pointer: Pointer) -> Gesture | None:
         document, name = self.document, f"Change {view_data.name}"
         if not pointer.inside:
             return None
@@ -70,16 +70,16 @@ class HoldoutView(PlotView[ValidationCurve]):
             document,
             pointer,
             name,
-            lambda scene, to: self._using(scene, view_data, to.place[0]),
-            lambda: document.commit(self._using(document.scene, view_data, pointer.place[0]), name),
+            lambda scene, to: self._using(scene, view_data, to.position[0]),
+            lambda: document.commit(self._using(document.scene, view_data, pointer.position[0]), name),
         )
 
-    def nudge(self, view_data: ValidationCurve, across: float, up: float) -> None:
+    def on_arrow_key(self, view_data: ValidationCurve, across: float, up: float) -> None:
         scene = self.document.scene
         own = getattr(scene.settings, view_data.option) or view_data.values[0] / 10
-        place = float(positions(view_data, own)) + float(np.sign(across + up))
+        position = float(positions(view_data, own)) + float(np.sign(across + up))
         self.document.commit(
-            self._using(scene, view_data, place), f"Change {view_data.name}", merge_id=view_data.option
+            self._using(scene, view_data, position), f"Change {view_data.name}", merge_id=view_data.option
         )
 
 

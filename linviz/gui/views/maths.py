@@ -114,7 +114,7 @@ class MathsView(View[MathsData]):
 
         return job
 
-    def present(self) -> None:
+    def redraw(self) -> None:
         hint = "" if isinstance(self.view_data, str) else self.view_data.caption
         self.page.blocks = list(_blocks(self.view_data))
         if hint:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from linviz.gui.document import Document
 from linviz.gui.views.plot_view import Caption
-from linviz.gui.widgets import PLAIN, ems, flush
+from linviz.gui.widgets import PLAIN, ems, without_margins
 
 _MAX_EQUATION_LENGTH = 56
 _DOT = " · "
@@ -25,7 +25,7 @@ class LargePane(QWidget):
         self._document = document
         self.numbers = Caption(2)
         self.numbers.setForegroundRole(PLAIN)
-        self.column, self.top = flush(QVBoxLayout(self), 4), flush(QHBoxLayout(), 6)
+        self.column, self.top = without_margins(QVBoxLayout(self), 4), without_margins(QHBoxLayout(), 6)
         self.column.setContentsMargins(8, 6, 10, 6)
         self.column.addLayout(self.top)
         self.top.addWidget(self.numbers, 1)

@@ -13,7 +13,7 @@ from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.inputs import Slider
 from linviz.gui.views.icon_button import IconButton
-from linviz.gui.widgets import flush, with_accessible_text
+from linviz.gui.widgets import with_accessible_text, without_margins
 
 _TICK = 33  # milliseconds
 _FIRST_PACE = 2.5  # records a second; it then quickens, since most of the change comes early
@@ -46,7 +46,7 @@ class Player(QObject):
     def end(self) -> int:
         """The last position, which is 0 if there is nothing to replay."""
         result = self._document.finished_result
-        if result is None or result.path is None or result.by_hand:
+        if result is None or result.path is None or result.is_manual:
             return 0
         ends_on_fit = result.path.record_of_fit == len(result.path.steps) - 1
         return len(result.path.steps) - ends_on_fit
@@ -113,7 +113,7 @@ class PlaybackBar(QWidget):
         self.play = IconButton(appearance, "play", "Play or pause", "Replay the training.")
         self.forward = IconButton(appearance, "forward", "Step forward", "Show the next step.")
         self.slider = with_accessible_text(Slider(0, 1), "Training step", "Scrub through the training.")
-        layout = flush(QHBoxLayout(self), 2)
+        layout = without_margins(QHBoxLayout(self), 2)
         for widget in (self.back, self.play, self.forward, self.slider):
             layout.addWidget(widget)
         for button, by in ((self.back, -1), (self.forward, 1)):
@@ -135,4 +135,4 @@ class PlaybackBar(QWidget):
             with QSignalBlocker(self.slider):
                 self.slider.setMaximum(end)
                 self.slider.setPageStep(end // 20 or 1)
-            self.slider.place(player.position)
+            self.slider.set_position(player.position)

@@ -11,14 +11,14 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, Slot
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from linviz.analysis.views.calculator import MOST_DOTS, F, random_subset
+from linviz.analysis.views.calculator import MAX_DRAWN_POINTS, F, random_subset
 from linviz.arrays import Ints
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.keyboard import ARROWS
 from linviz.gui.canvas.live_canvas import LiveCanvas
 from linviz.gui.canvas.pointer import Pointer
-from linviz.gui.document import Document, alike
+from linviz.gui.document import Document, same_model
 from linviz.gui.views.view import View
 from linviz.gui.widgets import MUTED, Label, ems, tooltip, with_accessible_text
 from linviz.plots.scatter import NO_ROWS
@@ -108,12 +108,12 @@ class PlotView(View[F]):
     def idle(self) -> bool:
         return super().idle and self.canvas.idle
 
-    def begin(self, view_data: F, pointer: Pointer) -> Gesture | None:
+    def start_gesture(self, view_data: F, pointer: Pointer) -> Gesture | None:
         """Return the gesture that a mouse press starts. By default it selects the point under it."""
         self.pick(view_data, pointer)
         return None
 
-    def nudge(self, view_data: F, across: float, up: float) -> None:
+    def on_arrow_key(self, view_data: F, across: float, up: float) -> None:
         """Handle an arrow key. A step is 1, or less with Shift."""
 
     def on_enter_key(self, view_data: F) -> None:
@@ -123,10 +123,10 @@ class PlotView(View[F]):
         """Describe the plot for a screen reader."""
         return view_data.caption
 
-    def present(self) -> None:
+    def redraw(self) -> None:
         self._update_plot()
         if self.isVisible():
-            self.canvas.present()
+            self.canvas.redraw()
         caption = "" if isinstance(self.view_data, str) else self.view_data.caption
         self.caption.setText(caption)
         if not self.document.in_gesture:
@@ -143,7 +143,7 @@ class PlotView(View[F]):
         selected: Ints = NO_ROWS
         if not isinstance(view_data, str) and (len(document.dragged) or document.has_selection):
             rows = document.dragged if len(document.dragged) == 1 else document.selected
-            marked = document.scene.data.ids[rows[random_subset(len(rows), MOST_DOTS)]]
+            marked = document.scene.data.ids[rows[random_subset(len(rows), MAX_DRAWN_POINTS)]]
             selected = view_data.result.rows.find(view_data.result.scene.data.rows_of(marked))
         self.plot.data = ViewState(view_data, selected, steady=document.in_gesture)
 
@@ -151,10 +151,10 @@ class PlotView(View[F]):
     def _on_selection(self) -> None:
         if self.isVisible():
             self._update_plot()
-            self.canvas.present_within(30)
+            self.canvas.redraw_within(30)
 
     def pick(self, view_data: F, pointer: Pointer) -> None:
-        rows, x, y = self.plot.dots(view_data)
+        rows, x, y = self.plot.drawn_rows(view_data)
         if not len(rows):
             return
         document, result, nearest = self.document, view_data.result, pointer.nearest(x, y)
@@ -167,22 +167,22 @@ class PlotView(View[F]):
         view_data = self.plot.view_data
         return (
             view_data
-            if view_data is not None and alike(view_data.result.scene, self.document.scene)
+            if view_data is not None and same_model(view_data.result.scene, self.document.scene)
             else None
         )
 
     def _on_press(self, event: Any) -> None:
         if (view_data := self.current()) is not None and event.button == MouseButton.LEFT:
-            self.gesture = self.begin(view_data, Pointer.of(event, self.plot))
+            self.gesture = self.start_gesture(view_data, Pointer.of(event, self.plot))
 
     def _on_move(self, event: Any) -> None:
-        if self.gesture is not None and not self.gesture.overtaken:
+        if self.gesture is not None and not self.gesture.interrupted:
             self.gesture.move(Pointer.of(event, self.plot))
 
     def _on_release(self, event: Any) -> None:
         if self.gesture is not None and event.button == MouseButton.LEFT:
             gesture, self.gesture = self.gesture, None
-            if not gesture.overtaken:
+            if not gesture.interrupted:
                 gesture.release()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -195,7 +195,7 @@ class PlotView(View[F]):
                 self.document.cancel_gesture()
         elif view_data is not None and key in ARROWS:
             step = 0.2 if Qt.KeyboardModifier.ShiftModifier in event.modifiers() else 1.0
-            self.nudge(view_data, ARROWS[key][0] * step, ARROWS[key][1] * step)
+            self.on_arrow_key(view_data, ARROWS[key][0] * step, ARROWS[key][1] * step)
         elif view_data is not None and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.on_enter_key(view_data)
         else:

@@ -47,8 +47,8 @@ class RocView(PlotView[RocData]):
         self.add_row(self.caption)
         self.add_row(self.mode, Label("Miss ×", wrap=False), self.cost, self.best)
 
-    def present(self) -> None:
-        super().present()
+    def redraw(self) -> None:
+        super().redraw()
         usable = not isinstance(self.view_data, str) and self.view_data.result.threshold is not None
         for control in (self.cost, self.best):
             control.setEnabled(usable)
@@ -60,20 +60,20 @@ class RocView(PlotView[RocData]):
             threshold = view_data.best_threshold(scene.display.miss_cost)
             self.document.commit(replace(scene, threshold=threshold), "Move threshold")
 
-    def begin(self, view_data: RocData, pointer: Pointer) -> Gesture | None:
+    def start_gesture(self, view_data: RocData, pointer: Pointer) -> Gesture | None:
         if view_data.result.threshold is None:
             return None
         threshold_curve = view_data.curves[0].threshold_curve
         operating_points = threshold_curve.drawn
-        places = threshold_curve.places(operating_points, view_data.precision_recall)
+        coordinates = threshold_curve.coordinates(operating_points, view_data.precision_recall)
 
         def moved(scene: Scene, to: Pointer) -> Scene:
-            nearest = np.hypot(*((places - to.place) / to.per_point).T).argmin()
+            nearest = np.hypot(*((coordinates - to.position) / to.per_point).T).argmin()
             return replace(scene, threshold=view_data.threshold_for(int(operating_points[nearest])))
 
         return Drag(self.document, pointer, "Move threshold", moved, lambda: self.pick(view_data, pointer))
 
-    def nudge(self, view_data: RocData, across: float, up: float) -> None:
+    def on_arrow_key(self, view_data: RocData, across: float, up: float) -> None:
         scene, fit, threshold_curve = (
             self.document.scene,
             view_data.result.shown,

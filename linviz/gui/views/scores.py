@@ -45,20 +45,20 @@ class ScoresView(PlotView[ScoresData]):
         self.bind.follow(lambda scene: scene.model.is_classifier, self.mode.setVisible)
         self.bind.follow(lambda scene: scene.model.is_classifier, self.residuals.setHidden)
 
-    def begin(self, view_data: ScoresData, pointer: Pointer) -> Gesture | None:
+    def start_gesture(self, view_data: ScoresData, pointer: Pointer) -> Gesture | None:
         result, fit = view_data.result, view_data.result.shown
         if view_data.kind != "curve" or fit is None or result.threshold is None:
-            return super().begin(view_data, pointer)
-        away = abs(pointer.place - (result.cutoff, result.threshold)) / pointer.per_point
+            return super().start_gesture(view_data, pointer)
+        away = abs(pointer.position - (result.cutoff, result.threshold)) / pointer.per_point
         by_height = away[1] <= GRAB_LINE and away[0] > 2 * GRAB_LINE
 
         def moved(scene: Scene, to: Pointer) -> Scene:
-            threshold = to.place[1] if by_height else fit.threshold_at(to.place[0])
+            threshold = to.position[1] if by_height else fit.threshold_at(to.position[0])
             return replace(scene, threshold=tidy_threshold(result, threshold))
 
         return Drag(self.document, pointer, "Move threshold", moved, lambda: self.pick(view_data, pointer))
 
-    def nudge(self, view_data: ScoresData, across: float, up: float) -> None:
+    def on_arrow_key(self, view_data: ScoresData, across: float, up: float) -> None:
         scene, fit = self.document.scene, view_data.result.shown
         if view_data.kind == "curve" and fit is not None:
             cutoff = fit.cutoff(scene.threshold) + (across + up) * _KEY_STEP * view_data.limits.size[0]

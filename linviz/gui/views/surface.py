@@ -34,18 +34,18 @@ class SurfaceView(PlotView[SurfaceData]):
         self.add_row(self.caption)
 
     @property
-    def pace(self) -> float:
+    def update_interval(self) -> float:
         """Seconds between updates: longer unless it is being rotated, as it is slow to paint."""
-        return super().pace * (2 if self.gesture is None else 1)
+        return super().update_interval * (2 if self.gesture is None else 1)
 
-    def begin(self, view_data: SurfaceData, pointer: Pointer) -> Gesture | None:
+    def start_gesture(self, view_data: SurfaceData, pointer: Pointer) -> Gesture | None:
         def turned(scene: Scene, to: Pointer) -> Scene:
             across, up = ((to.pixel - pointer.pixel) / to.point * _DEGREES_PER_POINT).tolist()
             return scene.with_display(turn=_rotated(scene.display.turn, across, up))
 
         return Drag(self.document, pointer, "Turn 3D view", turned, lambda: self.pick(view_data, pointer))
 
-    def nudge(self, view_data: SurfaceData, across: float, up: float) -> None:
+    def on_arrow_key(self, view_data: SurfaceData, across: float, up: float) -> None:
         turn = _rotated(self.document.scene.display.turn, across * _KEY_STEP, up * _KEY_STEP)
         self.document.show("Turn 3D view", merge_id="turn-3d-view", turn=turn)
 

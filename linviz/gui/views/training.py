@@ -46,14 +46,14 @@ class TrainingView(PlotView[TrainingCurve]):
         if (result := self.document.current_result) is not None:
             self.document.commit(with_gradient_descent(self.document.scene, result), self.train.text())
 
-    def begin(self, view_data: TrainingCurve, pointer: Pointer) -> Gesture | None:
+    def start_gesture(self, view_data: TrainingCurve, pointer: Pointer) -> Gesture | None:
         def scrub(to: Pointer) -> None:
-            self.step_wanted.emit(int(np.abs(view_data.steps - to.place[0]).argmin()))
+            self.step_wanted.emit(int(np.abs(view_data.steps - to.position[0]).argmin()))
 
         scrub(pointer)
         return Drag(self.document, pointer, "", lambda scene, to: scrub(to), lambda: None)
 
-    def nudge(self, view_data: TrainingCurve, across: float, up: float) -> None:
+    def on_arrow_key(self, view_data: TrainingCurve, across: float, up: float) -> None:
         record = view_data.record if self.document.step is None else self.document.step
         self.step_wanted.emit(record + int(np.sign(across + up)))
 

@@ -16,7 +16,7 @@ from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
-from linviz.gui.widgets import flush
+from linviz.gui.widgets import without_margins
 from linviz.gui.worker import Job, Worker
 
 
@@ -34,11 +34,11 @@ class View(QWidget, Generic[F]):
         self.document, self.appearance, self.calculator = document, appearance, calculator
         self.view_data: F | str = ""
         self.bind, self.worker = Bindings(self, document), Worker(self)
-        self.column = flush(QVBoxLayout(self), 4)
+        self.column = without_margins(QVBoxLayout(self), 4)
         self._last_update = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.compute_now)
-        self.worker.done.connect(self.take)
+        self.worker.done.connect(self.set_view_data)
         document.result_changed.connect(self.refresh)
         document.result_dropped.connect(self._forget)
 
@@ -47,11 +47,11 @@ class View(QWidget, Generic[F]):
         return self.worker.idle and not self._timer.isActive()
 
     @property
-    def pace(self) -> float:
+    def update_interval(self) -> float:
         """Seconds from one update to the next, which leaves most frames to the plane."""
         return 0.038
 
-    def present(self) -> None:
+    def redraw(self) -> None:
         raise NotImplementedError
 
     def exports(self, exports: Exports, name: str) -> dict[str, Callable[[], object]]:
@@ -62,9 +62,9 @@ class View(QWidget, Generic[F]):
         }
 
     def add_row(self, *widgets: QWidget, stretching: tuple[int, ...] = (0,)) -> None:
-        layout = flush(QHBoxLayout(), 6)
-        for place, widget in enumerate(widgets):
-            layout.addWidget(widget, place in stretching)
+        layout = without_margins(QHBoxLayout(), 6)
+        for index, widget in enumerate(widgets):
+            layout.addWidget(widget, index in stretching)
         self.column.addLayout(layout)
 
     def job(self, result: Result) -> Job:
@@ -74,19 +74,23 @@ class View(QWidget, Generic[F]):
     @Slot()
     def refresh(self) -> None:
         if self.isVisible() and not self._timer.isActive():
-            self._timer.start(max(0, round(1000 * (self._last_update + self.pace - time.monotonic()))))
+            self._timer.start(
+                max(0, round(1000 * (self._last_update + self.update_interval - time.monotonic())))
+            )
 
     @Slot()
     def compute_now(self) -> None:
         now = time.monotonic()  # a timer that came late behind a frame must not slow the pace
-        self._last_update = min(now, max(self._last_update + self.pace, now - self.pace / 2))
+        self._last_update = min(
+            now, max(self._last_update + self.update_interval, now - self.update_interval / 2)
+        )
         if (result := self.document.result) is not None:
             self.worker.submit(self.job(result), self.document.grace_period)
 
     @Slot(object)
-    def take(self, view_data: F | str) -> None:
+    def set_view_data(self, view_data: F | str) -> None:
         self.view_data = view_data
-        self.present()
+        self.redraw()
         self.painted.emit()
         if self.calculator.unfinished:
             self.refresh()
@@ -96,7 +100,7 @@ class View(QWidget, Generic[F]):
         self.worker.abandon()
         self.view_data = ""
         if self.isVisible():
-            self.present()
+            self.redraw()
 
     def stop(self) -> None:
         self._timer.stop()
@@ -109,4 +113,4 @@ class View(QWidget, Generic[F]):
         self._timer.stop()
         self.worker.abandon()
         self.view_data = ""  # it would be stale by the time it was seen again, and holds a whole table
-        self.present()
+        self.redraw()

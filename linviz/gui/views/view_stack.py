@@ -13,7 +13,7 @@ from linviz.gui.document import Document
 from linviz.gui.views.player import PlaybackBar, Player
 from linviz.gui.views.tabs import Tabs
 from linviz.gui.views.view import View
-from linviz.gui.widgets import flush
+from linviz.gui.widgets import without_margins
 from linviz.scene.display import ViewName
 
 
@@ -23,24 +23,24 @@ class ViewStack(QWidget):
     def __init__(self, document: Document, appearance: Appearance, player: Player) -> None:
         super().__init__()
         self._document, self._appearance, self._player = document, appearance, player
-        self.made: dict[ViewName, View[Any]] = {}
+        self.opened: dict[ViewName, View[Any]] = {}
         self.current: View[Any] | None = None
         self.tabs, self.playback_bar = Tabs(), PlaybackBar(player, appearance)
-        self._column = flush(QVBoxLayout(self), 3)
-        self.tab_row = flush(QHBoxLayout(), 4)
+        self._column = without_margins(QVBoxLayout(self), 3)
+        self.tab_row = without_margins(QHBoxLayout(), 4)
         self.tab_row.addWidget(self.tabs, 1)
         self._column.addLayout(self.tab_row)
         self._column.addWidget(self.playback_bar)
 
     def view(self, name: ViewName) -> View[Any]:
         """Return a view, importing its modules and making its widgets when it is first wanted."""
-        if name not in self.made:
+        if name not in self.opened:
             module = import_module(f"{__package__}.{VIEWS[name].module}")
-            view = self.made[name] = module.VIEW(self._document, self._appearance)
+            view = self.opened[name] = module.VIEW(self._document, self._appearance)
             view.step_wanted.connect(self._player.go_to)
             view.hide()
             self._column.insertWidget(1, view, 1)
-        return self.made[name]
+        return self.opened[name]
 
     def set_current(self, name: ViewName | None) -> None:
         view = None if name is None else self.view(name)

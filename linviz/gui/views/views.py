@@ -20,7 +20,7 @@ from linviz.gui.views.panes import LargePane
 from linviz.gui.views.player import Player
 from linviz.gui.views.view import View
 from linviz.gui.views.view_stack import ViewStack
-from linviz.gui.widgets import flush
+from linviz.gui.widgets import without_margins
 from linviz.scene.display import ViewName
 
 
@@ -43,11 +43,15 @@ class Views(QObject):
         self.size_button = IconButton(
             appearance, "enlarge", "Enlarge or shrink", "Show this view large beside the plane, or small."
         )
-        self._buttons, self._small_top, self._small_body = QWidget(), flush(QHBoxLayout()), QWidget()
-        buttons = flush(QHBoxLayout(self._buttons))
+        self._buttons, self._small_top, self._small_body = (
+            QWidget(),
+            without_margins(QHBoxLayout()),
+            QWidget(),
+        )
+        buttons = without_margins(QHBoxLayout(self._buttons))
         buttons.addWidget(self.export_button)
         buttons.addWidget(self.size_button)
-        flush(QVBoxLayout(self._small_body))
+        without_margins(QVBoxLayout(self._small_body))
         self.small.add(self._small_body)
         self.small.layout().insertLayout(0, self._small_top)  # type: ignore[union-attr]
         self._small_top.addWidget(self.small.heading, 1)
@@ -73,11 +77,11 @@ class Views(QObject):
 
     @property
     def idle(self) -> bool:
-        return all(view.idle for view in self.view_stack.made.values())
+        return all(view.idle for view in self.view_stack.opened.values())
 
     def close(self) -> None:
         self.player.pause()
-        for view in self.view_stack.made.values():
+        for view in self.view_stack.opened.values():
             view.stop()
 
     def show(self, name: ViewName | None) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from linviz.analysis.my_line import placed
+from linviz.analysis.my_line import with_manual_line
 from linviz.analysis.views.training import with_gradient_descent
 from linviz.analysis.views.weights import WeightsData
 from linviz.arrays import Floats
@@ -43,15 +43,15 @@ class WeightsView(PlotView[WeightsData]):
         across, up = Label("Across", wrap=False), Label("Up", wrap=False)
         self.add_row(across, self.axes[0], up, self.axes[1], stretching=(1, 3))
 
-    def present(self) -> None:
-        super().present()
+    def redraw(self) -> None:
+        super().redraw()
         offer = (
             ((), (0, 0)) if isinstance(self.view_data, str) else (self.view_data.choices, self.view_data.axes)
         )
         if offer != self._offered:
             self._offered = offer
             for choice, chosen in zip(self.axes, offer[1], strict=True):
-                choice.offer(offer[0], chosen)
+                choice.set_items(offer[0], chosen)
 
     def _choose(self, axis: int, index: int) -> None:
         """Put a parameter on an axis. Picking the other axis's parameter swaps the two."""
@@ -60,44 +60,44 @@ class WeightsView(PlotView[WeightsData]):
             axes[1 - axis], axes[axis] = axes[axis if chosen == axes[1 - axis] else 1 - axis], chosen
             self.document.show("Change parameters", weight_axes=tuple(axes))
 
-    def begin(self, view_data: WeightsData, pointer: Pointer) -> Gesture | None:
+    def start_gesture(self, view_data: WeightsData, pointer: Pointer) -> Gesture | None:
         if not pointer.inside:
             return None
         return Drag(
             self.document,
             pointer,
             "Move my line",
-            lambda scene, to: self._with_line(scene, view_data, to.place),
-            lambda: self._start_at(view_data, pointer.place),
+            lambda scene, to: self._with_line(scene, view_data, to.position),
+            lambda: self._start_at(view_data, pointer.position),
         )
 
-    def nudge(self, view_data: WeightsData, across: float, up: float) -> None:
+    def on_arrow_key(self, view_data: WeightsData, across: float, up: float) -> None:
         if view_data.here is not None:
-            place = view_data.here + np.multiply((across, up), view_data.limits.size) * _KEY_STEP
-            if (scene := self._with_line(self.document.scene, view_data, place)) is not None:
+            position = view_data.here + np.multiply((across, up), view_data.limits.size) * _KEY_STEP
+            if (scene := self._with_line(self.document.scene, view_data, position)) is not None:
                 self.document.commit(scene, "Move my line", merge_id="move-my-line")
 
     def on_enter_key(self, view_data: WeightsData) -> None:
         if view_data.here is not None:
             self._start_at(view_data, view_data.here)
 
-    def _with_line(self, scene: Scene, view_data: WeightsData, place: Floats) -> Scene | None:
+    def _with_line(self, scene: Scene, view_data: WeightsData, position: Floats) -> Scene | None:
         if view_data.result.fit is None or view_data.result.fit.per_class:
             self.document.refused.emit(
                 "One line cannot stand for three classes. Pick a positive class first."
             )
             return None
-        parameters = view_data.parameters_at(place)
-        return placed(scene, parameters[:-1], parameters[-1])
+        parameters = view_data.parameters_at(position)
+        return with_manual_line(scene, parameters[:-1], parameters[-1])
 
-    def _start_at(self, view_data: WeightsData, place: Floats) -> None:
+    def _start_at(self, view_data: WeightsData, position: Floats) -> None:
         """Start training at a point or, for a model with no steps, put the user's line there."""
         document, scene = self.document, self.document.scene
         if "start" not in scene.model.options:
-            if (with_line := self._with_line(scene, view_data, place)) is not None:
+            if (with_line := self._with_line(scene, view_data, position)) is not None:
                 document.commit(with_line, "Move my line")
             return
-        start = tuple(view_data.parameters_at(place).tolist())
+        start = tuple(view_data.parameters_at(position).tolist())
         try:
             document.commit(
                 with_gradient_descent(scene, view_data.result).with_settings(start=start),

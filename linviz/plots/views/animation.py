@@ -25,7 +25,7 @@ from linviz.plots.views.training import TrainingPlot
 from linviz.plots.views.view_plot import ViewState
 from linviz.progress import ProgressCallback
 
-MOST_FRAMES = 60
+MAX_FRAMES = 60
 _DPI = 100
 _SIZES = (5.2, 4.4), (3.8, 4.4)  # inches
 _RUN, _SLOWEST_FRAME, _LAST_FRAME = 6000, 500, 2000  # milliseconds
@@ -33,10 +33,10 @@ _RUN, _SLOWEST_FRAME, _LAST_FRAME = 6000, 500, 2000  # milliseconds
 
 def frame_records(count: int) -> Ints:
     """Choose which of `count` records to show: mostly early ones, where most of the change is."""
-    if count <= MOST_FRAMES:
+    if count <= MAX_FRAMES:
         return np.arange(count)
-    spare = (count - MOST_FRAMES) * np.linspace(0, 1, MOST_FRAMES) ** 3
-    return np.arange(MOST_FRAMES) + spare.round().astype(np.intp)
+    spare = (count - MAX_FRAMES) * np.linspace(0, 1, MAX_FRAMES) ** 3
+    return np.arange(MAX_FRAMES) + spare.round().astype(np.intp)
 
 
 def _camera(plot_type: type[Plot[Any]], size: tuple[float, float]) -> Callable[[object], Array]:

@@ -68,10 +68,10 @@ class ComparePlot(ViewPlot[ComparisonData]):
             painter.text((right, top + 0.8 * em), text, style.muted, (1, 0.5), scale)
         painter.text((box.x0 + 0.3 * em, top + 0.8 * em), table[0][0], style.muted, scale=scale)
         painter.line(np.array([(box.x0, top), (box.x1, top)]), style.faint, 0.8)
-        for place, (row, error) in enumerate(zip(table[1:], errors, strict=True)):
-            colour, dashes = style.other_line(place - 1) if place else (style.foreground, ())
+        for index, (row, error) in enumerate(zip(table[1:], errors, strict=True)):
+            colour, dashes = style.other_line(index - 1) if index else (style.foreground, ())
             with_bar = height >= _ROW_WITH_BAR * em
-            y = top - place * height - (height / 2 - 0.3 * em * with_bar)
+            y = top - index * height - (height / 2 - 0.3 * em * with_bar)
             painter.line(np.array([(box.x0 + 0.3 * em, y), (left - 0.4 * em, y)]), colour, 1.8, dashes)
             lengths = range(len(row[0]), 3, -1)
             fits = (

@@ -30,9 +30,9 @@ class RocPlot(ViewPlot[RocData]):
         )
         return AxesSpec(_LIMITS, *names, _TICKS, _TICKS)
 
-    def dots(self, view_data: RocData) -> tuple[Ints, Floats, Floats]:
+    def drawn_rows(self, view_data: RocData) -> tuple[Ints, Floats, Floats]:
         if view_data.result.threshold is None:
-            return super().dots(view_data)
+            return super().drawn_rows(view_data)
         rows = sample_rows(view_data.result.rows.used)
         x, y = view_data.coordinates_of(rows).T
         return rows, x, y
@@ -74,12 +74,12 @@ class RocPlot(ViewPlot[RocData]):
             return
         with painter.unclipped():
             self.paint_selection(
-                painter, result, painter.at(*view_data.coordinates_of(self.selected).T), self.dot_size(1)
+                painter, result, painter.at(*view_data.coordinates_of(self.selected).T), self.point_size(1)
             )
             for curve in view_data.curves[::-1]:
                 operating_point = np.array([curve.threshold_curve.operating_point_at(result.cutoff)])
                 pixel = painter.at(
-                    *curve.threshold_curve.places(operating_point, view_data.precision_recall).T
+                    *curve.threshold_curve.coordinates(operating_point, view_data.precision_recall).T
                 )
                 size, colour = (6, style.muted) if curve.held_out else (9, style.accent)
                 painter.markers(pixel, "o", size, style.background, colour, size / 4)
@@ -87,10 +87,10 @@ class RocPlot(ViewPlot[RocData]):
 
 def _path(curve: Curve, precision_recall: bool) -> Floats:
     """Return a curve's path. Precision is drawn in steps, so that its area is the average precision."""
-    places = curve.threshold_curve.places(curve.threshold_curve.drawn, precision_recall)
+    coordinates = curve.threshold_curve.coordinates(curve.threshold_curve.drawn, precision_recall)
     if not precision_recall:
-        return places
-    return np.column_stack([places[:, 0].repeat(2)[:-1], places[:, 1].repeat(2)[1:]])
+        return coordinates
+    return np.column_stack([coordinates[:, 0].repeat(2)[:-1], coordinates[:, 1].repeat(2)[1:]])
 
 
 PLOT = RocPlot

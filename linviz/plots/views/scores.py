@@ -16,7 +16,7 @@ from linviz.plots.views.view_plot import ViewPlot, rectangle
 from linviz.wording import shorten
 
 _SAMPLES = 240
-_MOST_STEMS, _MOST_RINGS = 200, 40
+_MAX_STEMS, _MAX_RINGS = 200, 40
 _LEGEND_PLACES = {"loss": (1.0, 1.0), "residual-loss": (0.5, 1.0)}  # where no curve runs
 
 
@@ -38,17 +38,17 @@ class ScoresPlot(ViewPlot[ScoresData]):
         spare = left - round(self.em) if visible and self.frame.y_ticks == () else 0
         return left - spare, bottom, width + spare, height
 
-    def dots(self, view_data: ScoresData) -> tuple[Ints, Floats, Floats]:
-        return view_data.dots, *self._places(view_data, view_data.dots)
+    def drawn_rows(self, view_data: ScoresData) -> tuple[Ints, Floats, Floats]:
+        return view_data.drawn_rows, *self._coordinates(view_data, view_data.drawn_rows)
 
-    def _places(self, view_data: ScoresData, rows: Ints) -> tuple[Floats, Floats]:
+    def _coordinates(self, view_data: ScoresData, rows: Ints) -> tuple[Floats, Floats]:
         """Return the coordinates of some rows, clipped to the edge of the axes."""
-        x, y = view_data.places(rows)
+        x, y = view_data.coordinates(rows)
         return x.clip(*self.frame.limits.x), y.clip(*self.frame.limits.y)
 
     def draw(self, painter: Painter, view_data: ScoresData) -> None:
-        result, size = view_data.result, self.dot_size(len(view_data.dots))
-        pixels = painter.at(*self._places(view_data, view_data.dots))
+        result, size = view_data.result, self.point_size(len(view_data.drawn_rows))
+        pixels = painter.at(*self._coordinates(view_data, view_data.drawn_rows))
         entries = self.class_entries(result)
         if view_data.kind == "curve":
             self._draw_curve(painter, view_data)
@@ -66,11 +66,13 @@ class ScoresPlot(ViewPlot[ScoresData]):
             entries = self._draw_delta(painter, view_data) + entries
         paint_legend(painter, entries, _LEGEND_PLACES.get(view_data.kind, (0, 1)), 0.85)
         with painter.unclipped():
-            self.paint_dots(painter, result, view_data.dots, pixels, size)
-            if len(view_data.ringed) <= _MOST_RINGS:
-                rings = painter.at(*self._places(view_data, view_data.ringed))
+            self.paint_points(painter, result, view_data.drawn_rows, pixels, size)
+            if len(view_data.flagged) <= _MAX_RINGS:
+                rings = painter.at(*self._coordinates(view_data, view_data.flagged))
                 painter.markers(rings, "o", size * 1.8, None, self.style.foreground, size / 9)
-            self.paint_selection(painter, result, painter.at(*self._places(view_data, self.selected)), size)
+            self.paint_selection(
+                painter, result, painter.at(*self._coordinates(view_data, self.selected)), size
+            )
 
     def _draw_curve(self, painter: Painter, view_data: ScoresData) -> None:
         result, limits, style = view_data.result, self.frame.limits, self.style
@@ -122,8 +124,8 @@ class ScoresPlot(ViewPlot[ScoresData]):
         self, painter: Painter, across: Floats, curves: dict[str, tuple[Floats, bool]]
     ) -> list[LegendEntry]:
         style, entries = self.style, []
-        for place, (name, (losses, own)) in sorted(enumerate(curves.items()), key=lambda item: item[1][1][1]):
-            colour, dashes = (style.foreground, ()) if own else style.other_line(place)
+        for index, (name, (losses, own)) in sorted(enumerate(curves.items()), key=lambda item: item[1][1][1]):
+            colour, dashes = (style.foreground, ()) if own else style.other_line(index)
             painter.line(painter.at(across, losses), colour, 2.0 if own else 1.2, dashes)
             entries.append(LegendEntry(name, colour, dashes))
         return entries
@@ -150,7 +152,7 @@ class ScoresPlot(ViewPlot[ScoresData]):
 
     def _draw_zero(self, painter: Painter, pixels: Floats) -> None:
         zero = painter.at(self.frame.limits.x, 0.0)
-        if len(pixels) <= _MOST_STEMS:
+        if len(pixels) <= _MAX_STEMS:
             feet = np.column_stack([pixels[:, 0], np.full(len(pixels), zero[0, 1])])
             painter.line(segments(pixels, feet), self.style.faint, 0.8)
         painter.line(zero, self.style.foreground, 1.6)

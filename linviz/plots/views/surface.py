@@ -22,7 +22,7 @@ _REACH = 1.42  # of the floor's corners from its middle
 _LABEL_ROOM = (2.4, 1.5)  # ems
 _SQUARE = np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
 _SHEET = "#2a9d8f"
-_MOST_STEMS = 200
+_MAX_STEMS = 200
 
 
 def _square_at(height: float) -> Floats:
@@ -51,7 +51,7 @@ class SurfacePlot(ViewPlot[SurfaceData]):
         elevation, azimuth = view_data.result.scene.display.turn
         return float(np.clip(elevation, *ELEVATIONS)), azimuth
 
-    def project(self, view_data: SurfaceData, places: Floats) -> Floats:
+    def project(self, view_data: SurfaceData, cube_positions: Floats) -> Floats:
         """Project (n, 3) positions in the cube to (n, 2) data coordinates."""
         elevation, azimuth = np.radians(self._turn(view_data))
         right = -np.sin(azimuth), np.cos(azimuth), 0.0
@@ -60,20 +60,20 @@ class SurfacePlot(ViewPlot[SurfaceData]):
             -np.sin(elevation) * np.sin(azimuth),
             np.cos(elevation) * self._tall,
         )
-        return np.asarray((places - (0, 0, 0.5)) @ np.array([right, up]).T)
+        return np.asarray((cube_positions - (0, 0, 0.5)) @ np.array([right, up]).T)
 
-    def dots(self, view_data: SurfaceData) -> tuple[Ints, Floats, Floats]:
-        x, y = self.project(view_data, view_data.places(view_data.dots)[0]).T
-        return view_data.dots, x, y
+    def drawn_rows(self, view_data: SurfaceData) -> tuple[Ints, Floats, Floats]:
+        x, y = self.project(view_data, view_data.cube_positions(view_data.drawn_rows)[0]).T
+        return view_data.drawn_rows, x, y
 
     def draw(self, painter: Painter, view_data: SurfaceData) -> None:
-        def at(places: Floats) -> Floats:
-            return painter.at(*self.project(view_data, places).T)
+        def at(cube_positions: Floats) -> Floats:
+            return painter.at(*self.project(view_data, cube_positions).T)
 
         style, result, level = self.style, view_data.result, view_data.level
         colours = [style.solid(colour) for colour in output_class_colours(result)]
-        points, feet = view_data.places(view_data.dots)
-        size = self.dot_size(len(points)) * 0.85
+        points, feet = view_data.cube_positions(view_data.drawn_rows)
+        size = self.point_size(len(points)) * 0.85
         floor = at(_square_at(0))
         painter.fill(floor, style.faint, 0.13, style.faint)
         painter.line(at(view_data.cutoff * (1, 1, 0)), style.muted, 1, (3, 2))
@@ -90,10 +90,10 @@ class SurfacePlot(ViewPlot[SurfaceData]):
                 painter.line(at(_square_at(level)), style.accent, 1, alpha=0.7)
         painter.line(at(view_data.cutoff), style.foreground, 2)
         self._draw_axes(painter, view_data, floor, at(_square_at(1)))
-        if len(points) <= _MOST_STEMS:
+        if len(points) <= _MAX_STEMS:
             painter.line(segments(at(points), at(feet)), style.muted, 0.7, alpha=0.7)
-        self.paint_dots(painter, result, view_data.dots, at(points), size)
-        self.paint_selection(painter, result, at(view_data.places(self.selected)[0]), size)
+        self.paint_points(painter, result, view_data.drawn_rows, at(points), size)
+        self.paint_selection(painter, result, at(view_data.cube_positions(self.selected)[0]), size)
         paint_legend(painter, self.class_entries(result), (1, 1), 0.85)
 
     def _tint(self, view_data: SurfaceData, band: Band, colours: list[str]) -> tuple[str, float]:

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from linviz.analysis.numbers import raised
+from linviz.analysis.numbers import to_superscript
 from linviz.analysis.views.calculator import evenly_spaced, round_span
 from linviz.analysis.views.training import TrainingCalculator, TrainingCurve
 from linviz.arrays import Floats
@@ -23,7 +23,7 @@ def powers_of_ten(span: Span, most: int = 4) -> Ticks:
     first, last = math.ceil(span[0]), math.floor(span[1])
     stride = next(n for n in (1, 2, 5, 10, 20, 50, 100, 200) if n * most >= last - first)
     powers = range(first + -first % stride, last + 1, stride)
-    return tuple((p, f"{10.0**p:g}" if abs(p) <= 2 else f"10{raised(p)}") for p in powers)
+    return tuple((p, f"{10.0**p:g}" if abs(p) <= 2 else f"10{to_superscript(p)}") for p in powers)
 
 
 class TrainingPlot(ViewPlot[TrainingCurve]):

@@ -42,7 +42,7 @@ class ViewPlot(Plot[ViewState[F]]):
     def draw(self, painter: Painter, view_data: F) -> None:
         raise NotImplementedError
 
-    def dots(self, view_data: F) -> tuple[Ints, Floats, Floats]:
+    def drawn_rows(self, view_data: F) -> tuple[Ints, Floats, Floats]:
         """The rows in use that can be picked in this picture, and their places in data coordinates."""
         return NO_ROWS, np.zeros(0), np.zeros(0)
 
@@ -81,10 +81,10 @@ class ViewPlot(Plot[ViewState[F]]):
                 caption = data.view_data.caption.replace(".\n", ". ").replace("\n", " · ")
                 painter.paragraph(caption, 1 + 2.0 * painter.em / painter.box.height)
 
-    def dot_size(self, count: int) -> float:
+    def point_size(self, count: int) -> float:
         return marker_size(count) * min(1.0, max(0.8, self.size[0] / self.em / _ROOMY))
 
-    def paint_dots(self, painter: Painter, result: Result, rows: Ints, pixels: Floats, size: float) -> None:
+    def paint_points(self, painter: Painter, result: Result, rows: Ints, pixels: Floats, size: float) -> None:
         """Paint some of the rows in use, with the markers that they have on the plane."""
         scene, held_out = result.scene, result.rows.held_out
         outcomes = scene.partition.cases.outcomes
@@ -100,7 +100,7 @@ class ViewPlot(Plot[ViewState[F]]):
         """Paint the selected rows at `pixels`, on top, even if the sample passed them over."""
         if len(pixels):
             paint_halos(painter, pixels, size)
-            self.paint_dots(painter, result, self.selected, pixels, size)
+            self.paint_points(painter, result, self.selected, pixels, size)
 
     def class_entries(self, result: Result) -> list[LegendEntry]:
         has_test_set = result.rows.held_out is not None

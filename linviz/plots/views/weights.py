@@ -31,12 +31,12 @@ class WeightsPlot(ViewPlot[WeightsData]):
 
     def draw(self, painter: Painter, view_data: WeightsData) -> None:
         style, result, entries = self.style, view_data.result, []
-        for place, band in enumerate(view_data.bands):
+        for index, band in enumerate(view_data.bands):
             if len(band):
-                depth = 1 - place / (len(view_data.bands) - 1)
+                depth = 1 - index / (len(view_data.bands) - 1)
                 painter.fill(painter.at(*band.T), blend(style.background, _VALLEY, 0.04 + 0.74 * depth**1.3))
         painter.line(painter.at(*view_data.contours.T), style.solid(_VALLEY), 0.5, alpha=0.6)
-        if view_data.path is not None and not result.by_hand:
+        if view_data.path is not None and not result.is_manual:
             entries.append(self._draw_path(painter, painter.at(*view_data.path.T), result.step))
         if view_data.best is not None:
             painter.markers(painter.at(*view_data.best), "*", 8.5, style.foreground, style.background, 0.6)
@@ -47,7 +47,9 @@ class WeightsPlot(ViewPlot[WeightsData]):
                 painter.markers(pixel, "o", 14, None, style.background, 3.6)
                 painter.markers(pixel, "o", 14, None, style.accent, 2)
             entries.append(
-                LegendEntry("my line" if result.by_hand else "on show", style.accent, shape="o", hollow=True)
+                LegendEntry(
+                    "my line" if result.is_manual else "on show", style.accent, shape="o", hollow=True
+                )
             )
         if painter.box.width > _ROOM_FOR_KEY * painter.em:
             start = view_data.limits.centre if view_data.path is None else view_data.path[0]

@@ -29,7 +29,7 @@ from linviz.solver import Settings
 
 def store_scene(scene: Scene, table_position: int) -> StoredScene:
     """Convert a scene, whose table is stored apart at `table_position`."""
-    line, recipe = scene.my_line, scene.recipe
+    line, recipe = scene.my_line, scene.generator_settings
     return StoredScene(
         data=table_position,
         specification=store_specification(scene.specification),
@@ -41,7 +41,9 @@ def store_scene(scene: Scene, table_position: int) -> StoredScene:
         if line is None
         else StoredLine(weights=line.weights, intercept=line.intercept, reveal=line.reveal),
         pins=tuple(_store_pin(pin) for pin in scene.pins),
-        looks=tuple(StoredLook(name=look.name, colour=look.colour, shape=look.shape) for look in scene.looks),
+        looks=tuple(
+            StoredLook(name=look.name, colour=look.colour, shape=look.shape) for look in scene.custom_styles
+        ),
         display=_store_display(scene.display),
         locked=scene.locked,
         recipe=None if recipe is None else StoredRecipe(name=recipe.name, values=recipe.values),
@@ -63,12 +65,14 @@ def restore_scene(stored: StoredScene, data: Dataset) -> Scene:
         if line is None
         else ManualLine(weights=line.weights, intercept=line.intercept, reveal=line.reveal),
         pins=tuple(_restore_pin(pin) for pin in stored.pins),
-        looks=tuple(
+        custom_styles=tuple(
             ClassStyle(name=look.name, colour=look.colour, shape=look.shape) for look in stored.looks
         ),
         display=_restore_display(stored.display),
         locked=stored.locked,
-        recipe=None if recipe is None else GeneratorSettings(name=recipe.name, values=recipe.values),
+        generator_settings=None
+        if recipe is None
+        else GeneratorSettings(name=recipe.name, values=recipe.values),
         notes=stored.notes,
     )
 

@@ -8,7 +8,7 @@ from linviz.arrays import Array
 from linviz.data.dataset import NO_LABEL, Column, Dataset, Exclusion, Origin
 from linviz.scene.storage.schema import StoredArray, StoredColumn, StoredTable
 
-_LONGEST_LIST = 2000  # longer columns are base64: a million numbers as JSON would hold the GIL for long
+_MAX_LIST_LENGTH = 2000  # longer columns are base64: a million numbers as JSON would hold the GIL for long
 _FLOAT64, _INT32, _INT8 = "<f8", "<i4", "i1"
 
 
@@ -90,7 +90,7 @@ def _restore_column(stored: StoredColumn) -> Column:
 
 
 def _pack(values: Array, dtype: str) -> StoredArray:
-    if len(values) > _LONGEST_LIST:
+    if len(values) > _MAX_LIST_LENGTH:
         return base64.b64encode(np.ascontiguousarray(values, dtype=dtype).data).decode("ascii")
     return [None if value != value else value for value in values.tolist()]  # JSON has no NaN
 

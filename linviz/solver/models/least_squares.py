@@ -9,7 +9,7 @@ from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
 from linviz.solver.models import regression
 from linviz.solver.settings import Settings
 
-_LARGEST_TARGET = 1e100
+_MAX_TARGET = 1e100
 
 
 def code_classes(classes: tuple[str, ...], settings: Settings) -> Coding:
@@ -22,7 +22,7 @@ def code_classes(classes: tuple[str, ...], settings: Settings) -> Coding:
     coding = one_against_rest(classes, settings, ZERO_ONE)
     if len(classes) == 2:
         low, high = map(class_number, coding.output_classes)
-        if low is not None and high is not None and -_LARGEST_TARGET < low < high < _LARGEST_TARGET:
+        if low is not None and high is not None and -_MAX_TARGET < low < high < _MAX_TARGET:
             return replace(coding, levels=(low, high))
     return coding
 

@@ -27,7 +27,7 @@ _FALLBACK_PENALTIES = [
     float(f"1e-{k}") for k in (2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 26, 32, 40, 50, 70, 100, 140)
 ]
 _TINY_PENALTY = 1e-12
-_LARGEST_START = 300.0  # coordinates beyond this are a worse start than none
+_MAX_START = 300.0  # coordinates beyond this are a worse start than none
 _MAX_SHOWN_STEPS = 25
 _WARM_STEPS = 12
 _WARM_TOLERANCE = 1e-3  # on a loose bound of the step: the error left in the weights is near 1e-8
@@ -183,7 +183,7 @@ def _fallback_fit(context: FitContext, unpenalised: Likelihood, end: Iterate) ->
     warm_start = context.earlier[1].warm_start if context.earlier and all(context.class_totals) else None
     earlier = warm_start.coefficients if isinstance(warm_start, _FallbackFits) else []
     separating = unpenalised.coefficients(end.theta)
-    guess = separating if whole and np.abs(end.theta).max() < _LARGEST_START else None
+    guess = separating if whole and np.abs(end.theta).max() < _MAX_START else None
     tried: list[Solution] = []
     misplaced: list[int] = []
     for index, strength in enumerate(_FALLBACK_PENALTIES):

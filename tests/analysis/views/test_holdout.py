@@ -44,7 +44,7 @@ def test_a_model_sweeps_the_penalty_that_it_has(model, option):
 
 @pytest.mark.parametrize(("model", "option", "factor"), [("logistic", "l2", 0.5), ("svm", "cost", 2)])
 def test_on_half_of_the_points_the_penalty_is_half_as_strong(monkeypatch, model, option, factor):
-    monkeypatch.setattr(holdout, "MOST_POINTS", 100)
+    monkeypatch.setattr(holdout, "MAX_POINTS", 100)
     whole = blobs(200, model=model)
     result = analyse(replace(whole, split=Split(0.3)).with_display(sweep="l2"))
     asked = []

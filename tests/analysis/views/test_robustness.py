@@ -9,7 +9,7 @@ import statsmodels.api as sm
 from linviz.analysis.comparison import Comparison
 from linviz.analysis.result import analyse
 from linviz.analysis.views.maths import MathsCalculator
-from linviz.analysis.views.maths.page import as_text, spelled
+from linviz.analysis.views.maths.page import as_text, format_number
 from linviz.analysis.views.robustness import residual_loss_curves
 from linviz.analysis.views.scores import ScoresCalculator
 from linviz.analysis.views.weights import WeightsCalculator
@@ -24,7 +24,7 @@ def scene_of(model, **settings):
 
 def placed(scene, mode):
     view_data = ScoresCalculator().run(analyse(scene.with_display(residuals_by=mode)))
-    return view_data.result, *view_data.places(view_data.dots)
+    return view_data.result, *view_data.coordinates(view_data.drawn_rows)
 
 
 def test_hubers_weights_and_losses_are_those_of_statsmodels():
@@ -66,7 +66,7 @@ def test_my_line_is_judged_by_the_fits_own_loss(model):
     scene = scene_of(model, quantile=0.9)
     best = analyse(scene)
     mine = analyse(replace(scene, my_line=ManualLine(tuple(best.fit.weights), best.fit.intercept)))
-    assert mine.by_hand
+    assert mine.is_manual
     assert mine.train.summed_loss == pytest.approx(best.train.summed_loss)
     assert WeightsCalculator().run(best).best_name == "best fit"
 
@@ -82,7 +82,7 @@ def test_a_compared_quantile_line_has_the_scenes_quantile_unless_the_primary_lin
 
 def test_the_derivations_hold_the_fits_numbers():
     huber = analyse(scene_of("huber"))
-    assert rf"1.345\,s = {spelled(huber.fit.objective.loss.delta)}" in as_text(
+    assert rf"1.345\,s = {format_number(huber.fit.objective.loss.delta)}" in as_text(
         MathsCalculator().run(huber).blocks
     )
     median = as_text(MathsCalculator().run(analyse(scene_of("quantile", quantile=0.1))).blocks)

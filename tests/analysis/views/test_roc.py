@@ -20,11 +20,11 @@ def test_curves_and_areas_agree_with_scikit_learn_with_and_without_ties(digits):
     assert threshold_curve.auc == pytest.approx(metrics.roc_auc_score(y_true, scores))
     assert threshold_curve.average_precision == pytest.approx(metrics.average_precision_score(y_true, scores))
     *rates, _ = metrics.roc_curve(y_true, scores, drop_intermediate=False)
-    assert pytest.approx(np.array(rates)) == threshold_curve.places(threshold_curve.drawn, False).T
+    assert pytest.approx(np.array(rates)) == threshold_curve.coordinates(threshold_curve.drawn, False).T
     precision, recall, _ = metrics.precision_recall_curve(y_true, scores)
     assert (
         pytest.approx(np.array([recall, precision]))
-        == threshold_curve.places(threshold_curve.drawn, True)[::-1].T
+        == threshold_curve.coordinates(threshold_curve.drawn, True)[::-1].T
     )
 
 

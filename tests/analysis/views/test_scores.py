@@ -4,14 +4,14 @@ import statsmodels.api as sm
 from sklearn.linear_model import LogisticRegression
 
 from linviz.analysis.result import analyse
-from linviz.analysis.views.calculator import MOST_DOTS
+from linviz.analysis.views.calculator import MAX_DRAWN_POINTS
 from linviz.analysis.views.scores import ScoresCalculator, loss_curves
 from tests.scenes import blobs, sample, scene_of
 
 
 def placed(scene):
     view_data = ScoresCalculator().run(analyse(scene))
-    return view_data, *view_data.places(view_data.dots)
+    return view_data, *view_data.coordinates(view_data.drawn_rows)
 
 
 def test_points_lie_at_their_score_and_their_target():
@@ -20,7 +20,7 @@ def test_points_lie_at_their_score_and_their_target():
     reference = LogisticRegression(C=np.inf, tol=1e-12, max_iter=1000).fit(points.X, points.y)
     assert x == pytest.approx(reference.decision_function(points.X), abs=1e-4)
     assert y.tolist() == points.y.tolist()
-    assert view_data.ringed.tolist() == np.flatnonzero(reference.predict(points.X) != points.y).tolist()
+    assert view_data.flagged.tolist() == np.flatnonzero(reference.predict(points.X) != points.y).tolist()
 
 
 def test_least_squares_margins_are_those_of_a_fit_to_plus_and_minus_one():
@@ -63,12 +63,12 @@ def test_residuals_and_leverage_agree_with_statsmodels(degree, intercept):
 
 def test_the_lone_point_of_anscombes_fourth_set_is_ringed():
     view_data, *_ = placed(sample("Anscombe's quartet IV"))
-    assert view_data.result.rows.used.X[view_data.ringed].tolist() == [[19]]
+    assert view_data.result.rows.used.X[view_data.flagged].tolist() == [[19]]
 
 
 def test_a_sample_of_many_points_keeps_a_rare_class_and_says_so():
     x = np.random.default_rng(0).normal(size=50_000)
     view_data, *_ = placed(scene_of(x, None, "A" * 49_997 + "BBB"))
-    assert set(view_data.dots) >= {49_997, 49_998, 49_999}
-    assert len(view_data.dots) <= MOST_DOTS + 3
+    assert set(view_data.drawn_rows) >= {49_997, 49_998, 49_999}
+    assert len(view_data.drawn_rows) <= MAX_DRAWN_POINTS + 3
     assert "of 50,000 points" in view_data.caption

@@ -13,12 +13,14 @@ def test_the_sheet_is_the_sigmoid_and_the_cut_lies_at_the_threshold():
     result = analyse(replace(blobs(), threshold=0.7))
     view_data = SurfaceCalculator().run(result)
 
-    def probability(places):
-        return 1 / (1 + np.exp(-((5 + 5 * places[:, :2]) @ result.fit.weights + result.fit.intercept)))
+    def probability(cube_positions):
+        return 1 / (
+            1 + np.exp(-((5 + 5 * cube_positions[:, :2]) @ result.fit.weights + result.fit.intercept))
+        )
 
-    for places in (*(band.corners for band in view_data.bands), view_data.wires, view_data.cutoff):
-        places = places[np.isfinite(places).all(axis=1)]
-        assert places[:, 2] == pytest.approx(probability(places))
+    for cube_positions in (*(band.corners for band in view_data.bands), view_data.wires, view_data.cutoff):
+        cube_positions = cube_positions[np.isfinite(cube_positions).all(axis=1)]
+        assert cube_positions[:, 2] == pytest.approx(probability(cube_positions))
     assert view_data.level == pytest.approx(0.7)
     assert view_data.cutoff[:2, 2] == pytest.approx([0.7, 0.7])
     assert [band.outcome for band in view_data.bands] == [int(band.height > 0.7) for band in view_data.bands]
@@ -27,7 +29,7 @@ def test_the_sheet_is_the_sigmoid_and_the_cut_lies_at_the_threshold():
 def test_points_stand_at_their_targets_over_their_fitted_values():
     result = analyse(blobs(model="least-squares", targets="plus-minus"))
     view_data, used = SurfaceCalculator().run(result), result.rows.used
-    points, feet = view_data.places(view_data.dots)
+    points, feet = view_data.cube_positions(view_data.drawn_rows)
     X, y = np.column_stack([used.X, np.ones(len(used.y))]), 2.0 * used.y - 1
     assert view_data.cube.heights == (-2, 2)
     assert points[:, 2] * 4 - 2 == pytest.approx(y)

@@ -19,7 +19,7 @@ class Student:
         box.selectAll()
         QTest.keyClicks(box, str(value))
         QTest.keyClick(box, Qt.Key.Key_Return)
-        self.mouse.settle()
+        self.mouse.wait_until_idle()
 
     def weights(self, *values):
         for name, value in zip([*("w₁", "w₂")[: len(values) - 1], "b"], values, strict=True):
@@ -29,24 +29,24 @@ class Student:
         box = control(self.window, name)
         box.setCurrentIndex(box.findText(title))
         assert box.currentText() == title
-        self.mouse.settle()
+        self.mouse.wait_until_idle()
 
     def tick(self, name):
         box = control(self.window, name)
         QTest.mouseClick(box, Qt.MouseButton.LeftButton, pos=QPoint(6, box.height() // 2))
-        self.mouse.settle()
+        self.mouse.wait_until_idle()
 
     def slide(self, name, pages):
         for _ in range(abs(pages)):
             slider = control(self.window, name)
             end = QPoint(slider.width() - 2 if pages > 0 else 1, slider.height() // 2)
             QTest.mouseClick(slider, Qt.MouseButton.LeftButton, pos=end)
-            self.mouse.settle()
+            self.mouse.wait_until_idle()
 
     def press(self, key):
         [action] = [a for a in self.window.actions() if key in (s.toString() for s in a.shortcuts())]
         action.trigger()
-        self.mouse.settle()
+        self.mouse.wait_until_idle()
 
     def generate(self, name, value):
         self.press("G")
@@ -101,7 +101,7 @@ class Student:
         for share in (0.3, 0.6, 1):
             mouse.move(start + QPointF(0, pixels * share))
         mouse.release()
-        mouse.settle()
+        mouse.wait_until_idle()
 
 
 SOLUTIONS = {

@@ -30,7 +30,7 @@ def open_lesson(window, mouse, tmp_path):
     def open_lesson(project):
         save_project(project, tmp_path / "cuts.linviz")
         assert window.open(tmp_path / "cuts.linviz")
-        mouse.settle()
+        mouse.wait_until_idle()
         return window.document.workspace
 
     return open_lesson
@@ -50,7 +50,7 @@ def student(window):
 def run(window, mouse):
     def run(command):
         window.commands[command].trigger()
-        mouse.settle()
+        mouse.wait_until_idle()
 
     return run
 
@@ -93,7 +93,7 @@ def test_page_keys_change_steps_and_keep_each_attempt(qtbot, window, mouse, less
         window.toggle_presenting()
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
-    mouse.settle()
+    mouse.wait_until_idle()
     box = control(window, "Threshold")
     box.setFocus()
     box.selectAll()
@@ -122,7 +122,7 @@ def test_saving_keeps_the_attempt_beside_the_start(window, mouse, lesson, studen
     first, second = load_project(lesson.path).steps
     assert (first.scene.threshold, first.attempt.threshold, second.attempt) == (None, 1.6, None)
     window.open(lesson.path)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.lessons.card.verdict.solved
     run("reset-every-step")
     answer(window, Button.Yes)
@@ -162,7 +162,7 @@ def test_a_teacher_writes_a_lesson(window, mouse, show, student, run, tmp_path):
     editor.value.setValue(100)
     assert editor.trial.text().startswith("Solved as it is now.")
     editor.accept()
-    mouse.settle()
+    mouse.wait_until_idle()
     student.fill("Threshold", 1.6)
     run("add-this-scene-as-a-step")
     dialog(window, StepEditor).title.setText("Two")
@@ -304,6 +304,6 @@ def test_a_lesson_in_the_largest_type_fits_the_window(window, mouse):
     size = window.size()
     window.appearance.set_text_size(160)
     window.lessons.open(LESSONS[3])
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.size() == size
     assert window.lessons.card.width() >= window.lessons.card.minimumSizeHint().width()

@@ -10,7 +10,7 @@ def test_every_task_opens_unsolved_and_is_solved_by_doing_what_it_says(window, m
     menu, card, student = window.findChild(QMenu, "lessons"), window.lessons.card, Student(window)
     next(action for action in menu.actions() if lesson.title in action.text()).trigger()
     for page, solve in zip(window.document.workspace.pages, SOLUTIONS[lesson.name], strict=True):
-        mouse.settle()
+        mouse.wait_until_idle()
         assert card.title.whole == page.step.title
         assert "$" not in card.text.toPlainText(), "a formula was not typeset"
         assert not card.verdict.solved, page.step.title

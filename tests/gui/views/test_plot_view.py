@@ -17,14 +17,14 @@ def first_point(window):
 
 
 @pytest.mark.parametrize("name", VIEWS)
-def test_a_view_follows_a_point_while_it_is_dragged(window, mouse, look, name):
+def test_a_view_follows_a_point_while_it_is_dragged(window, mouse, open_view, name):
     scene = blobs(20, optimizer="gd" if name == "training" else "exact", epochs=20)
-    view, _ = look(replace(scene, split=Split(0.2)), name)
+    view, _ = open_view(replace(scene, split=Split(0.2)), name)
     frame = view.plot.frame if name != "maths" else None
     before = view.grab().toImage()
     mouse.press(first_point(window))
     mouse.move((9.0, 9.0))
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.document.in_gesture
     assert view.view_data.result.rows.used.X[0] == pytest.approx([9, 9], abs=0.05)
     assert view.grab().toImage() != before
@@ -32,8 +32,8 @@ def test_a_view_follows_a_point_while_it_is_dragged(window, mouse, look, name):
     mouse.release()
 
 
-def test_dragging_in_scores_moves_the_threshold_in_one_step_of_undo(window, look):
-    _, mouse = look(blobs(), "scores")
+def test_dragging_in_scores_moves_the_threshold_in_one_step_of_undo(window, open_view):
+    _, mouse = open_view(blobs(), "scores")
     mouse.drag((0.0, 0.3), (2.0, 0.3))
     assert window.document.result.threshold == pytest.approx(1 / (1 + np.exp(-2)), abs=0.01)
     mouse.drag((-3.0, window.document.result.threshold), (-3.0, 0.25))
@@ -43,8 +43,8 @@ def test_dragging_in_scores_moves_the_threshold_in_one_step_of_undo(window, look
     assert window.document.scene.threshold is None
 
 
-def test_escape_cancels_a_drag(window, look, qtbot):
-    view, mouse = look(blobs(), "scores")
+def test_escape_cancels_a_drag(window, open_view, qtbot):
+    view, mouse = open_view(blobs(), "scores")
     mouse.press((0.0, 0.3))
     mouse.move((2.0, 0.3))
     assert window.document.scene.threshold is not None
@@ -54,66 +54,66 @@ def test_escape_cancels_a_drag(window, look, qtbot):
 
 
 @pytest.mark.parametrize("name", ["scores", "roc", "3d"])
-def test_a_point_picked_in_a_view_is_selected_on_the_plane(window, look, name):
-    view, mouse = look(blobs(12), name)
-    rows, x, y = view.plot.dots(view.view_data)
+def test_a_point_picked_in_a_view_is_selected_on_the_plane(window, open_view, name):
+    view, mouse = open_view(blobs(12), name)
+    rows, x, y = view.plot.drawn_rows(view.view_data)
     mouse.click((x[5], y[5]))
     assert window.canvas.plot.data.selected.tolist() == [rows[5]]
     assert view.plot.selected.tolist() == [rows[5]]
 
 
-def test_a_point_selected_on_the_plane_is_worked_through(window, mouse, look):
-    view, _ = look(blobs(12), "maths")
+def test_a_point_selected_on_the_plane_is_worked_through(window, mouse, open_view):
+    view, _ = open_view(blobs(12), "maths")
     window.canvas.use_tool("select")
     mouse.click(first_point(window))
     assert as_text(view.page.blocks).startswith("Row 1: actual “A”")
 
 
-def test_dragging_along_the_roc_curve_and_asking_for_the_fewest_errors(window, look, qtbot):
-    view, mouse = look(blobs(80, seed=3), "roc")
+def test_dragging_along_the_roc_curve_and_asking_for_the_fewest_errors(window, open_view, qtbot):
+    view, mouse = open_view(blobs(80, seed=3), "roc")
     mouse.drag((0.5, 0.5), (0.6, 1.0))
     confusion = window.document.result.train.confusion
     assert confusion[:, 1].tolist() == [24, 40]
     qtbot.mouseClick(view.best, Qt.MouseButton.LeftButton)
-    mouse.settle()
+    mouse.wait_until_idle()
     scored = window.document.result.evaluation.scored
     assert window.document.result.train.errors == min(
         ((scored.scores >= s) != scored.y).sum() for s in scored.scores
     )
 
 
-def test_dragging_in_weights_moves_the_line_and_a_click_starts_training_there(window, look):
-    view, mouse = look(blobs(), "weights")
+def test_dragging_in_weights_moves_the_line_and_a_click_starts_training_there(window, open_view):
+    view, mouse = open_view(blobs(), "weights")
     intercept = window.document.result.fit.intercept
     mouse.drag((1.0, 1.0), (0.5, 1.5))
     shown = window.canvas.plot.data.result.shown
     assert [*shown.weights, shown.intercept] == pytest.approx([0.5, 1.5, intercept], abs=0.03)
     mouse.click((1.5, 0.5))
     result = window.document.result
-    assert (result.by_hand, result.scene.settings.optimizer) == (False, "gd")
+    assert (result.is_manual, result.scene.settings.optimizer) == (False, "gd")
     assert view.view_data.path[0] == pytest.approx([1.5, 0.5], abs=0.03)
 
 
-def test_the_map_of_separable_classes_stays_under_a_click(look):
-    view, mouse = look(sample("Fifteen points").with_settings(model="logistic"), "weights")
+def test_the_map_of_separable_classes_stays_under_a_click(open_view):
+    view, mouse = open_view(sample("Fifteen points").with_settings(model="logistic"), "weights")
     limits = view.view_data.limits
     mouse.click((1.0, 2.0))
     assert view.view_data.path is not None
     assert view.view_data.limits == limits
 
 
-def test_picking_the_other_axis_of_the_map_swaps_the_two(window, look):
-    view, mouse = look(blobs(), "weights")
+def test_picking_the_other_axis_of_the_map_swaps_the_two(window, open_view):
+    view, mouse = open_view(blobs(), "weights")
     view.axes[0].setCurrentIndex(1)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert view.view_data.names == ("w₂", "w₁")
     view.axes[1].setCurrentIndex(2)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert view.view_data.names == ("w₂", "b")
 
 
-def test_the_3d_view_turns_without_a_refit(window, look, qtbot):
-    view, mouse = look(blobs(), "3d")
+def test_the_3d_view_turns_without_a_refit(window, open_view, qtbot):
+    view, mouse = open_view(blobs(), "3d")
     fit, before = window.document.result.fit, view.grab().toImage()
     mouse.drag((0.0, 0.0), (0.5, -0.3))
     elevation, azimuth = window.document.scene.display.turn
@@ -134,28 +134,28 @@ def test_the_3d_view_turns_without_a_refit(window, look, qtbot):
         ("test", lambda document: document.scene.settings.degree == 2),
     ],
 )
-def test_the_right_arrow_works_a_view(window, look, qtbot, name, changed):
-    view, mouse = look(replace(blobs(), split=Split(0.2)), name)
+def test_the_right_arrow_works_a_view(window, open_view, qtbot, name, changed):
+    view, mouse = open_view(replace(blobs(), split=Split(0.2)), name)
     qtbot.keyClick(view.canvas, Qt.Key.Key_Right)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert changed(window.document)
 
 
-def test_holding_points_out_and_clicking_a_degree(window, look):
-    view, mouse = look(blobs(), "test")
+def test_holding_points_out_and_clicking_a_degree(window, open_view):
+    view, mouse = open_view(blobs(), "test")
     assert "Hold out some points" in view.view_data
     view.share.setValue(5)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.document.result.rows.held_out.sum() == 10
     assert view.view_data.fresh.all()
     mouse.click((3.1, 0.05))
     assert view.view_data.own == pytest.approx((3, *view.view_data.errors[2]))
 
 
-def test_compare_lists_a_rival_and_a_pinned_line(window, look, qtbot):
-    view, mouse = look(replace(sample("Fifteen points"), compare=("least-squares",)), "compare")
+def test_compare_lists_a_rival_and_a_pinned_line(window, open_view, qtbot):
+    view, mouse = open_view(replace(sample("Fifteen points"), compare=("least-squares",)), "compare")
     qtbot.mouseClick(view.pin, Qt.MouseButton.LeftButton)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert [row[1:] for row in cells(view.view_data)] == [
         ["errors", "accuracy"],
         ["0", "100%"],
@@ -164,21 +164,21 @@ def test_compare_lists_a_rival_and_a_pinned_line(window, look, qtbot):
     ]
 
 
-def test_scrubbing_and_stepping_move_the_plane(window, look, qtbot):
-    view, mouse = look(sample("Three students").with_settings(epochs=20), "training")
+def test_scrubbing_and_stepping_move_the_plane(window, open_view, qtbot):
+    view, mouse = open_view(sample("Three students").with_settings(epochs=20), "training")
     playback_bar = window.views.view_stack.playback_bar
     mouse.drag((15.0, 1.0), (10.0, 1.0))
     assert (window.canvas.plot.data.result.step, playback_bar.slider.value()) == (10, 10)
     qtbot.mouseClick(playback_bar.back, Qt.MouseButton.LeftButton)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert view.caption.text().startswith("Step 9 of 20")
     playback_bar.slider.setValue(0)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert view.caption.text().endswith("summed log loss 2.0794")
 
 
-def test_an_edit_during_play_starts_again_and_play_ends_on_the_fit(window, mouse, look, qtbot):
-    look(blobs(optimizer="gd", epochs=3), "training")
+def test_an_edit_during_play_starts_again_and_play_ends_on_the_fit(window, mouse, open_view, qtbot):
+    open_view(blobs(optimizer="gd", epochs=3), "training")
     document, player, seen = window.document, window.views.player, []
     qtbot.mouseClick(window.views.view_stack.playback_bar.play, Qt.MouseButton.LeftButton)
     wait_until(lambda: document.step == 1)

@@ -24,14 +24,14 @@ def click(qtbot, button):
 def test_every_view_can_be_reached_in_the_side_panel(window, mouse, show, qtbot):
     show(blobs())
     tabs = window.views.view_stack.tabs
-    assert list(window.views.view_stack.made) == ["scores"]
+    assert list(window.views.view_stack.opened) == ["scores"]
     for name, row in VIEWS.items():
         if tabs.tabs[name].isVisible():
             click(qtbot, tabs.tabs[name])
         else:
             next(action for action in tabs.more.menu().actions() if action.text() == row.title).trigger()
-        mouse.settle()
-        assert window.views.current is window.views.view_stack.made[name]
+        mouse.wait_until_idle()
+        assert window.views.current is window.views.view_stack.opened[name]
         assert tabs.rect().contains(tabs.tabs[name].geometry())
         assert window.views.current.minimumSizeHint().width() <= window.views.small.width()
 
@@ -44,17 +44,17 @@ def test_hidden_views_do_no_work(window, mouse, show, qtbot):
     with qtbot.assertNotEmitted(view.worker.done):
         mouse.click((9.5, 0.5))
     click(qtbot, window.views.small.heading)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert len(view.view_data.result.rows) == 41
 
 
 def test_the_right_panel_makes_way_for_a_large_view_only_in_a_narrow_window(window, mouse, qtbot):
     click(qtbot, window.views.size_button)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.views.large.isAncestorOf(window.views.current)
     assert not window.results.isVisible()
     window.resize(2400, 900)
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.results.isVisible()
     click(qtbot, window.views.size_button)
     assert window.views.small.isAncestorOf(window.views.current)
@@ -64,7 +64,7 @@ def test_the_right_panel_makes_way_for_a_large_view_only_in_a_narrow_window(wind
 def test_a_lessons_view_comes_large_while_presenting(window, mouse):
     window.document.open(Workspace(Project((Step(blobs().with_display(view="roc")),), "Curves")))
     window.toggle_presenting()
-    mouse.settle()
+    mouse.wait_until_idle()
     assert window.views.large.isVisible()
     assert window.views.current.view_data.curves
     window.toggle_presenting()
@@ -87,8 +87,8 @@ def test_every_formula_can_be_typeset(qapp, model):
         assert formula_picture(formula, 15, "#000000", 1)[0].width() > 5
 
 
-def test_the_export_menu_copies_the_view_on_show(window, look, qtbot):
-    look(blobs(), "compare")
+def test_the_export_menu_copies_the_view_on_show(window, open_view, qtbot):
+    open_view(blobs(), "compare")
     QApplication.clipboard().clear()
     click(qtbot, window.views.export_button)
     menu = window.views.export_button.findChild(QMenu)
@@ -97,8 +97,8 @@ def test_the_export_menu_copies_the_view_on_show(window, look, qtbot):
     assert not QApplication.clipboard().image().isNull()
 
 
-def test_maths_and_the_animation_are_exported(window, look, tmp_path):
-    view, _ = look(blobs(optimizer="gd", epochs=3), "maths")
+def test_maths_and_the_animation_are_exported(window, open_view, tmp_path):
+    view, _ = open_view(blobs(optimizer="gd", epochs=3), "maths")
     for name in ("page.pdf", "page.png"):
         view.export(window.exports, tmp_path / name)
     view.exports(window.exports, "maths")["Copy figure"]()

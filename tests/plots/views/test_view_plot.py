@@ -11,7 +11,7 @@ from linviz.analysis.views.maths.page import as_text
 from linviz.data.errors import DataError
 from linviz.plots.export import FigureExport, export_gif
 from linviz.plots.views import plot_of
-from linviz.plots.views.animation import MOST_FRAMES, frame_records
+from linviz.plots.views.animation import MAX_FRAMES, frame_records
 from linviz.scene.display import PLOT_VIEWS
 from linviz.scene.new_scenes import blank, with_columns
 from linviz.scene.scene import ManualLine, Split
@@ -109,7 +109,7 @@ def test_the_gif_has_a_frame_for_each_step(tmp_path):
 @pytest.mark.parametrize("count", [1, 60, 61, 5001])
 def test_a_long_run_is_thinned_from_its_first_record_to_its_last(count):
     records = frame_records(count)
-    assert (records[0], records[-1], len(set(records))) == (0, count - 1, min(count, MOST_FRAMES))
+    assert (records[0], records[-1], len(set(records))) == (0, count - 1, min(count, MAX_FRAMES))
 
 
 def test_an_exact_fit_has_no_gif(tmp_path):

@@ -13,7 +13,7 @@ from linviz.analysis.views.maths.point import point_blocks
 from linviz.analysis.views.maths.steps import step_blocks
 from linviz.progress import ProgressCallback
 
-_MOST_TERMS, _MOST_CELLS = 100, 10_000_000
+_MAX_TERMS, _MAX_CELLS = 100, 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +45,8 @@ def _working(result: Result, on_progress: ProgressCallback) -> list[Block]:
     fit, shown, points = result.fit, result.shown, result.rows.train
     if fit is None or shown is None or not fit.is_fitted:
         return []
-    if len(fit.powers) > _MOST_TERMS or len(fit.powers) * len(points.y) > _MOST_CELLS:
+    if len(fit.powers) > _MAX_TERMS or len(fit.powers) * len(points.y) > _MAX_CELLS:
         return [Paragraph("There are too many terms and points to write the derivation out.")]
-    blocks = [] if fit.path is None or result.by_hand else step_blocks(result, fit, fit.path)
+    blocks = [] if fit.path is None or result.is_manual else step_blocks(result, fit, fit.path)
     derive = DERIVATIONS.get(fit.model.method)
     return blocks if derive is None else blocks + derive(fit, shown, points, on_progress)

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.analysis.views.maths import robust
-from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, figure, matrix
-from linviz.analysis.views.maths.terms import as_column, design_of, has_intercept, what_x_holds
+from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, matrix, scalar
+from linviz.analysis.views.maths.terms import as_column, design_matrix, has_intercept, what_x_holds
 from linviz.arrays import Floats
 from linviz.progress import ProgressCallback
 from linviz.solver import FittedModel, Problem, gradient, solve
@@ -55,7 +55,7 @@ def _stationary_point(shown: FittedModel, points: Problem, loss: str, residuals:
         slope += r" + \lambda_2 D \theta" if penalty.l1 else r" + \lambda D \theta"
     plain = replace(shown, settings=replace(shown.settings, standardize=False))
     slopes = as_column(shown, gradient(plain, points))
-    sizes = weights @ np.abs(design_of(shown, points.X)) / objective.divisor(points)
+    sizes = weights @ np.abs(design_matrix(shown, points.X)) / objective.divisor(points)
     slopes.T[np.abs(slopes.T) < _NOISE * sizes] = 0.0
     n, name = r"n\," if objective.mean else "", "g" if penalty.l1 else r"\nabla J"
     if penalty.l1:
@@ -75,7 +75,7 @@ def _stationary_point(shown: FittedModel, points: Problem, loss: str, residuals:
         (f"{n}J = {loss}{penalty.latex()}",),
         (
             "J =",
-            figure(shown.objective_value(points)),
+            scalar(shown.objective_value(points)),
             *(("n =", Numbers(f"{points.n_cases:,}")) if objective.mean else ()),
         ),
         (f"{n}{name} = {slope}",),
@@ -97,7 +97,7 @@ def _least_squares(
         return [Heading(title), (r"z = X \theta",), *_stationary_point(shown, points, loss, "z - y")]
     if fit.path is not None:
         fit = solve(points, replace(fit.settings, optimizer="exact"), on_progress=on_progress)
-    X, y = design_of(fit, points.X), fit.targets(points.y)
+    X, y = design_matrix(fit, points.X), fit.targets(points.y)
     weighted = X.T * weights
     gram, moments = weighted @ X, weighted @ y
     system, name = gram.copy(), rf"X^\top {V}X + \lambda D" if penalty else rf"X^\top {V}X"
@@ -146,11 +146,11 @@ def _logistic(
 def _lda(fit: FittedModel, shown: FittedModel, points: Problem, on_progress: ProgressCallback) -> list[Block]:
     points, _ = points.without_zero_weights()
     terms, (weights, v, _) = fit.terms(points.X), _row_weights(fit, points)
-    present, places = np.unique(fit.y_true(points.y), return_inverse=True)
-    members = (np.arange(len(present))[:, None] == places) * weights
+    present, indices = np.unique(fit.y_true(points.y), return_inverse=True)
+    members = (np.arange(len(present))[:, None] == indices) * weights
     counts = members.sum(axis=1)
     means = members @ terms / counts[:, None]
-    deviations = terms - means[places]
+    deviations = terms - means[indices]
     pooled = deviations.T * weights @ deviations / max(points.n_cases - len(present), 1)
     blocks: list[Block] = [
         Heading("Gaussian classes with one covariance"),
@@ -172,7 +172,7 @@ def _lda(fit: FittedModel, shown: FittedModel, points: Problem, on_progress: Pro
     return [
         *blocks,
         (r"w = \Sigma^{-1} (\mu_1 - \mu_0) =", matrix(fit.weights)),
-        (r"b = \ln \frac{\pi_1}{\pi_0} - \frac{1}{2} w \cdot (\mu_1 + \mu_0)", "=", figure(fit.intercept)),
+        (r"b = \ln \frac{\pi_1}{\pi_0} - \frac{1}{2} w \cdot (\mu_1 + \mu_0)", "=", scalar(fit.intercept)),
     ]
 
 
@@ -185,12 +185,12 @@ def _svm(fit: FittedModel, shown: FittedModel, points: Problem, on_progress: Pro
         (r"J = \frac{1}{2} \|w\|^2 + C \sum_i " + v + r"\max(0, 1 - y_i z_i)",),
         (
             "J =",
-            Numbers(f"{figure(squared / 2).text} + {cost:g} × {figure(hinge).text}"),
+            Numbers(f"{scalar(squared / 2).text} + {cost:g} × {scalar(hinge).text}"),
             "=",
-            figure(squared / 2 + cost * hinge),
+            scalar(squared / 2 + cost * hinge),
         ),
-        ("w =", matrix(shown.weights), "b =", figure(shown.intercept)),
-        *([(r"\text{margin} = \frac{2}{\|w\|} =", figure(2 / squared**0.5))] if squared else []),
+        ("w =", matrix(shown.weights), "b =", scalar(shown.intercept)),
+        *([(r"\text{margin} = \frac{2}{\|w\|} =", scalar(2 / squared**0.5))] if squared else []),
         Paragraph("y is ±1. Only points with y·z ≤ 1, the support vectors, hold the line in place."),
         *_weights_note(fit, points),
     ]
@@ -216,7 +216,7 @@ def _signed_distance(
         ),
         Paragraph("The sum of signed distances is w·u, which is largest when w points along u."),
         *_weights_note(fit, points),
-        (r"w = \frac{u}{\|u\|} =", matrix(fit.weights), r"b = -w \cdot c =", figure(fit.intercept)),
+        (r"w = \frac{u}{\|u\|} =", matrix(fit.weights), r"b = -w \cdot c =", scalar(fit.intercept)),
     ]
 
 

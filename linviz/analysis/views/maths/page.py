@@ -46,7 +46,7 @@ Line = tuple[str | Numbers | Matrix, ...]
 Block = Heading | Paragraph | Line
 
 
-def spelled(value: float) -> str:
+def format_number(value: float) -> str:
     """Format a number with enough digits to check by hand, and no trailing zeros."""
     rounded = float(f"{value:.{DIGITS}g}")
     if abs(rounded - value) <= 1e-12 * abs(value) and (not value or 1e-4 <= abs(value) < 1e5):
@@ -54,9 +54,9 @@ def spelled(value: float) -> str:
     return number(value, DIGITS)
 
 
-def figure(value: ArrayLike) -> Numbers:
+def scalar(value: ArrayLike) -> Numbers:
     """Format a number as a piece of a line."""
-    return Numbers(spelled(float(np.asarray(value))))
+    return Numbers(format_number(float(np.asarray(value))))
 
 
 def matrix(values: ArrayLike) -> Matrix:
@@ -70,7 +70,7 @@ def matrix(values: ArrayLike) -> Matrix:
     def cell(row: int | None, column: int | None) -> str:
         if row is None:
             return "⋱" if column is None else "⋮"
-        return "⋯" if column is None else spelled(float(table[row, column]))
+        return "⋯" if column is None else format_number(float(table[row, column]))
 
     columns = kept(table.shape[1], _MAX_COLUMNS)
     return Matrix(tuple(tuple(cell(row, c) for c in columns) for row in kept(len(table), _MAX_ROWS)))

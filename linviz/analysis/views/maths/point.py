@@ -7,13 +7,22 @@ import numpy as np
 from linviz.analysis.numbers import MINUS
 from linviz.analysis.result import Result
 from linviz.analysis.views.calculator import require_fit
-from linviz.analysis.views.maths.page import Block, Heading, Line, Numbers, Paragraph, figure, matrix, spelled
+from linviz.analysis.views.maths.page import (
+    Block,
+    Heading,
+    Line,
+    Numbers,
+    Paragraph,
+    format_number,
+    matrix,
+    scalar,
+)
 from linviz.analysis.views.robustness import exact_residuals
 from linviz.solver import FittedModel, losses
 from linviz.solver.robust_losses import RobustLoss
 from linviz.wording import shorten
 
-_MOST_TERMS = 9
+_MAX_TERMS = 9
 _LOSSES = {
     losses.SQUARED: r"\frac{1}{2} (z - y)^2",
     losses.SQUARED_PER_CLASS: r"\frac{1}{2} \sum_k (z_k - y_k)^2",
@@ -44,36 +53,36 @@ def point_blocks(result: Result, index: int) -> list[Block]:
         title = f"Row {row_number:,}: actual “{y_true}”, predicted “{y_pred}”"
     blocks: list[Block] = [
         Heading(title),
-        ("x =", matrix(X), "y =", matrix(target[None]) if fit.per_class else figure(target)),
+        ("x =", matrix(X), "y =", matrix(target[None]) if fit.per_class else scalar(target)),
     ]
 
     if fit.per_class:
         blocks.append((r"z_k = w_k \cdot x + b_k", "=", matrix(score[None])))
     else:
         dot = r"z = w \cdot x + b" if fit.is_linear else r"z = w \cdot \phi(x) + b"
-        blocks.append((dot, *_products(fit, fit.terms(X)[0].tolist()), "=", figure(score)))
+        blocks.append((dot, *_products(fit, fit.terms(X)[0].tolist()), "=", scalar(score)))
     if (distances := result.signed_distances) is not None:
-        blocks.append((r"d = \pm \frac{z - z_0}{\|w\|} =", figure(distances[index])))
-        size = spelled(float(np.hypot.reduce([*fit.weights, 0])))
+        blocks.append((r"d = \pm \frac{z - z_0}{\|w\|} =", scalar(distances[index])))
+        size = format_number(float(np.hypot.reduce([*fit.weights, 0])))
         blocks.append(
             Paragraph(
-                f"The boundary is at z₀ = {spelled(result.cutoff)}, and ‖w‖ = {size}. "
+                f"The boundary is at z₀ = {format_number(result.cutoff)}, and ‖w‖ = {size}. "
                 "d is positive on the point's own side."
             )
         )
     if fit.model.scale == "probability" and fit.per_class:
         blocks.append((r"p_k = \frac{e^{z_k}}{\sum_j e^{z_j}} =", matrix(fit.outputs(score)[None])))
     elif fit.model.scale == "probability":
-        blocks.append((r"p = \frac{1}{1 + e^{-z}} =", figure(fit.outputs(score))))
+        blocks.append((r"p = \frac{1}{1 + e^{-z}} =", scalar(fit.outputs(score))))
     elif not fit.model.is_classifier:
-        blocks.append((r"\text{residual } r = y - z =", figure(target - score)))
+        blocks.append((r"\text{residual } r = y - z =", scalar(target - score)))
     formula = _LOSSES.get(fit.objective.loss)
     if isinstance(loss := fit.objective.loss, RobustLoss):
         formula = loss.latex
         blocks.append(
             (
                 r"\text{weight} =",
-                figure(loss.weight(exact_residuals(np.array([target]), scored.scores[rows]))[0]),
+                scalar(loss.weight(exact_residuals(np.array([target]), scored.scores[rows]))[0]),
             )
         )
     return [
@@ -81,18 +90,18 @@ def point_blocks(result: Result, index: int) -> list[Block]:
         (
             r"\text{loss}" + (f" = {formula}" if formula else ""),
             "=",
-            figure(fit.losses(scored.scores[rows], scored.y[rows])[0]),
+            scalar(fit.losses(scored.scores[rows], scored.y[rows])[0]),
         ),
     ]
 
 
 def _products(fit: FittedModel, terms: list[float]) -> Line:
     """The sum written out, if it is short enough to read."""
-    if len(terms) > _MOST_TERMS:
+    if len(terms) > _MAX_TERMS:
         return ()
-    factors = [f" × {spelled(term)}" if term >= 0 else f" × ({spelled(term)})" for term in terms]
+    factors = [f" × {format_number(term)}" if term >= 0 else f" × ({format_number(term)})" for term in terms]
     parts = [
-        f"{MINUS if weight < 0 else '+'} {spelled(abs(weight))}{factor}"
+        f"{MINUS if weight < 0 else '+'} {format_number(abs(weight))}{factor}"
         for weight, factor in zip([*fit.weights.tolist(), fit.intercept], [*factors, ""], strict=True)
     ]
     parts[0] = parts[0].removeprefix("+ ").replace(f"{MINUS} ", MINUS)

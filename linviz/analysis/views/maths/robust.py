@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, figure, matrix
-from linviz.analysis.views.maths.terms import as_column, design_of, has_intercept, what_x_holds
+from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, matrix, scalar
+from linviz.analysis.views.maths.terms import as_column, design_matrix, has_intercept, what_x_holds
 from linviz.analysis.views.robustness import exact_residuals
 from linviz.arrays import Floats
 from linviz.progress import ProgressCallback
@@ -24,7 +24,7 @@ def huber(
     """Show the scale, each point's weight, and the weighted normal equations that θ solves."""
     loss = fit.objective.loss
     assert isinstance(loss, HuberLoss)
-    X, residuals = design_of(fit, points.X), exact_residuals(points.y, fit.decision_function(points.X))
+    X, residuals = design_matrix(fit, points.X), exact_residuals(points.y, fit.decision_function(points.X))
     weights = loss.weight(residuals)
     weighted = X.T * (weights * _counts(points))
     remark = (
@@ -35,8 +35,8 @@ def huber(
     return [
         Heading("Iteratively reweighted least squares"),
         (r"r = y - X \theta =", matrix(residuals)),
-        (r"s = \frac{\text{median} |r|}{0.6745} =", figure(loss.delta / TUNING)),
-        (r"\delta = 1.345\,s =", figure(loss.delta)),
+        (r"s = \frac{\text{median} |r|}{0.6745} =", scalar(loss.delta / TUNING)),
+        (r"\delta = 1.345\,s =", scalar(loss.delta)),
         (r"u_i = \min(1, \delta / |r_i|) =", matrix(weights)),
         (r"X^\top W X =", matrix(weighted @ X), r"X^\top W y =", matrix(weighted @ points.y)),
         (r"\theta = (X^\top W X)^+ X^\top W y =", matrix(as_column(fit, fit.solution.parameters))),
@@ -59,7 +59,7 @@ def quantile(
         Heading("The smallest check loss"),
         (r"r = y - X \theta =", matrix(residuals)),
         (r"J = \tau \sum_{r_i > 0} r_i + (1 - \tau) \sum_{r_i < 0} |r_i|",),
-        (r"\tau =", figure(loss.quantile), "J =", figure(loss.value(np.zeros(1), residuals) @ counts)),
+        (r"\tau =", scalar(loss.quantile), "J =", scalar(loss.value(np.zeros(1), residuals) @ counts)),
         (r"\theta =", matrix(as_column(shown, shown.solution.parameters))),
         Paragraph(
             "J is linear between its kinks, so a best fit passes through as many points as θ has entries. "
@@ -70,5 +70,5 @@ def quantile(
     ]
     if has_intercept(shown):
         blocks.append(Paragraph("At the best fit, moving the line up or down gains nothing, and so:"))
-        blocks.append((r"n_- \leq \tau n \leq n_- + n_0", r"\tau n =", figure(loss.quantile * counts.sum())))
+        blocks.append((r"n_- \leq \tau n \leq n_- + n_0", r"\tau n =", scalar(loss.quantile * counts.sum())))
     return [*blocks, what_x_holds(shown)]

@@ -6,8 +6,8 @@ import numpy as np
 
 from linviz.analysis.result import Result
 from linviz.analysis.views.calculator import join_sentences
-from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, figure, matrix
-from linviz.analysis.views.maths.terms import as_column, design_of
+from linviz.analysis.views.maths.page import Block, Heading, Numbers, Paragraph, matrix, scalar
+from linviz.analysis.views.maths.terms import as_column, design_matrix
 from linviz.analysis.views.training import loss_title, record_on_show
 from linviz.arrays import Floats
 from linviz.solver import FittedModel, TrainingPath, gradient, training_losses
@@ -72,14 +72,14 @@ def _descent(result: Result, fit: FittedModel, path: TrainingPath, record: int) 
     blocks: list[Block] = [(r"\theta =", matrix(theta), r"\nabla J =", matrix(slope))]
     blocks += _MEMORIES.get(optimizer, [])
     if "momentum" in fit.model.options_in_use(fit.settings):
-        blocks.append((r"\beta =", figure(fit.settings.momentum)))
+        blocks.append((r"\beta =", scalar(fit.settings.momentum)))
     if after is not None and optimizer in _RULES:
         blocks.append((f"{_RULES[optimizer][0]} =", matrix((theta - after) / rate)))
     blocks.append(
         (rf"\theta \leftarrow {rule}",) if after is None else (rf"\theta \leftarrow {rule} =", matrix(after))
     )
     loss = training_losses(fit, result.rows.train, [record])[0]
-    blocks.append(("J =", figure(loss), *(() if optimizer == "newton" else (r"\eta =", figure(rate)))))
+    blocks.append(("J =", scalar(loss), *(() if optimizer == "newton" else (r"\eta =", scalar(rate)))))
     scaled = "θ is for the standardised terms." if fit.settings.standardize else ""
     return [*blocks, Paragraph(join_sentences(f"J is the {loss_title(fit)}.", note, scaled))]
 
@@ -110,7 +110,7 @@ def _proximal_step(
     return [
         (r"\theta =", matrix(theta), "g =", matrix(slope)),
         (rule,) if after is None else (f"{rule} =", matrix(after)),
-        ("J =", figure(loss)),
+        ("J =", scalar(loss)),
         Paragraph(
             join_sentences(
                 f"J is the {loss_title(fit)}, and g the gradient of all but its L1 penalty.", note, scaled
@@ -127,7 +127,7 @@ def _correction(result: Result, fit: FittedModel, path: TrainingPath, record: in
         words = Paragraph("Each point in turn with y·z ≤ 0 is added to θ, or taken from it: y is ±1.")
         return [(r"\theta =", matrix(theta)), words, (rule,)]
     points, rows = result.rows.train, slice(update_row, update_row + 1)
-    x, y = design_of(fit, points.X[rows])[0], float(fit.targets(points.y[rows])[0])
+    x, y = design_matrix(fit, points.X[rows])[0], float(fit.targets(points.y[rows])[0])
     before = theta - y * x
     before[np.abs(before) <= 1e-14 * np.abs(x)] = 0.0
     row = result.rows.in_table[result.rows.in_training[update_row]] + 1
@@ -135,6 +135,6 @@ def _correction(result: Result, fit: FittedModel, path: TrainingPath, record: in
         Paragraph(
             f"Row {row:,} was not on its own side. x holds its terms, and θ the weights in the same order."
         ),
-        ("y =", figure(y), r"y\,z = y\,\theta \cdot x =", figure(y * before @ x), r"\leq 0"),
+        ("y =", scalar(y), r"y\,z = y\,\theta \cdot x =", scalar(y * before @ x), r"\leq 0"),
         (rule, "=", matrix(before), Numbers("+" if y > 0 else "−"), matrix(x), "=", matrix(theta)),
     ]

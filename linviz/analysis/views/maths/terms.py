@@ -9,10 +9,10 @@ from linviz.analysis.views.maths.page import Paragraph
 from linviz.arrays import Floats
 from linviz.solver import FittedModel
 
-_MOST_NAMED_TERMS = 9
+_MAX_NAMED_TERMS = 9
 
 
-def design_of(fit: FittedModel, X: Floats) -> Floats:
+def design_matrix(fit: FittedModel, X: Floats) -> Floats:
     """Return the design matrix: each point's terms, then a 1 if there is an intercept."""
     terms = fit.terms(X)
     return np.column_stack([terms, np.ones(len(X))]) if has_intercept(fit) else terms
@@ -31,7 +31,7 @@ def as_column(fit: FittedModel, parameters: Floats) -> Floats:
 def what_x_holds(fit: FittedModel) -> Paragraph:
     """Say what the columns of X and the entries of θ are."""
     names = symbolic_names(fit.basis.monomials)
-    names = names if len(names) <= _MOST_NAMED_TERMS else [*names[:3], "…", names[-1]]
+    names = names if len(names) <= _MAX_NAMED_TERMS else [*names[:3], "…", names[-1]]
     terms = ", ".join(names)
     if has_intercept(fit):
         return Paragraph(f"X has a row ({terms}, 1) for each point. θ holds the weights, then b.")
