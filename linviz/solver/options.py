@@ -185,7 +185,7 @@ _ROWS = (
     ),
     Option(
         "balance",
-        "shape",
+        "model",
         "Balance classes",
         Switch(),
         "Weight the rows so that every class counts as much as any other, however few rows it has.",
