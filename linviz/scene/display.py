@@ -78,6 +78,7 @@ class Display:
     held: tuple[tuple[str, HeldValue], ...] = ()  # (column, value), where that is not the typical one
     adjusted: bool = True  # a regression's points are partial residuals at the held values
     jitter: bool = False
+    line: bool = True  # False hides the fit and all that would give it away
     shading: bool = True
     mistakes: bool = True
     by_prediction: bool = False

@@ -50,6 +50,7 @@ DISPLAY = Display(
     limits=Limits((0.0, 9.0), (1.0, 8.0)),
     adjusted=False,
     jitter=True,
+    line=False,
     shading=False,
     mistakes=False,
     by_prediction=True,

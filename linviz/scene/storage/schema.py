@@ -115,6 +115,7 @@ class StoredDisplay(Struct, frozen=True, kw_only=True):
     held: tuple[tuple[str, float | str], ...] = ()
     adjusted: bool = True
     jitter: bool = False
+    line: bool = True
     shading: bool = True
     mistakes: bool = True
     by_prediction: bool = False
