@@ -13,6 +13,7 @@ from linviz.analysis.feature_map import variable_name
 from linviz.analysis.result import Result
 from linviz.analysis.slices import Slice
 from linviz.analysis.summary import output_name
+from linviz.analysis.views import has_sheet
 from linviz.analysis.views.calculator import (
     NotApplicable,
     ViewCalculator,
@@ -151,13 +152,13 @@ class SurfaceCalculator(ViewCalculator[SurfaceData]):
 
 def _floor_axes(scene: Scene) -> tuple[Variable, ...]:
     """The plane's features, and if it has only one, the first other numeric feature."""
+    if not has_sheet(scene):
+        raise NotApplicable("With one feature of numbers the plane shows it all. Add a second for a sheet.")
     candidates = (*scene.feature_axes, *feature_axes(scene.specification, (), most=2))
     by_column: dict[str, Variable] = {}
     for variable in candidates:
         if not variable.categorical:
             by_column.setdefault(variable.column, variable)
-    if len(by_column) < 2:
-        raise NotApplicable("With one feature of numbers the plane shows it all. Add a second for a sheet.")
     return tuple(by_column.values())[:2]
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from linviz.analysis.views import VIEWS
 from linviz.gui.widgets import MUTED, PLAIN, ems, with_accessible_text
+from linviz.scene.display import ViewName
 
 
 class _Tab(QToolButton):
@@ -36,7 +37,7 @@ class _Tab(QToolButton):
 
 
 class Tabs(QWidget):
-    """A tab for each view. It emits `picked` with the view's name."""
+    """A tab for each view that is offered. It emits `picked` with the view's name."""
 
     picked = Signal(str)
 
@@ -49,6 +50,7 @@ class Tabs(QWidget):
         }
         for name, tab in self.tabs.items():
             tab.clicked.connect(partial(self._pick, name))
+        self._offered: tuple[ViewName, ...] = ()
         self.more = with_accessible_text(
             _Tab(self, "More ›"), "More views", "The views that have no room here."
         )
@@ -65,6 +67,11 @@ class Tabs(QWidget):
             title = VIEWS[name].title_for(is_classifier)
             tab.setText(title)
             tab.setAccessibleName(title)
+        self._arrange()
+
+    def offer(self, names: tuple[ViewName, ...]) -> None:
+        """Give a tab to these views alone."""
+        self._offered = names
         self._arrange()
 
     def mark(self, current: str | None) -> None:
@@ -85,13 +92,14 @@ class Tabs(QWidget):
         def width(tabs: list[_Tab]) -> int:
             return sum(tab.sizeHint().width() for tab in tabs)
 
-        shown = list(self.tabs.values())
+        offered = [self.tabs[name] for name in self._offered]
+        shown = list(offered)
         if width(shown) > self.width():
             shown.append(self.more)
-            for tab in reversed(self.tabs.values()):
+            for tab in reversed(offered):
                 if width(shown) > self.width() and not tab.current:
                     shown.remove(tab)
-        left, spare = 0, min(ems(1.2), max(0, self.width() - width(shown)) // len(shown))
+        left, spare = 0, min(ems(1.2), max(0, self.width() - width(shown)) // max(1, len(shown)))
         for tab in shown:
             tab.setGeometry(left, 0, tab.sizeHint().width() + spare, self.height())
             left += tab.width()
@@ -99,5 +107,5 @@ class Tabs(QWidget):
         self._menu.clear()
         for name, tab in self.tabs.items():
             tab.setVisible(tab in shown)
-            if tab not in shown:
+            if tab in offered and tab not in shown:
                 self._menu.addAction(tab.text(), partial(self._pick, name))

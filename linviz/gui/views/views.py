@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
-from linviz.analysis.views import VIEWS
+from linviz.analysis.views import VIEWS, views_with_tabs
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import Bindings
 from linviz.gui.commands import Commands
@@ -63,6 +63,7 @@ class Views(QObject):
         self.small.heading.clicked.connect(lambda unfolded: self.show(self._last if unfolded else None))
         self._bind = Bindings(self, document)
         self._bind.follow(lambda scene: scene.model.is_classifier, self.view_stack.tabs.set_titles)
+        self._bind.follow(views_with_tabs, self.view_stack.tabs.offer)
         self._bind.follow(
             lambda scene: (scene.display.view, scene.display.large),
             lambda _: self._arrange(),
@@ -89,6 +90,11 @@ class Views(QObject):
         large = name is not None and (self._document.scene.display.large or self._appearance.presenting)
         self._document.show("Change view", view=name, large=large)
 
+    def show_next(self, step: int) -> None:
+        """Show the view whose tab is `step` places further on, going round at the ends."""
+        names = views_with_tabs(self._document.scene.with_display(view=self._last))
+        self.show(names[(names.index(self._last) + step) % len(names)])
+
     @Slot()
     def toggle_large(self) -> None:
         if self.is_large:
@@ -100,8 +106,14 @@ class Views(QObject):
     def fill_menu(self, menu: QMenu, commands: Commands) -> None:
         views = QMenu("&Look closer", menu)
         menu.addMenu(views)
-        for key, (name, row) in enumerate(VIEWS.items(), start=1):
-            commands.add(views, f"view-{name}", row.title, partial(self.show, name), [f"Ctrl+{key}"], row.tip)
+        for name, row in VIEWS.items():
+            keys = [row.shortcut] if row.shortcut else []
+            commands.add(views, f"view-{name}", row.title, partial(self.show, name), keys, row.tip)
+        views.addSeparator()
+        commands.add(views, "next-view", "&Next view", partial(self.show_next, 1), ["Ctrl+PgDown", "]"])
+        commands.add(
+            views, "previous-view", "&Previous view", partial(self.show_next, -1), ["Ctrl+PgUp", "["]
+        )
 
         def set_titles(is_classifier: bool) -> None:
             for name, view in VIEWS.items():

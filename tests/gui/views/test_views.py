@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMenu
 
 from linviz.analysis.result import Pipeline
-from linviz.analysis.views import VIEWS
+from linviz.analysis.views import VIEWS, views_with_tabs
 from linviz.analysis.views.maths import MathsCalculator
 from linviz.gui.formulas import formula_picture
 from linviz.scene.project import Project, Step
@@ -116,3 +116,31 @@ def test_the_first_view_is_named_residuals_in_a_regression(window, show):
     assert (tab.text(), command.text()) == ("Residuals", "Residuals")
     show(blobs())
     assert (tab.text(), command.text()) == ("Scores", "Scores")
+
+
+def test_only_views_that_apply_have_a_tab_but_the_one_on_show_keeps_its_own(window, mouse, show):
+    tabs = window.views.view_stack.tabs
+
+    def offered():
+        in_row = {tab.text() for tab in tabs.tabs.values() if tab.isVisible()}
+        return in_row | {action.text() for action in tabs.more.menu().actions()}
+
+    show(blobs())
+    assert {"ROC", "3D", "Training"} <= offered()
+    show(sample("Anscombe's quartet I").with_settings(model="quantile"))
+    assert not {"ROC", "3D", "Training"} & offered()
+    window.commands["view-roc"].trigger()
+    mouse.wait_until_idle()
+    assert "ROC" in offered()
+    assert "no ROC curve" in window.views.current.view_data
+
+
+def test_the_keys_go_round_the_tabs(window, show):
+    show(scene := sample("Anscombe's quartet I"))
+    visited = []
+    for _ in views_with_tabs(scene):
+        visited.append(window.document.scene.display.view)
+        window.commands["next-view"].trigger()
+    assert tuple(visited) == views_with_tabs(scene)
+    window.commands["previous-view"].trigger()
+    assert window.document.scene.display.view == visited[-1]
