@@ -43,7 +43,7 @@ from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
 HANDLE_PLACES = np.array([[0.25], [0.75]])  # along the part of the hand-placed line that is in view
-_SAMPLE = 500  # points that the legend keeps clear of
+_SAMPLE = 1_000  # points that the legend keeps clear of
 _MOST_ABOVE_THE_LINE = 150  # among more points than this, the lines are drawn on top
 _SUPPORT = "#00876c"
 
