@@ -324,7 +324,7 @@ def test_a_long_fit_shows_progress_and_gives_way(qtbot, window, mouse, show):
     show(blobs(5000, epochs=1_000_000, learning_rate=1e-6))
     with qtbot.waitSignal(window.document.result_changed):
         pick(window, "Optimizer", "gd")
-    assert window.status.progress.isVisible()
+    qtbot.waitUntil(window.status.progress.isVisible, timeout=1000)
     assert "Provisional" in words(window.results)
     with qtbot.waitSignal(window.drawn, timeout=5000) as drawn:
         pick(window, "Model", "lda")
