@@ -22,7 +22,7 @@ def held_effects(
 
     The rows and the held values are those of `scene`, which in a gesture is newer than the result.
     """
-    fit, feature_map = result.shown, result.rows.feature_map
+    fit, feature_map = result.shown or result.hidden_fit, result.rows.feature_map
     assert fit is not None
     X = feature_map.transform(scene.data, rows)
     own = fit.decision_function(X)
@@ -35,7 +35,8 @@ def held_effects(
 
 
 def _adjusts(scene: Scene, result: Result | None) -> bool:
-    return scene.is_adjusted and result is not None and result.shown is not None
+    """A hidden fit still adjusts the points, or a guess would be made among others than the answer's."""
+    return scene.is_adjusted and result is not None and (result.shown or result.hidden_fit) is not None
 
 
 def adjusted_positions(scene: Scene, result: Result | None) -> tuple[Floats, Floats]:

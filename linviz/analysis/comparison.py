@@ -52,7 +52,7 @@ def primary_line(result: Result) -> ComparedLine:
     """Return the line on show, in the form of the lines that it is compared with."""
     title = "My line" if result.is_manual else result.scene.model.title
     if result.shown is None or result.evaluation is None:
-        return ComparedLine(title, None, remark="no fit")
+        return ComparedLine(title, None, remark="no fit" if result.hidden_fit is None else "hidden")
     line = _of_evaluation(title, result.rows, result.evaluation, result.threshold)
     return replace(line, provisional=result.provisional and not result.is_manual)
 
@@ -100,6 +100,9 @@ class Comparison:
         scene, rows = result.scene, result.rows
         if rows.refusal:
             return ()
+        pins = [_of_pin(pin, result) for pin in scene.pins if pin.regression != scene.model.is_classifier]
+        if not scene.display.line:  # any other fit to these points would give it away
+            return tuple(pins)
         lines = []
         if result.is_manual and scene.my_line and scene.my_line.reveal and result.fit is not None:
             lines.append(_of_fit("Best fit", result.fit, rows, scene.threshold, result.provisional))
@@ -117,7 +120,7 @@ class Comparison:
                     lines.append(_of_fit(candidate.title_at(settings), fit, rows, None, provisional))
                 except SolverError:
                     lines.append(ComparedLine(candidate.title, None, remark="too large to fit"))
-        lines += [_of_pin(pin, result) for pin in scene.pins if pin.regression != scene.model.is_classifier]
+        lines += pins
         if scene.display.bayes and scene.generator_settings is not None and has_bayes_line(scene):
             pin, error = _bayes(scene.generator_settings, scene.axes.columns, scene.classes[:2])
             lines.append(_of_pin(pin, result, f"true error {error:.1%}"))

@@ -81,7 +81,8 @@ def _axis_terms(result: Result, scene: Scene) -> list[int]:
 
 def _with_slopes(result: Result, scene: Scene, slopes: Floats, intercept: float) -> Scene:
     """Place a line that is given over the plane's axes. Terms of held features alone keep their weights."""
-    monomials, feature_map, fit = result.rows.train.monomials(1), result.rows.feature_map, result.fit
+    monomials, feature_map = result.rows.train.monomials(1), result.rows.feature_map
+    fit = result.fit or result.hidden_fit
     weights = _own_weights(result, scene)
     if weights is None:
         fitted = fit is not None and fit.is_fitted and fit.weights.shape == (monomials.size - 1,)

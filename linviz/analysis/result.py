@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.formula import format_formula
 from linviz.scene.scene import Scene
 from linviz.solver import FittedModel, SolverError, TrainingPath, from_weights
+
+LINE_IS_HIDDEN = "The line is hidden. Where would you put it?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +34,23 @@ class Result:
     step: int | None = None  # the record of fit.path that is shown
     is_manual: bool = False
     provisional: bool = False  # `fit` is the best so far of one that is still running
+    hidden_fit: FittedModel | None = None  # what `visible` took out of `fit`; never drawn or reported
+
+    @cached_property
+    def visible(self) -> Result:
+        """What may be shown: the result itself or, while the line is hidden, one that has no fit.
+
+        The user's own line stays, with its scores.
+        """
+        if self.scene.display.line or self.fit is None or self.shown is None:
+            return self
+        hidden = replace(self, fit=None, hidden_fit=self.fit, message=LINE_IS_HIDDEN, step=None)
+        return hidden if self.is_manual else replace(hidden, shown=None, evaluation=None)
 
     @property
     def status(self) -> str:
         if self.fit is None:
-            return "refused"
+            return "refused" if self.hidden_fit is None else "hidden"
         return "provisional" if self.provisional else self.fit.status
 
     @property

@@ -52,7 +52,7 @@ class Document(QObject):
         super().__init__(parent)
         self.own = Workspace.of_scene(blank())
         self.lesson: Workspace | None = None  # covers the user's own work while it is open
-        self.result: Result | None = None  # the newest, which may be provisional or of an earlier scene
+        self._result: Result | None = None
         self.summary = Summary()
         self.others: tuple[ComparedLine, ...] = ()
         self.dragged: Ints = NO_ROWS  # the rows that a gesture is changing
@@ -108,7 +108,7 @@ class Document(QObject):
         self.fitter.abandon()
         self._comparer.abandon()
         self._pipeline, self._comparison = Pipeline(), Comparison()  # no fit of other work may stand in
-        self.result, self.summary, self.others = None, Summary(), ()
+        self._result, self.summary, self.others = None, Summary(), ()
         self.dragged = self._selected_ids = NO_ROWS
         self._active_class, self._requested = "", None
         self._emit_scene_changed()
@@ -247,7 +247,7 @@ class Document(QObject):
         outdated = self.result is None or fit_key(self.result.scene) != self._requested
         if outdated and not self.fitter.idle and not self.in_gesture:
             self._comparer.abandon()
-            self.result, self.summary, self.others = None, Summary(status="Fitting…"), ()
+            self._result, self.summary, self.others = None, Summary(status="Fitting…"), ()
             self.result_dropped.emit()
 
     @property
@@ -262,12 +262,13 @@ class Document(QObject):
             self.result is None
             or not same_model(self.result.scene, result.scene)
             or not has_others(result.scene)
+            or result.scene.display.line != self.result.scene.display.line
         ):
             self._comparer.abandon()
             self.others = ()
-        self.result = result
+        self._result = result
         self.result_changed.emit()
-        if has_others(result.scene) and result is self.result:
+        if has_others(result.scene) and result is self._result:
             self._compare_soon()
 
     def _compare_soon(self) -> None:
@@ -304,14 +305,19 @@ class Document(QObject):
         self.others_changed.emit()
 
     @property
+    def result(self) -> Result | None:
+        """What may be shown of the newest result, which may be provisional or of an earlier scene."""
+        return None if self._result is None else self._result.visible
+
+    @property
     def current_result(self) -> Result | None:
         """The newest result, unless it answers a different question than the scene now asks."""
         return self.result if self.result is not None and same_model(self.result.scene, self.scene) else None
 
     @property
     def finished_result(self) -> Result | None:
-        """The newest result, unless it is provisional. Whatever is kept or judged must come from this."""
-        return None if self.result is None or self.result.provisional else self.result
+        """The newest result, even if hidden, unless it is provisional. Keep or judge only this."""
+        return None if self._result is None or self._result.provisional else self._result
 
 
 def same_model(one: Scene, other: Scene) -> bool:

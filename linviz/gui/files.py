@@ -61,6 +61,7 @@ class Files(QObject):
         scene = run_task(
             self._window, f"Opening {sample.title}…", lambda _: sample.scene(), cancellable=False
         )
+        scene = scene.with_display(line=self._document.scene.display.line)  # a class may be about to guess
         self.open_workspace(Workspace.of_scene(scene, sample.title))
 
     def ask_to_open(self) -> None:

@@ -40,7 +40,7 @@ class FitJob:
                 result = self._pipeline.run(self._answered.scene, self._answered.step)
         finally:
             self._provisional = self._answered = None
-        return result, summarise(result)
+        return result, summarise(result.visible)
 
     def _on_provisional(self, result: Result) -> None:
         self._provisional = result
@@ -57,4 +57,4 @@ class FitJob:
 
     def _hand_over(self, provisional: Result, scene: Scene) -> None:
         result = self._pipeline.revised(provisional, scene)
-        self._worker.hand_over((result, summarise(result)))
+        self._worker.hand_over((result, summarise(result.visible)))

@@ -212,6 +212,13 @@ def _view(parts: WindowParts, menu: QMenu) -> None:
     add(menu, "zoom-out", "Zoom &out", partial(parts.canvas.zoom, 1 / _ZOOM_STEP), [Key.ZoomOut, "-"])
     add(menu, "axes", "&Axes…", parts.edit_axes, ["A"])
     add(menu, "pin-this-line", "Pin this line", partial(pin_line, document), ["K"])
+
+    def toggle_line() -> None:
+        document.show("Hide or show the line", line=not document.scene.display.line)
+
+    tip = "Hide the fit and its numbers, so that a class can guess first."
+    hide = add(menu, "hide-line", "&Hide the line", toggle_line, ["H"], tip, checkable=True)
+    Bindings(menu, document).follow(lambda scene: not scene.display.line, hide.setChecked)
     menu.addSeparator()
     parts.views.fill_menu(menu, parts.commands)
     menu.addSeparator()

@@ -34,6 +34,7 @@ class FigureExport:
     @classmethod
     def of(cls, result: Result, view: str = "plane", on_progress: ProgressCallback = ignore_progress) -> Self:
         """Compute the data of "plane" or of a view. One that does not apply gives a picture that says why."""
+        result = result.visible
         if view == "plane":
             others = Comparison().others(result, on_progress)
             return cls(PlanePlot, PlaneState(result.scene, result, others, standalone=True))

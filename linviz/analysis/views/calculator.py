@@ -42,6 +42,7 @@ class ViewCalculator(Generic[F]):
     """
 
     unfinished = False  # whether another run on the same result would add to its data
+    may_reveal_fit = True  # False if it draws nothing but `result.shown`, which may be the user's own line
 
     def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> F:
         raise NotImplementedError
@@ -51,6 +52,8 @@ class ViewCalculator(Generic[F]):
     ) -> F | str:
         """Return the view's data, or the reason why there is none."""
         self.unfinished = False
+        if result.hidden_fit is not None and self.may_reveal_fit:
+            return result.message
         try:
             with np.errstate(all="ignore"):  # the last steps of a diverged descent overflow
                 return self.compute(result, on_progress, in_gesture)

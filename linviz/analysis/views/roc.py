@@ -97,6 +97,8 @@ class RocData(ViewData):
 class RocCalculator(ViewCalculator[RocData]):
     """Computes the ROC curves, which do not change with the threshold."""
 
+    may_reveal_fit = False
+
     def __init__(self) -> None:
         self._curves = LastValueCache[tuple[Curve, ...]]()
 

@@ -92,6 +92,8 @@ def multiclass_margins(scored: ScoredRows, rows: Ints) -> Floats:
 class ScoresCalculator(ViewCalculator[ScoresData]):
     """Lays the points out by score or loss for a classifier, and by residual for a regression."""
 
+    may_reveal_fit = False
+
     def __init__(self) -> None:
         self._drawn_rows, self._leverage = LastValueCache[Ints](), LastValueCache[Leverage]()
 

@@ -95,6 +95,8 @@ class SurfaceData(ViewData):
 class SurfaceCalculator(ViewCalculator[SurfaceData]):
     """Evaluates the model on a grid, and cuts the surface into bands."""
 
+    may_reveal_fit = False
+
     def __init__(self) -> None:
         self._drawn_rows = LastValueCache[Ints]()
         self._last: SurfaceData | None = None

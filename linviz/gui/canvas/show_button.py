@@ -25,6 +25,7 @@ def _regresses(scene: Scene) -> bool:
 
 # The field of Display, its label, its tip, and the scenes in which it is offered.
 _OPTIONS: tuple[tuple[str, str, str, Callable[[Scene], bool]], ...] = (
+    ("line", "Line", "Clear this, or press H, to hide the fit and its numbers.", lambda _: True),
     ("shading", "Shading", "Tint the plane by the model's output: the deeper, the surer.", _classifies),
     ("mistakes", "Mistakes", "Ring the misclassified points.", _classifies),
     (

@@ -201,7 +201,7 @@ TOOLS = {
     ),
     "pan": Tool(
         "Pan",
-        "H",
+        "M",
         "Drag the plane around. The middle button does this with any tool.",
         ("Drag to pan", "Scroll to zoom", "Scroll over an axis to zoom it alone"),
         pan,

@@ -46,7 +46,7 @@ class Player(QObject):
     def end(self) -> int:
         """The last position, which is 0 if there is nothing to replay."""
         result = self._document.finished_result
-        if result is None or result.path is None or result.is_manual:
+        if result is None or result.path is None or result.is_manual or not result.scene.display.line:
             return 0
         ends_on_fit = result.path.record_of_fit == len(result.path.steps) - 1
         return len(result.path.steps) - ends_on_fit
