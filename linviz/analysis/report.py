@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from linviz.analysis.bootstrap import Bootstrap
 from linviz.analysis.coefficient_text import (
     as_plain_text,
     coefficient_fields,
@@ -23,7 +24,9 @@ from linviz.analysis.term_tests import TOO_LARGE, term_tests, too_large_for_term
 _STATISTICS = ("adjusted_r_squared", "residual_standard_error", "f_statistic", "f_p", "log_likelihood", "aic")
 
 
-def as_json(result: Result, new_rows: NewRows | None = None) -> dict[str, Any]:
+def as_json(
+    result: Result, new_rows: NewRows | None = None, bootstrap: Bootstrap | None = None
+) -> dict[str, Any]:
     """Return the report as plain values at full precision, with None for what is absent or not finite."""
     scene, fit, evaluation = result.scene, result.shown, result.evaluation
     assert fit is not None
@@ -54,8 +57,13 @@ def as_json(result: Result, new_rows: NewRows | None = None) -> dict[str, Any]:
         "threshold": result.threshold,
         **_metrics(evaluation.train),
         "test": evaluation.test and {"rows": evaluation.test.count, **_metrics(evaluation.test)},
+        "bootstrap": bootstrap and bootstrap.as_json(),
         "predictions": new_rows and new_rows.as_json(),
-        "notes": [*_notes(result, summary.notes), *(new_rows.notes if new_rows else ())],
+        "notes": [
+            *_notes(result, summary.notes),
+            *(bootstrap.notes if bootstrap else ()),
+            *(new_rows.notes if new_rows else ()),
+        ],
     }
     return {key: _plain(value) for key, value in report.items()}
 
@@ -99,7 +107,7 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def as_text(result: Result) -> str:
+def as_text(result: Result, bootstrap: Bootstrap | None = None) -> str:
     """The fit for a reader: a line or two on each part, and then its tables."""
     summary, scene, table = summarise(result), result.scene, coefficient_table(result)
     assert table is not None
@@ -133,4 +141,6 @@ def as_text(result: Result) -> str:
     tests = term_tests(result)
     if tests and any(test.df > 1 or len(test.term) > 1 for test in tests):  # else they repeat the rows above
         parts.append(as_plain_text(term_test_fields(tests, scene.model.is_classifier)))
+    if bootstrap is not None:
+        parts.append(bootstrap.as_text())
     return "\n\n".join(parts).replace("\u00a0", " ")

@@ -72,6 +72,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--test-share", type=float, metavar="S", help="hold out this share of the rows, such as 0.3")
     add = parser.add_argument_group("inference").add_argument
     add("--level", type=float, metavar="L", help="of confidence and prediction intervals (default: 0.95)")
+    add("--resamples", type=int, metavar="B", help="bootstrap the fit this many times, from --seed")
     add = parser.add_argument_group(
         "reading a table", "each is worked out from the file if left out"
     ).add_argument

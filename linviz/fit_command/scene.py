@@ -132,6 +132,8 @@ def _with_project_columns(scene: Scene, options: argparse.Namespace) -> Scene:
 def _check_options(settings: Settings, options: argparse.Namespace) -> None:
     model = MODELS[settings.model]
     allowed = {"model", *model.options_in_use(settings), *(["threshold"] if model.is_classifier else [])}
+    if options.resamples is not None:
+        allowed.add("seed")
     for name in ("threshold", *(field.name for field in fields(Settings))):
         if name not in allowed and getattr(options, name, None) is not None:
             lacking = (

@@ -1,6 +1,7 @@
 """Linear models on numpy alone: `fit` for scripts, and `solve` for the rest of linviz."""
 
 from linviz.solver.api import Fit, fit
+from linviz.solver.bootstrapping import bootstrap
 from linviz.solver.classes import class_number, number_name, sort_classes
 from linviz.solver.context import Status
 from linviz.solver.errors import SolverError
@@ -40,6 +41,7 @@ __all__ = [
     "Status",
     "Targets",
     "TrainingPath",
+    "bootstrap",
     "class_number",
     "fit",
     "from_weights",

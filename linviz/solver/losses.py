@@ -48,6 +48,17 @@ def softplus(z: Floats) -> Floats:
     return values
 
 
+def log_loss_derivatives(margins: Floats, signs: Floats, weights: Floats | None) -> tuple[Floats, Floats]:
+    """Each row's weighted −∂loss/∂z and ∂²loss/∂z², for one fit or a batch. It overwrites `margins`."""
+    wrong = np.exp(margins, out=margins)
+    wrong += ONE
+    np.divide(ONE, wrong, out=wrong)  # now the probability of the wrong class
+    weighted = wrong if weights is None else wrong * weights
+    slopes = weighted * signs
+    weighted -= weighted * wrong
+    return slopes, weighted
+
+
 def summed_losses(
     loss: Loss,
     coefficients: Floats,
