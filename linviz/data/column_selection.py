@@ -77,6 +77,12 @@ def check_unambiguous(column: Column) -> None:
         raise AmbiguousDates(column.ambiguity)
 
 
+def is_plain_text(column: Column) -> bool:
+    """Whether the column is a category by itself, with no `C()` or `--type` to make it one."""
+    needs_saying = column.is_numeric or column.ambiguity or _mixes_units(column)
+    return column.declared_kind != "category" and not needs_saying
+
+
 def check_feature(column: Column, text_allowed: bool = False) -> None:
     """Refuse text where numbers are needed, and always numbers in mixed units."""
     if not text_allowed:

@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import NoReturn, get_args
 
 from linviz.analysis.programs import LANGUAGES
 from linviz.console import print_output
@@ -39,6 +39,9 @@ def flag(name: str) -> str:
 class _Parser(argparse.ArgumentParser):
     def print_help(self, file: object = None) -> None:
         print_output(self.format_help().rstrip("\n"))  # argparse would ignore a full disk
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from linviz.data.column_selection import check_feature, possible_features
+from linviz.data.column_selection import check_feature, is_plain_text, possible_features
 from linviz.data.dataset import Dataset
 from linviz.data.errors import DataError
 from linviz.scene.specification import MAX_LEVELS, Specification, Term, Variable, distinct_terms
@@ -190,7 +190,7 @@ def format_variable(variable: Variable, data: Dataset) -> str:
     """Write one variable. Powers go inside I(), because R reads a bare a^2 as a."""
     text = written_name(variable.column)
     if variable.categorical:
-        return f"C({text})" if data[variable.column].is_numeric else text
+        return text if is_plain_text(data[variable.column]) else f"C({text})"
     if variable.transform is not None:
         text = TRANSFORMS[variable.transform].pattern.format(text)
     if variable.transform == "inverse":

@@ -21,7 +21,7 @@ _TOKEN = re.compile(
       | (?P<name>{_NAME}|\d[\w.]*)
       | (?P<backticked>`(?:[^`\\]|\\.)*`)
       | (?P<text>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|“[^”]*”|‘[^’]*’)
-      | (?P<sign>[=!<>]=|\S)
+      | (?P<sign>[=!<>]=|\*\*|\S)
     )""",
     re.VERBOSE | re.DOTALL,
 )
@@ -62,6 +62,8 @@ def _tokens(source: str) -> Iterator[Token]:
         token = Token(kind, text, *match.span(kind))
         if kind == "sign" and text in "`'\"":
             raise token.error(f"The {text} at character {token.start + 1} is never closed.")
+        if kind == "sign" and text == "**":
+            raise token.error("A power is written with ^, as in I(a^2), not with **.")
         yield token
     yield Token("end", "", len(source), len(source))
 

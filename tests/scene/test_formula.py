@@ -59,6 +59,7 @@ def test_a_formula_is_read_as_r_would_and_written_back(text, expected):
         ("y ~ a b", "b", "“b”"),
         ("y ~ I(a + b)", "+", "“)”"),
         ("y ~ (a + b)^2", "^", "“^”"),
+        ("y ~ I(a**2)", "**", "written with ^"),
         ("y ~ a^11", "11", "from 1 to 10"),
         ("y ~ log(kind)", "kind", "holds text"),
         ("y ~ kind^2", "kind", "no powers"),
@@ -145,4 +146,5 @@ def test_mixed_units_are_refused_unless_they_are_removed_or_made_a_category():
     with pytest.raises(ParseError, match="mixes the units"):
         parse_formula("y ~ a + mass", data)
     assert parse_formula("y ~ . - mass", data).specification.features == ("a",)
-    assert parse_formula("y ~ C(mass)", data).specification.features == ("mass",)
+    specification = parse_formula("y ~ C(mass)", data).specification
+    assert format_formula(specification.outcome, specification.terms, True, data) == "y ~ C(mass)"
