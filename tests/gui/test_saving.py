@@ -54,7 +54,7 @@ def by_dialog(window, path):
 def by_drop(window, path):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(str(path))])
-    window.editing.take(dropped)
+    window.editing.paste_mime_data(dropped)
 
 
 def by_link(window, path):

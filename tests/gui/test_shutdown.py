@@ -18,13 +18,13 @@ import shiboken6
 from linviz.gui import app, recovery
 recovery.INTERVAL = 10**8
 
-def resume(window):
+def restore_session(window):
     def edit_and_end():
         window.document.commit(replace(window.document.scene, threshold=0.3), "Move threshold")
         {ending}
     QTimer.singleShot(0, edit_and_end)
 
-app.MainWindow.resume = resume
+app.MainWindow.restore_session = restore_session
 app.run(None)
 """
 
