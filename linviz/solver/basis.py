@@ -6,12 +6,14 @@ Every vector of terms or coefficients lists the monomials by rising degree and e
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from operator import truediv
 
 import numpy as np
 
 from linviz.arrays import Floats, batch_slices
 from linviz.solver.errors import SolverError
-from linviz.solver.monomials import NUMERIC, Monomials
+from linviz.solver.monomials import Monomials
+from linviz.solver.substitution import Substitution
 
 MAX_EXPONENT = 140  # terms stay within 1e±140, so that sums of their squares stay finite
 EPSILON = float(np.finfo(np.float64).eps)
@@ -22,6 +24,7 @@ _FAR_DEVIATIONS = 10.0  # and it lies at least this many median deviations from 
 _BLOCK_CELLS = 30_000  # a block of terms and its temporaries fit in the processor's cache
 _BLOCK_ROWS = 10_000  # above this BLAS starts threads, which cost more than they save
 _FOLD = 128
+_FEW_COLUMNS = 8
 
 
 def extremes(values: Floats) -> tuple[float, float]:
@@ -29,35 +32,35 @@ def extremes(values: Floats) -> tuple[float, float]:
     return float(np.minimum.reduce(values)), float(np.maximum.reduce(values))
 
 
-def _column_extremes(X: Floats) -> list[tuple[float, float]]:
+def _column_extremes(X: Floats) -> tuple[Floats, Floats]:
     """The least and the greatest value of each column.
 
-    Where X is stored row by row, reducing runs of rows first reads it twice in all, not twice a column.
+    NumPy is slow to reduce short rows, so where X is stored row by row, runs of rows are reduced first.
     """
-    if len(X) >= 8 * _FOLD:
-        if X.shape[1] <= 2 or not X.flags.c_contiguous:
-            return [extremes(column) for column in X.T]
+    if X.flags.c_contiguous and 2 < X.shape[1] < _FOLD <= len(X) // 8:
         whole = len(X) - len(X) % _FOLD
         runs = X[:whole].reshape(-1, _FOLD, X.shape[1])
         X = np.concatenate([np.minimum.reduce(runs), np.maximum.reduce(runs), X[whole:]])
-    columns = X.T.copy()
-    return list(
-        zip(np.minimum.reduce(columns, 1).tolist(), np.maximum.reduce(columns, 1).tolist(), strict=True)
-    )
+    if X.shape[1] <= _FEW_COLUMNS:
+        low, high = np.array([extremes(column) for column in X.T]).T
+        return low, high
+    return np.minimum.reduce(X), np.maximum.reduce(X)
 
 
-def _power_of_two_above(value: float) -> float:
-    return math.ldexp(1.0, math.frexp(value)[1])
+def _power_of_two_above(values: Floats) -> Floats:
+    powers: Floats = np.ldexp(1.0, np.frexp(values)[1])
+    return powers
 
 
-def _middle(sample: Floats, count: int) -> float:
-    """The median; or of many values, a round number near it, which stays put while one point moves."""
-    last = len(sample) - 1
-    median = sample.item(last // 2) / 2 + sample.item(last - last // 2) / 2
-    spread = sample.item(last - last // 4) / 2 - sample.item(last // 4) / 2
-    if len(sample) == count or not spread:
-        return float(median)
-    return float(median - math.remainder(median, _power_of_two_above(spread / 4)))
+def _middles(samples: Floats, count: int) -> Floats:
+    """Each sorted row's median; or of many values, a round number near it, which stays put as one moves."""
+    last = samples.shape[1] - 1
+    medians = samples[:, last // 2] / 2 + samples[:, last - last // 2] / 2
+    if last + 1 == count:
+        return medians
+    spreads = samples[:, last - last // 4] / 8 - samples[:, last // 4] / 8
+    units = _power_of_two_above(spreads)
+    return np.where(spreads, np.rint(medians / units) * units, medians)
 
 
 class Basis:
@@ -65,21 +68,22 @@ class Basis:
 
     def __init__(
         self,
-        centres: Sequence[float],
-        scales: Sequence[float],
+        centres: Sequence[float] | Floats,
+        scales: Sequence[float] | Floats,
         monomials: Monomials,
-        samples: Sequence[Floats] = (),
+        samples: Floats | None = None,
     ) -> None:
-        self._samples = samples  # some sorted values of each feature
-        self.centres = tuple(centres)
-        self.scales = tuple(scales)
+        self._samples = samples  # a row of some sorted values for each feature
+        self._centres, self._scales = np.asarray(centres, np.float64), np.asarray(scales, np.float64)
+        self.centres: tuple[float, ...] = tuple(self._centres.tolist())
+        self.scales: tuple[float, ...] = tuple(self._scales.tolist())
         self.monomials = monomials
         self.size = self.monomials.size
 
     @classmethod
     def raw(cls, monomials: Monomials) -> "Basis":
         """The monomials of the features as they are."""
-        return cls([0.0] * monomials.features, [1.0] * monomials.features, monomials)
+        return cls(np.zeros(monomials.features), np.ones(monomials.features), monomials)
 
     @classmethod
     def around(cls, X: Floats, monomials: Monomials) -> "Basis":
@@ -88,49 +92,51 @@ class Basis:
         The centre is a median, which an outlier does not move; the scale is a power of two, which
         divides exactly.
         """
-        degree, raw = monomials.degree, cls.raw(monomials)
-        centres, scales = list(raw.centres), list(raw.scales)
         samples = X[:: len(X) // _CENTRE_SAMPLE + 1].T.copy()
         samples.sort()
-        for feature, (low, high) in enumerate(_column_extremes(X)):
-            if feature in monomials.categorical:
-                samples[feature] = 0.0
-                continue
-            if monomials.shiftable[feature]:
-                centres[feature] = _middle(samples[feature], len(X))
-            centre = centres[feature]
-            reach = max(high - centre, centre - low) or abs(centre) or 1.0
-            size = max(reach, abs(centre))
-            if degree * math.log10(max(size, 1 / reach, size / reach)) > MAX_EXPONENT:
-                raise SolverError(
-                    f"A feature's values are too large or too close together for degree {degree}: "
-                    f"its terms would pass 1e±{MAX_EXPONENT}. Use other units or a lower degree."
-                )
-            if reach <= 4 * EPSILON * size:
-                reach = size  # constant but for rounding, which must not be magnified into a signal
-            scales[feature] = _power_of_two_above(reach)
-        return cls(centres, scales, monomials, list(samples))
+        low, high = (samples[:, 0], samples[:, -1]) if len(X) == samples.shape[1] else _column_extremes(X)
+        centres = np.where(monomials.shiftable, _middles(samples, len(X)), 0.0)
+        reaches = np.maximum(high - centres, centres - low)
+        if categorical := list(monomials.categorical):
+            samples[categorical], reaches[categorical] = 0.0, 0.5  # for a scale of 1
+        sizes = np.maximum(reaches, np.abs(centres))
+        sizes[sizes == 0] = 1.0
+        spans = np.where(reaches, reaches, sizes)
+        largest = max(np.maximum(sizes, np.maximum(sizes, 1.0) / spans).tolist())
+        if monomials.degree * math.log10(largest) > MAX_EXPONENT:
+            raise SolverError(
+                f"A feature's values are too large or too close together for degree {monomials.degree}: "
+                f"its terms would pass 1e±{MAX_EXPONENT}. Use other units or a lower degree."
+            )
+        # A feature that is constant but for rounding must not be magnified into a signal.
+        scales = _power_of_two_above(np.where(reaches > 4 * EPSILON * sizes, reaches, sizes))
+        return cls(centres, scales, monomials, samples)
 
     @cached_property
     def bulk(self) -> "Basis":
         """This basis, scaled to the bulk of the points where far ones have stretched it; else itself."""
-        degree, scales = self.monomials.degree, list(self.scales)
-        far = max(_FAR_DEVIATIONS, _FAR_TERMS ** (1 / degree))
-        for feature, (sample, centre) in enumerate(zip(self._samples, self.centres, strict=False)):
-            deviations = np.abs(
-                sample - sample[len(sample) // 2] if self.monomials.shiftable[feature] else sample
-            )
-            deviations = np.sort(deviations[deviations > 4 * EPSILON * abs(centre)])
-            # A scale is up to twice the farthest point's distance.
-            if len(deviations) and 2 * far * (typical := deviations[len(deviations) // 2]) < scales[feature]:
-                least = scales[feature] * 10 ** (-MAX_EXPONENT / degree)
-                scales[feature] = _power_of_two_above(max(2 * typical, least))
-        return self if tuple(scales) == self.scales else Basis(self.centres, scales, self.monomials)
+        if (samples := self._samples) is None:
+            return self
+        degree, middles = self.monomials.degree, samples[:, samples.shape[1] // 2] * self.monomials.shiftable
+        deviations = samples - middles[:, None]
+        np.abs(deviations, out=deviations)
+        real = deviations > 4 * EPSILON * np.abs(self._centres)[:, None]
+        # A scale is up to twice the farthest point's distance.
+        near = deviations < self._scales[:, None] / (2 * max(_FAR_DEVIATIONS, _FAR_TERMS ** (1 / degree)))
+        near &= real
+        if not near.any() or not (stretched := 2 * near.sum(axis=1) > real.sum(axis=1)).any():
+            return self
+        scales = self._scales.copy()
+        for feature in np.flatnonzero(stretched):
+            ordered = np.sort(deviations[feature, real[feature]])
+            least = scales[feature] * 10 ** (-MAX_EXPONENT / degree)
+            scales[feature] = _power_of_two_above(np.maximum(2 * ordered[len(ordered) // 2], least))
+        return Basis(self._centres, scales, self.monomials)
 
     @cached_property
     def bulk_sizes(self) -> Floats:
         """How large each term gets among the bulk of the points."""
-        return self.monomials.at(np.divide(self.bulk.scales, self.scales).tolist())
+        return self.monomials.at(self.bulk._scales / self._scales)
 
     def same_as(self, other: "Basis") -> bool:
         return (self.centres, self.scales, self.size) == (other.centres, other.scales, other.size)
@@ -138,27 +144,33 @@ class Basis:
     @cached_property
     def rounding(self) -> float:
         """How far the rounding of the features themselves can move a term."""
-        offset = max(abs(centre) / scale for centre, scale in zip(self.centres, self.scales, strict=True))
+        offset = max(map(abs, map(truediv, self.centres, self.scales)))
         return EPSILON * self.monomials.degree * (1 + offset)
 
-    def coefficients_from(self, other: "Basis") -> Floats:
-        """The matrix that takes a polynomial's coefficients in another basis to this one."""
-        pairs = list(zip(self.centres, self.scales, other.centres, other.scales, strict=True))
+    def substitution_from(self, other: "Basis") -> Substitution:
+        """What takes a polynomial's coefficients in another basis to this one."""
         return self.monomials.substitution(
-            [(centre - origin) / unit for centre, _, origin, unit in pairs],
-            [scale / unit for _, scale, _, unit in pairs],
+            (self._centres - other._centres) / other._scales, self._scales / other._scales
         )
+
+    def coefficients_from(self, other: "Basis") -> Floats:
+        """The matrix of `substitution_from`."""
+        return self.substitution_from(other).matrix
+
+    @cached_property
+    def expansion(self) -> Substitution:
+        """What takes weights and intercept in the user's units to coefficients, and terms to raw terms."""
+        return self.monomials.substitution(self._centres, self._scales)
 
     @cached_property
     def from_user(self) -> Floats:
-        """The matrix that takes weights and intercept in the user's units to coefficients."""
-        return self.monomials.substitution(self.centres, self.scales)
+        """The matrix of `expansion`."""
+        return self.expansion.matrix
 
     @cached_property
     def to_user(self) -> Floats:
         """The inverse of `from_user`."""
-        shifts = [-centre / scale for centre, scale in zip(self.centres, self.scales, strict=True)]
-        return self.monomials.substitution(shifts, [1 / scale for scale in self.scales])
+        return self.monomials.substitution(-self._centres / self._scales, 1 / self._scales).matrix
 
     def blocks(self, rows: int) -> list[slice]:
         """Runs of rows that are small enough to work on in the cache."""
@@ -168,13 +180,13 @@ class Basis:
     def terms(self, X: Floats) -> Floats:
         """The terms of (n, d) points, as (size, n)."""
         workspace = self.monomials.workspace(len(X))
-        for (feature, level), place in self.monomials.factor_rows.items():
-            row = workspace[place]
-            if level == NUMERIC:
-                np.subtract(X[:, feature], self.centres[feature], out=row)
-                row *= 1 / self.scales[feature]
+        for rows, features, levels in self.monomials.runs:
+            part = workspace[rows]
+            if levels is None:
+                np.subtract(X.T[features], self._centres[features, None], out=part)
+                part *= 1 / self._scales[features, None]
             else:
-                np.equal(X[:, feature], level, out=row)
+                np.equal(X.T[features], levels, out=part)
         return self.monomials.complete(workspace)
 
     def evaluate(self, coefficients: Floats, X: Floats) -> Floats:

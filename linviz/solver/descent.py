@@ -10,8 +10,8 @@ import numpy as np
 from linviz.arrays import Floats, Ints
 from linviz.solver.basis import MAX_EXPONENT, Basis
 from linviz.solver.context import FitContext, Solution
-from linviz.solver.design import triangular_root
 from linviz.solver.errors import SolverError
+from linviz.solver.linear_algebra import triangular_root
 from linviz.solver.losses import SQUARED, SQUARED_PER_CLASS, Loss, summed_losses
 from linviz.solver.penalty import Penalty
 from linviz.solver.settings import Settings

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -10,37 +10,13 @@ import numpy as np
 from linviz.arrays import Floats, Mask
 from linviz.progress import Progress
 from linviz.solver.basis import Basis
+from linviz.solver.linear_algebra import cholesky_root, triangular_root, weighted_gram
 from linviz.solver.monomials import Monomials
 
 _KEPT_CELLS = 1 << 19  # above this, rebuilding the terms on each pass is quicker than storing them
+_MANY_FEATURES = 12  # but from here a design that is no larger than X is worth storing
 _LONGEST = 1e10  # in whitened coordinates, where it leaves a margin about five digits
-_THIN_ROWS, _THIN_LENGTH = 6, 500
-_LEAST_PIVOT = 1e-2  # beside its column's length; below it, Cholesky's factor loses digits that QR keeps
 _ALL = slice(None)
-
-
-def cross(left: Floats, right: Floats) -> Floats:
-    """left·rightᵀ. For a few long rows, separate dot products beat BLAS's matrix product."""
-    thin = len(left) <= _THIN_ROWS and left.shape[1] >= _THIN_LENGTH
-    product: Floats = np.vecdot(left[:, None], right) if thin else left.dot(right.T)
-    return product
-
-
-def triangular_root(blocks: Iterable[Floats], size: int) -> Floats:
-    """R with RᵀR = Σ block·blockᵀ, by QR, which does not square the condition number."""
-    root = np.zeros((size, size))
-    for block in blocks:
-        root = np.asarray(np.linalg.qr(np.hstack([root.T, block]).T, mode="r"))
-    return root
-
-
-def cholesky_root(matrix: Floats) -> Floats | None:
-    """The upper triangular R with RᵀR = matrix; None if the matrix is too ill-conditioned for that."""
-    try:
-        root: Floats = np.asarray(np.linalg.cholesky(matrix)).T
-    except np.linalg.LinAlgError:
-        return None
-    return root if (np.square(root.diagonal()) > _LEAST_PIVOT**2 * matrix.diagonal()).all() else None
 
 
 class Blocks:
@@ -96,7 +72,7 @@ class Design:
         self.intercept = intercept
         self._gram: Floats | None = None
         rows = basis.blocks(self.count)
-        keep = self.count * basis.size <= _KEPT_CELLS
+        keep = self.count * basis.size <= _KEPT_CELLS or max(_MANY_FEATURES, basis.size - 1) <= X.shape[1]
         self.blocks = Blocks(rows, lambda index: basis.terms(X[rows[index]]), keep, progress)
 
     def weighted(self, values: Floats, rows: slice | Mask = _ALL) -> Floats:
@@ -121,7 +97,7 @@ class Design:
         """The blocks, with the Gram matrix summed on the way, which saves building them twice."""
         gram = np.zeros((self.basis.size, self.basis.size))
         for rows, block in self.blocks:
-            gram += cross(self.weighted(block, rows), block)
+            gram += weighted_gram(block, None if self.weights is None else self.weights[rows])
             yield rows, block
         self._gram = gram
 
@@ -133,15 +109,40 @@ class Design:
         assert self._gram is not None
         return self._gram
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether there are more terms than rows, so that the Gram matrix is larger than the design."""
+        return self.count < self.basis.size - 1
+
+    @cached_property
+    def terms(self) -> Floats:
+        """All the blocks as one (size, n) matrix. This and what is made of it are for wide designs."""
+        blocks = [block for _, block in self.blocks]
+        return blocks[0] if len(blocks) == 1 else np.hstack(blocks)
+
+    @property
+    def raw_terms(self) -> Floats:
+        """The (n, p) terms in the user's units."""
+        return self.basis.raw(self.basis.monomials).terms(self.X)[:-1].T
+
+    @cached_property
+    def centred_terms(self) -> Floats:
+        """The raw terms less their means, without the digits that this subtraction would lose."""
+        return self.basis.expansion.of_terms(self.terms.T - self.means)[:, :-1]
+
     @cached_property
     def root(self) -> Floats:
-        """The Gram matrix's triangular root."""
+        """A root of the Gram matrix: triangular, or the weighted rows themselves if they are fewer."""
+        if self.is_wide:
+            return self.root_weighted(self.terms).T
         blocks = (self.root_weighted(block, rows) for rows, block in self.blocks)
         return triangular_root(blocks, self.basis.size)
 
     @cached_property
     def rising_root(self) -> Floats | None:
         """The Gram matrix's Cholesky root, with the constant moved first; None if that would lose digits."""
+        if self.is_wide:
+            return None
         rising = np.arange(-1, self.basis.size - 1)
         return cholesky_root(self.gram[rising][:, rising])
 
@@ -191,25 +192,34 @@ class Design:
         """The relative size below which a direction in the data is only rounding."""
         return min(max(1e-13, 8 * self.rounding), 1e-7)
 
-    @property
+    @cached_property
     def means(self) -> Floats:
         """The mean of each term of the basis."""
-        means: Floats = self.gram[-1] / self.total_weight
+        sums = self.moments(np.ones(self.count)) if self.is_wide else self.gram[-1]
+        means: Floats = sums / self.total_weight
         return means
 
     @property
     def term_means(self) -> Floats:
         """The mean of each raw term."""
-        return self.means @ self.basis.from_user[:, :-1]
+        return self.basis.expansion.of_terms(self.means)[:-1]
 
     @cached_property
     def term_deviations(self) -> Floats:
         """The standard deviation of each raw term (dividing by n); 0 where it is constant."""
-        means, expansion = self.means[:-1], self.basis.from_user[:-1, :-1]
-        squares = self.gram[:-1, :-1] / self.total_weight
-        variances = ((squares - means[:, None] * means) @ expansion * expansion).sum(axis=0)
+        if self.is_wide:
+            squares = np.vecdot(self.weighted(self.terms), self.terms) / self.total_weight
+            variances = (
+                np.vecdot(self.weighted(self.centred_terms.T), self.centred_terms.T) / self.total_weight
+            )
+            squares[-1] = 0.0
+            sizes = abs(self.basis.expansion).of_terms(np.sqrt(squares))[:-1]
+        else:
+            means, expansion = self.means[:-1], self.basis.from_user[:-1, :-1]
+            squares = self.gram[:-1, :-1] / self.total_weight
+            variances = ((squares - means[:, None] * means) @ expansion * expansion).sum(axis=0)
+            sizes = np.sqrt(squares.diagonal()) @ np.abs(expansion)
         # A variance that is lost in the cancellation above, or in the data's rounding, is none.
-        sizes = np.sqrt(squares.diagonal()) @ np.abs(expansion)
         floor = np.maximum(1e-7 * sizes, 1e-15 * np.abs(self.term_means))
         deviations: Floats = np.sqrt(np.where(variances > floor**2, variances, 0.0))
         return deviations

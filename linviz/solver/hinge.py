@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.arrays import Floats, Mask
-from linviz.solver.design import cross, triangular_root
+from linviz.solver.linear_algebra import cross, triangular_root
 from linviz.solver.optimality import DualityGap
 
 _DIRECT_POINTS = 2000

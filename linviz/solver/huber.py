@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.arrays import Floats, Mask
-from linviz.solver.design import cross
+from linviz.solver.linear_algebra import cross
 from linviz.solver.selection import median_rows
 
 TUNING = 1.345  # δ in units of s: 95% as efficient as least squares where the errors are normal

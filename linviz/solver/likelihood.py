@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.arrays import Floats
-from linviz.solver.design import Design, cross, triangular_root
+from linviz.solver.design import Design
+from linviz.solver.linear_algebra import triangular_root, weighted_gram
 from linviz.solver.losses import CROSS_ENTROPY, ONE, softmax, softplus
 from linviz.solver.postprocessing import solution_at
 from linviz.solver.whitening import Whitening
@@ -53,6 +54,10 @@ class Likelihood(ABC):
     @abstractmethod
     def derivatives(self, theta: Floats) -> Derivatives:
         """The objective's gradient and Hessian, in one pass."""
+
+    @abstractmethod
+    def negative_gradient(self, theta: Floats) -> tuple[Floats, bool]:
+        """The way downhill, from the blocks as they are, and whether every point is on its own side."""
 
     @abstractmethod
     def margins(self, theta: Floats) -> Floats:
@@ -133,12 +138,22 @@ class Binary(Likelihood):
             weighted = self.design.weighted(wrong, rows)
             negative_gradient += block.dot(weighted * self.targets[rows])
             weighted -= weighted * wrong
-            hessian += cross(block * weighted, block)
+            hessian += weighted_gram(block, weighted)
         return Derivatives(
             negative_gradient.dot(self._transform) - self.penalty_gradient(theta),
             self.penalty + self._transform.T.dot(hessian).dot(self._transform),
             least,
         )
+
+    def negative_gradient(self, theta: Floats) -> tuple[Floats, bool]:
+        transform, separated = self.whitening.transform, True
+        coefficients, sums = transform.dot(theta), np.zeros(len(transform))
+        for rows, block in self.design.blocks:
+            signs = self.targets[rows]
+            margins = coefficients.dot(block) * signs
+            separated = separated and margins.min() > 0
+            sums += block.dot(self.design.weighted(signs / (ONE + np.exp(margins)), rows))
+        return sums.dot(transform) - self.penalty_gradient(theta), separated
 
     def margins(self, theta: Floats) -> Floats:
         return np.concatenate([margins for _, _, margins in self._margins(theta)])[None]
@@ -220,6 +235,16 @@ class Softmax(Likelihood):
             self.penalty + self._spread.T.dot(hessian).dot(self._spread),
             math.log(least_odds) if least_odds > 0 else -math.inf,
         )
+
+    def negative_gradient(self, theta: Floats) -> tuple[Floats, bool]:
+        transform, separated = self.whitening.transform, True
+        coefficients = self.unfold(theta).dot(transform.T)
+        sums = np.zeros(coefficients.shape)
+        for rows, block in self.design.blocks:
+            errors = self.targets[rows].T - softmax(coefficients.dot(block).T).T
+            separated = separated and errors.max() < 0.5
+            sums += self.design.weighted(errors, rows).dot(block.T)
+        return self.fold(sums.dot(transform)) - self.penalty_gradient(theta), separated
 
     def margins(self, theta: Floats) -> Floats:
         return np.hstack(

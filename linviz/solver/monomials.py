@@ -7,16 +7,16 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import combinations_with_replacement, product
+from itertools import combinations_with_replacement, groupby, product
 from typing import NamedTuple
 
 import numpy as np
 
 from linviz.arrays import Floats, Ints
 from linviz.solver.errors import SolverError
+from linviz.solver.substitution import Substitution
 
 MAX_TERMS = 2000
 NUMERIC = -1
@@ -30,6 +30,14 @@ class Factor(NamedTuple):
 
 
 Monomial = tuple[Factor, ...]  # sorted, with a numeric factor repeated for each power
+
+
+class Run(NamedTuple):
+    """Adjacent rows of a workspace that hold adjacent numeric features, or some levels of one feature."""
+
+    rows: slice
+    features: slice
+    levels: Floats | None  # a column
 
 
 @dataclass(frozen=True)
@@ -70,6 +78,23 @@ def _expand(terms: Terms, degree: int) -> list[Monomial]:
     return expanded
 
 
+def _runs(factor_rows: dict[Factor, int]) -> list[Run]:
+    """Group the factors so that each group takes one operation on arrays."""
+
+    def key(entry: tuple[int, tuple[Factor, int]]) -> tuple[bool, int, int]:
+        place, ((feature, level), row) = entry
+        return level == NUMERIC, row - place, feature - place if level == NUMERIC else feature
+
+    runs = []
+    for (numeric, _, _), entries in groupby(enumerate(factor_rows.items()), key):
+        factors, rows = zip(*(entry for _, entry in entries), strict=True)
+        levels = None if numeric else np.array([[factor.level] for factor in factors], dtype=np.float64)
+        runs.append(
+            Run(slice(rows[0], rows[-1] + 1), slice(factors[0].feature, factors[-1].feature + 1), levels)
+        )
+    return runs
+
+
 class Monomials:
     """Some terms at a polynomial degree, and how to compute them."""
 
@@ -90,13 +115,14 @@ class Monomials:
             for place, factor in enumerate(term)
             if term[:place] + term[place + 1 :] not in self._rows
         }
-        self.shiftable = tuple(j not in fixed and j not in self.categorical for j in range(self.features))
+        self.shiftable = np.array([j not in fixed and j in numeric for j in range(self.features)])
         self._binomial_theorem = self._binomial_entries()
         for term in list(self._rows):
             for length in range(1, len(term) + 1):
                 self._row_of(term[:length])
                 self._row_of(term[length - 1 : length])
         self.factor_rows = {term[0]: row for term, row in self._rows.items() if len(term) == 1}
+        self.runs = _runs(self.factor_rows)
         self._products = [
             (self._rows[term], self._rows[term[:-1]], self._rows[term[-1:]])
             for term in sorted(self._rows, key=len)
@@ -144,27 +170,26 @@ class Monomials:
         workspace[self.size - 1] = 1.0
         return workspace[: self.size]
 
-    def _workspace_at(self, points: Sequence[Sequence[float]]) -> Floats:
-        workspace = self.workspace(len(points))
-        for (feature, level), row in self.factor_rows.items():
-            workspace[row] = [point[feature] for point in points] if level == NUMERIC else 1.0
+    def _workspace_at(self, points: Floats) -> Floats:
+        """The workspace of some (features, count) points, with every indicator taken as 1."""
+        workspace = self.workspace(points.shape[1])
+        for rows, features, levels in self.runs:
+            workspace[rows] = points[features] if levels is None else 1.0
         self.complete(workspace)
         return workspace
 
-    def at(self, point: Sequence[float]) -> Floats:
+    def at(self, point: Floats) -> Floats:
         """Each term's value at one point, with every indicator taken as 1."""
-        return self._workspace_at([point])[: self.size, 0]
+        return self._workspace_at(point[:, None])[: self.size, 0]
 
-    def substitution(self, shifts: Sequence[float], stretches: Sequence[float]) -> Floats:
+    def substitution(self, shifts: Floats, stretches: Floats) -> Substitution:
         """The matrix that takes a polynomial's coefficients in x to those in t, for x = shift + stretch·t.
 
         A feature that is not `shiftable` must have a shift of 0.
         """
         rows, columns, binomials, quotients = self._binomial_theorem
-        of_shifts, of_stretches = self._workspace_at([shifts, stretches]).T
-        matrix = np.zeros((self.size, self.size))
-        matrix[rows, columns] = binomials * of_shifts[quotients] * of_stretches[rows]
-        return matrix
+        of_shifts, of_stretches = self._workspace_at(np.array([shifts, stretches]).T).T
+        return Substitution(self.size, rows, columns, binomials * of_shifts[quotients] * of_stretches[rows])
 
 
 @lru_cache(maxsize=16)

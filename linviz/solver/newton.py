@@ -16,6 +16,8 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.likelihood import Derivatives, Likelihood
+from linviz.solver.linear_algebra import positive_definite_inverse
+from linviz.solver.quasi_newton import approach
 
 # A step that moves no score by more than this is the last: the error left is less than its square.
 STEP_TOLERANCE = 3e-6
@@ -90,7 +92,10 @@ def iterates(
 
 
 def minimise(likelihood: Likelihood, theta: Floats, *, detect_separation: bool) -> Iterate:
-    """The last of the iterates."""
+    """The last of the iterates, with a start that is first improved by cheaper steps."""
+    theta = approach(
+        likelihood, theta, STEP_TOLERANCE / likelihood.design.longest_whitened_row, detect_separation
+    )
     *_, last = iterates(likelihood, theta, detect_separation=detect_separation)
     return last
 
@@ -98,7 +103,7 @@ def minimise(likelihood: Likelihood, theta: Floats, *, detect_separation: bool) 
 def _inverted(hessian: Floats, least_scale: float) -> tuple[Floats, bool]:
     """The inverse, and whether the Hessian is singular; if so its smallest eigenvalues are raised first."""
     try:
-        inverse: Floats = np.asarray(np.linalg.inv(hessian))
+        inverse = positive_definite_inverse(hessian)
         if np.vdot(inverse, inverse) * max(float(np.vdot(hessian, hessian)), least_scale**2) < _SINGULAR**2:
             return inverse, False
     except np.linalg.LinAlgError:

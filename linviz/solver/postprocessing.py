@@ -25,13 +25,17 @@ def solution_at(
     if level is not None:
         coefficients.T[-1] += level
         parameters.T[-1] += level
-    if whitening.unique:
-        return Solution(coefficients, parameters, uncertainty=uncertainty, gap=gap, warm_start=warm_start)
+    solution = Solution(coefficients, parameters, uncertainty=uncertainty, gap=gap, warm_start=warm_start)
+    return solution if whitening.unique else as_not_unique(solution)
+
+
+def as_not_unique(solution: Solution) -> Solution:
+    """The solution as one of many that fit equally well."""
     message = (
         "Many weights fit equally well, because there are too few points or a term is constant or "
         "repeats others; one such fit is shown."
     )
-    return Solution(coefficients, parameters, "not-unique", message, gap=gap)
+    return replace(solution, status="not-unique", message=message, uncertainty=None, warm_start=None)
 
 
 def verify_optimum(context: FitContext, solution: Solution) -> Solution:

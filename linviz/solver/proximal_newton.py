@@ -9,7 +9,6 @@ import numpy as np
 
 from linviz.arrays import Floats, Mask
 from linviz.solver.context import FitContext, Solution
-from linviz.solver.design import cholesky_root
 from linviz.solver.lasso_models import (
     equicorrelated,
     is_unique,
@@ -18,6 +17,7 @@ from linviz.solver.lasso_models import (
     warm_started_lasso,
 )
 from linviz.solver.likelihood import Likelihood
+from linviz.solver.linear_algebra import cholesky_root
 from linviz.solver.newton import ROUNDING_STEP, STEP_TOLERANCE
 from linviz.solver.optimality import DualityGap
 from linviz.solver.postprocessing import with_absent_classes

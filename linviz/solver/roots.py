@@ -3,7 +3,8 @@
 import numpy as np
 
 from linviz.arrays import Floats
-from linviz.solver.design import Design, triangular_root
+from linviz.solver.design import Design
+from linviz.solver.linear_algebra import triangular_root
 
 
 def in_raw_terms(root: Floats, targets: Floats, from_user: Floats) -> tuple[Floats, Floats]:

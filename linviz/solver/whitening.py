@@ -11,6 +11,7 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.design import Blocks, Design
+from linviz.solver.linear_algebra import sparse_dot, triangular_inverse
 from linviz.solver.monomials import NUMERIC
 
 _CHOLESKY_CONDITION = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
@@ -42,15 +43,20 @@ class Whitening:
         root = self.penalty_root
         return np.zeros((self.size, self.size)) if root is None else root.T.dot(root)
 
+    def penalty_gradient(self, coordinates: Floats) -> Floats:
+        """The penalty's gradient, without forming its Hessian."""
+        root = self.penalty_root
+        return np.zeros(coordinates.shape) if root is None else coordinates.dot(root.T).dot(root)
+
     def locate(self, design: Design, coefficients: Floats) -> Floats:
         """Coordinates with about the scores of some coefficients, to start a search from."""
         fitted: Floats = coefficients.dot(design.gram).dot(self.transform)
         if self.penalty_root is None:
             return fitted
         # The penalty shrinks that fit. Undoing it in full would magnify rounding where it shrinks most.
-        penalty, located = self.penalty, fitted
+        located = fitted
         for _ in range(4):
-            located = fitted + located.dot(penalty)
+            located = fitted + self.penalty_gradient(located)
         return located
 
 
@@ -61,23 +67,23 @@ def whiten(
     gram = design.gram if root is None else root.T @ root
     free = _free_directions(design, gram)
     to_user = _to_user(design)
-    total = free.T.dot(gram).dot(free)
+    total = sparse_dot(free.T, sparse_dot(free.T, gram).T)
     if l2:
         strengths = math.sqrt(l2) * (design.term_scales[:, None] if standardize else 1.0)
-        penalised = strengths * to_user[:-1].dot(free)
+        penalised = strengths * sparse_dot(to_user[:-1], free)
         shrink = 1 / np.hypot.reduce(penalised, axis=0, initial=1.0)
         shrunk = penalised * shrink
-        total = total * shrink * shrink[:, None] + shrunk.T.dot(shrunk)
+        total = total * shrink * shrink[:, None] + sparse_dot(shrunk.T, shrunk)
     inverse, condition = _inverse_cholesky(total)
     if condition < _CHOLESKY_CONDITION:
-        transform = (free * shrink if l2 else free).dot(inverse)
-        penalty_root = shrunk.dot(inverse) if l2 else None
+        transform = sparse_dot(free * shrink if l2 else free, inverse)
+        penalty_root = sparse_dot(shrunk, inverse) if l2 else None
         return Whitening(
             transform,
             transform,
-            to_user.dot(transform),
+            sparse_dot(to_user, transform),
             penalty_root,
-            well_conditioned=condition < _WELL_CONDITIONED,
+            well_conditioned=condition < max(_WELL_CONDITIONED, 4 * len(total)),
         )
 
     _, singular, directions = np.linalg.svd(
@@ -145,7 +151,7 @@ def _to_user(design: Design) -> Floats:
 def _inverse_cholesky(matrix: Floats) -> tuple[Floats, float]:
     """W with Wᵀ·matrix·W = I, and about the condition number, for a matrix with a diagonal near 1."""
     try:
-        inverse: Floats = np.asarray(np.linalg.inv(np.linalg.cholesky(matrix))).T
+        inverse: Floats = triangular_inverse(np.asarray(np.linalg.cholesky(matrix))).T
     except np.linalg.LinAlgError:
         return matrix, math.inf
     return inverse, float(np.vdot(inverse, inverse))

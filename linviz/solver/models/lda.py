@@ -7,7 +7,7 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.coding import probabilities
 from linviz.solver.context import FitContext, Solution
-from linviz.solver.design import cross
+from linviz.solver.linear_algebra import cross
 from linviz.solver.losses import CROSS_ENTROPY, LOG
 from linviz.solver.model import Model
 from linviz.solver.postprocessing import (

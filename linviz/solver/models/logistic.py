@@ -17,6 +17,7 @@ from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
 from linviz.solver.newton import CLEAR_MARGIN, Iterate, iterates, minimise
 from linviz.solver.postprocessing import intercept_only, solution_at, with_absent_classes
 from linviz.solver.proximal_newton import log_loss_lasso, log_loss_lasso_steps
+from linviz.solver.row_space import solve_in_row_space
 from linviz.solver.search import SEPARATED_MARGIN, SearchResult, make_likelihood, refine
 from linviz.solver.settings import Settings
 from linviz.solver.whitening import Whitening, whiten
@@ -71,9 +72,11 @@ def _has_tiny_fallback(solution: Solution) -> bool:
 
 
 def _optimum(context: FitContext) -> Solution:
+    return log_loss_lasso(context) if context.penalty.l1 else solve_in_row_space(context, _smooth_optimum)
+
+
+def _smooth_optimum(context: FitContext) -> Solution:
     settings = context.settings
-    if context.penalty.l1:
-        return log_loss_lasso(context)
     found = _resumed_search(context)
     if found is None:
         whitening = whiten(context.design, settings.l2, settings.standardize)

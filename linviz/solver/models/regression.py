@@ -14,6 +14,7 @@ from linviz.solver.losses import SQUARED
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
 from linviz.solver.optimality import DualityGap
 from linviz.solver.postprocessing import intercept_only, solution_at, zero_rounding_errors
+from linviz.solver.row_space import solve_in_row_space
 from linviz.solver.whitening import Whitening, whiten, whiten_far
 
 _MAX_STEPS = 5
@@ -29,7 +30,7 @@ class _Projection(NamedTuple):
 
 def solve(context: FitContext) -> Solution:
     """The least-squares fit to the context's targets, by the chosen optimizer."""
-    optimum = squared_error_lasso(context) if context.penalty.l1 else _optimum(context)
+    optimum = squared_error_lasso(context) if context.penalty.l1 else solve_in_row_space(context, _optimum)
     if context.settings.optimizer == "exact":
         return optimum
     if context.settings.optimizer == "newton":  # on a quadratic, its first step lands on the optimum
@@ -65,20 +66,20 @@ def _projection(context: FitContext) -> _Projection:
     level = design.mean(targets) if settings.intercept else np.zeros(context.shape[:-1])
     moments, total = _residual_sums(context, design.first_pass(), level)
     whitening = whiten(design, settings.l2, settings.standardize)
-    transform, penalty = whitening.transform, whitening.penalty
+    transform = whitening.transform
     coordinates = moments.dot(transform)
     explained = float(np.vdot(coordinates, coordinates))
     if whitening.well_conditioned and total - explained > 1e-3 * explained:
         step = (moments - coordinates.dot(transform.T).dot(design.gram)).dot(transform)
         if settings.l2:
-            step -= coordinates.dot(penalty)
+            step -= whitening.penalty_gradient(coordinates)
         gap = DualityGap(float(np.vdot(step, step)), total)
         return _Projection(whitening, level, coordinates, total - explained, gap)
     if design.has_far_points:
         return _far_projection(context)
     for _ in range(_MAX_STEPS):
         moments, squares = _residual_sums(context, design.blocks, level, coordinates.dot(transform.T))
-        step = moments.dot(transform) - coordinates.dot(penalty)
+        step = moments.dot(transform) - whitening.penalty_gradient(coordinates)
         coordinates += step
         gain = float(np.vdot(step, step))
         if gain <= 1e-24 * explained or (whitening.well_conditioned and squares > 1e-3 * gain):
@@ -94,7 +95,7 @@ def _far_projection(context: FitContext) -> _Projection:
     level = (np.mean if context.coding.classes else np.median)(context.targets, axis=0) * settings.intercept
     coordinates, total = _residual_sums(context, points, level)
     moments, squares = _residual_sums(context, points, level, coordinates)
-    step = moments - coordinates.dot(whitening.penalty)
+    step = moments - whitening.penalty_gradient(coordinates)
     _, evaluated = _residual_sums(context, design.blocks, level, coordinates.dot(whitening.transform.T))
     gap = DualityGap(float(np.vdot(step, step)), total).as_shown(evaluated - squares)
     return _Projection(whitening, level, coordinates, squares, gap)

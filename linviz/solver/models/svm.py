@@ -16,6 +16,7 @@ from linviz.solver.losses import HINGE
 from linviz.solver.model import Model
 from linviz.solver.optimality import DualityGap
 from linviz.solver.postprocessing import intercept_only, solution_at
+from linviz.solver.row_space import solve_in_row_space
 from linviz.solver.whitening import Whitening, whiten
 
 _ON_MARGIN = 1e-6
@@ -32,6 +33,10 @@ class _Candidate(NamedTuple):
 
 
 def solve(context: FitContext) -> Solution:
+    return solve_in_row_space(context, _optimum)
+
+
+def _optimum(context: FitContext) -> Solution:
     design, targets = context.design, context.targets
     cost = max(context.settings.cost, _least_cost(design))
     found = _search(context, 1 / cost, shortened=design.has_far_points)
