@@ -14,7 +14,8 @@ import pytest
 
 from linviz.cli import main
 from linviz.folders import RESOURCES
-from linviz.scene.project import Project, Step, Task
+from linviz.scene.exercises import Condition, Task
+from linviz.scene.project import Project, Step
 from linviz.scene.project_file import load_project, save_project
 from tests.scenes import blobs, contents
 
@@ -39,7 +40,7 @@ def fit_in_a_process(argument, **streams):
 
 
 def test_saving_a_lesson_keeps_all_of_it(tmp_path, capsys):
-    path, task = tmp_path / "L.linviz", Task("Do it", "errors", "at most", 0)
+    path, task = tmp_path / "L.linviz", Task("Do it", (Condition("errors", "at most", 0),))
     steps = Step(blobs(), "One", "Text", task, ("model",)), Step(blobs(8), "Two", attempt=blobs(6))
     save_project(Project(steps, "Lesson"), path)
     assert fit(path, "--threshold", 0.3, "--save", path) == 0

@@ -17,12 +17,14 @@ from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
 from linviz.arrays import Floats, Ints, Mask
 from linviz.data.generators import GeneratorSettings, bayes_quadratic, generate
-from linviz.solver import training_losses
+from linviz.solver import FittedModel, training_losses
+from linviz.solver.options import OPTIONS, Whole
 
 T = TypeVar("T")
 Measure = Callable[[Result], float | None]
 
 _BAYES_SAMPLE = 20_000
+_NAMED_WEIGHTS = 10
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,25 @@ def _straight(result: Result) -> Floats | None:
     """The weights of a single straight line."""
     fit = result.shown
     return fit.weights if fit is not None and fit.is_linear and not fit.per_class else None
+
+
+def _single_score(result: Result) -> FittedModel | None:
+    return None if result.shown is None or result.shown.per_class else result.shown
+
+
+def _weight(place: int) -> Quantity:
+    """The weight at a place in the equation, counting from 1."""
+    read = _of(_single_score, lambda fit: fit.weights[place - 1] if place <= len(fit.weights) else None)
+    return Quantity(f"Weight {place}", "one score with that many weights", read)
+
+
+def _option(name: str) -> Quantity:
+    def read(result: Result) -> float | None:
+        scene = result.scene
+        return getattr(scene.settings, name) if name in scene.model.options_in_use(scene.settings) else None
+
+    option = OPTIONS[name]
+    return Quantity(option.label, "a model with this option", read, isinstance(option.values, Whole))
 
 
 def _cost(result: Result) -> float | None:
@@ -159,9 +180,10 @@ def _bayes_gap(result: Result) -> float | None:
 
 _FIT, _CLASSES, _TWO = "a fitted line", "a classifier and its points", "two classes and a boundary"
 _NUMBERS, _BOUNDARY, _TRAINING = "a regression line", "one straight boundary", "step-by-step training"
+_ONE_SCORE = "a line with one score"
 _MY_BOUNDARY, _MY_REGRESSION = "My line as a boundary", "My line in a regression"
 
-QUANTITIES = {
+_CLASSIFICATION = {
     "errors": Quantity("Misclassified points", _CLASSES, _of(_train, lambda m: m.errors), whole=True),
     "accuracy": Quantity("Accuracy", _CLASSES, _of(_train, lambda m: m.accuracy), unit="%"),
     "false-positives": Quantity("False positives", _TWO, _of(_confusion, lambda c: c[0, 1]), whole=True),
@@ -179,6 +201,8 @@ QUANTITIES = {
     ),
     "cost": Quantity("Cost of the mistakes", _TWO, _cost),
     "threshold": Quantity("Threshold", _TWO, lambda result: result.threshold),
+}
+_FIT_QUALITY = {
     "r-squared": Quantity("R²", _NUMBERS, _of(_train, lambda m: m.r_squared)),
     "rmse": Quantity("RMSE", _NUMBERS, _of(_train, lambda m: m.rmse)),
     "mean-loss": Quantity("Mean loss", _FIT, _of(_train, lambda m: m.mean_loss)),
@@ -186,7 +210,17 @@ QUANTITIES = {
         "Misclassified test points", "a classifier and a test set", _of(_test, lambda m: m.errors), whole=True
     ),
     "test-rmse": Quantity("Test RMSE", "a regression and a test set", _of(_test, lambda m: m.rmse)),
+}
+_LINE = {
     "slope": Quantity("Slope", "one straight line on the plane", _slope),
+    "intercept": Quantity("Intercept b", _ONE_SCORE, _of(_single_score, lambda fit: float(fit.intercept))),
+    **{f"weight-{place}": _weight(place) for place in range(1, _NAMED_WEIGHTS + 1)},
+    "nonzero-weights": Quantity(
+        "Weights that are not 0",
+        _FIT,
+        _of(lambda r: r.shown, lambda f: int(np.count_nonzero(f.weights))),
+        whole=True,
+    ),
     "crossing": Quantity("Boundary at x", "a boundary on one feature", _crossing),
     "weight-length": Quantity("Norm of w", "one straight line", _of(_straight, lambda w: math.hypot(*w))),
     "smallest-distance": Quantity("Smallest signed distance", _BOUNDARY, _of(_distances, np.min)),
@@ -195,6 +229,8 @@ QUANTITIES = {
     "scores": Quantity("Scores fitted", _FIT, _of(lambda r: r.shown, lambda f: np.size(f.intercept)), True),
     "points": Quantity("Points", _FIT, lambda result: result.rows.used.n_cases, whole=True),
     "bayes-gap": Quantity("Disagreement with Bayes", "generated Gaussians", _bayes_gap, unit="%"),
+}
+_TRAINING_RUN = {
     "trained-mean-loss": Quantity(
         "Mean loss after training", _TRAINING, _of(_trained, lambda m: m.mean_loss)
     ),
@@ -205,6 +241,8 @@ QUANTITIES = {
     "steps-to-settle": Quantity(
         "Steps to converge", "training that converges", _steps_to_converge, whole=True
     ),
+}
+_MY_LINE = {
     "my-errors": Quantity(
         "My line's misclassified points",
         _MY_BOUNDARY,
@@ -217,5 +255,31 @@ QUANTITIES = {
     "my-sigmoid-sum": Quantity("My line's Σ σ(y·d)", _MY_BOUNDARY, _my_sum("sigmoid-sum")),
     "my-log-loss": Quantity("My line's summed log loss", _MY_BOUNDARY, _my_sum("log-loss")),
     "my-margin": Quantity("My line's margin", _MY_BOUNDARY, _of(_mine, _of(_distances, np.min))),
+}
+_SETTINGS = {
+    "degree": _option("degree"),
+    "ridge": _option("l2"),
+    "lasso": _option("l1"),
+    "learning-rate": _option("learning_rate"),
+    "epochs": _option("epochs"),
     "elevation": Quantity("Elevation of the 3D view", _FIT, lambda r: r.scene.display.turn[0], unit="°"),
 }
+
+QUANTITY_GROUPS = {
+    "Classification": _CLASSIFICATION,
+    "Quality of the fit": _FIT_QUALITY,
+    "The line and the points": _LINE,
+    "Training": _TRAINING_RUN,
+    "My line": _MY_LINE,
+    "Settings and views": _SETTINGS,
+}
+QUANTITIES = {key: quantity for group in QUANTITY_GROUPS.values() for key, quantity in group.items()}
+
+
+def suitable_quantities(result: Result) -> dict[str, dict[str, Quantity]]:
+    """Return the quantities that a result has, by the title of their group and then by key."""
+    groups = {
+        title: {key: quantity for key, quantity in group.items() if quantity.of(result) is not None}
+        for title, group in QUANTITY_GROUPS.items()
+    }
+    return {title: group for title, group in groups.items() if group}

@@ -2,72 +2,129 @@
 
 from __future__ import annotations
 
-import math
-from dataclasses import dataclass
-
-import numpy as np
+from dataclasses import dataclass, fields, replace
 
 from linviz.analysis.quantities import QUANTITIES, Quantity
-from linviz.analysis.result import Result
-from linviz.data.dataset import Dataset
-from linviz.scene.project import Task
-from linviz.scene.scene import Scene
+from linviz.analysis.result import Pipeline, Result
+from linviz.scene.change_names import why_forbidden
+from linviz.scene.changes import forbidden_changes
+from linviz.scene.display import Display
+from linviz.scene.exercises import Condition, Task
+from linviz.scene.project import Step
 from linviz.wording import shorten
 
 _ROUNDING = 1e-12  # 7 of 10 is 70%, whatever the last bit says
-# By Task.comparison, whose values are ids in the project file.
+# By Condition.comparison, whose values are ids in the project file.
 _GOALS = {"at most": "at most {value}", "at least": "at least {value}", "equal to": "equal to {value}"}
 
 
 @dataclass(frozen=True)
-class TaskResult:
-    """Whether a lesson's task is solved, and a line that says how far off it is."""
+class Reading:
+    """Where one of a task's conditions stands."""
 
-    solved: bool
-    reading: str  # where the quantity stands, or why it cannot be told
+    met: bool
+    text: str  # the quantity and its goal, or why it cannot be told
+
+
+@dataclass(frozen=True)
+class TaskResult:
+    """How far a lesson's task is solved."""
+
+    readings: tuple[Reading, ...]  # one for each condition
+    objections: tuple[str, ...] = ()  # a sentence for each change that the step does not allow
+    is_judged: bool = True  # False in a student's copy that leaves out a goal
+
+    @property
+    def solved(self) -> bool:
+        return not self.objections and all(reading.met for reading in self.readings)
+
+    @property
+    def text(self) -> str:
+        """One line: the objections, or else the readings."""
+        return " ".join(self.objections) or "; ".join(reading.text for reading in self.readings)
+
+
+def needed_quantities(step: Step) -> list[str]:
+    """Return the keys of the numbers that a step needs on show."""
+    conditions = () if step.task is None else step.task.conditions
+    keys = dict.fromkeys([*(condition.quantity for condition in conditions), *step.quantities])
+    return [key for key in keys if key in QUANTITIES]
 
 
 def goal_of(task: Task) -> str:
-    """Return a task's goal as text, such as "Recall: at least 90%"."""
-    quantity = QUANTITIES.get(task.quantity)
-    title = shorten(task.quantity, 40) if quantity is None else quantity.title
-    return f"{title}: {_target(task, quantity)}"
+    """Return a task's goals as text, such as "Recall: at least 90%"."""
+    return "; ".join(map(_goal, task.conditions))
 
 
-def _target(task: Task, quantity: Quantity | None) -> str:
-    value = f"{task.value + 0.0:,.10g}".replace("-", "−")
-    return _GOALS[task.comparison].format(value=value + quantity.unit if quantity else value)
+def _goal(condition: Condition) -> str:
+    quantity = QUANTITIES.get(condition.quantity)
+    title = shorten(condition.quantity, 40) if quantity is None else quantity.title
+    return f"{title}: {_target(condition, quantity.unit if quantity else '')}"
 
 
-def check(task: Task, result: Result, start: Scene) -> TaskResult:
-    """Check whether a result solves a task.
+def _target(condition: Condition, unit: str) -> str:
+    if condition.hidden or condition.value is None:
+        return "yours to work out"
+    value = f"{condition.value + 0.0:,.10g}".replace("-", "−")
+    if condition.comparison == "equal to" and condition.tolerance:
+        value = f"{value} ± {condition.tolerance:,.10g}"
+    return _GOALS[condition.comparison].format(value=value + unit)
 
-    `start` is the step as its author left it. If that is locked, its points must be as they were.
+
+def check(step: Step, result: Result) -> TaskResult:
+    """Check whether a finished result solves the task of a step, which must have one.
+
+    It is judged at the end of its training and with the views' options as the step set them, unless it allows
+    others. So neither playback nor looking around gives a tick or takes one away.
     """
-    quantity = QUANTITIES.get(task.quantity)
+    assert step.task is not None
+    conditions, attempt = step.task.conditions, result.scene
+    if result.step is not None:
+        result = Pipeline().revised(replace(result, step=None), attempt)
+    forbidden = forbidden_changes(step.scene, attempt, step.allowed)
+    ignored = {
+        name: getattr(step.scene.display, name)
+        for name in (field.name for field in fields(Display))
+        if getattr(attempt.display, name) != getattr(step.scene.display, name)
+        and not step.allowed.permits(f"display.{name}")
+    }
+
+    def read(**display: object) -> tuple[Reading, ...]:
+        seen = replace(result, scene=attempt.with_display(**display)) if display else result
+        return tuple(_read(condition, seen) for condition in conditions)
+
+    # The step's options may name a column that a forbidden change has removed.
+    readings = read() if forbidden else read(**ignored)
+    if ignored and not forbidden and not all(r.met for r in readings) and readings != (as_seen := read()):
+        forbidden = [f"display.{name}" for name, value in ignored.items() if read(**{name: value}) != as_seen]
+    objections = dict.fromkeys(why_forbidden(change, step.scene, step.allowed) for change in forbidden)
+    return TaskResult(readings, tuple(objections), all(c.value is not None for c in conditions))
+
+
+def _read(condition: Condition, result: Result) -> Reading:
+    quantity = QUANTITIES.get(condition.quantity)
     if quantity is None:
-        return TaskResult(False, f"This linviz cannot check the quantity “{shorten(task.quantity, 40)}”.")
-    if start.locked and not _same_points(start.data, result.scene.data):
-        return TaskResult(False, "This task is about the points as they were. Reset brings them back.")
+        return Reading(False, f"This linviz cannot check the quantity “{shorten(condition.quantity, 40)}”.")
     value = quantity.of(result)
     if value is None:
-        return TaskResult(False, f"{quantity.title}: needs {quantity.needs}.")
-    reading = f"{quantity.title}: {quantity.text(value)} (goal: {_target(task, quantity)})"
-    return TaskResult(_meets(value, task, quantity), reading)
+        return Reading(False, f"{quantity.title}: needs {quantity.needs}.")
+    text = f"{quantity.title}: {quantity.text(value)} (goal: {_target(condition, quantity.unit)})"
+    return Reading(_meets(value, condition, quantity), text)
 
 
-def _meets(value: float, task: Task, quantity: Quantity) -> bool:
-    if math.isclose(value, task.value, rel_tol=_ROUNDING, abs_tol=_ROUNDING):
+def is_within(value: float, goal: float, tolerance: float) -> bool:
+    """Return whether a value is within a tolerance of a goal, whatever their last bits say."""
+    return abs(value - goal) <= tolerance + _ROUNDING * max(1, abs(goal))
+
+
+def _meets(value: float, condition: Condition, quantity: Quantity) -> bool:
+    goal = condition.value
+    if goal is None:
+        return False
+    if is_within(value, goal, 0):
         return True
-    if task.comparison == "equal to":  # to the digits shown
-        return not quantity.whole and quantity.text(value) == quantity.text(task.value)
-    return value < task.value if task.comparison == "at most" else value > task.value
-
-
-def _same_points(start: Dataset, now: Dataset) -> bool:
-    if start is now:
-        return True
-    return all(
-        column.name in now.names and np.array_equal(column.values, now[column.name].values, equal_nan=True)
-        for column in start.columns
-    )
+    if condition.comparison != "equal to":
+        return value < goal if condition.comparison == "at most" else value > goal
+    if condition.tolerance is not None:
+        return is_within(value, goal, condition.tolerance)
+    return not quantity.whole and quantity.text(value) == quantity.text(goal)

@@ -163,6 +163,15 @@ class Document(QObject):
     def show(self, text: str, merge_id: Hashable = None, **display: Any) -> None:
         self.commit(self.scene.with_display(**display), text, merge_id)
 
+    def answer(self, position: int, text: str) -> None:
+        """Record the answer to a question of the open step. The last guess shows a line that was hidden."""
+        page = self.workspace.page
+        was_waiting = page.awaits_guess
+        page.answer(position, text)
+        if was_waiting and not page.awaits_guess:
+            self.show("Show the line", line=True)
+        self.committed.emit()
+
     def cancel_gesture(self) -> None:
         if self.in_gesture:
             self._end_gesture()

@@ -84,10 +84,12 @@ def remove_step(workspace: Workspace) -> None:
 
 
 def rewrite_step(workspace: Workspace, title: str, step: Step) -> None:
-    """Give the lesson `title` and its open step other contents. An attempt at the step stays."""
+    """Give the lesson `title` and its open step other contents. An attempt at its task stays."""
     page = workspace.page
     untouched = page.scene in (page.step.scene, replace(step.scene, locked=page.scene.locked))
     if workspace.path is None and workspace.name == workspace.title:
         workspace.name = title
     workspace.title = title
+    if step.questions != page.history.authored.questions:
+        page.answers = ()
     page.history.commit(step.scene if untouched else page.scene, "Edit step", authored=step)

@@ -1,27 +1,17 @@
 """What a .linviz file holds: a plain project has one step, a lesson has several with text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+from linviz.scene.exercises import Allowed, Question, Task
 from linviz.scene.scene import Scene
 
-Operator = Literal["at most", "at least", "equal to"]
 Controls = Literal["columns", "model", "shape", "training", "my line", "compare", "show", "confusion"]
 
 
 @dataclass(frozen=True)
-class Task:
-    """A goal for the student. It is data: a quantity by name, never an expression."""
-
-    prompt: str
-    quantity: str
-    comparison: Operator
-    value: float
-
-
-@dataclass(frozen=True)
 class Step:
-    """One step of a lesson: a scene, its text, its task, and the student's attempt."""
+    """One step of a lesson: a scene, its text, what it asks, and the student's work on it."""
 
     scene: Scene
     title: str = ""
@@ -29,6 +19,14 @@ class Step:
     task: Task | None = None
     controls: tuple[Controls, ...] = ()  # the parts of the left panel that stay while presenting
     attempt: Scene | None = None  # the scene as the student left it
+    allowed: Allowed = field(default_factory=Allowed)
+    questions: tuple[Question, ...] = ()
+    answers: tuple[str, ...] = ()  # by the questions' positions: a choice's text, or what was typed
+    quantities: tuple[str, ...] = ()  # numbers to show, besides those of the task
+
+    def answer(self, position: int) -> str:
+        """Return the answer to a question, which is empty if there is none."""
+        return self.answers[position] if position < len(self.answers) else ""
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,10 @@ class Project:
 
     steps: tuple[Step, ...]
     title: str = ""  # only a lesson has one
+    recap: str = ""  # Markdown, for after the last step
+    next_lesson: str = ""  # the name of a shipped lesson
+    student: str = ""  # the name of whoever gave the answers
+    is_student_copy: bool = False  # the right answers have been taken out
 
     @property
     def is_lesson(self) -> bool:

@@ -293,10 +293,10 @@ class Scene:
         if line is None:
             return scene
         # The threshold is reset, and a line that was placed by hand must stay where it was put.
-        return replace(scene, my_line=replace(line, intercept=line.intercept + scene._cutoff - self._cutoff))
+        return replace(scene, my_line=replace(line, intercept=line.intercept + scene.cutoff - self.cutoff))
 
     @property
-    def _cutoff(self) -> float:
+    def cutoff(self) -> float:
         """The threshold as a score."""
         default = sum(self._levels or (0.0, 1.0)) / 2
         return self.model.score_at(default if self.threshold is None else self.threshold)

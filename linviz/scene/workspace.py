@@ -19,6 +19,7 @@ class OpenStep:
     history: History
     preview: Scene | None = None  # where a gesture has got to
     draft: Step | None = None  # what the author is typing, so that a recovery copy holds it
+    answers: tuple[str, ...] = ()  # as in Step; Undo and Reset leave them
 
     @property
     def step(self) -> Step:
@@ -28,10 +29,29 @@ class OpenStep:
     def scene(self) -> Scene:
         return self.preview or self.history.scene
 
+    @property
+    def attempted(self) -> Step:
+        """The step with the student's attempt and answers."""
+        attempt = None if self.scene == self.step.scene else self.scene
+        return replace(self.step, attempt=attempt, answers=self.answers)
+
+    @property
+    def awaits_guess(self) -> bool:
+        """Whether a "guess first" question has no answer yet, so that the result must be held back."""
+        step = replace(self.step, answers=self.answers)
+        return any(q.guess_first and not step.answer(i) for i, q in enumerate(step.questions))
+
+    def answer(self, position: int, text: str) -> None:
+        """Record the answer to one of the step's questions."""
+        answers = [*self.answers, *[""] * (position + 1 - len(self.answers))]
+        answers[position] = text
+        self.answers = tuple(answers)
+
     @classmethod
     def of(cls, step: Step) -> OpenStep:
         scene = with_limits(step.scene)
-        return cls(History(with_limits(step.attempt or scene), replace(step, scene=scene, attempt=None)))
+        authored = replace(step, scene=scene, attempt=None, answers=())
+        return cls(History(with_limits(step.attempt or scene), authored), answers=step.answers)
 
 
 class Workspace:
@@ -44,6 +64,8 @@ class Workspace:
         self.source: Source | None = None  # of a table
         self.title = project.title or ("Lesson" if project.is_lesson else "")
         self.draft_title = ""  # what the author is typing, as in OpenStep.draft
+        self.recap, self.next_lesson = project.recap, project.next_lesson
+        self.student, self.is_student_copy = project.student, project.is_student_copy
         self.pages = [OpenStep.of(step) for step in project.steps]
         self.index = 0
         self.saved_state: object = self.state
@@ -70,9 +92,9 @@ class Workspace:
 
         What is in view counts only once there is a file: looking around in a table is not yet work.
         """
-        pages = [(p.step if self.is_lesson else None, p.history.version) for p in self.pages]
-        title = self.draft_title or self.title
-        return title, pages, self.path and [page.history.scene.display for page in self.pages]
+        pages = [(p.step if self.is_lesson else None, p.history.version, p.answers) for p in self.pages]
+        words = self.draft_title or self.title, self.recap, self.next_lesson, self.student
+        return words, pages, self.path and [page.history.scene.display for page in self.pages]
 
     @property
     def modified(self) -> bool:
@@ -85,5 +107,5 @@ class Workspace:
     def project(self) -> Project:
         if not self.is_lesson:
             return Project((Step(self.scene),))
-        steps = (replace(p.step, attempt=None if p.scene == p.step.scene else p.scene) for p in self.pages)
-        return Project(tuple(steps), self.draft_title or self.title)
+        steps, title = tuple(page.attempted for page in self.pages), self.draft_title or self.title
+        return Project(steps, title, self.recap, self.next_lesson, self.student, self.is_student_copy)

@@ -1,4 +1,33 @@
-"""What the lessons' sources share."""
+"""What the lessons' sources share.
+
+A step with a guess and a task:
+
+    step(
+        "One point can turn the line",
+        "Least squares pays for the **square** of each residual.",
+        hidden_line(scene),
+        task(
+            "Remove the one point that does most harm.",
+            goal("r-squared", "at least", 0.9),
+            goal("slope", "equal to", 2, tolerance=0.1, hidden=True),
+            hints=["Look for the longest residual."],
+            solution=delete_points(scene, np.array([7])),
+            explanation="That residual was half of the loss.",
+        ),
+        allow=["points.remove"],
+        max_points=1,
+        questions=[
+            choice(
+                "Which way will the line lean?",
+                right("Towards the far point"),
+                wrong("Away from it", "A long residual pulls harder than a short one."),
+                guess_first=True,
+            ),
+            number("What is the square of a residual of 3?", 9, tolerance=0),
+            free_text("When is it honest to remove a point?"),
+        ],
+    )
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -13,9 +42,10 @@ from linviz.analysis.result import analyse
 from linviz.data.dataset import Column, Dataset
 from linviz.data.generators import GeneratorSettings
 from linviz.scene.display import Limits, Span, ViewName
+from linviz.scene.exercises import Allowed, Choice, Condition, Operator, Question, Task
 from linviz.scene.new_scenes import REGRESSION, blank, from_generator
 from linviz.scene.positions import with_limits
-from linviz.scene.project import Controls, Step, Task
+from linviz.scene.project import Controls, Step
 from linviz.scene.samples import SAMPLES
 from linviz.scene.scene import ManualLine, Scene
 from linviz.scene.specification import Specification
@@ -52,6 +82,11 @@ def cloud(seed: int, count: int, centre: Sequence[float], spread: float) -> Any:
 
 def locked(scene: Scene) -> Scene:
     return replace(scene, locked=True)
+
+
+def hidden_line(scene: Scene) -> Scene:
+    """With the fit hidden, until the step's guesses are answered."""
+    return scene.with_display(line=False)
 
 
 def within(scene: Scene, x: Span, y: Span) -> Scene:
@@ -91,19 +126,75 @@ def rounded_down(value: float, digits: int = 2) -> float:
     return -rounded_up(-value, digits)
 
 
-def at_most(quantity: str, value: float, prompt: str) -> Task:
-    return Task(prompt, quantity, "at most", float(value))
+def prose(text: str) -> str:
+    """Each paragraph becomes one line."""
+    return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.strip().split("\n\n"))
 
 
-def at_least(quantity: str, value: float, prompt: str) -> Task:
-    return Task(prompt, quantity, "at least", float(value))
+def _help(hints: Sequence[str] = (), solution: Scene | None = None, explanation: str = "") -> dict[str, Any]:
+    return {"hints": tuple(map(prose, hints)), "solution": solution, "explanation": prose(explanation)}
 
 
-def equal_to(quantity: str, value: float, prompt: str) -> Task:
-    return Task(prompt, quantity, "equal to", float(value))
+def goal(
+    quantity: str, comparison: Operator, value: float, tolerance: float | None = None, hidden: bool = False
+) -> Condition:
+    assert quantity in QUANTITIES, quantity
+    return Condition(quantity, comparison, float(value), tolerance, hidden)
 
 
-def step(title: str, text: str, scene: Scene, task: Task, *controls: Controls) -> Step:
-    """Each paragraph of `text` becomes one line."""
-    paragraphs = (" ".join(paragraph.split()) for paragraph in text.strip().split("\n\n"))
-    return Step(with_limits(scene), title, "\n\n".join(paragraphs), task, controls)
+def task(prompt: str, *goals: Condition, **helps: Any) -> Task:
+    """Here and in the questions, `helps` are `hints`, `solution` and `explanation`."""
+    return Task(prose(prompt), goals, **_help(**helps))
+
+
+def at_most(quantity: str, value: float, prompt: str, **helps: Any) -> Task:
+    return task(prompt, goal(quantity, "at most", value), **helps)
+
+
+def at_least(quantity: str, value: float, prompt: str, **helps: Any) -> Task:
+    return task(prompt, goal(quantity, "at least", value), **helps)
+
+
+def equal_to(quantity: str, value: float, prompt: str, **helps: Any) -> Task:
+    return task(prompt, goal(quantity, "equal to", value), **helps)
+
+
+def right(text: str) -> Choice:
+    return Choice(text, correct=True)
+
+
+def wrong(text: str, feedback: str) -> Choice:
+    return Choice(text, feedback=prose(feedback))
+
+
+def choice(prompt: str, *choices: Choice, guess_first: bool = False, **helps: Any) -> Question:
+    return Question(prose(prompt), "choice", choices, guess_first=guess_first, **_help(**helps))
+
+
+def number(prompt: str, value: float, tolerance: float, guess_first: bool = False, **helps: Any) -> Question:
+    value = float(f"{value:.10g}")  # the same on every machine
+    return Question(prose(prompt), "number", (), value, float(tolerance), guess_first, **_help(**helps))
+
+
+def free_text(prompt: str, guess_first: bool = False, **helps: Any) -> Question:
+    return Question(prose(prompt), guess_first=guess_first, **_help(**helps))
+
+
+def step(
+    title: str,
+    text: str,
+    scene: Scene,
+    task: Task | None = None,
+    *controls: Controls,
+    allow: Sequence[str] | None = None,
+    max_points: int | None = None,
+    questions: Sequence[Question] = (),
+    show: Sequence[str] = (),
+) -> Step:
+    """`allow` holds the ids of the changes that the student may make, and `show` further quantities."""
+    if allow is None:
+        allow = () if task is None else ("settings", "threshold", "my_line", "display", "points", "generator")
+    allowed, start = Allowed(tuple(allow), max_points), with_limits(scene)
+    return Step(
+        start, title, prose(text), task, controls, None, allowed, tuple(questions), quantities=tuple(show)
+    )

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from statistics import NormalDist
 
@@ -10,8 +11,9 @@ from linviz.analysis.result import analyse
 from linviz.analysis.tasks import check
 from linviz.data.generators import GeneratorSettings
 from linviz.folders import DOCS
+from linviz.scene.exercises import Condition, Task
 from linviz.scene.new_scenes import blank, from_generator
-from linviz.scene.project import Task
+from linviz.scene.project import Step
 from linviz.scene.samples import SAMPLES
 from linviz.scene.scene import ManualLine, Split
 from linviz.solver import MODELS
@@ -20,6 +22,10 @@ from linviz.solver import MODELS
 @pytest.fixture(scope="module")
 def fifteen():
     return SAMPLES[0].scene()
+
+
+def verdict_on(result, *condition):
+    return check(Step(result.scene, task=Task("", (Condition(*condition),))), result)
 
 
 def value(name, scene):
@@ -32,7 +38,7 @@ def test_an_empty_plane_solves_nothing(kind):
     for scene_now in (scene, replace(scene, my_line=ManualLine((1.0,) * len(scene.features), 0.0))):
         result = analyse(scene_now)
         for name in QUANTITIES:
-            assert not check(Task("", name, "at most", 1e300), result, scene).solved
+            assert not verdict_on(result, name, "at most", 1e300).solved
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -44,7 +50,7 @@ def test_every_quantity_reads_on_every_kind_of_scene(model, fifteen):
         flat = replace(scene, my_line=ManualLine((0.0,) * len(scene.features), 0.0))
         for result in map(analyse, (scene, scene.with_settings(degree=2), diverging, flat)):
             for name in QUANTITIES:
-                reading = check(Task("", name, "equal to", 1), result, scene).reading
+                reading = verdict_on(result, name, "equal to", 1).text
                 assert not {"nan", "inf", "inf%"} & set(reading.split())
 
 
@@ -87,9 +93,9 @@ def test_disagreement_with_bayes_is_the_mass_between_the_lines(positive):
 
 
 def test_the_models_fit_does_not_count_as_my_line(fifteen):
-    verdict = check(Task("", "my-errors", "at most", 0), analyse(fifteen), fifteen)
+    verdict = verdict_on(analyse(fifteen), "my-errors", "at most", 0)
     assert not verdict.solved
-    assert "needs My line" in verdict.reading
+    assert "needs My line" in verdict.text
 
 
 @pytest.mark.parametrize(
@@ -104,18 +110,9 @@ def test_the_models_fit_does_not_count_as_my_line(fifteen):
     ],
 )
 def test_comparisons(fifteen, comparison, goal, solved):
-    assert check(Task("", "slope", comparison, goal), analyse(fifteen), fifteen).solved == solved
-
-
-def test_deleting_a_locked_point_solves_nothing(fifteen):
-    start, task = replace(fifteen, threshold=1.55), Task("", "errors", "at most", 0)
-    fewer = analyse(replace(start, data=start.data.without_rows(np.array([9]))))
-    copied = analyse(replace(start, data=start.data.take(np.arange(15))))
-    assert check(task, fewer, start).solved
-    assert not check(task, fewer, replace(start, locked=True)).solved
-    assert check(task, copied, replace(start, locked=True)).solved
+    assert verdict_on(analyse(fifteen), "slope", comparison, goal).solved == solved
 
 
 def test_the_manual_lists_every_quantity():
     manual = (DOCS / "lessons.md").read_text(encoding="utf-8")
-    assert [name for name in QUANTITIES if f"`{name}`" not in manual] == []
+    assert [name for name in QUANTITIES if f"`{re.sub('[0-9]+$', '1', name)}`" not in manual] == []

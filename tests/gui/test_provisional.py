@@ -13,7 +13,8 @@ from linviz.analysis.result import analyse
 from linviz.gui.checking.scripted_mouse import wait_until
 from linviz.gui.panels.compare import pin_line
 from linviz.scene.display import ViewName
-from linviz.scene.project import Project, Step, Task
+from linviz.scene.exercises import Condition, Task
+from linviz.scene.project import Project, Step
 from linviz.scene.workspace import Workspace
 from tests.gui.looking import pixels, words
 from tests.scenes import blobs
@@ -120,7 +121,9 @@ def test_exports_and_pins_wait_for_the_finished_fit(qtbot, window, start):
 
 
 def test_a_task_is_judged_by_the_finished_fit(qtbot, window, mouse, gate):
-    lesson = Project((Step(perceptron(), task=Task("", "errors", "at most", 40)),), title="Slow")
+    lesson = Project(
+        (Step(perceptron(), task=Task("", (Condition("errors", "at most", 40),))),), title="Slow"
+    )
     with qtbot.waitSignal(window.document.result_changed):
         window.document.open(Workspace(lesson))
     assert window.lessons.card.verdict is None

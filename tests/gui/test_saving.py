@@ -12,7 +12,8 @@ from linviz.gui.dialogs.program import save_program
 from linviz.gui.lessons.editor import StepEditor
 from linviz.gui.views.maths import MathsView
 from linviz.gui.views.training import TrainingView
-from linviz.scene.project import Project, Step, Task
+from linviz.scene.exercises import Condition, Task
+from linviz.scene.project import Project, Step
 from linviz.scene.project_file import load_project, save_project
 from tests.gui.looking import answer, dialog
 from tests.gui.test_files import TABLE, choose_file
@@ -219,9 +220,9 @@ def test_each_field_of_the_lesson_editor_reaches_the_recovery_copy(window, home,
     assert copy().steps[0].title == "First"
     editor.has_task.setChecked(True)
     editor.prompt.setText("Do it")
-    assert copy().steps[0].task == Task("Do it", "errors", "at most", 0)
+    assert copy().steps[0].task == Task("Do it", (Condition("errors", "at most", 0),))
     editor.value.setValue(2)
-    assert copy().steps[0].task.value == 2
+    assert copy().steps[0].task.conditions[0].value == 2
     editor.controls["model"].setChecked(True)
     assert copy().steps[0].controls == ("model",)
     editor.close()

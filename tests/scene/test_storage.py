@@ -15,8 +15,9 @@ from linviz.data.generators import GeneratorSettings
 from linviz.folders import DOCS
 from linviz.scene import class_edits, edits
 from linviz.scene.display import Display, Limits
+from linviz.scene.exercises import Allowed, Choice, Condition, Question, Task
 from linviz.scene.filters import parse_filter
-from linviz.scene.project import Project, Step, Task
+from linviz.scene.project import Project, Step
 from linviz.scene.project_file import load_project, save_project
 from linviz.scene.scene import ManualLine, Scene, Split
 from linviz.scene.specification import RowWeights, Specification, Variable
@@ -96,7 +97,16 @@ def full_project(count=12):
         generator_settings=GeneratorSettings("gaussians", (("n", 1234),)),
         notes=("A note.",),
     )
-    first = Step(scene, "Title", "Text $x$", Task("Do it", "errors", "at most", 0), ("model",), blobs(5))
+    helps = {"hints": ("Look.",), "solution": blobs(6), "explanation": "Because."}
+    task = Task("Do it", (Condition("slope", "equal to", 2, 0.1, hidden=True),), **helps)
+    questions = (
+        Question("Which?", "choice", (Choice("This", correct=True), Choice("That", feedback="No.")), **helps),
+        Question("How much?", "number", value=3.0, tolerance=0.5, guess_first=True),
+    )
+    allowed = Allowed(("points.add",), 2)
+    first = Step(
+        scene, "Title", "Text $x$", task, ("model",), blobs(5), allowed, questions, ("That", "3"), ("f1",)
+    )
     log_u, kind = Variable("u", "log"), Variable("kind", categorical=True)
     specification = Specification(
         Variable("v"),
@@ -107,7 +117,12 @@ def full_project(count=12):
     )
     display = Display(axes=(log_u,), colour_by="kind", held=(("u", 2.5), ("kind", "A")))
     return Project(
-        (first, Step(Scene(scene.data, specification, Settings("regression"), display=display))), "Lesson"
+        (first, Step(Scene(scene.data, specification, Settings("regression"), display=display))),
+        "Lesson",
+        "Recap",
+        "overfitting",
+        "A student",
+        True,
     )
 
 

@@ -56,6 +56,7 @@ def test_opening_and_saving_again_keeps_every_value(path, tmp_path):
     assert read_json(path)["version"] == 1
     save_project(project(path.stem), tmp_path / path.name)
     old, new = leaves(read_json(path)), leaves(read_json(tmp_path / path.name))
+    new = {tuple(keys[:3] + keys[5:] if "conditions" in keys else keys): value for keys, value in new.items()}
     kept = {keys: value for keys, value in old.items() if SUPERSEDED.isdisjoint(keys)}
     assert {keys: new.get(keys, "lost") for keys in kept} == kept
     assert new["version",] > 1  # or 0.1.0 would open it and ignore the fields that it does not know
@@ -90,4 +91,4 @@ def test_quantities_and_verdicts_are_the_same(case):
     result = analyse(getattr(step, part))
     quantities = {key: QUANTITIES[key].of(result) for key in expected["quantities"]}
     assert quantities == pytest.approx(expected["quantities"], rel=1e-6, abs=1e-8)
-    assert (step.task and check(step.task, result, step.scene).solved) == expected.get("solved")
+    assert (step.task and check(step, result).solved) == expected.get("solved")

@@ -176,9 +176,10 @@ class Lessons(QObject):
         def reset() -> None:
             for page in self._document.workspace.pages:
                 lessons.reset(page)
+                page.answers = ()
             self._document.go_to_step(0)
 
-        ask(self._window, "Clear the attempts at every step of this lesson?", {Button.Yes: reset})
+        ask(self._window, "Clear the attempts and answers at every step of this lesson?", {Button.Yes: reset})
 
     def write_new(self) -> None:
         self._files.open_workspace(lessons.new_lesson(self._document.scene), then=self.edit)

@@ -98,7 +98,7 @@ class LessonCard(QFrame):
     def _check(self) -> None:
         step, result = self._document.workspace.page.step, self._document.finished_result
         if step.task is not None and result is not None:
-            verdict = check(step.task, result, step.scene)
+            verdict = check(step, result)
             if verdict != self.verdict:
                 self._show_verdict(verdict)
 
@@ -108,7 +108,7 @@ class LessonCard(QFrame):
         self.mark.setText("✓" if solved else "○")
         self.mark.setFixedWidth(self.mark.fontMetrics().height())
         self.mark.setAccessibleName("Task solved" if solved else "Task not solved yet")
-        reading = verdict.reading if verdict else ""
+        reading = verdict.text if verdict else ""
         self.reading.set_text(f"Solved. {reading}" if solved else reading)
         for label in (self.mark, self.reading):
             label.setForegroundRole(GOOD if solved else MUTED)

@@ -26,8 +26,9 @@ from linviz.gui.inputs import ComboBox, SpinBox
 from linviz.gui.lessons.card import MAX_PROMPT_LENGTH
 from linviz.gui.typeset import MarkdownView
 from linviz.gui.widgets import MUTED, Label, ems, row, with_accessible_text, without_margins
+from linviz.scene.exercises import Allowed, Condition, Operator, Task
 from linviz.scene.lessons import rewrite_step
-from linviz.scene.project import Controls, Operator, Step, Task
+from linviz.scene.project import Controls, Step
 from linviz.wording import shorten
 
 _TYPING_PAUSE = 250  # milliseconds before the preview follows
@@ -93,14 +94,13 @@ class StepEditor(QDialog):
         self._form.addRow("Text", both)
 
     def _add_task(self) -> None:
-        task = self._step.task or Task("", "errors", "at most", 0.0)
+        self._first_task = self._step.task or Task("", (Condition("errors", "at most", 0.0),))
+        prompt, task = self._first_task.prompt, self._first_task.conditions[0]
         self.has_task = with_accessible_text(
             QCheckBox("Task"), "Task", "Ask for something, and tick it when it is done."
         )
-        self.prompt = with_accessible_text(
-            QLineEdit(task.prompt), "Task prompt", "What the student is to do."
-        )
-        self.prompt.setMaxLength(max(MAX_PROMPT_LENGTH, len(task.prompt)))
+        self.prompt = with_accessible_text(QLineEdit(prompt), "Task prompt", "What the student is to do.")
+        self.prompt.setMaxLength(max(MAX_PROMPT_LENGTH, len(prompt)))
         self.prompt.setPlaceholderText("Move the threshold until no point is wrong.")
         titles = {key: q.title + (f" ({q.unit})" if q.unit else "") for key, q in QUANTITIES.items()}
         titles.setdefault(task.quantity, f"{shorten(task.quantity)} (unknown)")
@@ -115,7 +115,7 @@ class StepEditor(QDialog):
         self.value = with_accessible_text(SpinBox(step=1.0), "Goal", "What the quantity is compared with.")
         self.quantity.set_value(task.quantity)
         self.comparison.set_value(task.comparison)
-        self.value.set_value(task.value)
+        self.value.set_value(task.value or 0.0)
         self.trial = Label(tone=MUTED, wrap=False)
         self.trial.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._goal = row(self.quantity, self.comparison, self.value)
@@ -189,7 +189,9 @@ class StepEditor(QDialog):
         if not self.has_task.isChecked():
             return None
         quantity, comparison = self.quantity.currentData(), self.comparison.currentData()
-        return Task(self.prompt.text().strip(), quantity, comparison, self.value.value())
+        first, *others = self._first_task.conditions
+        first = replace(first, quantity=quantity, comparison=comparison, value=self.value.value())
+        return replace(self._first_task, prompt=self.prompt.text().strip(), conditions=(first, *others))
 
     @Slot()
     def _try_task(self) -> None:
@@ -198,18 +200,21 @@ class StepEditor(QDialog):
         if task is None or result is None:
             self.trial.setText("")
         else:
-            verdict = check(task, result, result.scene)
+            verdict = check(Step(result.scene, task=task), result)
             status = "Solved as it is now." if verdict.solved else "Not solved as it is now."
-            self.trial.setText(f"{status} {verdict.reading}")
+            self.trial.setText(f"{status} {verdict.text}")
 
     def _written(self) -> tuple[str, Step]:
         scene = self._page.scene if self.adopt.isChecked() else self._step.scene
-        step = Step(
-            replace(scene, locked=self.lock.isChecked()),
-            self.title.text().strip(),
-            self.text.toPlainText(),
-            self._task(),
-            tuple(name for name, box in self.controls.items() if box.isChecked()),
+        free = ("settings", "threshold", "my_line", *(() if self.lock.isChecked() else ("points",)))
+        step = replace(
+            self._step,
+            scene=replace(scene, locked=self.lock.isChecked()),
+            title=self.title.text().strip(),
+            text=self.text.toPlainText(),
+            task=self._task(),
+            controls=tuple(name for name, box in self.controls.items() if box.isChecked()),
+            allowed=self._step.allowed if self._step.task else Allowed(free),
         )
         return self.lesson_title.text().strip() or self._work.title, step
 

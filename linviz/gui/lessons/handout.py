@@ -101,10 +101,10 @@ def _task_lines(step: Step, start: Result, attempt: Result | None) -> list[str]:
     if step.task is not None:
         prompt = f"{step.task.prompt} ({goal_of(step.task)})" if step.task.prompt else goal_of(step.task)
         lines.append(f"**Task.** {escape_markdown(prompt)}")
-        verdict = check(step.task, attempt or start, step.scene)
+        verdict = check(step, attempt or start)
         if attempt is not None or verdict.solved:
             outcome = "✓ Solved." if verdict.solved else "Not solved."
-            lines.append(f"**{outcome}** {escape_markdown(verdict.reading)}")
+            lines.append(f"**{outcome}** {escape_markdown(verdict.text)}")
     if attempt is not None:
         summary = summarise(attempt)
         facts = [primary_line(attempt).title, *summary.equation.splitlines(), summary.rule, summary.rows]

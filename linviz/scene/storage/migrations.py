@@ -12,12 +12,26 @@ Json = dict[str, Any]
 
 
 def _version_1_to_2(project: Json) -> Json:
-    """Version 2 states the outcome and the terms, which version 1 derived from the columns on the axes."""
+    """Version 2 states what version 1 implied: the outcome, the terms, and what a task lets change."""
     steps = [
-        step | {name: _with_specification(step[name]) for name in ("scene", "attempt") if step.get(name)}
+        step
+        | {name: _with_specification(step[name]) for name in ("scene", "attempt") if step.get(name)}
+        | _task_fields(step)
         for step in project["steps"]
     ]
     return project | {"version": 2, "steps": steps}
+
+
+def _task_fields(step: Json) -> Json:
+    """A task of version 1 had one condition, and held nothing fixed but the points of a locked scene."""
+    if not (task := step.get("task")):
+        return {}
+    allowed = ["settings", "specification", "threshold", "split", "my_line", "reveal", "display"]
+    allowed += ["classes", "columns.add"]
+    if not step["scene"].get("locked"):
+        allowed += ["points", "columns", "generator", "data"]
+    condition = {name: task[name] for name in ("quantity", "comparison", "value")}
+    return {"task": {"prompt": task["prompt"], "conditions": [condition]}, "allowed": allowed}
 
 
 def _with_specification(scene: Json) -> Json:

@@ -1,10 +1,12 @@
 """Conversion between a Project and its stored form."""
 
 from linviz.data.dataset import Dataset
-from linviz.scene.project import Project, Step, Task
+from linviz.scene.exercises import Allowed
+from linviz.scene.project import Project, Step
 from linviz.scene.scene import Scene
+from linviz.scene.storage.exercises import restore_question, restore_task, store_question, store_task
 from linviz.scene.storage.scenes import restore_scene, store_scene
-from linviz.scene.storage.schema import FORMAT, VERSION, StoredProject, StoredScene, StoredStep, StoredTask
+from linviz.scene.storage.schema import FORMAT, VERSION, StoredProject, StoredScene, StoredStep
 from linviz.scene.storage.tables import restore_table, store_table
 from linviz.scene.validation import validation_errors
 
@@ -14,7 +16,17 @@ def store_project(project: Project) -> StoredProject:
     positions: dict[Dataset, int] = {}
     steps = tuple(_store_step(step, positions) for step in project.steps)
     tables = tuple(store_table(data) for data in positions)
-    return StoredProject(format=FORMAT, version=VERSION, title=project.title, steps=steps, tables=tables)
+    return StoredProject(
+        format=FORMAT,
+        version=VERSION,
+        title=project.title,
+        recap=project.recap,
+        next_lesson=project.next_lesson,
+        student=project.student,
+        student_copy=project.is_student_copy,
+        steps=steps,
+        tables=tables,
+    )
 
 
 def restore_project(stored: StoredProject) -> Project:
@@ -22,7 +34,14 @@ def restore_project(stored: StoredProject) -> Project:
     if not stored.steps:
         raise ValueError("it has no steps")
     tables = [restore_table(table) for table in stored.tables]
-    return Project(steps=tuple(_restore_step(step, tables) for step in stored.steps), title=stored.title)
+    return Project(
+        steps=tuple(_restore_step(step, tables) for step in stored.steps),
+        title=stored.title,
+        recap=stored.recap,
+        next_lesson=stored.next_lesson,
+        student=stored.student,
+        is_student_copy=stored.student_copy,
+    )
 
 
 def _store_step(step: Step, positions: dict[Dataset, int]) -> StoredStep:
@@ -33,32 +52,32 @@ def _store_step(step: Step, positions: dict[Dataset, int]) -> StoredStep:
         scene=store(step.scene),
         title=step.title,
         text=step.text,
-        task=None if step.task is None else _store_task(step.task),
+        task=None if step.task is None else store_task(step.task, store),
         controls=step.controls,
         attempt=None if step.attempt is None else store(step.attempt),
+        allowed=step.allowed.changes,
+        max_points=step.allowed.max_points,
+        questions=tuple(store_question(question, store) for question in step.questions),
+        answers=step.answers,
+        quantities=step.quantities,
     )
 
 
 def _restore_step(stored: StoredStep, tables: list[Dataset]) -> Step:
+    def restore(scene: StoredScene) -> Scene:
+        return _checked_scene(scene, tables)
+
     return Step(
-        scene=_checked_scene(stored.scene, tables),
+        scene=restore(stored.scene),
         title=stored.title,
         text=stored.text,
-        task=None if stored.task is None else _restore_task(stored.task),
+        task=None if stored.task is None else restore_task(stored.task, restore),
         controls=stored.controls,
-        attempt=None if stored.attempt is None else _checked_scene(stored.attempt, tables),
-    )
-
-
-def _store_task(task: Task) -> StoredTask:
-    return StoredTask(
-        prompt=task.prompt, quantity=task.quantity, comparison=task.comparison, value=task.value
-    )
-
-
-def _restore_task(stored: StoredTask) -> Task:
-    return Task(
-        prompt=stored.prompt, quantity=stored.quantity, comparison=stored.comparison, value=stored.value
+        attempt=None if stored.attempt is None else restore(stored.attempt),
+        allowed=Allowed(changes=stored.allowed, max_points=stored.max_points),
+        questions=tuple(restore_question(question, restore) for question in stored.questions),
+        answers=stored.answers,
+        quantities=stored.quantities,
     )
 
 

@@ -4,14 +4,15 @@ Every name, choice and default here is part of the format, so this module import
 A new field needs a default under which older files mean what they did. Any other change needs a migration.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 FORMAT = "linviz"
 VERSION = 2
 
 StoredArray = str | list[int | float | None]  # a string is base64
+Tolerance = Annotated[float, Meta(ge=0)]
 
 
 class StoredColumn(Struct, frozen=True, kw_only=True):
@@ -159,11 +160,37 @@ class StoredScene(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
 
 
-class StoredTask(Struct, frozen=True, kw_only=True):
-    prompt: str
+class StoredCondition(Struct, frozen=True, kw_only=True):
     quantity: str
     comparison: Literal["at most", "at least", "equal to"]
-    value: float
+    value: float | None
+    tolerance: Tolerance | None = None
+    hidden: bool = False
+
+
+class StoredExercise(Struct, frozen=True, kw_only=True):
+    prompt: str
+    hints: tuple[str, ...] = ()
+    solution: StoredScene | None = None
+    explanation: str = ""
+
+
+class StoredTask(StoredExercise, frozen=True, kw_only=True):
+    conditions: Annotated[tuple[StoredCondition, ...], Meta(min_length=1)]
+
+
+class StoredChoice(Struct, frozen=True, kw_only=True):
+    text: str
+    correct: bool = False
+    feedback: str = ""
+
+
+class StoredQuestion(StoredExercise, frozen=True, kw_only=True):
+    kind: Literal["choice", "number", "text"] = "text"
+    choices: tuple[StoredChoice, ...] = ()
+    value: float | None = None
+    tolerance: Tolerance = 0.0
+    guess_first: bool = False
 
 
 class StoredStep(Struct, frozen=True, kw_only=True):
@@ -175,6 +202,11 @@ class StoredStep(Struct, frozen=True, kw_only=True):
         Literal["columns", "model", "shape", "training", "my line", "compare", "show", "confusion"], ...
     ] = ()
     attempt: StoredScene | None = None
+    allowed: tuple[str, ...] = ()
+    max_points: Annotated[int, Meta(ge=0)] | None = None
+    questions: tuple[StoredQuestion, ...] = ()
+    answers: tuple[str, ...] = ()
+    quantities: tuple[str, ...] = ()
 
 
 class Header(Struct, frozen=True, kw_only=True):
@@ -186,5 +218,9 @@ class Header(Struct, frozen=True, kw_only=True):
 
 class StoredProject(Header, frozen=True, kw_only=True):
     title: str = ""
+    recap: str = ""
+    next_lesson: str = ""
+    student: str = ""
+    student_copy: bool = False
     steps: tuple[StoredStep, ...]
     tables: tuple[StoredTable, ...]

@@ -9,20 +9,27 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from linviz.gui.dialogs.messages import Button
 from linviz.gui.lessons import handout
 from linviz.gui.lessons.editor import StepEditor
+from linviz.scene.exercises import Allowed, Condition, Task
 from linviz.scene.lessons import LESSONS
-from linviz.scene.project import Project, Step, Task
+from linviz.scene.project import Project, Step
 from linviz.scene.project_file import load_project, save_project
 from linviz.scene.samples import SAMPLES
 from tests.gui.lessons.student import Student
 from tests.gui.looking import answer, control, dialog, words
 
-NO_ERRORS = Task("Move the threshold.", "errors", "at most", 0)
+NO_ERRORS = Task("Move the threshold.", (Condition("errors", "at most", 0),))
 
 
 @pytest.fixture
 def project():
     scene = replace(SAMPLES[0].scene(), threshold=None, locked=True)
-    return Project((Step(scene, "One", "First $x$", NO_ERRORS), Step(scene, "Two", "Second")), "Cuts")
+    return Project(
+        (
+            Step(scene, "One", "First $x$", NO_ERRORS, allowed=Allowed(("threshold",))),
+            Step(scene, "Two", "Second"),
+        ),
+        "Cuts",
+    )
 
 
 @pytest.fixture
@@ -130,7 +137,7 @@ def test_saving_keeps_the_attempt_beside_the_start(window, mouse, lesson, studen
 
 
 def test_an_unknown_quantity_gives_a_line_and_survives_editing(window, open_lesson, project, run):
-    strange = replace(project.steps[0], task=replace(NO_ERRORS, quantity="<b>kurtosis"))
+    strange = replace(project.steps[0], task=Task("", (Condition("<b>kurtosis", "at most", 0),)))
     workspace = open_lesson(replace(project, steps=(strange,)))
     assert "cannot check the quantity “<b>kurtosis”" in words(window.lessons.card)
     run("edit-this-step")
@@ -179,7 +186,7 @@ def test_a_teacher_writes_a_lesson(window, mouse, show, student, run, tmp_path):
         True,
         None,
     )
-    assert one.task == Task("Miss nobody.", "recall", "at least", 100)
+    assert one.task == Task("Miss nobody.", (Condition("recall", "at least", 100),))
     assert not window.document.own.scene.locked
 
 
