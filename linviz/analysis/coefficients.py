@@ -19,11 +19,11 @@ INTERCEPT = "intercept"
 _EXACT = 1e-26  # residuals whose squares are below this share of the outcome's are rounding
 
 _NO_INFERENCE_BY_STATUS = {
-    "separable": "There are no p-values, because the classes separate. A penalty gives a stable fit.",
-    "diverged": "There are no p-values, because the training diverged.",
-    "stopped": "There are no p-values, because the fit stopped short of its optimum.",
-    "not-unique": "There are no p-values, because many weights fit equally well.",
-    "no-boundary": "There are no p-values, because every weight is 0.",
+    "separable": "There are no {what}, because the classes separate. A penalty gives a stable fit.",
+    "diverged": "There are no {what}, because the training diverged.",
+    "stopped": "There are no {what}, because the fit stopped short of its optimum.",
+    "not-unique": "There are no {what}, because many weights fit equally well.",
+    "no-boundary": "There are no {what}, because every weight is 0.",
 }
 
 
@@ -68,13 +68,17 @@ class CoefficientTable:
     contrast: str = ""  # where each class has a score, a sentence on what the rows are compared with
 
 
-def why_no_inference(result: Result) -> str:
-    """Say in one line why the line on show has no standard errors, or return "" if it has them."""
-    fit = result.shown
-    if fit is None:
-        return result.message
+def why_no_inference(result: Result, what: str = "p-values") -> str:
+    """Say in one line why the line on show has no standard errors, or return "" if it has them.
+
+    `what` names, in the plural, what cannot be given without them.
+    """
+    return result.message if result.shown is None else _obstacle(result, result.shown).format(what=what)
+
+
+def _obstacle(result: Result, fit: FittedModel) -> str:
     if fit is not result.fit or result.provisional:
-        return "There are no p-values, because the line on show is not the finished fit."
+        return "There are no {what}, because the line on show is not the finished fit."
     if fit.solution.uncertainty is not None:
         return ""
     if not fit.model.has_inference:
@@ -82,10 +86,10 @@ def why_no_inference(result: Result) -> str:
     if fit.status in _NO_INFERENCE_BY_STATUS:
         return _NO_INFERENCE_BY_STATUS[fit.status]
     if fit.objective.penalty:
-        return "There are no p-values under a penalty. The bootstrap shows the weights' spread."
+        return "There are no {what} under a penalty. The bootstrap shows the weights' spread."
     if fit.model.is_classifier:
-        return "There are no p-values with balanced classes. The bootstrap gives intervals."
-    return "There are no p-values, because there are too few rows to estimate the noise."
+        return "There are no {what} with balanced classes. The bootstrap gives intervals."
+    return "There are no {what}, because there are too few rows to estimate the noise."
 
 
 def _finite(value: float) -> float | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from linviz.analysis.coefficient_text import format_level
 from linviz.analysis.coefficients import why_no_inference
+from linviz.analysis.influence import influence, why_no_influence
 from linviz.analysis.notes import REASONS, hand_edits
 from linviz.analysis.result import Result
 from linviz.arrays import Floats, Ints
@@ -133,7 +134,19 @@ def prediction_columns(result: Result, intervals: bool = False) -> list[Column]:
     return renamed_apart(columns, scene.data)
 
 
+def _influence_columns(result: Result) -> list[Column]:
+    """The diagnostics of a regression's training rows, where they are valid."""
+    if why_no_influence(result):
+        return []
+    found, rows, data = influence(result), result.rows, result.scene.data
+    by_point = np.array([found.leverage, found.standardized_residuals, found.cooks_distances])
+    by_row = np.full((3, len(data)), np.nan)
+    by_row[:, rows.in_table[rows.in_training]] = by_point[:, rows.in_training]
+    names = "leverage", "standardised residual", "Cook's distance"
+    return renamed_apart(list(map(_numbers, names, by_row)), data)
+
+
 def exported_columns(result: Result) -> list[Column]:
-    """The table as it is exported: its own columns, the predictions with intervals, and the edits by hand."""
-    scene = result.scene
-    return [*scene.data.columns, *prediction_columns(result, intervals=True), *_hand_edit_columns(scene)]
+    """The table as it is exported: its own columns, predictions, diagnostics and the edits by hand."""
+    scene, computed = result.scene, [*prediction_columns(result, intervals=True), *_influence_columns(result)]
+    return [*scene.data.columns, *computed, *_hand_edit_columns(scene)]

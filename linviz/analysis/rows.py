@@ -62,6 +62,16 @@ class RowsInUse:
         """For each row of `train`, its position among the rows in use."""
         return np.arange(len(self)) if self.held_out is None else np.flatnonzero(~self.held_out)
 
+    @property
+    def alone_in_level(self) -> Mask:
+        """For each row of `train`, whether it is the only case of its level of some category."""
+        alone = np.zeros(len(self.train.y), dtype=bool)
+        for levels, column in zip(self.feature_map.levels, self.train.X.T, strict=True):
+            if levels:
+                codes = column.astype(np.intp)
+                alone |= np.bincount(codes, self.train.counts)[codes] == 1
+        return alone
+
     def training_sum(self, values: Array) -> float:
         """Add up one value for each point over the training set, each times its row weight."""
         values, weights = values[self.in_training], self.train.row_weights

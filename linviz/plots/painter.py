@@ -126,10 +126,22 @@ class Painter:
         polygons = np.clip(corners, -_FAR, _FAR).reshape(-1, *corners.shape[-2:])
         polygons = polygons[np.isfinite(polygons).all(axis=(1, 2))]
         if polygons.size:
-            pen = self._pen(edge, 0.8)
-            path = Path.make_compound_path_from_polys(polygons)
-            self.renderer.draw_path(pen, path, _IDENTITY, to_rgba(colour, alpha))
-            pen.restore()
+            self._fill_path(Path.make_compound_path_from_polys(polygons), colour, alpha, edge)
+
+    def fill_between(self, low: Floats, high: Floats, colour: str, alpha: float) -> None:
+        """Fill between two paths of one length. The area breaks where either has a row of NaN."""
+        known = ~np.isnan(low + high).any(axis=1)
+        for start, stop in np.flatnonzero(np.diff(known, prepend=False, append=False)).reshape(-1, 2):
+            self.fill(np.concatenate([low[start:stop], high[start:stop][::-1]]), colour, alpha)
+
+    def region(self, vertices: Floats, codes: Array, colour: str, alpha: float) -> None:
+        """Fill an area that may have holes and several parts, given as matplotlib's Path takes it."""
+        self._fill_path(Path(vertices, codes), colour, alpha, None)
+
+    def _fill_path(self, path: Path, colour: str, alpha: float, edge: str | None) -> None:
+        pen = self._pen(edge, 0.8)
+        self.renderer.draw_path(pen, path, _IDENTITY, to_rgba(colour, alpha))
+        pen.restore()
 
     def markers(
         self,

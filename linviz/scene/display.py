@@ -19,6 +19,7 @@ COLOURS = (
     *("#0b5fa5", "#e8801a", "#009e73", "#cc79a7", "#56b4e9"),
     *("#8c510a", "#7b52c9", "#b5a800", "#c1272d", "#70787f"),
 )
+MAX_FOLDS = 10_000
 MAX_LIMIT = 1e150
 _MIN_SPAN = 1e-150
 _FINEST_ZOOM = 1e-12  # of the span to the values: past it, float64 cannot tell pixels apart
@@ -86,13 +87,16 @@ class Display:
     weight_vector: bool = False
     residuals: bool = True
     squares: bool = False
+    confidence_band: bool = False
+    prediction_band: bool = False
     bayes: bool = False
     table: bool = False
 
     view: ViewName | None = "scores"
     large: bool = False
-    scores_mode: Literal["curve", "loss"] = "curve"
-    residuals_by: Literal["fitted", "leverage", "loss", "weight"] = "fitted"
+    scores_mode: Literal["curve", "loss", "calibration"] = "curve"
+    residuals_by: Literal["fitted", "column", "qq", "leverage", "cook", "loss", "weight"] = "fitted"
+    residual_column: str | None = None  # none, or one that the table lacks: that of the plane's x axis
     roc_mode: Literal["roc", "precision-recall"] = "roc"
     level: float = 0.95  # of confidence and prediction intervals
     weights_as: Literal["auto", "equation", "table", "standardized"] = "auto"
@@ -100,3 +104,6 @@ class Display:
     weight_axes: tuple[int, int] = (0, 1)  # positions among the weights followed by the intercept
     turn: tuple[float, float] = (22.0, -60.0)  # elevation and azimuth of the 3D view, in degrees
     sweep: str = "degree"  # the option that the validation curve varies
+    validation: Literal["hold-out", "k-fold", "leave-one-out"] = "hold-out"
+    folds: int = 5
+    fold_seed: int = 0

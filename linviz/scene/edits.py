@@ -205,10 +205,17 @@ def rename_column(scene: Scene, old: str, new: str) -> Scene:
     def renamed(variable: Variable) -> Variable:
         return replace(variable, column=new) if variable.column == old else variable
 
-    colour_by = new if scene.display.colour_by == old else scene.display.colour_by
+    colour_by, residual_column = (
+        new if name == old else name for name in (scene.display.colour_by, scene.display.residual_column)
+    )
     held = tuple((new if name == old else name, value) for name, value in scene.display.held)
     return replace(
-        scene.with_display(axes=tuple(map(renamed, scene.display.axes)), colour_by=colour_by, held=held),
+        scene.with_display(
+            axes=tuple(map(renamed, scene.display.axes)),
+            colour_by=colour_by,
+            held=held,
+            residual_column=residual_column,
+        ),
         pins=tuple(replace(pin, variables=tuple(map(renamed, pin.variables))) for pin in scene.pins),
         data=scene.data.with_column(replace(scene.data[old], name=new), old),
         specification=scene.specification.with_column_renamed(old, new),

@@ -11,7 +11,6 @@ from linviz.analysis.comparison import Comparison
 from linviz.analysis.pins import pin_of
 from linviz.analysis.result import analyse
 from linviz.analysis.views.holdout import ValidationCurveCalculator
-from linviz.analysis.views.leverage import Leverage
 from linviz.analysis.views.roc import RocCalculator
 from linviz.cli import main
 from linviz.data.dataset import Column, Dataset
@@ -21,6 +20,7 @@ from linviz.scene.question_edits import with_row_weights
 from linviz.scene.scene import Scene, Split
 from linviz.scene.specification import RowWeights, Specification
 from linviz.solver import MODELS, Settings
+from linviz.solver.leverage import Leverage
 
 RANDOM = np.random.default_rng(1)
 X, K = RANDOM.normal(size=40), RANDOM.integers(0, 6, 40)
@@ -92,7 +92,7 @@ def test_compared_and_pinned_lines_count_cases(model, rival):
 def test_leverage_is_that_of_weighted_least_squares():
     result = analyse(scene_of("regression", X, Y, "weights", K + 0.5))
     design = sm.add_constant(X) * np.sqrt(K + 0.5)[:, None]
-    leverage = Leverage(result.rows.train, result.fit, ignore_progress).of(result.rows.used)
+    leverage = Leverage(result.rows.train, result.fit.settings).values
     assert leverage == pytest.approx(np.diag(design @ np.linalg.pinv(design)))
 
 

@@ -72,6 +72,12 @@ DISPLAY = Display(
     weight_axes=(1, 2),
     turn=(10.0, 20.0),
     sweep="l2",
+    validation="k-fold",
+    folds=7,
+    fold_seed=3,
+    residual_column="u",
+    confidence_band=True,
+    prediction_band=True,
 )
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from linviz.analysis.thresholds import tidy_threshold
-from linviz.analysis.views.scores import ScoresData
+from linviz.analysis.views.residuals import residual_column
+from linviz.analysis.views.scores_data import ScoresData
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import shown
 from linviz.gui.canvas.gesture import Gesture
@@ -15,15 +16,27 @@ from linviz.gui.inputs import ComboBox
 from linviz.gui.views.plot_view import Drag, PlotView
 from linviz.plots.views.scores import ScoresPlot
 from linviz.scene.scene import Scene
+from linviz.wording import shorten
 
-_MODES = (("curve", "By score"), ("loss", "By loss"))
+_MODES = (("curve", "By score"), ("loss", "By loss"), ("calibration", "Calibration"))
 _RESIDUAL_MODES = (
     ("fitted", "By fitted value"),
+    ("column", "By column"),
+    ("qq", "Normal Q-Q"),
     ("leverage", "By leverage"),
+    ("cook", "Cook's distance"),
     ("loss", "By loss"),
     ("weight", "By weight"),
 )
 _KEY_STEP = 0.02  # of the axis
+
+
+def _is_by_column(scene: Scene) -> bool:
+    return not scene.model.is_classifier and scene.display.residuals_by == "column"
+
+
+def _columns(scene: Scene) -> list[tuple[object, str]]:
+    return [(name, shorten(name, 60)) for name in scene.data.names] if _is_by_column(scene) else []
 
 
 class ScoresView(PlotView[ScoresData]):
@@ -33,15 +46,19 @@ class ScoresView(PlotView[ScoresData]):
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__(document, appearance, ScoresPlot)
-        tip = "Plot the points against their score, or their loss against their margin y·z."
+        tip = "Plot the points by score or by loss, or check whether the probabilities come true."
         self.mode = self.bind.choice("Scores mode", tip, shown("scores_mode"), lambda _: _MODES)
-        tip = "Plot the residuals against the fitted values, or against leverage: the pull on the line."
+        tip = "Look for a pattern in the residuals, for heavy tails, or for a point that pulls the line."
         self.residuals = self.bind.choice(
             "Residual plot", tip, shown("residuals_by"), lambda _: _RESIDUAL_MODES
         )
         for choice in (self.mode, self.residuals):
             choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
+        field = residual_column, shown("residual_column")[1]
+        self.against = self.bind.choice("Residuals against", "Any column of the table.", field, _columns)
         self.add_row(self.caption, self.mode, self.residuals)
+        self.add_row(self.against)
+        self.bind.follow(_is_by_column, self.against.setVisible)
         self.bind.follow(lambda scene: scene.model.is_classifier, self.mode.setVisible)
         self.bind.follow(lambda scene: scene.model.is_classifier, self.residuals.setHidden)
 

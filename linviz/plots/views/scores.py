@@ -6,12 +6,15 @@ import numpy as np
 
 from linviz.analysis.numbers import MINUS
 from linviz.analysis.views.robustness import huber_delta, residual_loss_curves, robust_weights
-from linviz.analysis.views.scores import ScoresCalculator, ScoresData, loss_curves
+from linviz.analysis.views.scores import ScoresCalculator, loss_curves
+from linviz.analysis.views.scores_data import ScoresData
 from linviz.arrays import Floats, Ints
+from linviz.plots.jitter import spread_over_level
 from linviz.plots.legend import LegendEntry, paint_legend
 from linviz.plots.painter import Painter, segments
 from linviz.plots.plot import AxesSpec, Ticks
 from linviz.plots.shading import output_class_colours
+from linviz.plots.ticks import axis_ticks
 from linviz.plots.views.view_plot import ViewPlot, rectangle
 from linviz.wording import shorten
 
@@ -31,7 +34,11 @@ class ScoresPlot(ViewPlot[ScoresData]):
         if view_data.kind == "curve" and fit is not None and fit.levels is not None:
             levels = np.linspace(*fit.levels, 3).tolist()
             ticks = tuple((level, f"{level:.4g}".replace("-", MINUS)) for level in levels)
-        return AxesSpec(view_data.limits, *view_data.names, y_ticks=ticks)
+        x_ticks = None
+        if (variable := view_data.x_variable) is not None:
+            column = view_data.result.scene.data[variable.column]
+            x_ticks = axis_ticks(column, variable, view_data.limits.x, self.tick_counts[0])
+        return AxesSpec(view_data.limits, *view_data.names, x_ticks, ticks)
 
     def _box(self, visible: bool) -> tuple[int, int, int, int]:
         left, bottom, width, height = super()._box(visible)
@@ -43,13 +50,16 @@ class ScoresPlot(ViewPlot[ScoresData]):
 
     def _coordinates(self, view_data: ScoresData, rows: Ints) -> tuple[Floats, Floats]:
         """Return the coordinates of some rows, clipped to the edge of the axes."""
-        x, y = view_data.coordinates(rows)
+        (x, y), result = view_data.coordinates(rows), view_data.result
+        if view_data.x_variable is not None and view_data.x_variable.categorical:
+            x = spread_over_level(x, result.scene.data.ids[result.rows.in_table[rows]])
         return x.clip(*self.frame.limits.x), y.clip(*self.frame.limits.y)
 
     def draw(self, painter: Painter, view_data: ScoresData) -> None:
         result, size = view_data.result, self.point_size(len(view_data.drawn_rows))
         pixels = painter.at(*self._coordinates(view_data, view_data.drawn_rows))
         entries = self.class_entries(result)
+        self._draw_guides(painter, view_data)
         if view_data.kind == "curve":
             self._draw_curve(painter, view_data)
         elif view_data.kind == "leads":
@@ -61,7 +71,9 @@ class ScoresPlot(ViewPlot[ScoresData]):
             entries = self._draw_residual_losses(painter, view_data) + entries
         elif view_data.kind == "residual-weight":
             self._draw_weights(painter, view_data)
-        else:
+        elif view_data.kind == "calibration":
+            entries = self._draw_calibration(painter, view_data)
+        elif view_data.kind == "residuals":
             self._draw_zero(painter, pixels)
             entries = self._draw_delta(painter, view_data) + entries
         paint_legend(painter, entries, _LEGEND_PLACES.get(view_data.kind, (0, 1)), 0.85)
@@ -73,6 +85,28 @@ class ScoresPlot(ViewPlot[ScoresData]):
             self.paint_selection(
                 painter, result, painter.at(*self._coordinates(view_data, self.selected)), size
             )
+
+    def _draw_guides(self, painter: Painter, view_data: ScoresData) -> None:
+        for guide in view_data.guides:
+            ends = painter.at(guide.xs, guide.ys)
+            painter.line(ends, self.style.muted, 1, (4, 3))
+            if painter.box.padded(1).contains(*ends[1]):
+                painter.text(ends[1] - (0.3 * painter.em, 0), guide.label, self.style.muted, (1, 1), 0.8)
+
+    def _draw_calibration(self, painter: Painter, view_data: ScoresData) -> list[LegendEntry]:
+        result, entries = view_data.result, []
+        assert result.shown is not None
+        for curve in view_data.calibration:
+            colour = self.style.solid(output_class_colours(result)[curve.output_class])
+            low, high = (painter.at(curve.predicted, ends) for ends in (curve.low, curve.high))
+            pixels = painter.at(curve.predicted, curve.observed)
+            painter.line(segments(low, high), colour, 1.2, alpha=0.45)
+            painter.line(pixels, colour, 1.5)
+            painter.markers(pixels, "o", 5.5, colour)
+            entries.append(
+                LegendEntry(shorten(result.shown.output_classes[curve.output_class], 16), colour, shape="o")
+            )
+        return entries
 
     def _draw_curve(self, painter: Painter, view_data: ScoresData) -> None:
         result, limits, style = view_data.result, self.frame.limits, self.style

@@ -141,12 +141,15 @@ def _store_display(display: Display) -> StoredDisplay:
         weight_vector=display.weight_vector,
         residuals=display.residuals,
         squares=display.squares,
+        confidence_band=display.confidence_band,
+        prediction_band=display.prediction_band,
         bayes=display.bayes,
         table=display.table,
         view=display.view,
         large=display.large,
         scores_mode=display.scores_mode,
         residuals_by=display.residuals_by,
+        residual_column=display.residual_column,
         roc_mode=display.roc_mode,
         level=display.level,
         weights_as=display.weights_as,
@@ -154,6 +157,9 @@ def _store_display(display: Display) -> StoredDisplay:
         weight_axes=display.weight_axes,
         turn=display.turn,
         sweep=display.sweep,
+        validation=display.validation,
+        folds=display.folds,
+        fold_seed=display.fold_seed,
     )
 
 
@@ -173,12 +179,15 @@ def _restore_display(stored: StoredDisplay) -> Display:
         weight_vector=stored.weight_vector,
         residuals=stored.residuals,
         squares=stored.squares,
+        confidence_band=stored.confidence_band,
+        prediction_band=stored.prediction_band,
         bayes=stored.bayes,
         table=stored.table,
         view=stored.view,
         large=stored.large,
         scores_mode=stored.scores_mode,
         residuals_by=stored.residuals_by,
+        residual_column=stored.residual_column,
         roc_mode=stored.roc_mode,
         level=stored.level,
         weights_as=stored.weights_as,
@@ -186,6 +195,9 @@ def _restore_display(stored: StoredDisplay) -> Display:
         weight_axes=stored.weight_axes,
         turn=stored.turn,
         sweep=stored.sweep,
+        validation=stored.validation,
+        folds=stored.folds,
+        fold_seed=stored.fold_seed,
     )
 
 

@@ -124,12 +124,15 @@ class StoredDisplay(Struct, frozen=True, kw_only=True):
     weight_vector: bool = False
     residuals: bool = True
     squares: bool = False
+    confidence_band: bool = False
+    prediction_band: bool = False
     bayes: bool = False
     table: bool = False
     view: Literal["scores", "roc", "weights", "3d", "training", "maths", "compare", "test"] | None = "scores"
     large: bool = False
-    scores_mode: Literal["curve", "loss"] = "curve"
-    residuals_by: Literal["fitted", "leverage", "loss", "weight"] = "fitted"
+    scores_mode: Literal["curve", "loss", "calibration"] = "curve"
+    residuals_by: Literal["fitted", "column", "qq", "leverage", "cook", "loss", "weight"] = "fitted"
+    residual_column: str | None = None
     roc_mode: Literal["roc", "precision-recall"] = "roc"
     level: float = 0.95
     weights_as: Literal["auto", "equation", "table", "standardized"] = "auto"
@@ -137,6 +140,9 @@ class StoredDisplay(Struct, frozen=True, kw_only=True):
     weight_axes: tuple[int, int] = (0, 1)
     turn: tuple[float, float] = (22.0, -60.0)
     sweep: str = "degree"
+    validation: Literal["hold-out", "k-fold", "leave-one-out"] = "hold-out"
+    folds: int = 5
+    fold_seed: int = 0
 
 
 class StoredRecipe(Struct, frozen=True, kw_only=True):

@@ -31,7 +31,7 @@ def test_errors_by_penalty_agree_with_scikit_learn():
         result.rows.used,
     )
     for strength, errors in zip(view_data.values, view_data.errors, strict=True):
-        peer = LogisticRegression(C=1 / strength, solver="newton-cholesky", tol=1e-10)
+        peer = LogisticRegression(C=1 / strength if strength else np.inf, solver="newton-cholesky", tol=1e-10)
         wrong = peer.fit(used.X[~held], used.y[~held]).predict(used.X) != used.y
         assert errors == pytest.approx([wrong[~held].mean(), wrong[held].mean()])
 

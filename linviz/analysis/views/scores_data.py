@@ -1,0 +1,49 @@
+"""What the Scores and Residuals views draw."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from linviz.analysis.views.calculator import ViewData
+from linviz.arrays import Floats, Ints
+from linviz.scene.display import Limits
+from linviz.scene.specification import Variable
+
+Coordinates = Callable[[Ints], tuple[Floats, Floats]]
+
+
+class Guide(NamedTuple):
+    """A straight line to judge the points by."""
+
+    xs: tuple[float, float]
+    ys: tuple[float, float]
+    label: str = ""
+
+
+class CalibrationCurve(NamedTuple):
+    """One entry for each bin of the predicted probability of one class."""
+
+    output_class: int
+    predicted: Floats  # the mean probability
+    observed: Floats  # the share of the cases that are of the class
+    low: Floats  # of that share's confidence interval
+    high: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class ScoresData(ViewData):
+    """The points of the Scores or Residuals view, and its axes."""
+
+    kind: Literal[
+        "curve", "leads", "loss", "calibration", "residuals", "diagnostic", "residual-loss", "residual-weight"
+    ]
+    limits: Limits
+    names: tuple[str, str]  # of the axes
+    drawn_rows: Ints  # the rows in use that are drawn
+    coordinates: Coordinates  # of any rows in use; NaN for one that has no place
+    flagged: Ints  # the drawn rows that are mistakes, or have high leverage or influence
+    guides: tuple[Guide, ...] = ()
+    calibration: tuple[CalibrationCurve, ...] = ()
+    x_variable: Variable | None = None  # the column along the horizontal axis, if one is
