@@ -19,6 +19,9 @@ from linviz.scene.display import Span
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
+Figures = tuple[tuple[str, str], ...]  # (value, caption)
+_UNNAMED_OUTCOMES = ("class", "y")  # of clicked and generated points
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -30,8 +33,8 @@ class Summary:
     grid: CoefficientGrid | None = None  # the table of weights, while it takes the equation's place
     boundary: str = ""  # in its general form and, on a second line, solved for one feature
     status: str = ""
-    figures: tuple[tuple[str, str], ...] = ()  # (value, caption)
-    test_figures: tuple[tuple[str, str], ...] = ()
+    figures: Figures = ()
+    test_figures: Figures = ()
     baseline: str = ""  # the accuracy of always guessing the commonest class
     fallback_penalty: str = ""  # the penalty that separable classes get in place of λ = 0
     objectives: str = ""  # of a hand-placed line
@@ -75,9 +78,11 @@ def distinct_parts(names: tuple[str, ...]) -> list[str]:
 
 
 def heading(scene: Scene) -> str:
-    """Name the model and what it predicts."""
+    """Name the model, and what it predicts if that has a name of its own."""
     outcome = scene.specification.outcome
-    return scene.model.title if outcome is None else f"{scene.model.title} of {variable_name(outcome)}"
+    if outcome is None or variable_name(outcome) in _UNNAMED_OUTCOMES:
+        return scene.model.title
+    return f"{scene.model.title} of {variable_name(outcome)}"
 
 
 def output_name(result: Result) -> str:
@@ -122,7 +127,7 @@ def summarise(result: Result) -> Summary:
     )
 
 
-def figures(result: Result, metrics: Metrics | None) -> tuple[tuple[str, str], ...]:
+def figures(result: Result, metrics: Metrics | None) -> Figures:
     """Format the three main metrics as (value, caption) pairs."""
     if metrics is None:
         return ()

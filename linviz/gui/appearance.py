@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from linviz.gui.user_files import preferences
 from linviz.gui.widgets import Label
+from linviz.plots.projector_style import ProjectorStyle
 from linviz.plots.style import Style, blend
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 TEXT_SIZES = {100: "Normal", 115: "Large", 135: "Larger", 160: "Largest"}  # per cent
 _PRESENTING_TEXT = 1.55
+_PRESENTING_CONTROLS = 0.75  # of the presenting text
 _PRESENTING_LINES = 1.6
 
 
@@ -35,6 +37,13 @@ class Appearance(QObject):
     def scale(self) -> float:
         return max(self.text_size / 100, _PRESENTING_TEXT if self.presenting else 1.0)
 
+    def controls_font(self) -> QFont:
+        """The font of controls. While presenting they are the lecturer's, and can be smaller."""
+        font = QFont()
+        if self.presenting:
+            font.setPointSizeF(font.pointSizeF() * _PRESENTING_CONTROLS)
+        return font
+
     def set_theme(self, theme: str) -> None:
         self.theme = theme
         preferences().setValue("theme", theme)
@@ -52,8 +61,10 @@ class Appearance(QObject):
     def _apply(self) -> None:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.theme == "dark" or (self.theme == "system" and system_is_dark)
-        weight = _PRESENTING_LINES if self.presenting else 1.0
-        self.style = Style(dark, Style().text_size * self.scale, weight)
+        text_size = Style().text_size * self.scale
+        self.style = (
+            ProjectorStyle(dark, text_size, _PRESENTING_LINES) if self.presenting else Style(dark, text_size)
+        )
         if QApplication.style().name() != "fusion":  # the one style that honours a palette on every system
             QApplication.setStyle("fusion")
         if QApplication.palette() != (palette := _palette(self.style)):

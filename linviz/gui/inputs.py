@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QValidator, QWheelEvent
@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
 from linviz.data.cells import parse_cell
 from linviz.data.errors import DataError
 from linviz.gui.widgets import ems
+
+_COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 
 
 class ComboBox(QComboBox):
@@ -63,6 +65,18 @@ class Slider(QSlider):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def is_shortcut(event: QEvent, get_edit: Callable[[], QLineEdit]) -> bool:
+    """Return whether an event is a key that belongs to the window, and not to a typed number."""
+    if not isinstance(event, QKeyEvent):
+        return False
+    if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
+        return True
+    text, edit = event.text(), get_edit()
+    if text in ("e", "E"):  # an exponent, if it follows a digit
+        return edit.hasSelectedText() or not edit.text()[: edit.cursorPosition()][-1:].isdigit()
+    return (text.isalpha() or text in tuple("/=?[]")) and not event.modifiers() & _COMMAND_KEYS
 
 
 class SpinBox(QDoubleSpinBox):
@@ -119,11 +133,8 @@ class SpinBox(QDoubleSpinBox):
         return text
 
     def event(self, event: QEvent) -> bool:
-        keys = QKeySequence.StandardKey
-        if isinstance(event, QKeyEvent) and (
-            event.matches(keys.Undo) or event.matches(keys.Redo) or event.text() == "/"
-        ):
-            event.ignore()  # these belong to the scene, not to a few typed digits
+        if is_shortcut(event, self.lineEdit):
+            event.ignore()
             return False
         return super().event(event)
 

@@ -25,6 +25,7 @@ from linviz.gui.lessons import Lessons
 from linviz.gui.lock import Lock
 from linviz.gui.panels.classes import ClassBar
 from linviz.gui.panels.compare import pin_line
+from linviz.gui.panels.generator import adjustable_generator
 from linviz.gui.user_files import recent_files
 from linviz.gui.views import Views
 from linviz.gui.widgets import escape_mnemonics
@@ -185,8 +186,8 @@ def _data(parts: WindowParts, menu: QMenu) -> None:
     bind.follow(lambda scene: scene.display.table, table.setChecked)
     again = add(menu, "reading-options", "&Reading options…", parts.files.read_again)
     bind.follow(lambda _: document.workspace.source is not None, again.setEnabled)
-    adjust = add(menu, "adjust-generated-points", "Adjust &generated points…", parts.adjust_generator, ["G"])
-    bind.follow(lambda scene: scene.generator_settings is not None and not scene.locked, adjust.setEnabled)
+    adjust = add(menu, "adjust-generated-points", "Adjust &generated points", parts.adjust_generator, ["G"])
+    bind.follow(lambda scene: adjustable_generator(scene) is not None, adjust.setEnabled)
     menu.addSeparator()
     another = add(menu, "add-a-class", "&Add a class", classes.add_class)
     bind.follow(lambda scene: len(scene.classes) < MAX_CLASSES, another.setEnabled)
@@ -201,7 +202,7 @@ def _samples(parts: WindowParts, menu: QMenu) -> None:
         add(menu, f"sample-{sample.name}", sample.title, partial(parts.files.open_sample, sample))
     menu.addSeparator()
     for name, generator in GENERATORS.items():
-        add(menu, f"generate-{name}", f"{generator.title}…", partial(parts.generate, name))
+        add(menu, f"generate-{name}", generator.title, partial(parts.generate, name))
 
 
 def _view(parts: WindowParts, menu: QMenu) -> None:

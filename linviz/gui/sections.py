@@ -34,7 +34,7 @@ class Section(QWidget):
         self._captions: dict[QWidget, Label] = {}
         layout = without_margins(QVBoxLayout(self), 2)
         layout.addWidget(self.heading)
-        layout.addWidget(self.body)
+        layout.addWidget(self.body, 1)
         self.heading.toggled.connect(self.body.setVisible)
         self.heading.setChecked(not folded)
 
@@ -158,6 +158,10 @@ class SidePanel(QScrollArea):
     def add(self, *widgets: QWidget) -> None:
         for widget in widgets:
             self._column.insertWidget(self._column.count() - 1, widget)
+
+    def set_stretching(self, widget: QWidget, stretching: bool) -> None:
+        """Set whether a widget takes the panel's spare height."""
+        self._column.setStretchFactor(widget, 100 if stretching else 0)
 
     def set_width(self, width: float) -> None:
         """Set the panel's width, in ems."""

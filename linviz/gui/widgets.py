@@ -73,10 +73,15 @@ class Label(QLabel):
     """Plain text that is never taken for markup."""
 
     def __init__(
-        self, text: str = "", tone: QPalette.ColorRole = PLAIN, scale: float = 1.0, wrap: bool = True
+        self,
+        text: str = "",
+        tone: QPalette.ColorRole = PLAIN,
+        scale: float = 1.0,
+        wrap: bool = True,
+        weight: QFont.Weight = QFont.Weight.Normal,
     ) -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-        self._scale = scale
+        self._scale, self._weight = scale, weight
         self.setForegroundRole(tone)
         self.setMinimumWidth(1 if wrap else 0)  # a long word must not widen its panel
         self.follow_font()
@@ -85,6 +90,7 @@ class Label(QLabel):
         if self._scale != 1:
             font = QFont()
             font.setPointSizeF(QApplication.font().pointSizeF() * self._scale)
+            font.setWeight(self._weight)
             self.setFont(font)
 
     def set_text(self, text: str) -> None:

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import (
     QByteArray,
     QCoreApplication,
     QEvent,
-    QPoint,
+    QMargins,
     QSignalBlocker,
     Qt,
     QTimer,
     Signal,
     Slot,
 )
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtGui import QCloseEvent, QCursor, QDragEnterEvent, QDropEvent, QKeyEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QSplitter, QStyle, QVBoxLayout, QWidget
 
 from linviz.data.generators import GENERATORS, GeneratorSettings
 from linviz.gui.appearance import Appearance
@@ -29,7 +31,6 @@ from linviz.gui.canvas.plane_pane import PlanePane
 from linviz.gui.commands import Commands
 from linviz.gui.dialogs.axes import AxesDialog
 from linviz.gui.dialogs.coefficients import CoefficientsDialog
-from linviz.gui.dialogs.generate import GeneratorDialog
 from linviz.gui.dialogs.messages import show_dialog
 from linviz.gui.document import Document
 from linviz.gui.editing import Editing
@@ -50,10 +51,16 @@ from linviz.gui.user_files import preferences
 from linviz.gui.views import Views
 from linviz.gui.widgets import ems, without_margins
 from linviz.gui.worker import configure_threads
+from linviz.scene.lessons import LESSONS
 from linviz.scene.new_scenes import from_generator
 from linviz.scene.workspace import Workspace
 
+if TYPE_CHECKING:
+    from linviz.gui.presenting.screen import PresentingScreen
+
 DEFAULT_SIZE = (1280, 800)
+_FRAME = QMargins(8, 40, 8, 8)  # more than any system's, which is not known until the window is shown
+_SPLIT, _PRESENTING_SPLIT = [1050, 1000, 1020], [1300, 1000, 1020]  # the plane, a view and the table
 _ROOM_FOR_ALL = 128  # ems of width; in less, the right panel makes way for a large view
 
 
@@ -83,9 +90,11 @@ class MainWindow(QMainWindow):
         build_menus(self._parts())
         self.toolbar = ToolBar(self, self.commands, self.classes)
         self.commands.paint_icons()
+        self.presenting: PresentingScreen | None = None
         self._state_before_presenting = self.windowState()
         self._remembers_layout = self._may_close = False
         self._lay_out()
+        self._offer_beginnings()
         self._connect()
         document.go_to_step(0)
 
@@ -115,13 +124,15 @@ class MainWindow(QMainWindow):
         for index, widget in enumerate((self.plane, self.views.large, self.table)):
             self._splitter.addWidget(widget)
             self._splitter.setStretchFactor(index, 1)
-        self._splitter.setSizes([1050, 1000, 1020])
+        self._splitter.setSizes(_SPLIT)
+        self._splitter.setBackgroundRole(QPalette.ColorRole.Base)  # it is filled only while presenting
         middle = without_margins(QVBoxLayout())
         middle.addWidget(self.lessons.card)
         middle.addWidget(self._splitter, 1)
         centre = QWidget()
         self.setCentralWidget(centre)
-        columns = without_margins(QHBoxLayout(centre))
+        self._column, columns = without_margins(QVBoxLayout(centre)), without_margins(QHBoxLayout())
+        self._column.addLayout(columns, 1)
         columns.addWidget(self.controls)
         columns.addLayout(middle, 1)
         columns.addWidget(self.results)
@@ -131,6 +142,14 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.resize(*DEFAULT_SIZE)
         self.canvas.setFocus()
+
+    def _offer_beginnings(self) -> None:
+        add, samples = self.plane.welcome.add, self.findChild(QMenu, "samples")
+        assert samples is not None
+        add("Try a sample", "Real tables, and generated points.", lambda: samples.popup(QCursor.pos()))
+        add("Open a table", "A file of your own, such as a CSV or a workbook.", self.files.ask_to_open)
+        add("Start a regression", "Fit a line to clicked points.", partial(self.files.new, "regression"))
+        add("Take the first lesson", LESSONS[0].title, partial(self.lessons.open, LESSONS[0]))
 
     def _connect(self) -> None:
         document, canvas = self.document, self.canvas
@@ -147,8 +166,10 @@ class MainWindow(QMainWindow):
         self.appearance.changed.connect(self.toolbar.update_button_texts)
         self.controls.rows.reading_options_wanted.connect(self.files.read_again)
         self.controls.my_line.removed.connect(self.lock.pick_tool)
-        self.appearance.changed.connect(self._fit_results)
-        self.views.moved.connect(self._fit_results)
+        self.appearance.changed.connect(self._arrange_panels)
+        self.views.moved.connect(self._arrange_panels)
+        document.workspace_changed.connect(self._arrange_panels)
+        bind.follow(lambda scene: scene.my_line is None, lambda _: self._arrange_panels())
         self.results.probe.moved.connect(self._mark_probe)
         self.results.coefficients.copy_wanted.connect(self.exports.copy_coefficients)
         self.results.coefficients.details_wanted.connect(self.exports.show_coefficients)
@@ -183,14 +204,16 @@ class MainWindow(QMainWindow):
             self.drawn.emit(result)
 
     @Slot()
-    def _fit_results(self) -> None:
-        crowded = self.views.is_large and self.width() < ems(_ROOM_FOR_ALL)
+    def _arrange_panels(self) -> None:
+        crowded, presenting = self.views.is_large and self.width() < ems(_ROOM_FOR_ALL), self.presenting
         self.results.fit_to_window(self.width())
-        self.results.setVisible(not (crowded or self.appearance.presenting))
-        self.views.show_key_numbers(crowded and not self.appearance.presenting)
+        self.results.setVisible(not crowded if presenting is None else presenting.wants_results)
+        self.views.show_key_numbers(crowded and presenting is None)
+        self.controls.keep_to_step(presenting is not None and not presenting.wants_controls)
+        self.controls.setHidden(self.controls.is_empty)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_results()
+        self._arrange_panels()
 
     @Slot()
     def _show_title(self) -> None:
@@ -214,28 +237,33 @@ class MainWindow(QMainWindow):
             from_generator(GeneratorSettings(name), replace(self.document.scene, generator_settings=None)),
             GENERATORS[name].title,
         )
-        self.files.open_workspace(workspace, then=self.adjust_generator)
+        self.files.open_workspace(workspace)
 
     def adjust_generator(self) -> None:
-        for dialog in self.findChildren(GeneratorDialog):
-            dialog.close()
-        if generator_settings := self.document.scene.generator_settings:
-            dialog = GeneratorDialog(self, self.document, generator_settings.name)
-            dialog.adjustSize()
-            dialog.move(
-                self.mapToGlobal(self.rect().bottomRight()) - dialog.rect().bottomRight() - QPoint(8, 60)
-            )
-            dialog.show()
-            dialog.activateWindow()
+        if self.presenting is None:
+            self.controls.unfold(self.controls.generator)
+        else:
+            self.presenting.bar.toggle_generator()
 
     def toggle_presenting(self) -> None:
-        presenting = not self.appearance.presenting
+        from linviz.gui.presenting.screen import PresentingScreen  # most runs never need it
+
+        screen, self.presenting = self.presenting, None
         for part in (self.menuBar(), self.toolbar, self.status):
-            part.setVisible(not presenting)
-        self.appearance.set_presenting(presenting)
-        if presenting:
+            part.setVisible(screen is not None)
+        if screen is None:
+            self.appearance.set_presenting(True)
+            self.presenting = PresentingScreen(self._parts(), self._column, self.plane.show_button.menu())
+            self.presenting.panels_changed.connect(self._arrange_panels)
             self._state_before_presenting = self.windowState()
-        self.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before_presenting)
+            self.setWindowState(Qt.WindowState.WindowFullScreen)
+        else:
+            screen.close()
+            self.appearance.set_presenting(False)
+            self.setWindowState(self._state_before_presenting)
+        self._arrange_panels()
+        self._splitter.setAutoFillBackground(self.presenting is not None)
+        self._splitter.setSizes(_SPLIT if self.presenting is None else _PRESENTING_SPLIT)
         self.canvas.setFocus()
 
     def restore_session(self) -> None:
@@ -244,10 +272,18 @@ class MainWindow(QMainWindow):
         if isinstance(geometry := stored.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         else:
-            self.resize(self.size().boundedTo(self.screen().availableSize()))
+            self._fit_screen()
         if isinstance(sizes := stored.value("splitter"), QByteArray):
             self._splitter.restoreState(sizes)
         QTimer.singleShot(0, self, self.files.offer_recovery)
+
+    def _fit_screen(self) -> None:
+        """Centre the window on its screen, or fill a screen that is too small for it."""
+        room = self.screen().availableGeometry().marginsRemoved(_FRAME)
+        size = self.size().boundedTo(room.size())
+        if size != self.size():
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.setGeometry(QStyle.alignedRect(self.layoutDirection(), Qt.AlignmentFlag.AlignCenter, size, room))
 
     @Slot()
     def stop_threads(self) -> None:

@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
 from linviz.data.generators import GENERATORS
 from linviz.gui.app import ErrorReporter
 from linviz.gui.checking.scripted_mouse import ScriptedMouse
-from linviz.gui.dialogs.generate import GeneratorDialog
 from linviz.gui.inputs import SpinBox
 from linviz.scene.samples import SAMPLES
 from linviz.scene.specification import Specification
@@ -129,7 +128,7 @@ def test_every_generator_follows_its_parameters(window, mouse):
         window.document.workspace.saved_state = window.document.workspace.state
         window.commands[f"generate-{name}"].trigger()
         count = next(parameter for parameter in generator.parameters if parameter.name == "n")
-        control(dialog(window, GeneratorDialog), count.title).setValue(123)
+        control(window.controls, count.title).setValue(123)
         mouse.wait_until_idle()
         assert len(window.document.result.rows) == 123
         assert window.document.result.fit.model.is_classifier != generator.regression
@@ -165,20 +164,6 @@ def test_the_theme_and_text_size_reach_the_plots_and_are_remembered(make_window)
         ScriptedMouse(each).wait_until_idle()
         assert pixels(each.canvas).mean() < 60 > pixels(each.controls).mean()
         assert each.font().pointSizeF() == pytest.approx(1.35 * size)
-
-
-def test_presenting_keeps_only_what_an_audience_needs(qtbot, window, mouse, show):
-    show(blobs())
-    window.commands["present"].trigger()
-    mouse.wait_until_idle()
-    assert window.isFullScreen()
-    assert not window.toolbar.isVisible()
-    assert not window.results.isVisible()
-    assert visible_names(window) == {"Threshold"}
-    assert "accuracy" in words(window.controls)
-    qtbot.keyClick(window.canvas, Qt.Key.Key_Escape)
-    assert window.toolbar.isVisible()
-    assert not window.isFullScreen()
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,14 @@
 """The middle of the window: the plane, its Show button, and the held values beneath it."""
 
 from PySide6.QtCore import Qt, Slot
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.held_bar import HeldBar
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.show_button import ShowButton
+from linviz.gui.canvas.welcome import Welcome
 from linviz.gui.document import Document
 from linviz.gui.widgets import without_margins
 
@@ -30,11 +31,15 @@ class PlanePane(QWidget):
         over_canvas.setContentsMargins(0, 4, 8, 0)
         over_canvas.addWidget(self._corner, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
         self._corner.setCursor(Qt.CursorShape.ArrowCursor)
+        self.welcome = Welcome(canvas)
         column = without_margins(QVBoxLayout(self))
         column.addWidget(canvas, 1)
         column.addWidget(self.held)
         appearance.changed.connect(self._offer_button)
         document.workspace_changed.connect(self._offer_button)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.welcome.place()
 
     @Slot()
     def _offer_button(self) -> None:

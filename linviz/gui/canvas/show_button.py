@@ -63,7 +63,7 @@ class ShowButton(QPushButton):
     def __init__(self, document: Document) -> None:
         super().__init__("Show")
         with_accessible_text(self, "Show", "Choose what is drawn on the plane.")
-        menu, boxes, bind = QMenu(self), QWidget(), Bindings(self, document)
+        menu, boxes, bind = QMenu("Show", self), QWidget(), Bindings(self, document)
         column = QVBoxLayout(boxes)
         for field, label, tip, is_offered in _OPTIONS:
             box = bind.check(label, tip, shown(field))

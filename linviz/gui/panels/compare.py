@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from linviz.analysis.comparison import has_bayes_line
 from linviz.analysis.pins import can_pin, pin_of
@@ -24,7 +24,7 @@ _TIP = "Draw other models' lines on the same plane, or pin this one to see what 
 class CompareMenu(QMenu):
     """A menu of the models and lines that can be drawn beside the primary one."""
 
-    def __init__(self, document: Document, parent: QPushButton) -> None:
+    def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__("Compare with", parent)
         self._document = document
         self.aboutToShow.connect(self._fill)

@@ -10,8 +10,14 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
 from linviz.gui.panels.compare import CompareSection
 from linviz.gui.panels.confusion import ConfusionSection
-from linviz.gui.panels.metrics import KeyNumbers
-from linviz.gui.panels.model import CurveSection, ModelSection, PenaltySection, TrainingSection
+from linviz.gui.panels.generator import GeneratorSection, adjustable_generator
+from linviz.gui.panels.model import (
+    CurveSection,
+    ModelSection,
+    PenaltySection,
+    TrainingSection,
+    offered_penalties,
+)
 from linviz.gui.panels.my_line import MyLineSection
 from linviz.gui.panels.question import QuestionSection
 from linviz.gui.panels.rows import RowsSection
@@ -23,25 +29,27 @@ from linviz.scene.scene import Scene
 class ControlsPanel(SidePanel):
     """The question, the model and the threshold, and then a folded row for everything else.
 
-    While presenting it keeps the key numbers, the threshold, and what the lesson's step asks for.
+    While presenting it has only what a lesson's step asks for, unless all of it is wanted.
     """
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__("Controls", 18.6)
-        self._document, self._appearance = document, appearance
+        self._document = document
         self.question, self.rows = QuestionSection(document), RowsSection(document)
-        self.my_line = MyLineSection(document)
+        self.my_line, self.generator = MyLineSection(document), GeneratorSection(document)
+        self._threshold, self._penalty = ThresholdSection(document), PenaltySection(document)
+        self._only_for_step = False
         # Each section, under the name by which a lesson's step asks for it.
         self._sections: dict[QWidget, str] = {
-            KeyNumbers(document): "numbers",
             self.question: "columns",
             ModelSection(document): "model",
-            ThresholdSection(document): "threshold",
+            self._threshold: "threshold",
             ConfusionSection(document, appearance): "confusion",
             self.my_line: "my line",
+            self.generator: "generator",
             self.rows: "rows",
             CurveSection(document): "shape",
-            PenaltySection(document): "shape",
+            self._penalty: "shape",
             TrainingSection(document): "training",
             CompareSection(document): "compare",
         }
@@ -50,19 +58,41 @@ class ControlsPanel(SidePanel):
         for section in self.findChildren(Section):
             section.heading.clicked.connect(lambda _=False, section=section: self._reveal(section))
         Bindings(self, document).follow(self._wanted, self._show_only)
-        appearance.changed.connect(self._on_appearance)
+        appearance.changed.connect(self.updateGeometry)
         document.workspace_changed.connect(self._unfold_for_work)
 
-    def _wanted(self, scene: Scene) -> set[str]:
-        if self._appearance.presenting:
-            names = {"numbers", "threshold", *(self._document.workspace.page.step.controls)}
-        else:
-            names = set(self._sections.values()) - {"numbers", "confusion"}
-        return names - {"" if scene.model.is_classifier else "threshold", "" if scene.my_line else "my line"}
+    def keep_to_step(self, only_for_step: bool) -> None:
+        """Show only the sections that the lesson's step asks for, or all of them again."""
+        self._only_for_step = only_for_step
+        self._show_only(self._wanted(self._document.scene))
 
-    def _show_only(self, names: set[str]) -> None:
-        for section, name in self._sections.items():
-            section.setVisible(name in names)
+    def _wanted(self, scene: Scene) -> list[QWidget]:
+        asked_for = self._document.workspace.page.step.controls
+        applies: dict[object, object] = {
+            self._threshold: scene.model.is_classifier,
+            self.my_line: scene.my_line,
+            self.generator: adjustable_generator(scene),
+            self._penalty: offered_penalties(scene),
+        }
+        return [
+            section
+            for section, name in self._sections.items()
+            if (name in asked_for if self._only_for_step else name != "confusion")
+            and applies.get(section, True)
+        ]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._wanted(self._document.scene)
+
+    def _show_only(self, wanted: list[QWidget]) -> None:
+        for section in self._sections:
+            section.setVisible(section in wanted)
+
+    def unfold(self, section: Section) -> None:
+        """Unfold a section, and scroll to it."""
+        section.heading.setChecked(True)
+        self._reveal(section)
 
     @Slot()
     def _unfold_for_work(self) -> None:
@@ -72,6 +102,8 @@ class ControlsPanel(SidePanel):
         is_table = scene.locked or len(scene.data.columns) > 3
         if not workspace.is_lesson and (is_table or scene.target is None):
             names.add("columns")
+        if not workspace.is_lesson and adjustable_generator(scene):
+            names.add("generator")
         for section in self._unfolded_for_work:
             section.heading.setChecked(False)
         wanted = (s for s, name in self._sections.items() if name in names and isinstance(s, Section))
@@ -82,7 +114,3 @@ class ControlsPanel(SidePanel):
     def _reveal(self, section: Section) -> None:
         if section.heading.isChecked():  # once the layout has made room for it
             QTimer.singleShot(0, self, lambda: self.ensureWidgetVisible(section, 0, 0))
-
-    def _on_appearance(self) -> None:
-        self._show_only(self._wanted(self._document.scene))
-        self.updateGeometry()

@@ -2,61 +2,79 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt, Slot
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
+from itertools import zip_longest
 
-from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, Label, without_margins
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from linviz.analysis.summary import Figures
+from linviz.gui.widgets import MUTED, Label, ems, tooltip
+
+_MOST = 3
+_AS_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 class MetricsRow(QWidget):
-    """Three large values, each over its caption: side by side, or one above another."""
+    """Up to three large values side by side, each over its caption.
 
-    def __init__(self, scale: float = 1.55, stacked: bool = False) -> None:
+    They share the width evenly while they can. Short of room, the last, which is the loss, is called just
+    that, and then left out. They are placed again only when the number of digits changes.
+    """
+
+    def __init__(self, scale: float = 1.55, gap: float = 1.0) -> None:
         super().__init__()
-        grid = without_margins(QGridLayout(self))
-        grid.setHorizontalSpacing(6)
-        self._pairs = [(Label(scale=scale, wrap=False), Label(tone=MUTED, scale=0.95)) for _ in range(3)]
-        for index, pair in enumerate(self._pairs):
-            for line, label in enumerate(pair):
-                label.setSizePolicy(QSizePolicy.Policy.Ignored, label.sizePolicy().verticalPolicy())
-                label.setAlignment(Qt.AlignmentFlag.AlignTop)
-                grid.addWidget(label, *((2 * index + line, 0) if stacked else (line, index)))
-            if not stacked:
-                grid.setColumnStretch(index, (6, 6, 7)[index])
+        self._gap, self._suffix = gap, ""  # the gap is in ems
+        self._shapes: Figures = ()  # the figures, with 0 for every digit of a value
+        self._pairs = [
+            (Label(scale=scale, wrap=False, weight=QFont.Weight.DemiBold), Label("", MUTED, 0.92, wrap=False))
+            for _ in range(_MOST)
+        ]
+        for value, caption in self._pairs:
+            value.setParent(self)
+            caption.setParent(self)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-    def set_text(self, figures: tuple[tuple[str, str], ...], suffix: str = "") -> None:
-        for (value, caption), (number, words) in zip(self._pairs, figures, strict=False):
-            value.setText(number)
-            caption.setText(words + suffix)
-        if self.isHidden() == bool(figures) or not figures:
+    def set_text(self, figures: Figures, suffix: str = "") -> None:
+        for (label, _), (value, _) in zip(self._pairs, figures, strict=False):
+            label.setText(value)
+        shapes = tuple((value.translate(_AS_ZEROS), caption + suffix) for value, caption in figures)
+        if shapes != self._shapes or not figures:
+            self._shapes, self._suffix = shapes, suffix
             self.setVisible(bool(figures))
+            self.updateGeometry()
+            self._place()
 
+    def _widths(self, shapes: Figures) -> list[int]:
+        large, small = (label.fontMetrics() for label in self._pairs[0])
+        return [
+            max(large.horizontalAdvance(v), small.horizontalAdvance(c)) + ems(self._gap) for v, c in shapes
+        ]
 
-class KeyNumbers(QWidget):
-    """Shows the equation and the main metrics while presenting, when the right panel is hidden."""
+    def sizeHint(self) -> QSize:
+        return QSize(
+            sum(self._widths(self._shapes)), sum(label.fontMetrics().height() for label in self._pairs[0])
+        )
 
-    def __init__(self, document: Document) -> None:
-        super().__init__()
-        self._document = document
-        self._equation, self._figures, self._status = Label(), MetricsRow(stacked=True), Label(tone=MUTED)
-        layout = without_margins(QVBoxLayout(self), 6)
-        for widget in (self._equation, self._figures, self._status):
-            layout.addWidget(widget)
-        document.result_changed.connect(self._show)
-        document.result_dropped.connect(self._show)
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
+            self._place()
+        return super().event(event)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._show()
-
-    @Slot()
-    def _show(self) -> None:
-        if self.isVisible():
-            summary = self._document.summary
-            self._equation.set_text(summary.equation if len(summary.equation) < 60 else "")
-            self._figures.set_text(summary.figures)
-            tested = ", ".join(f"{value} {caption}" for value, caption in summary.test_figures[:2])
-            self._status.set_text(
-                f"Test set: {tested}" if tested else "" if summary.figures else summary.status
-            )
+    def _place(self) -> None:
+        full, room = self._shapes, self.width() + ems(self._gap) - 2
+        short = (*full[:2], *((value, f"loss{self._suffix}") for value, _ in full[2:]))
+        shapes = next((each for each in (full, short) if sum(self._widths(each)) <= room), full[:2])
+        widths, left = self._widths(shapes), 0
+        for index, (pair, shape) in enumerate(zip_longest(self._pairs, shapes)):
+            for label in pair:
+                label.setVisible(shape is not None)
+            if shape is not None:
+                (value, caption), spare = pair, self.width() - sum(widths[index:])
+                left = max(left, min(index * self.width() // len(shapes), spare))
+                width, height = min(widths[index], self.width() - left), value.fontMetrics().height()
+                caption.setText(shape[1])
+                caption.setToolTip("" if shape == full[index] else tooltip(full[index][1]))
+                value.setGeometry(left, 0, width, height)
+                caption.setGeometry(left, height, width, caption.fontMetrics().height())
+                left += widths[index]

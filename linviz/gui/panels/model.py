@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from linviz.gui.bindings import Bindings, setting
 from linviz.gui.document import Document
 from linviz.gui.group_headings import GroupHeadings
-from linviz.gui.inputs import SpinBox
+from linviz.gui.inputs import ComboBox, SpinBox
 from linviz.gui.sections import Section
 from linviz.gui.widgets import MUTED, Label, row, with_accessible_text
 from linviz.scene.comparison_models import shared_options
@@ -29,6 +29,7 @@ def _options_of(group: Group) -> list[Option]:
 
 _CURVE = [OPTIONS["degree"], OPTIONS["intercept"]]
 _PENALTY = [option for option in _options_of("shape") if option not in _CURVE]
+PENALTIES = [option for option in _PENALTY if isinstance(option.values, Real)]
 
 
 class OptionsSection(Section):
@@ -41,12 +42,12 @@ class OptionsSection(Section):
     def while_offered(self, option: str, control: QWidget) -> QWidget:
         """For a control that shares its row."""
         control.setParent(self)
-        self.bind.follow(lambda scene: _offers(scene, option), control.setVisible)
+        self.bind.follow(lambda scene: offers(scene, option), control.setVisible)
         return control
 
     def add_option(self, option: str, caption: str, control: QWidget) -> None:
         self.add(control, caption)
-        self.bind.follow(lambda scene: _offers(scene, option), lambda on: self.show_row(control, on))
+        self.bind.follow(lambda scene: offers(scene, option), lambda on: self.show_row(control, on))
 
     def add_options(self, options: Iterable[Option]) -> None:
         """Add a control for each option. Neighbouring check boxes go two to a row."""
@@ -81,10 +82,23 @@ def _suits(scene: Scene, option: str, choice: str | None) -> bool:
     return True
 
 
-def _offers(scene: Scene, option: str) -> bool:
+def offers(scene: Scene, option: str) -> bool:
+    """Return whether the scene's model, or one that it is compared with, reads an option."""
     if option == "start" and scene.settings.start is None:
         return False
     return option in scene.model.options_in_use(scene.settings) or option in shared_options(scene)
+
+
+def model_picker(bind: Bindings) -> ComboBox:
+    """Make the box that picks the model."""
+    models = sorted(MODELS.values(), key=lambda model: model.is_classifier)
+    items = tuple((model.name, model.title) for model in models)
+    tip = "Each model has its own idea of the best line."
+    picker = bind.choice("Model", tip, setting("model"), lambda _: items)
+    picker.setObjectName("model")
+    groups = ["Classification" if model.is_classifier else "Regression" for model in models]
+    picker.setItemDelegate(GroupHeadings(picker, groups))
+    return picker
 
 
 class ModelSection(OptionsSection):
@@ -92,16 +106,9 @@ class ModelSection(OptionsSection):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Model", "What kind of line to fit.")
-        models = sorted(MODELS.values(), key=lambda model: model.is_classifier)
-        items = tuple((model.name, model.title) for model in models)
-        tip = "Each model has its own idea of the best line."
-        picker = self.bind.choice("Model", tip, setting("model"), lambda _: items)
-        picker.setObjectName("model")
-        groups = ["Classification" if model.is_classifier else "Regression" for model in models]
-        picker.setItemDelegate(GroupHeadings(picker, groups))
         explanation = Label(tone=MUTED)
         self.bind.follow(lambda scene: scene.model.explanation, explanation.setText)
-        self.add(picker)
+        self.add(model_picker(self.bind))
         self.add(explanation)
         self.add_options(_options_of("model"))
 
@@ -132,15 +139,19 @@ class CurveSection(OptionsSection):
         self.show_state(f"degree {degree}" if has_intercept else f"degree {degree}, no intercept")
 
 
+def offered_penalties(scene: Scene) -> list[Option]:
+    """Return the options for the strength of a penalty that apply to the scene."""
+    return [option for option in PENALTIES if offers(scene, option.name)]
+
+
 def _penalties(scene: Scene) -> str:
-    amounts = (option for option in _PENALTY if isinstance(option.values, Real))
-    values = ((o.label, getattr(scene.settings, o.name)) for o in amounts if _offers(scene, o.name))
+    values = ((option.label, getattr(scene.settings, option.name)) for option in offered_penalties(scene))
     return ", ".join(f"{label} = {value:g}" for label, value in values if value) or "none"
 
 
 def _training(scene: Scene) -> str:
-    if not _offers(scene, "optimizer"):
-        return f"{scene.settings.epochs:,} epochs" if _offers(scene, "epochs") else "best fit"
+    if not offers(scene, "optimizer"):
+        return f"{scene.settings.epochs:,} epochs" if offers(scene, "epochs") else "best fit"
     choices, optimizer = OPTIONS["optimizer"].values, scene.settings.optimizer
     assert isinstance(choices, Choices)
     return "best fit" if optimizer == "exact" else choices.labels[optimizer]

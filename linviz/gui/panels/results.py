@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtCore import Slot
 
 from linviz.analysis.summary import heading
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
+from linviz.gui.links import Links
 from linviz.gui.panels.coefficients import CoefficientsPanel, EquationLabels
 from linviz.gui.panels.confusion import ConfusionSection
 from linviz.gui.panels.metrics import MetricsRow
@@ -17,24 +20,32 @@ from linviz.gui.widgets import GOOD, MUTED, PLAIN, WARNING, Label, ems, with_acc
 from linviz.wording import shorten
 
 _TONES = {"ok": GOOD, "diverged": WARNING, "refused": WARNING}
-_NARROWEST, _WIDEST = 20.0, 26.8  # ems
+_NARROWEST, _USUAL, _WIDEST = 18.0, 26.8, 36.0  # ems
+_SHARE = 0.25  # of a wide window
 _ROOM_FOR_OTHERS = 50  # ems, for the left panel and the plane
 
 
 class ResultsPanel(SidePanel):
     def __init__(self, document: Document, appearance: Appearance) -> None:
-        super().__init__("Results", _WIDEST)
+        super().__init__("Results", _USUAL)
         self._document = document
         self.equation, self.coefficients = EquationLabels(document), CoefficientsPanel(document)
         self._status = with_accessible_text(Label(), "Status", "How the fit ended.")
         self._figures, self._test_figures = MetricsRow(), MetricsRow(scale=1.2)
         self._remarks = Label(tone=MUTED)
         self.probe = ProbeSection(document)
+        self._reveal = Links()
+        tip = "Show the fit and its numbers again. The key H does this too."
+        self._reveal.add(
+            "show", "Show the line", tip, partial(document.show, "Hide or show the line", line=True)
+        )
+        self._reveal.show_only(["show"])
 
         result = Section("Result", "The fitted line and how well it does.")
         for widget in (
             self.equation,
             self._status,
+            self._reveal,
             self._figures,
             self._test_figures,
             self._remarks,
@@ -45,17 +56,22 @@ class ResultsPanel(SidePanel):
         self.confusion = self._confusion_section.matrix
         self.add(result, self._confusion_section)
 
-        Bindings(self, document).follow(heading, lambda text: result.heading.setText(shorten(text, 46)))
+        bind = Bindings(self, document)
+        bind.follow(lambda scene: scene.display.line, self._reveal.setHidden)
+        bind.follow(heading, lambda text: result.heading.setText(shorten(text, 46)))
         document.result_changed.connect(self._show)
         document.result_dropped.connect(self._show)
         appearance.changed.connect(self._show)
 
     def fit_to_window(self, window_width: int) -> None:
-        """In large type it gives up some room to the plane."""
-        self.set_width(min(max((window_width - ems(_ROOM_FOR_OTHERS)) / ems(1), _NARROWEST), _WIDEST))
+        """In large type it gives up some room to the plane, and in a wide window it takes more."""
+        window = window_width / ems(10) * 10
+        self.set_width(max(_NARROWEST, min(window - _ROOM_FOR_OTHERS, max(_USUAL, _SHARE * window), _WIDEST)))
 
     def add_views(self, views: Section) -> None:
         self.add(views, self.probe)
+        self.set_stretching(views, views.heading.isChecked())
+        views.heading.toggled.connect(partial(self.set_stretching, views))
 
     @Slot()
     def _show(self) -> None:

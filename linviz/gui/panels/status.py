@@ -30,7 +30,7 @@ from linviz.scene.question_edits import with_filter
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
-_NOTICE_TIME = 6000  # milliseconds
+NOTICE_TIME = 6000  # milliseconds
 _MAX_READOUT_LENGTH = 100
 _PULSE = 100
 
@@ -61,7 +61,7 @@ class StatusBar(QStatusBar):
         self.readout.setContentsMargins(0, 0, 14, 0)
         self.progress.hide()
 
-        self._notice = QTimer(self, singleShot=True, interval=_NOTICE_TIME)
+        self._notice = QTimer(self, singleShot=True, interval=NOTICE_TIME)
         self._notice.timeout.connect(self._show_hints)
         self._pulse = QTimer(self, interval=_PULSE)
         self._pulse.timeout.connect(self._show_progress)

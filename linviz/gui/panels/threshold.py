@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Slot
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from linviz.analysis.thresholds import NEAREST_TO_CERTAIN, tidy_threshold
-from linviz.gui.bindings import setting
+from linviz.gui.bindings import Bindings, setting
 from linviz.gui.document import Document
 from linviz.gui.inputs import Slider, SpinBox
 from linviz.gui.panels.model import OptionsSection, positive_classes
-from linviz.gui.widgets import MUTED, Label, row, with_accessible_text
+from linviz.gui.widgets import MUTED, Label, with_accessible_text, without_margins
 from linviz.scene.scene import Scene
 from linviz.scene.validation import MAX_WEIGHT
 
@@ -20,27 +21,24 @@ _NO_LINE = "It applies once there is a line."
 _TIP = "A point is predicted positive when the model's output reaches this. Moving it needs no refit."
 
 
-class ThresholdSection(OptionsSection):
-    """The section for the positive class and the decision threshold."""
+class ThresholdControl(QWidget):
+    """The decision threshold's slider and number box."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__(document, "Threshold", "Where the model's output is cut into two classes.")
+        super().__init__()
         self._document, self._span = document, (0.0, 1.0)
         self.slider = with_accessible_text(Slider(0, _NOTCHES), "Threshold slider", _TIP)
         self.box = with_accessible_text(SpinBox(), "Threshold", _TIP)
         self.box.setObjectName("threshold")
-        self._controls, self._rule = row(self.slider, self.box), Label(tone=MUTED)
-        self.add(self._controls)
-        self.add(self._rule)
-        tip = "The class that high scores stand for. With three or more, it is set against all the others."
-        picker = self.bind.choice("Positive class", tip, setting("positive"), positive_classes)
-        self.add_option("positive", "Positive class", picker)
-
-        self.bind.follow(lambda scene: scene.model.scale, self._use_scale)
-        self.bind.slide(self.slider, "Move threshold", self._slid)
+        layout = without_margins(QHBoxLayout(self), 6)
+        layout.addWidget(self.slider, 1)
+        layout.addWidget(self.box)
+        bind = Bindings(self, document)
+        bind.follow(lambda scene: scene.model.scale, self._use_scale)
+        bind.slide(self.slider, "Move threshold", self._slid)
         self.box.valueChanged.connect(self._typed)
         document.result_changed.connect(self._show)
-        document.result_dropped.connect(lambda: self._rule.setText(_NO_LINE))
+        self._show()
 
     def _use_scale(self, scale: str | None) -> None:
         with QSignalBlocker(self.box), QSignalBlocker(self.slider):
@@ -48,7 +46,7 @@ class ThresholdSection(OptionsSection):
             edge = NEAREST_TO_CERTAIN
             self.box.setRange(*((edge, 1 - edge) if probability else (-MAX_WEIGHT, MAX_WEIGHT)))
             self.slider.setRange(probability, _NOTCHES - probability)
-        self._controls.setEnabled(scale is not None)
+        self.setEnabled(scale is not None)
 
     def _slid(self, scene: Scene, notch: int) -> Scene:
         result, (low, high) = self._document.current_result, self._span
@@ -68,11 +66,29 @@ class ThresholdSection(OptionsSection):
         if result is None:
             return
         probability = scene.model.scale == "probability"
-        self._controls.setEnabled(result.threshold is not None)
-        self._rule.setText(summary.rule or _NO_LINE)
+        self.setEnabled(result.threshold is not None)
         low, high = self._span = summary.threshold_span or ((0.0, 1.0) if probability else (-1.0, 1.0))
         default = None if result.shown is None else result.shown.default_threshold
         threshold = next(t for t in (scene.threshold, default, (low + high) / 2) if t is not None)
         self.box.setSingleStep((high - low) / 100 or 0.01)
         self.box.set_value(threshold)
         self.slider.set_position((threshold - low) / (high - low or 1) * _NOTCHES)
+
+
+class ThresholdSection(OptionsSection):
+    """The section for the decision threshold and the positive class."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "Threshold", "Where the model's output is cut into two classes.")
+        self._document, self._rule = document, Label(tone=MUTED)
+        self.add(ThresholdControl(document))
+        self.add(self._rule)
+        tip = "The class that high scores stand for. With three or more, it is set against all the others."
+        picker = self.bind.choice("Positive class", tip, setting("positive"), positive_classes)
+        self.add_option("positive", "Positive class", picker)
+        document.result_changed.connect(self._show_rule)
+        document.result_dropped.connect(self._show_rule)
+
+    @Slot()
+    def _show_rule(self) -> None:
+        self._rule.setText(self._document.summary.rule or _NO_LINE)

@@ -123,6 +123,7 @@ class PlaybackBar(QWidget):
         self.slider.valueChanged.connect(player.go_to)
         player.changed.connect(self._follow)
         self.hide()
+        QTimer.singleShot(0, self, self._follow)  # once it has a parent
 
     @Slot()
     def _follow(self) -> None:

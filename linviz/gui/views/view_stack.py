@@ -13,7 +13,7 @@ from linviz.gui.document import Document
 from linviz.gui.views.player import PlaybackBar, Player
 from linviz.gui.views.tabs import Tabs
 from linviz.gui.views.view import View
-from linviz.gui.widgets import without_margins
+from linviz.gui.widgets import row, without_margins
 from linviz.scene.display import ViewName
 
 
@@ -30,7 +30,13 @@ class ViewStack(QWidget):
         self.tab_row = without_margins(QHBoxLayout(), 4)
         self.tab_row.addWidget(self.tabs, 1)
         self._column.addLayout(self.tab_row)
-        self._column.addWidget(self.playback_bar)
+        self._playback_row = row(self.playback_bar)
+        self._column.addWidget(self._playback_row)
+
+    def show_controls(self, visible: bool) -> None:
+        """Set whether the tabs and the playback bar show. The presenting bar has its own."""
+        self.tabs.setVisible(visible)
+        self._playback_row.setVisible(visible)
 
     def view(self, name: ViewName) -> View[Any]:
         """Return a view, importing its modules and making its widgets when it is first wanted."""

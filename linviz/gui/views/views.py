@@ -145,7 +145,9 @@ class Views(QObject):
         self.view_stack.set_current(name)
         self.view_stack.tabs.mark(name)
         self.small.heading.setChecked(name is not None)
-        self._buttons.setVisible(name is not None)
+        self._buttons.setVisible(name is not None and not self._appearance.presenting)
+        self.view_stack.show_controls(not self._appearance.presenting)
+        self.large.setFont(self._appearance.controls_font())
         if large != self.is_large:
             self.is_large = large
             self._move_view_stack()

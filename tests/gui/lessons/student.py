@@ -5,8 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from linviz.gui.checking.scripted_mouse import RIGHT, ScriptedMouse
-from linviz.gui.dialogs.generate import GeneratorDialog
-from tests.gui.looking import control, dialog
+from tests.gui.looking import control
 
 
 class Student:
@@ -51,7 +50,6 @@ class Student:
     def generate(self, name, value):
         self.press("G")
         self.fill(name, value)
-        dialog(self.window, GeneratorDialog).close()
 
     def right_clicks(self, *places):
         for place in places:

@@ -1,0 +1,1 @@
+"""The screen for a projector. Its widgets exist only while presenting."""

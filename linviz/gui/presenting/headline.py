@@ -1,0 +1,119 @@
+"""The top of the presenting screen: the equation, and the key numbers."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QRect, Qt, QTimer, Slot
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from linviz.analysis.result import Result
+from linviz.analysis.summary import Figures, Summary, heading
+from linviz.gui.document import Document
+from linviz.gui.panels.metrics import MetricsRow
+from linviz.gui.panels.status import NOTICE_TIME
+from linviz.gui.widgets import MUTED, WARNING, ElidedLabel, ems
+
+_SCALES = (1.75, 1.5, 1.25, 1.05, 0.9)  # of the equation, from the largest
+_HEIGHT = 2.5  # ems, for the equation
+_LONGEST = 300  # characters; no longer equation would fit
+_FLAGS = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+
+
+class FittedText(QWidget):
+    """Paints a text in the largest type that has room for it, or else a shorter text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.texts: tuple[str, ...] = ()
+        self.setAccessibleName("Equation")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(ems(_HEIGHT))
+
+    def set_texts(self, *texts: str) -> None:
+        """Give the texts to choose from, the best first."""
+        self.texts = texts
+        self.setAccessibleDescription(texts[0])
+        self.update()
+
+    def fitted(self) -> tuple[str, QFont]:
+        """Return the text that is painted, and its font."""
+        font, room = self.font(), QRect(0, 0, self.width(), 0)
+        for text in self.texts:
+            for scale in _SCALES if len(text) <= _LONGEST else ():
+                font.setPointSizeF(self.font().pointSizeF() * scale)
+                needed = QFontMetrics(font).boundingRect(room, _FLAGS, text)
+                if needed.height() <= self.height() and needed.width() <= self.width():
+                    return text, font
+        return "", font
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text, font = self.fitted()
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.drawText(self.rect(), _FLAGS, text)
+
+
+def _remark(result: Result | None, summary: Summary) -> str:
+    """What an audience must know to read the equation. That a fit went well goes without saying."""
+    if result is None or result.status != "ok" or result.is_manual or result.step is not None:
+        return summary.fallback_penalty or summary.status
+    return (summary.key or summary.rule).replace("\n", ",  ")
+
+
+def _key_numbers(result: Result | None, summary: Summary) -> Figures:
+    if summary.test_figures:
+        (train, name), (test, _) = summary.figures[0], summary.test_figures[0]
+        return (train, f"training {name}"), (test, f"test {name}")
+    if result is None or not len(result.rows):
+        return ()
+    if result.scene.model.is_classifier and summary.figures:
+        return summary.figures[:2]
+    count = len(result.rows) if result.train is None else result.train.count
+    return *summary.figures[:2], (f"{count:,}", "point" if count == 1 else "points")
+
+
+class Headline(QWidget):
+    """Its height is fixed, so that no result moves the plane. It stands in for the status bar's warnings."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(autoFillBackground=True)
+        self._document = document
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.equation, self.remark, self.numbers = FittedText(), ElidedLabel(MUTED), MetricsRow(1.75, gap=1.8)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(ems(1.4), ems(0.6), 0, 0)
+        grid.setHorizontalSpacing(ems(1.5))
+        grid.setVerticalSpacing(0)
+        grid.addWidget(self.equation, 0, 0)
+        grid.addWidget(self.remark, 1, 0)
+        grid.addWidget(self.numbers, 0, 1, 2, 1, Qt.AlignmentFlag.AlignBottom)
+        grid.setColumnStretch(0, 1)
+        self.setFixedHeight(self.sizeHint().height())
+        self._notice = QTimer(self, singleShot=True, interval=NOTICE_TIME)
+        self._notice.timeout.connect(self._show)
+        document.result_changed.connect(self._show)
+        document.result_dropped.connect(self._show)
+        document.committed.connect(self._notice.stop)
+        document.refused.connect(self.show_warning)
+        self._show()
+
+    @Slot(str)
+    def show_warning(self, text: str) -> None:
+        self.remark.setForegroundRole(WARNING)
+        self.remark.set_text(text)
+        self._notice.start()
+
+    @Slot()
+    def _show(self) -> None:
+        document = self._document
+        result, summary, title = document.result, document.summary, heading(document.scene)
+        if result is not None and summary.equation:
+            self.equation.set_texts(
+                summary.equation, f"{document.scene.model.title}:  {result.formula}", title
+            )
+        else:
+            self.equation.set_texts(title)
+        self.numbers.set_text(_key_numbers(result, summary))
+        if not self._notice.isActive():
+            self.remark.setForegroundRole(MUTED)
+            self.remark.set_text(_remark(result, summary))

@@ -1,0 +1,80 @@
+"""What the window gains while presenting."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QObject, Signal, Slot
+from PySide6.QtWidgets import QBoxLayout, QMenu
+
+from linviz.gui.menus import WindowParts
+from linviz.gui.panels.compare import CompareMenu
+from linviz.gui.presenting.bar import PresentingBar
+from linviz.gui.presenting.headline import Headline
+
+
+class PresentingScreen(QObject):
+    """Puts the headline above `column` and the bar beneath it, and knows which side panels are wanted."""
+
+    panels_changed = Signal()
+
+    def __init__(self, parts: WindowParts, column: QBoxLayout, show_menu: QMenu) -> None:
+        super().__init__(parts.window)
+        self._parts, self._column, self._show_menu = parts, column, show_menu
+        self.wants_controls = self.wants_results = False
+        self._build()
+        parts.appearance.changed.connect(self._rebuild)
+
+    def _build(self) -> None:
+        self.headline, self.bar = (
+            Headline(self._parts.document),
+            PresentingBar(self._parts, self._more_menu()),
+        )
+        self._parts.files.recovery.failed.connect(self.headline.show_warning)
+        self._column.insertWidget(0, self.headline)
+        self._column.addWidget(self.bar)
+
+    def _remove_widgets(self) -> None:
+        for widget in (self.headline, self.bar):
+            self._column.removeWidget(widget)
+            widget.hide()
+            widget.deleteLater()
+
+    @Slot()
+    def _rebuild(self) -> None:
+        """Their lengths and icons are those of the text size and the theme in which they were made."""
+        self._remove_widgets()
+        self._build()
+
+    def close(self) -> None:
+        self._parts.appearance.changed.disconnect(self._rebuild)
+        self._remove_widgets()
+        self.deleteLater()
+
+    def _more_menu(self) -> QMenu:
+        commands, menu = self._parts.commands, QMenu()
+        menu.addActions([commands[name] for name in ("undo", "redo", "open", "adjust-generated-points")])
+        menu.addSeparator()
+        menu.addMenu(CompareMenu(self._parts.document, menu))
+        menu.addMenu(self._show_menu)
+        for text, wanted, slot in (
+            ("All controls", self.wants_controls, self._want_controls),
+            ("All results", self.wants_results, self._want_results),
+        ):
+            action = menu.addAction(text)
+            action.setCheckable(True)
+            action.setChecked(wanted)
+            action.toggled.connect(slot)
+        menu.addSeparator()
+        menu.addActions(self._parts.window.menuBar().actions())
+        menu.addSeparator()
+        menu.addAction("Stop presenting\tEsc", self._parts.toggle_presenting)
+        return menu
+
+    @Slot(bool)
+    def _want_controls(self, wanted: bool) -> None:
+        self.wants_controls = wanted
+        self.panels_changed.emit()
+
+    @Slot(bool)
+    def _want_results(self, wanted: bool) -> None:
+        self.wants_results = wanted
+        self.panels_changed.emit()
