@@ -23,7 +23,7 @@ from linviz.wording import plural
 
 Folds = int | Literal["all"]
 
-FEW_FITS = 20  # so many are allowed on any table that can be fitted once
+_FEW_FITS = 20  # so many are allowed on any table that can be fitted once
 _MAX_WORK = 5e8  # fits × points × weights
 
 
@@ -75,6 +75,16 @@ class CrossValidation:
         )
         return f"{said} {unscored}" if self.unscored else said
 
+    def as_json(self) -> dict[str, float | None]:
+        return {
+            "folds": self.folds,
+            "rows": self.scored,
+            "unscored": self.unscored,
+            "errors": self.errors,
+            "rmse": self.rmse,
+            "check_loss": None if self.scorer.quantile is None else self.mean_loss,
+        }
+
 
 def chosen_folds(display: Display) -> Folds:
     """Return the folds that a scene asks for."""
@@ -100,7 +110,7 @@ def count_fits(rows: RowsInUse, settings: Settings, folds: Folds) -> int:
     return 1 if has_closed_form(settings) else len(rows.train.y)
 
 
-def cross_validate_result(result: Result, on_progress: ProgressCallback = ignore_progress) -> CrossValidation:
+def cross_validate(result: Result, on_progress: ProgressCallback = ignore_progress) -> CrossValidation:
     """Cross-validate a scene's model on its training rows, with the folds that the scene asks for."""
     scene, rows = result.scene, result.rows
     settings, folds = rows.applicable_settings(scene.settings), chosen_folds(scene.display)
@@ -135,7 +145,7 @@ class CrossValidator:
     def _check_size(self, fits: int) -> None:
         train = self.rows.train
         weights = train.monomials(self.settings.degree).size
-        most = max(FEW_FITS, min(MAX_FOLDS, int(_MAX_WORK / len(train.y) / weights)))
+        most = max(_FEW_FITS, min(MAX_FOLDS, int(_MAX_WORK / len(train.y) / weights)))
         if fits > most:
             raise DataError(
                 f"This cross-validation needs {fits:,} fits, and the limit for a model of this size is "

@@ -14,6 +14,7 @@ from linviz.analysis.coefficient_text import (
     term_test_fields,
 )
 from linviz.analysis.coefficients import INTERCEPT, Coefficient, coefficient_table, fit_statistics
+from linviz.analysis.cross_validation import CrossValidation
 from linviz.analysis.feature_map import symbolic_names
 from linviz.analysis.metrics import Metrics
 from linviz.analysis.new_rows import NewRows
@@ -25,7 +26,10 @@ _STATISTICS = ("adjusted_r_squared", "residual_standard_error", "f_statistic", "
 
 
 def as_json(
-    result: Result, new_rows: NewRows | None = None, bootstrap: Bootstrap | None = None
+    result: Result,
+    new_rows: NewRows | None = None,
+    bootstrap: Bootstrap | None = None,
+    validation: CrossValidation | None = None,
 ) -> dict[str, Any]:
     """Return the report as plain values at full precision, with None for what is absent or not finite."""
     scene, fit, evaluation = result.scene, result.shown, result.evaluation
@@ -57,6 +61,7 @@ def as_json(
         "threshold": result.threshold,
         **_metrics(evaluation.train),
         "test": evaluation.test and {"rows": evaluation.test.count, **_metrics(evaluation.test)},
+        "cross_validation": validation and validation.as_json(),
         "bootstrap": bootstrap and bootstrap.as_json(),
         "predictions": new_rows and new_rows.as_json(),
         "notes": [
@@ -107,7 +112,9 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def as_text(result: Result, bootstrap: Bootstrap | None = None) -> str:
+def as_text(
+    result: Result, bootstrap: Bootstrap | None = None, validation: CrossValidation | None = None
+) -> str:
     """The fit for a reader: a line or two on each part, and then its tables."""
     summary, scene, table = summarise(result), result.scene, coefficient_table(result)
     assert table is not None
@@ -130,6 +137,7 @@ def as_text(result: Result, bootstrap: Bootstrap | None = None) -> str:
             )
         ),
         "Test set": listed(summary.test_figures),
+        "Validation": validation.text if validation else "",
     }
     indent = "\n" + " " * 12
     parts = [

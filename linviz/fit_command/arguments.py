@@ -14,7 +14,7 @@ from linviz.data.date_formats import DATE_ORDERS
 from linviz.data.durations import DURATION_FORMATS
 from linviz.data.kinds import Kind
 from linviz.data.reading.options import ENCODINGS
-from linviz.scene.display import PLOT_VIEWS
+from linviz.scene.display import MAX_FOLDS, PLOT_VIEWS
 from linviz.scene.row_weights import KINDS
 from linviz.solver import MODELS, Settings
 from linviz.solver.options import OPTIONS, Choices, Group, Switch, Whole
@@ -75,6 +75,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--test-share", type=float, metavar="S", help="hold out this share of the rows, such as 0.3")
     add = parser.add_argument_group("inference").add_argument
     add("--level", type=float, metavar="L", help="of confidence and prediction intervals (default: 0.95)")
+    add(
+        "--folds", type=_folds, metavar="K", help="cross-validate in K folds, from --seed; all leaves one out"
+    )
     add("--resamples", type=int, metavar="B", help="bootstrap the fit this many times, from --seed")
     add = parser.add_argument_group(
         "reading a table", "each is worked out from the file if left out"
@@ -118,6 +121,14 @@ def _parser() -> argparse.ArgumentParser:
     output.add_argument("--view", choices=PLOT_VIEWS, help="what --plot draws (default: plane)")
     output.add_argument("--save", type=Path, metavar="OUT.linviz", help="write the scene as a project")
     return parser
+
+
+def _folds(text: str) -> int | str:
+    if text == "all":
+        return text
+    if not (text.isdecimal() and 2 <= int(text) <= MAX_FOLDS):
+        raise argparse.ArgumentTypeError(f"write a whole number from 2 to {MAX_FOLDS:,}, or all")
+    return int(text)
 
 
 def _column_and_kind(text: str) -> tuple[str, str]:

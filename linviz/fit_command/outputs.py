@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from linviz.analysis.bootstrap import Bootstrap
+from linviz.analysis.cross_validation import cross_validate
 from linviz.analysis.new_rows import predict_new_rows, read_new_rows
 from linviz.analysis.programs import program
 from linviz.analysis.report import as_json, as_text
@@ -51,11 +52,12 @@ def _printed(options: argparse.Namespace, result: Result) -> str:
     new_rows = options.predict and predict_new_rows(result, _rows_to_predict(options, result.scene))
     if options.code:
         return program(result, options.code).text
+    validation = None if options.folds is None else cross_validate(result)
     bootstrap = None if options.resamples is None else Bootstrap.of(result, options.resamples)
     if options.json:
-        return json.dumps(as_json(result, new_rows, bootstrap), allow_nan=False)
+        return json.dumps(as_json(result, new_rows, bootstrap, validation), allow_nan=False)
     if new_rows is None:
-        return as_text(result, bootstrap)
+        return as_text(result, bootstrap, validation)
     for note in new_rows.notes:
         print_error(f"linviz fit: {note}")
     stream = io.StringIO()
@@ -79,8 +81,9 @@ def check_outputs(options: argparse.Namespace) -> None:
         raise DataError("--view says what --plot draws, so it needs --plot.")
     if options.predict and options.code:
         raise DataError("--predict and --code both print, so give one or the other.")
-    if options.resamples is not None and (options.code or (options.predict and not options.json)):
-        raise DataError("--resamples adds to the report or the JSON, and neither would be printed.")
+    for name in ("folds", "resamples"):
+        if getattr(options, name) is not None and (options.code or (options.predict and not options.json)):
+            raise DataError(f"--{name} adds to the report or the JSON, and neither would be printed.")
     if options.save and not is_project(options.save):
         raise DataError(f"--save writes a project, so its name must end in {SUFFIX}.")
     outputs = {name: path for name in ("output", "plot", "save") if (path := getattr(options, name))}

@@ -50,6 +50,11 @@ def scene_from_arguments(options: argparse.Namespace, project: Project | None) -
         if not 0 < options.level < 1:
             raise DataError(f"--level must be between 0 and 1, such as 0.95, not {options.level:g}.")
         scene = scene.with_display(level=options.level)
+    if options.folds == "all":
+        scene = scene.with_display(validation="leave-one-out")
+    elif options.folds is not None:
+        seed = scene.display.fold_seed if options.seed is None else options.seed
+        scene = scene.with_display(validation="k-fold", folds=options.folds, fold_seed=seed)
     if options.test_share is not None:
         if not 0 <= options.test_share <= MAX_TEST_SHARE:
             raise DataError(f"--test-share must be from 0 to {MAX_TEST_SHARE}.")
@@ -132,7 +137,7 @@ def _with_project_columns(scene: Scene, options: argparse.Namespace) -> Scene:
 def _check_options(settings: Settings, options: argparse.Namespace) -> None:
     model = MODELS[settings.model]
     allowed = {"model", *model.options_in_use(settings), *(["threshold"] if model.is_classifier else [])}
-    if options.resamples is not None:
+    if options.resamples is not None or options.folds is not None:
         allowed.add("seed")
     for name in ("threshold", *(field.name for field in fields(Settings))):
         if name not in allowed and getattr(options, name, None) is not None:

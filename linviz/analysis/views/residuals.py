@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from linviz.analysis.cache import LastValueCache
+from linviz.analysis.feature_map import variable_name
 from linviz.analysis.influence import Influence, influence, unpenalised_leverage, why_no_influence
 from linviz.analysis.metrics import ScoredRows
 from linviz.analysis.numbers import number
@@ -125,11 +126,11 @@ def _residuals_by_weight(result: Result, scored: ScoredRows, drawn_rows: Ints) -
 
 def _residuals(result: Result, scored: ScoredRows, drawn_rows: Ints, leverage: Leverage) -> ScoresData:
     scene, rows, mode = result.scene, result.rows, result.scene.display.residuals_by
-    leverages = np.empty(len(rows))
+    outcome, leverages = scene.specification.outcome or Variable("y"), np.empty(len(rows))
     leverages[rows.in_training] = leverage.values
     if rows.held_out is not None:
         leverages[rows.held_out] = leverage.of(rows.used.take(rows.held_out))
-    across, name, variable, gaps = scored.scores, f"fitted {shorten(scene.target or 'y')}", None, ""
+    across, name, variable, gaps = scored.scores, f"fitted {shorten(variable_name(outcome))}", None, ""
     if mode == "leverage":
         across, name = leverages, "leverage"
         drawn_rows = np.union1d(drawn_rows, [leverages.argmax()])

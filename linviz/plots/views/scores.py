@@ -76,7 +76,6 @@ class ScoresPlot(ViewPlot[ScoresData]):
         elif view_data.kind == "residuals":
             self._draw_zero(painter, pixels)
             entries = self._draw_delta(painter, view_data) + entries
-        paint_legend(painter, entries, _LEGEND_PLACES.get(view_data.kind, (0, 1)), 0.85)
         with painter.unclipped():
             self.paint_points(painter, result, view_data.drawn_rows, pixels, size)
             if len(view_data.flagged) <= _MAX_RINGS:
@@ -85,6 +84,7 @@ class ScoresPlot(ViewPlot[ScoresData]):
             self.paint_selection(
                 painter, result, painter.at(*self._coordinates(view_data, self.selected)), size
             )
+        paint_legend(painter, entries, _LEGEND_PLACES.get(view_data.kind, (0, 1)), 0.85)
 
     def _draw_guides(self, painter: Painter, view_data: ScoresData) -> None:
         for guide in view_data.guides:
