@@ -15,9 +15,9 @@ _SQUARE = np.array([[0.0, 1, 0], [1, -1, 0], [0, 0, 1], [1, 0, -1]])
 
 
 @np.errstate(all="ignore")
-def boundary(surface: Slice, cutoff: float, limits: Limits) -> Floats:
+def boundary(surface: Slice, cutoff: float, limits: Limits, grid: int = _CURVE_GRID) -> Floats:
     """Trace the borders between predicted classes as one (m, 2) path, whose pieces are parted by NaN."""
-    count = 2 if surface.is_linear else _CURVE_GRID
+    count = 2 if surface.is_linear else grid
     scores = surface.grid(np.linspace(*limits.x, count), np.linspace(*limits.y, count))
     if np.isinf(scores).any() or (surface.is_linear and np.isnan(scores).any()):
         return _NO_PATH
@@ -26,6 +26,22 @@ def boundary(surface: Slice, cutoff: float, limits: Limits) -> Floats:
     path = _straight_borders(scores) if surface.is_linear and len(scores) > 2 else _traced_borders(scores)
     placed: Floats = np.array([limits.x[0], limits.y[0]]) + path * limits.size
     return placed
+
+
+@np.errstate(all="ignore")
+def straight_boundaries(surfaces: Slice, cutoff: float, limits: Limits) -> Floats:
+    """The ends (B, 2, 2) of lines across the view, for a linear slice with the coefficients of B fits."""
+    at_centre = surfaces.decision_function(limits.centre)[0] - cutoff
+    slopes = (
+        surfaces.decision_function(np.add(limits.centre, np.diag(limits.size))).T
+        - cutoff
+        - at_centre[:, None]
+    )
+    lengths = np.hypot(*slopes.T)[:, None]
+    normals = slopes / lengths
+    nearest, along = -at_centre[:, None] / lengths * normals, normals[:, ::-1] * (-1, 1)
+    ends: Floats = limits.centre + np.stack([nearest - along, nearest + along], axis=1) * limits.size
+    return ends
 
 
 def _straight_borders(corners: Floats) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from linviz.analysis.adjustment import with_view_limits
+from linviz.analysis.cloud import Cloud
 from linviz.analysis.comparison import ComparedLine, Comparison, has_others
 from linviz.analysis.result import Pipeline, Result, fit_key, question_key
 from linviz.analysis.summary import Summary
@@ -43,6 +44,7 @@ class Document(QObject):
     result_changed = Signal()
     result_dropped = Signal()  # there is none until a long fit ends, or the next step is fitted
     others_changed = Signal()
+    cloud_changed = Signal()
     selection_changed = Signal()
     step_changed = Signal()
     active_class_changed = Signal()
@@ -55,6 +57,7 @@ class Document(QObject):
         self._result: Result | None = None
         self.summary = Summary()
         self.others: tuple[ComparedLine, ...] = ()
+        self._cloud: Cloud | None = None
         self.dragged: Ints = NO_ROWS  # the rows that a gesture is changing
         self.step: int | None = None  # the record of the training path on show; None is the end
         self.fitter, self._comparer = Worker(self), Worker(self)
@@ -317,6 +320,20 @@ class Document(QObject):
     def result(self) -> Result | None:
         """What may be shown of the newest result, which may be provisional or of an earlier scene."""
         return None if self._result is None else self._result.visible
+
+    def show_cloud(self, cloud: Cloud | None) -> None:
+        """Put the Resample view's lines on the plane, or take them off."""
+        if cloud is not self._cloud:
+            self._cloud = cloud
+            self.cloud_changed.emit()
+
+    @property
+    def cloud(self) -> Cloud | None:
+        """Those lines, unless the fit is hidden or they answer another question than the scene now asks."""
+        cloud, result = self._cloud, self.current_result
+        if cloud is None or result is None or result.fit is None:
+            return None
+        return cloud if same_model(cloud.result.scene, self.scene) else None
 
     @property
     def current_result(self) -> Result | None:

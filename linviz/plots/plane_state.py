@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from linviz.analysis.adjustment import adjusted_positions, view_limits
+from linviz.analysis.cloud import Cloud
 from linviz.analysis.comparison import ComparedLine
 from linviz.analysis.result import Result
 from linviz.analysis.slices import LinearPredictor, Slice
@@ -43,6 +44,7 @@ class PlaneState:
     standalone: bool = False  # exported or presented, with no toolbar to name the classes
     adjusted_by: Result | None = None  # the fit that adjusts the points, where that is not `result`
     all_moving: bool = False  # a held value is being dragged, and the adjusted points follow it
+    cloud: Cloud | None = None  # from the Resample view, and perhaps of an earlier result
 
     @cached_property
     def slice(self) -> Slice | None:

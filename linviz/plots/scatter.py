@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,7 +24,7 @@ UNLABELLED = ClassStyle("", "#8a9099", "o")
 EXCLUDED = ClassStyle("excluded", UNLABELLED.colour, "X")
 NO_ROWS = np.zeros(0, dtype=np.intp)
 
-_Layer = tuple[Array, int, int]  # a picture, and the pixel of its lower left corner
+Layer = tuple[Array, int, int]  # a picture, and the pixel of its lower left corner
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,7 @@ class ScatterLayer:
     """Keeps a picture of the points that stand still, so that a frame draws only those that move."""
 
     def __init__(self) -> None:
-        self._kept: tuple[object, Points, Ints, _Layer] | None = None
+        self._kept: tuple[object, Points, Ints, Layer] | None = None
 
     def paint(
         self, painter: Painter, points: Points, dragged: Ints = NO_ROWS, scale: float = 1.0, keep: bool = True
@@ -116,7 +117,8 @@ class ScatterLayer:
             return
         key = painter.box.bounds, painter.axes.viewLim.bounds, painter.dpi, size
         if not self._serves(key, points, dragged):
-            self._kept = key, points, dragged, _layer(painter, points, size, dragged)
+            layer = offscreen_layer(painter, lambda own: _paint_points(own, points, size, dragged))
+            self._kept = key, points, dragged, layer
         assert self._kept is not None
         painter.paste(*self._kept[3])
         if len(dragged):
@@ -129,9 +131,10 @@ class ScatterLayer:
         return np.array_equal(left_out, dragged[dragged < len(kept)]) and points.matches(kept, dragged)
 
 
-def _layer(painter: Painter, points: Points, size: float, left_out: Ints) -> _Layer:
+def offscreen_layer(painter: Painter, paint: Callable[[Painter], None]) -> Layer:
+    """Paint on a clear picture, and return its inked part with the place to paste it."""
     renderer = RendererAgg(round(painter.box.x1), round(painter.box.y1), painter.dpi)
-    _paint_points(Painter(renderer, painter.axes, painter.style), points, size, left_out)
+    paint(Painter(renderer, painter.axes, painter.style))
     rgba = np.asarray(renderer.buffer_rgba())[::-1]
     inked = rgba.view(np.uint32)[..., 0] > 0xFFFFFF
     rows, columns = (np.flatnonzero(inked.any(axis=axis)).tolist() or [0] for axis in (1, 0))

@@ -8,7 +8,10 @@ from typing import Literal
 
 from linviz.scene.specification import Variable
 
-ViewName = Literal["scores", "roc", "weights", "3d", "training", "maths", "compare", "test"]
+ViewName = Literal["scores", "roc", "weights", "3d", "training", "maths", "compare", "test", "resample"]
+ResampleSource = Literal["bootstrap", "shuffle", "truth"]
+ResampleStatistic = Literal["weight", "intercept", "prediction"]
+ResampleChart = Literal["histogram", "intervals", "degree", "l1", "l2"]  # or bias² and variance by an option
 Span = tuple[float, float]
 HeldValue = float | str  # a number in its column's own units, or a level
 PLOT_VIEWS = ("plane", "scores", "roc", "weights", "3d", "training", "test")
@@ -20,6 +23,8 @@ COLOURS = (
     *("#8c510a", "#7b52c9", "#b5a800", "#c1272d", "#70787f"),
 )
 MAX_FOLDS = 10_000
+MANY_RESAMPLES = 1000
+MAX_SHOWN_RESAMPLES = 10_000
 MAX_LIMIT = 1e150
 _MIN_SPAN = 1e-150
 _FINEST_ZOOM = 1e-12  # of the span to the values: past it, float64 cannot tell pixels apart
@@ -104,6 +109,12 @@ class Display:
     weight_axes: tuple[int, int] = (0, 1)  # positions among the weights followed by the intercept
     turn: tuple[float, float] = (22.0, -60.0)  # elevation and azimuth of the 3D view, in degrees
     sweep: str = "degree"  # the option that the validation curve varies
+    resample_source: ResampleSource = "bootstrap"
+    resample_count: int = MANY_RESAMPLES
+    resample_seed: int = 0
+    resample_statistic: ResampleStatistic = "weight"
+    resample_index: int = 0  # among the statistics of that kind, class after class
+    resample_chart: ResampleChart = "histogram"
     validation: Literal["hold-out", "k-fold", "leave-one-out"] = "hold-out"
     folds: int = 5
     fold_seed: int = 0

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from linviz.data.errors import DataError
 from linviz.data.generators import values_of
 from linviz.scene.comparison_models import COMPARISON_MODELS
-from linviz.scene.display import MAX_FOLDS, SHAPES
+from linviz.scene.display import MAX_FOLDS, MAX_SHOWN_RESAMPLES, SHAPES
 from linviz.scene.scene import PinnedLine, Scene
 from linviz.scene.specification import distinct_terms
 from linviz.solver import MAX_TERMS, MODELS
@@ -43,6 +43,8 @@ def validation_errors(scene: Scene) -> Iterator[str]:
         yield "a view's option is out of range"
     if not (2 <= display.folds <= MAX_FOLDS and 0 <= display.fold_seed < 2**64):
         yield "the folds are out of range"
+    if not (1 <= display.resample_count <= MAX_SHOWN_RESAMPLES and 0 <= display.resample_seed < 2**64):
+        yield "the number of resamples or their seed is out of range"
     if not 0 < display.level < 1:
         yield "the confidence level is out of range"
     if not all(

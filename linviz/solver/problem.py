@@ -45,6 +45,12 @@ class Problem:
             sample_weight=None if self.sample_weight is None else self.sample_weight[rows],
         )
 
+    def repeated(self) -> "Problem":
+        """The same problem with a row for each case, and no counts."""
+        if self.counts is None:
+            return self
+        return replace(self, counts=None).take(np.repeat(np.arange(len(self.y)), self.counts.astype(np.intp)))
+
     def without_zero_weights(self) -> tuple["Problem", Ints | None]:
         """The rows that have a weight above 0, and their indices unless they are all the rows."""
         weights = self.row_weights

@@ -1,7 +1,7 @@
 """Refitting a model to many samples, and what the spread of those fits says."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
@@ -19,7 +19,7 @@ from linviz.solver.whitening import whiten
 
 MAX_RESAMPLES = 1_000_000
 _MAX_RESULTS = 20_000_000  # resamples times weights
-_BATCH_CELLS = 1 << 15  # samples times rows; a batch's arrays stay in the processor's cache
+_BATCH_CELLS = 1 << 16  # samples times rows; a batch's arrays stay in the processor's cache
 
 
 class Failure(IntEnum):
@@ -99,7 +99,7 @@ def iter_refits(
         raise SolverError(f"The number of resamples must be a whole number from 1 to {most:,}, not {count}.")
     with np.errstate(all="ignore"):
         batch = BatchSolver.of(fit, problem)
-    length = max(_BATCH_CELLS // max(drawn_per_sample(problem), fit.basis.size**2 // 4), 1)
+    length = samples_per_batch(fit, problem)
     for part in batch_slices(count, length):
         on_progress(part.start / count)
         samples = sampler(min(length, count - part.start))
@@ -114,6 +114,11 @@ def iter_refits(
             done = index + 1
         if done < len(samples):
             yield refits[done:]
+
+
+def samples_per_batch(fit: FittedModel, problem: Problem) -> int:
+    """How many samples are drawn and solved at once."""
+    return max(_BATCH_CELLS // max(drawn_per_sample(problem), fit.basis.size**2 // 4), 1)
 
 
 @np.errstate(all="ignore")
@@ -164,15 +169,14 @@ def _solve_alone(
     original: FittedModel, sample: Problem, on_progress: ProgressCallback, refits: Refits, index: int
 ) -> None:
     """Fit one sample with `solve`, and write the answer into `refits`."""
-    if sample.counts is not None and "counts" not in original.model.row_weights:
-        rows = np.repeat(np.arange(len(sample.y)), sample.counts.astype(np.intp))
-        sample = replace(sample, counts=None).take(rows)
+    if "counts" not in original.model.row_weights:
+        sample = sample.repeated()
     try:
         fit = solve(sample, original.settings, warm=original, on_progress=on_progress)
     except SolverError:
         refits.failures[index] = Failure.UNFINISHED
         return
-    refits.failures[index] = _failure(fit, sample)
+    refits.failures[index] = failure_of(fit, sample)
     if refits.failures[index]:
         return
     change = original.basis.coefficients_from(fit.basis)
@@ -184,7 +188,8 @@ def _solve_alone(
 
 
 @np.errstate(all="ignore")
-def _failure(fit: FittedModel, sample: Problem) -> Failure:
+def failure_of(fit: FittedModel, sample: Problem) -> Failure:
+    """Whether a sample's fit may be counted, and if not, why."""
     if fit.status in ("ok", "no-boundary"):
         return Failure.NONE
     if fit.status != "not-unique":

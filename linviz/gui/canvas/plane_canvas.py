@@ -52,6 +52,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         document.workspace_changed.connect(self._on_work)
         document.result_dropped.connect(self._refresh)
         document.others_changed.connect(self.redraw_within)
+        document.cloud_changed.connect(self._on_cloud)
         document.selection_changed.connect(self._refresh)
         self.update_plot()
 
@@ -108,6 +109,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
                 standalone=self._appearance.presenting,
                 adjusted_by=None if gesture is None else gesture.result,
                 all_moving=gesture is None and document.in_gesture and scene.is_adjusted,
+                cloud=document.cloud,
             )
         )
 
@@ -120,6 +122,11 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
     @Slot()
     def _refresh(self) -> None:
         self.redraw_within(0 if self.document.idle else _WAIT_FOR_RESULT)
+
+    @Slot()
+    def _on_cloud(self) -> None:
+        """In a gesture the lines share a frame with the next move."""
+        self.redraw_within(_WAIT_FOR_RESULT if self.document.in_gesture else 0)
 
     @Slot()
     def _on_work(self) -> None:

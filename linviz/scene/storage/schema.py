@@ -128,7 +128,9 @@ class StoredDisplay(Struct, frozen=True, kw_only=True):
     prediction_band: bool = False
     bayes: bool = False
     table: bool = False
-    view: Literal["scores", "roc", "weights", "3d", "training", "maths", "compare", "test"] | None = "scores"
+    view: (
+        Literal["scores", "roc", "weights", "3d", "training", "maths", "compare", "test", "resample"] | None
+    ) = "scores"
     large: bool = False
     scores_mode: Literal["curve", "loss", "calibration"] = "curve"
     residuals_by: Literal["fitted", "column", "qq", "leverage", "cook", "loss", "weight"] = "fitted"
@@ -140,6 +142,12 @@ class StoredDisplay(Struct, frozen=True, kw_only=True):
     weight_axes: tuple[int, int] = (0, 1)
     turn: tuple[float, float] = (22.0, -60.0)
     sweep: str = "degree"
+    resample_source: Literal["bootstrap", "shuffle", "truth"] = "bootstrap"
+    resample_count: int = 1000
+    resample_seed: int = 0
+    resample_statistic: Literal["weight", "intercept", "prediction"] = "weight"
+    resample_index: int = 0
+    resample_chart: Literal["histogram", "intervals", "degree", "l1", "l2"] = "histogram"
     validation: Literal["hold-out", "k-fold", "leave-one-out"] = "hold-out"
     folds: int = 5
     fold_seed: int = 0
