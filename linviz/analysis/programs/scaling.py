@@ -26,15 +26,15 @@ _NEGLIGIBLE_PENALTY = 1e-12  # beside terms with a variance of 1
 class Scaling:
     """The change of basis that an exported program applies to its terms.
 
-    `plain` terms are the raw ones; `mixed` ones are fixed combinations of them.
+    `plain` terms are the raw ones; `whitened` ones are uncorrelated combinations of them.
     """
 
-    kind: Literal["plain", "standardised", "mixed"]
+    kind: Literal["plain", "standardised", "whitened"]
     to_basis: Floats  # takes the program's weights and intercept to coefficients in the design's basis
     origin: tuple[float, ...] | None = None  # subtracted from the features before the terms are formed
     constant: tuple[int, ...] = ()  # terms with no spread to divide by
-    mix: Floats | None = None  # the terms and the constant, times this, are what is fitted
-    unmix: Floats | None = None  # takes the program's weights and intercept to the user's units
+    whitening: Floats | None = None  # the terms and the constant, times this, are what is fitted
+    to_user: Floats | None = None  # takes the program's weights and intercept to the user's units
     shares: Floats | None = None  # of λ, for each combination; None if all bear it in full
 
 
@@ -43,7 +43,7 @@ def scaling_from_settings(design: Design, standardize: bool) -> Scaling:
     return _standardised(design) if standardize else Scaling("plain", design.basis.from_user)
 
 
-def well_conditioned(design: Design, fit: FittedModel, one_penalty: bool, centred: bool) -> Scaling:
+def well_conditioned(design: Design, fit: FittedModel, uniform_penalty: bool, centred: bool) -> Scaling:
     """Return the plainest scaling in which a program can find the optimum accurately.
 
     No scaling moves an optimum, as long as the penalty follows it.
@@ -57,16 +57,16 @@ def well_conditioned(design: Design, fit: FittedModel, one_penalty: bool, centre
         return float(np.linalg.cond(stacked if design.intercept else stacked[:, :-1]))
 
     own = scaling_from_settings(design, standardize and l2 > 0)
-    if one_penalty and l2:
+    if uniform_penalty and l2:
         choices = [(own, _FINE_FOR_A_LIBRARY)]
     else:
         choices = [(own, _FINE_AS_IT_IS), (_standardised(design), _FINE_ONCE_SCALED)]
-    if design.intercept and not l2 and not fit.is_linear:
+    if design.intercept and not l2 and not fit.is_linear and not design.basis.monomials.categorical:
         choices.append((_shifted(design), _FINE_ONCE_SCALED))
     fine = (
         scaling for scaling, limit in choices if fit.status != "not-unique" and condition(scaling) < limit
     )
-    return next(fine, None) or _mixed(design, fit, strengths, one_penalty, centred)
+    return next(fine, None) or _whitened(design, fit, strengths, uniform_penalty, centred)
 
 
 def _standardising(means: Floats, scales: Floats) -> Floats:
@@ -86,37 +86,39 @@ def _shifted(design: Design) -> Scaling:
     """Standardised powers of x − origin, which stay apart where those of x, such as years, do not."""
     means = design.means[:-1]
     centred = design.root[:, :-1] - design.root[:, -1:] * means
-    deviations = np.linalg.norm(centred, axis=0) / math.sqrt(design.count)
+    deviations = np.linalg.norm(centred, axis=0) / math.sqrt(design.total_weight)
     scales = np.where(deviations > design.tolerance, deviations, 1.0)
     return Scaling("standardised", _standardising(means, scales), design.basis.centres)
 
 
-def _mixed(design: Design, fit: FittedModel, strengths: Floats, one_penalty: bool, centred: bool) -> Scaling:
-    """The solver's own coordinates. They also settle which of many equally good fits is meant."""
+def _whitened(
+    design: Design, fit: FittedModel, strengths: Floats, uniform_penalty: bool, centred: bool
+) -> Scaling:
+    """Whiten the terms as the solver does, which also settles which of many equal fits is meant."""
     l2, standardize = fit.objective.penalty.l2, fit.objective.penalty.standardized
-    whitening, count = whiten(design, l2, standardize), design.count
-    turn = np.eye(whitening.transform.shape[1])
+    whitening, count = whiten(design, l2, standardize), design.total_weight
+    rotation = np.eye(whitening.transform.shape[1])
     ones = design.gram[-1] @ whitening.transform  # the coordinates of a score that is 1 at every point
     if design.intercept:  # they stay apart, as the program's own intercept
-        turn = np.linalg.svd(ones[None])[2][1:].T
-    if not turn.size:
+        rotation = np.linalg.svd(ones[None])[2][1:].T
+    if not rotation.size:
         raise DataError("The points all lie at one place, so a program would have no weights to fit.")
-    turn = turn * math.sqrt(count)
+    rotation = rotation * math.sqrt(count)
     shares = None
     if l2:
-        _, roots, axes = np.linalg.svd(strengths[:, None] * (whitening.to_user[:-1] @ turn))
-        turn, shares = turn @ axes.T, roots**2 / l2
-        if one_penalty:
-            turn, shares = turn / np.sqrt(np.maximum(shares, _NEGLIGIBLE_PENALTY * count / l2)), None
+        _, roots, axes = np.linalg.svd(strengths[:, None] * (whitening.to_user[:-1] @ rotation))
+        rotation, shares = rotation @ axes.T, roots**2 / l2
+        if uniform_penalty:
+            rotation, shares = rotation / np.sqrt(np.maximum(shares, _NEGLIGIBLE_PENALTY * count / l2)), None
 
     basis = design.basis
     unscaled = Basis(basis.centres, [1.0] * len(basis.centres), basis.monomials)
     constant = np.eye(basis.size)[-1] if centred or whitening.unique else whitening.to_basis @ ones
     return Scaling(
-        "mixed",
-        np.column_stack([whitening.to_basis @ turn, constant]),
+        "whitened",
+        np.column_stack([whitening.to_basis @ rotation, constant]),
         basis.centres,
-        mix=unscaled.coefficients_from(basis) @ whitening.transform @ turn,
-        unmix=np.column_stack([whitening.to_user @ turn, basis.to_user @ constant]),
+        whitening=unscaled.coefficients_from(basis) @ whitening.transform @ rotation,
+        to_user=np.column_stack([whitening.to_user @ rotation, basis.to_user @ constant]),
         shares=shares,
     )

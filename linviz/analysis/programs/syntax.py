@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, starmap
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linviz.arrays import Floats
+from linviz.scene.specification import Variable
 from linviz.solver.classes import number_name
+from linviz.solver.monomials import NUMERIC, Factor, Monomial
 
 _WIDTH = 88
 _INDENT = "    "
@@ -19,6 +23,11 @@ _INDENT = "    "
 def number(value: float) -> str:
     """The shortest digits that give `value` back exactly."""
     return number_name(value)
+
+
+def csv_lines(data: Floats) -> str:
+    """Write a matrix as lines of comma-separated numbers."""
+    return "".join(",".join(map(number, row)) + "\n" for row in data.tolist())
 
 
 def _python_text(text: str) -> str:
@@ -67,7 +76,9 @@ class Syntax:
     row: str  # one row of a matrix
     between_rows: str
     times: str
+    divided: str
     power: str
+    maths: str = ""  # what comes before log and sqrt
     continuation: str = ""  # what lets a list go on in the next line
 
     def numbers(self, values: ArrayLike) -> str:
@@ -81,14 +92,26 @@ class Syntax:
         rows = (self.row.format(", ".join(map(number, row))) for row in np.asarray(matrix).tolist())
         return "\n".join(_packed(row + self.between_rows for row in rows)).removesuffix(self.between_rows)
 
-    def monomials(self, powers: Iterable[Sequence[int]], variables: Sequence[str]) -> str:
+    def transformed(self, value: str, variable: Variable) -> str:
+        """Put an expression under a variable's transform, if it has one."""
+        if variable.transform is None:
+            return value
+        if variable.transform == "inverse":
+            return f"1{self.divided}{value}"
+        return f"{self.maths}{variable.transform}({value})"
+
+    def raised(self, value: str, power: int) -> str:
+        return value if power == 1 else f"{value}{self.power}{power}"
+
+    def monomials(self, terms: Iterable[Monomial], variables: Sequence[str]) -> str:
         """The inside of a list of terms."""
 
-        def spelled(term: Sequence[int]) -> str:
-            factors = zip(variables, term, strict=True)
-            return self.times.join(x + (f"{self.power}{p}" if p > 1 else "") for x, p in factors if p)
+        def spelled(factor: Factor, power: int) -> str:
+            x = variables[factor.feature]
+            return self.raised(x, power) if factor.level == NUMERIC else f"({x} == {factor.level})"
 
-        return self._list([*map(spelled, powers)], ("", ""))
+        products = (self.times.join(starmap(spelled, Counter(term).items())) for term in terms)
+        return self._list([*products], ("", ""))
 
     def _list(self, items: list[str], brackets: tuple[str, str]) -> str:
         lines = [*_packed(f"{item}," for item in items)]
@@ -96,6 +119,6 @@ class Syntax:
         return inside.join(brackets)
 
 
-PYTHON = Syntax(_python_text, 0, ("[", "]"), ("[", "]"), "[{}]", ",", " * ", "**")
-MATLAB = Syntax(_matlab_text, 1, ("[", "]"), ("{", "}"), "{}", ";", " .* ", ".^", " ...")
-R = Syntax(_r_text, 1, ("c(", ")"), ("c(", ")"), "{}", ",", " * ", "^")
+PYTHON = Syntax(_python_text, 0, ("[", "]"), ("[", "]"), "[{}]", ",", " * ", " / ", " ** ", maths="np.")
+MATLAB = Syntax(_matlab_text, 1, ("[", "]"), ("{", "}"), "{}", ";", " .* ", " ./ ", ".^", continuation=" ...")
+R = Syntax(_r_text, 1, ("c(", ")"), ("c(", ")"), "{}", ",", " * ", " / ", "^")

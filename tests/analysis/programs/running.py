@@ -18,6 +18,7 @@ TORCH_PYTHON = os.environ.get("LINVIZ_TORCH_PYTHON") or (importlib.util.find_spe
 INTERPRETERS = {
     "numpy": sys.executable,
     "sklearn": os.environ.get("LINVIZ_SKLEARN_PYTHON", sys.executable),
+    "statsmodels": sys.executable,
     "torch": TORCH_PYTHON,
     "matlab": shutil.which("octave"),
     "r": shutil.which("Rscript"),

@@ -10,7 +10,7 @@ from linviz.analysis.result import analyse
 from linviz.data.errors import DataError
 from linviz.scene.scene import Split
 from tests.analysis.programs.running import disagreement, installed, run_all, without_plot
-from tests.analysis.programs.scenes import scene_of
+from tests.analysis.programs.scenes import clouds, result_of, scene_of
 
 GD = {"optimizer": "gd", "epochs": 40, "learning_rate": 0.01}
 BATCHES = {"optimizer": "minibatch", "epochs": 3, "seed": 7}
@@ -20,6 +20,14 @@ NOT_SKLEARN, ONLY_SEEDED = {"sklearn"}, {"sklearn", "matlab", "r"}
 
 def case(table, model, status="ok", lacking=(), tolerance=1e-6, **settings):
     name = ", ".join([table, model, *(f"{key}={value}" for key, value in settings.items())])
+    unpenalised = status in ("ok", "no-boundary") and "l2" not in settings
+    one_hot = model == "least-squares" and (table.startswith("three") or "one-hot" in settings.values())
+    high_powers = settings.get("degree", 1) > (1 if table.startswith("year") else 9)
+    has_formula = model in ("regression", "least-squares", "logistic", "huber", "quantile")
+    if has_formula and unpenalised and not high_powers and (not one_hot or "zero-one" in settings.values()):
+        lacking = set(lacking) - {"statsmodels"}
+    else:
+        lacking = {*lacking, "statsmodels"}
     return name, (scene_of(table, model, **settings), status, lacking, tolerance)
 
 
@@ -152,3 +160,17 @@ def test_softmax_avoids_newton_cholesky_where_that_is_one_against_the_rest(tmp_p
     text = without_plot(program(softmax, "sklearn").text)
     as_old = f"import sklearn\nsklearn.__version__ = '1.5.2'\n{text}assert model.solver == 'newton-cg'"
     assert disagreement(softmax, run_all("sklearn", [as_old], tmp_path)[0]) < 1e-6
+
+
+@pytest.mark.parametrize(("far", "degree"), [(999, 3), (1e9, 1)])
+def test_far_point_is_fitted_or_refused_or_said_to_leave_the_weights_to_rounding(far, degree, tmp_path):
+    X, y = clouds()
+    X[0, 0] = far
+    squares, logistic, svm = (
+        result_of((X, y), model, degree=degree) for model in ("least-squares", "logistic", "svm")
+    )
+    output = run_all("numpy", [without_plot(program(squares, "numpy").text)], tmp_path)[0]
+    assert disagreement(squares, output) < 1e-6
+    assert "rounding may decide" in program(logistic, "r").text
+    with pytest.raises(DataError, match="this far from the rest"):
+        program(svm, "numpy")

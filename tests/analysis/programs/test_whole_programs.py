@@ -30,14 +30,14 @@ def test_every_kind_of_plot_is_drawn_without_a_warning(language, tmp_path):
         result_of("overlap", "least-squares", optimizer="gd", learning_rate=10.0),
         awkward(),
     ]
-    if language in ("sklearn", "torch"):  # they draw with NumPy's lines
+    if language in ("sklearn", "statsmodels", "torch"):  # test_tables.py draws their other plots
         results = results[:1]
     outputs = run_all(language, [program(result, language).text for result in results], tmp_path)
     for result, output in zip(results, outputs, strict=True):
         assert disagreement(result, output) < 1e-6
 
 
-@pytest.mark.parametrize("language", installed(["numpy", "matlab", "r"]))
+@pytest.mark.parametrize("language", installed(["numpy", "statsmodels", "matlab", "r"]))
 @pytest.mark.parametrize("data_file", [None, "it's $my% {table}.csv"])
 def test_large_table_is_inline_or_found_beside_the_program(language, data_file, tmp_path):
     result = result_of(clouds(count=700))

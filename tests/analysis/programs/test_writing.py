@@ -49,7 +49,7 @@ def test_unknown_language_is_refused():
         program(result_of("overlap"), "julia")
 
 
-def test_model_without_a_recipe_has_no_counterpart():
+def test_model_without_a_template_has_no_counterpart():
     result = result_of("overlap")
     model = replace(result.fit.model, method="new", title="A new model")
     with pytest.raises(DataError, match="A new model has no counterpart in R"):
@@ -79,9 +79,3 @@ def test_program_says_when_the_screen_shows_a_line_placed_by_hand():
 def test_program_says_when_rounding_may_decide_the_weights():
     assert "rounding" not in program(result_of("three apart"), "numpy").text
     assert "rounding" in program(result_of("three apart", optimizer="newton"), "numpy").text
-
-
-@pytest.mark.parametrize(("option", "cause"), [({"l1": 1.0}, "lasso"), ({"balance": True}, "balanced")])
-def test_an_objective_that_no_program_has_is_refused(option, cause):
-    with pytest.raises(DataError, match=cause):
-        program(analyse(scene_of(TABLES["overlap"]).with_settings(**option)), "numpy")
