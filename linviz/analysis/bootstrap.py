@@ -40,10 +40,10 @@ class Bootstrap:
 
     @classmethod
     def of(cls, result: Result, resamples: int) -> Bootstrap:
-        """Resample a result that has a fit, from the seed of its settings."""
+        """Resample a result that has a fit, with the draws that the Resample view makes."""
         assert result.fit is not None
         problem = result.rows.train
-        sampler = bootstrap_sampler(problem, result.scene.settings.seed)
+        sampler = bootstrap_sampler(problem, result.scene.display.resample_seed)
         return cls(result, refit(result.fit, problem, sampler, resamples))
 
     def as_json(self) -> dict[str, Any]:

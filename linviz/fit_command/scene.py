@@ -11,6 +11,7 @@ from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions, read_table
 from linviz.data.reading.options import Table
 from linviz.fit_command.arguments import flag
+from linviz.scene.display import MAX_SHOWN_RESAMPLES
 from linviz.scene.filters import parse_filter
 from linviz.scene.new_scenes import declared_classes, scene_of_table, with_columns
 from linviz.scene.project import Project
@@ -50,6 +51,11 @@ def scene_from_arguments(options: argparse.Namespace, project: Project | None) -
         if not 0 < options.level < 1:
             raise DataError(f"--level must be between 0 and 1, such as 0.95, not {options.level:g}.")
         scene = scene.with_display(level=options.level)
+    if options.resamples is not None:
+        count = min(max(options.resamples, 1), MAX_SHOWN_RESAMPLES)
+        scene = scene.with_display(view="resample", resample_source="bootstrap", resample_count=count)
+    if options.seed is not None and _resamples(options):
+        scene = scene.with_display(resample_seed=options.seed)
     if options.folds == "all":
         scene = scene.with_display(validation="leave-one-out")
     elif options.folds is not None:
@@ -134,10 +140,14 @@ def _with_project_columns(scene: Scene, options: argparse.Namespace) -> Scene:
     return with_columns(scene, features or [name for name in scene.features if name != target], target)
 
 
+def _resamples(options: argparse.Namespace) -> bool:
+    return options.resamples is not None or options.view == "resample"
+
+
 def _check_options(settings: Settings, options: argparse.Namespace) -> None:
     model = MODELS[settings.model]
     allowed = {"model", *model.options_in_use(settings), *(["threshold"] if model.is_classifier else [])}
-    if options.resamples is not None or options.folds is not None:
+    if _resamples(options) or options.folds is not None:
         allowed.add("seed")
     for name in ("threshold", *(field.name for field in fields(Settings))):
         if name not in allowed and getattr(options, name, None) is not None:
