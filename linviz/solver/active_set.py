@@ -1,16 +1,21 @@
 """The lasso's subproblem: least squares on the active columns, with the signs of their weights fixed.
 
-Both methods minimise ½‖targets − columns·w‖² + ½ Σ l2·w² + slope·w for each row of `slopes`. They find the
+All methods minimise ½‖targets − columns·w‖² + ½ Σ l2·w² + slope·w for each row of `slopes`. They find the
 residuals in their own right, since targets − columns·w cancels where the columns are nearly collinear.
 """
+
+from contextlib import suppress
 
 import numpy as np
 
 from linviz.arrays import Floats, Mask
+from linviz.solver.linear_algebra import positive_definite_inverse
 
 _DEPENDENT = 1e-13
 _UNBOUNDED = 1e100  # stands for the end of a ray
 _WELL_CONDITIONED = 1e10
+_NORMAL_CONDITION = 1e7
+_FEW_COLUMNS = 12  # up to here, QR is as quick
 _REFINEMENTS = 2
 
 
@@ -23,12 +28,26 @@ def solve_active(columns: Floats, targets: Floats, l2: Floats, slopes: Floats) -
     height, width = columns.shape
     if not width:
         return np.zeros_like(slopes), np.tile(targets, (len(slopes), 1))
-    if width > height and np.count_nonzero(l2) > height:
-        try:
+    with suppress(np.linalg.LinAlgError):
+        if width > height and np.count_nonzero(l2) > height:
             return _in_row_space(columns, targets, l2, slopes)
-        except np.linalg.LinAlgError:
-            pass
+        if _FEW_COLUMNS < width <= height:
+            return _by_cholesky(columns, targets, l2, slopes)
     return _by_qr(columns, targets, l2, slopes)
+
+
+def _by_cholesky(columns: Floats, targets: Floats, l2: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+    """Solve the normal equations, and refine that on the residuals."""
+    gram = columns.T.dot(columns) + np.diag(l2)
+    inverse = positive_definite_inverse(gram)
+    if not 0 < np.abs(inverse.diagonal()).dot(gram.diagonal()) < _NORMAL_CONDITION:
+        raise np.linalg.LinAlgError("The normal equations are ill-conditioned.")
+    weights, residuals = np.zeros_like(slopes), np.tile(targets, (len(slopes), 1))
+    for _ in range(1 + _REFINEMENTS):
+        step = (residuals.dot(columns) - l2 * weights - slopes).dot(inverse)
+        weights += step
+        residuals -= step.dot(columns.T)
+    return weights, residuals
 
 
 def _by_qr(columns: Floats, targets: Floats, l2: Floats, slopes: Floats) -> tuple[Floats, Floats]:

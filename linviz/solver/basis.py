@@ -162,7 +162,7 @@ class Basis:
         """What takes weights and intercept in the user's units to coefficients, and terms to raw terms."""
         return self.monomials.substitution(self._centres, self._scales)
 
-    @cached_property
+    @property
     def from_user(self) -> Floats:
         """The matrix of `expansion`."""
         return self.expansion.matrix

@@ -116,7 +116,7 @@ class FitContext:
         """Coefficients in the earlier basis as those in this one, unless they are too wild to be of help."""
         if self.earlier is None:
             return None
-        carried: Floats = coefficients.dot(self.design.basis.coefficients_from(self.earlier[0]).T)
+        carried = self.design.basis.substitution_from(self.earlier[0]).of_coefficients(coefficients)
         return carried if np.abs(carried).max() < _WILD else None
 
     @property

@@ -45,7 +45,8 @@ def squared_error_lasso(context: FitContext) -> Solution:
         current[score, free] = weights
         current[:, -1] += level
         return Solution(
-            current.dot(design.basis.from_user.T).reshape(context.shape), current.reshape(context.shape)
+            design.basis.expansion.of_coefficients(current).reshape(context.shape),
+            current.reshape(context.shape),
         )
 
     for score, wanted in enumerate(targets.T):
@@ -91,16 +92,16 @@ def is_unique(context: FitContext, parameters: Floats, tied: Mask) -> bool:
     design = context.design
     if context.penalty.l2 or not parameters[:, :-1].any() or design.rising_root is not None:
         return True
-    if whiten(design.bulk).unique:
+    if not design.is_wide and whiten(design.bulk).unique:
         return True
-    columns = design.root.dot(design.basis.from_user)
+    columns = design.basis.expansion.of_terms(design.root)
     columns /= np.maximum(np.linalg.norm(columns, axis=0), 1e-300)
     return all(np.linalg.matrix_rank(columns[:, own], tol=1e-11) == own.sum() for own in tied if own.any())
 
 
 def lasso_solution(context: FitContext, parameters: Floats, gap: DualityGap, unique: bool) -> Solution:
     """The solution with these parameters, and the status that their zeros and ties call for."""
-    solution = Solution(parameters.dot(context.design.basis.from_user.T), parameters, gap=gap)
+    solution = Solution(context.design.basis.expansion.of_coefficients(parameters), parameters, gap=gap)
     if context.coding.classes and not parameters[..., :-1].any():
         message = "The lasso sets every weight to 0, so there is no boundary; a smaller λ may keep some."
         return replace(solution, status="no-boundary", message=message)

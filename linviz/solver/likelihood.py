@@ -16,6 +16,8 @@ from linviz.solver.losses import CROSS_ENTROPY, ONE, softmax, softplus
 from linviz.solver.postprocessing import solution_at
 from linviz.solver.whitening import Whitening
 
+_ZERO = np.zeros(())
+
 
 class Derivatives(NamedTuple):
     negative_gradient: Floats
@@ -34,10 +36,17 @@ class Likelihood(ABC):
         self.whitening = whitening
         self.targets = targets
         # Whitening a pass's sums is cheaper than whitening its points, where that is accurate enough.
-        self._blocks, self._transform = design.blocks, whitening.transform
+        self._blocks = design.blocks
         if not whitening.well_conditioned:
             self._blocks = design.blocks.map(lambda _, block: whitening.transform.T.dot(block))
-            self._transform = np.eye(whitening.size)
+
+    def _on_blocks(self, coordinates: Floats) -> Floats:
+        """Whitened coordinates as coefficients of the blocks' rows."""
+        return coordinates.dot(self.whitening.transform.T) if self.whitening.well_conditioned else coordinates
+
+    def _whitened(self, sums: Floats) -> Floats:
+        """Sums over the blocks, which have the blocks' rows on their last axis, in whitened coordinates."""
+        return sums.dot(self.whitening.transform) if self.whitening.well_conditioned else sums
 
     @abstractmethod
     def unfold(self, theta: Floats) -> Floats:
@@ -128,20 +137,19 @@ class Binary(Likelihood):
         return float(loss + theta @ self.penalty_gradient(theta) / 2)
 
     def derivatives(self, theta: Floats) -> Derivatives:
-        size = len(self._transform)
-        negative_gradient, hessian, least = np.zeros(size), np.zeros((size, size)), np.inf
+        negative_gradient, hessian, least = _ZERO, _ZERO, np.inf
         for rows, block, margins in self._margins(theta):
             least = min(least, margins.item(margins.argmin()))
             wrong = np.exp(margins, out=margins)
             wrong += ONE
             np.divide(ONE, wrong, out=wrong)  # now the probability of the wrong class
             weighted = self.design.weighted(wrong, rows)
-            negative_gradient += block.dot(weighted * self.targets[rows])
+            negative_gradient = negative_gradient + block.dot(weighted * self.targets[rows])
             weighted -= weighted * wrong
-            hessian += weighted_gram(block, weighted)
+            hessian = hessian + weighted_gram(block, weighted)
         return Derivatives(
-            negative_gradient.dot(self._transform) - self.penalty_gradient(theta),
-            self.penalty + self._transform.T.dot(hessian).dot(self._transform),
+            self._whitened(negative_gradient) - self.penalty_gradient(theta),
+            self.penalty + self._whitened(self._whitened(hessian).T),
             least,
         )
 
@@ -160,10 +168,10 @@ class Binary(Likelihood):
 
     def _hessian_factors(self, theta: Floats) -> Iterator[Floats]:
         for rows, block, margins in self._margins(theta):
-            yield self.design.root_weighted(self._transform.T.dot(block), rows) / (2 * np.cosh(margins / 2))
+            yield self.design.root_weighted(self._whitened(block.T).T, rows) / (2 * np.cosh(margins / 2))
 
     def _margins(self, theta: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
-        coefficients = self._transform.dot(theta)
+        coefficients = self._on_blocks(theta)
         for rows, block in self._blocks:
             margins = coefficients.dot(block)
             margins *= self.targets[rows]
@@ -189,7 +197,6 @@ class Softmax(Likelihood):
     def __init__(self, design: Design, whitening: Whitening, targets: Floats) -> None:
         super().__init__(design, whitening, targets)
         self._contrasts = contrasts = _contrasts(targets.shape[1])
-        self._spread = _kron(contrasts, self._transform)  # from θ to each class's weights on the blocks
         each, root = np.eye(contrasts.shape[1]), whitening.penalty_root
         self.penalty = _kron(each, whitening.penalty)
         self.penalty_root = None if root is None else _kron(each, root)
@@ -211,8 +218,8 @@ class Softmax(Likelihood):
         return float(loss + theta @ self.penalty_gradient(theta) / 2)
 
     def derivatives(self, theta: Floats) -> Derivatives:
-        classes, size = len(self._contrasts), len(self._transform)
-        negative_gradient, hessian = np.zeros((classes, size)), np.zeros((classes * size, classes * size))
+        contrasts, negative_gradient, hessian = self._contrasts, _ZERO, _ZERO
+        classes = len(contrasts)
         least_odds = np.inf
         for rows, block, shares in self._scores(theta):
             own = self.targets[rows].T
@@ -222,17 +229,23 @@ class Softmax(Likelihood):
             rivals = shares - shares * own
             wrong = rivals.sum(axis=0)
             least_odds = min(least_odds, ((ONE - wrong) / rivals.max(axis=0)).min())
-            negative_gradient += self.design.weighted(own * wrong - rivals, rows).dot(block.T)
-            weighted = (self.design.root_weighted(shares, rows)[:, None] * block).reshape(classes * size, -1)
-            hessian -= weighted.dot(weighted.T)
+            negative_gradient = negative_gradient + self.design.weighted(own * wrong - rivals, rows).dot(
+                block.T
+            )
+            weighted = (self.design.root_weighted(shares, rows)[:, None] * block).reshape(-1, len(wrong))
+            hessian = hessian - weighted.dot(weighted.T)
         # p(1 − p) is taken as the sum of p·p' over the rivals, which keeps its digits when p is near 1.
+        size = len(hessian) // classes
         pairs = hessian.reshape(classes, size, classes, size)
         diagonal = np.einsum("kikj->kij", pairs)
         diagonal[:] = 0.0
         diagonal -= pairs.sum(axis=2)
+        for _ in range(2):  # the columns, then the rows
+            contrasted = (contrasts.T @ hessian.reshape(-1, classes, size)).reshape(-1, size)
+            hessian = self._whitened(contrasted).reshape(len(hessian), -1).T
         return Derivatives(
-            negative_gradient.ravel().dot(self._spread) - self.penalty_gradient(theta),
-            self.penalty + self._spread.T.dot(hessian).dot(self._spread),
+            self.fold(self._whitened(negative_gradient)) - self.penalty_gradient(theta),
+            self.penalty + hessian,
             math.log(least_odds) if least_odds > 0 else -math.inf,
         )
 
@@ -258,7 +271,7 @@ class Softmax(Likelihood):
         for rows, block, scores in self._scores(theta):
             shares, points = (
                 softmax(scores.T).T,
-                self.design.root_weighted(self._transform.T.dot(block), rows),
+                self.design.root_weighted(self._whitened(block.T).T, rows),
             )
             mean = self._contrasts.T.dot(shares)
             for contrast, share in zip(self._contrasts, shares, strict=True):
@@ -266,6 +279,6 @@ class Softmax(Likelihood):
                 yield (deviations[:, None] * points).reshape(len(theta), -1)
 
     def _scores(self, theta: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
-        coefficients = self._spread.dot(theta).reshape(len(self._contrasts), -1)
+        coefficients = self._on_blocks(self.unfold(theta))
         for rows, block in self._blocks:
             yield rows, block, coefficients.dot(block)

@@ -29,6 +29,9 @@ _FLAT_DECREMENT = 1e-7  # the Newton decrement when the loss has levelled off
 ROUNDING_STEP = 1e-3  # steps this small that no longer shrink are rounding
 _EXTRAPOLATION = 3.0
 _TINY = 1e-150
+_FAINT_GAIN = 1e-12  # for each point
+_FAINT_WORK = 1e7  # steps of a faint gain, times the Hessian's entries
+_FAINT_STEPS = 20
 
 State = Literal["moving", "optimum", "separated", "singular", "stalled"]
 
@@ -38,6 +41,18 @@ class Iterate(NamedTuple):
     state: State
     covariance: Floats | None = None  # the inverse Hessian, at an optimum
     excess: float = math.inf  # a bound on the duality gap
+
+
+class Patience:
+    """Ends a search in many dimensions whose costly steps go on gaining next to nothing."""
+
+    def __init__(self, likelihood: Likelihood) -> None:
+        self._likelihood, self._faint_steps = likelihood, 0
+
+    def runs_out(self, decrement: float) -> bool:
+        """Count a step with this Newton decrement."""
+        self._faint_steps += bool(decrement < _FAINT_GAIN * self._likelihood.design.total_weight)
+        return self._faint_steps > max(_FAINT_STEPS, _FAINT_WORK / self._likelihood.penalty.size)
 
 
 def iterates(
@@ -54,7 +69,7 @@ def iterates(
     `whitened` is False if the coordinates were whitened for other points than these.
     """
     here = likelihood.derivatives(theta)
-    last_change = math.inf
+    last_change, patience = math.inf, Patience(likelihood)
     for _ in range(_MAX_STEPS):
         if detect_separation and here.least_margin > CLEAR_MARGIN:
             yield Iterate(theta, "separated")
@@ -78,6 +93,8 @@ def iterates(
                 theta + step, "optimum", inverse, math.inf if singular else abs(decrement) * max_change
             )
             return
+        if singular and patience.runs_out(decrement):
+            break
         if detect_separation and abs(max_change - last_change) < 0.03 * max_change:
             moved = _backtrack(
                 likelihood, theta, _EXTRAPOLATION * step, _EXTRAPOLATION * max_change, decrement

@@ -10,7 +10,7 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.likelihood import Likelihood
-from linviz.solver.newton import STEP_TOLERANCE, Iterate
+from linviz.solver.newton import STEP_TOLERANCE, Iterate, Patience
 
 _MAX_STEPS = 300
 _UNDERFLOW_MARGIN = 700.0  # past this margin a point's loss underflows
@@ -19,7 +19,7 @@ _HALVINGS = 60
 
 def minimise_by_qr(likelihood: Likelihood, theta: Floats) -> Iterate:
     """The optimum, which must be finite, or the point at which the search stalled."""
-    best = Iterate(theta, "stalled")
+    best, patience = Iterate(theta, "stalled"), Patience(likelihood)
     for _ in range(_MAX_STEPS):
         try:
             inverse_root = np.linalg.inv(likelihood.hessian_root(theta))
@@ -27,7 +27,7 @@ def minimise_by_qr(likelihood: Likelihood, theta: Floats) -> Iterate:
             break
         scaled_gradient = likelihood.derivatives(theta).negative_gradient @ inverse_root
         step, decrement = inverse_root @ scaled_gradient, float(scaled_gradient @ scaled_gradient)
-        if not math.isfinite(decrement):
+        if not math.isfinite(decrement) or patience.runs_out(decrement):
             break
         margins = likelihood.margins(theta)
         changes = np.where(np.isfinite(margins), likelihood.margins(step), 0.0)

@@ -43,7 +43,7 @@ def proximal_newton(context: FitContext, likelihood: Likelihood, start: Floats) 
     A step solves the lasso on the loss's quadratic model. As in `newton.py`, the slopes that it predicts are
     multipliers, which the lasso's own check shows to be feasible, and their gap is below the step's gain.
     """
-    design, penalty, from_user = context.design, context.penalty_in_user_units, context.design.basis.from_user
+    design, penalty = context.design, context.penalty_in_user_units
     parameters = start.reshape(-1, design.basis.size).copy()
     free = np.ones(parameters.shape, dtype=bool)
     free[:, -1] = design.intercept
@@ -56,7 +56,7 @@ def proximal_newton(context: FitContext, likelihood: Likelihood, start: Floats) 
     to_theta = _from_basis(context, likelihood)
 
     def theta_of(parameters: Floats) -> Floats:
-        theta: Floats = to_theta.dot(parameters.dot(from_user.T).ravel())
+        theta: Floats = to_theta.dot(design.basis.expansion.of_coefficients(parameters).ravel())
         return theta
 
     def value(parameters: Floats) -> float:
@@ -75,7 +75,7 @@ def proximal_newton(context: FitContext, likelihood: Likelihood, start: Floats) 
             return
         if not np.isfinite(newton_step).all():
             return
-        root, targets = in_raw_terms(factor.dot(to_theta), factor.dot(theta) + newton_step, from_user)
+        root, targets = in_raw_terms(factor.dot(to_theta), factor.dot(theta) + newton_step, design.basis)
         root = root[:, free.ravel()]
         found = warm_started_lasso(root, targets, l1, l2, parameters[free], lambda _: design.progress())
         ahead = np.zeros_like(parameters)
@@ -149,7 +149,7 @@ def _starts(context: FitContext, likelihood: Likelihood, zeros: Floats) -> Itera
     """The earlier fit, a guess from least squares, and zero, each in case those before it fail."""
     if context.warm is not None and all(context.class_totals) and context.earlier is not None:
         yield context.earlier[1].parameters
-    if not (context.coding.per_class or context.design.has_far_points):
+    if not (context.coding.per_class or context.design.has_far_points or context.design.is_wide):
         yield likelihood.whitening.to_user.dot(likelihood.initial_guess())
     yield zeros
 

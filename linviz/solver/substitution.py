@@ -6,6 +6,8 @@ import numpy as np
 
 from linviz.arrays import Floats, Ints
 
+_SMALL = 64  # up to this size, the whole matrix is quicker
+
 
 class Substitution:
     """A square matrix M that is diagonal but for the rows of the terms that divide other terms.
@@ -16,7 +18,7 @@ class Substitution:
     def __init__(self, size: int, rows: Ints, columns: Ints, values: Floats) -> None:
         self._size, self._rows, self._columns, self._values = size, rows, columns, values
 
-    @property
+    @cached_property
     def matrix(self) -> Floats:
         matrix = np.zeros((self._size, self._size))
         matrix[self._rows, self._columns] = self._values
@@ -36,6 +38,8 @@ class Substitution:
 
     def of_coefficients(self, coefficients: Floats) -> Floats:
         """M·c for each c along the last axis."""
+        if self._size <= _SMALL:
+            return coefficients.dot(self.matrix.T)
         diagonal, full, entries = self._parts
         product = coefficients * diagonal
         product[..., full] += coefficients.dot(entries.T)
@@ -43,6 +47,8 @@ class Substitution:
 
     def of_terms(self, terms: Floats) -> Floats:
         """Mᵀ·ψ for each ψ along the last axis: the terms that the coefficients had before the change."""
+        if self._size <= _SMALL:
+            return terms.dot(self.matrix)
         diagonal, full, entries = self._parts
         product = terms * diagonal
         product += terms[..., full].dot(entries)

@@ -64,8 +64,11 @@ def whiten(
     design: Design, l2: float = 0.0, standardize: bool = False, root: Floats | None = None
 ) -> Whitening:
     """Whiten a design, or only the part of it whose triangular root is given."""
+    if design.is_wide and not l2:  # the Gram matrix is large, and singular for certain
+        root = design.root if root is None else root
+        return _by_svd(design, root, _free_directions(design, np.vecdot(root.T, root.T)))[0]
     gram = design.gram if root is None else root.T @ root
-    free = _free_directions(design, gram)
+    free = _free_directions(design, gram.diagonal())
     to_user = _to_user(design)
     total = sparse_dot(free.T, sparse_dot(free.T, gram).T)
     if l2:
@@ -86,28 +89,34 @@ def whiten(
             well_conditioned=condition < max(_WELL_CONDITIONED, 4 * len(total)),
         )
 
-    _, singular, directions = np.linalg.svd(
-        (design.root if root is None else root) @ free, full_matrices=False
-    )
-    noise = design.tolerance * max(singular[0], 1.0)
-    rank = int((singular > noise).sum())
-    transform = free @ directions[:rank].T / singular[:rank]
+    root = design.root if root is None else root
+    unpenalised, data = _by_svd(design, np.pad(root, ((0, max(len(gram) - len(root), 0)), (0, 0))), free)
     if not l2:
-        return Whitening(
-            transform, transform, to_user @ transform, unique=rank == len(total), full_rank=rank == len(total)
-        )
-
-    # Directions that are lost in the data's rounding are penalised by as much, or they would seem free.
-    data = np.maximum(singular, noise)[:, None] * directions
+        return unpenalised
     orthonormal, inverse = _pivoted_qr(np.vstack([data, penalised]))
     to_basis = free @ inverse
     to_user = to_user @ to_basis
     # A heavily penalised weight is a difference of large coefficients; the factor holds it directly.
     cancels = (np.abs(penalised) @ np.abs(inverse)).max(axis=1) > 1
     to_user[:-1][cancels] = (orthonormal[len(data) :] / strengths)[cancels]
-    return Whitening(
-        transform @ orthonormal[:rank], to_basis, to_user, orthonormal[rank:], full_rank=rank == len(total)
+    rank = unpenalised.size
+    transform = unpenalised.transform @ orthonormal[:rank]
+    return Whitening(transform, to_basis, to_user, orthonormal[rank:], full_rank=unpenalised.full_rank)
+
+
+def _by_svd(design: Design, root: Floats, free: Floats) -> tuple[Whitening, Floats]:
+    """The whitening with no penalty, and a root of the Gram matrix in the free directions.
+
+    That root gives the directions that are lost in the data's rounding as much, or they would seem free.
+    """
+    _, singular, directions = np.linalg.svd(sparse_dot(free.T, root.T).T, full_matrices=False)
+    noise = design.tolerance * max(singular[0], 1.0)
+    rank = int((singular > noise).sum())
+    transform, full = sparse_dot(free, directions[:rank].T) / singular[:rank], rank == free.shape[1]
+    whitening = Whitening(
+        transform, transform, sparse_dot(_to_user(design), transform), unique=full, full_rank=full
     )
+    return whitening, np.maximum(singular, noise)[:, None] * directions
 
 
 def whiten_far(design: Design, l2: float = 0.0, standardize: bool = False) -> tuple[Whitening, Blocks]:
@@ -120,7 +129,7 @@ def whiten_far(design: Design, l2: float = 0.0, standardize: bool = False) -> tu
     free, to_basis, to_user = inner.transform, inner.to_basis, inner.to_user
     penalty_root = np.empty((0, inner.size)) if inner.penalty_root is None else inner.penalty_root
     if inner.full_rank and not l2:  # terms that are not mixed keep the small ones of a far point
-        free = to_basis = _free_directions(shortened, shortened.gram)
+        free = to_basis = _free_directions(shortened, shortened.gram.diagonal())
         to_user = _to_user(design) @ free
     root_weights = design.root_weighted(np.ones(np.count_nonzero(far)), far)[:, None]
     rows = np.vstack([design.basis.terms(design.X[far]).T * root_weights, design.root_of(~far)]) @ free
@@ -157,10 +166,10 @@ def _inverse_cholesky(matrix: Floats) -> tuple[Floats, float]:
     return inverse, float(np.vdot(inverse, inverse))
 
 
-def _free_directions(design: Design, gram: Floats) -> Floats:
+def _free_directions(design: Design, gram_diagonal: Floats) -> Floats:
     """Columns that span the allowed coefficients, each moving the scores by about one unit."""
     # A term that is zero but for rounding keeps the constant's scale, and so stays negligible.
-    squares = gram.diagonal().tolist()
+    squares = gram_diagonal.tolist()
     floor = 4 * design.rounding**2 * squares[-1]
     monomials, sizes = design.basis.monomials, design.feature_sizes
     constant = {

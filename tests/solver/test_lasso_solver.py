@@ -80,7 +80,7 @@ def test_raw_powers_keep_their_digits(first, degree, strength):
     y = np.sin((x - first) / 5) + np.random.default_rng(0).normal(scale=0.1, size=len(x))
     basis = Basis.around(x[:, None], monomials(Terms.linear(1), degree))
     l1 = np.append(np.full(degree, strength), 0.0)
-    fit = fit_lasso(*in_raw_terms(basis.terms(x[:, None]).T, y, basis.from_user), l1)
+    fit = fit_lasso(*in_raw_terms(basis.terms(x[:, None]).T, y, basis), l1)
     exact = np.vectorize(Fraction, otypes=[object])
     terms = exact(x)[:, None] ** np.array([*range(1, degree + 1), 0], dtype=object)
     signs = np.sign(fit.weights).astype(int).astype(object)

@@ -146,8 +146,8 @@ def test_one_separating_column_among_many_is_noticed():
 
 def test_the_sparse_products_equal_the_dense_ones():
     random = np.random.default_rng(0)
-    expansion = Basis([1.5, -2, 3], [2, 4, 0.5], monomials(Terms.linear(3), 3)).expansion
-    values = random.normal(size=(4, 20))
+    expansion = Basis([1.5, -2, 3], [2, 4, 0.5], monomials(Terms.linear(3), 6)).expansion
+    values = random.normal(size=(4, 84))
     np.testing.assert_allclose(expansion.of_coefficients(values), values @ expansion.matrix.T)
     np.testing.assert_allclose(expansion.of_terms(values), values @ expansion.matrix)
     left, right = np.diag(random.normal(size=150))[::-1].copy(), random.normal(size=(150, 400))
@@ -155,3 +155,20 @@ def test_the_sparse_products_equal_the_dense_ones():
     np.testing.assert_allclose(sparse_dot(left, right), left @ right)
     gram = right @ right.T
     np.testing.assert_allclose(positive_definite_inverse(gram) @ gram, np.eye(150), atol=1e-12)
+
+
+@pytest.mark.parametrize(("model", "classes"), [("regression", 0), ("logistic", 2), ("logistic", 3)])
+@pytest.mark.parametrize("l2", [0, 0.2])
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_wide_lasso_meets_the_optimality_conditions(model, classes, l2, intercept):
+    X, y = table(rows=40, columns=120, classes=classes, spread=1)
+    counts = np.arange(40) % 3 + 1
+    found = fit(X, y, model, l1=0.5, l2=l2, intercept=intercept, counts=counts)
+    errors = found.predict_proba(X) - np.eye(classes)[y] if classes else (found.predict(X) - y)[:, None]
+    errors = counts[:, None] * (errors[:, 1:] if classes == 2 else errors)
+    weights = np.atleast_2d(found.weights)
+    slopes = errors.T @ X + l2 * weights
+    assert found.status == "ok"
+    assert np.abs(slopes).max() <= 0.5 + 1e-6
+    np.testing.assert_allclose(slopes[weights != 0], -0.5 * np.sign(weights[weights != 0]), atol=1e-6)
+    assert not intercept or np.abs(errors.sum(axis=0)).max() < 1e-7
