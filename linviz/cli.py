@@ -1,4 +1,4 @@
-"""`linviz` opens the window, and `linviz fit` fits a file without one."""
+"""`linviz` opens the window, and `linviz fit` and `linviz mark` work without one."""
 
 from __future__ import annotations
 
@@ -24,11 +24,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from linviz.fit_command import fit_command
 
         return fit_command(arguments[1:])
+    if list(arguments[:1]) == ["mark"]:
+        from linviz.mark_command import mark_command
+
+        return mark_command(arguments[1:])
 
     parser = argparse.ArgumentParser(
         prog="linviz",
         description="Explore and teach linear models.",
-        epilog="linviz fit FILE fits a file with no window; see linviz fit --help.",
+        epilog="With no window, linviz fit FILE fits a file and linviz mark LESSON FOLDER marks homework. "
+        "Each has its own --help.",
     )
     either = parser.add_mutually_exclusive_group().add_argument
     either("file", nargs="?", type=Path, metavar="FILE", help="a table, project or lesson to open")

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 from linviz.analysis.quantities import QUANTITIES, Quantity
 from linviz.analysis.result import Pipeline, Result
 from linviz.scene.change_names import why_forbidden
-from linviz.scene.changes import forbidden_changes
-from linviz.scene.display import Display
+from linviz.scene.changes import changed_fields, forbidden_changes
 from linviz.scene.exercises import Condition, Task
 from linviz.scene.project import Step
+from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
 _ROUNDING = 1e-12  # 7 of 10 is 70%, whatever the last bit says
@@ -71,6 +71,15 @@ def _target(condition: Condition, unit: str) -> str:
     return _GOALS[condition.comparison].format(value=value + unit)
 
 
+def objections_to(step: Step, attempt: Scene) -> tuple[str, ...]:
+    """Return a sentence for each change in an attempt that its step does not allow."""
+    return _reasons(step, forbidden_changes(step.scene, attempt, step.allowed))
+
+
+def _reasons(step: Step, changes: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(why_forbidden(change, step.scene, step.allowed) for change in changes))
+
+
 def check(step: Step, result: Result) -> TaskResult:
     """Check whether a finished result solves the task of a step, which must have one.
 
@@ -81,24 +90,24 @@ def check(step: Step, result: Result) -> TaskResult:
     conditions, attempt = step.task.conditions, result.scene
     if result.step is not None:
         result = Pipeline().revised(replace(result, step=None), attempt)
-    forbidden = forbidden_changes(step.scene, attempt, step.allowed)
-    ignored = {
-        name: getattr(step.scene.display, name)
-        for name in (field.name for field in fields(Display))
-        if getattr(attempt.display, name) != getattr(step.scene.display, name)
-        and not step.allowed.permits(f"display.{name}")
-    }
+    is_judged = all(condition.value is not None for condition in conditions)
 
     def read(**display: object) -> tuple[Reading, ...]:
         seen = replace(result, scene=attempt.with_display(**display)) if display else result
         return tuple(_read(condition, seen) for condition in conditions)
 
-    # The step's options may name a column that a forbidden change has removed.
-    readings = read() if forbidden else read(**ignored)
-    if ignored and not forbidden and not all(r.met for r in readings) and readings != (as_seen := read()):
-        forbidden = [f"display.{name}" for name, value in ignored.items() if read(**{name: value}) != as_seen]
-    objections = dict.fromkeys(why_forbidden(change, step.scene, step.allowed) for change in forbidden)
-    return TaskResult(readings, tuple(objections), all(c.value is not None for c in conditions))
+    if objections := objections_to(step, attempt):
+        return TaskResult(read(), objections, is_judged)
+    restored = {
+        name: getattr(step.scene.display, name)
+        for name in changed_fields(step.scene.display, attempt.display)
+        if not step.allowed.permits(f"display.{name}")
+    }
+    readings = read(**restored)
+    if restored and not all(reading.met for reading in readings) and readings != (on_screen := read()):
+        causes = [name for name, value in restored.items() if read(**{name: value}) != on_screen]
+        objections = _reasons(step, [f"display.{name}" for name in causes])
+    return TaskResult(readings, objections, is_judged)
 
 
 def _read(condition: Condition, result: Result) -> Reading:

@@ -40,7 +40,7 @@ def changes(start: Scene, attempt: Scene) -> dict[str, int]:
     generator = list(_generator_changes(start.generator_settings, attempt.generator_settings))
     if generator and generator != ["data"] and attempt.generator_settings is not None:
         start = _regenerated(attempt.generator_settings, start)
-    settings = _changed_fields(start.settings, attempt.settings)
+    settings = changed_fields(start.settings, attempt.settings)
     # A new model or degree drops the threshold, say. That is no further change.
     expected = start.with_settings(**{name: getattr(attempt.settings, name) for name in settings})
     others = set(_other_changes(expected, attempt))
@@ -57,7 +57,8 @@ def _regenerated(generator_settings: GeneratorSettings, start: Scene) -> Scene:
     return from_generator(generator_settings, start)
 
 
-def _changed_fields(start: object, now: object) -> list[str]:
+def changed_fields(start: object, now: object) -> list[str]:
+    """Return the names of the fields in which two dataclasses of one kind differ."""
     names = (field.name for field in fields(start))  # type: ignore[arg-type]
     return [name for name in names if getattr(start, name) != getattr(now, name)]
 
@@ -93,15 +94,15 @@ def _positive_class(scene: Scene) -> str | None:
 
 
 def _other_changes(start: Scene, attempt: Scene) -> Iterator[str]:
-    for name in _changed_fields(start.specification, attempt.specification):
+    for name in changed_fields(start.specification, attempt.specification):
         yield f"specification.{name}"
     if start.split.share or attempt.split.share:
-        yield from (f"split.{name}" for name in _changed_fields(start.split, attempt.split))
+        yield from (f"split.{name}" for name in changed_fields(start.split, attempt.split))
     if start.threshold != attempt.threshold and start.cutoff != attempt.cutoff:
         yield "threshold"
     yield from _line_changes(start, attempt)
     yield from _column_changes(start, attempt)
-    yield from (name for name in _changed_fields(start, attempt) if name not in _HARMLESS | _COMPARED_BELOW)
+    yield from (name for name in changed_fields(start, attempt) if name not in _HARMLESS | _COMPARED_BELOW)
 
 
 def _line_changes(start: Scene, attempt: Scene) -> Iterator[str]:

@@ -34,6 +34,13 @@ def ask_to_open(parent: QWidget, suffixes: list[str], chosen: Callable[[Path], o
     show_dialog(dialog)
 
 
+def ask_for_folder(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
+    """Ask for a folder, and pass its path to `chosen` unless the user cancels."""
+    dialog = _dialog(parent, title, chosen)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    show_dialog(dialog)
+
+
 def ask_to_write(
     parent: QWidget,
     title: str,

@@ -20,6 +20,7 @@ from linviz.gui.document import Document
 from linviz.gui.exports import Exports
 from linviz.gui.files import Files
 from linviz.gui.lessons.card import LessonCard
+from linviz.gui.lessons.homework import Homework
 from linviz.gui.tasks import run_task
 from linviz.gui.worker import Cancelled
 from linviz.progress import ProgressCallback
@@ -38,6 +39,10 @@ def _has_later(workspace: Workspace) -> bool:
     return workspace.index < len(workspace.pages) - 1
 
 
+def _has_answers(workspace: Workspace) -> bool:
+    return not workspace.is_student_copy
+
+
 class Lessons(QObject):
     """Carries out the commands of the Lessons menu, and owns the card that shows the open step."""
 
@@ -54,6 +59,7 @@ class Lessons(QObject):
         self._window, self._document, self._appearance, self._files = window, document, appearance, files
         self._exports, self._canvas = exports, canvas
         self.card = LessonCard(document, appearance)
+        self.homework = Homework(window, document, files, exports)
         self._conditions: dict[QAction, Condition] = {}  # for commands that need an open lesson
         self._was_in_lesson = False
         document.workspace_changed.connect(self._follow_step)
@@ -149,6 +155,21 @@ class Lessons(QObject):
             self.ask_to_delete,
             "With its text.",
             when=lambda workspace: len(workspace.pages) > 1,
+        )
+        menu.addSeparator()
+        add(
+            "export-a-students-copy",
+            "Export a student's &copy…",
+            self.homework.ask_for_student_copy,
+            "This lesson without its answers, to hand out as homework.",
+            when=_has_answers,
+        )
+        add(
+            "mark-a-folder",
+            "&Mark a folder…",
+            self.homework.ask_to_mark,
+            "Judge every attempt in a folder against this lesson.",
+            when=_has_answers,
         )
 
     @Slot()
