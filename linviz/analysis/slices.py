@@ -188,6 +188,12 @@ def held_in_X(feature_map: FeatureMap, feature: int, held: Mapping[str, HeldValu
     return float(variable.apply(np.array(value)))
 
 
+def held_point(result: Result) -> Floats:
+    """Return the one row of X that has every held value."""
+    feature_map, held = result.rows.feature_map, result.scene.held_values
+    return np.array([[held_in_X(feature_map, j, held) for j in range(len(feature_map.variables))]], float)
+
+
 @lru_cache(maxsize=8)
 def _grouped_by_factors(monomials: Monomials, features: frozenset[int]) -> tuple[Ints, Floats]:
     """Group the terms that have the same factors of some features, which keeps a grid's product small.

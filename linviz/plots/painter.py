@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from functools import cache
 from typing import Any
 
@@ -24,6 +25,7 @@ from numpy.typing import ArrayLike
 from linviz.arrays import Array, Floats
 from linviz.plots.style import Style
 from linviz.plots.text import LINE_HEIGHT, set_text, text_image, text_width
+from linviz.scene.display import Limits
 
 _FAR = 1e7  # pixels; Agg's coordinates overflow not far beyond this
 _IDENTITY = IdentityTransform()
@@ -87,6 +89,13 @@ class Painter:
             pixels[axis] *= self._scale[axis]
             pixels[axis] += self.box.p0[axis]
         return pixels.T
+
+    def within(self, box: Bbox, limits: Limits) -> Painter:
+        """Return a painter for a panel: some pixels of the figure that have limits of their own."""
+        panel = copy(self)
+        panel.box = panel._clip = box
+        panel._origin, panel._scale = np.array([limits.x[0], limits.y[0]]), box.size / limits.size
+        return panel
 
     @contextmanager
     def unclipped(self) -> Iterator[None]:

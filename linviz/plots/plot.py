@@ -34,6 +34,7 @@ class AxesSpec:
     x_ticks: Ticks | None = None  # None: round numbers
     y_ticks: Ticks | None = None
     visible: bool = True
+    square: bool = False  # as high as they are wide
 
 
 BARE = AxesSpec(Limits((0.0, 1.0), (0.0, 1.0)), visible=False)
@@ -134,6 +135,14 @@ class Plot(Generic[T]):
             return
         self._laid_out, self._background = (frame, wide, high, self.em), None
         left, bottom, width, height = self._box(frame.visible)
+        if frame.square:
+            side = min(width, height)
+            left, bottom, width, height = (
+                left + (width - side) // 2,
+                bottom + (height - side) // 2,
+                side,
+                side,
+            )
         self.axes.set_position((left / wide, bottom / high, width / wide, height / high))
         self.axes.set(xlim=frame.limits.x, ylim=frame.limits.y)
         self.axes.axison = frame.visible

@@ -44,6 +44,13 @@ def axis_ticks(column: Column, variable: Variable, span: Span, count: int) -> Ti
     return _number_ticks(column.kind, variable, span, count)
 
 
+@lru_cache(maxsize=32)
+def round_ticks(span: Span, count: int) -> Ticks:
+    """Return at most about `count` ticks at round numbers, for an axis that is painted by hand."""
+    values = np.asarray(MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(*span))
+    return tuple((value, _label(value)) for value in values.tolist() if span[0] <= value <= span[1])
+
+
 def _level_ticks(labels: tuple[str, ...], span: Span, count: int) -> Ticks:
     codes = range(max(0, math.ceil(span[0])), min(len(labels), math.floor(span[1]) + 1))
     codes = codes[:: math.ceil(len(codes) / (3 * count)) or 1]
@@ -51,7 +58,7 @@ def _level_ticks(labels: tuple[str, ...], span: Span, count: int) -> Ticks:
     return tuple((code, shorten(printable(labels[code]), letters)) for code in codes)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 @np.errstate(all="ignore")
 def _number_ticks(kind: Kind, variable: Variable, span: Span, count: int) -> Ticks | None:
     if variable.power > 1:

@@ -8,13 +8,15 @@ from typing import Literal
 
 from linviz.scene.specification import Variable
 
-ViewName = Literal["scores", "roc", "weights", "3d", "training", "maths", "compare", "test", "resample"]
+ViewName = Literal[
+    "scores", "roc", "effects", "weights", "path", "3d", "training", "maths", "compare", "test", "resample"
+]
 ResampleSource = Literal["bootstrap", "shuffle", "truth"]
 ResampleStatistic = Literal["weight", "intercept", "prediction"]
 ResampleChart = Literal["histogram", "intervals", "degree", "l1", "l2"]  # or bias² and variance by an option
 Span = tuple[float, float]
 HeldValue = float | str  # a number in its column's own units, or a level
-PLOT_VIEWS = ("plane", "scores", "roc", "weights", "3d", "training", "test")
+PLOT_VIEWS = ("plane", "scores", "roc", "effects", "weights", "path", "3d", "training", "test")
 
 SHAPES = ("o", "s", "^", "D", "v", "P", "X", "p", "<", "*")
 # After Okabe and Ito, whose colours stay apart under colour blindness; shapes carry the rest.
@@ -107,6 +109,10 @@ class Display:
     weights_as: Literal["auto", "equation", "table", "standardized"] = "auto"
     miss_cost: float = 1.0  # of a false negative, where a false positive costs 1
     weight_axes: tuple[int, int] = (0, 1)  # positions among the weights followed by the intercept
+    equal_scales: bool = False  # of the Weights view's axes
+    penalty_apart: bool = True  # Weights draws the loss alone, and a penalty as a region
+    path_penalty: Literal["l1", "l2"] | None = None  # that the Path view varies; None: the one in use
+    effects_feature: int = 0  # the position of a feature whose panel the Effects view shows
     turn: tuple[float, float] = (22.0, -60.0)  # elevation and azimuth of the 3D view, in degrees
     sweep: str = "degree"  # the option that the validation curve varies
     resample_source: ResampleSource = "bootstrap"

@@ -39,7 +39,11 @@ def validation_errors(scene: Scene) -> Iterator[str]:
         yield "the test split is out of range"
     if display.limits is not None and not display.limits.drawable:
         yield "the axis limits cannot be drawn"
-    if min(display.weight_axes) < 0 or not 0 < display.miss_cost <= 1e6 or max(map(abs, display.turn)) > 1e6:
+    if (
+        min(*display.weight_axes, display.effects_feature) < 0
+        or not 0 < display.miss_cost <= 1e6
+        or max(map(abs, display.turn)) > 1e6
+    ):
         yield "a view's option is out of range"
     if not (2 <= display.folds <= MAX_FOLDS and 0 <= display.fold_seed < 2**64):
         yield "the folds are out of range"

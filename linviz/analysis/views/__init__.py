@@ -30,6 +30,11 @@ def has_sheet(scene: Scene) -> bool:
     return len({v.column for v in scene.specification.variables if not v.categorical}) >= 2
 
 
+def has_penalty(scene: Scene) -> bool:
+    """Return whether the model can take the lasso and the ridge penalty."""
+    return "l1" in scene.model.options
+
+
 # In the order of their tabs, the most useful first.
 VIEWS: dict[ViewName, ViewInfo] = {
     "scores": ViewInfo(
@@ -46,9 +51,16 @@ VIEWS: dict[ViewName, ViewInfo] = {
         applies=lambda scene: scene.model.is_classifier,
         shortcut="Ctrl+2",
     ),
+    "effects": ViewInfo(
+        "Effects",
+        "effects",
+        "The prediction along each feature, and at values that you type.",
+        shortcut="Ctrl+9",
+    ),
     "weights": ViewInfo(
         "Weights", "weights", "Contours of the loss over two of the parameters.", shortcut="Ctrl+3"
     ),
+    "path": ViewInfo("Path", "path", "Every weight against the penalty's λ.", applies=has_penalty),
     "maths": ViewInfo("Maths", "maths", "The derivation, with these points' own numbers.", shortcut="Ctrl+5"),
     "3d": ViewInfo(
         "3D",

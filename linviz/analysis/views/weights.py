@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +11,7 @@ from linviz.analysis.feature_map import FeatureMap
 from linviz.analysis.notation import is_symbol
 from linviz.analysis.numbers import number, to_subscript
 from linviz.analysis.result import Result
+from linviz.analysis.views import has_penalty
 from linviz.analysis.views.calculator import (
     NotApplicable,
     ViewCalculator,
@@ -20,20 +20,18 @@ from linviz.analysis.views.calculator import (
     require_fit,
     round_span,
 )
-from linviz.analysis.views.contours import bands, lines
-from linviz.analysis.views.loss_surface import MAX_POINTS, LossSurface, flat_parameters
+from linviz.analysis.views.constraint import constraint_region
+from linviz.analysis.views.loss_contours import LossMap, contour_through_centre, loss_map
+from linviz.analysis.views.loss_surface import MAX_POINTS, LossSurface, UnpenalisedSurface, flat_parameters
 from linviz.analysis.views.robustness import huber_delta
 from linviz.analysis.views.training import loss_title
 from linviz.arrays import Floats
 from linviz.progress import ProgressCallback
 from linviz.scene.display import Limits
+from linviz.scene.scene import Scene
 from linviz.solver import FittedModel, solve
 from linviz.wording import plural, shorten
 
-_Map = tuple[list[Floats], Floats]
-
-_LEVELS = 11
-_ALONG, _ACROSS = 23, 29  # the grid follows the valley, so that a narrow one is not missed
 _FARTHEST_PATH = 4.0  # in sizes of the usual view; a diverging path is followed no further
 _HELD_AT = {  # the singular and the plural, for the parameters that are on neither axis
     "my-line": ("{name} is held as on your line.", "The other {count} are held as on your line."),
@@ -46,6 +44,15 @@ _REMARKS = {
     "lda": "LDA does not minimise this loss.",
     "signed-distance": "The fit is the lowest place with ‖w‖ = 1.",
 }
+
+
+@dataclass(frozen=True, eq=False)
+class Constraint:
+    """A penalty drawn apart from the loss."""
+
+    region: Floats  # the outline of where the penalty is no more than at the best fit
+    contour: Floats  # of the loss, which touches the region at the best fit
+    unpenalised: Floats | None  # where the loss is lowest, if anywhere
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,13 +70,22 @@ class WeightsData(ViewData):
     best_name: str
     path: Floats | None  # (records, 2)
     here: Floats | None  # the line on show
+    moves: Floats  # (2, parameters): how every parameter changes along each axis
+    constraint: Constraint | None  # with one, the contours are of the loss without the penalty
+    square: bool  # whether the limits are meant for square axes
 
     def parameters_at(self, place: Floats) -> Floats:
         """Return every parameter at a point of the plot, rounded to the precision of a click."""
-        parameters = self.held.copy()
         digits = 3 - np.floor(np.log10(self.limits.size)).astype(int)
-        parameters[list(self.axes)] = [round(float(v), int(d)) for v, d in zip(place, digits, strict=True)]
+        rounded = np.array([round(float(v), int(d)) for v, d in zip(place, digits, strict=True)])
+        parameters: Floats = self.held + (rounded - self.held[list(self.axes)]) @ self.moves
+        parameters[list(self.axes)] = rounded
         return parameters
+
+
+def is_penalised(scene: Scene) -> bool:
+    """Return whether the lasso or the ridge penalty is on."""
+    return has_penalty(scene) and bool(scene.settings.l1 or scene.settings.l2)
 
 
 def parameter_names(fit: FittedModel, feature_map: FeatureMap) -> list[str]:
@@ -90,50 +106,70 @@ class WeightsCalculator(ViewCalculator[WeightsData]):
         self._optimum, self._loss_surface, self._map = (
             LastValueCache[FittedModel](),
             LastValueCache[LossSurface](),
-            LastValueCache[_Map](),
+            LastValueCache[LossMap](),
         )
+        self._constraint = LastValueCache[Constraint]()
         self._last: WeightsData | None = None
 
     def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> WeightsData:
         (shown, _), fit, last = require_fit(result), result.fit, self._last
         if fit is None or not fit.is_fitted:
             raise NotApplicable(result.message)
-        free = _free_parameters(fit, result.rows.feature_map)
-        wanted = dict.fromkeys(place for place in (*result.scene.display.weight_axes, *free) if place in free)
+        free, display = _free_parameters(fit, result.rows.feature_map), result.scene.display
+        wanted = dict.fromkeys(place for place in (*display.weight_axes, *free) if place in free)
         first, second, *others = wanted
         axes, pair, names = (first, second), [first, second], (free[first], free[second])
 
         best = self._optimum.get(fit, lambda: self._best(result, fit, on_progress))
         centre_fit, held_at = _centre_fit(fit, best)
         here, held = _on_map(shown, fit), flat_parameters(centre_fit).copy()
-        if result.is_manual and here is not None:
+        apart = display.penalty_apart and is_penalised(result.scene) and best.status != "separable"
+        apart = apart and any(axis % (len(fit.powers) + 1) < len(fit.powers) for axis in axes)
+        if result.is_manual and here is not None and not apart:
             held_at, held[others] = "my-line", here[others]
         loss_surface = self._loss_surface.get(
-            (centre_fit, fit, axes, held.tobytes()),
-            lambda: LossSurface(fit, _moved(centre_fit, held), result.rows.train, axes),
+            (centre_fit, fit, axes, held.tobytes(), apart),
+            lambda: (
+                UnpenalisedSurface(best, result.rows.train, axes, on_progress)
+                if apart
+                else LossSurface(fit, _moved(centre_fit, held), result.rows.train, axes)
+            ),
         )
         path = None if fit.path is None else fit.path.parameters.reshape(len(fit.path.steps), -1)[:, pair]
         place = None if here is None else here[pair]
         if in_gesture and last is not None and last.names == names:
-            limits = last.limits
+            limits, square = last.limits, last.square
         else:
             limits = _limits(loss_surface, fit, path, place)
+            units = np.ones(2) if display.equal_scales else loss_surface.units
+            limits, square = (limits, False) if units is None else (_squared(limits, units), True)
         if not limits.drawable:
             raise NotApplicable("These weights are too large to draw.")
 
+        constraint = None
+        if apart:
+            constraint = self._constraint.get(
+                (loss_surface, limits), lambda: _constraint(loss_surface, best, axes, limits, on_progress)
+            )
+            caption = _constraint_caption(fit, constraint, {other: free[other] for other in others})
+        else:
+            caption = _caption(result, fit, here, [free[other] for other in others], held_at)
         self._last = WeightsData(
             result,
-            _caption(result, fit, here, [free[other] for other in others], held_at),
+            join_sentences(caption, _sample_note(result)),
             tuple(free.items()),
             axes,
             names,
             limits,
-            *self._map.get((loss_surface, limits), lambda: _map(loss_surface, limits, on_progress)),
+            *self._map.get((loss_surface, limits), lambda: loss_map(loss_surface, limits, on_progress)),
             held,
             None if _grows_for_ever(fit, best) else loss_surface.centre,
             "best fit" if _minimises(fit) else "fit",
             path,
             place,
+            loss_surface.moves.reshape(2, -1),
+            constraint,
+            square,
         )
         return self._last
 
@@ -197,9 +233,39 @@ def _caption(result: Result, fit: FittedModel, here: Floats | None, others: list
     if huber_delta(fit) == 0:
         sentences.append("Most points lie exactly on the fit, so δ is 0 and the map is flat.")
     sentences.append(_REMARKS.get(fit.model.method, ""))
-    if len(points.y) > MAX_POINTS:
-        sentences.append(f"Contours are from {MAX_POINTS:,} points.")
     return join_sentences(*sentences)
+
+
+def _sample_note(result: Result) -> str:
+    return f"Contours are from {MAX_POINTS:,} points." if len(result.rows.train.y) > MAX_POINTS else ""
+
+
+def _constraint(
+    surface: LossSurface,
+    best: FittedModel,
+    axes: tuple[int, int],
+    limits: Limits,
+    on_progress: ProgressCallback,
+) -> Constraint:
+    region = constraint_region(
+        best.objective.penalty, len(best.powers), axes, surface.centre, max(limits.size)
+    )
+    return Constraint(region, contour_through_centre(surface, limits, on_progress), surface.lowest)
+
+
+def _constraint_caption(fit: FittedModel, constraint: Constraint, others: dict[int, str]) -> str:
+    size = len(fit.powers) + 1
+    weights = [name for place, name in others.items() if place % size < size - 1]
+    if constraint.unpenalised is None:
+        unpenalised = "With no penalty there is no single best fit."
+    else:
+        unpenalised = "✕ has no penalty on these two." if weights else "✕ has no penalty."
+    return join_sentences(
+        "At ★ a loss contour touches the penalty.",
+        unpenalised,
+        plural(len(weights), *_HELD_AT["optimum"], name=weights[0]) if weights else "",
+        "b moves with the weights." if len(weights) < len(others) else "",
+    )
 
 
 def _moved(fit: FittedModel, parameters: Floats) -> FittedModel:
@@ -211,12 +277,21 @@ def _moved(fit: FittedModel, parameters: Floats) -> FittedModel:
 
 def _limits(loss_surface: LossSurface, fit: FittedModel, path: Floats | None, here: Floats | None) -> Limits:
     """Return limits around the fit that reach zero, widened for whatever lies outside."""
-    terms = loss_surface.terms.reshape(2, -1)
+    terms, lowest = loss_surface.terms.reshape(2, -1), loss_surface.lowest
     unit = 1.0 if fit.levels is None else fit.levels[1] - fit.levels[0]
     sizes = np.sqrt(np.square(terms).sum(axis=1) / loss_surface.terms.shape[1])
     pull = max(float((np.abs(loss_surface.centre) * sizes).max()) / 2, unit * fit.model.is_classifier) or unit
     reach = 1.15 * np.maximum(np.abs(loss_surface.centre), pull / np.where(sizes > 0, sizes, pull))
     seen = [np.array([loss_surface.centre - reach, loss_surface.centre + reach])]
+    if loss_surface.units is not None:
+        # The unpenalised optimum sets the size, so that the map stays put as λ changes.
+        far = 1.6 * loss_surface.centre if lowest is None else lowest
+        reach = float(np.abs(far) @ loss_surface.units) / loss_surface.units if far.any() else reach
+        seen = [
+            np.array([far - 0.35 * reach, far + 0.35 * reach, -0.6 * reach, 0.6 * reach, loss_surface.centre])
+        ]
+    elif lowest is not None:
+        seen.append(np.array([lowest - 0.3 * reach, lowest + 0.3 * reach]))
     if path is not None:
         near = (np.abs(path - loss_surface.centre) <= _FARTHEST_PATH * reach).all(axis=1)
         seen += [path[:1], path[near]]
@@ -225,31 +300,8 @@ def _limits(loss_surface: LossSurface, fit: FittedModel, path: Floats | None, he
     return Limits(*(round_span(values, 0.02) for values in np.concatenate(seen).T))
 
 
-def _map(loss_surface: LossSurface, limits: Limits, on_progress: ProgressCallback) -> _Map:
-    low, size = np.array([limits.x[0], limits.y[0]]), np.array(limits.size)
-    terms = loss_surface.terms.reshape(2, -1) * size[:, None]
-    terms /= np.abs(terms).max() or 1.0
-    steepness, directions = np.linalg.eigh(terms @ terms.T)
-    narrowness = np.sqrt(steepness[1] / max(steepness[0], 1e-8 * steepness[1])) if steepness[1] else 1.0
-    middle = ((loss_surface.centre - low) / size).clip(0, 1)
-    corners = (np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) - middle) @ directions
-    along, across = (
-        np.sinh(np.linspace(-1, 1, count) * np.arcsinh(squeeze)) / squeeze * reach
-        for count, squeeze, reach in zip(
-            (_ALONG, _ACROSS), (5, 5 * narrowness), 1.01 * np.abs(corners).max(axis=0), strict=True
-        )
-    )
-    shares = middle + np.stack(np.meshgrid(along, across), axis=-1) @ directions.T
-    coordinates = low + shares * size
-    heights = loss_surface.heights(coordinates.reshape(-1, 2), on_progress).reshape(_ACROSS, _ALONG)
-    if not np.isfinite(heights).all():
-        raise NotApplicable("The loss is too large to draw here.")
-    # The root of a bowl is a cone, which straight lines between the grid's points follow well.
-    rises = np.sqrt(heights - heights.min())
-    top = rises[(np.abs(shares - 0.5) <= 0.55).all(axis=-1)].max()
-    if not top > 0:
-        return [], np.zeros((0, 2))
-    crowding = 1.5 + min(math.log10(narrowness), 1.0)  # so that a narrow valley still has closed rings
-    levels = top * np.linspace(0.14, 0.96, _LEVELS) ** crowding
-    x, y = coordinates[..., 0], coordinates[..., 1]
-    return bands(x, y, rises, np.concatenate([[-1.0], levels, [np.inf]])), lines(x, y, rises, levels)
+def _squared(limits: Limits, units: Floats) -> Limits:
+    """Widen limits until both axes are equally long, once each is multiplied by its unit."""
+    lengths = np.multiply(limits.size, units)
+    wider, higher = (lengths.max() / lengths).tolist()
+    return limits.zoomed(limits.centre, (wider, higher))

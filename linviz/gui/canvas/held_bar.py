@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-import math
-
-import numpy as np
-from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from linviz.analysis.readout import format_held
-from linviz.data.errors import DataError
 from linviz.gui.bindings import Bindings, shown
 from linviz.gui.document import Document
+from linviz.gui.held_input import UNDO_TEXT, HeldInput
 from linviz.gui.inputs import ComboBox, Slider
 from linviz.gui.widgets import MUTED, Label, ems, tooltip, with_accessible_text, without_margins
-from linviz.scene.display import HeldValue
 from linviz.scene.held import HeldRange
 from linviz.scene.scene import Scene
-from linviz.wording import quoted, shorten
+from linviz.wording import shorten
 
 _NOTCHES = 400
 _MOST_CONTROLS = 6  # with more features, the last control serves whichever of the rest is picked
 _CONTROL_WIDTH = 23  # ems
-_UNDO_TEXT = "Change held value"
 
 
 class HeldControl(QWidget):
@@ -33,9 +26,8 @@ class HeldControl(QWidget):
         super().__init__()
         self._document, self.column = document, columns[0]
         self._bind = Bindings(self, document)
-        self.slider, self.box, self.levels = Slider(0, _NOTCHES), QLineEdit(), ComboBox()
+        self.slider, self.input = Slider(0, _NOTCHES), HeldInput(document, self)
         self.slider.setMaximumWidth(ems(16))
-        self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.name: QWidget
         if len(columns) == 1:
             self.name = Label(f"{shorten(self.column, 20)} held at", MUTED, wrap=False)
@@ -45,15 +37,13 @@ class HeldControl(QWidget):
             with_accessible_text(picker, "Held feature", "Pick which of the other held features to set.")
             picker.currentIndexChanged.connect(lambda: self._pick(picker.currentData()))
         row = without_margins(QHBoxLayout(self), 6)
-        for widget, stretch in ((self.name, 0), (self.slider, 9), (self.box, 0), (self.levels, 0)):
+        for widget, stretch in ((self.name, 0), (self.slider, 9), (self.input, 0)):
             row.addWidget(widget, stretch)
         row.addStretch(1)
-        self.levels.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.input.levels.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
         self._pick(self.column)
         self._bind.follow(self._state, lambda _: self._show())
-        self._bind.slide(self.slider, _UNDO_TEXT, self._slid)
-        self.box.editingFinished.connect(self._typed)
-        self.levels.currentIndexChanged.connect(lambda: self._hold(self.levels.currentData()))
+        self._bind.slide(self.slider, UNDO_TEXT, self._slid)
 
     def _state(self, scene: Scene) -> object:
         """All that the control shows. It is None once the column has left the model."""
@@ -64,25 +54,18 @@ class HeldControl(QWidget):
     def _pick(self, name: str) -> None:
         self.column = name
         with_accessible_text(self.slider, f"{name} slider", f"Drag to hold {name} at another value.")
-        with_accessible_text(self.box, f"{name} held at", "Type a value, or clear it to go back to the mean.")
-        with_accessible_text(self.levels, f"{name} level", f"The level of {name} that the plane shows.")
         self._show()
 
     def _show(self) -> None:
         scene = self._document.scene
         if self.column not in scene.features:
             return
-        column, value = scene.data[self.column], scene.held_values[self.column]
-        for widget in (self.slider, self.box):
-            widget.setHidden(isinstance(value, str))
-        self.levels.setVisible(isinstance(value, str))
-        if isinstance(value, str):
-            codes, labels = np.unique(column.values[scene.partition.training_index]), column.labels or ()
-            self.levels.set_items(((labels[code], shorten(labels[code], 24)) for code in codes), value)
-            return
-        self.slider.set_position(self._range(scene).share_at(value) * _NOTCHES)
-        self.box.setFixedWidth(ems(5 if column.kind == "number" else 7.5))
-        self.box.setText(format_held(scene, self.column))
+        value = scene.held_values[self.column]
+        self.input.show_feature(self.column)
+        self.slider.setHidden(isinstance(value, str))
+        if not isinstance(value, str):
+            self.slider.set_position(self._range(scene).share_at(value) * _NOTCHES)
+            self.input.box.setFixedWidth(ems(5 if scene.data[self.column].kind == "number" else 7.5))
 
     def _range(self, scene: Scene) -> HeldRange:
         variable = next(v for v in scene.specification.variables if v.column == self.column)
@@ -90,26 +73,6 @@ class HeldControl(QWidget):
 
     def _slid(self, scene: Scene, notch: int) -> Scene:
         return scene.with_held(self.column, self._range(scene).value_at(notch / _NOTCHES))
-
-    @Slot()
-    def _typed(self) -> None:
-        if not self.box.isModified():
-            return
-        text = self.box.text()
-        self.box.setModified(False)
-
-        def holding(scene: Scene) -> Scene:
-            value = scene.data[self.column].parse(text)
-            scene = scene.with_held(self.column, None if math.isnan(value) else value)
-            if not math.isnan(value) and scene.held_values[self.column] != value:
-                raise DataError(f"The transform of {quoted(self.column)} cannot take {quoted(text)}.")
-            return scene
-
-        self._document.edit(_UNDO_TEXT, holding)
-        self._show()
-
-    def _hold(self, value: HeldValue) -> None:
-        self._document.commit(self._document.scene.with_held(self.column, value), _UNDO_TEXT)
 
 
 class HeldBar(QWidget):

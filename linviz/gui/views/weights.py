@@ -8,9 +8,10 @@ import numpy as np
 
 from linviz.analysis.my_line import with_manual_line
 from linviz.analysis.views.training import with_gradient_descent
-from linviz.analysis.views.weights import WeightsData
+from linviz.analysis.views.weights import WeightsData, is_penalised
 from linviz.arrays import Floats
 from linviz.gui.appearance import Appearance
+from linviz.gui.bindings import shown
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
@@ -42,6 +43,12 @@ class WeightsView(PlotView[WeightsData]):
         self.add_row(self.caption)
         across, up = Label("Across", wrap=False), Label("Up", wrap=False)
         self.add_row(across, self.axes[0], up, self.axes[1], stretching=(1, 3))
+        tip = "Give both axes the same scale, so that a narrow valley looks narrow."
+        self.equal_scales = self.bind.check("Equal scales", tip, shown("equal_scales"))
+        tip = "Draw the loss alone, and the penalty as the region that it allows."
+        self.penalty_apart = self.bind.check("Penalty apart", tip, shown("penalty_apart"))
+        self.add_row(self.equal_scales, self.penalty_apart, stretching=(0, 1))
+        self.bind.follow(is_penalised, self.penalty_apart.setEnabled)
 
     def redraw(self) -> None:
         super().redraw()

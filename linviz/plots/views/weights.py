@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from linviz.analysis.views.calculator import evenly_spaced
-from linviz.analysis.views.weights import WeightsCalculator, WeightsData
+from linviz.analysis.views.weights import Constraint, WeightsCalculator, WeightsData
 from linviz.arrays import Floats
 from linviz.plots.legend import LegendEntry, paint_legend
 from linviz.plots.painter import Painter
@@ -14,6 +14,7 @@ from linviz.plots.style import blend
 from linviz.plots.views.view_plot import ViewPlot
 
 _VALLEY = "#2a9d8f"
+_REGION = "#e8801a"
 _PATH = "#c1272d"
 _MAX_STEP_MARKS, _MAX_TRACES = 80, 600
 _MAX_INK = 14  # the length of path that is drawn, in widths of the axes
@@ -27,7 +28,7 @@ class WeightsPlot(ViewPlot[WeightsData]):
     calculator = WeightsCalculator
 
     def frame_of(self, view_data: WeightsData) -> AxesSpec:
-        return AxesSpec(view_data.limits, *view_data.names)
+        return AxesSpec(view_data.limits, *view_data.names, square=view_data.square)
 
     def draw(self, painter: Painter, view_data: WeightsData) -> None:
         style, result, entries = self.style, view_data.result, []
@@ -36,12 +37,17 @@ class WeightsPlot(ViewPlot[WeightsData]):
                 depth = 1 - index / (len(view_data.bands) - 1)
                 painter.fill(painter.at(*band.T), blend(style.background, _VALLEY, 0.04 + 0.74 * depth**1.3))
         painter.line(painter.at(*view_data.contours.T), style.solid(_VALLEY), 0.5, alpha=0.6)
+        if view_data.constraint is not None:
+            entries += self._draw_constraint(painter, view_data.constraint)
         if view_data.path is not None and not result.is_manual:
             entries.append(self._draw_path(painter, painter.at(*view_data.path.T), result.step))
         if view_data.best is not None:
             painter.markers(painter.at(*view_data.best), "*", 8.5, style.foreground, style.background, 0.6)
             entries.append(LegendEntry(view_data.best_name, style.foreground, shape="*"))
-        if view_data.here is not None:
+        # The ring would hide where the contour touches.
+        if view_data.here is not None and not (
+            view_data.constraint and np.array_equal(view_data.here, view_data.best)
+        ):  # type: ignore[arg-type]
             with painter.unclipped():
                 pixel = painter.at(*view_data.here).clip(painter.box.p0, painter.box.p1)
                 painter.markers(pixel, "o", 14, None, style.background, 3.6)
@@ -54,7 +60,28 @@ class WeightsPlot(ViewPlot[WeightsData]):
         if painter.box.width > _ROOM_FOR_KEY * painter.em:
             start = view_data.limits.centre if view_data.path is None else view_data.path[0]
             corner = 1, int(start[1] <= view_data.limits.centre[1])  # clear of where training starts
-            paint_legend(painter, entries, corner, 0.85)
+            marks = (
+                ()
+                if view_data.constraint is None
+                else (view_data.constraint.region, view_data.constraint.contour)
+            )
+            paint_legend(painter, entries, corner, 0.85, painter.at(*np.vstack(marks).T) if marks else None)
+
+    def _draw_constraint(self, painter: Painter, constraint: Constraint) -> list[LegendEntry]:
+        style, limits, outline = self.style, self.frame.limits, painter.at(*constraint.region.T)
+        region, contour = style.solid(_REGION), blend(_VALLEY, style.foreground, 0.45)
+        painter.line(painter.at(limits.x, 0), style.muted, 0.7)
+        painter.line(painter.at(0, limits.y), style.muted, 0.7)
+        painter.fill(outline, region, 0.38)
+        painter.line(outline, region, 1.6)
+        painter.line(painter.at(*constraint.contour.T), contour, 1.6)
+        entries = [LegendEntry("same penalty", region), LegendEntry("same loss", contour)]
+        if constraint.unpenalised is not None:
+            painter.markers(
+                painter.at(*constraint.unpenalised), "X", 8, style.foreground, style.background, 0.6
+            )
+            entries.append(LegendEntry("no penalty", style.foreground, shape="X"))
+        return entries
 
     def _draw_path(self, painter: Painter, pixels: Floats, record: int | None) -> LegendEntry:
         """Draw the path of training. Of a long, tangled one only the latest steps are drawn in full."""

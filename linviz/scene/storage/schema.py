@@ -129,7 +129,20 @@ class StoredDisplay(Struct, frozen=True, kw_only=True):
     bayes: bool = False
     table: bool = False
     view: (
-        Literal["scores", "roc", "weights", "3d", "training", "maths", "compare", "test", "resample"] | None
+        Literal[
+            "scores",
+            "roc",
+            "effects",
+            "weights",
+            "path",
+            "3d",
+            "training",
+            "maths",
+            "compare",
+            "test",
+            "resample",
+        ]
+        | None
     ) = "scores"
     large: bool = False
     scores_mode: Literal["curve", "loss", "calibration"] = "curve"
@@ -140,6 +153,10 @@ class StoredDisplay(Struct, frozen=True, kw_only=True):
     weights_as: Literal["auto", "equation", "table", "standardized"] = "auto"
     miss_cost: float = 1.0
     weight_axes: tuple[int, int] = (0, 1)
+    equal_scales: bool = False
+    penalty_apart: bool = True
+    path_penalty: Literal["l1", "l2"] | None = None
+    effects_feature: int = 0
     turn: tuple[float, float] = (22.0, -60.0)
     sweep: str = "degree"
     resample_source: Literal["bootstrap", "shuffle", "truth"] = "bootstrap"

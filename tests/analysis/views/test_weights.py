@@ -32,7 +32,7 @@ def objective(result, parameters, strength=0.0):
     [({"l2": 3.0}, 3.0), ({"model": "least-squares"}, 0.0), ({"model": "svm", "cost": 0.5}, 2.0)],
 )
 def test_each_contour_is_a_level_of_the_objective_and_they_ring_the_optimum(settings, strength, axes):
-    result = analyse(blobs(**settings).with_display(weight_axes=axes))
+    result = analyse(blobs(**settings).with_display(weight_axes=axes, penalty_apart=False))
     view_data = WeightsCalculator().run(result)
     best, levels = objective(result, view_data.held, strength), []
     for band in view_data.bands[:1] + np.split(
