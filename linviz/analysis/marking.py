@@ -197,7 +197,7 @@ def _mark_task(step: Step, attempt: Scene, seconds: float, on_progress: Progress
             raise _TooSlow
 
     try:
-        verdict = check(step, analyse(attempt, watch))
+        verdict = check(step, analyse(attempt.with_display(line=True), watch))
     except _TooSlow:
         return Mark(None, "Not marked: the fit takes too long. Open the attempt to judge it.")
     return Mark(verdict.solved, verdict.text)

@@ -90,11 +90,12 @@ def check(step: Step, result: Result) -> TaskResult:
     conditions, attempt = step.task.conditions, result.scene
     if result.step is not None:
         result = Pipeline().revised(replace(result, step=None), attempt)
+    is_hidden = result.visible.shown is None
     is_judged = all(condition.value is not None for condition in conditions)
 
     def read(**display: object) -> tuple[Reading, ...]:
         seen = replace(result, scene=attempt.with_display(**display)) if display else result
-        return tuple(_read(condition, seen) for condition in conditions)
+        return tuple(_read(condition, seen, is_hidden) for condition in conditions)
 
     if objections := objections_to(step, attempt):
         return TaskResult(read(), objections, is_judged)
@@ -110,14 +111,15 @@ def check(step: Step, result: Result) -> TaskResult:
     return TaskResult(readings, objections, is_judged)
 
 
-def _read(condition: Condition, result: Result) -> Reading:
+def _read(condition: Condition, result: Result, is_hidden: bool) -> Reading:
     quantity = QUANTITIES.get(condition.quantity)
     if quantity is None:
         return Reading(False, f"This linviz cannot check the quantity “{shorten(condition.quantity, 40)}”.")
     value = quantity.of(result)
     if value is None:
         return Reading(False, f"{quantity.title}: needs {quantity.needs}.")
-    text = f"{quantity.title}: {quantity.text(value)} (goal: {_target(condition, quantity.unit)})"
+    shown = "hidden with the line" if is_hidden else quantity.text(value)
+    text = f"{quantity.title}: {shown} (goal: {_target(condition, quantity.unit)})"
     return Reading(_meets(value, condition, quantity), text)
 
 

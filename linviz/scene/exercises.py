@@ -1,4 +1,4 @@
-"""What a lesson's step asks of the student. All of it is data, and none an expression."""
+"""What a lesson's step asks of the student. All of it is data, and every text is Markdown."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -46,7 +46,7 @@ class Condition:
 
 @dataclass(frozen=True, kw_only=True)
 class Exercise:
-    """The help that a task or a question can have. Its texts are Markdown."""
+    """The help that a task or a question can have."""
 
     hints: tuple[str, ...] = ()
     solution: Scene | None = None  # what "Show me" shows

@@ -13,9 +13,10 @@ import pytest
 
 from linviz.analysis.quantities import QUANTITIES
 from linviz.analysis.result import analyse
-from linviz.analysis.tasks import check
+from linviz.analysis.tasks import check, objections_to
 from linviz.cli import main
 from linviz.scene.project_file import load_project, save_project
+from tests.wrong_moves import moves
 
 FOLDER = Path(__file__).with_name("version-1")
 RESULTS = json.loads((FOLDER / "results.json").read_text(encoding="utf-8"))
@@ -92,3 +93,17 @@ def test_quantities_and_verdicts_are_the_same(case):
     quantities = {key: QUANTITIES[key].of(result) for key in expected["quantities"]}
     assert quantities == pytest.approx(expected["quantities"], rel=1e-6, abs=1e-8)
     assert (step.task and check(step, result).solved) == expected.get("solved")
+
+
+@pytest.mark.parametrize("locked", [False, True])
+def test_a_task_holds_nothing_fixed_but_locked_points(tmp_path, locked):
+    stored = read_json(FOLDER / "attempted-thresholds.linviz")
+    stored["steps"][0]["scene"]["locked"] = locked
+    stored["steps"][0]["task"]["prompt"] = "Keep 2*w*x under $5."
+    (tmp_path / "old.linviz").write_text(json.dumps(stored), encoding="utf-8")
+    step = load_project(tmp_path / "old.linviz").steps[0]
+    assert step.task.prompt == r"Keep 2\*w\*x under \$5."
+    for change, scene in moves(step.scene):
+        assert bool(objections_to(step, scene)) == (locked and change.startswith(("points", "generator"))), (
+            change
+        )

@@ -1,4 +1,4 @@
-"""A lesson as a PDF: each step's text, figures and task, and the student's attempt at it."""
+"""A lesson as a PDF: each step's text, figures, task and questions, and the student's work on them."""
 
 from __future__ import annotations
 
@@ -20,11 +20,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication
 
-from linviz.analysis.comparison import primary_line
 from linviz.analysis.result import Result, analyse
-from linviz.analysis.summary import summarise
-from linviz.analysis.tasks import check, goal_of
-from linviz.gui.typeset import TypesetDocument, escape_markdown
+from linviz.gui.lessons.handout_text import FittedStep, opening, step_text
+from linviz.gui.typeset import TypesetDocument
 from linviz.plots.export import FigureExport
 from linviz.plots.style import Style
 from linviz.progress import ProgressCallback, ignore_progress
@@ -66,9 +64,11 @@ def write_handout(project: Project, path: Path, run: Runner = _at_once) -> None:
     writer.setPageMargins(QMarginsF(18, 15, 18, 12), QPageLayout.Unit.Millimeter)
     with QPainter(writer) as painter:
         sheets = _Sheets(writer, painter)
-        heading = f"# {escape_markdown(project.title)}\n\nName: {escape_markdown('_' * 40)}\n\n"
-        for number, step in enumerate(project.steps, start=1):
-            sheets.add(_section(heading * (number == 1), number, step, run, writer.width()))
+        steps = [_fitted(step, run) for step in project.steps]
+        heading = opening(project, steps)
+        for number, fitted in enumerate(steps, start=1):
+            sheets.add(_section(f"{heading}\n\n{step_text(number, fitted)}", fitted, run, writer.width()))
+            heading = ""
     with atomic_write(path) as stream:
         stream.write(buffer.data().data())
 
@@ -80,36 +80,22 @@ def _font() -> QFont:
     return font
 
 
-def _section(heading: str, number: int, step: Step, run: Runner, width: int) -> TypesetDocument:
-    start = run(partial(analyse, step.scene))
+def _fitted(step: Step, run: Runner) -> FittedStep:
     attempt = None if step.attempt is None else run(partial(analyse, step.attempt))
-    title = f"{heading}## {number}\\. {escape_markdown(step.title)}"
+    return FittedStep(step, run(partial(analyse, step.scene)), attempt)
+
+
+def _section(words: str, fitted: FittedStep, run: Runner, width: int) -> TypesetDocument:
     section, style = TypesetDocument(), Style()
     section.setDefaultFont(_font())
     section.setUseDesignMetrics(True)
-    words = "\n\n".join([title, step.text, *_task_lines(step, start, attempt)])
     section.typeset(words, style.foreground, style.background, _FORMULA_SHARPNESS, width)
     figures = [
-        (text, run(partial(FigureExport.of, result, view))) for text, result, view in _figures(start, attempt)
+        (text, run(partial(FigureExport.of, result, view)))
+        for text, result, view in _figures(fitted.start, fitted.attempt)
     ]
     _add_figures(section, figures, width / 2 - 4)
     return section
-
-
-def _task_lines(step: Step, start: Result, attempt: Result | None) -> list[str]:
-    lines = []
-    if step.task is not None:
-        prompt = f"{step.task.prompt} ({goal_of(step.task)})" if step.task.prompt else goal_of(step.task)
-        lines.append(f"**Task.** {escape_markdown(prompt)}")
-        verdict = check(step, attempt or start)
-        if attempt is not None or verdict.solved:
-            outcome = "✓ Solved." if verdict.solved else "Not solved."
-            lines.append(f"**{outcome}** {escape_markdown(verdict.text)}")
-    if attempt is not None:
-        summary = summarise(attempt)
-        facts = [primary_line(attempt).title, *summary.equation.splitlines(), summary.rule, summary.rows]
-        lines.append(f"**Attempt.** {escape_markdown('; '.join(filter(None, facts)))}.")
-    return lines
 
 
 def _figures(start: Result, attempt: Result | None) -> list[tuple[str, Result, str]]:
@@ -119,7 +105,9 @@ def _figures(start: Result, attempt: Result | None) -> list[tuple[str, Result, s
     if attempt is None:
         return [("", start, str(view)) for view in views]
     pair = (("At the start", start), ("The attempt", attempt))
-    return [(caption * (view == "plane"), result, str(view)) for view in views for caption, result in pair]
+    return [
+        (caption if view == "plane" else "", result, str(view)) for view in views for caption, result in pair
+    ]
 
 
 def _add_figures(section: TypesetDocument, figures: list[tuple[str, FigureExport]], width: float) -> None:

@@ -3,6 +3,7 @@
 A migration works on plain JSON and imports no type, so it stays right while the schema moves on.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -31,7 +32,8 @@ def _task_fields(step: Json) -> Json:
     if not step["scene"].get("locked"):
         allowed += ["points", "columns", "generator", "data"]
     condition = {name: task[name] for name in ("quantity", "comparison", "value")}
-    return {"task": {"prompt": task["prompt"], "conditions": [condition]}, "allowed": allowed}
+    prompt = re.sub(r"[\\*_$`]", r"\\\g<0>", task["prompt"])  # it was plain text, and is now Markdown
+    return {"task": {"prompt": prompt, "conditions": [condition]}, "allowed": allowed}
 
 
 def _with_specification(scene: Json) -> Json:
