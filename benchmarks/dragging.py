@@ -33,6 +33,7 @@ from linviz.scene.display import ViewName
 from linviz.scene.edits import change_points
 from linviz.scene.positions import limits_around_data
 from linviz.scene.scene import Split
+from linviz.scene.specification import Specification
 from linviz.scene.workspace import Workspace
 from linviz.solver import MODELS
 
@@ -124,6 +125,26 @@ def main(mouse, options):
 
     heading = ("points", "recipe, ms", "point, ms", "faster", "threshold, ms", "faster")
     print_table(heading, map(row, options.points or (100, 1_000, 10_000, 100_000, 1_000_000)))
+
+
+def bands(mouse, options):
+    """A dragged point with every band on, against the recipe, which draws none."""
+
+    def one_feature(count):
+        scene = points(count)
+        return replace(scene, specification=Specification.of_columns("class", "a"))
+
+    def row(name, count, make):
+        scene, recipe = make(count), recipe_frame(mouse, points(count))
+        show(mouse, scene.with_display(confidence_band=True, prediction_band=True))
+        start = mouse.canvas.plot.data.points.x[0], mouse.canvas.plot.data.points.y[0]
+        frames = drag_frames(mouse, start, start + circle((0, 0), 1, MOVES) * (0.5, 0.05))
+        return name, f"{count:,}", f"{recipe:,.0f}", spread(frames), f"{recipe / np.median(frames):.1f}×"
+
+    cases = {"boundary": points, "sigmoid": one_feature, "regression": partial(points, model="regression")}
+    counts = options.points or (100, 10_000)
+    rows = (row(name, count, make) for name, make in chosen(cases, options).items() for count in counts)
+    print_table(("band", "points", "recipe, ms", "point, ms", "faster"), rows)
 
 
 def gestures(mouse, options):
@@ -242,7 +263,7 @@ def views(mouse, options):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (main, gestures, long, axes, heavy, views)}
+    parts = {part.__name__: part for part in (main, bands, gestures, long, axes, heavy, views)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; all by default")
     parser.add_argument("--only", nargs="+", metavar="TEXT", help="the rows whose names hold one of these")

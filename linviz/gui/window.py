@@ -190,7 +190,8 @@ class MainWindow(QMainWindow):
     @property
     def idle(self) -> bool:
         """Whether everything on show is up to date."""
-        return self.document.idle and self.canvas.idle and self.views.idle and self.table.idle
+        parts = self.document, self.canvas, self.canvas.without_selection.worker, self.views, self.table
+        return all(part.idle for part in parts)
 
     @Slot()
     def _paint_result(self) -> None:
@@ -290,6 +291,7 @@ class MainWindow(QMainWindow):
         for dialog in self.findChildren(CoefficientsDialog):
             dialog.close()
         self.document.close()
+        self.canvas.without_selection.worker.close()
         self.views.close()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -54,8 +54,9 @@ def with_columns(scene: Scene, features: Sequence[str] | None = None, target: st
 
 def scene_of_table(table: Table, settings: Settings) -> Scene:
     """Wrap a table in a Scene whose features and target `with_columns` has yet to pick."""
+    specification = Specification.of_columns(None, table.data.names[:1])
     return Scene(
-        table.data, Specification.of_columns(None, table.data.names[:1]), settings, notes=table.notes
+        table.data, specification, settings, display=Display(confidence_band=True), notes=table.notes
     )
 
 

@@ -36,7 +36,7 @@ class Sample:
         else:
             scene = with_formula(scene, self.formula)
         notes = (self.credit, *scene.notes) if self.credit else scene.notes
-        scene = scene.with_display(limits=self.limits)
+        scene = scene.with_display(limits=self.limits, confidence_band=self.locked)
         return replace(scene, threshold=self.threshold, notes=notes, locked=self.locked)
 
 

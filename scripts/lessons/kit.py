@@ -53,7 +53,7 @@ from linviz.solver import FittedModel
 
 
 def sample(title: str) -> Scene:
-    return next(s for s in SAMPLES if s.title == title).scene().with_display(view=None)
+    return next(s for s in SAMPLES if s.title == title).scene().with_display(view=None, confidence_band=False)
 
 
 def made_up(generator: str, **values: float) -> Scene:

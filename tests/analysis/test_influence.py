@@ -10,6 +10,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from linviz.analysis.influence import fit_without, influence, why_no_influence
 from linviz.analysis.predictions import exported_columns
+from linviz.analysis.quantities import QUANTITIES
 from linviz.analysis.result import analyse
 from linviz.analysis.views.scores import ScoresCalculator
 from linviz.scene.scene import Split
@@ -133,3 +134,17 @@ def test_calibration_agrees_with_scikit_learn_on_the_test_set():
     assert (curve.low[0], curve.high[0]) == pytest.approx(
         proportion_confint(first.sum(), len(first), method="wilson")
     )
+
+
+def test_the_quantities_of_tasks_agree_with_statsmodels():
+    result = analyse(mixed_scene("y ~ a + group").with_display(validation="leave-one-out"))
+    peer = sm.OLS(result.rows.train.y, design(result.rows.train)).fit()
+    expected = {
+        "p-value": peer.pvalues[1],
+        "interval-width": np.ptp(peer.conf_int()[1]),
+        "largest-cooks-distance": peer.get_influence().cooks_distance[0].max(),
+        "cv-rmse": np.sqrt(np.mean(peer.get_influence().resid_press ** 2)),
+    }
+    assert {key: QUANTITIES[key].of(result) for key in expected} == pytest.approx(expected)
+    penalised = analyse(mixed_scene("y ~ a + group").with_settings(l2=1.0))
+    assert [QUANTITIES[key].of(penalised) for key in expected] == [None] * 4

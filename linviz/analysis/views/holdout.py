@@ -82,7 +82,7 @@ def _side_by_side(evaluation: Evaluation, scorer: Scorer) -> str:
     parts = zip(
         ("Training", "Test"), (evaluation.train, evaluation.test), scorer.evaluate(evaluation), strict=True
     )
-    return "\n".join(
+    return " ".join(
         f"{name}: {score:,.0f} of {part.count:,} wrong."
         if scorer.is_classifier
         else f"{name}: {scorer.describe(score)}."

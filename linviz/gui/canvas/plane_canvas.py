@@ -19,6 +19,7 @@ from linviz.gui.canvas.keyboard import Keyboard
 from linviz.gui.canvas.live_canvas import LiveCanvas
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.canvas.tools import TOOLS, Press, may_place_line, pan
+from linviz.gui.canvas.without_selection import WithoutSelection
 from linviz.gui.document import Document
 from linviz.plots.plane import PlanePlot, needs_equal_scales
 from linviz.plots.plane_state import PlaneState, ToolOverlay
@@ -41,6 +42,8 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self.document = document
         self.tool = "point"
         self.keyboard = Keyboard(document)
+        self.without_selection = WithoutSelection(self, document)
+        self.without_selection.changed.connect(self.redraw_within)
         self._gesture: Gesture | None = None
         self._pointer: Pointer | None = None
         self.setAccessibleName("Plane of points")
@@ -96,7 +99,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
             cursor=None if cursor is None else (cursor[0], cursor[1]),
             handles=self.tool == "line",
         )
-        others = document.others if result is not None else ()
+        others = (*document.others, *self.without_selection.lines) if result is not None else ()
         gesture = None if self._gesture is None or self._gesture.interrupted else self._gesture
         self.plot.show(
             PlaneState(

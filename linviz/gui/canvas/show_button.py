@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, Slot
 from PySide6.QtGui import QActionEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget, QWidgetAction
 
+from linviz.analysis.bands import why_no_band
 from linviz.gui.bindings import Bindings, shown
 from linviz.gui.document import Document
 from linviz.gui.widgets import MUTED, Label, ems, with_accessible_text
@@ -53,6 +54,13 @@ _OPTIONS: tuple[tuple[str, str, str, Callable[[Scene], bool]], ...] = (
         "Draw each residual as a square. Least squares makes their total area smallest.",
         _regresses,
     ),
+    (
+        "confidence_band",
+        "Confidence band",
+        "Where the true line, probability or boundary could lie, given these points.",
+        lambda _: True,
+    ),
+    ("prediction_band", "Prediction band", "Where one new point is likely to fall.", _regresses),
     ("jitter", "Jitter", "Draw coinciding points a little apart. The data does not change.", lambda _: True),
 )
 
@@ -69,17 +77,32 @@ class ShowButton(QPushButton):
             box = bind.check(label, tip, shown(field))
             column.addWidget(box)
             bind.follow(is_offered, box.setVisible)
-        note = Label(tone=MUTED)
+        self.note = note = Label(tone=MUTED)
         note.setFixedWidth(ems(17))
         column.addWidget(note)
         action = QWidgetAction(menu)
         action.setDefaultWidget(boxes)
         menu.addAction(action)
         self.setMenu(menu)
-        bind.follow(_what_is_left_out, note.set_text)
-        refit = partial(_fit_menu, menu, action)
-        menu.aboutToShow.connect(refit)
-        bind.follow(_what_is_left_out, lambda _: refit())
+        self._document, self._fit_menu = document, partial(_fit_menu, menu, action)
+        menu.aboutToShow.connect(self._update_note)
+        menu.aboutToShow.connect(self._fit_menu)
+        document.result_changed.connect(self._follow_result)
+
+    @Slot()
+    def _follow_result(self) -> None:
+        if self.menu().isVisible():
+            self._update_note()
+
+    @Slot()
+    def _update_note(self) -> None:
+        scene, result = self._document.scene, self._document.current_result
+        wants_band = scene.display.confidence_band or (scene.display.prediction_band and _regresses(scene))
+        reason = why_no_band(result) if wants_band and result is not None and result.fit is not None else ""
+        text = " ".join(filter(None, [reason, _what_is_left_out(scene)]))
+        if text != self.note.text() or not text:
+            self.note.set_text(text)
+            self._fit_menu()
 
 
 def _fit_menu(menu: QMenu, action: QWidgetAction) -> None:

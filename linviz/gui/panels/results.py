@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Slot
+from PySide6.QtCore import QTimer, Slot
+from PySide6.QtWidgets import QApplication, QSlider
 
 from linviz.analysis.summary import heading
 from linviz.gui.appearance import Appearance
@@ -19,6 +20,8 @@ from linviz.gui.sections import Section, SidePanel
 from linviz.gui.widgets import GOOD, MUTED, PLAIN, WARNING, Label, ems, with_accessible_text
 from linviz.wording import shorten
 
+_LAYOUT_WAIT = 50  # milliseconds
+_ANY_HEIGHT = 2**24 - 1  # Qt's QWIDGETSIZE_MAX
 _TONES = {"ok": GOOD, "diverged": WARNING, "refused": WARNING}
 _NARROWEST, _USUAL, _WIDEST = 18.0, 26.8, 36.0  # ems
 _SHARE = 0.25  # of a wide window
@@ -55,6 +58,7 @@ class ResultsPanel(SidePanel):
         self._confusion_section = ConfusionSection(document, appearance)
         self.confusion = self._confusion_section.matrix
         self.add(result, self._confusion_section)
+        self._is_steady = False
 
         bind = Bindings(self, document)
         bind.follow(lambda scene: scene.display.line, self._reveal.setHidden)
@@ -73,8 +77,21 @@ class ResultsPanel(SidePanel):
         self.set_stretching(views, views.heading.isChecked())
         views.heading.toggled.connect(partial(self.set_stretching, views))
 
+    def _keep_steady(self) -> None:
+        """While a slider in this panel is held, fix every height, so that the slider stays under the hand."""
+        focus = QApplication.focusWidget()
+        is_held = isinstance(focus, QSlider) and focus.isSliderDown() and self.isAncestorOf(focus)
+        if is_held != self._is_steady:
+            self._is_steady = is_held
+            for part in filter(None, (self.widget(), *self.findChildren(Section))):
+                part.setMinimumHeight(part.height() if is_held else 0)
+                part.setMaximumHeight(part.height() if is_held else _ANY_HEIGHT)
+            if not is_held and focus is not None and self.isAncestorOf(focus):  # once the layout has grown
+                QTimer.singleShot(_LAYOUT_WAIT, focus, partial(self.ensureWidgetVisible, focus, 0, ems(1)))
+
     @Slot()
     def _show(self) -> None:
+        self._keep_steady()
         result, summary = self._document.result, self._document.summary
         self.equation.refresh()
         self.coefficients.refresh()
@@ -91,8 +108,9 @@ class ResultsPanel(SidePanel):
         )
         self._status.set_text(f"✓ {summary.status}" if tone is GOOD else summary.status)
         self._figures.set_text(summary.figures)
-        self._test_figures.set_text(summary.test_figures, " (test)")
-        self._remarks.set_text(" ".join(filter(None, [summary.baseline, summary.test_note])))
+        if not (self._is_steady and self._test_figures.isHidden()):  # else there is no room for them yet
+            self._test_figures.set_text(summary.test_figures, " (test)")
+            self._remarks.set_text(" ".join(filter(None, [summary.baseline, summary.test_note])))
 
         metrics = None if result is None else result.train
         counts = None if metrics is None else metrics.confusion

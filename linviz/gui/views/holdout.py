@@ -36,7 +36,6 @@ class HoldoutView(PlotView[ValidationCurve]):
     """Shows the validation curve, with controls for the test set or the folds."""
 
     hint = "Click, drag or use the arrow keys to give the model that degree or penalty."
-    caption_lines = 3
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__(document, appearance, ValidationCurvePlot)

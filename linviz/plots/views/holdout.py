@@ -43,7 +43,9 @@ class ValidationCurvePlot(ViewPlot[ValidationCurve]):
         places = positions(view_data, view_data.values)
         across = float(places[0] - 0.4), float(places[-1] + 0.4)
         train, test = (errors[np.isfinite(errors)] for errors in view_data.errors.T)
-        worst = max(train.max(initial=0), test.min() if len(test) else 0)
+        highs = view_data.spread[np.isfinite(view_data.spread[:, 1]), 1]
+        worst = max(train.max(initial=0), *(errors.min() for errors in (test, highs) if len(errors)), 0)
+        test = np.append(test, highs)
         is_classifier = view_data.result.scene.model.is_classifier
         top = max(
             worst, test.max(initial=0) if is_classifier else min(test.max(initial=0), _HEADROOM * worst)
