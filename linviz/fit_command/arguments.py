@@ -120,6 +120,11 @@ def _parser() -> argparse.ArgumentParser:
     output.add_argument("--plot", type=Path, metavar="OUT", help="write a figure: .png, .svg or .pdf")
     output.add_argument("--view", choices=PLOT_VIEWS, help="what --plot draws (default: plane)")
     output.add_argument("--save", type=Path, metavar="OUT.linviz", help="write the scene as a project")
+    add = parser.add_argument_group("figure", "for --plot").add_argument
+    add("--size", metavar="WxH", help="in inches, such as 8x4.5, each from 2 to 30; or page, slide or column")
+    add("--title", metavar="TEXT")
+    add("--greyscale", action="store_true", help="black and white, with hatching and dashes")
+    add("--hide-line", action="store_true", help="leave out the fit, and all that would give it away")
     return parser
 
 

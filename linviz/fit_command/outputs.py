@@ -8,6 +8,7 @@ import json
 import warnings
 from dataclasses import replace
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 from linviz.analysis.bootstrap import Bootstrap
 from linviz.analysis.cross_validation import cross_validate
@@ -21,11 +22,15 @@ from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions
 from linviz.data.reading.source import Source
 from linviz.data.writing import write_csv
+from linviz.fit_command.arguments import flag
 from linviz.scene.atomic import atomic_write
 from linviz.scene.overwriting import protect_inputs, same_file
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import SUFFIX, is_project, save_project
 from linviz.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from linviz.plots.figure_options import FigureOptions
 
 
 def write_outputs(options: argparse.Namespace, result: Result, scene: Scene, project: Project | None) -> None:
@@ -35,9 +40,8 @@ def write_outputs(options: argparse.Namespace, result: Result, scene: Scene, pro
         from linviz.plots.export import FigureExport  # matplotlib takes longer to load than most fits take
 
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        FigureExport.of(analyse(scene) if scene.my_line else result, options.view or "plane").save(
-            options.plot
-        )
+        shown = analyse(scene) if scene.my_line else result
+        FigureExport.of(shown, options.view or "plane", options=_figure_options(options)).save(options.plot)
     if options.save:
         save_project(_with_scene(project, scene), options.save)
     printed = printed.rstrip("\n")
@@ -46,6 +50,15 @@ def write_outputs(options: argparse.Namespace, result: Result, scene: Scene, pro
             stream.write(f"{printed}\n".encode(errors="backslashreplace"))
     else:
         print_output(printed)
+
+
+def _figure_options(options: argparse.Namespace) -> FigureOptions:
+    from linviz.plots.figure_options import FigureOptions, parse_size
+
+    size = FigureOptions.size if options.size is None else parse_size(options.size)
+    return FigureOptions(
+        size, title=options.title or "", line=not options.hide_line, greyscale=options.greyscale
+    )
 
 
 def _printed(options: argparse.Namespace, result: Result) -> str:
@@ -79,6 +92,11 @@ def check_outputs(options: argparse.Namespace) -> None:
     """Refuse outputs that would overwrite the input or one another, before any work is done."""
     if options.view and not options.plot:
         raise DataError("--view says what --plot draws, so it needs --plot.")
+    for name in ("size", "title", "greyscale", "hide_line"):
+        if getattr(options, name) not in (None, False) and not options.plot:
+            raise DataError(f"{flag(name)} changes the figure, so it needs --plot.")
+    if options.plot:
+        _figure_options(options)
     if options.predict and options.code:
         raise DataError("--predict and --code both print, so give one or the other.")
     for name in ("folds", "resamples"):

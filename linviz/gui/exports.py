@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
@@ -15,6 +16,7 @@ from linviz.analysis.coefficients import coefficient_table
 from linviz.analysis.latex import equation_as_latex
 from linviz.analysis.predictions import exported_columns
 from linviz.analysis.result import Result, analyse
+from linviz.analysis.summary import heading
 from linviz.data.errors import DataError
 from linviz.data.writing import write_csv
 from linviz.gui.dialogs.coefficients import CoefficientsDialog, copy_table
@@ -23,10 +25,15 @@ from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
 from linviz.gui.tasks import attempt, run_task
 from linviz.gui.worker import Cancelled
-from linviz.plots.export import FigureExport
 from linviz.progress import ProgressCallback
 from linviz.scene.atomic import atomic_write_text
+from linviz.scene.display import AxisLabels
 
+if TYPE_CHECKING:
+    from linviz.plots.export import FigureExport
+    from linviz.plots.figure_options import FigureOptions
+
+_WITHOUT_LINE = "It has no fitted line, as chosen in Export figure."
 _FIGURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 
 
@@ -62,16 +69,47 @@ class Exports(QObject):
         workspaces = filter(None, (self._document.own, self._document.lesson))
         return [path for workspace in workspaces for path in (workspace.table_path, workspace.path) if path]
 
+    def _figure_name(self, view: str) -> str:
+        return self._document.workspace.name + ("" if view == "plane" else f" {view}")
+
+    def _figure_subject(self, view: str) -> str:
+        """What a remembered title is the title of."""
+        return f"{self._figure_name(view)}: {heading(self._document.scene)}"
+
     def ask_for_figure(self, view: str = "plane") -> None:
-        name = self._document.workspace.name + ("" if view == "plane" else f" {view}")
-        self.ask_where("Export figure", name, _FIGURES, lambda path: self.figure(path, view))
+        from linviz.gui.dialogs.figure import FigureDialog  # none of these is needed at the start
+        from linviz.gui.figure_preferences import remember_options, remembered_options
+
+        def keep(options: FigureOptions, labels: AxisLabels) -> None:
+            remember_options(options, self._figure_subject(view))
+            if labels != self._document.scene.display.axis_labels:
+                self._document.commit(self._document.scene.with_display(axis_labels=labels), "Label axes")
+
+        def ask_where() -> None:
+            self.ask_where(
+                "Export figure", self._figure_name(view), _FIGURES, partial(self.figure, view=view)
+            )
+
+        def show(result: Result) -> None:
+            dialog = FigureDialog(self._window, result, view, remembered_options(self._figure_subject(view)))
+            dialog.chosen.connect(keep)
+            dialog.copy_wanted.connect(lambda: self.copy_figure(view))
+            dialog.save_wanted.connect(ask_where)
+            show_dialog(dialog)
+
+        self.with_result(show)
 
     def _with_picture(self, view: str, use: Callable[[FigureExport], object], done: str) -> None:
+        from linviz.gui.figure_preferences import remembered_options
+        from linviz.plots.export import FigureExport
+
         def draw(result: Result) -> None:
-            picture = run_task(self._window, "Preparing the figure…", partial(FigureExport.of, result, view))
+            options = remembered_options(self._figure_subject(view))
+            job = partial(FigureExport.of, result, view, options=options)
+            picture = run_task(self._window, "Preparing the figure…", job)
             self.busy.emit("Drawing the figure…")
             use(picture)
-            self.status_message.emit(done)
+            self.status_message.emit(done if options.line else f"{done} {_WITHOUT_LINE}")
 
         self.with_result(draw)
 

@@ -1,15 +1,22 @@
 """Figures for files and the clipboard. Each is a fresh Figure, painted by the code that paints the screen."""
 
 import io
-from dataclasses import dataclass
+import logging
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from matplotlib.figure import Figure
+import matplotlib
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.figure import Figure, SubFigure
 
 from linviz.analysis.comparison import Comparison
+from linviz.analysis.figure_text import equation_lines, footnotes, metrics_line
 from linviz.analysis.result import Result
+from linviz.analysis.summary import Summary, summarise
 from linviz.data.errors import DataError
+from linviz.plots.figure_options import FigureOptions, Size
+from linviz.plots.page import Page, Paragraph
 from linviz.plots.plane import PlanePlot
 from linviz.plots.plane_state import PlaneState
 from linviz.plots.plot import Plot
@@ -18,10 +25,40 @@ from linviz.plots.views import plot_of
 from linviz.plots.views.view_plot import ViewState
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.atomic import atomic_write
+from linviz.scene.display import COLOURS
 
 FORMATS = ("png", "svg", "pdf")
-SIZE = (6.4, 5.2)  # inches
 DPI = 200
+_DRAFT_DPI = 40
+_SMALLEST_TEXT = 3.0  # points
+_DEFAULTS = FigureOptions()
+
+# It reports each table that it leaves out of an embedded font.
+logging.getLogger("fontTools").setLevel(logging.ERROR)
+
+
+def file_format(path: Path) -> str:
+    """Return the format that a file's name asks for, or raise DataError."""
+    suffix = path.suffix.lower().lstrip(".")
+    if suffix not in FORMATS:
+        raise DataError(f"“{path.name}” must end in .png, .svg or .pdf, which says what to write.")
+    return suffix
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A figure that is laid out and ready to be saved."""
+
+    figure: Figure
+    text_size: float  # less than was asked for, if that left no room for the plot
+    axis_names: tuple[str, ...]  # before any label takes their place
+
+    def image(self, file_format: str = "png", dpi: float = DPI) -> bytes:
+        """Return the contents of a file."""
+        stream = io.BytesIO()
+        with matplotlib.rc_context({"pdf.fonttype": 42}):  # TrueType; publishers refuse Type 3
+            self.figure.savefig(stream, format=file_format, dpi=dpi)
+        return stream.getvalue()
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,33 +67,84 @@ class FigureExport:
 
     plot: type[Plot[Any]]
     data: object
+    result: Result
+    summary: Summary
+    options: FigureOptions  # any but `line` can be replaced without computing the data again
 
     @classmethod
-    def of(cls, result: Result, view: str = "plane", on_progress: ProgressCallback = ignore_progress) -> Self:
+    def of(
+        cls,
+        result: Result,
+        view: str = "plane",
+        on_progress: ProgressCallback = ignore_progress,
+        *,
+        options: FigureOptions = _DEFAULTS,
+    ) -> Self:
         """Compute the data of "plane" or of a view. One that does not apply gives a picture that says why."""
+        if not options.line:
+            result = replace(result, scene=result.scene.with_display(line=False))
         result = result.visible
         if view == "plane":
-            others = Comparison().others(result, on_progress)
-            return cls(PlanePlot, PlaneState(result.scene, result, others, standalone=True))
+            state = PlaneState(
+                result.scene, result, Comparison().others(result, on_progress), standalone=True
+            )
+            _ = state.limits, state.points  # slow for a large table, so not left to the thread that draws
+            return cls(PlanePlot, state, result, summarise(result), options)
         plot = plot_of(view)
-        return cls(plot, ViewState(plot.calculator().complete(result, on_progress), standalone=True))
+        data = ViewState(plot.calculator().complete(result, on_progress), standalone=True)
+        return cls(plot, data, result, summarise(result), options)
 
-    def figure(self, size: tuple[float, float] = SIZE) -> Figure:
-        figure = Figure(figsize=size, dpi=DPI)
-        self.plot(figure, Style()).show(self.data)
-        return figure
+    def draw(self) -> Drawing:
+        """Lay the figure out, with text as large as was asked for and as leaves room for the plot."""
+        options, points = self.options, self.options.points
+        draft = self._plot_on(
+            Figure(options.size, _DRAFT_DPI), self._style(min(points, 3 * min(options.size)))
+        )
+        width, height = draft.figure.bbox.size
+        draft.paint_on(RendererAgg(int(width), int(height), _DRAFT_DPI))  # to learn what its legend holds
+        entries = list(dict.fromkeys(draft.page_legend or ())) if options.legend else []
+        named = [*draft.named_columns(), *(entry.text for entry in entries if not entry.colour)]
+        notes = " ".join([*draft.captions(), *footnotes(self.result, named)])
+        figure, above = Figure(options.size, DPI), self._heading()
+        while True:
+            style = self._style(points)
+            page = Page(figure, style, above, entries, [Paragraph(notes, 0.85, muted=True)] if notes else [])
+            if page.has_room or points <= _SMALLEST_TEXT:
+                break
+            points = max(_SMALLEST_TEXT, round(0.92 * points, 1))
+        self._plot_on(page.add_to_figure(), style)
+        return Drawing(figure, points, draft.axis_names)
 
-    def png(self, size: tuple[float, float] = SIZE) -> bytes:
-        stream = io.BytesIO()
-        self.figure(size).savefig(stream, format="png", dpi=DPI)
-        return stream.getvalue()
+    def _heading(self) -> list[Paragraph]:
+        options, summary = self.options, self.summary
+        lines = equation_lines(summary) if options.equation else []
+        metrics = metrics_line(summary) if options.metrics else ""
+        most = 4 if len(lines) <= 2 else 2 if len(lines) <= 4 else 1
+        paragraphs = [Paragraph(options.title, 1.3), *(Paragraph(line, most_lines=most) for line in lines)]
+        return [paragraph for paragraph in (*paragraphs, Paragraph(metrics)) if paragraph.text.strip()]
+
+    def _style(self, points: float) -> Style:
+        classes = [class_style.colour for class_style in self.result.scene.class_styles]
+        return Style(
+            text_size=points,
+            weight=min((points / Style.text_size) ** 0.75, min(self.options.size) / 4.2),
+            grid=self.options.grid,
+            palette=tuple(dict.fromkeys([*classes, *COLOURS])) if self.options.greyscale else (),
+        )
+
+    def _plot_on(self, figure: Figure | SubFigure, style: Style) -> Plot[Any]:
+        plot = self.plot(figure, style)  # type: ignore[arg-type]  # a SubFigure has all that a plot uses
+        plot.page_legend = []
+        plot.show(self.data)
+        return plot
+
+    def png(self, size: Size | None = None) -> bytes:
+        return replace(self, options=replace(self.options, size=size or self.options.size)).draw().image()
 
     def save(self, path: Path) -> None:
-        file_format = path.suffix.lower().lstrip(".")
-        if file_format not in FORMATS:
-            raise DataError(f"“{path.name}” must end in .png, .svg or .pdf, which says what to write.")
+        image = self.draw().image(file_format(path))
         with atomic_write(path) as stream:
-            self.figure().savefig(stream, format=file_format, dpi=DPI)
+            stream.write(image)
 
 
 def export_gif(result: Result, path: Path, on_progress: ProgressCallback = ignore_progress) -> None:

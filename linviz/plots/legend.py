@@ -1,17 +1,30 @@
 """A legend of lines and markers, cheap enough to paint in every frame."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from matplotlib.transforms import Bbox
 
 from linviz.arrays import Floats
 from linviz.plots.painter import Painter
 from linviz.plots.style import Style
+from linviz.plots.text import LINE_HEIGHT, elided, text_width
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
-_CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
+# As shares of the room to spare: the corners, the middles of the edges, and then ever further in.
+_PLACES = np.array(
+    sorted(
+        ((x / 8, y / 8) for x in range(9) for y in range(8, -1, -1)),
+        key=lambda place: (min(*place, 1 - max(place)), -abs(place[0] - 0.5) - abs(place[1] - 0.5)),
+    )
+)
+_RIGHT = np.array([1.0, 0.0])
+_GAP = 1.2  # ems between the entries of a row
+_SHOW_BUTTON = 6.0  # ems that the window keeps at the right, above the axes
 
 
 @dataclass(frozen=True)
@@ -23,11 +36,21 @@ class LegendEntry:
     dashes: Sequence[float] = ()
     shape: str | None = None  # a marker in place of a line
     hollow: bool = False
+    size: float = 7.5  # of the marker
+    with_line: bool = False  # through the marker
+    region: str | None = None  # the tint of a swatch behind the marker
 
     @classmethod
-    def heading(cls, column: str) -> "LegendEntry":
+    def heading(cls, column: str) -> LegendEntry:
         """The name of the column whose classes or levels follow."""
         return cls(shorten(column, 40), colour="")
+
+    @property
+    def sample_width(self) -> float:
+        """The ems that its line or marker takes."""
+        if not self.colour:
+            return 0.0
+        return 2.8 if self.shape is None or self.with_line else 2.2 if self.region else self.size / 7.5
 
 
 def class_entries(scene: Scene, style: Style, has_test_set: bool) -> list[LegendEntry]:
@@ -43,6 +66,49 @@ def class_entries(scene: Scene, style: Style, has_test_set: bool) -> list[Legend
     return entries
 
 
+class Legend:
+    """Entries laid out in one column, or in as few rows as fit a width. Lengths are in pixels."""
+
+    def __init__(
+        self, entries: Sequence[LegendEntry], points: float, dpi: float, width: float, in_rows: bool = False
+    ) -> None:
+        self._points, self._dpi = points, dpi
+        self._cells: list[tuple[LegendEntry, str, float, int, float]] = []  # text, x, row and sample's width
+        em, widest = points * dpi / 72, max((entry.sample_width for entry in entries), default=0.0)
+        x, row, right = 0.0, 0, 0.0
+        for entry in entries:
+            sample = em * (entry.sample_width if in_rows or not entry.colour else widest)
+            indent = sample + em / 2 if entry.colour else 0.0
+            text = elided(entry.text, (width - indent) / em)
+            needed = indent + text_width(text, points, dpi)
+            if x and (not in_rows or x + needed > width):
+                x, row = 0.0, row + 1
+            self._cells.append((entry, text, x, row, sample))
+            right, x = max(right, x + needed), x + needed + _GAP * em
+        self.size = np.array([right, (row + 1) * LINE_HEIGHT * em if entries else 0.0])
+
+    def paint(self, painter: Painter, corner: Floats) -> None:
+        """Paint it with its lower left corner at a pixel, at the painter's own resolution."""
+        em, scale = self._points * painter.point, self._points / painter.style.text_size
+        zoom = painter.dpi / self._dpi
+        for entry, text, x, row, width in self._cells:
+            start = np.add(corner, (x * zoom, self.size[1] * zoom - (row + 0.5) * LINE_HEIGHT * em))
+            sample = width * zoom
+            if not entry.colour:
+                painter.text(start, text, painter.style.muted, scale=scale)
+                continue
+            if entry.region is not None:
+                swatch = start + np.array([(0, -0.5), (1, -0.5), (1, 0.5), (0, 0.5)]) * (sample, 1.2 * em)
+                painter.fill(swatch, entry.region)
+                painter.line(swatch[[0, 1, 2, 3, 0]], painter.style.faint, 0.5)
+            if entry.shape is None or entry.with_line:
+                painter.line(np.array([start, start + sample * _RIGHT]), entry.colour, 1.8, entry.dashes)
+            if entry.shape is not None:
+                face, edge = (None, entry.colour) if entry.hollow else (entry.colour, None)
+                painter.markers((start + sample / 2 * _RIGHT)[None], entry.shape, entry.size, face, edge, 1.2)
+            painter.text(start + (sample + em / 2) * _RIGHT, text, scale=scale)
+
+
 def paint_legend(
     painter: Painter,
     entries: Sequence[LegendEntry],
@@ -52,27 +118,44 @@ def paint_legend(
 ) -> None:
     """Paint a legend in a `corner` of the axes: (0, 1) is the upper left, and (1, 0) the lower right.
 
-    It takes another corner if that covers fewer of the pixels in `avoid`.
+    It moves to where it hides none of the markers and text painted so far, nor the pixels in `avoid`.
+    That may be above the axes.
     """
+    if painter.page_legend is not None:
+        painter.page_legend += entries
+        return
     if not entries:
         return
-    em, style = painter.em * scale, painter.style
-    sample = em * (1.0 if all(entry.shape or not entry.colour for entry in entries) else 2.4)
-    texts = [shorten(entry.text, max(8, int((painter.box.width - sample) / em * 1.7))) for entry in entries]
-    widths, heights = zip(*(painter.text_size(text, scale) for text in texts), strict=True)
-    size = np.array([sample + max(widths) + 1.5 * em, sum(heights) + 0.6 * em])
-    places = painter.box.p0 + em / 2 + (painter.box.size - size - em) * np.array([corner, *_CORNERS])
-    offsets = (np.zeros((0, 2)) if avoid is None else avoid) - places[:, None]
-    left, bottom = places[((offsets > -em) & (offsets < size + em)).all(axis=2).sum(axis=1).argmin()]
-    painter.fill(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size + (left, bottom), style.background, 0.82)
-    for place, (entry, text) in enumerate(zip(entries, texts, strict=True)):
-        x, y = left + em / 2, bottom + size[1] - 0.3 * em - (place + 0.5) * heights[0]
-        if not entry.colour:
-            painter.text((x, y), text, style.muted, scale=scale)
-            continue
-        if entry.shape is None:
-            painter.line(np.array([(x, y), (x + sample, y)]), entry.colour, 1.8, entry.dashes)
-        else:
-            face, edge = (None, entry.colour) if entry.hollow else (entry.colour, None)
-            painter.markers(np.array([(x + sample / 2, y)]), entry.shape, 7.5, face, edge, 1.2)
-        painter.text((x + sample + em / 2, y), text, scale=scale)
+    if avoid is not None:
+        painter.keep_clear(avoid, 2)
+    box, em, points = painter.box, painter.em * scale, painter.style.text_size * scale
+    legend, padding = Legend(entries, points, painter.dpi, box.width - 2.1 * em), np.array([0.5, 0.3]) * em
+    size = legend.size + 2 * padding
+    corners = box.p0 + em / 2 + (box.size - size - em) * np.vstack([corner, _PLACES])
+    # Lines do not count, or the legend would jump about as one is dragged. They pass behind it.
+    overlap = painter.obstacles.occupancy(box, em / 2, with_lines=False).overlap(corners, size)
+    best = overlap.argmin()
+    if overlap[best] and _paint_above_axes(painter, entries, scale):
+        return
+    painter.erase(corners[best], size, 0.82 if overlap[best] else 1.0)
+    legend.paint(painter, corners[best] + padding)
+    painter.obstacles.add_box(corners[best], size)
+
+
+def _paint_above_axes(painter: Painter, entries: Sequence[LegendEntry], scale: float) -> bool:
+    """Paint the legend in rows in the top margin, and return whether it had room there."""
+    box = painter.box
+    margin = Bbox.from_extents(
+        box.x0, box.y1, box.x1 - _SHOW_BUTTON * painter.em, painter.axes.figure.bbox.y1
+    )
+    if margin.width < _SHOW_BUTTON * painter.em:
+        return False
+    occupancy = painter.obstacles.occupancy(margin, painter.em / 2, with_lines=False)
+    for smaller in (scale, 0.85, 0.75):
+        legend = Legend(entries, painter.style.text_size * smaller, painter.dpi, margin.width, in_rows=True)
+        corner = np.array([margin.x0, margin.y0 + max(0, margin.height - legend.size[1]) / 2])
+        if not occupancy.overlap(corner[None], legend.size)[0]:
+            with painter.unclipped():
+                legend.paint(painter, corner)
+            return True
+    return False

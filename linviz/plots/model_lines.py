@@ -109,11 +109,7 @@ def paint_output_curves(painter: Painter, scene: Scene, result: Result, whole: S
     painter.markers(pixels, "o", 8, style.background, style.foreground, 1.6)
     if len(places) <= _MAX_NAMED_CROSSINGS:
         for place, pixel in zip(places, pixels, strict=True):
-            on_left = pixel[0] > painter.box.x1 - 6 * painter.em
-            before, after = whole.decision_function(place + np.array([-1e-3, 1e-3]) * limits.size[0])
-            above = (after < before) != on_left  # clear of the curve
-            shift = np.array([-0.7 if on_left else 0.7, 0.3 if above else -0.3]) * painter.em
-            painter.text(pixel + shift, _crossing_label(scene, place, limits), anchor=(on_left, not above))
+            painter.label(pixel, _crossing_label(scene, place, limits))
 
 
 def _crossing_label(scene: Scene, place: float, limits: Limits) -> str:

@@ -91,7 +91,7 @@ def paint_weight_vector(painter: Painter, whole: Slice, limits: Limits, path: Fl
     along, out = normal[::-1] * (-0.7, 0.7) * painter.em, normal * 0.7 * painter.em
     painter.line(np.array([start + along, start + along + out, start + out]), style.accent, 0.9)
     painter.arrow(start, tip, style.accent)
-    painter.text(tip + 1.2 * out, "w", style.accent, (0.5, 0.5), 1.25)
+    painter.label(tip, "w", style.accent, 1.25)
 
 
 def paint_distances(painter: Painter, result: Result, whole: Slice, limits: Limits) -> list[LegendEntry]:
@@ -122,26 +122,10 @@ def paint_distances(painter: Painter, result: Result, whole: Slice, limits: Limi
 
 
 def _label_distances(painter: Painter, points: Floats, distances: Floats, cases: list[int]) -> None:
-    """Each label takes the first corner of its point that is free, and the worst points choose first."""
-    scale, gap = 0.85, 0.45 * painter.em
-    taken = [(x - gap, y - gap, x + gap, y + gap) for x, y in points.tolist()]
-    left, bottom, right, top = painter.box.extents.tolist()
+    """Label the points that have room, the worst first."""
     for place in np.argsort(distances).tolist():
-        (x, y), code = points[place].tolist(), _CASES[cases[place]][0]
-        words = (("+" if distances[place] >= 0 else "") + number(distances[place], 2), f" {code}")
-        (first, height), (second, _) = (painter.text_size(word, scale) for word in words)
-        width, height = first + second + 2, height * 0.8
-        for dx, dy in (
-            (gap, -height / 2),
-            (-gap - width, -height / 2),
-            (-width / 2, gap),
-            (-width / 2, -gap - height),
-        ):
-            x0, y0, x1, y1 = x + dx * 1.01, y + dy * 1.01, x + dx * 1.01 + width, y + dy * 1.01 + height
-            inside = left <= x0 and x1 <= right and bottom <= y0 and y1 <= top
-            if inside and not any(x0 < c and a < x1 and y0 < d and b < y1 for a, b, c, d in taken):
-                taken.append((x0, y0, x1, y1))
-                colour = painter.style.solid(_RIGHT if code[0] == "T" else _WRONG)
-                for word, start in zip(words, (x0, x1 - second), strict=True):
-                    painter.text((start, (y0 + y1) / 2), word, colour, scale=scale)
-                break
+        code, sign = _CASES[cases[place]][0], "+" if distances[place] >= 0 else ""
+        colour = painter.style.solid(_RIGHT if code[0] == "T" else _WRONG)
+        painter.label(
+            points[place], f"{sign}{number(distances[place], 2)} {code}", colour, 0.85, optional=True
+        )

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -23,9 +23,14 @@ from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 from numpy.typing import ArrayLike
 
 from linviz.arrays import Array, Floats
+from linviz.plots.labels import Label
+from linviz.plots.obstacles import Obstacles
 from linviz.plots.style import Style
 from linviz.plots.text import LINE_HEIGHT, set_text, text_image, text_width
 from linviz.scene.display import Limits
+
+if TYPE_CHECKING:
+    from linviz.plots.legend import LegendEntry
 
 _FAR = 1e7  # pixels; Agg's coordinates overflow not far beyond this
 _IDENTITY = IdentityTransform()
@@ -71,6 +76,9 @@ class Painter:
         self.box: Any = Bbox(axes.bbox.get_points().round(3))
         self.point = self.dpi / 72  # pixels in a point
         self.em = style.text_size * self.point
+        self.obstacles = Obstacles()
+        self.labels: list[Label] = []  # waiting for the end of the frame
+        self.page_legend: list[LegendEntry] | None = None  # gathers the legend, if it goes outside the plot
         self._clip: Bbox | None = self.box
         view = axes.viewLim.get_points()
         self._origin, self._scale = view[0], self.box.size / (view[1] - view[0])
@@ -121,10 +129,16 @@ class Painter:
         width: float = 1.0,
         dashes: Sequence[float] = (),
         alpha: float = 1.0,
+        backdrop: bool = False,
     ) -> None:
-        """Draw a path that breaks at rows of NaN. Dashes are in widths of the line."""
+        """Draw a path that breaks at rows of NaN. Dashes are in widths of the line.
+
+        Labels keep clear of it, unless it is part of the `backdrop`, as a grid is.
+        """
         if len(pixels) > 1:
             pen = self._pen(colour, width, alpha)
+            if not backdrop:
+                self.obstacles.lines.append((pixels, pen.get_linewidth() * self.point / 2))
             if dashes:
                 pen.set_dashes(0, [dash * pen.get_linewidth() for dash in dashes])
             self.renderer.draw_path(pen, Path(np.clip(pixels, -_FAR, _FAR)), _IDENTITY)
@@ -168,6 +182,7 @@ class Painter:
         inside = (pixels > self.box.p0 - reach) & (pixels < self.box.p1 + reach)
         pixels = pixels[inside[:, 0] & inside[:, 1]]
         if len(pixels):
+            self.keep_clear(pixels, size * _SHAPE_SCALES.get(shape, 1) + edge_width)
             pen = self._pen(edge, edge_width, alpha)
             pen.set_snap(shape == "s")
             fill = to_rgba(face, alpha) if face else None
@@ -176,11 +191,20 @@ class Painter:
             )
             pen.restore()
 
+    def keep_clear(self, pixels: Floats, size: float) -> None:
+        """Keep labels and the legend off markers of this size."""
+        self.obstacles.marks.append((pixels, size * self.style.weight * self.point / 2))
+
+    def erase(self, corner: Floats, size: Floats, alpha: float = 1.0) -> None:
+        """Cover a rectangle with the background, as a ground for text."""
+        self.fill(corner + size * np.array([(0, 0), (1, 0), (1, 1), (0, 1)]), self.style.background, alpha)
+
     def arrow(self, start: Floats, end: Floats, colour: str, width: float = 1.8) -> None:
         along = (end - start) / np.hypot(*(end - start)) * 5 * width * self.style.weight * self.point
         across = along[::-1] * (-0.42, 0.42)
         self.line(np.array([start, end - along / 2]), colour, width)
         self.fill(np.array([end, end - along + across, end - along - across]), colour)
+        self.keep_clear(np.linspace(start, end - along / 2, 8), 5 * width)
 
     def image_shape(self, cell: int = 1) -> tuple[int, int]:
         """The rows and columns that cover the axes, at `cell` image pixels each."""
@@ -221,14 +245,22 @@ class Painter:
         """Draw one line of plain text. `anchor` is the point of its box on `pixel`, from 0 to 1."""
         if not text.strip():
             return
-        x, y = np.subtract(pixel, np.multiply(anchor, self.text_size(text, scale))).tolist()
+        extent = np.array(self.text_size(text, scale))
+        x, y = corner = np.subtract(pixel, extent * anchor)
         size, colour = self.style.text_size * scale, colour or self.style.foreground
         if not (abs(x) < _FAR and abs(y) < _FAR):
             return
+        self.obstacles.add_box(corner, extent)
         if self.on_pixels:
             self.paste(text_image(text, size, colour, self.dpi), x, y)
         elif self._clip is None or self._clip.padded(self.em).contains(x, y):
             set_text(self.renderer, x, y, text, size, colour, self.dpi)
+
+    def label(
+        self, pixel: Floats, text: str, colour: str | None = None, scale: float = 1.0, optional: bool = False
+    ) -> None:
+        """Name a point. The text is placed at the end of the frame, on a side where nothing crosses it."""
+        self.labels.append(Label(pixel, text, colour, scale, optional))
 
     def paragraph(self, text: str, middle: float = 0.5, scale: float = 1.0) -> None:
         """Draw muted text wrapped to the axes, centred at a share of their height."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -29,21 +31,22 @@ from linviz.plots.plot import AxesSpec, Plot, Ticks
 from linviz.plots.scatter import (
     EXCLUDED,
     MAX_DECORATED,
+    MAX_MARKERS,
     MOST_RESIDUALS,
     ScatterLayer,
     marker_size,
     paint_halos,
 )
-from linviz.plots.shading import paint_shading
+from linviz.plots.shading import output_class_colours, paint_shading
 from linviz.plots.style import Style
 from linviz.plots.ticks import axis_name, axis_ticks
-from linviz.scene.display import Limits
+from linviz.scene.display import Display, Limits
 from linviz.scene.positions import unused_rows
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
 HANDLE_PLACES = np.array([[0.25], [0.75]])  # along the part of the hand-placed line that is in view
-_SAMPLE = 1_000  # points that the legend keeps clear of
+_OUTPUT_TICKS = (0, 0.25, 0.5, 0.75, 1)
 _MOST_ABOVE_THE_LINE = 150  # among more points than this, the lines are drawn on top
 _SUPPORT = "#00876c"
 
@@ -62,6 +65,15 @@ class PlanePlot(Plot[PlaneState]):
     def __init__(self, figure: Figure, style: Style) -> None:
         super().__init__(figure, style)
         self._scatter = ScatterLayer()
+
+    def display_of(self, data: PlaneState) -> Display:
+        return data.scene.display
+
+    def named_columns(self) -> tuple[str, ...]:
+        return () if self.data is None else tuple(self.data.scene.axes.columns)
+
+    def captions(self) -> list[str]:
+        return [f"{describe_held(self.data.scene)}."] if self.data and self.data.scene.held_columns else []
 
     def frame_for(self, data: PlaneState) -> AxesSpec:
         scene, limits, axis = data.scene, data.limits, data.scene.axes.x
@@ -86,7 +98,7 @@ class PlanePlot(Plot[PlaneState]):
             return scene.target or "", ((0, "0"), (1, "1"))
         fit = result.shown
         return output_name(result), tuple(
-            (h, f"{output_at(fit, h):.4g}".replace("-", MINUS)) for h in (0, 0.5, 1)
+            (h, f"{output_at(fit, h):.4g}".replace("-", MINUS)) for h in _OUTPUT_TICKS
         )
 
     def model_path(self) -> Floats:
@@ -128,24 +140,26 @@ class PlanePlot(Plot[PlaneState]):
             entries += self._paint_lines(painter, data, path)
         selected = points.take(data.selected)
         paint_halos(painter, painter.at(selected.x, selected.y), size, selected.scales)
-        self._scatter.paint(painter, points, data.dragged, keep=not data.all_moving)
+        self._scatter.paint(painter, points, data.dragged, keep=not (data.all_moving or self.on_page))
         if line_on_top:
             entries += self._paint_lines(painter, data, path)
         if result is not None and result.shown is not None:
             entries += self._paint_rings(painter, data, result, size)
         if not len(points) and not data.standalone and scene.my_line is None:
             painter.paragraph(_hint(scene), scale=1.15)
-        if entries:
-            some = slice(None, None, 1 + len(points) // _SAMPLE)
-            in_sight = np.column_stack([points.x[some], points.y[some]])
-            if data.marks.handles:
-                in_sight = np.vstack([in_sight, self.handles()])
-            paint_legend(painter, entries, avoid=painter.at(*in_sight.T))
-        self._paint_marks(painter, data)
-        if data.standalone and scene.held_columns:
+        if data.standalone and scene.held_columns and not self.on_page:
             self._paint_held_values(painter, scene)
         if result is not None and result.provisional and not result.is_manual:
             self._paint_provisional_mark(painter)
+        if entries or painter.labels:  # a kept layer and a density picture pass the painter by
+            some = points.take(slice(None, None, 1 + len(points) // (2 * MAX_MARKERS)))
+            painter.keep_clear(painter.at(some.x, some.y), size)
+        if data.marks.handles and scene.axes.y is not None:
+            painter.markers(
+                painter.at(*self.handles().T), "o", 11, self.style.background, self.style.accent, 2.2
+            )
+        paint_legend(painter, entries)
+        self._paint_marks(painter, data)
 
     def _point_entries(self, data: PlaneState) -> list[LegendEntry]:
         """The legend of the points, except where they are being clicked and the toolbar names the classes."""
@@ -158,7 +172,22 @@ class PlanePlot(Plot[PlaneState]):
         if ((left <= x) & (x <= right) & (low <= y) & (y <= high)).any():
             name = EXCLUDED.name if len(rows) == len(scene.excluded) else "not in use"
             entries.append(LegendEntry(name, self.style.solid(EXCLUDED.colour), shape=EXCLUDED.shape))
-        return entries
+        return [self._keyed(entry, data) for entry in entries] if self.style.greyscale else entries
+
+    def _keyed(self, entry: LegendEntry, data: PlaneState) -> LegendEntry:
+        """Add to a class's marker its curve's dashes or its region's hatching, which no colour ties to it."""
+        scene, result, style = data.scene, data.result, self.style
+        tints = {style.solid(s.colour): style.tint(s.colour) for s in scene.class_styles}
+        if result is None or result.shown is None or entry.colour not in tints:
+            return entry
+        if scene.group_column is not None or not scene.model.is_classifier:
+            return replace(entry, with_line=scene.group_column == scene.class_column)
+        predicted = entry.colour in map(style.solid, output_class_colours(result))
+        return replace(
+            entry,
+            with_line=scene.axes.y is None and result.threshold is None,
+            region=tints[entry.colour] if predicted and scene.display.shading else None,
+        )
 
     def _paint_beneath_points(
         self, painter: Painter, data: PlaneState, result: Result, whole: Slice, path: Floats
@@ -172,6 +201,7 @@ class PlanePlot(Plot[PlaneState]):
             return []
         if display.shading and scene.group_column is None:  # each level would need its own
             paint_shading(painter, result, whole, limits)
+            self.paint_grid(painter)
         if fit.model.has_margins and fit.has_boundary:
             overlays.paint_margins(painter, scene, whole, limits)
         if not (display.distances or display.weight_vector) or not shows_every_term(scene):
@@ -228,7 +258,7 @@ class PlanePlot(Plot[PlaneState]):
             for some, scale in by_scale(mistakes.scales):
                 painter.markers(pixels[some], "o", size * (scale + 0.9), None, style.foreground, size / 8)
             if data.standalone and len(pixels):
-                entries.append(LegendEntry("mistake", style.foreground, shape="o", hollow=True))
+                entries.append(LegendEntry("mistake", style.foreground, shape="o", hollow=True, size=11.5))
         path = result.path
         if result.step is not None and path is not None and path.update_rows is not None:
             update_row = path.update_rows[result.step : result.step + 1]
@@ -243,15 +273,13 @@ class PlanePlot(Plot[PlaneState]):
         painter.text(corner, "provisional", self.style.muted, anchor=(0, 0))
 
     def _paint_held_values(self, painter: Painter, scene: Scene) -> None:
-        """Say above the axes where the slice is taken, since a figure has no sliders."""
+        """Say above the axes where the slice is taken."""
         text = shorten(describe_held(scene), max(8, int(painter.box.width / painter.em * 1.9)))
         with painter.unclipped():
             painter.text((painter.box.x0, painter.box.y1 + painter.em), text, self.style.muted, scale=0.95)
 
     def _paint_marks(self, painter: Painter, data: PlaneState) -> None:
         marks, style = data.marks, self.style
-        if marks.handles and data.scene.axes.y is not None:
-            painter.markers(painter.at(*self.handles().T), "o", 11, style.background, style.accent, 2.2)
         if marks.outline is not None:
             painter.fill(painter.at(*marks.outline.T), style.accent, 0.1, style.accent)
         if marks.ring is not None:

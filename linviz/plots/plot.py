@@ -8,16 +8,20 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator, ScalarFormatter
 
-from linviz.plots.painter import Painter
-from linviz.plots.style import Style, font_for
+from linviz.plots.greyscale import GreyscalePainter
+from linviz.plots.labels import paint_labels
+from linviz.plots.legend import LegendEntry
+from linviz.plots.painter import Painter, segments
+from linviz.plots.style import Style, blend, font_for
 from linviz.plots.text import printable
-from linviz.scene.display import Limits
+from linviz.scene.display import Display, Limits
 from linviz.wording import shorten
 
 T = TypeVar("T")
@@ -40,7 +44,7 @@ class AxesSpec:
 BARE = AxesSpec(Limits((0.0, 1.0), (0.0, 1.0)), visible=False)
 
 
-class _Live(Artist):
+class Live(Artist):
     """Gives the live picture its place among the artists of an export."""
 
     zorder = 3
@@ -54,6 +58,11 @@ class _Live(Artist):
         self._paint(renderer)
 
 
+def painter_for(renderer: RendererBase, axes: Axes, style: Style) -> Painter:
+    """Return a painter in colour or in black and white, as the style has it."""
+    return (GreyscalePainter if style.greyscale else Painter)(renderer, axes, style)
+
+
 class Plot(Generic[T]):
     """The base class of the plots. A subclass says what its axes are and how to paint its data."""
 
@@ -65,6 +74,7 @@ class Plot(Generic[T]):
         self.figure, self.style = figure, style
         self.data: T | None = None
         self.frame = BARE
+        self.page_legend: list[LegendEntry] | None = None  # an export sets it, and paints the legend itself
         self._background: object = None
         self._laid_out: object = None
         figure.set_facecolor(style.background)
@@ -76,14 +86,47 @@ class Plot(Generic[T]):
             self.axes.spines[side].set(
                 color=style.faint, linewidth=0.8 * style.weight, position=("outward", 0.4)
             )
-        self.axes.tick_params(color=style.faint, labelcolor=style.muted, labelsize=style.text_size, length=3)
-        self.axes.add_artist(_Live(self._paint_on))
+        self.axes.tick_params(
+            color=style.faint,
+            labelcolor=style.muted,
+            labelsize=style.text_size,
+            length=0.32 * style.text_size,
+            pad=0.37 * style.text_size,
+        )
+        self.axes.add_artist(Live(self.paint_on))
 
     def frame_for(self, data: T) -> AxesSpec:
         raise NotImplementedError
 
     def paint(self, painter: Painter, data: T) -> None:
         raise NotImplementedError
+
+    def display_of(self, data: T) -> Display | None:
+        """Return the display choices of the scene that the data is of."""
+        return None
+
+    def named_columns(self) -> tuple[str, ...]:
+        """Return the columns that the axes name."""
+        return ()
+
+    def captions(self) -> list[str]:
+        """Return the sentences that an export needs in place of the controls and captions of the window."""
+        return []
+
+    @property
+    def on_page(self) -> bool:
+        """Whether this is part of an exported figure, whose page has the legend and the captions."""
+        return self.page_legend is not None
+
+    @property
+    def axis_names(self) -> tuple[str, ...]:
+        """The names that the axes have unless the user gives them labels."""
+        return tuple(filter(None, (self.frame.x_name, self.frame.y_name)))
+
+    def axis_label(self, name: str) -> str:
+        """Return the user's label for the axis of this name, or else the name."""
+        display = None if self.data is None else self.display_of(self.data)
+        return name if display is None else display.axis_label(name)
 
     def show(self, data: T) -> None:
         self.data = data
@@ -97,15 +140,28 @@ class Plot(Generic[T]):
             self._background = canvas.copy_from_bbox(self.figure.bbox)
         else:
             canvas.restore_region(self._background)
-        self._paint_on(canvas.get_renderer())
+        self.paint_on(canvas.get_renderer())
 
     def forget_axes(self) -> None:
         self._background = None
 
-    def _paint_on(self, renderer: RendererBase) -> None:
+    def paint_on(self, renderer: RendererBase) -> None:
         if self.data is not None:
             with np.errstate(all="ignore"):  # far from the data a curve may overflow; it is then not drawn
-                self.paint(Painter(renderer, self.axes, self.style), self.data)
+                painter = painter_for(renderer, self.axes, self.style)
+                painter.page_legend = self.page_legend
+                self.paint_grid(painter)
+                self.paint(painter, self.data)
+                paint_labels(painter)
+
+    def paint_grid(self, painter: Painter) -> None:
+        """Paint a line at each tick, if the style has a grid. Call it again after covering the axes."""
+        if self.style.grid and self.frame.visible:
+            xs, ys, limits = self.axes.get_xticks(), self.axes.get_yticks(), self.frame.limits
+            upright = segments(*(painter.at(xs, y) for y in limits.y))
+            level = segments(*(painter.at(x, ys) for x in limits.x))
+            colour = blend(self.style.background, self.style.faint, 0.65)
+            painter.line(np.vstack([upright, level]), colour, 0.5, backdrop=True)
 
     @property
     def em(self) -> float:
@@ -120,10 +176,11 @@ class Plot(Generic[T]):
     def tick_counts(self) -> tuple[int, int]:
         """About how many ticks have room along the x axis and the y axis."""
         width, height = self.size
-        return max(3, min(8, int(width / self.em / 7.5))), max(3, min(8, int(height / self.em / 5.5)))
+        return max(3, min(8, int(width / self.em / 6))), max(4, min(8, int(height / self.em / 3.5)))
 
     def _box(self, visible: bool) -> tuple[int, int, int, int]:
-        left, bottom, right, top = (round((m if visible else 0.4) * self.em) for m in self.margins)
+        margins = (*self.margins[:3], 1.0) if self.on_page else self.margins
+        left, bottom, right, top = (round((m if visible else 0.4) * self.em) for m in margins)
         width, height = map(int, self.figure.bbox.size)
         return left, bottom, max(8, width - left - right), max(8, height - bottom - top)
 
@@ -131,9 +188,10 @@ class Plot(Generic[T]):
         """Bring the axes in line with the data and the figure's size."""
         frame = self.frame = BARE if self.data is None else self.frame_for(self.data)
         wide, high = np.maximum(self.figure.bbox.size, 1)
-        if self._laid_out == (frame, wide, high, self.em):
+        x_name, y_name = self.axis_label(frame.x_name), self.axis_label(frame.y_name)
+        if self._laid_out == (layout := (frame, x_name, y_name, wide, high, self.em)):
             return
-        self._laid_out, self._background = (frame, wide, high, self.em), None
+        self._laid_out, self._background = layout, None
         left, bottom, width, height = self._box(frame.visible)
         if frame.square:
             side = min(width, height)
@@ -146,8 +204,8 @@ class Plot(Generic[T]):
         self.axes.set_position((left / wide, bottom / high, width / wide, height / high))
         self.axes.set(xlim=frame.limits.x, ylim=frame.limits.y)
         self.axes.axison = frame.visible
-        self._style_axis(self.axes.xaxis, frame.x_name, frame.x_ticks, width / self.em, self.tick_counts[0])
-        self._style_axis(self.axes.yaxis, frame.y_name, frame.y_ticks, height / self.em, self.tick_counts[1])
+        self._style_axis(self.axes.xaxis, x_name, frame.x_ticks, width / self.em, self.tick_counts[0])
+        self._style_axis(self.axes.yaxis, y_name, frame.y_ticks, height / self.em, self.tick_counts[1])
         self.axes.xaxis.set_label_coords(0.5, -(self.margins[1] - 1.6) * self.em / height)
         self.axes.yaxis.set_label_coords(-(self.margins[0] - 1.4) * self.em / width, 0.5)
 
@@ -160,8 +218,11 @@ class Plot(Generic[T]):
         if ticks is None:
             formatter = ScalarFormatter()
             formatter.set_powerlimits((-3, 5))
-            axis.set_major_locator(MaxNLocator(count, steps=[1, 2, 5, 10]))
+            axis.set_major_locator(MaxNLocator(count, steps=[1, 2, 5, 10], min_n_ticks=min(count, 4)))
             axis.set_major_formatter(formatter)
         else:
+            letters = "".join(label for _, label in ticks)
+            if not letters.isascii():  # a category's levels may be in any script
+                axis.set_tick_params(labelfontfamily=font_for(letters, 1).get_family())
             axis.set_major_locator(FixedLocator([place for place, _ in ticks]))
             axis.set_major_formatter(FixedFormatter([label.replace("$", r"\$") for _, label in ticks]))

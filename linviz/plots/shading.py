@@ -9,7 +9,8 @@ from matplotlib.colors import to_rgb
 
 from linviz.analysis.result import Result
 from linviz.analysis.slices import Slice
-from linviz.arrays import Array
+from linviz.arrays import Array, Floats
+from linviz.plots.greyscale import paint_hatching
 from linviz.plots.painter import Painter
 from linviz.plots.scatter import UNLABELLED
 from linviz.scene.display import Limits
@@ -61,6 +62,10 @@ def paint_shading(painter: Painter, result: Result, whole: Slice, limits: Limits
     if not whole.is_linear:  # outside a transform's domain there is no score, and so no tint
         np.copyto(scores, result.cutoff, where=np.isnan(scores))
 
+    if painter.style.greyscale:
+        sides = np.where(scores == result.cutoff, -1, scores > result.cutoff)  # -1 where there is no score
+        _hatch(painter, result, _winners(scores)[0] if fit.per_class else sides)
+        return
     ramps = _ramps(painter.style.background, tuple(map(painter.style.tint, output_class_colours(result))))
     per_unit = _SHADES / (_REACH * _unit(fit))
     if fit.per_class:
@@ -71,6 +76,17 @@ def paint_shading(painter: Painter, result: Result, whole: Slice, limits: Limits
         scores += _SHADES - result.cutoff * per_unit
         colours = np.concatenate([ramps[0, ::-1], ramps[1]]).take(_shades(scores, 2 * _SHADES), mode="clip")
     painter.cover(colours if len(colours) == rows else colours.repeat(rows, axis=0), cell, opaque=True)
+
+
+def _hatch(painter: Painter, result: Result, winners: Array) -> None:
+    """Hatch each class's region, given the predicted class in cells that cover the axes."""
+
+    def winner_at(pixels: Floats) -> Array:
+        columns, rows = ((pixels - painter.box.p0) / painter.box.size * winners.shape[::-1]).astype(int).T
+        return np.asarray(winners[rows, columns])
+
+    for code, colour in enumerate(output_class_colours(result)):
+        paint_hatching(painter, painter.style.solid(colour), lambda p, code=code: winner_at(p) == code)  # type: ignore[misc]
 
 
 def _shades(values: Array, count: int) -> Array:

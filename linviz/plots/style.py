@@ -18,6 +18,11 @@ OTHER_LINES = (
     ("#2b8cbe", (8.0, 2.0)),
     ("#d1569c", (4.0, 1.5, 1.0, 1.5, 1.0, 1.5)),
 )
+# In black and white, the grey of each class or series. Neighbours lie far apart, and no two are equal.
+TONES = (
+    *("#262626", "#c2c2c2", "#777777", "#4b4b4b", "#9c9c9c"),
+    *("#272727", "#c3c3c3", "#787878", "#4c4c4c", "#9d9d9d"),
+)
 _FONT = "DejaVu Sans"  # comes with matplotlib
 _FALLBACK_FONTS = (
     *(
@@ -40,6 +45,12 @@ class Style:
     dark: bool = False
     text_size: float = 9.5  # in points
     weight: float = 1.0  # multiplies the widths of lines and the sizes of markers
+    grid: bool = False
+    palette: tuple[str, ...] = ()  # for black and white: the colours that must still be told apart
+
+    @property
+    def greyscale(self) -> bool:
+        return bool(self.palette)
 
     @property
     def background(self) -> str:
@@ -47,15 +58,15 @@ class Style:
 
     @property
     def foreground(self) -> str:
-        return "#eceef1" if self.dark else "#1b1d21"
+        return "#eceef1" if self.dark else "#000000" if self.greyscale else "#1b1d21"
 
     @property
     def muted(self) -> str:
-        return "#a9afb8" if self.dark else "#5c6370"
+        return "#a9afb8" if self.dark else "#505050" if self.greyscale else "#5c6370"
 
     @property
     def faint(self) -> str:
-        return "#565c66" if self.dark else "#b4b9c1"
+        return "#565c66" if self.dark else "#a0a0a0" if self.greyscale else "#b4b9c1"
 
     @property
     def accent(self) -> str:
@@ -63,7 +74,9 @@ class Style:
         return "#d9a5ff" if self.dark else "#7b3fa0"
 
     def solid(self, colour: str) -> str:
-        """Return a class or line colour, lightened in the dark theme so that it shows."""
+        """Return a class or line colour, lightened in the dark theme, or its tone in black and white."""
+        if colour in self.palette:
+            return TONES[self.palette.index(colour) % len(TONES)]
         return blend(colour, "#ffffff", 0.28) if self.dark else colour
 
     def tint(self, colour: str) -> str:
@@ -72,7 +85,7 @@ class Style:
 
     def other_line(self, index: int) -> tuple[str, tuple[float, ...]]:
         colour, dashes = OTHER_LINES[index % len(OTHER_LINES)]
-        return self.solid(colour), dashes
+        return self.muted if self.greyscale else self.solid(colour), dashes
 
 
 @lru_cache(maxsize=512)

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 from matplotlib.backend_bases import RendererBase
@@ -53,3 +54,35 @@ def text_image(text: str, size: float, colour: str, dpi: float) -> Array:
     renderer = RendererAgg(round(text_width(text, size, dpi)) + 3, height, dpi)
     set_text(renderer, 0, 0, text, size, colour, dpi)
     return np.asarray(renderer.buffer_rgba())[::-1].copy()
+
+
+@lru_cache(maxsize=4096)
+def _advance(letter: str) -> float:
+    """The ems that a letter takes in a line. Adding these up is far quicker than setting a long text."""
+    return (text_width(f"|{letter}|", 100, 72) - text_width("||", 100, 72)) / 100
+
+
+def _letters_within(text: str, ems: float) -> int:
+    """How many of a text's first letters fit. Hinting can widen them a little."""
+    ends = accumulate(map(_advance, text))
+    return next((count for count, end in enumerate(ends) if end * 1.02 > ems), len(text))
+
+
+@lru_cache(maxsize=256)
+def elided(text: str, ems: float) -> str:
+    """Cut a line with an ellipsis, if it is wider than so many ems."""
+    if len(text) * 2 < ems or _letters_within(text, ems) == len(text):
+        return text
+    return text[: max(1, _letters_within(text, ems - 1))].rstrip() + "…"
+
+
+def wrapped(text: str, ems: float) -> list[str]:
+    """Break text into lines of so many ems, between words or, in a longer word, between letters."""
+    lines, rest = [], re.sub(r"[^\S\xa0]+", " ", text).strip()
+    while rest:
+        end = max(1, _letters_within(rest, ems))
+        if end < len(rest) and (space := rest.rfind(" ", 0, end + 1)) > 0:
+            end = space
+        lines.append(rest[:end])
+        rest = rest[end:].lstrip()
+    return lines

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,6 +17,7 @@ ResampleStatistic = Literal["weight", "intercept", "prediction"]
 ResampleChart = Literal["histogram", "intervals", "degree", "l1", "l2"]  # or bias² and variance by an option
 Span = tuple[float, float]
 HeldValue = float | str  # a number in its column's own units, or a level
+AxisLabels = tuple[tuple[str, str], ...]  # (the name that an axis would have, the label in its place)
 PLOT_VIEWS = ("plane", "scores", "roc", "effects", "weights", "path", "3d", "training", "test")
 
 SHAPES = ("o", "s", "^", "D", "v", "P", "X", "p", "<", "*")
@@ -27,6 +29,7 @@ COLOURS = (
 MAX_FOLDS = 10_000
 MANY_RESAMPLES = 1000
 MAX_SHOWN_RESAMPLES = 10_000
+MAX_AXIS_LABEL = 120  # characters
 MAX_LIMIT = 1e150
 _MIN_SPAN = 1e-150
 _FINEST_ZOOM = 1e-12  # of the span to the values: past it, float64 cannot tell pixels apart
@@ -82,6 +85,7 @@ class Display:
 
     limits: Limits | None = None  # None: around the data
     axes: tuple[Variable, ...] = ()  # the one or two features to draw; none: the first numeric ones
+    axis_labels: AxisLabels = ()
     colour_by: str | None = None  # a column of classes, for the points of a regression
     held: tuple[tuple[str, HeldValue], ...] = ()  # (column, value), where that is not the typical one
     adjusted: bool = True  # a regression's points are partial residuals at the held values
@@ -124,3 +128,12 @@ class Display:
     validation: Literal["hold-out", "k-fold", "leave-one-out"] = "hold-out"
     folds: int = 5
     fold_seed: int = 0
+
+    def axis_label(self, name: str) -> str:
+        """Return what to write on an axis. A label goes by name, so it never stays on another quantity."""
+        return dict(self.axis_labels).get(name, name)
+
+    def relabelled(self, labels: Mapping[str, str]) -> AxisLabels:
+        """Return `axis_labels` with these changes. A blank label gives an axis its name back."""
+        merged = {**dict(self.axis_labels), **labels}
+        return tuple((name, label.strip()) for name, label in merged.items() if name and label.strip())

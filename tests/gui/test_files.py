@@ -249,6 +249,7 @@ def test_the_layout_is_remembered(make_window):
 def test_the_figure_is_exported(window, show, tmp_path, suffix, start):
     show(blobs())
     window.commands["export-figure"].trigger()
+    dialog(window).save_button.click()
     choose_file(window, tmp_path / f"a.{suffix}")
     assert (tmp_path / f"a.{suffix}").read_bytes().startswith(start)
 

@@ -153,6 +153,11 @@ def export_handout(window):
     window.lessons.ask_for_handout()
 
 
+def export_figure(window):
+    window.commands["export-figure"].trigger()
+    dialog(window).save_button.click()
+
+
 def view_export(view, name, action):
     def export(window):
         window.document.show("View", view=name)
@@ -165,7 +170,7 @@ def view_export(view, name, action):
     ("start", "suffix"),
     [
         (command("save-as"), ".linviz"),
-        (command("export-figure"), ".png"),
+        (export_figure, ".png"),
         (command("export-data-with-predictions"), ".csv"),
         (export_program, ".py"),
         (export_handout, ".pdf"),

@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from linviz.analysis.result import analyse
 from linviz.analysis.summary import summarise
@@ -77,9 +76,7 @@ def test_a_mangled_file_is_refused_or_can_be_drawn(tmp_path, saved, version, see
         with suppress(DataError):
             result = analyse(load_project(path).steps[0].scene)
             assert "nan" not in summarise(result).description
-            figure = FigureExport.of(result).figure()
-            figure.set_dpi(40)
-            FigureCanvasAgg(figure).print_raw(tmp_path / "pixels")
+            FigureExport.of(result).draw().image("raw", dpi=40)
             opened += 1
     assert 0 < opened < 60
 

@@ -50,6 +50,7 @@ SETTINGS = Settings(
 DISPLAY = Display(
     limits=Limits((0.0, 9.0), (1.0, 8.0)),
     adjusted=False,
+    axis_labels=(("u", "Hours of study"),),
     jitter=True,
     line=False,
     shading=False,

@@ -15,7 +15,6 @@ from linviz.plots.views.view_plot import ViewPlot
 from linviz.scene.display import Limits
 
 _LIMITS = Limits((-0.04, 1.04), (-0.05, 1.05))
-_TICKS = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
 _DASHES = (3.0, 1.5)
 
 
@@ -28,7 +27,7 @@ class RocPlot(ViewPlot[RocData]):
         names = (
             ("recall", "precision") if view_data.precision_recall else ("false positive rate", "recall (TPR)")
         )
-        return AxesSpec(_LIMITS, *names, _TICKS, _TICKS)
+        return AxesSpec(_LIMITS, *names)
 
     def drawn_rows(self, view_data: RocData) -> tuple[Ints, Floats, Floats]:
         if view_data.result.threshold is None:

@@ -15,6 +15,7 @@ from linviz.plots.shading import output_class_colours
 from linviz.plots.style import blend
 from linviz.plots.views.view_plot import ViewPlot
 from linviz.scene.display import Limits
+from linviz.wording import shorten
 
 ELEVATIONS = (0.0, 90.0)
 _TALL = (1.3, 2.1)  # the cube's least and greatest height, where its floor is 2 wide
@@ -41,6 +42,10 @@ class SurfacePlot(ViewPlot[SurfaceData]):
         room = np.maximum(size / 2 - np.multiply(_LABEL_ROOM, self.em), 1)
         x, y = (size / 2 / (room / (_REACH, tall)).min()).tolist()
         return AxesSpec(Limits((-x, x), (-y, y)), visible=False)
+
+    @property
+    def axis_names(self) -> tuple[str, ...]:
+        return () if self.view_data is None else tuple(self.view_data.names)
 
     @property
     def _tall(self) -> float:
@@ -140,6 +145,7 @@ class SurfacePlot(ViewPlot[SurfaceData]):
 
     def _name(self, painter: Painter, pixel: Floats, name: str, anchor: tuple[float, ...]) -> None:
         """Draw an axis label, moved as far as it takes to stay whole."""
+        name = shorten(self.axis_label(name), 40)
         size = np.array(painter.text_size(name, 0.92))
         corner = (pixel - size * anchor).clip(painter.box.p0, painter.box.p1 - size)
         painter.text(corner, name, anchor=(0, 0), scale=0.92)

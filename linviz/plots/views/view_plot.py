@@ -15,8 +15,9 @@ from linviz.plots.marker_scales import marker_scales
 from linviz.plots.painter import Painter
 from linviz.plots.plot import BARE, AxesSpec, Plot
 from linviz.plots.scatter import NO_ROWS, Points, marker_size, paint_halos, paint_markers
+from linviz.scene.display import Display
 
-_CAPTION_ROOM = 3.2  # ems above the axes of an export
+_CAPTION_ROOM = 3.2  # ems above the axes of an animation
 _ROOMY = 30  # ems of width from which markers have their full size
 
 
@@ -55,6 +56,10 @@ class ViewPlot(Plot[ViewState[F]]):
         return self.data is not None and self.data.standalone
 
     @property
+    def _has_caption(self) -> bool:
+        return self.standalone and not self.on_page
+
+    @property
     def selected(self) -> Ints:
         return NO_ROWS if self.data is None else self.data.selected
 
@@ -66,9 +71,17 @@ class ViewPlot(Plot[ViewState[F]]):
             return old
         return frame if frame.limits.drawable else BARE
 
+    def display_of(self, data: ViewState[F]) -> Display | None:
+        return None if isinstance(data.view_data, str) else data.view_data.result.scene.display
+
+    def captions(self) -> list[str]:
+        caption = "" if self.view_data is None else self.view_data.caption
+        caption = caption.replace(".\n", ". ").replace("\n", " · ")
+        return [caption.removesuffix(".") + "."] if caption else []
+
     def _box(self, visible: bool) -> tuple[int, int, int, int]:
         left, bottom, width, height = super()._box(visible)
-        return left, bottom, width, height - round(_CAPTION_ROOM * self.em * self.standalone)
+        return left, bottom, width, height - (round(_CAPTION_ROOM * self.em) if self._has_caption else 0)
 
     def paint(self, painter: Painter, data: ViewState[F]) -> None:
         if isinstance(data.view_data, str) or self.frame is BARE:
@@ -76,10 +89,9 @@ class ViewPlot(Plot[ViewState[F]]):
             painter.paragraph(data.view_data if isinstance(data.view_data, str) else too_large)
             return
         self.draw(painter, data.view_data)
-        if data.standalone:
+        if self._has_caption:
             with painter.unclipped():
-                caption = data.view_data.caption.replace(".\n", ". ").replace("\n", " · ")
-                painter.paragraph(caption, 1 + 2.0 * painter.em / painter.box.height)
+                painter.paragraph(" ".join(self.captions()), 1 + 2.0 * painter.em / painter.box.height)
 
     def point_size(self, count: int) -> float:
         return marker_size(count) * min(1.0, max(0.8, self.size[0] / self.em / _ROOMY))

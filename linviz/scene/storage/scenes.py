@@ -129,6 +129,7 @@ def _store_display(display: Display) -> StoredDisplay:
     return StoredDisplay(
         limits=None if display.limits is None else StoredLimits(x=display.limits.x, y=display.limits.y),
         axes=tuple(map(store_variable, display.axes)),
+        axis_labels=display.axis_labels,
         colour_by=display.colour_by,
         held=display.held,
         adjusted=display.adjusted,
@@ -177,6 +178,7 @@ def _restore_display(stored: StoredDisplay) -> Display:
     return Display(
         limits=None if stored.limits is None else Limits(x=stored.limits.x, y=stored.limits.y),
         axes=tuple(map(restore_variable, stored.axes)),
+        axis_labels=stored.axis_labels,
         colour_by=stored.colour_by,
         held=stored.held,
         adjusted=stored.adjusted,

@@ -112,6 +112,7 @@ class StoredLimits(Struct, frozen=True, kw_only=True):
 class StoredDisplay(Struct, frozen=True, kw_only=True):
     limits: StoredLimits | None = None
     axes: tuple[StoredVariable, ...] = ()
+    axis_labels: tuple[tuple[str, str], ...] = ()
     colour_by: str | None = None
     held: tuple[tuple[str, float | str], ...] = ()
     adjusted: bool = True

@@ -1,4 +1,3 @@
-import io
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +9,7 @@ from linviz.analysis.views.maths import MathsCalculator
 from linviz.analysis.views.maths.page import as_text
 from linviz.data.errors import DataError
 from linviz.plots.export import FigureExport, export_gif
+from linviz.plots.figure_options import FigureOptions
 from linviz.plots.views import plot_of
 from linviz.plots.views.animation import MAX_FRAMES, frame_records
 from linviz.scene.display import PLOT_VIEWS
@@ -64,9 +64,10 @@ def test_every_view_draws_or_says_why_not_and_shows_no_nan(name, other_modes):
     page = maths.run(result)
     said = [page if isinstance(page, str) else as_text(page.blocks)]
     for view in VIEWS:
-        figure = FigureExport.of(result, view).figure((3.4, 2.6))
-        figure.set_dpi(50)
-        figure.savefig(io.BytesIO(), format="raw")
+        options = FigureOptions(
+            (3.4, 2.6), equation=True, metrics=True, grid=other_modes, greyscale=other_modes
+        )
+        FigureExport.of(result, view, options=options).draw().image("raw", dpi=50)
         view_data = plot_of(view).calculator().run(result)
         said.append(view_data if isinstance(view_data, str) else view_data.caption)
     assert not {"nan", "inf", "-inf"} & set(" ".join(said).replace(".", " ").split())
@@ -81,9 +82,7 @@ def test_each_view_exports_a_picture_of_its_own(tmp_path, suffix):
 
 
 def svg_of(result, view):
-    stream = io.BytesIO()
-    FigureExport.of(result, view).figure().savefig(stream, format="svg")
-    return stream.getvalue().decode()
+    return FigureExport.of(result, view).draw().image("svg").decode()
 
 
 def test_a_view_that_does_not_apply_says_why():
