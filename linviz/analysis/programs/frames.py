@@ -5,7 +5,7 @@ from __future__ import annotations
 import keyword
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from unicodedata import normalize
@@ -20,10 +20,11 @@ from linviz.solver.monomials import NUMERIC, Monomial, Monomials
 # A column of one of these names would hide, or be taken for, something that the program needs.
 _PYTHON_RESERVED = {*keyword.kwlist, "C", "I", "Intercept", "np", "self", "days_since_1970"}
 _R_RESERVED = re.compile(
-    r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?|class_weight"
+    r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?|data|class_weight"
     r"|row\.names|check\.rows|check\.names|fix\.empty\.names|stringsAsFactors"
     r"|(log|log10|sqrt|I|factor|as\.numeric|cbind|ifelse)\(.*"
 )
+_R_SYNTACTIC = re.compile(r"[A-Za-z][A-Za-z0-9_.]{0,99}")
 _R_QUOTABLE = re.compile(r"[A-Za-z0-9][ -\[\]-_a-~]{0,99}")  # printable ASCII but for \ and `
 
 
@@ -41,14 +42,17 @@ def _python_name(name: str) -> str:
 
 
 def _r_name(name: str) -> str:
-    if _R_QUOTABLE.fullmatch(name) and not _R_RESERVED.fullmatch(name):
-        return name
-    safe = _ascii_identifier(name)
+    is_safe = _R_QUOTABLE.fullmatch(name) and not _R_RESERVED.fullmatch(name)
+    return name if is_safe else _r_syntactic_name(name)
+
+
+def _r_syntactic_name(name: str) -> str:
+    safe = name if _R_SYNTACTIC.fullmatch(name) else _ascii_identifier(name)
     return f"{safe}_" if _R_RESERVED.fullmatch(safe) else safe
 
 
 def _r_symbol(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z][\w.]*", name) else f"`{name}`"
+    return name if _R_SYNTACTIC.fullmatch(name) else f"`{name}`"
 
 
 def _distinct(names: Iterable[str]) -> list[str]:
@@ -77,6 +81,7 @@ PATSY = Dialect(PYTHON, _python_name, str, _PYTHON_DATES, "C({})")
 R_FORMULA = Dialect(
     R, _r_name, _r_symbol, {"date": "as.numeric({})", "datetime": "I(as.numeric({}) / 86400)"}, "factor({})"
 )
+RLM_FORMULA = replace(R_FORMULA, name=_r_syntactic_name)  # MASS::rlm fails on a name in backticks
 
 
 def formula_gives_same_columns(feature_map: FeatureMap, monomials: Monomials) -> bool:

@@ -1,8 +1,8 @@
 """The languages that a fit can be exported to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from linviz.analysis.programs.frames import PANDAS, PATSY, R_FORMULA, Dialect
+from linviz.analysis.programs.frames import PANDAS, PATSY, R_FORMULA, RLM_FORMULA, Dialect
 from linviz.analysis.programs.syntax import MATLAB, PYTHON, R, Syntax
 
 
@@ -16,8 +16,8 @@ class Language:
     syntax: Syntax = PYTHON
     folders: tuple[str, ...] = ("python",)  # of resources/programs; the first that has a template gives it
     uniform_penalty: bool = False  # whether its solvers can only penalise every weight alike
-    dialect: Dialect | None = None  # how it writes a program over a data frame, if it does
-    formula_solvers: tuple[str, ...] = ()  # the solver templates for which it has a formula interface
+    dialect: Dialect | None = None  # of its data frames, if it builds the design matrix from one
+    formulas: dict[str, Dialect] = field(default_factory=dict)  # its formula interfaces, by solver template
 
 
 LANGUAGES: dict[str, Language] = {
@@ -37,8 +37,7 @@ LANGUAGES: dict[str, Language] = {
             "statsmodels",
             ".py",
             folders=("statsmodels", "python"),
-            dialect=PATSY,
-            formula_solvers=("least-squares", "logistic", "huber", "quantile"),
+            formulas=dict.fromkeys(("least-squares", "logistic", "huber", "quantile"), PATSY),
         ),
         Language("torch", "PyTorch", ".py", folders=("torch", "python")),
         Language("matlab", "MATLAB/Octave", ".m", MATLAB, ("matlab",)),
@@ -48,8 +47,7 @@ LANGUAGES: dict[str, Language] = {
             ".R",
             R,
             ("r",),
-            dialect=R_FORMULA,
-            formula_solvers=("least-squares", "logistic", "huber"),
+            formulas={"least-squares": R_FORMULA, "logistic": R_FORMULA, "huber": RLM_FORMULA},
         ),
     )
 }

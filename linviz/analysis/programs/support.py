@@ -23,6 +23,7 @@ _SMALLEST_BULK = 1e-7  # the size of most points' terms beside those of a far po
 # Condition numbers.
 _FINE_FOR_QR = 1e6  # with columns of equal length; lm drops a column at 1e7
 _FINE_FOR_PSEUDOINVERSE = 1e12  # with the columns as they are
+_FINE_FOR_QUANTREG = 1e4  # the same, but it solves weighted normal equations
 _FINE_FOR_COORDINATE_DESCENT = 1e3
 _FINE_FOR_SAGA = 300.0
 
@@ -115,7 +116,7 @@ def _beyond_formulas(plan: Plan) -> Iterator[str]:
     """Name each part of the fit that the language's formula interface lacks."""
     fit, train, template = plan.fit, plan.rows.train, plan.solver.template
     statsmodels = plan.language.name == "statsmodels"
-    if template not in plan.language.formula_solvers:
+    if template not in plan.language.formulas:
         yield "Gradient descent" if template == "descent" else fit.model.title
     if fit.status == "separable":
         yield "The fallback penalty for classes that separate"
@@ -132,10 +133,11 @@ def _beyond_formulas(plan: Plan) -> Iterator[str]:
     if not formula_gives_same_columns(plan.rows.feature_map, fit.basis.monomials):
         yield "A category with one level, or an interaction without its lower terms,"
     root = (plan.design.root @ plan.design.basis.from_user)[:, : None if plan.design.intercept else -1]
+    limit = _FINE_FOR_QUANTREG if template == "quantile" else _FINE_FOR_PSEUDOINVERSE
     if (
         (plan.design.has_far_points and template != "least-squares")
         or _equilibrated_condition(root) > _FINE_FOR_QR
-        or (statsmodels and np.linalg.cond(root) > _FINE_FOR_PSEUDOINVERSE)
+        or (statsmodels and np.linalg.cond(root) > limit)
     ):
         yield "An accurate fit to terms this alike, or this different in size,"
     if template == "quantile":

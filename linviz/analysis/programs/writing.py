@@ -77,11 +77,10 @@ def program(result: Result, language: str, data_file: str | None = None) -> Prog
 
 def _frame(plan: Plan, table: Table, by_formula: bool) -> Frame | None:
     """The data frame that the program works on; None if it works on a matrix of numbers."""
-    language = plan.language
-    if language.dialect is None:
+    dialect = plan.language.formulas[plan.solver.template] if by_formula else plan.language.dialect
+    if dialect is None or (not by_formula and plan.scaling.origin is not None):
         return None
-    suits = by_formula if language.formula_solvers else plan.scaling.origin is None
-    return Frame(table, plan.rows.feature_map, plan.fit.basis.monomials, language.dialect) if suits else None
+    return Frame(table, plan.rows.feature_map, plan.fit.basis.monomials, dialect)
 
 
 def _fitting(plan: Plan, frame: Frame | None, by_formula: bool) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QComboBox, QTextBrowser, QWidget
 
 from linviz.analysis.programs import LANGUAGES, program
-from linviz.analysis.result import Result
+from linviz.analysis.result import Result, analyse
 from linviz.analysis.views import VIEWS
 from linviz.folders import DOCS, RESOURCES
 from linviz.gui.checking.scripted_mouse import ScriptedMouse, wait_until
@@ -24,6 +24,7 @@ from linviz.plots.export import export_gif
 from linviz.scene.comparison_models import comparison_models_for
 from linviz.scene.lessons import LESSONS
 from linviz.scene.new_scenes import blank
+from linviz.scene.question_edits import with_typed_formula
 from linviz.scene.samples import SAMPLES
 from linviz.scene.scene import Split
 from linviz.scene.workspace import Workspace
@@ -207,9 +208,14 @@ def _show_the_guide(context: CheckContext) -> None:
 
 
 def _write_programs(context: CheckContext) -> None:
-    result = context.click_in_points()
+    clicked = context.click_in_points()
+    penguins = next(sample for sample in SAMPLES if sample.name == "penguins")
+    context.window.files.open_sample(penguins)
+    formula = "log(body_mass_g) ~ flipper_length_mm * species"
+    table = analyse(with_typed_formula(context.fitted(penguins.title).scene, formula))
     for language in LANGUAGES:
-        _expect(program(result, language).text, f"The program in {language} is empty.")
+        _expect(program(clicked, language).text, f"The program in {language} is empty.")
+        _expect("Gentoo" in program(table, language).text, f"The program in {language} lacks a level.")
 
 
 CHECKS: dict[str, Callable[[CheckContext], None]] = {

@@ -22,7 +22,17 @@ OWN_SOLVERS = {"numpy", "torch", "matlab", "r"}
 NO_STATSMODELS = ALL - {"statsmodels"}
 GD = {"optimizer": "gd", "epochs": 15, "learning_rate": 0.01}
 RUNS = "__import__('os').mkdir('ran')"
-NAMES = [f'"), {RUNS}, Q("', "`+dir.create('ran')+`", "back\\", "two\nlines", "C", "log(C)", "größe 値", "if"]
+NAMES = [
+    f'"), {RUNS}, Q("',
+    "`+dir.create('ran')+`",
+    "back\\",
+    "two\nlines",
+    "C",
+    "log(C)",
+    "größe 値",
+    "if",
+    "np",
+]
 LEVELS = [f'"]+{RUNS}+["', "NA", "a\\", "b\nc", "`echo ran > ran`", "$é{0}$"]
 
 
@@ -142,8 +152,9 @@ CASES = DRAWN | {
         scene("label ~ a", "logistic", weights=COUNTS, balance=True, l2=1.0, optimizer="minibatch", epochs=1),
         {"numpy", "torch"},
     ),
-    "counted huber": (scene("y ~ a + group", "huber", weights=COUNTS), {"r", "statsmodels"}),
+    "counted huber": (scene("y ~ `body mass (g)` + group", "huber", weights=COUNTS), {"r", "statsmodels"}),
     "quantile": (scene("y ~ a + b", "quantile", weights=COUNTS, quantile=0.73), {"sklearn", "statsmodels"}),
+    "quantile on dates": (scene("y ~ day + b", "quantile"), {"sklearn"}),
     "lasso": (scene("y ~ a + b + group", l1=40.0), {"sklearn"}),
     "elastic net": (scene("y ~ a * group", weights=COUNTS, l1=40.0, l2=9.0, standardize=True), {"sklearn"}),
     "one-hot lasso": (scene("kind ~ a + b", "least-squares", l1=5.0), {"sklearn"}),
