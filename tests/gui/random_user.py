@@ -87,8 +87,9 @@ class RandomUser:
                 self._cell,
                 self._resize,
                 self._question,
+                self._view,
             )
-            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 10))[0]()
+            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 10, 8))[0]()
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -245,6 +246,21 @@ class RandomUser:
         section = self.dice.choice((self.window.controls.question,) * 3 + (self.window.controls.rows,))
         section.heading.setChecked(True)
         self._control(section.body)
+
+    def _view(self):
+        """Work a view's own controls, typed values included, which are few among the window's."""
+        if self.dice.random() < 0.3 or (view := self.window.views.current) is None:
+            self.log.append("next view")
+            self.window.commands["next-view"].trigger()
+        elif (boxes := self._visible(QLineEdit, view)) and self.dice.random() < 0.5:
+            box, text = self.dice.choice(boxes), str(self.dice.choice(NUMBERS + TEXTS))
+            if not isinstance(box.parent(), QDoubleSpinBox):
+                self.log.append(f"{text} in {box.accessibleName()}")
+                box.selectAll()
+                box.insert(text)
+                QTest.keyClick(box, Qt.Key.Key_Return)
+        else:
+            self._control(view)
 
     def _answer(self, box):
         self.log.append(f"in {type(box).__name__}")
