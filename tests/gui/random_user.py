@@ -287,7 +287,7 @@ class RandomUser:
         """At rest, the window shows what a fresh fit and a fresh draw of its scene would."""
         window, document = self.window, self.window.document
         self.mouse.wait_until_idle()
-        result, fresh = document.result, Pipeline().run(document.scene, document.step)
+        result, fresh = document.result, Pipeline().run(document.scene, document.step).visible
         assert result.scene == document.scene
         assert result.status == fresh.status
         assert not re.search(r"\b(nan|inf)\b", words(window))

@@ -60,7 +60,8 @@ class NumberAxis:
 
     @property
     def samples(self) -> Floats:
-        return np.linspace(*self._ends(self.reach), _SAMPLES)
+        low, high = self._ends(self.reach)
+        return np.asarray(np.linspace(low, high, _SAMPLES))
 
     def coordinate(self, value: HeldValue) -> float:
         return float(self.variable.apply(np.array(value, dtype=np.float64)))
@@ -141,7 +142,7 @@ class EffectsCalculator(ViewCalculator[EffectsData]):
             last = None
         axes = self._axes.get(result.rows, lambda: {name: _axis(result, name) for name in scene.features})
         earlier = {} if last is None else {effect.feature: effect.axis for effect in last.effects}
-        first, effects = current_feature(scene) // MAX_PANELS * MAX_PANELS, []
+        first, effects = current_feature(scene) // MAX_PANELS * MAX_PANELS, list[Effect]()
         for feature, name in enumerate(scene.features[first : first + MAX_PANELS], first):
             on_progress(len(effects) / MAX_PANELS)
             value = scene.held_values[name]

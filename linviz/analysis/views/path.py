@@ -44,7 +44,10 @@ class StrengthAxis:
         return self.decades[0] - _ZERO_GAP * (self.decades[1] - self.decades[0])
 
     def position(self, strength: float) -> float:
-        return math.log10(strength) if strength else self.zero
+        """Return the place of a strength, or the nearest that the axis has."""
+        if not strength:
+            return self.zero
+        return min(max(math.log10(strength), (self.zero + self.decades[0]) / 2), self.decades[1])
 
     def strength_at(self, position: float) -> float:
         """Return a strength of two digits near a position on the axis."""
@@ -112,8 +115,8 @@ class PathCalculator(ViewCalculator[PathData]):
         except SolverError as error:
             raise NotApplicable(str(error)) from error
 
-        standardized = settings.standardize and fit.term_scales is not None
-        scales = np.broadcast_to(fit.term_scales if standardized else 1.0, fit.weights.shape).ravel()  # type: ignore[arg-type]
+        term_scales = fit.term_scales if settings.standardize else None
+        scales = (np.ones_like(fit.weights) * (1.0 if term_scales is None else term_scales)).ravel()
         weights = np.vstack([at_zero, self._weights]) * scales
         self._last = PathData(
             result,
@@ -123,7 +126,7 @@ class PathCalculator(ViewCalculator[PathData]):
             np.append(axis.zero, np.linspace(*axis.decades, len(self._weights))),
             weights,
             _names(result, fit),
-            standardized,
+            term_scales is not None,
             strength,
             fit.weights.ravel() * scales,
         )
@@ -173,7 +176,7 @@ def _names(result: Result, fit: FittedModel) -> list[str]:
 
 def _caption(result: Result, fit: FittedModel, option: Strength, weights: Floats) -> str:
     settings, other = result.scene.settings, "l2" if option == "l1" else "l1"
-    unknown = np.isnan(weights).any(axis=1)
+    unknown = np.isnan(weights)
     return join_sentences(
         plural(
             int(np.count_nonzero(fit.weights)),
@@ -183,7 +186,7 @@ def _caption(result: Result, fit: FittedModel, option: Strength, weights: Floats
             total=fit.weights.size,
         ),
         f"{OPTIONS[other].label} stays at {getattr(settings, other):g}." if getattr(settings, other) else "",
-        "At λ = 0 there is no best fit." if unknown[0] else "",
+        "At λ = 0 there is no best fit." if unknown[0].any() else "",
         "Gaps are fits that did not converge." if unknown[1:].any() else "",
         "The curves are of exact fits." if fit.path is not None else "",
     )

@@ -48,7 +48,7 @@ class EffectsPlot(ViewPlot[EffectsData]):
 
     def page_size(self, view_data: EffectsData) -> int:
         """Return how many panels have room at once."""
-        across, down = (self._room(view_data).size / self.em // _SMALLEST).clip(1)
+        across, down = (np.divide(self._room(view_data).size, self.em) // _SMALLEST).clip(1)
         count = len(view_data.result.scene.features)
         return next((size for size in _PAGE_SIZES if min(size, count) <= across * down), 1)
 
@@ -169,8 +169,7 @@ class EffectsPlot(ViewPlot[EffectsData]):
                 continue
             low, high = (panel.at(xs, end) for end in interval)
             if is_curve:
-                known = np.isfinite(low[:, 1]) & np.isfinite(high[:, 1])
-                panel.fill(np.vstack([low[known], high[known][::-1]]), style.foreground, strength)
+                panel.fill_between(low, high, style.foreground, strength)
             else:
                 width = min(7.0, 0.6 * panel.box.width / panel.point / len(xs))
                 panel.line(segments(low, high), style.foreground, width, alpha=strength)

@@ -44,10 +44,10 @@ class WeightsPlot(ViewPlot[WeightsData]):
         if view_data.best is not None:
             painter.markers(painter.at(*view_data.best), "*", 8.5, style.foreground, style.background, 0.6)
             entries.append(LegendEntry(view_data.best_name, style.foreground, shape="*"))
-        # The ring would hide where the contour touches.
-        if view_data.here is not None and not (
-            view_data.constraint and np.array_equal(view_data.here, view_data.best)
-        ):  # type: ignore[arg-type]
+        # On the best fit, the ring would hide where the contour touches.
+        if view_data.here is not None and (
+            view_data.constraint is None or result.is_manual or result.path is not None
+        ):
             with painter.unclipped():
                 pixel = painter.at(*view_data.here).clip(painter.box.p0, painter.box.p1)
                 painter.markers(pixel, "o", 14, None, style.background, 3.6)
