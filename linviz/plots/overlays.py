@@ -10,7 +10,7 @@ from linviz.analysis.result import Result
 from linviz.analysis.slices import Slice
 from linviz.arrays import Floats
 from linviz.plots.legend import LegendEntry
-from linviz.plots.model_lines import model_path
+from linviz.plots.model_lines import height_of, model_path
 from linviz.plots.painter import Painter, segments
 from linviz.plots.plane_state import PlaneState
 from linviz.scene.display import Limits
@@ -129,3 +129,20 @@ def _label_distances(painter: Painter, points: Floats, distances: Floats, cases:
         painter.label(
             points[place], f"{sign}{number(distances[place], 2)} {code}", colour, 0.85, optional=True
         )
+
+
+def paint_held_point(painter: Painter, data: PlaneState) -> None:
+    """Mark the point that has every held value, whose prediction the Effects view gives."""
+    scene, fit = data.scene, data.result and data.result.shown
+    if fit is None or data.slice is None:
+        return
+    place = []
+    for axis in scene.feature_axes:
+        value, labels = scene.held_values[axis.column], scene.data[axis.column].labels or ()
+        place.append(labels.index(value) if isinstance(value, str) else float(axis.apply(np.array(value))))
+    if len(place) == 2:
+        pixels = painter.at(*place)
+    else:
+        outputs = fit.outputs(data.slice.decision_function(place)).ravel()
+        pixels = painter.at(place[0], height_of(fit, outputs))
+    painter.markers(pixels, "P", 11, painter.style.accent, painter.style.background, 1.2)

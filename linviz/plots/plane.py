@@ -159,6 +159,8 @@ class PlanePlot(Plot[PlaneState]):
                 painter.at(*self.handles().T), "o", 11, self.style.background, self.style.accent, 2.2
             )
         paint_legend(painter, entries)
+        if scene.display.view == "effects" and not data.standalone:
+            overlays.paint_held_point(painter, data)
         self._paint_marks(painter, data)
 
     def _point_entries(self, data: PlaneState) -> list[LegendEntry]:
