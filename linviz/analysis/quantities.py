@@ -17,7 +17,9 @@ from linviz.analysis.influence import influence, why_no_influence
 from linviz.analysis.metrics import Metrics
 from linviz.analysis.my_line import objective_values
 from linviz.analysis.numbers import number
+from linviz.analysis.predictions import predict
 from linviz.analysis.result import Result
+from linviz.analysis.slices import held_point
 from linviz.arrays import Floats, Ints, Mask
 from linviz.data.errors import DataError
 from linviz.data.generators import GeneratorSettings, bayes_quadratic, generate
@@ -157,6 +159,12 @@ def _crossing(result: Result) -> float | None:
     return float((result.cutoff - fit.intercept) / weights[0])
 
 
+def _held_prediction(result: Result) -> float | None:
+    if result.shown is None or result.shown.per_class:
+        return None
+    return float(predict(result, held_point(result), intervals=False).values[0])
+
+
 def _distances(result: Result) -> Floats | None:
     distances = result.signed_distances
     return None if distances is None else distances[result.rows.in_training]
@@ -265,6 +273,7 @@ _LINE = {
         whole=True,
     ),
     "crossing": Quantity("Boundary at x", "a boundary on one feature", _crossing),
+    "held-prediction": Quantity("Prediction at the held values", "a line with one score", _held_prediction),
     "weight-length": Quantity("Norm of w", "one straight line", _of(_straight, lambda w: math.hypot(*w))),
     "smallest-distance": Quantity("Smallest signed distance", _BOUNDARY, _of(_distances, np.min)),
     "largest-distance": Quantity("Largest signed distance", _BOUNDARY, _of(_distances, np.max)),

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from linviz.analysis.quantities import QUANTITIES
 from linviz.analysis.result import analyse
 from linviz.analysis.views.effects import MAX_PANELS, EffectsCalculator
 from linviz.data.dataset import Column, Dataset
@@ -82,3 +83,8 @@ def test_of_two_hundred_features_only_those_near_the_current_one_are_worked_out(
     assert "“x3” is outside" in view_data.caption
     fewer = replace(scene, specification=Specification.of_columns("y", names[:2]))
     assert len(effects_of(fewer.with_display(effects_feature=150)).effects) == 2
+
+
+def test_a_task_can_ask_for_the_prediction_at_the_held_values():
+    result = analyse(sample("Three students").with_held("Hours", 4.0))
+    assert QUANTITIES["held-prediction"].of(result) == pytest.approx(0.870, abs=5e-4)
