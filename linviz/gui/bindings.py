@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, Slot
@@ -31,6 +32,25 @@ def setting(name: str) -> Field:
 def shown(name: str) -> Field:
     """Return the getter and setter of a field of the scene's Display."""
     return (lambda s: getattr(s.display, name)), (lambda s, value: s.with_display(**{name: value}))
+
+
+def _is_fit_shown(scene: Scene) -> bool:
+    return scene.display.line and (scene.my_line is None or scene.my_line.reveal)
+
+
+def _with_fit_shown(scene: Scene, is_shown: bool) -> Scene:
+    mine = scene.my_line and replace(scene.my_line, reveal=is_shown)
+    return replace(scene.with_display(line=is_shown), my_line=mine)
+
+
+# Whether the model's line is on the plane. Beside the user's own line, it is the revealed best fit.
+FIT_SHOWN: Field = _is_fit_shown, _with_fit_shown
+
+
+def toggle_fit_shown(document: Document) -> None:
+    """Hide the model's line, or show it."""
+    scene = document.scene
+    document.commit(_with_fit_shown(scene, not _is_fit_shown(scene)), "Hide or show the line")
 
 
 def _undo_text(label: str) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from PySide6.QtCore import Qt, Slot
+from PySide6.QtCore import QEvent, QObject, Qt, Slot
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from linviz.analysis.readout import format_held
 from linviz.data.errors import DataError
 from linviz.gui.document import Document
-from linviz.gui.inputs import ComboBox
+from linviz.gui.inputs import ComboBox, is_shortcut
 from linviz.gui.widgets import with_accessible_text, without_margins
 from linviz.scene.scene import Scene
 from linviz.wording import quoted, shorten
@@ -31,6 +31,7 @@ class HeldInput(QWidget):
         row = without_margins(QHBoxLayout(self))
         row.addWidget(self.box)
         row.addWidget(self.levels)
+        self.box.installEventFilter(self)
         self.box.editingFinished.connect(self._typed)
         self.levels.currentIndexChanged.connect(self._picked)
 
@@ -58,6 +59,13 @@ class HeldInput(QWidget):
             self.box.setCursorPosition(0)
         self.box.setHidden(isinstance(value, str))
         self.levels.setVisible(isinstance(value, str))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Keep shortcuts out of the box, unless it holds a date or a duration, which may have letters."""
+        if is_shortcut(event, lambda: self.box) and self._document.scene.data[self.column].kind == "number":
+            event.ignore()
+            return True
+        return False
 
     @Slot()
     def _typed(self) -> None:

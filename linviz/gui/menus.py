@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from linviz.data.generators import GENERATORS
 from linviz.gui.appearance import TEXT_SIZES, THEMES, Appearance
-from linviz.gui.bindings import Bindings
+from linviz.gui.bindings import FIT_SHOWN, Bindings, toggle_fit_shown
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.tools import TOOLS
 from linviz.gui.commands import Commands
@@ -54,6 +54,7 @@ class WindowParts:
     lessons: Lessons
     generate: Callable[[str], None]
     adjust_generator: Callable[[], None]
+    remove_my_line: Callable[[], None]
     edit_axes: Callable[[], None]
     toggle_presenting: Callable[[], None]
 
@@ -213,13 +214,11 @@ def _view(parts: WindowParts, menu: QMenu) -> None:
     add(menu, "zoom-out", "Zoom &out", partial(parts.canvas.zoom, 1 / _ZOOM_STEP), [Key.ZoomOut, "-"])
     add(menu, "axes", "&Axes…", parts.edit_axes, ["A"])
     add(menu, "pin-this-line", "Pin this line", partial(pin_line, document), ["K"])
-
-    def toggle_line() -> None:
-        document.show("Hide or show the line", line=not document.scene.display.line)
-
     tip = "Hide the fit and its numbers, so that a class can guess first."
-    hide = add(menu, "hide-line", "&Hide the line", toggle_line, ["H"], tip, checkable=True)
-    Bindings(menu, document).follow(lambda scene: not scene.display.line, hide.setChecked)
+    hide = add(
+        menu, "hide-line", "&Hide the line", partial(toggle_fit_shown, document), ["H"], tip, checkable=True
+    )
+    Bindings(menu, document).follow(lambda scene: not FIT_SHOWN[0](scene), hide.setChecked)
     menu.addSeparator()
     parts.views.fill_menu(menu, parts.commands)
     menu.addSeparator()

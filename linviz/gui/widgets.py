@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMargins, QRect, Qt
 from PySide6.QtGui import QFont, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -23,6 +23,8 @@ PLAIN = QPalette.ColorRole.WindowText
 MUTED = QPalette.ColorRole.PlaceholderText
 GOOD = QPalette.ColorRole.LinkVisited
 WARNING = QPalette.ColorRole.BrightText
+
+_FRAME = QMargins(8, 40, 8, 8)  # more than any system's, which is not known until a window is shown
 
 
 def tooltip(text: str) -> str:
@@ -51,6 +53,11 @@ def ems(count: float) -> int:
     return round(
         count * QApplication.font().pointSizeF() * QApplication.primaryScreen().logicalDotsPerInch() / 72
     )
+
+
+def room_on_screen(window: QWidget) -> QRect:
+    """Return the part of its screen that a window may fill, less its frame."""
+    return window.screen().availableGeometry().marginsRemoved(_FRAME)
 
 
 def without_margins(layout: L, spacing: int = 0) -> L:

@@ -13,7 +13,6 @@ from PySide6.QtCore import (
     QByteArray,
     QCoreApplication,
     QEvent,
-    QMargins,
     QSignalBlocker,
     Qt,
     QTimer,
@@ -49,7 +48,7 @@ from linviz.gui.panels.table import DataTable
 from linviz.gui.toolbar import ToolBar
 from linviz.gui.user_files import preferences
 from linviz.gui.views import Views
-from linviz.gui.widgets import ems, without_margins
+from linviz.gui.widgets import ems, room_on_screen, without_margins
 from linviz.gui.worker import configure_threads
 from linviz.scene.lessons import LESSONS
 from linviz.scene.new_scenes import from_generator
@@ -59,9 +58,9 @@ if TYPE_CHECKING:
     from linviz.gui.presenting.screen import PresentingScreen
 
 DEFAULT_SIZE = (1280, 800)
-_FRAME = QMargins(8, 40, 8, 8)  # more than any system's, which is not known until the window is shown
 _SPLIT, _PRESENTING_SPLIT = [1050, 1000, 1020], [1300, 1000, 1020]  # the plane, a view and the table
 _ROOM_FOR_ALL = 128  # ems of width; in less, the right panel makes way for a large view
+_ROOM_FOR_TABLE = 70  # in less it makes way for the table too, and a lesson's text runs above the panels
 
 
 class MainWindow(QMainWindow):
@@ -114,6 +113,7 @@ class MainWindow(QMainWindow):
             lessons=self.lessons,
             generate=self.generate,
             adjust_generator=self.adjust_generator,
+            remove_my_line=self.controls.my_line.remove_line,
             edit_axes=self.edit_axes,
             toggle_presenting=self.toggle_presenting,
         )
@@ -126,15 +126,16 @@ class MainWindow(QMainWindow):
             self._splitter.setStretchFactor(index, 1)
         self._splitter.setSizes(_SPLIT)
         self._splitter.setBackgroundRole(QPalette.ColorRole.Base)  # it is filled only while presenting
-        middle = without_margins(QVBoxLayout())
-        middle.addWidget(self.lessons.card)
-        middle.addWidget(self._splitter, 1)
+        self._top, self._middle = without_margins(QVBoxLayout()), without_margins(QVBoxLayout())
+        self._middle.addWidget(self.lessons.card)
+        self._middle.addWidget(self._splitter, 1)
         centre = QWidget()
         self.setCentralWidget(centre)
         self._column, columns = without_margins(QVBoxLayout(centre)), without_margins(QHBoxLayout())
+        self._column.addLayout(self._top)
         self._column.addLayout(columns, 1)
         columns.addWidget(self.controls)
-        columns.addLayout(middle, 1)
+        columns.addLayout(self._middle, 1)
         columns.addWidget(self.results)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
@@ -149,7 +150,7 @@ class MainWindow(QMainWindow):
         add("Try a sample", "Real tables, and generated points.", lambda: samples.popup(QCursor.pos()))
         add("Open a table", "A file of your own, such as a CSV or a workbook.", self.files.ask_to_open)
         add("Start a regression", "Fit a line to clicked points.", partial(self.files.new, "regression"))
-        add("Take the first lesson", LESSONS[0].title, partial(self.lessons.open, LESSONS[0]))
+        add("Take a lesson", LESSONS[0].title, partial(self.lessons.open, LESSONS[0]))
 
     def _connect(self) -> None:
         document, canvas = self.document, self.canvas
@@ -169,7 +170,9 @@ class MainWindow(QMainWindow):
         self.appearance.changed.connect(self._arrange_panels)
         self.views.moved.connect(self._arrange_panels)
         document.workspace_changed.connect(self._arrange_panels)
-        bind.follow(lambda scene: scene.my_line is None, lambda _: self._arrange_panels())
+        bind.follow(
+            lambda scene: (scene.my_line is None, scene.display.table), lambda _: self._arrange_panels()
+        )
         self.results.probe.moved.connect(self._mark_probe)
         self.results.coefficients.copy_wanted.connect(self.exports.copy_coefficients)
         self.results.coefficients.details_wanted.connect(self.exports.show_coefficients)
@@ -206,10 +209,16 @@ class MainWindow(QMainWindow):
 
     @Slot()
     def _arrange_panels(self) -> None:
-        crowded, presenting = self.views.is_large and self.width() < ems(_ROOM_FOR_ALL), self.presenting
-        self.results.fit_to_window(self.width())
-        self.results.setVisible(not crowded if presenting is None else presenting.wants_results)
+        presenting, width = self.presenting, self.width() / ems(100) * 100
+        crowded = self.views.is_large and width < _ROOM_FOR_ALL
+        makes_way = crowded or (self.document.scene.display.table and width < _ROOM_FOR_TABLE)
+        self.results.setVisible(not makes_way if presenting is None else presenting.wants_results)
         self.views.show_key_numbers(crowded and presenting is None)
+        for panel in (self.controls, self.results):
+            panel.fit_to_window(width)
+        above = self._top if width < _ROOM_FOR_TABLE else self._middle
+        if above.indexOf(self.lessons.card) < 0:
+            above.insertWidget(0, self.lessons.card)
         self.controls.keep_to_step(presenting is not None and not presenting.wants_controls)
         self.controls.setHidden(self.controls.is_empty)
 
@@ -280,7 +289,7 @@ class MainWindow(QMainWindow):
 
     def _fit_screen(self) -> None:
         """Centre the window on its screen, or fill a screen that is too small for it."""
-        room = self.screen().availableGeometry().marginsRemoved(_FRAME)
+        room = room_on_screen(self)
         size = self.size().boundedTo(room.size())
         if size != self.size():
             self.setWindowState(Qt.WindowState.WindowMaximized)

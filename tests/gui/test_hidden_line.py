@@ -48,9 +48,16 @@ def test_only_views_of_the_users_own_line_stay(window, mouse, show, mine):
         mouse.wait_until_idle()
         if window.views.current.view_data != LINE_IS_HIDDEN:
             stay.add(name)
-    assert stay == ({"scores", "roc", "3d"} if mine else set())
+    assert stay == ({"scores", "roc", "3d", "effects"} if mine else set())
     assert window.document.others == ()
     assert ("accuracy" in words(window.results)) == bool(mine)
+
+
+def test_showing_the_line_reveals_it_beside_the_users_own(window, mouse, show):
+    show(replace(blobs(), my_line=ManualLine((1.0, 1.0), -9.0)).with_display(line=False))
+    window.commands["hide-line"].trigger()
+    mouse.wait_until_idle()
+    assert [line.title for line in window.document.others] == ["Best fit"]
 
 
 def test_adjusted_points_stay_where_they_are(window, mouse, show):

@@ -103,7 +103,7 @@ class SurfaceCalculator(ViewCalculator[SurfaceData]):
 
     def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> SurfaceData:
         scene, rows, last = result.scene, result.rows, self._last
-        axes = _floor_axes(scene)
+        axes = floor_axes(scene)
         fit, _ = require_fit(result)
         whole = Slice.of(result, axes)
         drawn_rows = self._drawn_rows.get(rows, lambda: sample_rows(rows.used))
@@ -152,7 +152,7 @@ class SurfaceCalculator(ViewCalculator[SurfaceData]):
         return self._last
 
 
-def _floor_axes(scene: Scene) -> tuple[Variable, ...]:
+def floor_axes(scene: Scene) -> tuple[Variable, ...]:
     """The plane's features, and if it has only one, the first other numeric feature."""
     if not has_sheet(scene):
         raise NotApplicable("With one feature of numbers the plane shows it all. Add a second for a sheet.")

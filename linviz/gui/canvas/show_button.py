@@ -8,7 +8,7 @@ from PySide6.QtGui import QActionEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget, QWidgetAction
 
 from linviz.analysis.bands import why_no_band
-from linviz.gui.bindings import Bindings, shown
+from linviz.gui.bindings import FIT_SHOWN, Bindings, shown
 from linviz.gui.document import Document
 from linviz.gui.widgets import MUTED, Label, ems, with_accessible_text
 from linviz.plots.overlays import MAX_LABELLED, shows_every_term
@@ -26,7 +26,6 @@ def _regresses(scene: Scene) -> bool:
 
 # The field of Display, its label, its tip, and the scenes in which it is offered.
 _OPTIONS: tuple[tuple[str, str, str, Callable[[Scene], bool]], ...] = (
-    ("line", "Line", "Clear this, or press H, to hide the fit and its numbers.", lambda _: True),
     ("shading", "Shading", "Tint the plane by the model's output: the deeper, the surer.", _classifies),
     ("mistakes", "Mistakes", "Ring the misclassified points.", _classifies),
     (
@@ -73,6 +72,9 @@ class ShowButton(QPushButton):
         with_accessible_text(self, "Show", "Choose what is drawn on the plane.")
         menu, boxes, bind = QMenu("Show", self), QWidget(), Bindings(self, document)
         column = QVBoxLayout(boxes)
+        column.addWidget(
+            bind.check("Line", "Clear this, or press H, to hide the fit and its numbers.", FIT_SHOWN)
+        )
         for field, label, tip, is_offered in _OPTIONS:
             box = bind.check(label, tip, shown(field))
             column.addWidget(box)

@@ -12,7 +12,7 @@ from linviz import __version__
 from linviz.folders import DOCS
 from linviz.gui.canvas.keyboard import KEYS
 from linviz.gui.commands import Commands, plain_text
-from linviz.gui.dialogs.messages import message_box, show_dialog
+from linviz.gui.dialogs.messages import fit_to_screen, message_box, show_dialog
 from linviz.gui.icons import application_icon
 from linviz.gui.widgets import ems
 
@@ -33,6 +33,7 @@ def _show_page(parent: QWidget, title: str, page: QTextBrowser, width: float) ->
     page.setAccessibleName(title)
     layout.addWidget(page)
     layout.addWidget(buttons)
+    fit_to_screen(dialog)
     dialog.show()
 
 

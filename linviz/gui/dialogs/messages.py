@@ -7,13 +7,22 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QInputDialog, QMessageBox, QWidget
 
+from linviz.gui.widgets import room_on_screen
+
 Button = QMessageBox.StandardButton
+
+
+def fit_to_screen(window: QWidget) -> None:
+    """Shrink a window that has been given a size, if its screen has no room for that."""
+    if window.testAttribute(Qt.WidgetAttribute.WA_Resized):  # Qt keeps any other within the screen
+        window.resize(window.size().boundedTo(room_on_screen(window).size()))
 
 
 def show_dialog(dialog: QDialog) -> None:
     """Show a modal dialog without blocking the caller."""
     # Not WA_DeleteOnClose: an answer may run a task, whose event loop would delete the dialog under it.
     dialog.finished.connect(dialog.deleteLater)
+    fit_to_screen(dialog)
     dialog.open()
 
 

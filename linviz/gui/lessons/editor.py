@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
+    QGridLayout,
     QHBoxLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -144,15 +145,14 @@ class StepEditor(QDialog):
         self._form.addRow("Scene", self.adopt)
         self._form.addRow("", self.lock)
         self.controls: dict[Controls, QCheckBox] = {}
-        boxes = without_margins(QHBoxLayout(), 8)
-        for section, title in _CONTROL_TITLES.items():
+        boxes = without_margins(QGridLayout(), 4)
+        for place, (section, title) in enumerate(_CONTROL_TITLES.items()):
             box = with_accessible_text(
                 QCheckBox(title), f"Keep {title}", "Keep these controls while presenting."
             )
             box.setChecked(section in step.controls)
-            boxes.addWidget(box)
+            boxes.addWidget(box, *divmod(place, 4))
             self.controls[section] = box
-        boxes.addStretch(1)
         self._form.addRow("Presenting", boxes)
 
     @Slot()

@@ -25,6 +25,9 @@ from linviz.gui.panels.threshold import ThresholdSection
 from linviz.gui.sections import Section, SidePanel
 from linviz.scene.scene import Scene
 
+_NARROWEST, _USUAL = 16.5, 18.6  # ems
+_SHARE = 0.28  # of the window, at most
+
 
 class ControlsPanel(SidePanel):
     """The question, the model and the threshold, and then a folded row for everything else.
@@ -33,7 +36,7 @@ class ControlsPanel(SidePanel):
     """
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
-        super().__init__("Controls", 18.6)
+        super().__init__("Controls", _USUAL)
         self._document = document
         self.question, self.rows = QuestionSection(document), RowsSection(document)
         self.my_line, self.generator = MyLineSection(document), GeneratorSection(document)
@@ -60,6 +63,10 @@ class ControlsPanel(SidePanel):
         Bindings(self, document).follow(self._wanted, self._show_only)
         appearance.changed.connect(self.updateGeometry)
         document.workspace_changed.connect(self._unfold_for_work)
+
+    def fit_to_window(self, window_ems: float) -> None:
+        """In large type it gives up some room to the plane."""
+        self.set_width(min(max(_SHARE * window_ems, _NARROWEST), _USUAL))
 
     def keep_to_step(self, only_for_step: bool) -> None:
         """Show only the sections that the lesson's step asks for, or all of them again."""
@@ -102,7 +109,7 @@ class ControlsPanel(SidePanel):
         is_table = scene.locked or len(scene.data.columns) > 3
         if not workspace.is_lesson and (is_table or scene.target is None):
             names.add("columns")
-        if not workspace.is_lesson and adjustable_generator(scene):
+        if not workspace.is_lesson and adjustable_generator(scene) and scene.display.line:
             names.add("generator")
         for section in self._unfolded_for_work:
             section.heading.setChecked(False)

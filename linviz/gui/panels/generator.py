@@ -12,7 +12,7 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
 from linviz.gui.inputs import Slider, SpinBox
 from linviz.gui.sections import Section
-from linviz.gui.widgets import MUTED, Label, row, with_accessible_text, without_margins
+from linviz.gui.widgets import MUTED, Label, ems, row, with_accessible_text, without_margins
 from linviz.scene.new_scenes import from_generator
 from linviz.scene.scene import Scene
 
@@ -33,7 +33,13 @@ class GeneratorSection(Section):
         super().__init__("Generated points", "The points follow these sliders.", folded=True)
         self._document = document
         self._form: QWidget | None = None
-        Bindings(self, document).follow(adjustable_generator, self._offer)
+        bind = Bindings(self, document)
+        bind.follow(adjustable_generator, self._offer)
+        bind.follow(lambda scene: scene.display.line, self._fold_with_line)
+
+    def _fold_with_line(self, is_line_shown: bool) -> None:
+        if not is_line_shown:  # a generator's slope would give the line away
+            self.heading.setChecked(False)
 
     def _offer(self, name: str | None) -> None:
         if self._form is not None:
@@ -62,6 +68,8 @@ def parameter_control(bind: Bindings, name: str, parameter: Parameter) -> QWidge
     box = bind.number(parameter.title, tip, (get_value, set_value), SpinBox(low, high, parameter.step))
     if parameter.name == "seed":
         return box
+    box.setButtonSymbols(SpinBox.ButtonSymbols.NoButtons)  # the slider needs their room
+    box.setMaximumWidth(ems(3.8))
     logarithmic = (high - low) / parameter.step > _WIDEST_LINEAR and low > 0
 
     def value_at(notch: int) -> float:

@@ -19,12 +19,13 @@ class MetricsRow(QWidget):
     """Up to three large values side by side, each over its caption.
 
     They share the width evenly while they can. Short of room, the last, which is the loss, is called just
-    that, and then left out. They are placed again only when the number of digits changes.
+    that, and then goes on a line of its own. They are placed again only when the number of digits changes.
     """
 
     def __init__(self, scale: float = 1.55, gap: float = 1.0) -> None:
         super().__init__()
         self._gap, self._suffix = gap, ""  # the gap is in ems
+        self._lines = 1
         self._shapes: Figures = ()  # the figures, with 0 for every digit of a value
         self._pairs = [
             (Label(scale=scale, wrap=False, weight=QFont.Weight.DemiBold), Label("", MUTED, 0.92, wrap=False))
@@ -52,9 +53,11 @@ class MetricsRow(QWidget):
         ]
 
     def sizeHint(self) -> QSize:
-        return QSize(
-            sum(self._widths(self._shapes)), sum(label.fontMetrics().height() for label in self._pairs[0])
-        )
+        return QSize(sum(self._widths(self._shapes)), self._lines * self._line_height)
+
+    @property
+    def _line_height(self) -> int:
+        return sum(label.fontMetrics().height() for label in self._pairs[0])
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
@@ -64,17 +67,26 @@ class MetricsRow(QWidget):
     def _place(self) -> None:
         full, room = self._shapes, self.width() + ems(self._gap) - 2
         short = (*full[:2], *((value, f"loss{self._suffix}") for value, _ in full[2:]))
-        shapes = next((each for each in (full, short) if sum(self._widths(each)) <= room), full[:2])
-        widths, left = self._widths(shapes), 0
+        shapes = next((each for each in (full, short) if sum(self._widths(each)) <= room), full)
+        widths, left, top = self._widths(shapes), 0, 0
+        across = len(shapes) if sum(widths) <= room else 2
         for index, (pair, shape) in enumerate(zip_longest(self._pairs, shapes)):
             for label in pair:
                 label.setVisible(shape is not None)
-            if shape is not None:
-                (value, caption), spare = pair, self.width() - sum(widths[index:])
-                left = max(left, min(index * self.width() // len(shapes), spare))
-                width, height = min(widths[index], self.width() - left), value.fontMetrics().height()
-                caption.setText(shape[1])
-                caption.setToolTip("" if shape == full[index] else tooltip(full[index][1]))
-                value.setGeometry(left, 0, width, height)
-                caption.setGeometry(left, height, width, caption.fontMetrics().height())
-                left += widths[index]
+            if shape is None:
+                continue
+            if index == across:
+                left, top = 0, self._line_height
+            else:
+                left = max(
+                    left, min(index * self.width() // across, self.width() - sum(widths[index:across]))
+                )
+            (value, caption), width = pair, min(widths[index], self.width() - left)
+            caption.setText(shape[1])
+            caption.setToolTip("" if shape == full[index] else tooltip(full[index][1]))
+            value.setGeometry(left, top, width, value.fontMetrics().height())
+            caption.setGeometry(left, value.geometry().bottom() + 1, width, caption.fontMetrics().height())
+            left += widths[index]
+        if (lines := 2 if top else 1) != self._lines:
+            self._lines = lines
+            self.updateGeometry()

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QPushButton
 
 from linviz.analysis.my_line import with_manual_line, with_scaled_line
 from linviz.analysis.numbers import to_subscript
-from linviz.gui.bindings import Bindings
+from linviz.gui.bindings import FIT_SHOWN, Bindings
 from linviz.gui.document import Document
 from linviz.gui.inputs import Slider, SpinBox
 from linviz.gui.sections import Section
@@ -40,10 +40,6 @@ def _with_parameter(place: int, scene: Scene, value: float) -> Scene:
     values = list(_parameters(scene))
     values[min(place, len(values) - 1)] = value
     return with_manual_line(scene, np.array(values[:-1]), values[-1])
-
-
-def _revealed(scene: Scene, reveal: bool) -> Scene:
-    return replace(scene, my_line=scene.my_line and replace(scene.my_line, reveal=reveal))
 
 
 class MyLineSection(Section):
@@ -78,12 +74,11 @@ class MyLineSection(Section):
             "d is a point's distance from the line, and y is +1 or −1 by its class.",
         )
         self.add(self._objectives)
-        reveal = (lambda scene: bool(scene.my_line and scene.my_line.reveal)), _revealed
-        self.add(bind.check("Reveal the best fit", "Draw the model's own line beside yours.", reveal))
+        self.add(bind.check("Reveal the best fit", "Draw the model's own line beside yours.", FIT_SHOWN))
         remove = with_accessible_text(
             QPushButton("Remove my line"), "Remove my line", "Go back to the model's fit."
         )
-        remove.clicked.connect(self._remove)
+        remove.clicked.connect(self.remove_line)
         self.add(remove)
         document.result_changed.connect(self._show_objectives)
 
@@ -104,7 +99,7 @@ class MyLineSection(Section):
         return with_scaled_line(result, scene, length / math.hypot(*scene.my_line.weights))
 
     @Slot()
-    def _remove(self) -> None:
+    def remove_line(self) -> None:
         self._document.commit(replace(self._document.scene, my_line=None), "Remove my line")
         self.removed.emit()
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QSlider
 
 from linviz.analysis.summary import heading
 from linviz.gui.appearance import Appearance
-from linviz.gui.bindings import Bindings
+from linviz.gui.bindings import Bindings, toggle_fit_shown
 from linviz.gui.document import Document
 from linviz.gui.links import Links
 from linviz.gui.panels.coefficients import CoefficientsPanel, EquationLabels
@@ -23,7 +23,7 @@ from linviz.wording import shorten
 _LAYOUT_WAIT = 50  # milliseconds
 _ANY_HEIGHT = 2**24 - 1  # Qt's QWIDGETSIZE_MAX
 _TONES = {"ok": GOOD, "diverged": WARNING, "refused": WARNING}
-_NARROWEST, _USUAL, _WIDEST = 18.0, 26.8, 36.0  # ems
+_NARROWEST, _USUAL, _WIDEST = 20.0, 26.8, 36.0  # ems
 _SHARE = 0.25  # of a wide window
 _ROOM_FOR_OTHERS = 50  # ems, for the left panel and the plane
 
@@ -39,9 +39,7 @@ class ResultsPanel(SidePanel):
         self.probe = ProbeSection(document)
         self._reveal = Links()
         tip = "Show the fit and its numbers again. The key H does this too."
-        self._reveal.add(
-            "show", "Show the line", tip, partial(document.show, "Hide or show the line", line=True)
-        )
+        self._reveal.add("show", "Show the line", tip, partial(toggle_fit_shown, document))
         self._reveal.show_only(["show"])
 
         result = Section("Result", "The fitted line and how well it does.")
@@ -67,10 +65,10 @@ class ResultsPanel(SidePanel):
         document.result_dropped.connect(self._show)
         appearance.changed.connect(self._show)
 
-    def fit_to_window(self, window_width: int) -> None:
+    def fit_to_window(self, window_ems: float) -> None:
         """In large type it gives up some room to the plane, and in a wide window it takes more."""
-        window = window_width / ems(10) * 10
-        self.set_width(max(_NARROWEST, min(window - _ROOM_FOR_OTHERS, max(_USUAL, _SHARE * window), _WIDEST)))
+        wanted = min(max(_USUAL, _SHARE * window_ems), _WIDEST)
+        self.set_width(max(_NARROWEST, min(window_ems - _ROOM_FOR_OTHERS, wanted)))
 
     def add_views(self, views: Section) -> None:
         self.add(views, self.probe)

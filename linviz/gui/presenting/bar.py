@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QVBoxLayout, QWid
 
 from linviz.analysis.views import VIEWS, views_with_tabs
 from linviz.data.generators import GENERATORS
-from linviz.gui.bindings import Bindings
+from linviz.gui.bindings import FIT_SHOWN, Bindings
 from linviz.gui.canvas.tools import TOOLS
 from linviz.gui.flow import Flow
 from linviz.gui.inputs import ComboBox
@@ -71,6 +71,7 @@ class PresentingBar(QWidget):
         self._add_model_controls()
         self._add_view_picker()
         self._bind.follow(adjustable_generator, self._offer_generator)
+        self._bind.follow(lambda scene: scene.display.line, self._put_generator_away)
 
     def _add(self, control: QWidget, applies: Callable[[Scene], bool], in_lessons: bool = False) -> None:
         self._flow.add(control)
@@ -90,6 +91,9 @@ class PresentingBar(QWidget):
         self._flow.add(self._tool)
         self._parts.canvas.tool_changed.connect(self._show_tool)
         self._show_tool()
+        remove = with_accessible_text(QPushButton("Remove my line"), "Remove my line", "Go back to the fit.")
+        remove.clicked.connect(self._parts.remove_my_line)
+        self._add(remove, lambda scene: scene.my_line is not None)
 
     def _fill_tools(self, menu: QMenu) -> None:
         commands, document = self._parts.commands, self._document
@@ -151,7 +155,7 @@ class PresentingBar(QWidget):
         button.setToolTip(action.toolTip())
         button.setFixedWidth(ems(4.5))
         button.clicked.connect(action.trigger)
-        self._bind.follow(lambda s: "Hide line" if s.display.line else "Show line", button.setText)
+        self._bind.follow(lambda s: "Hide line" if FIT_SHOWN[0](s) else "Show line", button.setText)
         return button
 
     def _more_button(self, menu: QMenu) -> QPushButton:
@@ -168,7 +172,12 @@ class PresentingBar(QWidget):
             bind = Bindings(self._generator, self._document)
             for parameter in GENERATORS[name].parameters:
                 self._generator.add(named(parameter.title, parameter_control(bind, name, parameter)))
-        self._generator.setVisible(name is not None and not self._document.workspace.is_lesson)
+        is_wanted = self._document.scene.display.line and not self._document.workspace.is_lesson
+        self._generator.setVisible(name is not None and is_wanted)
+
+    def _put_generator_away(self, is_line_shown: bool) -> None:
+        if not is_line_shown:  # a generator's slope would give the line away
+            self._generator.hide()
 
     def toggle_generator(self) -> None:
         """Show the generator's sliders, or put them away."""

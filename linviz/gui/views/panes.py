@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Slot
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from linviz.gui.document import Document
 from linviz.gui.views.plot_view import Caption
 from linviz.gui.widgets import PLAIN, ems, without_margins
 
-_MAX_EQUATION_LENGTH = 56
 _DOT = " · "
 
 
@@ -40,14 +39,19 @@ class LargePane(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._follow()
+
     @Slot()
     def _follow(self) -> None:
+        def fits(text: str) -> bool:
+            return self.numbers.fontMetrics().horizontalAdvance(text) <= self.width() - ems(5.5)
+
         if self.numbers.isVisible():
             summary, result = self._document.summary, self._document.result
             parts = [f"{value} {caption}" for value, caption in summary.figures]
-            fits = self.numbers.fontMetrics().horizontalAdvance(_DOT.join(parts)) <= self.width() - ems(5.5)
-            figures = _DOT.join(parts if fits else parts[:2])
+            figures = _DOT.join(next((parts[:n] for n in (3, 2) if fits(_DOT.join(parts[:n]))), parts[:1]))
             troubled = result is not None and result.status == "diverged" and result.shown is result.fit
-            equation = summary.equation if len(summary.equation) <= _MAX_EQUATION_LENGTH else ""
+            equation = summary.equation if "\n" not in summary.equation and fits(summary.equation) else ""
             lines = [summary.status] if troubled or not figures else [equation, figures]
             self.numbers.setText("\n".join(filter(None, lines)))

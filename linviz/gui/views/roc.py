@@ -43,6 +43,7 @@ class RocView(PlotView[RocData]):
         )
         self.cost.setButtonSymbols(SpinBox.ButtonSymbols.NoButtons)
         self.cost.setMaximumWidth(ems(3))
+        self.mode.setMinimumWidth(ems(4))
         self.best.clicked.connect(self._use_best)
         self.add_row(self.caption)
         self.add_row(self.mode, Label("Miss ×", wrap=False), self.cost, self.best)

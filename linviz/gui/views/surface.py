@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from linviz.analysis.views.surface import SurfaceData
+from linviz.analysis.views.viewpoint import best_turn
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
 from linviz.gui.views.plot_view import Drag, PlotView
 from linviz.plots.views.surface import ELEVATIONS, SurfacePlot
-from linviz.scene.display import Display
 from linviz.scene.scene import Scene
 
 _DEGREES_PER_POINT = 0.6
@@ -50,7 +50,7 @@ class SurfaceView(PlotView[SurfaceData]):
         self.document.show("Turn 3D view", merge_id="turn-3d-view", turn=turn)
 
     def on_enter_key(self, view_data: SurfaceData) -> None:
-        self.document.show("Turn 3D view", turn=Display().turn)
+        self.document.show("Turn 3D view", turn=best_turn(view_data.result))
 
 
 VIEW = SurfaceView

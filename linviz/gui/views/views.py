@@ -88,7 +88,17 @@ class Views(QObject):
     def show(self, name: ViewName | None) -> None:
         """Show a view, or none. While presenting there is no side panel, so it is shown large."""
         large = name is not None and (self._document.scene.display.large or self._appearance.presenting)
-        self._document.show("Change view", view=name, large=large)
+        turn = self._opening_turn() if name == "3d" else self._document.scene.display.turn
+        self._document.show("Change view", view=name, large=large, turn=turn)
+
+    def _opening_turn(self) -> tuple[float, float]:
+        """The angle that suits the fit, unless a lesson or the user has chosen one."""
+        from linviz.analysis.views.viewpoint import TURNS, best_turn  # with the 3D view's own modules
+
+        turn, result = self._document.scene.display.turn, self._document.current_result
+        if result is None or self._document.workspace.is_lesson or turn not in TURNS:
+            return turn
+        return best_turn(result)
 
     def show_next(self, step: int) -> None:
         """Show the view whose tab is `step` places further on, going round at the ends."""
