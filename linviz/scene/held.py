@@ -53,14 +53,16 @@ def _number(
     """The chosen number if the transforms can take it, or else the mean."""
 
     def in_domain(value: float) -> bool:
-        return all(np.isfinite(variable.apply(np.array(value))) for variable in variables)
+        return math.isfinite(value) and all(
+            np.isfinite(variable.apply(np.array(value))) for variable in variables if not variable.is_plain
+        )
 
     if chosen is not None and not isinstance(chosen, str) and in_domain(chosen):
         return chosen
     values = column.values[rows]
     if not len(values):
         return 1.0
-    mean = float(np.average(values, weights=counts))
+    mean = float(values.sum() / len(values) if counts is None else np.average(values, weights=counts))
     return mean if in_domain(mean) else float(values[0])  # under a reciprocal, the mean can be 0
 
 

@@ -11,6 +11,7 @@ from operator import truediv
 import numpy as np
 
 from linviz.arrays import Floats, batch_slices
+from linviz.solver.cells import Cells, SparseBlock, cells_for
 from linviz.solver.errors import SolverError
 from linviz.solver.monomials import Monomials
 from linviz.solver.substitution import Substitution
@@ -23,6 +24,7 @@ _FAR_TERMS = 1e4  # a far point's terms are this many times a typical point's,
 _FAR_DEVIATIONS = 10.0  # and it lies at least this many median deviations from the centre
 _BLOCK_CELLS = 30_000  # a block of terms and its temporaries fit in the processor's cache
 _BLOCK_ROWS = 10_000  # above this BLAS starts threads, which cost more than they save
+_SPARSE_BLOCK_CELLS = 100_000
 _FOLD = 128
 _FEW_COLUMNS = 8
 
@@ -144,7 +146,7 @@ class Basis:
     @cached_property
     def rounding(self) -> float:
         """How far the rounding of the features themselves can move a term."""
-        offset = max(map(abs, map(truediv, self.centres, self.scales)))
+        offset: float = max(map(abs, map(truediv, self.centres, self.scales)))
         return EPSILON * self.monomials.degree * (1 + offset)
 
     def substitution_from(self, other: "Basis") -> Substitution:
@@ -189,9 +191,19 @@ class Basis:
                 np.equal(X.T[features], levels, out=part)
         return self.monomials.complete(workspace)
 
+    def sparse_blocks(self, rows: int, cells: Cells) -> list[slice]:
+        """The same as `blocks`, for `sparse_terms`."""
+        return batch_slices(rows, max(_SPARSE_BLOCK_CELLS // cells.parts.size, 2 * cells.count))
+
+    def sparse_terms(self, X: Floats, cells: Cells) -> SparseBlock:
+        """The same as `terms`, in sparse form."""
+        return SparseBlock(cells, cells.of_rows(X), Basis(self._centres, self._scales, cells.parts).terms(X))
+
     def evaluate(self, coefficients: Floats, X: Floats) -> Floats:
         """Polynomials (size,) or (K, size) at some points, as (n,) or (n, K)."""
-        values = np.empty((*coefficients.shape[:-1], len(X)))
-        for rows in self.blocks(len(X)):
-            values[..., rows] = coefficients @ self.terms(X[rows])
+        values, cells = np.empty((*coefficients.shape[:-1], len(X))), cells_for(self.monomials, len(X))
+        for rows in self.sparse_blocks(len(X), cells) if cells else self.blocks(len(X)):
+            values[..., rows] = coefficients @ (
+                self.sparse_terms(X[rows], cells) if cells else self.terms(X[rows])
+            )
         return values.T

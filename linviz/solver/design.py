@@ -4,12 +4,14 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from linviz.arrays import Floats, Mask
 from linviz.progress import Progress
 from linviz.solver.basis import Basis
+from linviz.solver.cells import Block, cells_for
 from linviz.solver.linear_algebra import cholesky_root, triangular_root, weighted_gram
 from linviz.solver.monomials import Monomials
 
@@ -18,20 +20,20 @@ _MANY_FEATURES = 12  # but from here a design that is no larger than X is worth 
 _LONGEST = 1e10  # in whitened coordinates, where it leaves a margin about five digits
 _ALL = slice(None)
 
+B = TypeVar("B", covariant=True)
 
-class Blocks:
+
+class Blocks(Generic[B]):
     """A (terms, n) matrix as a series of (rows, block) pairs."""
 
-    def __init__(
-        self, rows: list[slice], build: Callable[[int], Floats], keep: bool, progress: Progress
-    ) -> None:
+    def __init__(self, rows: list[slice], build: Callable[[int], B], keep: bool, progress: Progress) -> None:
         self._rows = rows
         self._build = build
         self._keep = keep
-        self._kept: dict[int, Floats] = {}
+        self._kept: dict[int, B] = {}
         self._progress = progress
 
-    def _block(self, index: int) -> Floats:
+    def _block(self, index: int) -> B:
         block = self._kept.get(index)
         if block is None:
             block = self._build(index)
@@ -39,12 +41,12 @@ class Blocks:
                 self._kept[index] = block
         return block
 
-    def __iter__(self) -> Iterator[tuple[slice, Floats]]:
+    def __iter__(self) -> Iterator[tuple[slice, B]]:
         for index, rows in enumerate(self._rows):
             self._progress()
             yield rows, self._block(index)
 
-    def map(self, change: Callable[[slice, Floats], Floats]) -> "Blocks":
+    def map(self, change: Callable[[slice, B], Floats]) -> "Blocks[Floats]":
         """Another matrix, each block of which is made from this one's rows and block."""
         return Blocks(self._rows, lambda i: change(self._rows[i], self._block(i)), self._keep, self._progress)
 
@@ -74,6 +76,12 @@ class Design:
         rows = basis.blocks(self.count)
         keep = self.count * basis.size <= _KEPT_CELLS or max(_MANY_FEATURES, basis.size - 1) <= X.shape[1]
         self.blocks = Blocks(rows, lambda index: basis.terms(X[rows[index]]), keep, progress)
+        self.quick_blocks: Blocks[Block] = self.blocks  # for those who only multiply them
+        if cells := cells_for(monomials, self.count):
+            runs, keep = basis.sparse_blocks(self.count, cells), cells.parts.size <= X.shape[1] + 1
+            self.quick_blocks = Blocks(
+                runs, lambda index: basis.sparse_terms(X[runs[index]], cells), keep, progress
+            )
 
     def weighted(self, values: Floats, rows: slice | Mask = _ALL) -> Floats:
         """Values with some rows on their last axis, times those rows' weights."""
@@ -93,10 +101,10 @@ class Design:
         """A bound on the length of any row in whitened coordinates."""
         return 1.0 if self.weights is None else 1 / math.sqrt(min(self.weights.min(), 1.0))
 
-    def first_pass(self) -> Iterator[tuple[slice, Floats]]:
+    def first_pass(self) -> Iterator[tuple[slice, Block]]:
         """The blocks, with the Gram matrix summed on the way, which saves building them twice."""
         gram = np.zeros((self.basis.size, self.basis.size))
-        for rows, block in self.blocks:
+        for rows, block in self.quick_blocks:
             gram += weighted_gram(block, None if self.weights is None else self.weights[rows])
             yield rows, block
         self._gram = gram
@@ -237,8 +245,8 @@ class Design:
     def moments(self, values: Floats) -> Floats:
         """Σ v·value·ψ for (n,) or (n, K) values, as (size,) or (size, K)."""
         moments = np.zeros((self.basis.size, *values.shape[1:]))
-        for rows, block in self.blocks:
-            moments += block.dot(self.weighted(values[rows].T, rows).T)
+        for rows, block in self.quick_blocks:
+            moments += block @ self.weighted(values[rows].T, rows).T
         return moments
 
     def is_unrelated(self, values: Floats) -> bool:
@@ -263,7 +271,7 @@ class ScaledDesign(Design):
         self.intercept, self.progress = whole.intercept, whole.progress
         self.weights, self.total_weight = whole.weights, whole.total_weight
         self.factors = factors
-        self.blocks = whole.blocks.map(lambda rows, block: block * factors[rows])
+        self.blocks = self.quick_blocks = whole.blocks.map(lambda rows, block: block * factors[rows])
         self.term_scales = whole.term_scales  # the penalty stays as it was
         self._gram = None
 

@@ -5,18 +5,22 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from linviz.arrays import Floats
-from linviz.solver.design import Design
+from linviz.solver.cells import Block
+from linviz.solver.design import Blocks, Design
 from linviz.solver.linear_algebra import triangular_root, weighted_gram
 from linviz.solver.losses import CROSS_ENTROPY, ONE, softmax, softplus
 from linviz.solver.postprocessing import solution_at
 from linviz.solver.whitening import Whitening
 
-_ZERO = np.zeros(())
+_ZERO: Floats = np.zeros(())
+
+
+B = TypeVar("B", bound=Block)
 
 
 class Derivatives(NamedTuple):
@@ -36,9 +40,11 @@ class Likelihood(ABC):
         self.whitening = whitening
         self.targets = targets
         # Whitening a pass's sums is cheaper than whitening its points, where that is accurate enough.
-        self._blocks = design.blocks
+        self._blocks, self._quick_blocks = design.blocks, design.quick_blocks
         if not whitening.well_conditioned:
-            self._blocks = design.blocks.map(lambda _, block: whitening.transform.T.dot(block))
+            self._blocks = self._quick_blocks = design.blocks.map(
+                lambda _, block: whitening.transform.T.dot(block)
+            )
 
     def _on_blocks(self, coordinates: Floats) -> Floats:
         """Whitened coordinates as coefficients of the blocks' rows."""
@@ -132,19 +138,20 @@ class Binary(Likelihood):
 
     def value(self, theta: Floats) -> float:
         loss = sum(
-            self.design.weighted(softplus(-margins), rows).sum() for rows, _, margins in self._margins(theta)
+            self.design.weighted(softplus(-margins), rows).sum()
+            for rows, _, margins in self._margins(theta, self._quick_blocks)
         )
         return float(loss + theta @ self.penalty_gradient(theta) / 2)
 
     def derivatives(self, theta: Floats) -> Derivatives:
         negative_gradient, hessian, least = _ZERO, _ZERO, np.inf
-        for rows, block, margins in self._margins(theta):
+        for rows, block, margins in self._margins(theta, self._quick_blocks):
             least = min(least, margins.item(margins.argmin()))
             wrong = np.exp(margins, out=margins)
             wrong += ONE
             np.divide(ONE, wrong, out=wrong)  # now the probability of the wrong class
             weighted = self.design.weighted(wrong, rows)
-            negative_gradient = negative_gradient + block.dot(weighted * self.targets[rows])
+            negative_gradient = negative_gradient + block @ (weighted * self.targets[rows])
             weighted -= weighted * wrong
             hessian = hessian + weighted_gram(block, weighted)
         return Derivatives(
@@ -156,24 +163,24 @@ class Binary(Likelihood):
     def negative_gradient(self, theta: Floats) -> tuple[Floats, bool]:
         transform, separated = self.whitening.transform, True
         coefficients, sums = transform.dot(theta), np.zeros(len(transform))
-        for rows, block in self.design.blocks:
+        for rows, block in self.design.quick_blocks:
             signs = self.targets[rows]
-            margins = coefficients.dot(block) * signs
+            margins = (coefficients @ block) * signs
             separated = separated and margins.min() > 0
-            sums += block.dot(self.design.weighted(signs / (ONE + np.exp(margins)), rows))
+            sums += block @ self.design.weighted(signs / (ONE + np.exp(margins)), rows)
         return sums.dot(transform) - self.penalty_gradient(theta), separated
 
     def margins(self, theta: Floats) -> Floats:
-        return np.concatenate([margins for _, _, margins in self._margins(theta)])[None]
+        return np.concatenate([margins for _, _, margins in self._margins(theta, self._quick_blocks)])[None]
 
     def _hessian_factors(self, theta: Floats) -> Iterator[Floats]:
-        for rows, block, margins in self._margins(theta):
+        for rows, block, margins in self._margins(theta, self._blocks):
             yield self.design.root_weighted(self._whitened(block.T).T, rows) / (2 * np.cosh(margins / 2))
 
-    def _margins(self, theta: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
+    def _margins(self, theta: Floats, blocks: Blocks[B]) -> Iterator[tuple[slice, B, Floats]]:
         coefficients = self._on_blocks(theta)
-        for rows, block in self._blocks:
-            margins = coefficients.dot(block)
+        for rows, block in blocks:
+            margins: Floats = coefficients @ block
             margins *= self.targets[rows]
             yield rows, block, margins
 
@@ -253,10 +260,10 @@ class Softmax(Likelihood):
         transform, separated = self.whitening.transform, True
         coefficients = self.unfold(theta).dot(transform.T)
         sums = np.zeros(coefficients.shape)
-        for rows, block in self.design.blocks:
-            errors = self.targets[rows].T - softmax(coefficients.dot(block).T).T
+        for rows, block in self.design.quick_blocks:
+            errors = self.targets[rows].T - softmax((coefficients @ block).T).T
             separated = separated and errors.max() < 0.5
-            sums += self.design.weighted(errors, rows).dot(block.T)
+            sums += (block @ self.design.weighted(errors, rows).T).T
         return self.fold(sums.dot(transform)) - self.penalty_gradient(theta), separated
 
     def margins(self, theta: Floats) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from linviz.arrays import Floats
+from linviz.solver.cells import Block, SparseBlock
 
 _THIN_ROWS, _THIN_LENGTH = 6, 500
 _SMALL = 32  # rows, up to which a matrix's structure saves less than it costs to use
@@ -18,8 +19,10 @@ def cross(left: Floats, right: Floats) -> Floats:
     return product
 
 
-def weighted_gram(block: Floats, weights: Floats | None) -> Floats:
+def weighted_gram(block: Block, weights: Floats | None) -> Floats:
     """Σ v·ψψᵀ over a block's columns, for weights of at least 0. BLAS halves a symmetric product's work."""
+    if isinstance(block, SparseBlock):
+        return block.gram(weights)
     if weights is None:
         return cross(block, block)
     if len(block) <= _THIN_ROWS:
@@ -31,7 +34,7 @@ def weighted_gram(block: Floats, weights: Floats | None) -> Floats:
 def sparse_dot(left: Floats, right: Floats) -> Floats:
     """left·right, which is quick if most rows of `left` have a single entry."""
     if len(left) <= 3 * _SMALL:
-        return left.dot(right)
+        return left @ right
     filled = left != 0
     columns, full = filled.argmax(axis=1), np.count_nonzero(filled, axis=1) > 1
     product: Floats = right[columns]

@@ -103,7 +103,7 @@ class Monomials:
         self.features = terms.features
         self.terms = tuple(_expand(terms, degree))
         self.size = len(self.terms) + 1
-        self.degree = max(map(len, self.terms))
+        self.degree = max(map(len, self.terms), default=1)
         # Rows past the constant hold the partial products that are not terms themselves.
         self._rows = {term: row for row, term in enumerate([*self.terms, ()])}
         numeric = {f.feature for term in self.terms for f in term if f.level == NUMERIC}

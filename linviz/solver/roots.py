@@ -41,7 +41,7 @@ def squared_error_root(design: Design, targets: Floats) -> tuple[Floats, Floats]
     moments, total = np.zeros((basis.size, targets.shape[1])), 0.0
     for rows, block in design.first_pass():
         weighted = design.weighted(targets[rows].T, rows).T
-        moments += block.dot(weighted)
+        moments += block @ weighted
         total += float(np.vdot(weighted, targets[rows]))
     rising = np.arange(-1, basis.size - 1)
     if (root := design.rising_root) is not None:

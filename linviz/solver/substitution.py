@@ -39,7 +39,7 @@ class Substitution:
     def of_coefficients(self, coefficients: Floats) -> Floats:
         """M·c for each c along the last axis."""
         if self._size <= _SMALL:
-            return coefficients.dot(self.matrix.T)
+            return coefficients @ self.matrix.T
         diagonal, full, entries = self._parts
         product = coefficients * diagonal
         product[..., full] += coefficients.dot(entries.T)
@@ -48,7 +48,7 @@ class Substitution:
     def of_terms(self, terms: Floats) -> Floats:
         """Mᵀ·ψ for each ψ along the last axis: the terms that the coefficients had before the change."""
         if self._size <= _SMALL:
-            return terms.dot(self.matrix)
+            return terms @ self.matrix
         diagonal, full, entries = self._parts
         product = terms * diagonal
         product += terms[..., full].dot(entries)

@@ -15,7 +15,10 @@ from linviz.solver.linear_algebra import sparse_dot, triangular_inverse
 from linviz.solver.monomials import NUMERIC
 
 _CHOLESKY_CONDITION = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
-_WELL_CONDITIONED = 100.0
+_WELL_CONDITIONED = (
+    100.0  # for up to ten terms; the estimate is at least their number, so it may grow with it
+)
+_WELL_CONDITIONED_AT_MOST = 5000.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +89,8 @@ def whiten(
             transform,
             sparse_dot(to_user, transform),
             penalty_root,
-            well_conditioned=condition < max(_WELL_CONDITIONED, 4 * len(total)),
+            well_conditioned=condition
+            < min(max(_WELL_CONDITIONED, len(total) ** 2), _WELL_CONDITIONED_AT_MOST),
         )
 
     root = design.root if root is None else root
@@ -119,7 +123,9 @@ def _by_svd(design: Design, root: Floats, free: Floats) -> tuple[Whitening, Floa
     return whitening, np.maximum(singular, noise)[:, None] * directions
 
 
-def whiten_far(design: Design, l2: float = 0.0, standardize: bool = False) -> tuple[Whitening, Blocks]:
+def whiten_far(
+    design: Design, l2: float = 0.0, standardize: bool = False
+) -> tuple[Whitening, Blocks[Floats]]:
     """Whiten a design with far points, and give each point's coordinates z.
 
     A far point's z is read from the orthonormal factor, because in transformᵀψ its digits would cancel.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.arrays import Floats
+from linviz.solver.cells import Block
 from linviz.solver.coding import Coding
 from linviz.solver.context import FitContext, Solution, Uncertainty
 from linviz.solver.descent import descend, retrace
@@ -40,7 +41,7 @@ def solve(context: FitContext) -> Solution:
 
 def _residual_sums(
     context: FitContext,
-    blocks: Iterable[tuple[slice, Floats]],
+    blocks: Iterable[tuple[slice, Block]],
     level: Floats,
     coefficients: Floats | None = None,
 ) -> tuple[Floats, float]:
@@ -49,9 +50,9 @@ def _residual_sums(
     for rows, block in blocks:
         residuals = context.targets[rows].T - level[..., None]
         if coefficients is not None:
-            residuals -= coefficients.dot(block)
+            residuals -= coefficients @ block
         weighted = context.design.weighted(residuals, rows)
-        moments = moments + weighted.dot(block.T)
+        moments = moments + (block @ weighted.T).T
         squares += float(np.vdot(weighted, residuals))
     return moments, squares
 
@@ -78,7 +79,7 @@ def _projection(context: FitContext) -> _Projection:
     if design.has_far_points:
         return _far_projection(context)
     for _ in range(_MAX_STEPS):
-        moments, squares = _residual_sums(context, design.blocks, level, coordinates.dot(transform.T))
+        moments, squares = _residual_sums(context, design.quick_blocks, level, coordinates.dot(transform.T))
         step = moments.dot(transform) - whitening.penalty_gradient(coordinates)
         coordinates += step
         gain = float(np.vdot(step, step))
