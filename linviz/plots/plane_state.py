@@ -27,7 +27,7 @@ class ToolOverlay:
 
     outline: Floats | None = None  # of a box or lasso
     ring: tuple[float, float, float] | None = None  # of the brush or eraser; its radius is in points
-    cursor: tuple[float, float] | None = None  # of the keyboard, or at typed values
+    cursor: tuple[float, float] | None = None  # of the keyboard
     handles: bool = False  # on the hand-placed line
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import string
 from functools import lru_cache
 
 import numpy as np
@@ -125,10 +126,11 @@ class EffectsPlot(ViewPlot[EffectsData]):
     def _draw_axes(self, panel: Painter, effect: Effect, heights: Ticks, labelled: bool) -> None:
         style, axis, box, em = self.style, effect.axis, panel.box, self.em
         if isinstance(axis, NumberAxis):
-            if axis.reach != axis.observed:
-                low, high = panel.at(axis.observed_span, 0)[:, 0]
-                for left, right in ((box.x0, low), (high, box.x1)):
-                    panel.fill(rectangle(panel, left, right), style.muted, 0.13)
+            low, high = panel.at(axis.observed_span, 0)[:, 0]
+            if axis.reach.low < axis.observed.low:
+                panel.fill(rectangle(panel, box.x0, low), style.muted, 0.13)
+            if axis.reach.high > axis.observed.high:
+                panel.fill(rectangle(panel, high, box.x1), style.muted, 0.13)
             feet = np.column_stack([panel.at(axis.rug, 0)[:, 0], np.full(len(axis.rug), box.y0)])
             panel.line(segments(feet, np.add(feet, (0, 0.35 * em))), style.muted, 0.6, alpha=0.55)
         levels = panel.at(axis.span[0], [height for height, _ in heights])
@@ -152,7 +154,7 @@ class EffectsPlot(ViewPlot[EffectsData]):
         name, box = effect.axis.variable.column, panel.box
         value = f" = {shorten(format_held(view_data.result.scene, name), 14)}" if self.standalone else ""
         taken = panel.text_size(value, _SMALL)[0] if value else self.value_width(effect, box) + 0.2 * self.em
-        text = _elided(panel, name, box.width - taken)
+        text = _elided(panel, self.axis_label(name), box.width - taken)
         with panel.unclipped():
             panel.text((box.x0, box.y1 + 0.48 * HEADING * self.em), text + value, scale=_SMALL)
 
@@ -196,12 +198,12 @@ def _horizontal_ticks(panel: Painter, axis: Axis) -> Ticks:
 
 
 def _elided(painter: Painter, text: str, room: float) -> str:
-    """Fit a name into some pixels. Its end is kept, since that is often where names differ."""
+    """Fit a name into some pixels. Digits at its end are kept, since they tell numbered columns apart."""
     text = shorten(text, 60)
-    shorter = (
-        f"{text[: kept - kept // 3]}…{text[len(text) - kept // 3 :]}" for kept in range(len(text) - 2, 0, -1)
-    )
-    return next((each for each in (text, *shorter) if painter.text_size(each, _SMALL)[0] <= room), text[:1])
+    stem = text.rstrip(string.digits)
+    shorter = (f"{stem[:kept]}…{text[len(stem) :]}" for kept in range(len(stem) - 2, 0, -1))
+    fitting = (each for each in (text, *shorter) if painter.text_size(each, _SMALL)[0] <= room)
+    return next(fitting, shorten(text, 4))
 
 
 @lru_cache(maxsize=8)

@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from linviz.analysis.views.path import PathCalculator
 from linviz.data.dataset import Column, Dataset
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Specification
 from linviz.solver import Settings
-from tests.scenes import sample
+from tests.scenes import blobs, sample
 from tests.tables import mixed_scene
 
 SCENE = mixed_scene("y ~ a + log(b) + group")
@@ -74,3 +75,18 @@ def test_dragging_in_the_path_sets_the_strength_down_to_zero(window, open_view, 
     assert document.scene.settings.l2 > 0
     qtbot.keyClick(view.canvas, Qt.Key.Key_Left)
     assert document.scene.settings.l2 == 0
+
+
+def test_the_path_fills_in_once_a_dragged_point_is_let_go(window, mouse, open_view):
+    view, _ = open_view(blobs(l1=1.0), "path")
+    mouse.drag(tuple(window.document.result.rows.used.X[0]), (9.0, 9.0))
+    assert view.view_data.weights == pytest.approx(PathCalculator().complete(window.document.result).weights)
+
+
+def test_the_plane_marks_the_held_point_only_beside_effects(window, show):
+    def plane(view, u):
+        show(blobs().with_held("u", u).with_display(view=view))
+        return window.canvas.grab().toImage()
+
+    assert plane("effects", 2.0) != plane("effects", 8.0)
+    assert plane("scores", 2.0) == plane("scores", 8.0)
