@@ -240,7 +240,7 @@ class MainWindow(QMainWindow):
         self.canvas.redraw_within()
 
     def edit_axes(self) -> None:
-        show_dialog(AxesDialog(self, self.document, self.canvas.plot.frame.limits))
+        show_dialog(AxesDialog(self, self.document, self.canvas.plot.frame))
 
     def generate(self, name: str) -> None:
         workspace = Workspace.of_scene(

@@ -11,10 +11,13 @@ from linviz.data.errors import DataError
 from linviz.gui.document import Document
 from linviz.gui.inputs import SpinBox
 from linviz.gui.widgets import WARNING, Label, ems, with_accessible_text
-from linviz.scene.display import Limits
+from linviz.plots.plot import AxesSpec
+from linviz.scene.display import MAX_AXIS_LABEL, Limits
 from linviz.scene.edits import rename_column
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Variable
+
+_AXES = ("Horizontal", "Vertical")
 
 
 class _LimitBox(SpinBox):
@@ -48,28 +51,39 @@ def _limit_box(scene: Scene, axis: Variable) -> SpinBox:
 
 
 class AxesDialog(QDialog):
-    """A dialog for the names and the limits of the plane's axes."""
+    """A dialog for the labels, the columns' names and the limits of the plane's axes."""
 
-    def __init__(self, parent: QWidget, document: Document, limits: Limits) -> None:
+    def __init__(self, parent: QWidget, document: Document, frame: AxesSpec) -> None:
         super().__init__(parent)
         self.setWindowTitle("Axes")
+        limits = frame.limits
         self._document, self._limits = document, limits
+        self.labels: dict[str, QLineEdit] = {}  # by the name that each axis has without one
         self.names: list[QLineEdit] = []
         self.ends: list[tuple[SpinBox, SpinBox]] = []
         grid, scene = QGridLayout(self), document.scene
-        for column, heading in enumerate(("Name", "From", "To"), start=1):
+        for column, heading in enumerate(("Label", "Column", "From", "To"), start=1):
             grid.addWidget(Label(heading), 0, column)
+        for line, (axis, name) in enumerate(zip(_AXES, (frame.x_name, frame.y_name), strict=True), start=1):
+            edit = QLineEdit(dict(scene.display.axis_labels).get(name, ""), placeholderText=name)
+            edit.setMaxLength(MAX_AXIS_LABEL)
+            edit.setMinimumWidth(ems(14))
+            self.labels[name] = with_accessible_text(edit, f"{axis} axis label", "The column keeps its name.")
+            grid.addWidget(Label(axis, wrap=False), line, 0)
+            grid.addWidget(edit, line, 1)
         axes = zip(
-            ("Horizontal", "Vertical"),
+            _AXES,
             filter(None, (scene.axes.x, scene.axes.y)),
             (limits.x, limits.y),
             strict=False,
         )
         for line, (axis, variable, span) in enumerate(axes, start=1):
             edit = with_accessible_text(
-                QLineEdit(variable.column), f"{axis} axis name", "It is also the name of the column."
+                QLineEdit(variable.column),
+                f"{axis} axis column",
+                "Renames the column, in the table and the equation too.",
             )
-            edit.setMinimumWidth(ems(13))
+            edit.setMinimumWidth(ems(9))
             low, high = (
                 with_accessible_text(
                     _limit_box(scene, variable), f"{axis} axis {end}", f"The {end} value in view."
@@ -79,7 +93,7 @@ class AxesDialog(QDialog):
             for box, value in zip((low, high), span, strict=True):
                 box.setMinimumWidth(ems(9))
                 box.set_value(value)
-            for column, widget in enumerate((Label(axis, wrap=False), edit, low, high)):
+            for column, widget in enumerate((edit, low, high), start=2):
                 grid.addWidget(widget, line, column)
             self.names.append(edit)
             self.ends.append((low, high))
@@ -89,8 +103,8 @@ class AxesDialog(QDialog):
         )
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        grid.addWidget(self.problem, 3, 0, 1, 4)
-        grid.addWidget(buttons, 4, 0, 1, 4)
+        grid.addWidget(self.problem, 3, 0, 1, 5)
+        grid.addWidget(buttons, 4, 0, 1, 5)
 
     def accept(self) -> None:
         for box in self.findChildren(SpinBox):
@@ -106,5 +120,6 @@ class AxesDialog(QDialog):
         except DataError as error:
             self.problem.setText(str(error))
             return
-        self._document.commit(scene.with_display(limits=limits), "Change axes")
+        labels = scene.display.relabelled({name: edit.text() for name, edit in self.labels.items()})
+        self._document.commit(scene.with_display(limits=limits, axis_labels=labels), "Change axes")
         super().accept()
