@@ -133,7 +133,7 @@ def _label_distances(painter: Painter, points: Floats, distances: Floats, cases:
 
 def paint_held_point(painter: Painter, data: PlaneState) -> None:
     """Mark the point that has every held value, whose prediction the Effects view gives."""
-    scene, fit = data.scene, data.result and data.result.shown
+    scene, fit = data.scene, None if data.result is None else data.result.shown
     if fit is None or data.slice is None:
         return
     place = []

@@ -102,7 +102,7 @@ class Painter:
         """Return a painter for a panel: some pixels of the figure that have limits of their own."""
         panel = copy(self)
         panel.box = panel._clip = box
-        panel._origin, panel._scale = np.array([limits.x[0], limits.y[0]]), box.size / limits.size
+        panel._origin, panel._scale = np.array([limits.x[0], limits.y[0]]), np.divide(box.size, limits.size)
         return panel
 
     @contextmanager

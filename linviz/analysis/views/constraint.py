@@ -33,7 +33,7 @@ def constraint_region(
     rays = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]).round(15) / np.where(free, 1, linear + roots)
     if free.any():
         rays = np.array([(1.0, 1.0), (-1, 1), (-1, -1), (1, -1), (1, 1)])
-        return rays * np.where(free, _ENDLESS * span, np.abs(point))
+        return np.asarray(rays * np.where(free, _ENDLESS * span, np.abs(point)))
     # The root of a·r² + b·r = level, in the form that holds for a = 0 too.
     a, b = np.square(roots * rays).sum(axis=1) / 2, np.abs(rays) @ linear
     radii = 2 * level / (b + np.sqrt(b**2 + 4 * a * level)) if level else np.zeros(len(rays))
@@ -70,7 +70,7 @@ def unpenalised_shift(
 
     def gradient(at: Floats) -> Floats:
         slopes = loss.gradient(scores + (at @ basis).reshape(scores.shape), targets)
-        return basis @ (slopes.ravel() * weights)
+        return np.asarray(basis @ (slopes.ravel() * weights))
 
     at = np.zeros(len(basis))
     for _ in range(_MAX_ITERATIONS):

@@ -104,18 +104,10 @@ class EffectsView(PlotView[EffectsData]):
             self.document.show("Change feature", effects_feature=page * size)
 
     def start_gesture(self, view_data: EffectsData, pointer: Pointer) -> Gesture | None:
-        document, panels, margin = self.document, self.plot.panels(view_data), 0.4 * self.plot.em
-        panel = next((pair for pair in panels if pair[1].padded(margin).contains(*pointer.pixel)), None)
-        if panel is None:
-            return None
-        holding = partial(_held_under, *panel)
-        return Drag(
-            document,
-            pointer,
-            UNDO_TEXT,
-            holding,
-            lambda: document.commit(holding(document.scene, pointer), UNDO_TEXT),
-        )
+        for effect, box in self.plot.panels(view_data):
+            if box.padded(0.4 * self.plot.em).contains(*pointer.pixel):
+                return Drag(self.document, pointer, UNDO_TEXT, partial(_held_under, effect, box))
+        return None
 
     def on_arrow_key(self, view_data: EffectsData, across: float, up: float) -> None:
         scene, feature = self.document.scene, current_feature(self.document.scene)

@@ -41,16 +41,7 @@ class PathView(PlotView[PathData]):
         def moved(scene: Scene, to: Pointer) -> Scene:
             return with_strength(scene, view_data.option, view_data.axis.strength_at(to.position[0]))
 
-        if not pointer.inside:
-            return None
-        document = self.document
-        return Drag(
-            document,
-            pointer,
-            _UNDO_TEXT,
-            moved,
-            lambda: document.commit(moved(document.scene, pointer), _UNDO_TEXT),
-        )
+        return Drag(self.document, pointer, _UNDO_TEXT, moved) if pointer.inside else None
 
     def on_arrow_key(self, view_data: PathData, across: float, up: float) -> None:
         scene, axis, step = self.document.scene, view_data.axis, (across + up) * _KEY_STEP

@@ -30,6 +30,7 @@ class Drag(Gesture):
     """A gesture in a view, defined by two functions.
 
     `change` gives the scene for a position of the pointer, or None if it has dealt with the move itself.
+    Without `click`, a click makes the change that a drag to there would.
     """
 
     drag_threshold = 2.0
@@ -40,7 +41,7 @@ class Drag(Gesture):
         start: Pointer,
         name: str,
         change: Callable[[Scene, Pointer], Scene | None],
-        click: Callable[[], object],
+        click: Callable[[], object] | None = None,
     ) -> None:
         super().__init__(document, start)
         self.name, self._change, self._click = name, change, click
@@ -50,7 +51,10 @@ class Drag(Gesture):
             self.show(scene)
 
     def click(self) -> None:
-        self._click()
+        if self._click is None:
+            self.drag(self.start)
+        else:
+            self._click()
 
 
 class _Canvas(LiveCanvas[Any]):
