@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from linviz.analysis.feature_map import variable_name
@@ -104,15 +102,6 @@ def describe_place(result: Result, place: Floats) -> str:
     if code is not None and scene.group_column is not None:
         where = f"{where}, {shorten((scene.data[scene.group_column].labels or ())[code])}"
     return f"({where})   {_describe_scores(result, scores[code])}"
-
-
-def readout(result: Result, values: Sequence[float]) -> str:
-    """What the shown model makes of a number for each of its features."""
-    scene = result.scene
-    if result.shown is None or len(values) != len(scene.features) or any(result.rows.feature_map.levels):
-        return ""
-    every_feature = Slice.of(result, tuple(map(Variable, scene.features)))
-    return _describe_scores(result, every_feature.decision_function(values))
 
 
 @np.errstate(all="ignore")

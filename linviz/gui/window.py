@@ -8,7 +8,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtCore import (
     QByteArray,
     QCoreApplication,
@@ -173,7 +172,6 @@ class MainWindow(QMainWindow):
         bind.follow(
             lambda scene: (scene.my_line is None, scene.display.table), lambda _: self._arrange_panels()
         )
-        self.results.probe.moved.connect(self._mark_probe)
         self.results.coefficients.copy_wanted.connect(self.exports.copy_coefficients)
         self.results.coefficients.details_wanted.connect(self.exports.show_coefficients)
         self.results.coefficients.predict_wanted.connect(self.exports.show_predictions)
@@ -230,14 +228,6 @@ class MainWindow(QMainWindow):
         workspace = self.document.workspace
         self.setWindowTitle(f"{workspace.name.replace('[*]', '')}[*] – linviz")
         self.setWindowModified(workspace.modified)
-
-    @Slot(object)
-    def _mark_probe(self, values: list[float]) -> None:
-        scene = self.document.scene
-        typed = dict(zip(scene.features, values, strict=False))
-        index = [axis.apply(np.array(typed.get(axis.column, np.nan))) for axis in scene.feature_axes]
-        self.canvas.keyboard.cursor = np.array([*index, 0.5][:2])
-        self.canvas.redraw_within()
 
     def edit_axes(self) -> None:
         show_dialog(AxesDialog(self, self.document, self.canvas.plot.frame))

@@ -7,7 +7,6 @@ import pytest
 from linviz.analysis.equation import Equation
 from linviz.analysis.latex import equation_as_latex
 from linviz.analysis.numbers import number, percent
-from linviz.analysis.readout import readout
 from linviz.analysis.result import analyse
 from linviz.analysis.summary import summarise
 from linviz.scene.class_edits import rename_class
@@ -44,10 +43,6 @@ def test_the_boundary_in_both_forms():
 def test_an_upright_boundary_has_no_slope():
     scene = scene_of([1, 1, 2, 4, 5, 5], [0, 2, 1, 1, 0, 2], "AAABBB", model="least-squares")
     assert summarise(analyse(scene)).boundary.replace("\xa0", " ") == "0.278 u − 0.833 = 0\nu = 3.000"
-
-
-def test_the_readout():
-    assert readout(analyse(sample("Three students")), [4.0]) == "z = 1.90, P(1) = 0.870 → “1”"
 
 
 def test_latex_keeps_names_as_text():

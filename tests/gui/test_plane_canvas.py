@@ -209,9 +209,6 @@ def test_the_readout_under_the_cursor_and_at_typed_values(window, mouse, show):
     show(sample("Three students"))
     mouse.move((4, 0.3))
     assert "P(1) = 0.8" in window.status.readout.text()
-    window.results.probe.heading.click()
-    window.results.probe.boxes[0].setValue(4)
-    assert "P(1) = 0.870" in window.results.probe.answer.text()
 
 
 def test_brush_eraser_box_and_lasso(window, mouse):

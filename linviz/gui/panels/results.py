@@ -15,7 +15,6 @@ from linviz.gui.links import Links
 from linviz.gui.panels.coefficients import CoefficientsPanel, EquationLabels
 from linviz.gui.panels.confusion import ConfusionSection
 from linviz.gui.panels.metrics import MetricsRow
-from linviz.gui.panels.probe import ProbeSection
 from linviz.gui.sections import Section, SidePanel
 from linviz.gui.widgets import GOOD, MUTED, PLAIN, WARNING, Label, ems, with_accessible_text
 from linviz.wording import shorten
@@ -36,7 +35,6 @@ class ResultsPanel(SidePanel):
         self._status = with_accessible_text(Label(), "Status", "How the fit ended.")
         self._figures, self._test_figures = MetricsRow(), MetricsRow(scale=1.2)
         self._remarks = Label(tone=MUTED)
-        self.probe = ProbeSection(document)
         self._reveal = Links()
         tip = "Show the fit and its numbers again. The key H does this too."
         self._reveal.add("show", "Show the line", tip, partial(toggle_fit_shown, document))
@@ -71,7 +69,7 @@ class ResultsPanel(SidePanel):
         self.set_width(max(_NARROWEST, min(window_ems - _ROOM_FOR_OTHERS, wanted)))
 
     def add_views(self, views: Section) -> None:
-        self.add(views, self.probe)
+        self.add(views)
         self.set_stretching(views, views.heading.isChecked())
         views.heading.toggled.connect(partial(self.set_stretching, views))
 
