@@ -15,4 +15,4 @@ class ProjectorStyle(Style):
         return blend(super().faint, self.foreground, 0.35)
 
     def tint(self, colour: str) -> str:
-        return blend(super().tint(colour), self.solid(colour), 0.17)
+        return blend(super().tint(colour), self.solid(colour), 0.06 if self.dark else 0.17)

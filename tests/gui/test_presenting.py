@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSlider
 
 from linviz.scene.project import Project, Step
 from linviz.scene.workspace import Workspace
-from tests.gui.looking import control, pick, words
+from tests.gui.looking import control, dialog, pick, words
 from tests.scenes import blobs
 
 
@@ -104,6 +104,21 @@ def test_a_refusal_is_told_without_the_status_bar(window, present):
     present(blobs().with_display(line=False))
     window.commands["pin-this-line"].trigger()
     assert window.presenting.headline.remark.whole == "There is no line on the plane to pin."
+
+
+@pytest.mark.parametrize("clicks", [0, 1])
+def test_the_next_sample_asks_only_about_work_done_by_hand(window, mouse, clicks):
+    window.toggle_presenting()
+    window.commands["generate-moons"].trigger()
+    mouse.wait_until_idle()
+    for name, value in (("Degree", 3), ("Noise", 0.5)):
+        control(window.presenting.bar, name).setValue(value)
+    mouse.wait_until_idle()
+    for _ in range(clicks):
+        mouse.click((3, -1.9))
+    window.commands["sample-iris"].trigger()
+    assert window.document.workspace.name == ("Moons" if clicks else "Iris")
+    assert (dialog(window) is not None) == bool(clicks)
 
 
 def test_the_side_panels_come_when_asked_for(window, present):

@@ -13,10 +13,11 @@ from linviz.gui.panels.metrics import MetricsRow
 from linviz.gui.panels.status import NOTICE_TIME
 from linviz.gui.widgets import MUTED, WARNING, ElidedLabel, ems
 
-_SCALES = (1.75, 1.5, 1.25, 1.05, 0.9)  # of the equation, from the largest
-_HEIGHT = 2.5  # ems, for the equation
+_SCALES = (1.75, 1.5, 1.3, 1.15, 1.0)  # of the equation, from the largest
+_HEIGHT = 4.3  # ems
+_LONGEST_WITH_RULE = 60  # characters; a longer equation needs the room
 _LONGEST = 300  # characters; no longer equation would fit
-_FLAGS = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+_FLAGS = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 
 
 class FittedText(QWidget):
@@ -26,8 +27,7 @@ class FittedText(QWidget):
         super().__init__()
         self.texts: tuple[str, ...] = ()
         self.setAccessibleName("Equation")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(ems(_HEIGHT))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def set_texts(self, *texts: str) -> None:
         """Give the texts to choose from, the best first."""
@@ -55,9 +55,14 @@ class FittedText(QWidget):
 
 def _remark(result: Result | None, summary: Summary) -> str:
     """What an audience must know to read the equation. That a fit went well goes without saying."""
-    if result is None or result.status != "ok" or result.is_manual or result.step is not None:
-        return summary.fallback_penalty or summary.status
-    return (summary.key or summary.rule).replace("\n", ",  ")
+    if result is None or result.is_manual or result.step is not None:
+        return summary.status
+    if result.status == "separable" and summary.fallback_penalty:
+        return f"The classes separate completely. {summary.fallback_penalty}."
+    if result.status != "ok":
+        return summary.status
+    rule = summary.rule if len(summary.equation) <= _LONGEST_WITH_RULE else ""
+    return summary.key.replace("\n", ",  ") or rule
 
 
 def _key_numbers(result: Result | None, summary: Summary) -> Figures:
@@ -81,14 +86,15 @@ class Headline(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.equation, self.remark, self.numbers = FittedText(), ElidedLabel(MUTED), MetricsRow(1.75, gap=1.8)
         grid = QGridLayout(self)
-        grid.setContentsMargins(ems(1.4), ems(0.6), 0, 0)
+        grid.setContentsMargins(ems(1.4), ems(0.6), 0, ems(0.3))
         grid.setHorizontalSpacing(ems(1.5))
         grid.setVerticalSpacing(0)
         grid.addWidget(self.equation, 0, 0)
         grid.addWidget(self.remark, 1, 0)
-        grid.addWidget(self.numbers, 0, 1, 2, 1, Qt.AlignmentFlag.AlignBottom)
+        grid.addWidget(self.numbers, 0, 1, 2, 1, Qt.AlignmentFlag.AlignTop)
+        grid.setRowStretch(0, 1)
         grid.setColumnStretch(0, 1)
-        self.setFixedHeight(self.sizeHint().height())
+        self.setFixedHeight(ems(_HEIGHT + 0.6))
         self._notice = QTimer(self, singleShot=True, interval=NOTICE_TIME)
         self._notice.timeout.connect(self._show)
         document.result_changed.connect(self._show)
@@ -101,6 +107,7 @@ class Headline(QWidget):
     def show_warning(self, text: str) -> None:
         self.remark.setForegroundRole(WARNING)
         self.remark.set_text(text)
+        self.remark.show()
         self._notice.start()
 
     @Slot()
@@ -117,3 +124,4 @@ class Headline(QWidget):
         if not self._notice.isActive():
             self.remark.setForegroundRole(MUTED)
             self.remark.set_text(_remark(result, summary))
+            self.remark.setVisible(bool(self.remark.whole))
