@@ -117,6 +117,12 @@ def test_a_file_that_cannot_be_marked_gets_a_row_that_says_so(mark, folder):
     assert honest[2:] == FULL_MARKS
 
 
+def test_a_file_that_is_slow_to_read_is_given_up(mark, monkeypatch):
+    monkeypatch.setattr(marking, "_SPARE_SECONDS", 0)
+    padded = replace(done_honestly(), steps=(*done_honestly().steps, *[Step(OUTLIER)] * 1000))
+    assert "too large" in mark(padded)[1][2]
+
+
 def test_a_heavy_fit_holds_up_nothing_else(mark, monkeypatch):
     monkeypatch.setattr(marking, "_SPARE_SECONDS", 0.1)
     heavy = FIFTEEN.with_settings(optimizer="sgd", epochs=10**6, learning_rate=1e-9)

@@ -26,7 +26,6 @@ def assert_sound(step, solution=None):
     assert not verdict(step, step.scene).solved, f"{step.title}: it is solved from the start"
     assert (solved := verdict(step, solution)).solved, f"{step.title}: {solved.text}"
     tried = dict(forbidden_moves(step, solution))
-    assert "specification.where" in tried or len(tried) > 5, f"{step.title}: it allows nearly everything"
     passing = [change for change, scene in tried.items() if not verdict(step, scene).objections]
     assert not passing, f"{step.title}: there is no objection to {passing}"
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
@@ -17,7 +18,7 @@ from linviz.analysis.tasks import check, goal_of, objections_to
 from linviz.data.dataset import Column
 from linviz.data.errors import DataError
 from linviz.data.writing import write_csv
-from linviz.progress import ProgressCallback, ignore_progress
+from linviz.progress import ProgressCallback, ignore_progress, subtask_progress
 from linviz.scene.exercises import Question
 from linviz.scene.homework import with_work_of
 from linviz.scene.overwriting import same_file
@@ -27,6 +28,7 @@ from linviz.scene.scene import Scene
 
 _SPARE_BYTES, _BYTES_PER_CELL = 5_000_000, 50  # a hand-in may hold each step's table twice, and more points
 _SPARE_SECONDS, _SLOWDOWN = 1.0, 10  # for a fit: this, and so many times as long as the teacher's own
+_SECONDS_PER_CELL = 1e-5  # for reading a file
 _CONVERTED = re.compile(r"0\d+|\d{16,}|\d+([/:-]\d+)+")  # a spreadsheet would change 007 and 1/2
 
 
@@ -35,9 +37,13 @@ class Heading:
     """A task or a question, as a column of the class table."""
 
     step: int  # counting from 0
-    title: str
+    part: str  # "task", or "question" and its number
     prompt: str
     is_scored: bool
+
+    @property
+    def title(self) -> str:
+        return f"step {self.step + 1} {self.part}"
 
 
 @dataclass(frozen=True)
@@ -100,7 +106,7 @@ def _text_column(name: str, cells: Sequence[str]) -> Column:
 def hand_ins(folder: Path) -> list[Path]:
     """Return the project files in a folder, by name. Raises DataError if there are none."""
     try:
-        paths = sorted(filter(is_project, folder.iterdir()), key=lambda path: (path.name.casefold(), path))
+        paths = sorted(filter(is_project, folder.iterdir()), key=_natural_order)
     except OSError as error:
         raise DataError(f"The folder “{folder.name}” cannot be read: {error.strerror}.") from error
     if not paths:
@@ -108,7 +114,12 @@ def hand_ins(folder: Path) -> list[Path]:
     return paths
 
 
-def check_markable(lesson: Project) -> None:
+def _natural_order(path: Path) -> tuple[str, Path]:
+    """Put "2" before "10"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.casefold()), path
+
+
+def _check_markable(lesson: Project) -> None:
     """Raise DataError unless hand-ins can be marked against this lesson."""
     if lesson.is_student_copy:
         raise DataError("This is a student's copy, which has no answers. Use the teacher's own file.")
@@ -116,15 +127,17 @@ def check_markable(lesson: Project) -> None:
         raise DataError("This file has no task and no question to mark.")
 
 
-def load_hand_in(lesson: Project, path: Path) -> Project:
+def load_hand_in(lesson: Project, path: Path, on_progress: ProgressCallback = ignore_progress) -> Project:
     """Return the lesson with the work from a student's file. Raises DataError with the reason why not."""
     scenes = ((step.task and step.task.solution) or step.scene for step in lesson.steps)
     cells = sum(len(scene.data) * len(scene.data.columns) for scene in scenes)
     if not path.is_file():  # reading a pipe would never end
         raise DataError("This is not a file that can be read.")
-    if path.stat().st_size > _SPARE_BYTES + _BYTES_PER_CELL * cells:
-        raise DataError("This file is far too large to be an attempt at this lesson.")
-    return with_work_of(lesson, load_project(path))
+    if path.stat().st_size <= _SPARE_BYTES + _BYTES_PER_CELL * cells:
+        with suppress(_TooSlow):
+            watch = _with_deadline(on_progress, _SPARE_SECONDS + _SECONDS_PER_CELL * cells)
+            return with_work_of(lesson, load_project(path, watch))
+    raise DataError("This file is far too large to be an attempt at this lesson.")
 
 
 def mark_files(
@@ -134,15 +147,12 @@ def mark_files(
     on_progress: ProgressCallback = ignore_progress,
 ) -> ClassTable:
     """Judge each file afresh. Tasks, goals and answers come from `lesson` alone."""
-    check_markable(lesson)
-    seconds = [_time_allowed(step, lambda _: on_progress(0)) for step in lesson.steps]
+    _check_markable(lesson)
+    seconds = [_time_allowed(step, subtask_progress(on_progress, 0, 0)) for step in lesson.steps]
     rows = []
     for done, path in enumerate(paths):
-
-        def report(_: float = 0, fraction: float = done / len(paths)) -> None:
-            on_progress(fraction)
-
-        report()
+        report = subtask_progress(on_progress, done / len(paths), done / len(paths))
+        report(0)
         if lesson_path is not None and same_file(path, lesson_path):
             rows.append(MarkedFile(path, problem="This is the teacher's own file."))
         else:
@@ -153,9 +163,9 @@ def mark_files(
 def _headings(lesson: Project) -> Iterator[Heading]:
     for place, step in enumerate(lesson.steps):
         if step.task is not None:
-            yield Heading(place, f"step {place + 1} task", step.task.prompt or goal_of(step.task), True)
+            yield Heading(place, "task", step.task.prompt or goal_of(step.task), True)
         for number, question in enumerate(step.questions, start=1):
-            yield Heading(place, f"step {place + 1} question {number}", question.prompt, question.is_judged)
+            yield Heading(place, f"question {number}", question.prompt, question.is_judged)
 
 
 def _time_allowed(step: Step, on_progress: ProgressCallback) -> float:
@@ -169,7 +179,7 @@ def _mark_file(
     lesson: Project, path: Path, seconds: list[float], on_progress: ProgressCallback
 ) -> MarkedFile:
     try:
-        work = load_hand_in(lesson, path)
+        work = load_hand_in(lesson, path, on_progress)
         marks = []
         for step, allowance in zip(work.steps, seconds, strict=True):
             if step.task is not None:
@@ -183,12 +193,11 @@ def _mark_file(
 
 
 class _TooSlow(Exception):
-    """Ends a fit that has used up its time."""
+    """Ends a job that has used up its time."""
 
 
-def _mark_task(step: Step, attempt: Scene, seconds: float, on_progress: ProgressCallback) -> Mark:
-    if objections := objections_to(step, attempt):  # first, so that a forbidden fit is never run
-        return Mark(False, " ".join(objections))
+def _with_deadline(on_progress: ProgressCallback, seconds: float) -> ProgressCallback:
+    """The time is this thread's own, so that a busy machine changes no mark."""
     deadline = time.thread_time() + seconds
 
     def watch(fraction: float) -> None:
@@ -196,8 +205,14 @@ def _mark_task(step: Step, attempt: Scene, seconds: float, on_progress: Progress
         if time.thread_time() > deadline:
             raise _TooSlow
 
+    return watch
+
+
+def _mark_task(step: Step, attempt: Scene, seconds: float, on_progress: ProgressCallback) -> Mark:
+    if objections := objections_to(step, attempt):  # first, so that a forbidden fit is never run
+        return Mark(False, " ".join(objections))
     try:
-        verdict = check(step, analyse(attempt.with_display(line=True), watch))
+        verdict = check(step, analyse(attempt.with_display(line=True), _with_deadline(on_progress, seconds)))
     except _TooSlow:
         return Mark(None, "Not marked: the fit takes too long. Open the attempt to judge it.")
     return Mark(verdict.solved, verdict.text)

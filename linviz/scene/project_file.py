@@ -6,6 +6,7 @@ from typing import BinaryIO
 import msgspec
 
 from linviz.data.errors import DataError
+from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.atomic import atomic_write
 from linviz.scene.project import Project
 from linviz.scene.storage.migrations import migrate
@@ -42,7 +43,7 @@ def _encode(value: object) -> bytes:
     return msgspec.json.encode(value, enc_hook=lambda numpy_scalar: numpy_scalar.item())
 
 
-def load_project(path: Path) -> Project:
+def load_project(path: Path, on_progress: ProgressCallback = ignore_progress) -> Project:
     """Read a project file of any version. Raises DataError if that fails."""
     try:
         raw = path.read_bytes()
@@ -54,7 +55,7 @@ def load_project(path: Path) -> Project:
         if header.format != FORMAT or header.version < 1:
             raise ValueError("it is of another format")
         if header.version <= VERSION:
-            return restore_project(msgspec.convert(migrate(contents), StoredProject))
+            return restore_project(msgspec.convert(migrate(contents), StoredProject), on_progress)
     except (msgspec.MsgspecError, ValueError, TypeError, OverflowError, RecursionError) as error:
         cause = str(error).rstrip(".")
         raise DataError(f"“{path.name}” is damaged or is not a linviz project: {cause}.") from error

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -65,8 +64,10 @@ class Homework:
             work = run_task(
                 self._window, f"Opening {path.name}…", lambda _: load_hand_in(lesson, path), False
             )
-            workspace = Workspace(replace(work, next_lesson=""), f"{path.stem}, marked")
+            workspace = Workspace(work, f"{path.stem}, marked")
             workspace.index = step
             return workspace
 
-        self._files.load(read, then=self._window.activateWindow)
+        self._window.raise_()
+        self._window.activateWindow()
+        self._files.load(read)

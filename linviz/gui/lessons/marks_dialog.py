@@ -35,7 +35,7 @@ class MarksDialog(QDialog):
     attempt_chosen = Signal(Path, int)  # a file, and the step to show
 
     def __init__(self, parent: QWidget, title: str, marks: ClassTable, inputs: Sequence[Path]) -> None:
-        super().__init__(parent)
+        super().__init__(parent, Qt.WindowType.Window)  # a dialog would stay in front of the attempt
         self._title, self._marks = title, marks
         self._inputs = [*inputs, *(row.path for row in marks.rows)]
         self.setWindowTitle(f"Marks: {shorten(title, 60)}")
@@ -46,7 +46,6 @@ class MarksDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.open_button = buttons.addButton("&Open attempt", QDialogButtonBox.ButtonRole.ActionRole)
         self.export_button = buttons.addButton("&Export CSV…", QDialogButtonBox.ButtonRole.ActionRole)
-        self.open_button.setDefault(True)
         self.open_button.clicked.connect(self._open_attempt)
         self.export_button.clicked.connect(self._ask_where)
         buttons.rejected.connect(self.reject)
@@ -54,10 +53,11 @@ class MarksDialog(QDialog):
         for widget in (Label(_summary(marks)), self.table, self.details, self.status, buttons):
             column.addWidget(widget)
         self.status.hide()
+        self.open_button.setDefault(True)  # the dialog hears of it only once the button is its child
         self.table.currentCellChanged.connect(self._show_details)
         self.table.doubleClicked.connect(self._open_attempt)
-        self.table.setCurrentCell(0, 0)
-        self.resize(ems(58), ems(34))
+        self.table.setCurrentCell(next((i for i, row in enumerate(marks.rows) if row.marks), 0), 0)
+        self.resize(parent.size() * 0.85)
 
     def _make_table(self) -> QTableWidget:
         marks = self._marks
@@ -70,6 +70,7 @@ class MarksDialog(QDialog):
         table.setTabKeyNavigation(False)
         table.setAlternatingRowColors(True)
         table.verticalHeader().hide()
+        table.verticalHeader().setDefaultSectionSize(ems(1.8))
         table.setHorizontalHeaderLabels(["Name", "File", f"Score\nof {marks.full_score}"])
         for place, heading in enumerate(marks.headings):
             item = QTableWidgetItem(_header(marks, place))
@@ -85,7 +86,7 @@ class MarksDialog(QDialog):
                 place >= _FIRST_MARK and not marks.headings[place - _FIRST_MARK].is_scored
             )
             table.setColumnWidth(
-                place, ems(10) if is_text else table.horizontalHeader().sectionSizeHint(place)
+                place, ems(12) if is_text else table.horizontalHeader().sectionSizeHint(place)
             )
         return table
 
@@ -156,7 +157,8 @@ def _header(marks: ClassTable, place: int) -> str:
     """A heading's title, and beneath it how many students had it right."""
     heading = marks.headings[place]
     right = sum(row.marks[place].right is True for row in marks.rows if row.marks)
-    return f"{heading.title}\n{right} right" if heading.is_scored else heading.title
+    lines = [f"Step {heading.step + 1}", heading.part]
+    return "\n".join([*lines, f"{right} right" if heading.is_scored else "not scored"])
 
 
 def _outcome(mark: Mark) -> str:

@@ -1,6 +1,9 @@
 """Conversion between a Project and its stored form."""
 
+from collections.abc import Callable
+
 from linviz.data.dataset import Dataset
+from linviz.progress import ProgressCallback
 from linviz.scene.exercises import Allowed
 from linviz.scene.project import Project, Step
 from linviz.scene.scene import Scene
@@ -29,13 +32,21 @@ def store_project(project: Project) -> StoredProject:
     )
 
 
-def restore_project(stored: StoredProject) -> Project:
+def restore_project(stored: StoredProject, on_progress: ProgressCallback) -> Project:
     """Rebuild a project, or raise a ValueError that says what is wrong with it."""
     if not stored.steps:
         raise ValueError("it has no steps")
-    tables = [restore_table(table) for table in stored.tables]
+    tables = []
+    for position, table in enumerate(stored.tables):
+        on_progress(position / len(stored.tables))
+        tables.append(restore_table(table))
+
+    def restore(scene: StoredScene) -> Scene:
+        on_progress(1)
+        return _checked_scene(scene, tables)
+
     return Project(
-        steps=tuple(_restore_step(step, tables) for step in stored.steps),
+        steps=tuple(_restore_step(step, restore) for step in stored.steps),
         title=stored.title,
         recap=stored.recap,
         next_lesson=stored.next_lesson,
@@ -63,10 +74,7 @@ def _store_step(step: Step, positions: dict[Dataset, int]) -> StoredStep:
     )
 
 
-def _restore_step(stored: StoredStep, tables: list[Dataset]) -> Step:
-    def restore(scene: StoredScene) -> Scene:
-        return _checked_scene(scene, tables)
-
+def _restore_step(stored: StoredStep, restore: Callable[[StoredScene], Scene]) -> Step:
     return Step(
         scene=restore(stored.scene),
         title=stored.title,

@@ -87,6 +87,11 @@ def test_the_class_table(marks, key, tmp_path, capsys):
     assert (tmp_path / "marks.csv").read_text("utf-8-sig") == capsys.readouterr().out
 
 
+def test_return_opens_the_attempt(window, marks):
+    QTest.keyClick(marks.table, Qt.Key.Key_Return)
+    assert (window.document.workspace.student, marks.isVisible()) == ("Student 1", True)
+
+
 def test_a_double_click_opens_the_attempt_under_the_teachers_task(window, mouse, marks):
     for line, column, step in ((0, 6, 1), (1, 3, 0)):
         marks.table.scrollToItem(item := marks.table.item(line, column))
