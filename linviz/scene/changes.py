@@ -18,8 +18,16 @@ from linviz.solver.options import OPTIONS
 TOO_MANY_POINTS = "too-many-points"
 
 _HARMLESS = {"display", "pins", "custom_styles", "locked", "notes"}
-_COMPARED_BELOW = {"data", "generator_settings", "settings", "specification", "split", "threshold"}
-_COMPARED_BELOW |= {"my_line", "compare"}
+_COMPARED_BELOW = {
+    "data",
+    "generator_settings",
+    "settings",
+    "specification",
+    "split",
+    "threshold",
+    "my_line",
+    "compare",
+}
 
 
 def forbidden_changes(start: Scene, attempt: Scene, allowed: Allowed) -> list[str]:
@@ -96,8 +104,9 @@ def _positive_class(scene: Scene) -> str | None:
 def _other_changes(start: Scene, attempt: Scene) -> Iterator[str]:
     for name in changed_fields(start.specification, attempt.specification):
         yield f"specification.{name}"
-    if start.split.share or attempt.split.share:
-        yield from (f"split.{name}" for name in changed_fields(start.split, attempt.split))
+    for name in changed_fields(start.split, attempt.split):
+        if name != "seed" or attempt.split.share:
+            yield f"split.{name}"
     if start.threshold != attempt.threshold and start.cutoff != attempt.cutoff:
         yield "threshold"
     yield from _line_changes(start, attempt)
