@@ -36,10 +36,15 @@ class PlanePane(QWidget):
         column.addWidget(canvas, 1)
         column.addWidget(self.held)
         appearance.changed.connect(self._offer_button)
+        appearance.changed.connect(self._use_controls_font)
         document.workspace_changed.connect(self._offer_button)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.welcome.place()
+
+    @Slot()
+    def _use_controls_font(self) -> None:
+        self.held.setFont(self._appearance.controls_font())
 
     @Slot()
     def _offer_button(self) -> None:

@@ -22,7 +22,7 @@ class MetricsRow(QWidget):
     that, and then goes on a line of its own. They are placed again only when the number of digits changes.
     """
 
-    def __init__(self, scale: float = 1.55, gap: float = 1.0) -> None:
+    def __init__(self, scale: float = 1.42, gap: float = 1.3) -> None:
         super().__init__()
         self._gap, self._suffix = gap, ""  # the gap is in ems
         self._lines = 1
@@ -35,12 +35,13 @@ class MetricsRow(QWidget):
             value.setParent(self)
             caption.setParent(self)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.hide()
 
     def set_text(self, figures: Figures, suffix: str = "") -> None:
         for (label, _), (value, _) in zip(self._pairs, figures, strict=False):
             label.setText(value)
         shapes = tuple((value.translate(_AS_ZEROS), caption + suffix) for value, caption in figures)
-        if shapes != self._shapes or not figures:
+        if shapes != self._shapes:
             self._shapes, self._suffix = shapes, suffix
             self.setVisible(bool(figures))
             self.updateGeometry()

@@ -14,7 +14,7 @@ from linviz.gui.panels.status import NOTICE_TIME
 from linviz.gui.widgets import MUTED, WARNING, ElidedLabel, ems
 
 _SCALES = (1.75, 1.5, 1.3, 1.15, 1.0)  # of the equation, from the largest
-_HEIGHT = 4.3  # ems
+_HEIGHT = 4.9  # ems
 _LONGEST_WITH_RULE = 60  # characters; a longer equation needs the room
 _LONGEST = 300  # characters; no longer equation would fit
 _FLAGS = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
@@ -86,7 +86,7 @@ class Headline(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.equation, self.remark, self.numbers = FittedText(), ElidedLabel(MUTED), MetricsRow(1.75, gap=1.8)
         grid = QGridLayout(self)
-        grid.setContentsMargins(ems(1.4), ems(0.6), 0, ems(0.3))
+        grid.setContentsMargins(ems(1.4), ems(0.8), 0, ems(0.1))
         grid.setHorizontalSpacing(ems(1.5))
         grid.setVerticalSpacing(0)
         grid.addWidget(self.equation, 0, 0)
@@ -94,7 +94,7 @@ class Headline(QWidget):
         grid.addWidget(self.numbers, 0, 1, 2, 1, Qt.AlignmentFlag.AlignTop)
         grid.setRowStretch(0, 1)
         grid.setColumnStretch(0, 1)
-        self.setFixedHeight(ems(_HEIGHT + 0.6))
+        self.setFixedHeight(ems(_HEIGHT))
         self._notice = QTimer(self, singleShot=True, interval=NOTICE_TIME)
         self._notice.timeout.connect(self._show)
         document.result_changed.connect(self._show)
