@@ -6,6 +6,7 @@ from functools import partial
 
 from matplotlib.transforms import Bbox
 from PySide6.QtCore import QRectF, Slot
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLayout
 
 from linviz.analysis.views.effects import Effect, EffectsData, current_feature
@@ -18,6 +19,7 @@ from linviz.gui.held_input import UNDO_TEXT, HeldInput
 from linviz.gui.links import Link
 from linviz.gui.views.plot_view import Drag, PlotView
 from linviz.gui.widgets import ems, row
+from linviz.plots.style import blend
 from linviz.plots.views.effects import HEADING, EffectsPlot
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
@@ -85,6 +87,10 @@ class EffectsView(PlotView[EffectsData]):
             held.levels.setMinimumWidth(1)
         font = self.font()
         font.setPointSizeF(_TEXT_SCALE * font.pointSizeF())
+        style, palette = self.plot.style, QPalette()
+        # In the dark theme a box has no edge, so its face must differ from the plot's.
+        face = blend(style.background, style.foreground, 0.14) if style.dark else style.background
+        palette.setColor(QPalette.ColorRole.Base, face)
         ratio, heading = self.canvas.device_pixel_ratio, HEADING * self.plot.em
         for held, (effect, box) in zip(self.inputs, panels, strict=False):
             width = self.plot.value_width(effect, box)
@@ -92,6 +98,7 @@ class EffectsView(PlotView[EffectsData]):
             place = QRectF(left / ratio, top / ratio, width / ratio, 0.86 * heading / ratio)
             held.setGeometry(place.translated(self.canvas.pos()).toRect())
             held.setFont(font)
+            held.box.setPalette(palette)
             held.show_feature(effect.axis.variable.column)
         for index, held in enumerate(self.inputs):
             held.setVisible(index < len(panels))

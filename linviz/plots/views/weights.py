@@ -11,6 +11,7 @@ from linviz.plots.legend import LegendEntry, paint_legend
 from linviz.plots.painter import Painter
 from linviz.plots.plot import AxesSpec
 from linviz.plots.style import blend
+from linviz.plots.ticks import round_ticks
 from linviz.plots.views.view_plot import ViewPlot
 
 _VALLEY = "#2a9d8f"
@@ -28,7 +29,10 @@ class WeightsPlot(ViewPlot[WeightsData]):
     calculator = WeightsCalculator
 
     def frame_of(self, view_data: WeightsData) -> AxesSpec:
-        return AxesSpec(view_data.limits, *view_data.names, square=view_data.square)
+        limits, square = view_data.limits, view_data.square
+        # Square axes may be too narrow for a power of ten beside their name.
+        ticks = round_ticks(limits.x, max(3, int(min(self.size) / self.em / 5))) if square else None
+        return AxesSpec(limits, *view_data.names, ticks, square=square)
 
     def draw(self, painter: Painter, view_data: WeightsData) -> None:
         style, result, entries = self.style, view_data.result, []
