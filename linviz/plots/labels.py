@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.transforms import Bbox
 
 from linviz.arrays import Floats
 
 if TYPE_CHECKING:
     from linviz.plots.painter import Painter
 
-_CELL = 0.15  # ems
+_CELL = 0.2  # ems
 _INK = 0.8  # the share of a line's height that letters reach
 # Right, left, above, below, and then between them.
 _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
@@ -34,12 +35,16 @@ def paint_labels(painter: Painter) -> None:
     """Paint the frame's labels. Those that must be shown choose first, and then the others in their order."""
     if not painter.labels:
         return
-    occupancy = painter.obstacles.occupancy(painter.box, _CELL * painter.em)
+    labels = sorted(painter.labels, key=lambda label: label.optional)
+    sizes = np.array([painter.text_size(label.text, label.scale) for label in labels]) * (1, _INK)
+    sizes[:, 0] += 0.2 * painter.em
+    pixels, reach = np.array([label.pixel for label in labels]), sizes.max(axis=0) + _FAR[-1] * painter.em + 1
+    around = np.clip(
+        [np.fmin.reduce(pixels) - reach, np.fmax.reduce(pixels) + reach], painter.box.p0, painter.box.p1
+    )
+    occupancy = painter.obstacles.occupancy(Bbox(np.nan_to_num(around)), _CELL * painter.em)
     placed = np.zeros((0, 2, 2))  # the corners of each
-    for label in sorted(painter.labels, key=lambda label: label.optional):
-        size = np.multiply(painter.text_size(label.text, label.scale), (1, _INK)) + np.array(
-            [0.2 * painter.em, 0]
-        )
+    for label, size in zip(labels, sizes, strict=True):
         gaps = np.array(_NEAR if label.optional else _NEAR + _FAR)[:, None, None] * painter.em
         corners = (label.pixel + _SIDES * gaps + (_SIDES - 1) / 2 * size).reshape(-1, 2)
         overlap = occupancy.overlap(corners, size)

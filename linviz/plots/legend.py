@@ -135,14 +135,24 @@ def paint_legend(
     # Lines do not count, or the legend would jump about as one is dragged. They pass behind it.
     overlap = painter.obstacles.occupancy(box, em / 2, with_lines=False).overlap(corners, size)
     best = overlap.argmin()
-    if overlap[best] and _paint_above_axes(painter, entries, scale):
+    if overlap[best] and _paint_in_top_margin(painter, entries, scale):
         return
     painter.erase(corners[best], size, 0.82 if overlap[best] else 1.0)
     legend.paint(painter, corners[best] + padding)
     painter.obstacles.add_box(corners[best], size)
 
 
-def _paint_above_axes(painter: Painter, entries: Sequence[LegendEntry], scale: float) -> bool:
+def paint_legend_above(painter: Painter, entries: Sequence[LegendEntry]) -> None:
+    """Paint a legend in one row above the axes, for curves that may be anywhere inside them."""
+    if painter.page_legend is not None:
+        painter.page_legend += entries
+        return
+    legend = Legend(entries, 0.85 * painter.style.text_size, painter.dpi, np.inf, in_rows=True)
+    with painter.unclipped():
+        legend.paint(painter, np.array([painter.box.x1 - legend.size[0], painter.box.y1 + 0.2 * painter.em]))
+
+
+def _paint_in_top_margin(painter: Painter, entries: Sequence[LegendEntry], scale: float) -> bool:
     """Paint the legend in rows in the top margin, and return whether it had room there."""
     box = painter.box
     margin = Bbox.from_extents(

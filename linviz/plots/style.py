@@ -25,16 +25,12 @@ TONES = (
 )
 _FONT = "DejaVu Sans"  # comes with matplotlib
 _FALLBACK_FONTS = (
-    *(
-        "Noto Sans CJK SC",
-        "Noto Sans CJK JP",
-        "Source Han Sans",
-        "WenQuanYi Micro Hei",
-        "Droid Sans Fallback",
-    ),
+    *("WenQuanYi Micro Hei", "Droid Sans Fallback", "Arial Unicode MS"),
     *("Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI", "Leelawadee UI", "Segoe UI Symbol"),
-    *("PingFang SC", "Hiragino Sans", "Hiragino Sans GB", "Apple SD Gothic Neo", "Arial Unicode MS"),
     *("Noto Sans Devanagari", "Noto Sans Thai"),
+    # Last, as they have PostScript outlines, which matplotlib declares to be TrueType in a PDF.
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans"),
+    *("PingFang SC", "Hiragino Sans", "Hiragino Sans GB", "Apple SD Gothic Neo"),
 )
 
 

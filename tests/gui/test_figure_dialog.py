@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from linviz.gui.dialogs.figure import FigureDialog
@@ -52,10 +54,15 @@ def test_the_choices_serve_copy_and_the_next_export_but_a_title_keeps_to_its_fig
     show(blobs())
     box = export()
     box.form.sides[0].setValue(4)
-    box.form.sides[1].setValue(3)
+    box.form.sides[1].setFocus()
+    box.form.sides[1].selectAll()
+    QTest.keyClicks(box.form.sides[1], "3")
+    QTest.keyClick(box.form.sides[1], Qt.Key.Key_Return)
+    assert box.isVisible()
     box.form.title.setText("Two kinds")
     box.form.switches["greyscale"].setChecked(True)
-    box.save_button.click()
+    box.form.title.setFocus()
+    QTest.keyClick(box.form.title, Qt.Key.Key_Return)
     choose_file(window, tmp_path / "a.svg")
     assert "<!-- Two kinds -->" in (tmp_path / "a.svg").read_text("utf-8")
     window.commands["copy-figure"].trigger()

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, QTimer, Signal, SignalInstance, Slot
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
 from linviz.analysis.result import Result
 from linviz.gui.dialogs.figure_form import FigureForm
-from linviz.gui.inputs import finish_typing
+from linviz.gui.inputs import SpinBox, finish_typing
 from linviz.gui.widgets import MUTED, ElidedLabel, ems, with_accessible_text
 from linviz.gui.worker import Worker
 from linviz.plots.export import DPI, FigureExport
@@ -72,7 +72,6 @@ class FigureDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.copy_button = buttons.addButton("Copy", QDialogButtonBox.ButtonRole.AcceptRole)
         self.save_button = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.save_button.setDefault(True)
         grid = QGridLayout(self)
         grid.setSpacing(12)
         grid.addWidget(self.preview, 0, 0)
@@ -80,6 +79,7 @@ class FigureDialog(QDialog):
         grid.addWidget(self.note, 1, 0)
         grid.addWidget(buttons, 1, 1)
         grid.setColumnStretch(0, 1)
+        self.save_button.setDefault(True)
         self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
         self._worker, self._soon = Worker(self), QTimer(self, singleShot=True, interval=_PAUSE)
         self._worker.done.connect(self._on_computed)
@@ -133,6 +133,11 @@ class FigureDialog(QDialog):
             self.note.set_text(
                 f"{int(width * DPI)} × {int(height * DPI)} pixels as PNG. SVG and PDF stay sharp at any size."
             )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (enter and isinstance(self.focusWidget(), SpinBox)):  # there it only ends the number
+            super().keyPressEvent(event)
 
     def _finish(self, wanted: SignalInstance) -> None:
         self.accept()

@@ -13,6 +13,7 @@ from linviz.gui.widgets import MUTED, Label, with_accessible_text, without_margi
 from linviz.plots.figure_options import MAX_TITLE, SIDES, SIZES, TEXT_SIZES, FigureOptions
 from linviz.scene.display import MAX_AXIS_LABEL, AxisLabels
 from linviz.scene.scene import Scene
+from linviz.wording import quoted
 
 _SIZE_TITLES = {"page": "Page", "slide": "Slide, 16:9", "column": "Journal column", "": "Custom"}
 _SWITCHES = {
@@ -23,7 +24,7 @@ _SWITCHES = {
     "grid": ("Grid", "Draw a faint line at each tick."),
     "greyscale": ("Black and white", "For print: hatching, greys and dashes take the place of colours."),
 }
-_AXES = ("x axis", "y axis", "z axis")
+_FIRST_LABEL_ROW = 4
 
 
 class FigureForm(QWidget):
@@ -43,8 +44,7 @@ class FigureForm(QWidget):
         self.text_size = with_accessible_text(SpinBox(*TEXT_SIZES, 1.0, 3), "Text size", "In points.")
         self.title = with_accessible_text(QLineEdit(options.title), "Title", "It stands above the plot.")
         self.title.setMaxLength(MAX_TITLE)
-        tip = "A label for this axis, kept with the project. The column keeps its name."
-        self.labels = [with_accessible_text(QLineEdit(maxLength=MAX_AXIS_LABEL), axis, tip) for axis in _AXES]
+        self.labels: list[QLineEdit] = []  # one for each axis
         switches = _SWITCHES | (
             {"metrics": ("Accuracy", _SWITCHES["metrics"][1])} if scene.model.is_classifier else {}
         )
@@ -59,8 +59,7 @@ class FigureForm(QWidget):
         for name, switch in self.switches.items():
             switch.setChecked(getattr(options, name))
             switch.toggled.connect(self._on_change)
-        for edit in (self.title, *self.labels):
-            edit.textChanged.connect(self.changed)
+        self.title.textChanged.connect(self.changed)
         self.preset.currentIndexChanged.connect(self._on_preset)
         self.text_size.valueChanged.connect(self._on_text_size)
         self._on_change()
@@ -82,9 +81,6 @@ class FigureForm(QWidget):
         form.addRow("", sides)
         form.addRow("Text", text)
         form.addRow("Title", self.title)
-        for axis, edit in zip(_AXES, self.labels, strict=True):
-            form.addRow(axis, edit)
-        form.setRowVisible(self.labels[-1], False)
         for place, switch in enumerate(self.switches.values()):
             form.addRow("" if place else "Show", switch)
 
@@ -107,11 +103,21 @@ class FigureForm(QWidget):
         """Offer a label for each axis of the figure on show."""
         self._display, old = replace(self._display, axis_labels=self.axis_labels), self._axis_names
         self._axis_names = tuple(names)
+        while len(self.labels) < len(names):
+            self._add_label()
         for place, edit in enumerate(self.labels):
             self._form.setRowVisible(edit, place < len(names))
             if place < len(names) and names[place] not in old[place : place + 1]:
-                edit.setPlaceholderText(names[place])
+                tip = f"A label in place of {quoted(names[place])}. It is saved with the project."
+                with_accessible_text(edit, "Axis label", tip).setPlaceholderText(names[place])
                 edit.setText(dict(self._display.axis_labels).get(names[place], ""))
+
+    def _add_label(self) -> None:
+        edit = QLineEdit(maxLength=MAX_AXIS_LABEL)
+        edit.textChanged.connect(self.changed)
+        self._form.insertRow(_FIRST_LABEL_ROW + len(self.labels), "" if self.labels else "Axes", edit)
+        self.setTabOrder((self.title, *self.labels)[-1], edit)
+        self.labels.append(edit)
 
     @Slot()
     def _on_preset(self) -> None:

@@ -24,6 +24,7 @@ from linviz.analysis.result import Result, analyse
 from linviz.gui.lessons.handout_text import FittedStep, opening, step_text
 from linviz.gui.typeset import TypesetDocument
 from linviz.plots.export import FigureExport
+from linviz.plots.figure_options import FigureOptions
 from linviz.plots.style import Style
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.atomic import atomic_write
@@ -35,7 +36,7 @@ T = TypeVar("T")
 _DOTS_PER_INCH = 96  # of the layout; text stays outlines, and pictures have more
 _FORMULA_SHARPNESS = 5
 _TEXT_PIXELS = 13
-_FIGURE_INCHES = (4.6, 3.5)  # as drawn; on the page it takes half the width
+_FIGURE = FigureOptions((4.6, 3.5), text_size=9.5)  # as drawn; on the page it takes half the width
 _GAP = 22  # between steps, and above the page number
 
 
@@ -91,7 +92,7 @@ def _section(words: str, fitted: FittedStep, run: Runner, width: int) -> Typeset
     section.setUseDesignMetrics(True)
     section.typeset(words, style.foreground, style.background, _FORMULA_SHARPNESS, width)
     figures = [
-        (text, run(partial(FigureExport.of, result, view)))
+        (text, run(partial(FigureExport.of, result, view, options=_FIGURE)))
         for text, result, view in _figures(fitted.start, fitted.attempt)
     ]
     _add_figures(section, figures, width / 2 - 4)
@@ -119,7 +120,7 @@ def _add_figures(section: TypesetDocument, figures: list[tuple[str, FigureExport
     look.setCellPadding(0)
     table = cursor.insertTable((len(figures) + 1) // 2, 2, look)
     for index, (caption, picture) in enumerate(figures):
-        image = QImage.fromData(picture.png(_FIGURE_INCHES)).convertToFormat(QImage.Format.Format_RGB32)
+        image = QImage.fromData(picture.png()).convertToFormat(QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(image.width() / width)
         cell = table.cellAt(*divmod(index, 2)).firstCursorPosition()
         centred = cell.blockFormat()

@@ -20,6 +20,7 @@ from linviz.analysis.views.effects import (
     current_feature,
 )
 from linviz.arrays import Floats
+from linviz.plots.legend import LegendEntry, paint_legend
 from linviz.plots.painter import Painter, segments
 from linviz.plots.plot import AxesSpec, Ticks
 from linviz.plots.text import LINE_HEIGHT, text_width
@@ -46,6 +47,11 @@ class EffectsPlot(ViewPlot[EffectsData]):
 
     def frame_of(self, view_data: EffectsData) -> AxesSpec:
         return AxesSpec(Limits((0.0, 1.0), view_data.span), visible=False)
+
+    @property
+    def axis_names(self) -> tuple[str, ...]:
+        panels = [] if self.view_data is None else self.panels(self.view_data)
+        return tuple(effect.axis.variable.column for effect, _ in panels)
 
     def page_size(self, view_data: EffectsData) -> int:
         """Return how many panels have room at once."""
@@ -109,6 +115,11 @@ class EffectsPlot(ViewPlot[EffectsData]):
             self._draw_axes(panel, effect, heights, labelled=box.x0 == panels[0][1].x0)
             self._draw_heading(panel, view_data, effect)
             self._draw_effect(panel, view_data, effect, colours)
+        if self.style.greyscale and len(colours) > 1:  # in colour the headline is the legend
+            names = view_data.prediction.fit.output_classes
+            paint_legend(
+                painter, [LegendEntry(shorten(n, 40), c) for n, c in zip(names, colours, strict=True)]
+            )
 
     def _colours(self, view_data: EffectsData) -> list[str]:
         """Return a colour for each curve of a panel."""

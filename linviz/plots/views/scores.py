@@ -32,7 +32,7 @@ class ScoresPlot(ViewPlot[ScoresData]):
         fit = view_data.result.shown
         ticks: Ticks | None = () if view_data.kind == "leads" else None
         if view_data.kind == "curve" and fit is not None and fit.levels is not None:
-            levels = np.linspace(*fit.levels, 3).tolist()
+            levels = np.linspace(*fit.levels, 5 if self.tick_counts[1] > 4 or self.on_page else 3).tolist()
             ticks = tuple((level, f"{level:.4g}".replace("-", MINUS)) for level in levels)
         x_ticks = None
         if (variable := view_data.x_variable) is not None:
@@ -90,8 +90,8 @@ class ScoresPlot(ViewPlot[ScoresData]):
         for guide in view_data.guides:
             ends = painter.at(guide.xs, guide.ys)
             painter.line(ends, self.style.muted, 1, (4, 3))
-            if painter.box.padded(1).contains(*ends[1]):
-                painter.text(ends[1] - (0.3 * painter.em, 0), guide.label, self.style.muted, (1, 1), 0.8)
+            if guide.label and painter.box.padded(1).contains(*ends[1]):
+                painter.label(ends[1], guide.label, self.style.muted, 0.8)
 
     def _draw_calibration(self, painter: Painter, view_data: ScoresData) -> list[LegendEntry]:
         result, entries = view_data.result, []
@@ -137,7 +137,11 @@ class ScoresPlot(ViewPlot[ScoresData]):
             rise = np.clip(
                 painter.box.height / len(result.shown.output_classes) - 1.6 * painter.em, 0, painter.em / 2
             )
-            painter.text(track[0] + (0.3 * painter.em, rise), shorten(name, 16), style.muted, (0, 0), 0.85)
+            corner, text = track[0] + (0.3 * painter.em, rise), shorten(name, 16)
+            size = np.array(painter.text_size(text, 0.85))
+            if corner[0] + size[0] > zero[0, 0]:  # the line at 0 would cross it
+                painter.erase(corner, size)
+            painter.text(corner, text, style.muted, (0, 0), 0.85)
 
     def _draw_losses(self, painter: Painter, view_data: ScoresData) -> list[LegendEntry]:
         assert view_data.result.shown is not None
