@@ -124,6 +124,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--size", metavar="WxH", help="in inches, such as 8x4.5, each from 2 to 30; or page, slide or column")
     add("--title", metavar="TEXT")
     add("--greyscale", action="store_true", help="black and white, with hatching and dashes")
+    add(
+        "--bands",
+        choices=("none", "confidence", "prediction", "both"),
+        help="on the plane (default for a table: confidence)",
+    )
     add("--hide-line", action="store_true", help="leave out the fit, and all that would give it away")
     return parser
 

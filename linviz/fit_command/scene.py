@@ -56,6 +56,9 @@ def scene_from_arguments(options: argparse.Namespace, project: Project | None) -
         scene = scene.with_display(view="resample", resample_source="bootstrap", resample_count=count)
     if options.seed is not None and _resamples(options):
         scene = scene.with_display(resample_seed=options.seed)
+    if options.bands is not None:
+        confidence, prediction = (options.bands in (kind, "both") for kind in ("confidence", "prediction"))
+        scene = scene.with_display(confidence_band=confidence, prediction_band=prediction)
     if options.folds == "all":
         scene = scene.with_display(validation="leave-one-out")
     elif options.folds is not None:

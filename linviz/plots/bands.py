@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import numpy as np
+from matplotlib.path import Path
 
 from linviz.analysis.bands import band, boundary_strip, why_no_band
 from linviz.analysis.coefficient_text import format_level
 from linviz.analysis.level_curves import level_curves
 from linviz.analysis.result import Result
 from linviz.analysis.slices import Slice
-from linviz.arrays import Floats
 from linviz.plots.legend import LegendEntry
 from linviz.plots.model_lines import level_colour
 from linviz.plots.painter import Painter
@@ -17,7 +17,7 @@ from linviz.plots.style import blend
 from linviz.scene.display import Limits
 from linviz.scene.scene import Scene
 
-_SAMPLES = 60  # along a straight line, whose band is curved
+_SAMPLES = 40  # along a straight line, whose band is curved
 _DASHES = (4.0, 3.0)
 
 
@@ -32,21 +32,21 @@ def paint_bands(
     level, swatch = format_level(display.level), blend(style.background, style.foreground, 0.24)
     if len(whole.axes) == 2:
         if (strip := boundary_strip(fit, whole, result.cutoff, limits, display.level)) is not None:
-            painter.region(painter.at(*strip[0].T), strip[1], style.foreground, 0.13)
+            pixels, codes = painter.at(*strip[0].T), strip[1]
+            painter.region(pixels, codes, style.foreground, 0.11)
+            outline = np.insert(pixels, np.flatnonzero(codes == Path.MOVETO), np.nan, axis=0)
+            painter.line(outline, style.muted, 0.7, alpha=0.6)
         return [LegendEntry(f"{level} band of the boundary", swatch, shape="s")]
     for curve in level_curves(whole, scene, limits.x):
         xs = np.linspace(curve.xs[0], curve.xs[1], _SAMPLES) if len(curve.xs) == 2 else curve.xs
         colour = level_colour(scene, style, curve.code)
-        alpha = 0.13 if curve.code is None else 0.2
         if prediction:
-            low, high = (painter.at(xs, end) for end in band(fit, curve.slice, xs, display.level, True))
-            painter.fill_between(low, high, colour, alpha / 3)
-            for edge in (low, high):
-                painter.line(edge, colour, 0.9, _DASHES, alpha=0.65)
+            for end in band(fit, curve.slice, xs, display.level, prediction=True):
+                painter.line(painter.at(xs, end), colour, 1.1, _DASHES, alpha=0.7)
         if display.confidence_band:
-            ends: tuple[Floats, Floats] = band(fit, curve.slice, xs, display.level)
+            ends = band(fit, curve.slice, xs, display.level)
             low, high = (painter.at(xs, fit.outputs(end)) for end in ends)
-            painter.fill_between(low, high, colour, alpha)
+            painter.fill_between(low, high, colour, 0.13 if curve.code is None else 0.2)
     entries = [LegendEntry(f"{level} confidence band", swatch, shape="s")] if display.confidence_band else []
     return (
         [*entries, LegendEntry(f"{level} prediction band", style.muted, _DASHES)] if prediction else entries

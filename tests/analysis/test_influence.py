@@ -128,9 +128,9 @@ def test_calibration_agrees_with_scikit_learn_on_the_test_set():
     test = result.rows.used.take(result.rows.held_out)
     probabilities = result.fit.outputs(result.fit.decision_function(test.X))
     assert np.array([curve.observed, curve.predicted]) == pytest.approx(
-        np.array(calibration_curve(test.y, probabilities, n_bins=10))
+        np.array(calibration_curve(test.y, probabilities, n_bins=10, strategy="quantile"))
     )
-    first = test.y[probabilities <= 0.1]
+    first = test.y[np.argsort(probabilities)[:50]]
     assert (curve.low[0], curve.high[0]) == pytest.approx(
         proportion_confint(first.sum(), len(first), method="wilson")
     )

@@ -48,9 +48,11 @@ def calibration(result: Result, scored: ScoredRows) -> ScoresData:
 def _curve(
     code: int, probabilities: Floats, happened: Mask, counts: Floats, level: float
 ) -> CalibrationCurve:
-    """Sort the cases into bins of equal width, and give each bin's share Wilson's interval."""
+    """Sort the cases into bins of about equal size, and give each bin's share Wilson's interval."""
     count = min(max(int(counts.sum() / _CASES_IN_A_BIN), _MIN_BINS), _MAX_BINS)
-    bins = np.searchsorted(np.linspace(0, 1, count + 1)[1:-1], probabilities)
+    order = np.argsort(probabilities)
+    lasts = np.searchsorted(counts[order].cumsum(), counts.sum() * np.arange(1, count) / count)
+    bins = np.searchsorted(probabilities[order[lasts]], probabilities)  # equal ones share a bin
     sums = np.array([np.bincount(bins, counts * values) for values in (1, probabilities, happened)])
     cases, predicted, observed = sums[:, sums[0] > 0]
     predicted, observed, z_squared = predicted / cases, observed / cases, t_critical(level, math.inf) ** 2

@@ -34,7 +34,7 @@ def _with_extremes(drawn_rows: Ints, values: Floats) -> Ints:
 
 def _left_out(result: Result, drawn_rows: Ints, values: Floats) -> str:
     """Say which training points are not drawn."""
-    known = np.count_nonzero(np.isfinite(values))
+    known = int(np.isfinite(values).sum())
     lacking = len(result.rows.train.y) - known
     said = plural(lacking, "{count} point of leverage 1 has none.", "{count} points of leverage 1 have none.")
     return join_sentences(said if lacking else "", sample_note(len(drawn_rows), known))

@@ -233,7 +233,7 @@ def _best(option: Option, values: tuple[float, ...], errors: Floats) -> float | 
     if not np.isfinite(errors).any():
         return None
     tied = np.flatnonzero(errors <= np.nanmin(errors) * (1 + 1e-9))
-    return values[tied[-1 if option.share_power > 0 else 0]]  # a penalty simplifies as it grows
+    return values[int(tied[-1 if option.share_power > 0 else 0])]  # a penalty simplifies as it grows
 
 
 def _sampled(rows: RowsInUse) -> RowsInUse:

@@ -62,7 +62,9 @@ class ResidualPlots:
             return _residuals_by_weight(result, scored, drawn_rows)
         if mode in ("qq", "cook"):
             reason = why_no_influence(result)
-            found = None if reason else self._influence.get(fit, lambda: influence(result, on_progress))
+            found = (
+                None if reason else self._influence.get((rows, fit), lambda: influence(result, on_progress))
+            )
             if mode == "qq":
                 return normal_quantiles(result, scored, drawn_rows, found)
             if found is None:
@@ -138,7 +140,7 @@ def _residuals(result: Result, scored: ScoredRows, drawn_rows: Ints, leverage: L
         name = residual_column(scene)
         variable = Variable(name, categorical=scene.data[name].labels is not None)
         across = column_coordinates(scene, variable, rows.in_table)
-        drawn_rows, missing = drawn_rows[~np.isnan(across[drawn_rows])], np.count_nonzero(np.isnan(across))
+        drawn_rows, missing = drawn_rows[~np.isnan(across[drawn_rows])], int(np.isnan(across).sum())
         if not len(drawn_rows):
             raise NotApplicable(f"{quoted(name)} is empty in these rows.")
         if missing:
@@ -152,7 +154,7 @@ def _residuals(result: Result, scored: ScoredRows, drawn_rows: Ints, leverage: L
     if variable is not None and variable.categorical:
         span = float(xs.min()) - 0.5, float(xs.max()) + 0.5
     flagged = drawn_rows[leverages[drawn_rows] > 2 * leverage.rank / rows.train.n_cases]
-    caption = join_sentences(gaps, sample_note(len(drawn_rows), np.count_nonzero(~np.isnan(across))))
+    caption = join_sentences(gaps, sample_note(len(drawn_rows), int(np.isfinite(across).sum())))
     if len(flagged) and not caption:
         caption = "Rings: over twice the mean leverage."
     limits, names = Limits(span, _residual_span(scored, drawn_rows, residuals)), (name, "residual y − ŷ")

@@ -30,7 +30,7 @@ def positions(view_data: ValidationCurve, values: ArrayLike) -> Floats:
     if view_data.option == "degree":
         return numbers
     least = min(value for value in view_data.values if value)
-    return np.log10(np.where(numbers > 0, numbers, least)) - _ZERO_GAP * (numbers == 0)
+    return np.where(numbers > 0, np.log10(np.maximum(numbers, least)), np.log10(least) - _ZERO_GAP)
 
 
 class ValidationCurvePlot(ViewPlot[ValidationCurve]):
