@@ -82,12 +82,18 @@ class PathPlot(ViewPlot[PathData]):
         starts = painter.at(view_data.axis.zero, np.nan_to_num(firsts))
         heights = _spread(starts[:, 1], _LINE * em, painter.box.y0 + em / 2, painter.box.y1 - em / 2)
         for index, colour, start, y in zip(named, colours, starts, heights, strict=True):
-            text, x = shorten(view_data.names[index], letters), start[0] - 1.1 * em
+            text, x = _short_name(view_data.names[index], letters), start[0] - 1.1 * em
             painter.line(np.array([(x + 0.2 * em, y), start - (0.25 * em, 0)]), colour, 0.6, alpha=0.6)
             painter.text((x, y), text, colour, (1, 0.5), _TEXT)
             if not view_data.fitted[index]:
                 width = painter.text_size(text, _TEXT)[0]
                 painter.line(np.array([(x - width, y), (x, y)]), colour, 0.7, alpha=0.7)
+
+
+def _short_name(name: str, letters: int) -> str:
+    """Shorten a weight's name. A category's column gives way before its level, which tells weights apart."""
+    column, bracket, level = name.partition("[")
+    return shorten(shorten(column, max(2, letters - len(bracket + level))) + bracket + level, letters)
 
 
 def _spread(heights: Floats, gap: float, low: float, high: float) -> Floats:
