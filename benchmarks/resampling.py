@@ -1,4 +1,4 @@
-"""Times 1,000 bootstrap resamples against a loop over scikit-learn in one run, and prints a Markdown table.
+"""Times 1,000 bootstrap resamples against a loop over scikit-learn in one run, and a drag with them.
 
     python benchmarks/resampling.py
 
@@ -6,11 +6,25 @@ Both sides draw their own resamples. The loop is timed on a tenth of them, at it
 """
 
 import time
+from dataclasses import replace
 
 import numpy as np
+from harness import (
+    LONE_POINT,
+    circle,
+    drag_frames,
+    open_window,
+    points,
+    print_table,
+    recipe_frame,
+    show,
+    spread,
+)
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from solver import make_data
 
+from linviz.scene.specification import Specification
 from linviz.solver import bootstrap
 
 RESAMPLES, LOOPED = 1000, 100
@@ -49,11 +63,54 @@ def fitting_row(model, count):
     )
 
 
-def main():
-    from harness import print_table
+def dragging_row(mouse, name, scene):
+    """Drag the lone point with the Resample view open, flat out and then at a mouse's pace."""
+    scene = scene.with_display(view="resample")
+    show(mouse, scene)
+    mouse.wait_until_idle()
+    window, places = mouse.window, circle(LONE_POINT, 0.4, 250)
+    frames = drag_frames(mouse, LONE_POINT, places)
+    mouse.wait_until_idle()
 
+    view, complete = window.views.current, []
+
+    def count_if_complete():
+        complete.append(len(view.view_data.chart.values) == RESAMPLES)
+
+    mouse.press(LONE_POINT)
+    view.painted.connect(count_if_complete)
+    pause, pace = QEventLoop(), QTimer(interval=8, timerType=Qt.TimerType.PreciseTimer)  # a 125 Hz mouse
+    pace.timeout.connect(pause.quit)
+    pace.start()
+    start = time.perf_counter()
+    for place in places:
+        mouse.move(tuple(place))
+        pause.exec()
+    rate = sum(complete) / (time.perf_counter() - start)
+    pace.stop()
+    view.painted.disconnect(count_if_complete)
+    mouse.release()
+    ratio = recipe_frame(mouse, points(100)) / np.median(frames)
+    return name, spread(frames), f"{ratio:.1f}x", f"{rate:.0f}"
+
+
+def main():
     heading = ["model", "points", "linviz, ms", "scikit-learn, ms", "ratio", "target"]
     print_table(heading, (fitting_row(*case) for case in TARGETS))
+    line = replace(points(100, model="regression"), specification=Specification.of_columns("b", "a"))
+    scenes = {
+        "regression": line,
+        "logistic": points(100),
+        "logistic, degree 2": points(100, degree=2, l2=0.1),
+    }
+    heading = [
+        "drag at 100 points",
+        "frame, ms",
+        "recipe (target 4x)",
+        "whole histograms a second (target 20)",
+    ]
+    with open_window() as mouse:
+        print_table(heading, (dragging_row(mouse, *each) for each in scenes.items()))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,9 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 
 from linviz.data.dataset import Column, Dataset
+from linviz.data.generators import GeneratorSettings
 from linviz.scene.display import Display, Limits
+from linviz.scene.new_scenes import blank, from_generator
 from linviz.scene.samples import SAMPLES
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Specification
@@ -33,6 +35,10 @@ def blobs(count=40, classes="AB", seed=1, **settings):
         + np.random.default_rng(seed).normal(0, 1.2, (2, count))
     )
     return scene_of(x, y, [classes[code] for code in codes], **settings)
+
+
+def generated(name, /, **values):
+    return from_generator(GeneratorSettings(name, tuple(values.items())), blank())
 
 
 def sample(title):

@@ -10,7 +10,7 @@ from linviz.analysis.truth import Truth
 from linviz.arrays import Floats
 from linviz.solver.samples import Samples
 
-MAX_LINES = 100
+MAX_LINES = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Cloud:
     latest: Samples | None = None  # the sample just drawn, of the training rows, while they come one by one
     latest_coefficients: Floats | None = None  # of its fit, unless that failed
     truth: Truth | None = None
-    marks_prediction: bool = False  # whether to show where the held values lie on the plane
+    marks_prediction: bool = False  # whether to show the point whose prediction is resampled
 
     def predictor(self, coefficients: Floats) -> LinearPredictor:
         assert self.result.fit is not None

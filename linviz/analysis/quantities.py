@@ -18,6 +18,7 @@ from linviz.analysis.metrics import Metrics
 from linviz.analysis.my_line import objective_values
 from linviz.analysis.numbers import number
 from linviz.analysis.predictions import predict
+from linviz.analysis.resample_measures import bootstrap_width, coverage, samples_drawn, shuffle_p
 from linviz.analysis.result import Result
 from linviz.analysis.slices import held_point
 from linviz.arrays import Floats, Ints, Mask
@@ -308,6 +309,18 @@ _MY_LINE = {
     "my-log-loss": Quantity("My line's summed log loss", _MY_BOUNDARY, _my_sum("log-loss")),
     "my-margin": Quantity("My line's margin", _MY_BOUNDARY, _of(_mine, _of(_distances, np.min))),
 }
+_QUICK_REFITS = "a best fit by least squares or two-class logistic regression, on at most 2,000 points"
+_RESAMPLING = {
+    "samples-drawn": Quantity("Samples drawn", "the Resample view", samples_drawn, whole=True),
+    "bootstrap-width": Quantity("Width of the bootstrap interval", _QUICK_REFITS, bootstrap_width),
+    "shuffle-p": Quantity("p-value from shuffling", _QUICK_REFITS, shuffle_p),
+    "coverage": Quantity(
+        "Intervals that cover the truth",
+        "generated points, and intervals for a true weight",
+        coverage,
+        unit="%",
+    ),
+}
 _SETTINGS = {
     "degree": _option("degree"),
     "ridge": _option("l2"),
@@ -323,6 +336,7 @@ QUANTITY_GROUPS = {
     "The line and the points": _LINE,
     "Training": _TRAINING_RUN,
     "My line": _MY_LINE,
+    "Resampling": _RESAMPLING,
     "Settings and views": _SETTINGS,
 }
 QUANTITIES = {key: quantity for group in QUANTITY_GROUPS.values() for key, quantity in group.items()}

@@ -9,15 +9,38 @@ from functools import partial
 
 from linviz.analysis.result import Result
 from linviz.analysis.truth import Truth
-from linviz.analysis.views.calculator import NotApplicable
+from linviz.analysis.views.calculator import NotApplicable, require_fit
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.display import ResampleSource
 from linviz.solver import FittedModel, Problem
-from linviz.solver.resampling import Refits, iter_refits, samples_per_batch
+from linviz.solver.resampling import Failure, Refits, failure_of, iter_refits, samples_per_batch
 from linviz.solver.samples import Sampler, Samples, bootstrap_sampler, permutation_sampler
 
 _MAX_SHUFFLED_CASES = 1_000_000
 _MAX_COVARIANCE_TERMS = 30  # each sample keeps the square of this many numbers
+_MAX_WEIGHTS = 2000
+
+_NOTHING_TO_RESAMPLE = {
+    Failure.SEPARABLE: "The classes separate, so no resample has a best fit. A penalty gives them one.",
+    Failure.NOT_UNIQUE: "Many weights fit equally well, so their spread means nothing.",
+    Failure.UNFINISHED: "The fit has not reached an optimum, so its resamples would not either.",
+}
+
+
+def require_optimum(result: Result, allow_separable: bool = False) -> FittedModel:
+    """Return the result's fit, or raise NotApplicable if its resamples would have none."""
+    require_fit(result)
+    fit = result.fit
+    if fit is None or not fit.is_fitted:
+        raise NotApplicable(result.message)
+    if result.provisional:
+        raise NotApplicable("Resampling starts when the fit has finished.")
+    if fit.solution.parameters.size > _MAX_WEIGHTS + 1:
+        raise NotApplicable(f"This view takes up to {_MAX_WEIGHTS:,} weights.")
+    failure = failure_of(fit, result.rows.train)
+    if failure and not (allow_separable and failure == Failure.SEPARABLE):
+        raise NotApplicable(_NOTHING_TO_RESAMPLE[failure])
+    return fit
 
 
 @dataclass

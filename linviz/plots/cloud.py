@@ -13,21 +13,25 @@ from linviz.analysis.slices import Slice
 from linviz.arrays import Floats
 from linviz.plots.legend import LegendEntry
 from linviz.plots.model_lines import height_of, level_colour
+from linviz.plots.overlays import paint_held_point
 from linviz.plots.painter import Painter
 from linviz.plots.plane_state import PlaneState
 from linviz.plots.scatter import Layer, Points, marker_size, offscreen_layer, paint_markers
 from linviz.plots.shading import output_class_colours
-from linviz.plots.style import Style
+from linviz.plots.style import Style, blend
 from linviz.scene.display import Limits
 from linviz.scene.positions import class_heights
 from linviz.scene.scene import Scene
 
 _VIOLET, _GREEN = "#8a63d2", "#00876c"
-_MOST_TRACED = 25  # boundaries that are curved, or among three or more classes
-_TRACING_GRID = 56
+_SOURCES = {"bootstrap": "fits to resamples", "shuffle": "fits to shuffles", "truth": "fits to fresh samples"}
+_STROKES = 20
+_BREAK = np.full((1, 2), np.nan)
+_MOST_TRACED = 20  # boundaries that are curved, or among three or more classes
+_TRACING_GRID = 48
 _MOST_CURVES = 120  # over all levels or classes
 _MOST_LABELLED = 150
-_TRUTH_DASHES = (3.0, 1.6)
+TRUTH_DASHES = (3.0, 1.6)
 
 
 def cloud_colour(style: Style) -> str:
@@ -45,11 +49,12 @@ class CloudLayer:
     def __init__(self) -> None:
         self._kept: tuple[object, Layer] | None = None
 
-    def paint(self, painter: Painter, cloud: Cloud, scene: Scene, limits: Limits) -> None:
-        if not painter.on_pixels:
+    def paint(self, painter: Painter, cloud: Cloud, scene: Scene, limits: Limits, keep: bool) -> None:
+        if not (keep and painter.on_pixels):
             _paint_faint_lines(painter, cloud, scene, limits)
             return
-        key = cloud, painter.box.bounds, limits, painter.dpi, scene.axes, scene.display.held
+        lines = cloud.result, cloud.coefficients.tobytes()  # they stay the same while a slow series fills in
+        key = lines, painter.box.bounds, limits, painter.dpi, scene.axes, scene.display.held
         if self._kept is None or self._kept[0] != key:
             self._kept = (
                 key,
@@ -60,9 +65,11 @@ class CloudLayer:
 
 def _paint_faint_lines(painter: Painter, cloud: Cloud, scene: Scene, limits: Limits) -> None:
     for colour, paths in _paths(cloud, cloud.coefficients, scene, limits, painter.style):
-        alpha = min(0.5, (1.25 if painter.style.dark else 1.1) / len(paths) ** 0.5)
-        for path in paths:
-            painter.line(painter.at(*path.T), colour, 0.9, alpha=alpha)
+        alpha = min(0.5, 1.5 / len(paths) ** 0.5)
+        # Lines darken only where separate strokes overlap, but a stroke for each would be slow.
+        for start in range(min(_STROKES, len(paths))):
+            stroke = np.concatenate([part for path in paths[start::_STROKES] for part in (path, _BREAK)])
+            painter.line(painter.at(*stroke.T), colour, 0.9, alpha=alpha, backdrop=True)
 
 
 def _paths(
@@ -96,8 +103,11 @@ def _paths(
 def paint_cloud_marks(painter: Painter, data: PlaneState, cloud: Cloud, limits: Limits) -> list[LegendEntry]:
     """Paint what goes above the points, and return its legend."""
     scene, style, entries = data.scene, painter.style, []
+    if data.standalone and len(cloud.coefficients):
+        name = _SOURCES[cloud.result.scene.display.resample_source]
+        entries.append(LegendEntry(name, blend(style.background, cloud_colour(style), 0.5)))
     if cloud.marks_prediction:
-        _paint_prediction_place(painter, scene, limits)
+        paint_held_point(painter, data)
     if cloud.latest is not None:
         entries += _paint_sample(painter, data, cloud)
     if cloud.latest_coefficients is not None:
@@ -105,8 +115,8 @@ def paint_cloud_marks(painter: Painter, data: PlaneState, cloud: Cloud, limits: 
             painter.line(painter.at(*path.T), cloud_colour(style), 2.2)
         entries.append(LegendEntry("latest sample's fit", cloud_colour(style)))
     if (true_path := _true_path(cloud, scene, limits)) is not None:
-        painter.line(painter.at(*true_path.T), truth_colour(style), 2.2, _TRUTH_DASHES)
-        entries.append(LegendEntry("truth", truth_colour(style), _TRUTH_DASHES))
+        painter.line(painter.at(*true_path.T), truth_colour(style), 2.2, TRUTH_DASHES)
+        entries.append(LegendEntry("truth", truth_colour(style), TRUTH_DASHES))
     return entries
 
 
@@ -120,18 +130,6 @@ def _true_path(cloud: Cloud, scene: Scene, limits: Limits) -> Floats | None:
     if truth.log_odds is None or len(axes) < 2:
         return None
     return boundary(Slice.through(truth.log_odds, scene), cloud.result.cutoff, limits)
-
-
-def _paint_prediction_place(painter: Painter, scene: Scene, limits: Limits) -> None:
-    place = []
-    for axis in scene.feature_axes:
-        value = scene.held_values[axis.column]
-        labels = scene.data[axis.column].labels or ()
-        place.append(labels.index(value) if isinstance(value, str) else float(axis.apply(np.array(value))))
-    if len(place) == 1:
-        painter.line(painter.at(place[0], limits.y), painter.style.muted, 1.2, (1, 2))
-    else:
-        painter.markers(painter.at(*place), "X", 11, painter.style.foreground, painter.style.background, 1.2)
 
 
 def _paint_sample(painter: Painter, data: PlaneState, cloud: Cloud) -> list[LegendEntry]:

@@ -10,6 +10,7 @@ import matplotlib
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure, SubFigure
 
+from linviz.analysis.cloud import Cloud
 from linviz.analysis.comparison import Comparison
 from linviz.analysis.figure_text import equation_lines, footnotes, metrics_line
 from linviz.analysis.result import Result
@@ -85,9 +86,8 @@ class FigureExport:
             result = replace(result, scene=result.scene.with_display(line=False))
         result = result.visible
         if view == "plane":
-            state = PlaneState(
-                result.scene, result, Comparison().others(result, on_progress), standalone=True
-            )
+            others, cloud = Comparison().others(result, on_progress), _cloud(result, on_progress)
+            state = PlaneState(result.scene, result, others, standalone=True, cloud=cloud)
             _ = state.limits, state.points  # slow for a large table, so not left to the thread that draws
             return cls(PlanePlot, state, result, summarise(result), options)
         plot = plot_of(view)
@@ -145,6 +145,14 @@ class FigureExport:
         image = self.draw().image(file_format(path))
         with atomic_write(path) as stream:
             stream.write(image)
+
+
+def _cloud(result: Result, on_progress: ProgressCallback) -> Cloud | None:
+    """The lines that the Resample view puts on the plane, if it is open."""
+    if result.scene.display.view != "resample":
+        return None
+    view_data = plot_of("resample").calculator().complete(result, on_progress)
+    return None if isinstance(view_data, str) else view_data.cloud
 
 
 def export_gif(result: Result, path: Path, on_progress: ProgressCallback = ignore_progress) -> None:

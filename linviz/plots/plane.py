@@ -15,6 +15,7 @@ from linviz.analysis.slices import Slice
 from linviz.analysis.summary import output_name
 from linviz.arrays import Floats
 from linviz.plots import overlays
+from linviz.plots.cloud import CloudLayer, paint_cloud_marks
 from linviz.plots.legend import LegendEntry, class_entries, paint_legend
 from linviz.plots.marker_scales import by_scale
 from linviz.plots.model_lines import (
@@ -64,7 +65,7 @@ class PlanePlot(Plot[PlaneState]):
 
     def __init__(self, figure: Figure, style: Style) -> None:
         super().__init__(figure, style)
-        self._scatter = ScatterLayer()
+        self._scatter, self._cloud = ScatterLayer(), CloudLayer()
 
     def display_of(self, data: PlaneState) -> Display:
         return data.scene.display
@@ -145,6 +146,8 @@ class PlanePlot(Plot[PlaneState]):
             entries += self._paint_lines(painter, data, path)
         if result is not None and result.shown is not None:
             entries += self._paint_rings(painter, data, result, size)
+        if data.cloud is not None:
+            entries += paint_cloud_marks(painter, data, data.cloud, self.frame.limits)
         if not len(points) and not data.standalone and scene.my_line is None:
             painter.paragraph(_hint(scene), scale=1.15)
         if data.standalone and scene.held_columns and not self.on_page:
@@ -222,6 +225,8 @@ class PlanePlot(Plot[PlaneState]):
         if result is None:
             return []
         is_classifier = scene.model.is_classifier
+        if data.cloud is not None:
+            self._cloud.paint(painter, data.cloud, scene, limits, keep=not self.on_page)
         if data.slice is not None:
             if not is_classifier:
                 paint_regression_curves(painter, scene, data.slice, limits)

@@ -18,7 +18,7 @@ ResampleChart = Literal["histogram", "intervals", "degree", "l1", "l2"]  # or bi
 Span = tuple[float, float]
 HeldValue = float | str  # a number in its column's own units, or a level
 AxisLabels = tuple[tuple[str, str], ...]  # (the name that an axis would have, the label in its place)
-PLOT_VIEWS = ("plane", "scores", "roc", "effects", "weights", "path", "3d", "training", "test")
+PLOT_VIEWS = ("plane", "scores", "roc", "effects", "weights", "path", "3d", "training", "test", "resample")
 
 SHAPES = ("o", "s", "^", "D", "v", "P", "X", "p", "<", "*")
 # After Okabe and Ito, whose colours stay apart under colour blindness; shapes carry the rest.

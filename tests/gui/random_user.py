@@ -62,6 +62,7 @@ FILTERS = [
 ]
 # Larger values are valid, but would have the user wait for minutes.
 MOST = {"Epochs": 200, "Points": 3000, "Points slider": 60}
+MOST_RESAMPLES = 40
 
 
 class RandomUser:
@@ -88,8 +89,9 @@ class RandomUser:
                 self._resize,
                 self._question,
                 self._view,
+                self._resample,
             )
-            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 10, 8))[0]()
+            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 10, 8, 3))[0]()
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -262,6 +264,13 @@ class RandomUser:
         else:
             self._control(view)
 
+    def _resample(self):
+        """Open the Resample view and work it, since its sources and charts lie several choices deep."""
+        self.log.append("resample")
+        self.window.commands["view-resample"].trigger()
+        for _ in range(3):
+            self._control(self.window.views.current)
+
     def _answer(self, box):
         self.log.append(f"in {type(box).__name__}")
         if isinstance(box, QFileDialog):
@@ -286,6 +295,11 @@ class RandomUser:
     def check(self):
         """At rest, the window shows what a fresh fit and a fresh draw of its scene would."""
         window, document = self.window, self.window.document
+        if (
+            document.scene.display.view == "resample"
+            and document.scene.display.resample_count > MOST_RESAMPLES
+        ):
+            document.show("Draw fewer", resample_count=MOST_RESAMPLES)
         self.mouse.wait_until_idle()
         result, fresh = document.result, Pipeline().run(document.scene, document.step).visible
         assert result.scene == document.scene

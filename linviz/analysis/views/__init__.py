@@ -57,6 +57,7 @@ VIEWS: dict[ViewName, ViewInfo] = {
         "The prediction along each feature, and at values that you type.",
         shortcut="Ctrl+9",
     ),
+    "resample": ViewInfo("Resample", "resample", "Refit to many samples, to see how sure the line is."),
     "weights": ViewInfo(
         "Weights", "weights", "Contours of the loss over two of the parameters.", shortcut="Ctrl+3"
     ),

@@ -7,30 +7,23 @@ from dataclasses import dataclass, replace
 from linviz.analysis.cache import LastValueCache
 from linviz.analysis.cloud import MAX_LINES, Cloud
 from linviz.analysis.estimands import Estimand, estimands
-from linviz.analysis.refit_series import RefitSeries
+from linviz.analysis.refit_series import RefitSeries, require_optimum
 from linviz.analysis.result import Result
 from linviz.analysis.truth import Truth, has_truth
 from linviz.analysis.views.bias_variance import BiasVariance, BiasVarianceSweep
-from linviz.analysis.views.calculator import NotApplicable, ViewCalculator, ViewData, require_fit
+from linviz.analysis.views.calculator import NotApplicable, ViewCalculator, ViewData
 from linviz.analysis.views.resample_captions import describe_bias_variance, describe_distribution
 from linviz.analysis.views.sampling_distribution import SamplingDistribution, sampling_distribution
 from linviz.data.generators import GENERATORS
 from linviz.progress import ProgressCallback
 from linviz.scene.display import MANY_RESAMPLES, ResampleChart
 from linviz.scene.scene import Scene
-from linviz.solver import OPTIONS, FittedModel
-from linviz.solver.resampling import Failure, Refits, failure_of
+from linviz.solver import OPTIONS
+from linviz.solver.resampling import Refits
 
-_SLICE = 0.03  # seconds of fitting before what is known is shown
+_SLICE = 0.05  # seconds of fitting before what is known is shown
 _MAX_MARKED_ROWS = 2000
 _LARGE = 1e8  # rows × terms², from which even the first refit keeps the user waiting
-_MAX_WEIGHTS = 2000
-
-_NOTHING_TO_RESAMPLE = {
-    Failure.SEPARABLE: "The classes separate, so no resample has a best fit. A penalty gives them one.",
-    Failure.NOT_UNIQUE: "Many weights fit equally well, so their spread means nothing.",
-    Failure.UNFINISHED: "The fit has not reached an optimum, so its resamples would not either.",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,22 +54,6 @@ def charts(scene: Scene) -> dict[ResampleChart, str]:
 def chosen_chart(scene: Scene) -> ResampleChart:
     """Return the scene's chart, or the histogram if that one is not on offer."""
     return scene.display.resample_chart if scene.display.resample_chart in charts(scene) else "histogram"
-
-
-def require_optimum(result: Result, allow_separable: bool = False) -> FittedModel:
-    """Return the result's fit, or raise NotApplicable if its resamples would have none."""
-    require_fit(result)
-    fit = result.fit
-    if fit is None or not fit.is_fitted:
-        raise NotApplicable(result.message)
-    if result.provisional:
-        raise NotApplicable("Resampling starts when the fit has finished.")
-    if fit.solution.parameters.size > _MAX_WEIGHTS + 1:
-        raise NotApplicable(f"This view takes up to {_MAX_WEIGHTS:,} weights.")
-    failure = failure_of(fit, result.rows.train)
-    if failure and not (allow_separable and failure == Failure.SEPARABLE):
-        raise NotApplicable(_NOTHING_TO_RESAMPLE[failure])
-    return fit
 
 
 class ResampleCalculator(ViewCalculator[ResampleData]):

@@ -36,8 +36,11 @@ def describe_distribution(
         heading = f"{heading}; {describe_failures(refits)}"
     if display.resample_source == "shuffle":
         finding = _p_value(distribution, estimand, refits)
-    elif shows_intervals or distribution.covered is not None:
+    elif shows_intervals:
         finding = _coverage(distribution, estimand, refits)
+    elif distribution.covered is not None:
+        middle = _range(distribution, estimand, refits) if distribution.middle else ""
+        finding = join_sentences(_coverage(distribution, estimand, refits), middle)
     else:
         finding = _range(distribution, estimand, refits)
     return f"{heading}.\n{finding}"
@@ -49,7 +52,7 @@ def _range(distribution: SamplingDistribution, estimand: Estimand, refits: Refit
     if distribution.middle is not None:
         low, high = _ends(distribution.middle)
         if display.resample_source != "bootstrap":
-            return f"{level} of them lie from {low} to {high}."
+            return f"Middle {level}: {low} to {high}."
         if is_penalised(estimand.result):
             return f"{level} spread: {low} to {high}. Under a penalty that is no confidence interval."
         return f"{level} interval: {low} to {high}."

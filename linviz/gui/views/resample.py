@@ -74,9 +74,9 @@ class ResampleView(PlotView[ResampleData]):
 
         self.caption.setForegroundRole(PLAIN)
         self.column.insertWidget(0, self.caption)
-        self.column.addLayout(self._places)
         self.add_row(self.source, self.statistic, stretching=(0, 1))
         self.add_row(self.draw_one, self.draw_many, self.chart, stretching=(0, 1, 2))
+        self.column.addLayout(self._places)
         self.statistic.currentIndexChanged.connect(self._pick_statistic)
         self.bind.follow(lambda scene: len(charts(scene)) > 1, self.chart.setVisible)
         self.bind.follow(_prediction_columns, self._offer_places)

@@ -11,15 +11,16 @@ from linviz.analysis.views.calculator import round_span
 from linviz.analysis.views.resample import ResampleCalculator, ResampleData
 from linviz.analysis.views.sampling_distribution import SamplingDistribution
 from linviz.arrays import Floats
-from linviz.plots.cloud import cloud_colour, truth_colour
+from linviz.plots.cloud import TRUTH_DASHES, cloud_colour, truth_colour
+from linviz.plots.legend import LegendEntry, paint_legend
 from linviz.plots.painter import Painter, segments
 from linviz.plots.plot import AxesSpec
 from linviz.plots.style import blend
-from linviz.plots.views.training import powers_of_ten
 from linviz.plots.views.view_plot import ViewPlot, ViewState
 from linviz.scene.display import Limits, Span
 
 _RED, _ORANGE = "#c1272d", "#d9730d"
+_NOISE_DASHES = (2.0, 1.5)
 _MOST_INTERVALS = 100
 _LEAST_HEIGHT = 6  # samples; the first few must not fill the chart
 _FENCE = 4.0  # interquartile ranges from the quartiles, beyond which a value is off the chart
@@ -55,10 +56,14 @@ class ResamplePlot(ViewPlot[ResampleData]):
 
     calculator = ResampleCalculator
 
+    @property
+    def tick_counts(self) -> tuple[int, int]:
+        return max(4, min(9, int(self.size[0] / self.em / 4.5))), super().tick_counts[1]
+
     def frame_for(self, data: ViewState[ResampleData]) -> AxesSpec:
         view_data = data.view_data
         has_y_axis = isinstance(view_data, str) or isinstance(view_data.chart, BiasVariance)
-        self.margins = (4.9 if has_y_axis else 1.6, 3.5, 1.6, 1.7)
+        self.margins = (4.9 if has_y_axis else 1.6, 3.5, 1.6, 1.9)
         self.axes.spines["left"].set_visible(has_y_axis)
         frame = super().frame_for(data)
         if data.steady and not isinstance(view_data, str):
@@ -81,13 +86,11 @@ class ResamplePlot(ViewPlot[ResampleData]):
             np.nanmax([0, *(chart.squared_bias + chart.noise)]) * 1.25, 3 * np.nanmin([*errors, np.inf])
         )
         top = round_span(np.array([0, top if 0 < top < np.inf else 1.0]), 0.02)[1]
-        ticks = tuple((v, f"{v}") for v in chart.option.sweep)
+        named = list(chart.option.sweep)
         if chart.option.name != "degree":
-            zero = () if chart.own else ((float(places[-1]), "0"),)
-            ticks = (
-                *zero,
-                *(tick for tick in powers_of_ten(across) if chart.own or tick[0] > places[-1] + 1.5),
-            )
+            step = 2 if self.size[0] > 28 * self.em else 3
+            named = [*(() if chart.own else (0,)), *(v for v in named[1:] if round(np.log10(v)) % step == 0)]
+        ticks = tuple((float(sweep_positions(chart, value)), f"{value:g}") for value in named)
         return AxesSpec(Limits(across, (-0.03 * top, top)), chart.option.label, "squared error", ticks)
 
     def draw(self, painter: Painter, view_data: ResampleData) -> None:
@@ -100,17 +103,17 @@ class ResamplePlot(ViewPlot[ResampleData]):
             key += self._draw_histogram(painter, chart, view_data.cloud.latest_coefficients is not None)
             if chart.estimate is not None:
                 painter.line(painter.at(chart.estimate, (0, 1)), style.foreground, 1.8)
-                key.append(("│ this fit", style.foreground))
+                key.append(LegendEntry("this fit", style.foreground))
         elif chart.intervals is not None:
             key += self._draw_intervals(painter, chart, chart.intervals)
         if chart.true_value is not None:
-            painter.line(painter.at(chart.true_value, (0, 1)), truth_colour(style), 1.8, (3, 1.6))
-            key.append(("╎ truth", truth_colour(style)))
+            painter.line(painter.at(chart.true_value, (0, 1)), truth_colour(style), 1.8, TRUTH_DASHES)
+            key.append(LegendEntry("truth", truth_colour(style), TRUTH_DASHES))
         self._paint_key(painter, key)
 
     def _draw_histogram(
         self, painter: Painter, chart: SamplingDistribution, marks_latest: bool
-    ) -> list[tuple[str, str]]:
+    ) -> list[LegendEntry]:
         style, colour, (left, right) = self.style, cloud_colour(self.style), self.frame.limits.x
         values = chart.values[np.isfinite(chart.values)]
         # The bars are for the values' own range, which is narrow beside a distant estimate.
@@ -143,11 +146,11 @@ class ResamplePlot(ViewPlot[ResampleData]):
                     painter.markers(painter.at(edge, 0.03), shape, 6, colour)
             if marks_latest:
                 painter.markers(painter.at(chart.values[-1], 0), "o", 8, colour, style.foreground, 1.2)
-        return [] if chart.curve is None else [("— textbook", style.solid(_ORANGE))]
+        return [] if chart.curve is None else [LegendEntry("textbook", style.solid(_ORANGE))]
 
     def _draw_intervals(
         self, painter: Painter, chart: SamplingDistribution, intervals: Floats
-    ) -> list[tuple[str, str]]:
+    ) -> list[LegendEntry]:
         """The latest samples' intervals, the newest on top."""
         most = min(_MOST_INTERVALS, max(int(painter.box.height / (3 * painter.point)), 10))
         shown, covered = intervals[-most:], chart.covered
@@ -160,19 +163,22 @@ class ResamplePlot(ViewPlot[ResampleData]):
             painter.markers(
                 painter.at(chart.values[-most:][chosen], heights[chosen]), "o", 2.4 * width, colour
             )
-        key = [(f"last {most}", self.style.muted)] if len(intervals) > most else []
-        return key if covered is None else [*key, ("— misses", red)]
+        return (
+            []
+            if covered is None
+            else [LegendEntry("covers", cloud_colour(self.style)), LegendEntry("misses", red)]
+        )
 
     def _draw_bias_variance(self, painter: Painter, chart: BiasVariance) -> None:
         style, places, top = self.style, sweep_positions(chart, chart.option.sweep), self.frame.limits.y[1]
         painter.line(
             painter.at(sweep_positions(chart, chart.own), self.frame.limits.y), style.accent, 7, alpha=0.16
         )
-        painter.line(painter.at(self.frame.limits.x, chart.noise), style.muted, 1, (4, 3))
+        painter.line(painter.at(self.frame.limits.x, chart.noise), style.muted, 1, _NOISE_DASHES)
         curves = (
-            ("■ bias²", "s", truth_colour(style), chart.squared_bias),
-            ("◆ variance", "D", cloud_colour(style), chart.variance),
-            ("● total", "o", style.foreground, chart.squared_bias + chart.variance + chart.noise),
+            ("bias²", "s", truth_colour(style), chart.squared_bias),
+            ("variance", "D", cloud_colour(style), chart.variance),
+            ("total", "o", style.foreground, chart.squared_bias + chart.variance + chart.noise),
         )
         for _, shape, colour, errors in curves:
             pixels = painter.at(places, errors)
@@ -180,17 +186,22 @@ class ResamplePlot(ViewPlot[ResampleData]):
             painter.markers(pixels[errors <= top], shape, 4.8, colour)
         with painter.unclipped():
             painter.markers(painter.at(places[chart.variance > top], top), "^", 5, cloud_colour(style))
-        self._paint_key(
-            painter, [*((name, colour) for name, _, colour, _ in curves), ("╌ noise", style.muted)]
-        )
+        key = [LegendEntry(name, colour) for name, _, colour, _ in curves]
+        self._paint_key(painter, [*key, LegendEntry("noise", style.muted, _NOISE_DASHES)])
 
-    def _paint_key(self, painter: Painter, key: list[tuple[str, str]]) -> None:
-        """Above the axes, since the chart may be anywhere inside them."""
-        x, y = painter.box.x1 + painter.em, painter.box.y1 + 0.95 * painter.em
+    def _paint_key(self, painter: Painter, key: list[LegendEntry]) -> None:
+        """In a row above the axes, since the chart may be anywhere inside them. A page has its own legend."""
+        if self.on_page:
+            paint_legend(painter, key)
+            return
+        em = painter.em
+        x, y = painter.box.x1 + em, painter.box.y1 + 1.05 * em
         with painter.unclipped():
-            for name, colour in reversed(key):
-                painter.text((x, y), name, colour, (1, 0.5), 0.85)
-                x -= painter.text_size(name, 0.85)[0] + 0.7 * painter.em
+            for entry in reversed(key):
+                painter.text((x, y), entry.text, self.style.muted, (1, 0.5), 0.85)
+                x -= painter.text_size(entry.text, 0.85)[0] + 1.15 * em
+                painter.line(np.array([(x, y), (x + 0.9 * em, y)]), entry.colour, 1.8, entry.dashes)
+                x -= 0.6 * em
 
 
 def _emphasised(chart: SamplingDistribution) -> list[Span]:

@@ -53,11 +53,11 @@ SCENES = {
 @pytest.mark.parametrize("other_modes", [False, True])
 @pytest.mark.parametrize("name", SCENES)
 def test_every_view_draws_or_says_why_not_and_shows_no_nan(name, other_modes):
-    scene = SCENES[name]
+    scene = SCENES[name].with_display(resample_count=4, level=0.5)
     if other_modes:
         modes = {"scores_mode": "loss", "roc_mode": "precision-recall", "residuals_by": "leverage"}
         scene = replace(scene, split=Split(0.3)).with_display(
-            **modes, weight_axes=(2, 7), sweep="l2", turn=(90, 0)
+            **modes, weight_axes=(2, 7), sweep="l2", turn=(90, 0), resample_source="shuffle"
         )
     result, maths = analyse(scene), MathsCalculator()
     maths.point = 0 if len(result.rows) else None
