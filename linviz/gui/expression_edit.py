@@ -35,6 +35,8 @@ class WrappingLineEdit(QPlainTextEdit):
         self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1) + 2 * self.frameWidth() + 8)
 
     def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_height()
         keys = QKeySequence.StandardKey
         undoes = isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo))
         if undoes and not self.document().isModified():

@@ -142,10 +142,11 @@ class SpinBox(QDoubleSpinBox):
         self.setValue(float(f"{self.value() + steps * self.singleStep():.12g}"))
 
     def sizeHint(self) -> QSize:
-        return QSize(ems(6), super().sizeHint().height())
+        has_buttons = self.buttonSymbols() != self.ButtonSymbols.NoButtons
+        return QSize(ems(6 if has_buttons else 3.8), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(ems(4.5), super().sizeHint().height())
+        return self.sizeHint().boundedTo(QSize(ems(4.5), super().sizeHint().height()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():

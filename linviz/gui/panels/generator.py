@@ -12,7 +12,7 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
 from linviz.gui.inputs import Slider, SpinBox
 from linviz.gui.sections import Section
-from linviz.gui.widgets import MUTED, Label, ems, row, with_accessible_text, without_margins
+from linviz.gui.widgets import MUTED, Label, row, with_accessible_text, without_margins
 from linviz.scene.new_scenes import from_generator
 from linviz.scene.scene import Scene
 
@@ -69,7 +69,6 @@ def parameter_control(bind: Bindings, name: str, parameter: Parameter) -> QWidge
     if parameter.name == "seed":
         return box
     box.setButtonSymbols(SpinBox.ButtonSymbols.NoButtons)  # the slider needs their room
-    box.setMaximumWidth(ems(3.8))
     logarithmic = (high - low) / parameter.step > _WIDEST_LINEAR and low > 0
 
     def value_at(notch: int) -> float:
