@@ -24,7 +24,8 @@ class Progress:
         self.on_offer: Callable[[Callable[[], Any]], None] | None = None
 
     def __call__(self, fraction: float = 0.0) -> None:
-        self._fraction = max(self._fraction, min(fraction, 1.0))
+        if fraction > self._fraction:
+            self._fraction = min(fraction, 1.0)
         self._on_progress(self._fraction)
 
     def offer(self, best_so_far: Callable[..., Any], *arguments: Any) -> None:

@@ -169,10 +169,11 @@ class Slice:
         """Each term's product over the features in `values`, with the others taken as 1."""
         basis = self.predictor.basis
         workspace = basis.monomials.workspace(count)
+        workspace.fill(1.0)
         for (feature, level), row in basis.monomials.factor_rows.items():
             if feature not in values:
-                workspace[row] = 1.0
-            elif level == NUMERIC:
+                continue
+            if level == NUMERIC:
                 workspace[row] = (values[feature] - basis.centres[feature]) / basis.scales[feature]
             else:
                 workspace[row] = values[feature] == level
@@ -185,7 +186,7 @@ def held_in_X(feature_map: FeatureMap, feature: int, held: Mapping[str, HeldValu
     value = held[variable.column]
     if isinstance(value, str):
         return levels.index(value) if value in levels else np.nan
-    return float(variable.apply(np.array(value)))
+    return value if variable.is_plain else float(variable.apply(np.array(value)))
 
 
 def held_point(result: Result) -> Floats:

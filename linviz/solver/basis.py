@@ -24,9 +24,8 @@ _FAR_TERMS = 1e4  # a far point's terms are this many times a typical point's,
 _FAR_DEVIATIONS = 10.0  # and it lies at least this many median deviations from the centre
 _BLOCK_CELLS = 30_000  # a block of terms and its temporaries fit in the processor's cache
 _BLOCK_ROWS = 10_000  # above this BLAS starts threads, which cost more than they save
-_SPARSE_BLOCK_CELLS = 100_000
+_CACHED_CELLS = 100_000  # as many fit in the cache where there are few temporaries
 _FOLD = 128
-_FEW_COLUMNS = 8
 
 
 def extremes(values: Floats) -> tuple[float, float]:
@@ -37,15 +36,21 @@ def extremes(values: Floats) -> tuple[float, float]:
 def _column_extremes(X: Floats) -> tuple[Floats, Floats]:
     """The least and the greatest value of each column.
 
-    NumPy is slow to reduce short rows, so where X is stored row by row, runs of rows are reduced first.
+    NumPy is slow to reduce short rows. So where X is stored row by row, runs of rows are joined into long
+    ones and reduced first, a cacheful at a time.
     """
-    if X.flags.c_contiguous and 2 < X.shape[1] < _FOLD <= len(X) // 8:
+    width = X.shape[1]
+    if X.flags.c_contiguous and 2 < width < _FOLD <= len(X) // 8:
         whole = len(X) - len(X) % _FOLD
-        runs = X[:whole].reshape(-1, _FOLD, X.shape[1])
-        X = np.concatenate([np.minimum.reduce(runs), np.maximum.reduce(runs), X[whole:]])
-    if X.shape[1] <= _FEW_COLUMNS:
+        runs, found = X[:whole].reshape(-1, _FOLD * width), [X[whole:]]
+        for some in batch_slices(len(runs), max(_CACHED_CELLS // runs.shape[1], _FOLD)):
+            found += [pick.reduce(runs[some]).reshape(-1, width) for pick in (np.minimum, np.maximum)]
+        X = np.concatenate(found)
+    if width <= 2:
         low, high = np.array([extremes(column) for column in X.T]).T
         return low, high
+    if X.size <= _CACHED_CELLS:
+        X = np.asfortranarray(X)
     return np.minimum.reduce(X), np.maximum.reduce(X)
 
 
@@ -102,31 +107,34 @@ class Basis:
         if categorical := list(monomials.categorical):
             samples[categorical], reaches[categorical] = 0.0, 0.5  # for a scale of 1
         sizes = np.maximum(reaches, np.abs(centres))
-        sizes[sizes == 0] = 1.0
-        spans = np.where(reaches, reaches, sizes)
-        largest = max(np.maximum(sizes, np.maximum(sizes, 1.0) / spans).tolist())
+        # A feature that is constant but for rounding must not be magnified into a signal.
+        if np.count_nonzero(constant := reaches <= 4 * EPSILON * sizes):
+            sizes[sizes == 0] = 1.0
+            reaches[constant] = sizes[constant]
+        largest = max(np.maximum(sizes, np.maximum(sizes, 1.0) / reaches).tolist())
         if monomials.degree * math.log10(largest) > MAX_EXPONENT:
             raise SolverError(
                 f"A feature's values are too large or too close together for degree {monomials.degree}: "
                 f"its terms would pass 1e±{MAX_EXPONENT}. Use other units or a lower degree."
             )
-        # A feature that is constant but for rounding must not be magnified into a signal.
-        scales = _power_of_two_above(np.where(reaches > 4 * EPSILON * sizes, reaches, sizes))
-        return cls(centres, scales, monomials, samples)
+        return cls(centres, _power_of_two_above(reaches), monomials, samples)
 
     @cached_property
     def bulk(self) -> "Basis":
         """This basis, scaled to the bulk of the points where far ones have stretched it; else itself."""
         if (samples := self._samples) is None:
             return self
-        degree, middles = self.monomials.degree, samples[:, samples.shape[1] // 2] * self.monomials.shiftable
-        deviations = samples - middles[:, None]
-        np.abs(deviations, out=deviations)
-        real = deviations > 4 * EPSILON * np.abs(self._centres)[:, None]
+        degree, half = self.monomials.degree, samples.shape[1] // 2
+        middles = samples[:, half] * self.monomials.shiftable
         # A scale is up to twice the farthest point's distance.
-        near = deviations < self._scales[:, None] / (2 * max(_FAR_DEVIATIONS, _FAR_TERMS ** (1 / degree)))
-        near &= real
-        if not near.any() or not (stretched := 2 * near.sum(axis=1) > real.sum(axis=1)).any():
+        limits = self._scales / (2 * max(_FAR_DEVIATIONS, _FAR_TERMS ** (1 / degree)))
+        quartiles = np.minimum(middles - samples[:, half - half // 2], samples[:, half + half // 2] - middles)
+        if not np.count_nonzero(quartiles < limits):  # half of the points are beyond the limit
+            return self
+        deviations = np.abs(samples - middles[:, None])
+        real = deviations > 4 * EPSILON * np.abs(self._centres)[:, None]
+        stretched = 2 * (real & (deviations < limits[:, None])).sum(axis=1) > real.sum(axis=1)
+        if not stretched.any():
             return self
         scales = self._scales.copy()
         for feature in np.flatnonzero(stretched):
@@ -193,7 +201,7 @@ class Basis:
 
     def sparse_blocks(self, rows: int, cells: Cells) -> list[slice]:
         """The same as `blocks`, for `sparse_terms`."""
-        return batch_slices(rows, max(_SPARSE_BLOCK_CELLS // cells.parts.size, 2 * cells.count))
+        return batch_slices(rows, max(_CACHED_CELLS // cells.parts.size, 2 * cells.count))
 
     def sparse_terms(self, X: Floats, cells: Cells) -> SparseBlock:
         """The same as `terms`, in sparse form."""

@@ -136,7 +136,9 @@ class Design:
     @cached_property
     def centred_terms(self) -> Floats:
         """The raw terms less their means, without the digits that this subtraction would lose."""
-        return self.basis.expansion.of_terms(self.terms.T - self.means)[:, :-1]
+        centred = self.terms.T - self.means
+        centred[:, -1] = 0.0
+        return self.basis.expansion.of_terms(centred)[:, :-1]
 
     @cached_property
     def root(self) -> Floats:

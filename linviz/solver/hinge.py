@@ -1,12 +1,13 @@
 """Minimises ½ Σ penalty·a² + Σ cost·max(0, 1 − a·z) in time linear in the number of points z."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from linviz.arrays import Floats, Mask
-from linviz.solver.linear_algebra import cross, triangular_root
+from linviz.solver.linear_algebra import positive_definite_inverse, triangular_root, weighted_gram
 from linviz.solver.optimality import DualityGap
 
 _DIRECT_POINTS = 2000
@@ -16,6 +17,7 @@ _GOOD_GAP = 1e-9  # below this, a gap that no longer shrinks is rounding
 _TO_BOUNDARY = 0.995
 _ON_MARGIN = 1e-9
 _NEAR_MARGIN = 1e-4
+_ILL_CONDITIONED = 1e14
 _REPAIRS = 5
 _ROUNDING = 1e-13  # of a margin, as a share of its terms
 
@@ -158,12 +160,7 @@ def _interior_point(
         ratios = primal / dual
         weights = 1 / (ratios[0] + ratios[1])
         weighted = points * weights
-        normal = curvature + cross(weighted, points)
-        units = normal.diagonal() ** -0.5
-        # Not eigh, which can fail to converge where many eigenvalues are all but 1.
-        vectors, values, _ = np.linalg.svd(normal * units * units[:, None])
-        vectors *= units[:, None]
-        inverse = (vectors / np.maximum(values, 1e-16)).dot(vectors.T)
+        inverse = _inverse(curvature + weighted_gram(points, weights))
         wanted = np.zeros_like(primal)  # each product of a variable and its multiplier, over the multiplier
         for predicting in (True, False):
             residual = 1 - margins + wanted[0] - wanted[1]
@@ -180,6 +177,20 @@ def _interior_point(
         state += length * change
         callback(theta)
     return HingeSolution(_polished(best, points, costs, penalty), multipliers)
+
+
+def _inverse(normal: Floats) -> Floats:
+    """The inverse of the normal equations' matrix, with any eigenvalues that are rounding raised first."""
+    units = normal.diagonal() ** -0.5
+    scaled = normal * units * units[:, None]
+    with suppress(np.linalg.LinAlgError):
+        inverse = positive_definite_inverse(scaled)
+        if np.vdot(inverse, inverse) < _ILL_CONDITIONED**2:
+            return np.asarray(inverse * units * units[:, None])
+    # Not eigh, which can fail to converge where many eigenvalues are all but 1.
+    vectors, values, _ = np.linalg.svd(scaled)
+    vectors *= units[:, None]
+    return np.asarray((vectors / np.maximum(values, 1e-16)).dot(vectors.T))
 
 
 def _polished(theta: Floats, points: Floats, costs: Floats, penalty: Floats) -> Floats:

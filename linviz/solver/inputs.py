@@ -15,7 +15,8 @@ _LABEL_SAMPLE = 32
 
 def _refuse_masked(values: ArrayLike, name: str) -> None:
     """Converting a masked array would uncover the values that it hides."""
-    if isinstance(values, np.ndarray) and np.any(mask := getattr(values, "mask", False)):
+    mask = getattr(values, "mask", None) if isinstance(values, np.ndarray) else None
+    if mask is not None and np.any(mask):
         raise SolverError(f"{name} has a masked value at index {np.argwhere(np.atleast_1d(mask))[0, 0]}.")
 
 

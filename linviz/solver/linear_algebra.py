@@ -7,7 +7,7 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.cells import Block, SparseBlock
 
-_THIN_ROWS, _THIN_LENGTH = 6, 500
+_THIN_ROWS, _THIN_LENGTH = 9, 500
 _SMALL = 32  # rows, up to which a matrix's structure saves less than it costs to use
 _LEAST_PIVOT = 1e-2  # beside its column's length; below it, Cholesky's factor loses digits that QR keeps
 
@@ -34,7 +34,8 @@ def weighted_gram(block: Block, weights: Floats | None) -> Floats:
 def sparse_dot(left: Floats, right: Floats) -> Floats:
     """left·right, which is quick if most rows of `left` have a single entry."""
     if len(left) <= 3 * _SMALL:
-        return left @ right
+        small: Floats = left.dot(right)
+        return small
     filled = left != 0
     columns, full = filled.argmax(axis=1), np.count_nonzero(filled, axis=1) > 1
     product: Floats = right[columns]

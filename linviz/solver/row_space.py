@@ -18,6 +18,7 @@ from linviz.arrays import Floats, Ints
 from linviz.progress import Progress
 from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import Design
+from linviz.solver.linear_algebra import triangular_inverse
 from linviz.solver.penalty import Penalty
 from linviz.solver.postprocessing import as_not_unique
 
@@ -34,13 +35,13 @@ class _RowSpace(NamedTuple):
 
     coordinates: Floats
     outsized: Ints
-    rows: Floats  # linearly independent, and with 0 for the outsized terms
-    factor: Floats  # the Cholesky factor of their inner products
+    terms: Floats  # with 0 for the outsized ones
+    combinations: Floats  # a row for each other coordinate: its unit vector, as a combination of the rows
 
     def weights(self, reduced: Floats) -> Floats:
         """The terms' weights that have the same scores and length as some weights of the coordinates."""
         own = len(self.outsized)
-        weights: Floats = np.linalg.solve(self.factor.T, reduced[..., own:].T).T.dot(self.rows)
+        weights: Floats = reduced[..., own:].dot(self.combinations) @ self.terms
         weights[..., self.outsized] = reduced[..., :own]
         return weights
 
@@ -58,8 +59,9 @@ def solve_in_row_space(context: FitContext, solve: Callable[[FitContext], Soluti
 
 def _reduced_solution(context: FitContext, solve: Callable[[FitContext], Solution]) -> Solution | None:
     design, basis = context.design, context.design.basis
-    scales = design.term_scales if context.settings.standardize or not context.penalty else 1.0
-    terms = (design.centred_terms if design.intercept else design.raw_terms) / scales
+    terms, scales = design.centred_terms if design.intercept else design.raw_terms, np.ones(basis.size - 1)
+    if context.settings.standardize or not context.penalty:
+        terms, scales = terms / design.term_scales, design.term_scales
     space = _row_space(terms)
     if space is None:
         return None
@@ -111,27 +113,28 @@ def _reduced_context(context: FitContext, coordinates: Floats, progress: Progres
 
 
 def _row_space(terms: Floats) -> _RowSpace | None:
-    """The space of some (n, p) terms, which it overwrites; None if rounding leaves its dimension in doubt."""
+    """The space of some (n, p) terms; None if rounding leaves its dimension in doubt."""
     count = len(terms)
     squares = np.einsum("ij,ij->j", terms, terms)
     # The n largest terms could fill the space, so the others set the size of its weakest direction.
     rest = np.partition(squares, -count)[: 1 - count].sum()
     outsized = np.flatnonzero(squares > _OUTSIZED * rest)
     own = terms[:, outsized]
-    terms[:, outsized] = 0.0
-    products = terms.dot(terms.T)
+    if len(outsized):
+        terms = terms.copy()
+        terms[:, outsized] = 0.0
+    products = terms @ terms.T
     lengths = products.diagonal()
     try:
         jittered = np.linalg.cholesky(products + np.diag(_JITTER * np.where(lengths, lengths, 1.0)))
         independent = (np.square(jittered.diagonal()) > _LEAST_PIVOT * lengths) & (lengths > 0)
-        factor = np.linalg.cholesky(products[independent][:, independent])
+        factor = np.asarray(np.linalg.cholesky(products[independent][:, independent]))
     except np.linalg.LinAlgError:
         return None
-    rows, others = terms[independent], terms[~independent]
-    coordinates = np.empty((count, len(rows)))
-    coordinates[independent] = factor
-    coordinates[~independent] = np.linalg.solve(factor, products[independent][:, ~independent]).T
-    left = others - np.linalg.solve(factor.T, coordinates[~independent].T).T.dot(rows)
-    if not len(rows) or not np.vdot(left, left) <= _DEPENDENT**2 * lengths.sum():
+    combinations, coordinates = np.zeros((len(factor), count)), np.empty((count, len(factor)))
+    combinations[:, independent] = triangular_inverse(factor)
+    coordinates[independent], coordinates[~independent] = factor, products[~independent].dot(combinations.T)
+    left = terms[~independent] - coordinates[~independent].dot(combinations) @ terms
+    if not len(factor) or not np.vdot(left, left) <= _DEPENDENT**2 * lengths.sum():
         return None
-    return _RowSpace(np.hstack([own, coordinates]), outsized, rows, np.asarray(factor))
+    return _RowSpace(np.hstack([own, coordinates]), outsized, terms, combinations)

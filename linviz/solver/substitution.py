@@ -51,5 +51,6 @@ class Substitution:
             return terms @ self.matrix
         diagonal, full, entries = self._parts
         product = terms * diagonal
-        product += terms[..., full].dot(entries)
+        if (lower := terms[..., full]).any():
+            product += lower.dot(entries)
         return product
