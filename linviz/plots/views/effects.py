@@ -103,7 +103,10 @@ class EffectsPlot(ViewPlot[EffectsData]):
         colours, panels = self._colours(view_data), self.panels(view_data)
         with painter.unclipped():
             places, scale = self._headline_places(view_data), self._headline_scale(view_data)
-            for place, text, colour in zip(places, view_data.headline, colours, strict=True):
+            for place, part, colour in zip(places, view_data.headline, colours, strict=True):
+                name, equals, value = part.rpartition(" = ")  # where room is short, the name gives way
+                room = painter.box.width - 0.3 * self.em - painter.text_size(equals + value, scale)[0]
+                text = _elided(painter, name, room, scale) + equals + value
                 painter.text(np.add(place, (0.3 * self.em, 0)), text, colour, scale=scale)
             count = len(view_data.result.scene.features)
             if self.standalone and len(panels) < count:
@@ -208,12 +211,12 @@ def _horizontal_ticks(panel: Painter, axis: Axis) -> Ticks:
     )
 
 
-def _elided(painter: Painter, text: str, room: float) -> str:
+def _elided(painter: Painter, text: str, room: float, scale: float = _SMALL) -> str:
     """Fit a name into some pixels. Digits at its end are kept, since they tell numbered columns apart."""
     text = shorten(text, 60)
     stem = text.rstrip(string.digits)
     shorter = (f"{stem[:kept]}…{text[len(stem) :]}" for kept in range(len(stem) - 2, 0, -1))
-    fitting = (each for each in (text, *shorter) if painter.text_size(each, _SMALL)[0] <= room)
+    fitting = (each for each in (text, *shorter) if painter.text_size(each, scale)[0] <= room)
     return next(fitting, shorten(text, 4))
 
 
