@@ -8,14 +8,12 @@ from functools import lru_cache
 import numpy as np
 
 from linviz.analysis.cache import LastValueCache
-from linviz.analysis.metrics import Evaluation, Metrics, ScoredRows
-from linviz.analysis.numbers import number
+from linviz.analysis.metrics import Evaluation, ScoredRows
 from linviz.analysis.pins import pinned_predictor
 from linviz.analysis.provisional import Refitter
 from linviz.analysis.result import Result, question_key
-from linviz.analysis.rows import RowsInUse
+from linviz.analysis.scoring import Scorer
 from linviz.analysis.slices import LinearPredictor
-from linviz.arrays import Floats, Mask
 from linviz.data.generators import GeneratorSettings, bayes_error, bayes_quadratic
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.comparison_models import COMPARISON_MODELS, comparison_models_for
@@ -29,7 +27,7 @@ _QUADRATIC = ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2))
 
 @dataclass(frozen=True, eq=False)
 class ComparedLine:
-    """A boundary or a regression curve. `train` and `test` count errors, or are the RMSE."""
+    """A boundary or a regression curve. `train` and `test` are by the scene's Scorer."""
 
     title: str
     predictor: LinearPredictor | None  # None: there is nothing to draw, and `remark` says why
@@ -39,10 +37,10 @@ class ComparedLine:
     remark: str = ""
     provisional: bool = False
 
-    def caption(self, is_classifier: bool) -> str:
+    def caption(self, scorer: Scorer) -> str:
         if self.train is None:
             return f"{self.title} · {self.remark}" if self.remark else self.title
-        score = f"{self.train:,.0f} wrong" if is_classifier else f"RMSE {number(self.train)}"
+        score = scorer.describe(self.train)
         return " · ".join(
             filter(None, [self.title, score, self.remark, "provisional" if self.provisional else ""])
         )
@@ -53,21 +51,18 @@ def primary_line(result: Result) -> ComparedLine:
     title = "My line" if result.is_manual else result.scene.model.title
     if result.shown is None or result.evaluation is None:
         return ComparedLine(title, None, remark="no fit" if result.hidden_fit is None else "hidden")
-    line = _of_evaluation(title, result.rows, result.evaluation, result.threshold)
+    line = _of_evaluation(title, result, result.evaluation, result.threshold)
     return replace(line, provisional=result.provisional and not result.is_manual)
 
 
 def _of_evaluation(
-    title: str, rows: RowsInUse, evaluation: Evaluation, threshold: float | None
+    title: str, result: Result, evaluation: Evaluation, threshold: float | None
 ) -> ComparedLine:
-    def score(metrics: Metrics | None) -> float | None:
-        return None if metrics is None else metrics.rmse if metrics.errors is None else metrics.errors
-
     fit = evaluation.scored.fit
     cutoff = 0.0 if fit.default_threshold is None else float(fit.cutoff(threshold))
     has_line = fit.has_boundary or not fit.model.is_classifier
-    predictor = LinearPredictor.of(fit, rows.feature_map) if has_line else None
-    return ComparedLine(title, predictor, cutoff, score(evaluation.train), score(evaluation.test))
+    predictor = LinearPredictor.of(fit, result.rows.feature_map) if has_line else None
+    return ComparedLine(title, predictor, cutoff, *Scorer.of(result.scene).evaluate(evaluation))
 
 
 def has_bayes_line(scene: Scene) -> bool:
@@ -105,7 +100,7 @@ class Comparison:
             return tuple(pins)
         lines = []
         if result.is_manual and scene.my_line and scene.my_line.reveal and result.fit is not None:
-            lines.append(_of_fit("Best fit", result.fit, rows, scene.threshold, result.provisional))
+            lines.append(_of_fit("Best fit", result.fit, result, scene.threshold, result.provisional))
         for key, candidate in comparison_models_for(scene).items():
             if key in scene.compare and not _takes_row_weights(candidate.settings, scene):
                 lines.append(ComparedLine(candidate.title, None, remark="takes no such row weights"))
@@ -117,7 +112,7 @@ class Comparison:
                         fit, provisional = refitter.first_fit(rows, settings, on_progress)
                     else:
                         fit, provisional = refitter.fit(rows, settings, on_progress), False
-                    lines.append(_of_fit(candidate.title_at(settings), fit, rows, None, provisional))
+                    lines.append(_of_fit(candidate.title_at(settings), fit, result, None, provisional))
                 except SolverError:
                     lines.append(ComparedLine(candidate.title, None, remark="too large to fit"))
         lines += pins
@@ -136,12 +131,12 @@ def _takes_row_weights(settings: Settings, scene: Scene) -> bool:
 
 
 def _of_fit(
-    title: str, fit: FittedModel, rows: RowsInUse, threshold: float | None, provisional: bool
+    title: str, fit: FittedModel, result: Result, threshold: float | None, provisional: bool
 ) -> ComparedLine:
     if not fit.is_fitted:
         return ComparedLine(title, None, remark="no fit")
-    evaluation = ScoredRows.of(fit, rows).at(threshold)
-    return replace(_of_evaluation(title, rows, evaluation, threshold), provisional=provisional)
+    evaluation = ScoredRows.of(fit, result.rows).at(threshold)
+    return replace(_of_evaluation(title, result, evaluation, threshold), provisional=provisional)
 
 
 @lru_cache(maxsize=1)
@@ -166,10 +161,9 @@ def _of_pin(pin: PinnedLine, result: Result, remark: str = "") -> ComparedLine:
     X = predictor.feature_map.transform(scene.data, scene.partition.index)
     if np.isnan(X).any():  # some rows have a level or a value that it cannot score
         return ComparedLine(pin.title, predictor, pin.cutoff, remark=remark)
-    scores = predictor.decision_function(X)
-    misses: Floats
+    scores, scorer = predictor.decision_function(X), Scorer.of(scene)
     if pin.regression:
-        misses = (scores - points.y) ** 2
+        losses = scorer.losses(points.y, scores)
     elif pin.output_classes[-1] not in points.classes:
         return ComparedLine(pin.title, predictor, pin.cutoff, remark=remark)
     else:
@@ -181,14 +175,6 @@ def _of_pin(pin: PinnedLine, result: Result, remark: str = "") -> ComparedLine:
             known = len(result.rows.train.classes)
             output_classes[known:] = [code.get(name, -1) for name in points.classes[known:]]
         y_true = output_classes[points.y.astype(int)]
-        misses = (y_pred != y_true).astype(float)
-
-    def score(part: Mask) -> float | None:
-        if not part.any():
-            return None
-        weights = np.ones(np.count_nonzero(part)) if points.row_weights is None else points.row_weights[part]
-        total = misses[part] @ weights
-        return float(np.sqrt(total / weights.sum()) if pin.regression else total)
-
-    test = np.zeros(len(misses), dtype=bool) if held_out is None else held_out
-    return ComparedLine(pin.title, predictor, pin.cutoff, score(~test), score(test), remark)
+        losses = scorer.losses(y_true, y_pred)
+    train, test = scorer.train_and_test(losses, points.row_weights, held_out)
+    return ComparedLine(pin.title, predictor, pin.cutoff, train, test, remark)

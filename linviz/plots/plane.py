@@ -11,10 +11,12 @@ from linviz.analysis.comparison import primary_line
 from linviz.analysis.numbers import MINUS
 from linviz.analysis.readout import describe_held
 from linviz.analysis.result import Result
+from linviz.analysis.scoring import Scorer
 from linviz.analysis.slices import Slice
 from linviz.analysis.summary import output_name
 from linviz.arrays import Floats
 from linviz.plots import overlays
+from linviz.plots.bands import paint_bands
 from linviz.plots.cloud import CloudLayer, paint_cloud_marks
 from linviz.plots.legend import LegendEntry, class_entries, paint_legend
 from linviz.plots.marker_scales import by_scale
@@ -137,6 +139,9 @@ class PlanePlot(Plot[PlaneState]):
         if result is not None and whole is not None:
             entries += level_entries(scene, whole, self.style)
             entries += self._paint_beneath_points(painter, data, result, whole, path)
+            bands = paint_bands(painter, scene, result, whole, self.frame.limits)
+            if entries or data.standalone:  # on the screen, a band alone does not call for a legend
+                entries = bands + entries
         if not line_on_top:
             entries += self._paint_lines(painter, data, path)
         selected = points.take(data.selected)
@@ -237,10 +242,10 @@ class PlanePlot(Plot[PlaneState]):
                 painter.line(painter.at(*path.T), style.foreground, 2.1)
         if not data.others:
             return []
-        entries = [LegendEntry(primary_line(result).caption(is_classifier), style.foreground)]
+        entries = [LegendEntry(primary_line(result).caption(Scorer.of(scene)), style.foreground)]
         for place, other in enumerate(data.others):
             colour, dashes = style.other_line(place)
-            entries.append(LegendEntry(other.caption(is_classifier), colour, dashes))
+            entries.append(LegendEntry(other.caption(Scorer.of(scene)), colour, dashes))
             if other.predictor is not None:
                 path = model_path(scene, Slice.through(other.predictor, scene), other.cutoff, limits)
                 painter.line(painter.at(*path.T), colour, 1.8, dashes)

@@ -6,6 +6,8 @@ from matplotlib.path import Path
 from linviz.analysis.bands import band, boundary_strip, why_no_band
 from linviz.analysis.result import analyse
 from linviz.analysis.slices import Slice
+from linviz.cli import main
+from linviz.folders import RESOURCES
 from tests.analysis.test_cross_validation import regression
 from tests.scenes import PLANE, blobs, sample
 from tests.tables import mixed_scene
@@ -64,3 +66,14 @@ def test_the_band_covers_the_true_line_95_times_in_100():
 )
 def test_where_there_is_no_band_it_says_why(scene, cause):
     assert cause in why_no_band(analyse(scene))
+
+
+def test_the_command_draws_the_bands_that_are_asked_for(tmp_path):
+    def figure(*arguments):
+        table, path = RESOURCES / "samples" / "engel.csv", tmp_path / "figure.png"
+        assert main(["fit", str(table), "--model", "regression", "--plot", str(path), *arguments]) == 0
+        return path.read_bytes()
+
+    assert (
+        figure("--bands", "none") != figure() == figure("--bands", "confidence") != figure("--bands", "both")
+    )

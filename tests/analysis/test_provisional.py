@@ -10,6 +10,7 @@ import pytest
 from linviz.analysis import provisional
 from linviz.analysis.comparison import Comparison
 from linviz.analysis.result import Pipeline, analyse
+from linviz.analysis.scoring import Scorer
 from linviz.scene.edits import change_points
 from tests.scenes import blobs
 
@@ -103,9 +104,9 @@ def test_a_descent_never_shows_the_optimum_that_it_is_judged_against():
 def test_a_hurried_comparison_says_that_its_line_is_provisional():
     result, comparison = analyse(replace(blobs(400), compare=("perceptron",))), Comparison()
     (hurried,), (finished,) = comparison.others(result, hurry=True), comparison.others(result)
-    assert hurried.caption(True).endswith("provisional")
+    assert hurried.caption(Scorer(True)).endswith("provisional")
     assert not finished.provisional
-    assert comparison.others(result, hurry=True)[0].caption(True) == finished.caption(True)
+    assert comparison.others(result, hurry=True)[0].caption(Scorer(True)) == finished.caption(Scorer(True))
 
 
 def test_a_quick_fit_that_is_held_up_once_is_not_provisional(monkeypatch):

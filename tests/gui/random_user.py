@@ -88,10 +88,11 @@ class RandomUser:
                 self._cell,
                 self._resize,
                 self._question,
+                self._diagnose,
                 self._view,
                 self._resample,
             )
-            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 10, 8, 3))[0]()
+            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 10, 2, 8, 3))[0]()
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -242,6 +243,19 @@ class RandomUser:
         box.selectAll()
         box.insertPlainText(text)
         QTest.keyClick(box, Qt.Key.Key_Return)
+
+    def _diagnose(self):
+        """Select a row beside one of the residual plots, with bands, which chance would seldom do."""
+        document, dice = self.window.document, self.dice
+        display = {
+            "residuals_by": dice.choice(("column", "qq", "cook")),
+            "confidence_band": dice.random() < 0.7,
+            "prediction_band": dice.random() < 0.5,
+        }
+        self.log.append(f"diagnose {display}")
+        if not document.in_gesture and len(document.scene.data):
+            document.show("Change view", view="scores", **display)
+            document.select(np.array([dice.randrange(len(document.scene.data))]))
 
     def _question(self):
         """The question's controls start folded, and would seldom be reached by chance."""

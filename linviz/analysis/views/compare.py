@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from linviz.analysis.comparison import ComparedLine, Comparison, primary_line
 from linviz.analysis.result import Result
+from linviz.analysis.scoring import Scorer
 from linviz.analysis.views.calculator import ViewCalculator, ViewData, require_fit
 from linviz.progress import ProgressCallback
 
@@ -31,6 +32,8 @@ class CompareCalculator(ViewCalculator[ComparisonData]):
             caption = "Pick other models, or pin this line, to compare."
         elif result.scene.model.is_classifier:
             caption = "Each other model uses its default threshold."
+        elif (quantile := Scorer.of(result.scene).quantile) is not None:
+            caption = f"Every line is scored by the mean check loss at τ = {quantile:g}."
         else:
             caption = "RMSE is the root of the mean squared residual."
         return ComparisonData(result, caption, (primary_line(result), *others), (train, test))

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from linviz.analysis.numbers import number, percent
+from linviz.analysis.scoring import Scorer
 from linviz.analysis.views.compare import CompareCalculator, ComparisonData
 from linviz.plots.painter import Painter
 from linviz.plots.plot import BARE, AxesSpec
@@ -20,7 +21,7 @@ _ROW_WITH_BAR = 2.0
 def cells(view_data: ComparisonData) -> list[list[str]]:
     """Return the table as text: its headings, then a row for each line."""
     is_classifier, tested = view_data.result.scene.model.is_classifier, bool(view_data.counts[1])
-    measure = "errors" if is_classifier else "RMSE"
+    measure = Scorer.of(view_data.result.scene).name
     if tested:
         table = [[measure, "training", "test"]]
     else:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -6,7 +8,9 @@ from PySide6.QtTest import QTest
 from linviz.data.reading import read_table
 from linviz.folders import RESOURCES
 from linviz.scene.new_scenes import blank, from_table
+from tests.gui.looking import pixels
 from tests.scenes import blobs, sample
+from tests.tables import mixed_scene
 
 
 def test_one_click_takes_the_best_degree(window, mouse, open_view):
@@ -66,3 +70,31 @@ def test_the_show_menu_says_why_there_is_no_band(window, show):
     button = window.plane.show_button
     button.menu().aboutToShow.emit()
     assert "no bands under a penalty" in button.note.text()
+
+
+@pytest.mark.parametrize(
+    ("scene", "band"),
+    [
+        (mixed_scene("y ~ a + group"), "confidence_band"),
+        (mixed_scene("y ~ group"), "prediction_band"),
+        (mixed_scene("label ~ b", model="logistic"), "confidence_band"),
+        (blobs(), "confidence_band"),
+    ],
+)
+def test_a_band_is_painted_unless_the_line_is_hidden(window, show, scene, band):
+    def changed(scene):
+        show(scene)
+        plain = pixels(window.canvas).copy()
+        show(scene.with_display(**{band: True}))
+        return np.count_nonzero(pixels(window.canvas) != plain)
+
+    assert changed(scene) > 2_000
+    assert changed(scene.with_display(line=False)) == 0
+
+
+def test_compare_scores_every_line_by_a_quantiles_check_loss(open_view):
+    scene = replace(blobs(model="quantile", quantile=0.9), compare=("regression",))
+    view, _ = open_view(scene, "compare")
+    (own, least_squares), result = view.view_data.lines, view.view_data.result
+    assert own.train == pytest.approx(result.train.mean_loss)
+    assert own.train < least_squares.train
