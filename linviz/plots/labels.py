@@ -17,7 +17,8 @@ _CELL = 0.2  # ems
 _INK = 0.8  # the share of a line's height that letters reach
 # Right, left, above, below, and then between them.
 _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
-_NEAR, _FAR = (0.35, 0.6, 0.85), (1.2, 1.7, 2.3, 3.0)  # ems from the point to its label's edge
+_DIRECTIONS = _SIDES / np.hypot(*_SIDES.T)[:, None]
+_NEAR, _FAR = (0.6, 0.85, 1.1), (1.4, 1.8, 2.3, 3.0)  # ems from the point to its label's edge
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ def paint_labels(painter: Painter) -> None:
     placed = np.zeros((0, 2, 2))  # the corners of each
     for label, size in zip(labels, sizes, strict=True):
         gaps = np.array(_NEAR if label.optional else _NEAR + _FAR)[:, None, None] * painter.em
-        corners = (label.pixel + _SIDES * gaps + (_SIDES - 1) / 2 * size).reshape(-1, 2)
+        corners = (label.pixel + _DIRECTIONS * gaps + (_SIDES - 1) / 2 * size).reshape(-1, 2)
         overlap = occupancy.overlap(corners, size)
         meets = (corners[:, None] < placed[:, 1]) & (placed[:, 0] < corners[:, None] + size)
         overlap[meets.all(axis=2).any(axis=1)] = np.inf

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.transforms import Bbox
 
+from linviz.scene.display import Limits
 from linviz.arrays import Floats
 from linviz.plots.painter import Painter
 from linviz.plots.style import Style
@@ -15,13 +16,10 @@ from linviz.plots.text import LINE_HEIGHT, elided, text_width
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
-# As shares of the room to spare: the corners, the middles of the edges, and then ever further in.
-_PLACES = np.array(
-    sorted(
-        ((x / 8, y / 8) for x in range(9) for y in range(8, -1, -1)),
-        key=lambda place: (min(*place, 1 - max(place)), -abs(place[0] - 0.5) - abs(place[1] - 0.5)),
-    )
-)
+# As shares of the room to spare.
+_CORNERS = np.array([(0, 1), (1, 1), (1, 0), (0, 0)])
+_EDGES = np.array([place for side in (1, 0) for i in range(1, 8) for place in ((i / 8, side), (side, i / 8))])
+_BOLD_LINE = 1.7  # points; a fitted line is at least as wide
 _RIGHT = np.array([1.0, 0.0])
 _GAP = 1.2  # ems between the entries of a row
 _SHOW_BUTTON = 6.0  # ems that the window keeps at the right, above the axes
@@ -91,6 +89,8 @@ class Legend:
         """Paint it with its lower left corner at a pixel, at the painter's own resolution."""
         em, scale = self._points * painter.point, self._points / painter.style.text_size
         zoom = painter.dpi / self._dpi
+        around = Bbox([corner - em, corner + self.size * zoom + em])  # which may be outside the axes
+        painter = painter.within(around, Limits((0, 1), (0, 1)))
         for entry, text, x, row, width in self._cells:
             start = np.add(corner, (x * zoom, self.size[1] * zoom - (row + 0.5) * LINE_HEIGHT * em))
             sample = width * zoom
@@ -118,8 +118,8 @@ def paint_legend(
 ) -> None:
     """Paint a legend in a `corner` of the axes: (0, 1) is the upper left, and (1, 0) the lower right.
 
-    It moves to where it hides none of the markers and text painted so far, nor the pixels in `avoid`.
-    That may be above the axes.
+    It keeps clear of the markers and text painted so far, and of the pixels in `avoid`: in another corner,
+    above the axes, or along an edge. Only where none of those has room does it cover any, and lets them show.
     """
     if painter.page_legend is not None:
         painter.page_legend += entries
@@ -131,12 +131,18 @@ def paint_legend(
     box, em, points = painter.box, painter.em * scale, painter.style.text_size * scale
     legend, padding = Legend(entries, points, painter.dpi, box.width - 2.1 * em), np.array([0.5, 0.3]) * em
     size = legend.size + 2 * padding
-    corners = box.p0 + em / 2 + (box.size - size - em) * np.vstack([corner, _PLACES])
-    # Lines do not count, or the legend would jump about as one is dragged. They pass behind it.
-    overlap = painter.obstacles.occupancy(box, em / 2, with_lines=False).overlap(corners, size)
-    best = overlap.argmin()
-    if overlap[best] and _paint_in_top_margin(painter, entries, scale):
-        return
+    corners = box.p0 + em / 2 + (box.size - size - em) * np.vstack([corner, _CORNERS, _EDGES])
+    for thinnest in (
+        _BOLD_LINE * painter.point * painter.style.weight,
+        np.inf,
+    ):  # at a pinch, it covers a line
+        overlap = painter.obstacles.occupancy(box, em / 2, thinnest).overlap(corners, size)
+        best = overlap.argmin()
+        if not overlap[best] and best <= len(_CORNERS):
+            break
+    else:
+        if _paint_in_top_margin(painter, entries, scale):
+            return
     painter.erase(corners[best], size, 0.82 if overlap[best] else 1.0)
     legend.paint(painter, corners[best] + padding)
     painter.obstacles.add_box(corners[best], size)
@@ -148,24 +154,20 @@ def paint_legend_above(painter: Painter, entries: Sequence[LegendEntry]) -> None
         painter.page_legend += entries
         return
     legend = Legend(entries, 0.85 * painter.style.text_size, painter.dpi, np.inf, in_rows=True)
-    with painter.unclipped():
-        legend.paint(painter, np.array([painter.box.x1 - legend.size[0], painter.box.y1 + 0.2 * painter.em]))
+    legend.paint(painter, np.array([painter.box.x1 - legend.size[0], painter.box.y1 + 0.2 * painter.em]))
 
 
 def _paint_in_top_margin(painter: Painter, entries: Sequence[LegendEntry], scale: float) -> bool:
     """Paint the legend in rows in the top margin, and return whether it had room there."""
-    box = painter.box
-    margin = Bbox.from_extents(
-        box.x0, box.y1, box.x1 - _SHOW_BUTTON * painter.em, painter.axes.figure.bbox.y1
-    )
-    if margin.width < _SHOW_BUTTON * painter.em:
+    box, width = painter.box, painter.box.width - _SHOW_BUTTON * painter.em
+    height = painter.axes.figure.bbox.y1 - box.y1
+    if width < _SHOW_BUTTON * painter.em or any(
+        centre[0, 1] > box.y1 for centre, _ in painter.obstacles.boxes
+    ):
         return False
-    occupancy = painter.obstacles.occupancy(margin, painter.em / 2, with_lines=False)
     for smaller in (scale, 0.85, 0.75):
-        legend = Legend(entries, painter.style.text_size * smaller, painter.dpi, margin.width, in_rows=True)
-        corner = np.array([margin.x0, margin.y0 + max(0, margin.height - legend.size[1]) / 2])
-        if not occupancy.overlap(corner[None], legend.size)[0]:
-            with painter.unclipped():
-                legend.paint(painter, corner)
+        legend = Legend(entries, painter.style.text_size * smaller, painter.dpi, width, in_rows=True)
+        if legend.size[1] <= height:
+            legend.paint(painter, np.array([box.x0, box.y1 + (height - legend.size[1]) / 2]))
             return True
     return False

@@ -16,17 +16,19 @@ class Obstacles:
 
     def __init__(self) -> None:
         self.marks: list[tuple[Floats, Floats | float]] = []  # centres, and half their width and height
+        self.boxes: list[tuple[Floats, Floats]] = []  # of text: the same
         self.lines: list[tuple[Floats, float]] = []  # paths, and half their width
 
     def add_box(self, corner: Floats, size: Floats) -> None:
         """Add a rectangle, given its lower left corner."""
-        self.marks.append(((corner + size / 2)[None], size / 2))
+        self.boxes.append(((corner + size / 2)[None], size / 2))
 
-    def occupancy(self, box: Any, cell: float, with_lines: bool = True) -> Occupancy:
-        """Rasterise the obstacles within a Bbox, in square cells of `cell` pixels."""
-        marks = list(self.marks)
-        if with_lines:
-            marks += [(_along(path, box, cell), reach + cell / 2) for path, reach in self.lines]
+    def occupancy(self, box: Any, cell: float, thinnest: float = 0.0) -> Occupancy:
+        """Rasterise the obstacles within a Bbox, in square cells. Lines below a width are left out."""
+        lines = [
+            (_along(path, box, cell), half + cell / 2) for path, half in self.lines if 2 * half >= thinnest
+        ]
+        marks = [*self.marks, *self.boxes, *lines]
         lows = np.concatenate([np.zeros((0, 2)), *(centres - reach for centres, reach in marks)])
         highs = np.concatenate([np.zeros((0, 2)), *(centres + reach for centres, reach in marks)])
         inside = ((highs >= box.p0) & (lows <= box.p1)).all(axis=1)

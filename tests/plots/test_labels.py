@@ -89,7 +89,8 @@ def test_the_legend_hides_no_point_and_no_handle(plane_plot, monkeypatch):
             patch.setattr(plane, "paint_legend", lambda *arguments: None)
             without = frame(plane_plot, state)
         legend = (with_legend != without).any(axis=2)
-        assert legend.sum() > 100, seed
+        for ink in inks[:2]:  # its own markers
+            assert np.abs(with_legend[legend] - ink).max(axis=1).min() < 2, seed
         assert np.abs(without[legend][:, None] - inks).max(axis=2).min() > 70, seed
         above += np.nonzero(legend)[0].min() >= plane_plot.axes.bbox.y1
     assert 0 < above < len(SEEDS)

@@ -10,6 +10,7 @@ from linviz.analysis.scoring import Scorer
 from linviz.analysis.views.calculator import round_span
 from linviz.analysis.views.holdout import ValidationCurve, ValidationCurveCalculator
 from linviz.arrays import Floats
+from linviz.plots.legend import LegendEntry, paint_legend_above
 from linviz.plots.painter import Painter
 from linviz.plots.plot import AxesSpec
 from linviz.plots.views.training import powers_of_ten
@@ -82,12 +83,9 @@ class ValidationCurvePlot(ViewPlot[ValidationCurve]):
                 painter.markers(
                     painter.at(own, np.minimum(view_data.own[1 + part], top)), "o", 7.5, face, colour, 1.6
                 )
-        unseen = "○ test" if view_data.result.scene.display.validation == "hold-out" else "○ held out ± SE"
-        with painter.unclipped():  # above the axes, since the curves may be anywhere inside them
-            x, y = painter.box.x1, painter.box.y1 + 0.8 * painter.em
-            for name, colour in ((unseen, colours[1]), ("● training", colours[0])):
-                painter.text((x, y), name, colour, (1, 0.5), 0.85)
-                x -= painter.text_size(name, 0.85)[0] + painter.em
+        unseen = "test" if view_data.result.scene.display.validation == "hold-out" else "held out ± SE"
+        training = LegendEntry("training", colours[0], shape="o")
+        paint_legend_above(painter, [training, LegendEntry(unseen, colours[1], shape="o", hollow=True)])
 
 
 PLOT = ValidationCurvePlot
