@@ -16,7 +16,7 @@ from linviz.analysis.figure_text import equation_lines, footnotes, metrics_line
 from linviz.analysis.result import Result
 from linviz.analysis.summary import Summary, summarise
 from linviz.data.errors import DataError
-from linviz.plots.figure_options import FigureOptions, Size
+from linviz.plots.figure_options import FigureOptions
 from linviz.plots.page import Page, Paragraph
 from linviz.plots.plane import PlanePlot
 from linviz.plots.plane_state import PlaneState
@@ -112,14 +112,15 @@ class FigureExport:
             if page.has_room or points <= _SMALLEST_TEXT:
                 break
             points = max(_SMALLEST_TEXT, round(0.92 * points, 1))
-        self._plot_on(page.add_to_figure(), style)
-        return Drawing(figure, points, draft.axis_names)
+        return Drawing(figure, points, self._plot_on(page.add_to_figure(), style).axis_names)
 
     def _heading(self) -> list[Paragraph]:
         options, summary = self.options, self.summary
         lines = equation_lines(summary) if options.equation else []
         metrics = metrics_line(summary) if options.metrics else ""
         most = 4 if len(lines) <= 2 else 2 if len(lines) <= 4 else 1
+        if lines and summary.fallback_penalty:
+            lines.append(summary.fallback_penalty)
         paragraphs = [Paragraph(options.title, 1.3), *(Paragraph(line, most_lines=most) for line in lines)]
         return [paragraph for paragraph in (*paragraphs, Paragraph(metrics)) if paragraph.text.strip()]
 
@@ -138,8 +139,8 @@ class FigureExport:
         plot.show(self.data)
         return plot
 
-    def png(self, size: Size | None = None) -> bytes:
-        return replace(self, options=replace(self.options, size=size or self.options.size)).draw().image()
+    def png(self) -> bytes:
+        return self.draw().image()
 
     def save(self, path: Path) -> None:
         image = self.draw().image(file_format(path))

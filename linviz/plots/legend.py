@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.transforms import Bbox
 
-from linviz.scene.display import Limits
 from linviz.arrays import Floats
 from linviz.plots.painter import Painter
 from linviz.plots.style import Style
 from linviz.plots.text import LINE_HEIGHT, elided, text_width
+from linviz.scene.display import Limits
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 

@@ -74,7 +74,9 @@ def test_every_view_has_a_form_without_colour_and_takes_labels_for_its_axes(view
     picture = drawing(scene, view, greyscale=True, grid=True)
     assert not np.ptp(pixels(picture, 50), axis=2).any()
     labels = tuple((name, f"$label$ {place}") for place, name in enumerate(picture.axis_names))
-    assert {label for _, label in labels} <= set(texts(scene.with_display(axis_labels=labels), view))
+    said = " ".join(texts(scene.with_display(axis_labels=labels), view))
+    assert len(labels) >= 2
+    assert all(label in said for _, label in labels)
 
 
 def test_each_region_has_a_pattern_of_its_own():
