@@ -30,7 +30,7 @@ _BREAK = np.full((1, 2), np.nan)
 _MOST_TRACED = 20  # boundaries that are curved, or among three or more classes
 _TRACING_GRID = 48
 _MOST_CURVES = 120  # over all levels or classes
-_MOST_LABELLED = 150
+_MOST_LABELLED = 60
 TRUTH_DASHES = (3.0, 1.6)
 
 
@@ -143,13 +143,11 @@ def _paint_sample(painter: Painter, data: PlaneState, cloud: Cloud) -> list[Lege
     pixels = painter.at(x, y)
     if sample.counts is not None:
         counts = sample.counts[0]
-        painter.markers(pixels[counts == 0], "o", 1.5 * size, style.background, alpha=0.78)
+        painter.markers(pixels[counts == 0], "o", 1.2 * size, style.background, alpha=0.75)
         painter.markers(pixels[counts > 0], "o", 1.8 * size, None, colour, size / 6)
         if len(counts) <= _MOST_LABELLED:
             for pixel, count in zip(pixels[counts > 1], counts[counts > 1], strict=True):
-                painter.text(
-                    pixel + 0.6 * size * style.weight * painter.point, f"×{count:,.0f}", colour, (0, 0), 0.9
-                )
+                painter.label(pixel, f"×{count:,.0f}", colour, 0.9)
         return [LegendEntry("in the latest sample", colour, shape="o", hollow=True)]
     assert sample.y is not None
     outcomes, two_features = sample.y[0], len(scene.feature_axes) == 2
@@ -157,7 +155,7 @@ def _paint_sample(painter: Painter, data: PlaneState, cloud: Cloud) -> list[Lege
         return []
     if sample.X is not None:
         x, y = sample.X[0, :, 0], sample.X[0, :, -1]
-    painter.markers(pixels, "o", 1.5 * size, style.background, alpha=0.78)
+    painter.markers(pixels, "o", 1.2 * size, style.background, alpha=0.75)
     if not scene.model.is_classifier:
         painter.markers(painter.at(x, outcomes), "o", 0.9 * size, colour, style.background, size / 10)
         return [LegendEntry("latest sample", colour, shape="o")]

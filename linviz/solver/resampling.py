@@ -158,10 +158,9 @@ def _lost_groups(fit: FittedModel, problem: Problem, samples: Samples) -> Array:
     if fit.classes:
         groupings.append((fit.y_true(problem.y), Failure.LOST_CLASS))
     for groups, failure in groupings:
-        rows = np.arange(len(groups)) if weights is None else np.flatnonzero(weights)
-        rows = rows[np.argsort(groups[rows], kind="stable")]
-        starts = np.flatnonzero(np.diff(groups[rows], prepend=np.inf))
-        failures[~np.add.reduceat(samples.counts[:, rows], starts, axis=1).all(axis=1)] = failure
+        codes = groups.astype(np.intp)
+        drawn = np.array([np.bincount(codes, counts) for counts in samples.counts])
+        failures[~drawn[:, np.bincount(codes, weights) > 0].all(axis=1)] = failure
     return failures
 
 

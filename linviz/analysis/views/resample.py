@@ -16,12 +16,13 @@ from linviz.analysis.views.resample_captions import describe_bias_variance, desc
 from linviz.analysis.views.sampling_distribution import SamplingDistribution, sampling_distribution
 from linviz.data.generators import GENERATORS
 from linviz.progress import ProgressCallback
-from linviz.scene.display import MANY_RESAMPLES, ResampleChart
+from linviz.scene.display import ResampleChart
 from linviz.scene.scene import Scene
 from linviz.solver import OPTIONS
 from linviz.solver.resampling import Refits
 
 _SLICE = 0.05  # seconds of fitting before what is known is shown
+_ONE_BY_ONE = 100  # with fewer samples than this, the latest is picked out
 _MAX_MARKED_ROWS = 2000
 _LARGE = 1e8  # rows × terms², from which even the first refit keeps the user waiting
 
@@ -98,7 +99,7 @@ class ResampleCalculator(ViewCalculator[ResampleData]):
             truth=truth,
             marks_prediction=marks_prediction,
         )
-        if len(refits) == count < MANY_RESAMPLES:
+        if len(refits) == count < _ONE_BY_ONE:
             cloud = _with_latest(cloud, series, refits)
         return ResampleData(result, caption, chart, chart_name == "intervals", estimand, offered, cloud)
 

@@ -12,7 +12,7 @@ from linviz.analysis.views.resample import ResampleCalculator, ResampleData
 from linviz.analysis.views.sampling_distribution import SamplingDistribution
 from linviz.arrays import Floats
 from linviz.plots.cloud import TRUTH_DASHES, cloud_colour, truth_colour
-from linviz.plots.legend import LegendEntry, paint_legend
+from linviz.plots.legend import LegendEntry, paint_legend_above
 from linviz.plots.painter import Painter, segments
 from linviz.plots.plot import AxesSpec
 from linviz.plots.style import blend
@@ -20,7 +20,6 @@ from linviz.plots.views.view_plot import ViewPlot, ViewState
 from linviz.scene.display import Limits, Span
 
 _RED, _ORANGE = "#c1272d", "#d9730d"
-_NOISE_DASHES = (2.0, 1.5)
 _MOST_INTERVALS = 100
 _LEAST_HEIGHT = 6  # samples; the first few must not fill the chart
 _FENCE = 4.0  # interquartile ranges from the quartiles, beyond which a value is off the chart
@@ -109,7 +108,7 @@ class ResamplePlot(ViewPlot[ResampleData]):
         if chart.true_value is not None:
             painter.line(painter.at(chart.true_value, (0, 1)), truth_colour(style), 1.8, TRUTH_DASHES)
             key.append(LegendEntry("truth", truth_colour(style), TRUTH_DASHES))
-        self._paint_key(painter, key)
+        paint_legend_above(painter, key)
 
     def _draw_histogram(
         self, painter: Painter, chart: SamplingDistribution, marks_latest: bool
@@ -139,7 +138,9 @@ class ResamplePlot(ViewPlot[ResampleData]):
         for low, high in _emphasised(chart):
             paint_bars(np.maximum(starts, low), np.minimum(stops, high), counts, colour)
         if chart.curve is not None and expected is not None:
-            painter.line(painter.at(chart.curve[:, 0], expected * unit), style.solid(_ORANGE), 1.8)
+            curve = painter.at(chart.curve[:, 0], expected * unit)
+            painter.line(curve, style.background, 3.4, alpha=0.7)
+            painter.line(curve, style.solid(_ORANGE), 1.8)
         with painter.unclipped():
             for edge, shape, beyond in ((left, "<", values < edges[0]), (right, ">", values > edges[-1])):
                 if beyond.any():
@@ -174,7 +175,7 @@ class ResamplePlot(ViewPlot[ResampleData]):
         painter.line(
             painter.at(sweep_positions(chart, chart.own), self.frame.limits.y), style.accent, 7, alpha=0.16
         )
-        painter.line(painter.at(self.frame.limits.x, chart.noise), style.muted, 1, _NOISE_DASHES)
+        painter.line(painter.at(self.frame.limits.x, chart.noise), style.muted, 1, (4, 3))
         curves = (
             ("bias²", "s", truth_colour(style), chart.squared_bias),
             ("variance", "D", cloud_colour(style), chart.variance),
@@ -184,24 +185,9 @@ class ResamplePlot(ViewPlot[ResampleData]):
             pixels = painter.at(places, errors)
             painter.line(pixels, colour, 1.6)
             painter.markers(pixels[errors <= top], shape, 4.8, colour)
-        with painter.unclipped():
-            painter.markers(painter.at(places[chart.variance > top], top), "^", 5, cloud_colour(style))
-        key = [LegendEntry(name, colour) for name, _, colour, _ in curves]
-        self._paint_key(painter, [*key, LegendEntry("noise", style.muted, _NOISE_DASHES)])
-
-    def _paint_key(self, painter: Painter, key: list[LegendEntry]) -> None:
-        """In a row above the axes, since the chart may be anywhere inside them. A page has its own legend."""
-        if self.on_page:
-            paint_legend(painter, key)
-            return
-        em = painter.em
-        x, y = painter.box.x1 + em, painter.box.y1 + 1.05 * em
-        with painter.unclipped():
-            for entry in reversed(key):
-                painter.text((x, y), entry.text, self.style.muted, (1, 0.5), 0.85)
-                x -= painter.text_size(entry.text, 0.85)[0] + 1.15 * em
-                painter.line(np.array([(x, y), (x + 0.9 * em, y)]), entry.colour, 1.8, entry.dashes)
-                x -= 0.6 * em
+        painter.markers(painter.at(places[chart.variance > top], 0.97 * top), "^", 5, cloud_colour(style))
+        painter.label(painter.at(places[-1], chart.noise)[0], "noise", style.muted, 0.85)
+        paint_legend_above(painter, [LegendEntry(name, colour) for name, _, colour, _ in curves])
 
 
 def _emphasised(chart: SamplingDistribution) -> list[Span]:
