@@ -91,8 +91,9 @@ class RandomUser:
                 self._diagnose,
                 self._view,
                 self._resample,
+                self._present,
             )
-            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 10, 2, 8, 3))[0]()
+            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 10, 2, 8, 3, 4))[0]()
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -284,6 +285,15 @@ class RandomUser:
         self.window.commands["view-resample"].trigger()
         for _ in range(3):
             self._control(self.window.views.current)
+
+    def _present(self):
+        """Use the presenting bar, which is seldom on show by chance, and now and then leave it."""
+        if self.window.presenting is None or self.dice.random() < 0.5:
+            self.log.append("F5")
+            self.window.commands["present"].trigger()
+        if self.window.presenting is not None:
+            QApplication.processEvents()
+            self._control(self.window.presenting.bar)
 
     def _answer(self, box):
         self.log.append(f"in {type(box).__name__}")
