@@ -64,8 +64,8 @@ def fitting_row(model, count):
 
 
 def dragging_row(mouse, name, scene):
-    """Drag the lone point with the Resample view open, flat out and then at a mouse's pace."""
-    scene = scene.with_display(view="resample")
+    """Drag the lone point with bands and Resample on, flat out and then at a mouse's pace."""
+    scene = scene.with_display(view="resample", confidence_band=True, prediction_band=True)
     show(mouse, scene)
     mouse.wait_until_idle()
     window, places = mouse.window, circle(LONE_POINT, 0.4, 250)

@@ -13,7 +13,7 @@ from linviz.arrays import Floats
 from linviz.solver.cells import Block
 from linviz.solver.design import Blocks, Design
 from linviz.solver.linear_algebra import triangular_root, weighted_gram
-from linviz.solver.losses import CROSS_ENTROPY, ONE, softmax, softplus
+from linviz.solver.losses import CROSS_ENTROPY, ONE, log_loss_derivatives, softmax, softplus
 from linviz.solver.postprocessing import solution_at
 from linviz.solver.whitening import Whitening
 
@@ -145,15 +145,14 @@ class Binary(Likelihood):
 
     def derivatives(self, theta: Floats) -> Derivatives:
         negative_gradient, hessian, least = _ZERO, _ZERO, np.inf
+        weights = self.design.weights
         for rows, block, margins in self._margins(theta, self._quick_blocks):
             least = min(least, margins.item(margins.argmin()))
-            wrong = np.exp(margins, out=margins)
-            wrong += ONE
-            np.divide(ONE, wrong, out=wrong)  # now the probability of the wrong class
-            weighted = self.design.weighted(wrong, rows)
-            negative_gradient = negative_gradient + block @ (weighted * self.targets[rows])
-            weighted -= weighted * wrong
-            hessian = hessian + weighted_gram(block, weighted)
+            slopes, curvatures = log_loss_derivatives(
+                margins, self.targets[rows], None if weights is None else weights[rows]
+            )
+            negative_gradient = negative_gradient + block @ slopes
+            hessian = hessian + weighted_gram(block, curvatures)
         return Derivatives(
             self._whitened(negative_gradient) - self.penalty_gradient(theta),
             self.penalty + self._whitened(self._whitened(hessian).T),
