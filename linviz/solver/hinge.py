@@ -11,7 +11,10 @@ from linviz.solver.linear_algebra import positive_definite_inverse, triangular_r
 from linviz.solver.optimality import DualityGap
 
 _DIRECT_POINTS = 2000
+_FEW_POINTS = 12
 _MAX_STEPS = 150
+_GUESSES = 25
+_UNPENALISED = 1e-24  # beside the largest penalty
 _GAP = 1e-16  # relative to the objective
 _GOOD_GAP = 1e-9  # below this, a gap that no longer shrinks is rounding
 _TO_BOUNDARY = 0.995
@@ -78,6 +81,10 @@ def minimise_hinge(
     exact once every point lies where it was assumed to. `callback` hears each iterate.
     """
     size, count = points.shape
+    if _FEW_POINTS < count <= size:
+        solution = _dual_active_set(points, costs, penalty)
+        if solution is not None and duality_gap(points, costs, penalty, solution).closed:
+            return solution
     if count <= max(_DIRECT_POINTS, 20 * size):
         return _interior_point(points, costs, penalty, callback)
     kept = int(np.sqrt(size) * count ** (2 / 3))
@@ -109,6 +116,35 @@ def minimise_hinge(
             near |= strayed
         kept *= 4
     return _interior_point(points, costs, penalty, callback)
+
+
+def _dual_active_set(points: Floats, costs: Floats, penalty: Floats) -> HingeSolution | None:
+    """Guess which points are on the margin and which inside, solve for that, and mend every wrong guess.
+
+    It ends in a few steps unless most points are inside the margin, and returns None if it does not.
+    """
+    spared = penalty < _UNPENALISED * penalty.max()
+    pulls = points * np.where(spared, 0.0, 1 / penalty)[:, None]
+    products, border = pulls.T.dot(points), points[spared]
+    system = np.block([[products, border.T], [border, np.zeros((len(border),) * 2)]])
+    goal = np.append(np.ones(len(costs)), np.zeros(len(border)))
+    on_margin, inside = np.ones(len(costs), dtype=bool), np.zeros(len(costs), dtype=bool)
+    for _ in range(_GUESSES):
+        free = np.append(on_margin, np.ones(len(border), dtype=bool))
+        unknowns = np.append(costs * inside, np.zeros(len(border)))
+        try:
+            unknowns[free] = np.linalg.solve(system[free][:, free], (goal - system.dot(unknowns))[free])
+        except np.linalg.LinAlgError:
+            return None
+        shares, slack = unknowns[: len(costs)], (goal - system.dot(unknowns))[: len(costs)]
+        wanted = shares + slack / products.diagonal()
+        if np.array_equal(wanted > 0, on_margin | inside) and np.array_equal(wanted >= costs, inside):
+            theta = pulls.dot(shares)
+            theta[spared] = unknowns[len(costs) :]
+            return HingeSolution(theta, shares)
+        inside = wanted >= costs
+        on_margin = (wanted > 0) & ~inside
+    return None
 
 
 def _sides(margins: Floats, kept: int) -> tuple[Mask, Mask]:

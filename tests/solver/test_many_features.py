@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from linviz.solver import Problem, Settings, fit, quasi_newton, row_space, solve
+from linviz.solver import Problem, Settings, fit, hinge, quasi_newton, row_space, solve
 from linviz.solver.basis import Basis
 from linviz.solver.linear_algebra import positive_definite_inverse, sparse_dot
 from linviz.solver.monomials import Factor, Terms, monomials
@@ -38,6 +38,7 @@ def in_term_space(monkeypatch, run):
     with monkeypatch.context() as patch:
         patch.setattr(row_space, "_FEW_TERMS", np.inf)
         patch.setattr(quasi_newton, "_FEW_PARAMETERS", np.inf)
+        patch.setattr(hinge, "_FEW_POINTS", np.inf)
         return run()
 
 
@@ -84,6 +85,16 @@ def test_a_category_and_its_products_in_the_rows_space(monkeypatch, reductions):
     expected = in_term_space(monkeypatch, lambda: solve(problem, settings))
     np.testing.assert_allclose(solve(problem, settings).weights, expected.weights, atol=1e-8)
     assert reductions == [True]
+
+
+@pytest.mark.parametrize("cost", [0.03, 1.0])
+def test_a_wide_svm_needs_no_interior_point_search(monkeypatch, cost):
+    X, y = table()
+    expected = in_term_space(monkeypatch, lambda: fit(X, y, "svm", cost=cost))
+    monkeypatch.delattr(hinge, "_interior_point")
+    found = fit(X, y, "svm", cost=cost)
+    assert_same(found, expected, X)
+    assert found.support_vectors.tolist() == expected.support_vectors.tolist()
 
 
 def test_wide_ridge_agrees_with_scikit_learn():
