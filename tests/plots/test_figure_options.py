@@ -70,7 +70,8 @@ def test_a_figure_states_the_filter_and_the_edits_by_hand(view):
 
 @pytest.mark.parametrize("view", PLOT_VIEWS)
 def test_every_view_has_a_form_without_colour_and_takes_labels_for_its_axes(view):
-    scene = replace(blobs(optimizer="gd", epochs=9, l2=0.1), split=Split(0.3))
+    descent = {"optimizer": "gd", "epochs": 9} if view == "training" else {}
+    scene = replace(blobs(l2=0.1, **descent), split=Split(0.3))
     picture = drawing(scene, view, greyscale=True, grid=True)
     assert not np.ptp(pixels(picture, 50), axis=2).any()
     labels = tuple((name, f"$label$ {place}") for place, name in enumerate(picture.axis_names))
