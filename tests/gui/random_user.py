@@ -29,7 +29,9 @@ from linviz.gui.canvas.live_canvas import LiveCanvas
 from linviz.gui.checking.scripted_mouse import LEFT, MIDDLE, RIGHT, ScriptedMouse
 from linviz.gui.column_list import ColumnList
 from linviz.gui.dialogs.edit import CheckList
+from linviz.gui.dialogs.figure import FigureDialog
 from linviz.gui.expression_edit import WrappingLineEdit
+from linviz.scene.display import PLOT_VIEWS
 from linviz.scene.tokenizer import written_name
 from tests.gui.looking import pixels, words
 from tests.scenes import contents
@@ -61,7 +63,7 @@ FILTERS = [
     "{a} > 1e9",
 ]
 # Larger values are valid, but would have the user wait for minutes.
-MOST = {"Epochs": 200, "Points": 3000, "Points slider": 60}
+MOST = {"Width": 12, "Height": 12, "Epochs": 200, "Points": 3000, "Points slider": 60}
 MOST_RESAMPLES = 40
 
 
@@ -87,13 +89,14 @@ class RandomUser:
                 self._wheel,
                 self._cell,
                 self._resize,
+                self._figure,
                 self._question,
                 self._diagnose,
                 self._view,
                 self._resample,
                 self._present,
             )
-            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 10, 2, 8, 3, 4))[0]()
+            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 2, 10, 2, 8, 3, 4))[0]()
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -294,6 +297,16 @@ class RandomUser:
         if self.window.presenting is not None:
             QApplication.processEvents()
             self._control(self.window.presenting.bar)
+
+    def _figure(self):
+        """The preview comes late, so it is waited for: its axes can be labelled only then."""
+        self.window.exports.ask_for_figure(self.dice.choice(PLOT_VIEWS))
+        for box in self._visible(FigureDialog):
+            for _ in range(3):
+                self._control(box.form)
+                while not box.idle:
+                    QTest.qWait(5)
+            assert not box.preview.image.isNull()
 
     def _answer(self, box):
         self.log.append(f"in {type(box).__name__}")
