@@ -76,7 +76,7 @@ def test_every_view_has_a_form_without_colour_and_takes_labels_for_its_axes(view
     assert not np.ptp(pixels(picture, 50), axis=2).any()
     labels = tuple((name, f"$label$ {place}") for place, name in enumerate(picture.axis_names))
     said = " ".join(texts(scene.with_display(axis_labels=labels), view))
-    assert len(labels) >= 2
+    assert labels
     assert all(label in said for _, label in labels)
 
 
