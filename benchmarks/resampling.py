@@ -75,7 +75,10 @@ def dragging_row(mouse, name, scene):
     view, complete = window.views.current, []
 
     def count_if_complete():
-        complete.append(len(view.view_data.chart.values) == RESAMPLES)
+        data = view.view_data
+        is_new = not isinstance(data, str) and data not in complete
+        if is_new and len(data.chart.values) == RESAMPLES:
+            complete.append(data)
 
     mouse.press(LONE_POINT)
     view.painted.connect(count_if_complete)
@@ -86,7 +89,7 @@ def dragging_row(mouse, name, scene):
     for place in places:
         mouse.move(tuple(place))
         pause.exec()
-    rate = sum(complete) / (time.perf_counter() - start)
+    rate = len(complete) / (time.perf_counter() - start)
     pace.stop()
     view.painted.disconnect(count_if_complete)
     mouse.release()

@@ -8,7 +8,7 @@ from linviz.analysis.cache import LastValueCache
 from linviz.analysis.cloud import MAX_LINES, Cloud
 from linviz.analysis.estimands import Estimand, estimands
 from linviz.analysis.refit_series import RefitSeries, require_optimum
-from linviz.analysis.result import Result
+from linviz.analysis.result import Result, question_key
 from linviz.analysis.truth import Truth, has_truth
 from linviz.analysis.views.bias_variance import BiasVariance, BiasVarianceSweep
 from linviz.analysis.views.calculator import NotApplicable, ViewCalculator, ViewData
@@ -62,8 +62,19 @@ class ResampleCalculator(ViewCalculator[ResampleData]):
 
     def __init__(self) -> None:
         self._series, self._sweep = LastValueCache[RefitSeries](), LastValueCache[BiasVarianceSweep]()
+        self._last: ResampleData | None = None
 
     def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> ResampleData:
+        last, self._last = self._last, None
+        # A fit that is late for one move of a drag must not make the lines blink.
+        is_late = result.provisional and in_gesture
+        if is_late and last is not None and question_key(last.result.scene) == question_key(result.scene):
+            self._last = last
+        else:
+            self._last = self._resampled(result, on_progress, in_gesture)
+        return self._last
+
+    def _resampled(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> ResampleData:
         display, chart_name = result.scene.display, chosen_chart(result.scene)
         source, count = display.resample_source, display.resample_count
         fit = require_optimum(result, allow_separable=source == "truth")

@@ -181,3 +181,10 @@ def test_the_latest_sample_is_the_one_that_its_line_fits():
     data = view(generated("noisy-line"), count=3)
     problem = replace(data.result.rows.train, counts=data.cloud.latest.counts[0]).repeated()
     assert data.chart.values[-1] == pytest.approx(np.polyfit(problem.X[:, 0], problem.y, 1)[0])
+
+
+def test_a_provisional_fit_is_not_resampled_but_a_drag_keeps_the_last_lines():
+    calculator, result = ResampleCalculator(), analyse(blobs())
+    finished, provisional = calculator.complete(result), replace(result, provisional=True)
+    assert calculator.run(provisional, in_gesture=True) is finished
+    assert "when the fit has finished" in calculator.run(provisional)
