@@ -5,6 +5,8 @@
 The features are correlated. The peer in each row is scikit-learn's fastest solver at its loosest tolerance
 that gives our weights to six digits. It gets a category as a sparse matrix, and is timed with StandardScaler
 where we standardise. If no solver gets there, the row shows the nearest, and how far off it is.
+
+Our times leave out listing the terms, which is done once for each formula and is then remembered.
 """
 
 import time

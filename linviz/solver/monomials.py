@@ -6,10 +6,9 @@ Every vector of terms or coefficients follows the order of `Monomials.terms` and
 from __future__ import annotations
 
 import math
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import combinations_with_replacement, groupby, product
+from itertools import combinations_with_replacement, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -137,15 +136,17 @@ class Monomials:
 
     def _binomial_entries(self) -> tuple[Ints, Ints, Floats, Ints]:
         """Monomial k of (a + x) holds binomial · (monomial j of x) · (monomial q of a): j, k, binomial, q."""
-        entries = []
+        entries, shiftable = [], self.shiftable.tolist()
         for column, term in enumerate([*self.terms, ()]):
-            exponents = Counter(term)
-            choices = [range(p + 1) if self.shiftable[f.feature] else (p,) for f, p in exponents.items()]
-            for kept in product(*choices):
-                pairs = list(zip(exponents.items(), kept, strict=True))
-                of_x = tuple(factor for (factor, _), k in pairs for _ in range(k))
-                of_shift = tuple(factor for (factor, power), k in pairs for _ in range(power - k))
-                binomial = math.prod(math.comb(power, k) for (_, power), k in pairs)
+            parts: list[tuple[Monomial, Monomial, int]] = [((), (), 1)]
+            for factor in dict.fromkeys(term):
+                power = term.count(factor)
+                parts = [
+                    (of_x + (factor,) * k, of_shift + (factor,) * (power - k), binomial * math.comb(power, k))
+                    for of_x, of_shift, binomial in parts
+                    for k in range(0 if shiftable[factor.feature] else power, power + 1)
+                ]
+            for of_x, of_shift, binomial in parts:
                 entries.append((self._rows[of_x], column, binomial, self._row_of(of_shift)))
         rows, columns, binomials, quotients = np.array(entries).T
         return rows, columns, binomials.astype(np.float64), quotients
