@@ -53,6 +53,17 @@ def test_only_views_of_the_users_own_line_stay(window, mouse, show, mine):
     assert ("accuracy" in words(window.results)) == bool(mine)
 
 
+def test_bands_and_resamples_go_with_the_line(window, mouse, show):
+    scene = mixed_scene("y ~ a").with_display(line=False)
+    show(scene)
+    bare = pixels(window.canvas)
+    show(scene.with_display(line=True, confidence_band=True, prediction_band=True, view="resample"))
+    assert not np.array_equal(pixels(window.canvas), bare)
+    window.commands["hide-line"].trigger()
+    mouse.wait_until_idle()
+    assert np.array_equal(pixels(window.canvas), bare)
+
+
 def test_showing_the_line_reveals_it_beside_the_users_own(window, mouse, show):
     show(replace(blobs(), my_line=ManualLine((1.0, 1.0), -9.0)).with_display(line=False))
     window.commands["hide-line"].trigger()
