@@ -13,7 +13,11 @@ from linviz.gui.panels.metrics import MetricsRow
 from linviz.gui.panels.status import NOTICE_TIME
 from linviz.gui.widgets import MUTED, WARNING, ElidedLabel, ems
 
-_SCALES = (1.75, 1.5, 1.3, 1.15, 1.0)  # of the equation, from the largest
+# The equation's sizes, each with whether it may wrap, from the best: one line reads better than two.
+_STYLES = (
+    *((scale, False) for scale in (1.75, 1.5, 1.3, 1.15)),
+    *((scale, True) for scale in (1.3, 1.15, 1.0)),
+)
 _HEIGHT = 4.9  # ems
 _LONGEST_WITH_RULE = 60  # characters; a longer equation needs the room
 _LONGEST = 300  # characters; no longer equation would fit
@@ -39,10 +43,11 @@ class FittedText(QWidget):
         """Return the text that is painted, and its font."""
         font, room = self.font(), QRect(0, 0, self.width(), 0)
         for text in self.texts:
-            for scale in _SCALES if len(text) <= _LONGEST else ():
+            for scale, wraps in _STYLES if len(text) <= _LONGEST else ():
                 font.setPointSizeF(self.font().pointSizeF() * scale)
                 needed = QFontMetrics(font).boundingRect(room, _FLAGS, text)
-                if needed.height() <= self.height() and needed.width() <= self.width():
+                is_whole = wraps or QFontMetrics(font).size(0, text).width() <= self.width()
+                if is_whole and needed.height() <= self.height() and needed.width() <= self.width():
                     return text, font
         return "", font
 
