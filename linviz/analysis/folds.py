@@ -80,8 +80,7 @@ class FoldSplit:
     @property
     def can_be_scored(self) -> Mask:
         """Which held-out points have only levels that the training part has."""
-        known: Mask = ~np.isnan(self.held_out.X).any(axis=1)
-        return known
+        return np.asarray(~np.isnan(self.held_out.X).any(axis=1))
 
     def with_training_classes(self) -> FoldSplit:
         """Drop the classes that the training part lacks. Held-out points of those get the code −1."""

@@ -10,10 +10,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from linviz.analysis.coefficients import Coefficient, coefficient_table
 from linviz.analysis.comparison import has_bayes_line
-from linviz.analysis.cross_validation import CrossValidation, chosen_folds, count_fits, cross_validate
-from linviz.analysis.influence import influence, why_no_influence
+from linviz.analysis.inference_measures import (
+    first_coefficient,
+    interval_width,
+    largest_cooks_distance,
+    validated,
+)
 from linviz.analysis.metrics import Metrics
 from linviz.analysis.my_line import objective_values
 from linviz.analysis.numbers import number
@@ -22,7 +25,6 @@ from linviz.analysis.resample_measures import bootstrap_width, coverage, samples
 from linviz.analysis.result import Result
 from linviz.analysis.slices import held_point
 from linviz.arrays import Floats, Ints, Mask
-from linviz.data.errors import DataError
 from linviz.data.generators import GeneratorSettings, bayes_quadratic, generate
 from linviz.solver import FittedModel, training_losses
 from linviz.solver.options import OPTIONS, Whole
@@ -32,7 +34,6 @@ Measure = Callable[[Result], float | None]
 
 _BAYES_SAMPLE = 20_000
 _NAMED_WEIGHTS = 10
-_MAX_VALIDATED = 100_000  # folds × points × weights; a task is checked after every edit
 
 
 @dataclass(frozen=True)
@@ -98,33 +99,6 @@ def _weight(place: int) -> Quantity:
     """The weight at a place in the equation, counting from 1."""
     read = _of(_single_score, lambda fit: fit.weights[place - 1] if place <= len(fit.weights) else None)
     return Quantity(f"Weight {place}", "one score with that many weights", read)
-
-
-def _first_coefficient(result: Result) -> Coefficient | None:
-    table = _single_score(result) and coefficient_table(result)
-    return table.rows[0] if table else None
-
-
-def _interval_width(row: Coefficient) -> float | None:
-    return None if row.low is None or row.high is None else row.high - row.low
-
-
-def _largest_cooks_distance(result: Result) -> float | None:
-    return None if why_no_influence(result) else float(np.fmax.reduce(influence(result).cooks_distances))
-
-
-@lru_cache(maxsize=1)
-def _validated(result: Result) -> CrossValidation | None:
-    scene, fit = result.scene, result.fit
-    if fit is None or result.is_manual or fit.path is not None or scene.display.validation == "hold-out":
-        return None
-    try:
-        fits = count_fits(result.rows, scene.settings, chosen_folds(scene.display))
-        return (
-            cross_validate(result) if fits * len(result.rows) * fit.weights.size <= _MAX_VALIDATED else None
-        )
-    except DataError:
-        return None
 
 
 def _option(name: str) -> Quantity:
@@ -252,15 +226,15 @@ _FIT_QUALITY = {
     ),
     "test-rmse": Quantity("Test RMSE", "a regression and a test set", _of(_test, lambda m: m.rmse)),
     "cv-errors": Quantity(
-        "Cross-validated errors", "a classifier and folds", _of(_validated, lambda v: v.errors), whole=True
+        "Cross-validated errors", "a classifier and folds", _of(validated, lambda v: v.errors), whole=True
     ),
-    "cv-rmse": Quantity("Cross-validated RMSE", "a regression and folds", _of(_validated, lambda v: v.rmse)),
+    "cv-rmse": Quantity("Cross-validated RMSE", "a regression and folds", _of(validated, lambda v: v.rmse)),
     "interval-width": Quantity(
-        "Width of weight 1's interval", _INFERENCE, _of(_first_coefficient, _interval_width)
+        "Width of weight 1's interval", _INFERENCE, _of(first_coefficient, interval_width)
     ),
-    "p-value": Quantity("p-value of weight 1", _INFERENCE, _of(_first_coefficient, lambda row: row.p)),
+    "p-value": Quantity("p-value of weight 1", _INFERENCE, _of(first_coefficient, lambda row: row.p)),
     "largest-cooks-distance": Quantity(
-        "Largest Cook's distance", "an unpenalised linear regression", _largest_cooks_distance
+        "Largest Cook's distance", "an unpenalised linear regression", largest_cooks_distance
     ),
 }
 _LINE = {

@@ -37,9 +37,9 @@ class Scorer:
     def losses(self, y_true: Array, y_pred: Array) -> Floats:
         """Return what each prediction costs: 0 or 1, its squared error, or its check loss."""
         if self.is_classifier:
-            return np.not_equal(y_true, y_pred).astype(np.float64)
+            return np.asarray(y_true != y_pred, dtype=np.float64)
         if self.quantile is None:
-            return np.square(y_true - y_pred, dtype=np.float64)
+            return np.asarray(np.square(y_true - y_pred), dtype=np.float64)
         return check_loss(self.quantile).value(y_pred, y_true)
 
     def from_mean(self, mean_loss: float) -> float:
@@ -68,7 +68,7 @@ class Scorer:
             losses = self.losses(scored.y, scored.scores)
             return self.train_and_test(losses, scored.row_weights, scored.held_out)
         train, test = (
-            part and (part.errors if self.is_classifier else part.rmse)
+            None if part is None else part.errors if self.is_classifier else part.rmse
             for part in (evaluation.train, evaluation.test)
         )
         return train, test

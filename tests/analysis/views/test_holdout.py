@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from linviz.analysis.result import analyse
 from linviz.analysis.views import holdout
@@ -56,3 +57,20 @@ def test_on_half_of_the_points_the_penalty_is_half_as_strong(monkeypatch, model,
     monkeypatch.setattr(holdout, "solve", solve_and_record)
     view_data = ValidationCurveCalculator().complete(result)
     assert sorted(asked) == pytest.approx([value * factor for value in view_data.values])
+
+
+def test_the_leave_one_out_curve_and_its_best_value_agree_with_scikit_learn():
+    result = analyse(blobs(20, model="regression").with_display(sweep="l2", validation="leave-one-out"))
+    view_data, train = ValidationCurveCalculator().complete(result), result.rows.train
+    peers = (Ridge(strength * 19 / 20) for strength in view_data.values)
+    expected = [
+        np.sqrt(np.mean((cross_val_predict(p, train.X, train.y, cv=LeaveOneOut()) - train.y) ** 2))
+        for p in peers
+    ]
+    assert view_data.errors[:, 1] == pytest.approx(expected)
+    assert view_data.best == view_data.values[np.argmin(expected)]
+
+
+def test_too_many_fits_for_a_curve_are_refused():
+    result = analyse(blobs(600).with_display(validation="leave-one-out"))
+    assert "the limit here is 500" in ValidationCurveCalculator().run(result)

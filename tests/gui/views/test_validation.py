@@ -98,3 +98,13 @@ def test_compare_scores_every_line_by_a_quantiles_check_loss(open_view):
     (own, least_squares), result = view.view_data.lines, view.view_data.result
     assert own.train == pytest.approx(result.train.mean_loss)
     assert own.train < least_squares.train
+
+
+def test_the_cross_validated_curve_follows_a_dragged_point(mouse, open_view):
+    view, _ = open_view(sample("Anscombe's quartet I").with_display(validation="leave-one-out"), "test")
+    before = view.view_data.own[2]
+    mouse.press((10, 8.04))
+    mouse.move((10, 13))
+    mouse.wait_until_idle()
+    assert view.view_data.own[2] > 1.3 * before
+    mouse.release()
