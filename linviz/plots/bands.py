@@ -29,14 +29,14 @@ def paint_bands(
     prediction = display.prediction_band and not scene.model.is_classifier
     if not (display.confidence_band or prediction) or fit is None or why_no_band(result):
         return []
-    level, swatch = format_level(display.level), blend(style.background, style.foreground, 0.24)
+    level, swatch = format_level(display.level), blend(style.background, style.foreground, 0.16)
     if len(whole.axes) == 2:
         if (strip := boundary_strip(fit, whole, result.cutoff, limits, display.level)) is not None:
             pixels, codes = painter.at(*strip[0].T), strip[1]
             painter.region(pixels, codes, style.foreground, 0.11)
             outline = np.insert(pixels, np.flatnonzero(codes == Path.MOVETO), np.nan, axis=0)
             painter.line(outline, style.muted, 0.7, alpha=0.6)
-        return [LegendEntry(f"{level} band of the boundary", swatch, shape="s")]
+        return [LegendEntry(f"{level} band of the boundary", swatch, shape="none", region=swatch)]
     for curve in level_curves(whole, scene, limits.x):
         xs = np.linspace(curve.xs[0], curve.xs[1], _SAMPLES) if len(curve.xs) == 2 else curve.xs
         colour = level_colour(scene, style, curve.code)
@@ -47,7 +47,11 @@ def paint_bands(
             ends = band(fit, curve.slice, xs, display.level)
             low, high = (painter.at(xs, fit.outputs(end)) for end in ends)
             painter.fill_between(low, high, colour, 0.13 if curve.code is None else 0.2)
-    entries = [LegendEntry(f"{level} confidence band", swatch, shape="s")] if display.confidence_band else []
+    entries = (
+        [LegendEntry(f"{level} confidence band", swatch, shape="none", region=swatch)]
+        if display.confidence_band
+        else []
+    )
     return (
         [*entries, LegendEntry(f"{level} prediction band", style.muted, _DASHES)] if prediction else entries
     )

@@ -76,7 +76,8 @@ class GreyscalePainter(Painter):
     def _fill_path(self, path: Path, colour: str, alpha: float, edge: str | None) -> None:
         tone = next((self.style.solid(c) for c in self.style.palette if self.style.tint(c) == colour), None)
         if tone is None:
-            super()._fill_path(path, _grey(colour), alpha, edge)
+            wash = colour in TONES and alpha < 0.3  # a pale tone would not show
+            super()._fill_path(path, TONES[2] if wash else _grey(colour), alpha, edge)
         else:
             paint_hatching(self, tone, path.contains_points)
 

@@ -20,8 +20,8 @@ from linviz.plots.labels import paint_labels
 from linviz.plots.legend import LegendEntry
 from linviz.plots.painter import Painter, segments
 from linviz.plots.style import Style, blend, font_for
-from linviz.plots.text import printable
-from linviz.scene.display import Display, Limits
+from linviz.plots.text import elided, printable, text_width
+from linviz.scene.display import Display, Limits, Span
 from linviz.wording import shorten
 
 T = TypeVar("T")
@@ -67,6 +67,7 @@ class Plot(Generic[T]):
     """The base class of the plots. A subclass says what its axes are and how to paint its data."""
 
     margins = (5.6, 3.7, 1.2, 1.5)  # left, bottom, right and top, in ems
+    fits_ticks = False  # whether the axes make way for wide tick labels on screen, as they do in an export
 
     def __init__(self, figure: Figure, style: Style) -> None:
         if figure.axes:
@@ -201,17 +202,42 @@ class Plot(Generic[T]):
                 side,
                 side,
             )
-        self.axes.set_position((left / wide, bottom / high, width / wide, height / high))
         self.axes.set(xlim=frame.limits.x, ylim=frame.limits.y)
         self.axes.axison = frame.visible
         self._style_axis(self.axes.xaxis, x_name, frame.x_ticks, width / self.em, self.tick_counts[0])
         self._style_axis(self.axes.yaxis, y_name, frame.y_ticks, height / self.em, self.tick_counts[1])
+        more_left = more_right = 0
+        if frame.visible and (self.on_page or self.fits_ticks):
+            more_left, more_right = self._tick_overhang(width, wide - left - width)
+            narrower = max(8, width - more_left - more_right)
+            width, height = narrower, max(8, round(height * narrower / width))  # equal scales stay equal
+        self.axes.set_position(((left + more_left) / wide, bottom / high, width / wide, height / high))
         self.axes.xaxis.set_label_coords(0.5, -(self.margins[1] - 1.6) * self.em / height)
-        self.axes.yaxis.set_label_coords(-(self.margins[0] - 1.4) * self.em / width, 0.5)
+        self.axes.yaxis.set_label_coords(-((self.margins[0] - 1.4) * self.em + more_left) / width, 0.5)
+
+    def _tick_overhang(self, width: int, right_margin: float) -> tuple[int, int]:
+        """Return the pixels that wide tick labels need beyond the left and the right margin."""
+
+        def widths(axis: Axis, span: Span) -> list[tuple[float, float]]:
+            places, size = list(axis.get_majorticklocs()), self.style.text_size
+            return [
+                (place, max(text_width(line, size, self.figure.dpi) for line in label.split("\n")))
+                for place, label in zip(places, axis.get_major_formatter().format_ticks(places), strict=True)
+                if span[0] <= place <= span[1]
+            ]
+
+        limits = self.frame.limits
+        room = (self.margins[0] - 2.3) * self.em  # between the axis's label and its ticks
+        left = [wide - room for _, wide in widths(self.axes.yaxis, limits.y)]
+        right = [
+            wide / 2 + 2 - right_margin - (limits.x[1] - place) / limits.size[0] * width
+            for place, wide in widths(self.axes.xaxis, limits.x)
+        ]
+        return round(max([0, *left])), round(max([0, *right]))
 
     def _style_axis(self, axis: Axis, name: str, ticks: Ticks | None, length: float, count: int) -> None:
         """Give an axis of `length` ems its label and ticks."""
-        name = shorten(printable(name), max(8, int(length * 1.6)))
+        name = elided(shorten(printable(name), 200), max(5.0, length / 1.05))
         font = font_for(name, self.style.text_size * 1.05)
         axis.set_label_text(name, color=self.style.foreground, fontproperties=font, parse_math=False)
         axis.get_offset_text().set(color=self.style.muted, size=self.style.text_size * 0.9)

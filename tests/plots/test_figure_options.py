@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from linviz.analysis.result import analyse
 from linviz.analysis.summary import summarise
 from linviz.cli import main
+from linviz.data.dataset import Column
 from linviz.folders import RESOURCES
 from linviz.plots.export import FigureExport
 from linviz.plots.figure_options import SIZES, FigureOptions
@@ -158,3 +160,19 @@ def test_a_bad_figure_option_is_refused_by_name(tmp_path, capsys, arguments, cau
 def test_a_figure_option_needs_a_figure(capsys, arguments):
     assert main(["fit", IRIS, *arguments]) == 2
     assert f"{arguments[0]} changes the figure, so it needs --plot." in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("view", ["plane", "scores"])
+def test_wide_tick_labels_neither_meet_the_axis_label_nor_leave_the_figure(view):
+    scene = mixed_scene("y ~ a")
+    scene = edits.add_column(scene, Column.of_numbers("debt", scene.data["y"].values * -2500))
+    picture = drawing(with_formula(scene, "debt ~ a"), view, size=SIZES["column"])
+    renderer = FigureCanvasAgg(picture.figure).get_renderer()
+    picture.figure.draw(renderer)
+    axes = next(axes for axes in picture.figure.axes if axes.axison)
+    (_, right), (left, _) = (axis.get_tightbbox(renderer).intervalx for axis in (axes.xaxis, axes.yaxis))
+    assert 0 <= left < right <= picture.figure.bbox.width
+    low, high = axes.get_ylim()
+    shown = [label for label in axes.get_yticklabels() if low <= label.get_position()[1] <= high]
+    ticks = min(label.get_window_extent(renderer).x0 for label in shown)
+    assert axes.yaxis.label.get_window_extent(renderer).x1 < ticks

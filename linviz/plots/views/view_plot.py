@@ -36,6 +36,7 @@ class ViewPlot(Plot[ViewState[F]]):
 
     calculator: ClassVar[type[ViewCalculator[Any]]]
     margins = (4.9, 3.5, 1.0, 1.2)
+    fits_ticks = True
 
     def frame_of(self, view_data: F) -> AxesSpec:
         raise NotImplementedError
