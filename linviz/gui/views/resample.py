@@ -81,6 +81,11 @@ class ResampleView(PlotView[ResampleData]):
         self.bind.follow(lambda scene: len(charts(scene)) > 1, self.chart.setVisible)
         self.bind.follow(_prediction_columns, self._offer_places)
 
+    @property
+    def update_interval(self) -> float:
+        """Longer than other views', since each update also repaints the lines on the plane."""
+        return 0.046
+
     def _button(self, text: str, tip: str, many: bool) -> QWidget:
         button = with_accessible_text(QPushButton(text), text, tip)
         button.clicked.connect(lambda: self._draw(many))
