@@ -39,19 +39,16 @@ def _covariance_root(fit: FittedModel) -> Floats:
     return root
 
 
-def _deviations(fit: FittedModel, part: Slice) -> Slice:
-    return replace(part, predictor=replace(part.predictor, coefficients=_covariance_root(fit)))
-
-
 @np.errstate(all="ignore")
 def band(
     fit: FittedModel, part: Slice, xs: Floats, level: float, prediction: bool = False
 ) -> tuple[Floats, Floats]:
     """Return the pointwise confidence limits of the score along a slice, or those of a new outcome."""
-    variances = np.square(_deviations(fit, part).decision_function(xs)).sum(axis=1)
+    terms = part.terms(xs)
+    variances = np.square(_covariance_root(fit) @ terms).sum(axis=0)
     if prediction:
         variances += require_uncertainty(fit).residual_variance
-    scores, reach = part.decision_function(xs), critical_value(fit, level) * np.sqrt(variances)
+    scores, reach = part.predictor.coefficients @ terms, critical_value(fit, level) * np.sqrt(variances)
     return scores - reach, scores + reach
 
 
@@ -66,9 +63,11 @@ def boundary_strip(
     count = _STRAIGHT_GRID if surface.is_linear else _CURVED_GRID
     count = min(count, math.isqrt(_MAX_CELLS // fit.basis.size))
     xs, ys = np.linspace(*limits.x, count), np.linspace(*limits.y, count)
-    errors = np.sqrt(np.square(_deviations(fit, surface).grid(xs, ys)).sum(axis=0))
+    rows = np.vstack([surface.predictor.coefficients, _covariance_root(fit)])
+    grids = replace(surface, predictor=replace(surface.predictor, coefficients=rows)).grid(xs, ys)
+    errors = np.sqrt(np.square(grids[1:]).sum(axis=0))
     # Unlike its absolute value, z is smooth across the boundary, so a strip thinner than a cell survives.
-    z, reach = (surface.grid(xs, ys) - cutoff) / errors, critical_value(fit, level)
+    z, reach = (grids[0] - cutoff) / errors, critical_value(fit, level)
     tracer = contourpy.contour_generator(z=z, fill_type=contourpy.FillType.ChunkCombinedCode)
     vertices, codes = (chunks[0] for chunks in tracer.filled(-reach, reach))
     if not isinstance(vertices, np.ndarray):

@@ -33,9 +33,10 @@ def paint_bands(
     if len(whole.axes) == 2:
         if (strip := boundary_strip(fit, whole, result.cutoff, limits, display.level)) is not None:
             pixels, codes = painter.at(*strip[0].T), strip[1]
-            painter.region(pixels, codes, style.foreground, 0.11)
-            outline = np.insert(pixels, np.flatnonzero(codes == Path.MOVETO), np.nan, axis=0)
-            painter.line(outline, style.muted, 0.7, alpha=0.6)
+            painter.region(pixels, codes, style.foreground, 0.13)
+            if not whole.is_linear:  # its shape is then hard to make out against the shading
+                outline = np.insert(pixels, np.flatnonzero(codes == Path.MOVETO), np.nan, axis=0)
+                painter.line(outline, style.muted, 0.7, alpha=0.6)
         return [LegendEntry(f"{level} band of the boundary", swatch, shape="none", region=swatch)]
     for curve in level_curves(whole, scene, limits.x):
         xs = np.linspace(curve.xs[0], curve.xs[1], _SAMPLES) if len(curve.xs) == 2 else curve.xs
