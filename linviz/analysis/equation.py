@@ -125,29 +125,27 @@ class Equation:
         return lines
 
     @property
-    def _has_line(self) -> bool:
-        """Whether the boundary is a straight line or plane in numeric features."""
-        fit = self.fit
-        if fit.per_class or fit.basis.monomials.categorical:
-            return False
-        return fit.has_boundary and fit.is_linear and bool(self.parameters[0, :-1].any())
+    def _boundary(self) -> list[float] | None:
+        """The a, b and c of ax + by + c = 0, if the boundary is one hyperplane in numeric features."""
+        fit, rows = self.fit, self.parameters
+        if len(rows) > 2 or fit.basis.monomials.categorical or not (fit.has_boundary and fit.is_linear):
+            return None
+        # With a score for each of two classes, it is where they tie.
+        row = rows[1] - rows[0] if fit.per_class else np.append(rows[0, :-1], rows[0, -1] - self.cutoff)
+        return row.tolist() if row[:-1].any() else None
 
     def general_form(self, notation: Notation = PLAIN) -> str | None:
         """A straight boundary as ax + by + c = 0."""
-        if not self._has_line:
+        if (boundary := self._boundary) is None:
             return None
-        *weights, intercept = self.parameters[0].tolist()
-        return (
-            linear_sum([*weights, intercept - self.cutoff], self._terms(notation), self.digits, notation)
-            + " = 0"
-        )
+        return linear_sum(boundary, self._terms(notation), self.digits, notation) + " = 0"
 
     def slope_form(self, notation: Notation = PLAIN) -> str | None:
         """A straight boundary solved for its second feature, or for its first if it is upright."""
-        *weights, intercept = self.parameters[0].tolist()
-        if not self._has_line or len(weights) > 2:
+        if (boundary := self._boundary) is None or len(boundary) > 3:
             return None
-        names, offset = [notation.factor(v) for v in self.feature_map.variables], self.cutoff - intercept
+        *weights, constant = boundary
+        names, offset = [notation.factor(v) for v in self.feature_map.variables], 0 - constant
         if len(weights) == 1 or not weights[1]:
             return f"{names[0]} = {linear_sum([offset / weights[0]], [''], self.digits + 1, notation)}"
         values, terms = [-weights[0] / weights[1], offset / weights[1]], [self._terms(notation)[0], ""]

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -5,7 +6,7 @@ import pytest
 
 from linviz.analysis.result import Pipeline
 from linviz.analysis.views.maths import MathsCalculator
-from linviz.analysis.views.maths.page import Matrix, Numbers, matrix
+from linviz.analysis.views.maths.page import Matrix, Numbers, as_text, matrix
 from tests.scenes import blobs, sample, scene_of
 
 
@@ -15,7 +16,8 @@ class Page:
     def __init__(self, scene, step=None, point=None):
         calculator, self.result = MathsCalculator(), Pipeline().run(scene, step)
         calculator.point = point
-        self.lines = [block for block in calculator.run(self.result).blocks if isinstance(block, tuple)]
+        self.blocks = calculator.run(self.result).blocks
+        self.lines = [block for block in self.blocks if isinstance(block, tuple)]
         used = self.result.rows.train
         self.X, self.y = np.column_stack([used.X, np.ones(len(used.y))]), used.y
 
@@ -112,7 +114,8 @@ def test_a_selected_point_from_its_score_to_its_loss():
     z = page.X[2] @ theta
     assert page.y[2] == 0
     assert page.after("z = w", last=True) == is_manual(z)
-    assert page.after("d =") == is_manual(-(z - np.log(4)) / np.hypot(*theta[:2]))
+    assert page.after("d =") == is_manual((z - np.log(4)) / np.hypot(*theta[:2]))
+    assert page.after(r"y \cdot d") == -page.after("d =")
     assert page.after("p =") == is_manual(1 / (1 + np.exp(-z)))
     assert page.after(r"\text{loss}") == is_manual(np.log1p(np.exp(z)))
 
@@ -133,3 +136,30 @@ def test_under_the_lasso_the_gradient_balances_the_penalty(model):
 def test_the_normal_equations_hold_the_rows_weights():
     page = Page(scene_of([1, 2, 3, 4], [2, 1, 6, 3], "ABBB", model="least-squares", balance=True))
     assert page.after(r"X^\top V X") == is_manual(page.X.T * [2, 2 / 3, 2 / 3, 2 / 3] @ page.X)
+
+
+def test_the_pseudo_inverse_itself_is_shown_and_defined():
+    page = Page(scene_of([1, 2, 3, 4], [2, 4, 6, 8], "AABB", model="least-squares"))
+    assert page.after("X^+") == is_manual(np.linalg.pinv(page.X))
+    assert "A⁺ is the pseudo-inverse" in as_text(page.blocks)
+    assert "The target y is 0 for “A” and 1 for “B”." in as_text(page.blocks)
+
+
+def test_the_margin_is_the_distance_to_the_nearest_point():
+    page = Page(scene_of([0, 0, 4, 4], [0, 1, 0, 1], "AABB", model="svm", cost=100.0))
+    assert page.after(r"\text{margin}") == is_manual(2)
+
+
+@pytest.mark.parametrize("targets", ["zero-one", "plus-minus", "one-hot"])
+def test_every_coding_of_the_targets_gives_the_same_boundary(targets):
+    page = Page(blobs(model="least-squares", targets=targets))
+    a, b, c = np.linalg.lstsq(page.X, page.y - 0.5)[0]
+    assert page.after(r"\text{slope}") == is_manual(-a / b)
+    assert page.after(r"-\frac{c}{b}") == is_manual(-c / b)
+
+
+@pytest.mark.parametrize("model", ["least-squares", "logistic", "lda", "svm", "signed-distance"])
+def test_sums_that_cancel_are_shown_as_zero(model):
+    x, y = [-0.3, -0.1, -0.2, 0.1, 0.3, 0.1, 0.2, -0.1, 0.0, 0.0], [0.7, -0.3, -0.4, 0.0] * 2 + [0.0, 0.0]
+    text = as_text(Page(scene_of(x, y, "AAAABBBBAB", model=model), point=8).blocks)
+    assert not re.search(r"e[-−]\d|10⁻", text), text

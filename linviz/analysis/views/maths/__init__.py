@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from linviz.analysis.cache import LastValueCache
 from linviz.analysis.result import Result
 from linviz.analysis.views.calculator import NotApplicable, ViewCalculator, ViewData, require_fit
+from linviz.analysis.views.maths.decision import decision_blocks
 from linviz.analysis.views.maths.derivations import DERIVATIONS
 from linviz.analysis.views.maths.page import Block, Paragraph
 from linviz.analysis.views.maths.point import point_blocks
@@ -36,6 +37,7 @@ class MathsCalculator(ViewCalculator[MathsData]):
         if result.provisional:  # its weights satisfy none of the equations that a derivation checks
             raise NotApplicable("The working is shown when the fit has finished.")
         working = self._working.get((result.fit, shown), lambda: _working(result, on_progress))
+        working = [*working, *decision_blocks(result, shown)]
         if self.point is None:
             return MathsData(result, "Select a point to see it worked through.", working)
         return MathsData(result, "", [*point_blocks(result, self.point), *working])

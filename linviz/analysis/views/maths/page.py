@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linviz.analysis.numbers import MINUS, number
+from linviz.arrays import Floats
 
 DIGITS = 5
 _MAX_ROWS, _MAX_COLUMNS = 6, 6
+_ROUNDING = 1e-13
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,16 @@ def format_number(value: float) -> str:
     if abs(rounded - value) <= 1e-12 * abs(value) and (not value or 1e-4 <= abs(value) < 1e5):
         return f"{rounded + 0.0:g}".replace("-", MINUS)
     return number(value, DIGITS)
+
+
+def without_noise(values: ArrayLike, sizes: ArrayLike, share: float = _ROUNDING) -> Floats:
+    """Put 0 for each value that is a mere `share` of the size of the terms that were summed to give it."""
+    return np.where(np.abs(values) < share * np.asarray(sizes), 0.0, values)
+
+
+def product(left: ArrayLike, right: ArrayLike) -> Floats:
+    """Return a matrix product, with 0 where its terms cancel but for rounding."""
+    return without_noise(np.matmul(left, right), np.abs(left) @ np.abs(right))
 
 
 def scalar(value: ArrayLike) -> Numbers:

@@ -16,7 +16,9 @@ from linviz.analysis.views.maths.page import (
     format_number,
     matrix,
     scalar,
+    without_noise,
 )
+from linviz.analysis.views.maths.terms import parameters_of, term_sizes, what_y_holds
 from linviz.analysis.views.robustness import exact_residuals
 from linviz.solver import FittedModel, losses
 from linviz.solver.robust_losses import RobustLoss
@@ -39,6 +41,9 @@ def point_blocks(result: Result, index: int) -> list[Block]:
     fit, evaluation = require_fit(result)
     scored, rows = evaluation.scored, slice(index, index + 1)
     X, score, target = result.rows.used.X[rows], scored.scores[index], fit.targets(scored.y[rows])[0]
+    parameters = parameters_of(fit, result.rows.train.X)
+    size = np.abs(parameters) @ term_sizes(fit, result.rows.train.X)  # of a score
+    score = np.where(without_noise(score - target, size) == 0, target, without_noise(score, size))
     row_number = result.rows.in_table[index] + 1
     title = f"Row {row_number:,}"
     if scored.y_true is not None and evaluation.y_pred is not None:
@@ -54,22 +59,17 @@ def point_blocks(result: Result, index: int) -> list[Block]:
     blocks: list[Block] = [
         Heading(title),
         ("x =", matrix(X), "y =", matrix(target[None]) if fit.per_class else scalar(target)),
+        *what_y_holds(fit),
     ]
 
     if fit.per_class:
         blocks.append((r"z_k = w_k \cdot x + b_k", "=", matrix(score[None])))
     else:
         dot = r"z = w \cdot x + b" if fit.is_linear else r"z = w \cdot \phi(x) + b"
-        blocks.append((dot, *_products(fit, fit.terms(X)[0].tolist()), "=", scalar(score)))
-    if (distances := result.signed_distances) is not None:
-        blocks.append((r"d = \pm \frac{z - z_0}{\|w\|} =", scalar(distances[index])))
-        size = format_number(float(np.hypot.reduce([*fit.weights, 0])))
-        blocks.append(
-            Paragraph(
-                f"The boundary is at z₀ = {format_number(result.cutoff)}, and ‖w‖ = {size}. "
-                "d is positive on the point's own side."
-            )
-        )
+        blocks.append((dot, *_products(parameters.tolist(), fit.terms(X)[0].tolist()), "=", scalar(score)))
+    if result.signed_distances is not None and scored.y_true is not None:
+        offset = float(without_noise(score - result.cutoff, size))
+        blocks += _distance(fit, offset, result.cutoff, 1 if scored.y_true[index] else -1)
     if fit.model.scale == "probability" and fit.per_class:
         blocks.append((r"p_k = \frac{e^{z_k}}{\sum_j e^{z_j}} =", matrix(fit.outputs(score)[None])))
     elif fit.model.scale == "probability":
@@ -90,19 +90,36 @@ def point_blocks(result: Result, index: int) -> list[Block]:
         (
             r"\text{loss}" + (f" = {formula}" if formula else ""),
             "=",
-            scalar(fit.losses(scored.scores[rows], scored.y[rows])[0]),
+            scalar(fit.losses(score[None], scored.y[rows])[0]),
         ),
     ]
 
 
-def _products(fit: FittedModel, terms: list[float]) -> Line:
+def _distance(fit: FittedModel, offset: float, cutoff: float, sign: int) -> list[Block]:
+    """The distance d from the boundary, and y·d with the class as ±1."""
+    length = float(np.hypot.reduce([*fit.weights, 0]))
+    return [
+        (r"d = \frac{z - z_0}{\|w\|} =", scalar(offset / length)),
+        Paragraph(
+            f"The boundary is at z₀ = {format_number(cutoff)}, and ‖w‖ = {format_number(length)}. "
+            "d is positive on the side where w points."
+        ),
+        (r"y \cdot d =", scalar(sign * offset / length)),
+        Paragraph(
+            f"In y·d the class is written as ±1, here {'+' if sign > 0 else MINUS}1, "
+            "so y·d is positive on the point's own side."
+        ),
+    ]
+
+
+def _products(parameters: list[float], terms: list[float]) -> Line:
     """The sum written out, if it is short enough to read."""
     if len(terms) > _MAX_TERMS:
         return ()
     factors = [f" × {format_number(term)}" if term >= 0 else f" × ({format_number(term)})" for term in terms]
     parts = [
         f"{MINUS if weight < 0 else '+'} {format_number(abs(weight))}{factor}"
-        for weight, factor in zip([*fit.weights.tolist(), fit.intercept], [*factors, ""], strict=True)
+        for weight, factor in zip(parameters, [*factors, ""], strict=True)
     ]
     parts[0] = parts[0].removeprefix("+ ").replace(f"{MINUS} ", MINUS)
     return "=", *map(Numbers, parts)
