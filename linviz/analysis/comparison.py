@@ -14,7 +14,8 @@ from linviz.analysis.provisional import Refitter
 from linviz.analysis.result import Result, question_key
 from linviz.analysis.scoring import Scorer
 from linviz.analysis.slices import LinearPredictor
-from linviz.data.generators import GeneratorSettings, bayes_error, bayes_quadratic
+from linviz.analysis.true_error import true_error
+from linviz.data.generators import GeneratorSettings, bayes_quadratic
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.comparison_models import COMPARISON_MODELS, comparison_models_for
 from linviz.scene.row_weights import KINDS
@@ -36,6 +37,7 @@ class ComparedLine:
     test: float | None = None
     remark: str = ""
     provisional: bool = False
+    output_classes: tuple[str, ...] = ()
 
     def caption(self, scorer: Scorer) -> str:
         if self.train is None:
@@ -52,7 +54,19 @@ def primary_line(result: Result) -> ComparedLine:
     if result.shown is None or result.evaluation is None:
         return ComparedLine(title, None, remark="no fit" if result.hidden_fit is None else "hidden")
     line = _of_evaluation(title, result, result.evaluation, result.threshold)
-    return replace(line, provisional=result.provisional and not result.is_manual)
+    line = replace(line, provisional=result.provisional and not result.is_manual)
+    return _with_true_error(line, result.scene)
+
+
+def _with_true_error(line: ComparedLine, scene: Scene) -> ComparedLine:
+    """Beside the Bayes boundary, say how a line does on new points: only there is that one the best."""
+    if not (scene.display.bayes and scene.generator_settings and has_bayes_line(scene)):
+        return line
+    if line.predictor is None or set(line.output_classes) != set(scene.classes):
+        return line
+    for_second = line.output_classes[1] == scene.classes[1]
+    error = true_error(scene.generator_settings, line.predictor, line.cutoff, for_second)
+    return line if error is None else replace(line, remark=f"true error {error:.1%}")
 
 
 def _of_evaluation(
@@ -62,7 +76,8 @@ def _of_evaluation(
     cutoff = 0.0 if fit.default_threshold is None else float(fit.cutoff(threshold))
     has_line = fit.has_boundary or not fit.model.is_classifier
     predictor = LinearPredictor.of(fit, result.rows.feature_map) if has_line else None
-    return ComparedLine(title, predictor, cutoff, *Scorer.of(result.scene).evaluate(evaluation))
+    scores = Scorer.of(result.scene).evaluate(evaluation)
+    return ComparedLine(title, predictor, cutoff, *scores, output_classes=fit.output_classes)
 
 
 def has_bayes_line(scene: Scene) -> bool:
@@ -117,9 +132,9 @@ class Comparison:
                     lines.append(ComparedLine(candidate.title, None, remark="too large to fit"))
         lines += pins
         if scene.display.bayes and scene.generator_settings is not None and has_bayes_line(scene):
-            pin, error = _bayes(scene.generator_settings, scene.axes.columns, scene.classes[:2])
-            lines.append(_of_pin(pin, result, f"true error {error:.1%}"))
-        return tuple(lines)
+            pin = _bayes(scene.generator_settings, scene.axes.columns, scene.classes[:2])
+            lines.append(_of_pin(pin, result))
+        return tuple(_with_true_error(line, scene) for line in lines)
 
 
 def _takes_row_weights(settings: Settings, scene: Scene) -> bool:
@@ -142,30 +157,28 @@ def _of_fit(
 @lru_cache(maxsize=1)
 def _bayes(
     generator_settings: GeneratorSettings, columns: tuple[str, ...], output_classes: tuple[str, ...]
-) -> tuple[PinnedLine, float | None]:
+) -> PinnedLine:
     quadratic = bayes_quadratic(generator_settings)
     assert quadratic is not None
     row = (*quadratic[0].tolist(), quadratic[1])
     pin = PinnedLine("Bayes boundary", (0.0, 0.0), (1.0, 1.0), _QUADRATIC, (row,), output_classes)
-    return replace(pin, variables=tuple(map(Variable, columns)), levels=((), ())), bayes_error(
-        generator_settings
-    )
+    return replace(pin, variables=tuple(map(Variable, columns)), levels=((), ()))
 
 
 @np.errstate(all="ignore")
-def _of_pin(pin: PinnedLine, result: Result, remark: str = "") -> ComparedLine:
+def _of_pin(pin: PinnedLine, result: Result) -> ComparedLine:
     scene, points, held_out = result.scene, result.rows.used, result.rows.held_out
     predictor = pinned_predictor(pin, scene)
     if predictor is None:
         return ComparedLine(pin.title, None, remark="its features are not in the model")
     X = predictor.feature_map.transform(scene.data, scene.partition.index)
     if np.isnan(X).any():  # some rows have a level or a value that it cannot score
-        return ComparedLine(pin.title, predictor, pin.cutoff, remark=remark)
+        return ComparedLine(pin.title, predictor, pin.cutoff)
     scores, scorer = predictor.decision_function(X), Scorer.of(scene)
     if pin.regression:
         losses = scorer.losses(points.y, scores)
     elif pin.output_classes[-1] not in points.classes:
-        return ComparedLine(pin.title, predictor, pin.cutoff, remark=remark)
+        return ComparedLine(pin.title, predictor, pin.cutoff)
     else:
         code = {name: place for place, name in enumerate(pin.output_classes)}
         y_pred = scores.argmax(axis=1) if scores.ndim == 2 else scores >= pin.cutoff
@@ -177,4 +190,4 @@ def _of_pin(pin: PinnedLine, result: Result, remark: str = "") -> ComparedLine:
         y_true = output_classes[points.y.astype(int)]
         losses = scorer.losses(y_true, y_pred)
     train, test = scorer.train_and_test(losses, points.row_weights, held_out)
-    return ComparedLine(pin.title, predictor, pin.cutoff, train, test, remark)
+    return ComparedLine(pin.title, predictor, pin.cutoff, train, test, output_classes=pin.output_classes)
