@@ -12,6 +12,7 @@ from linviz.scene.specification import Variable
 ViewName = Literal[
     "scores", "roc", "effects", "weights", "path", "3d", "training", "maths", "compare", "test", "resample"
 ]
+ScoresMode = Literal["curve", "loss", "probability", "sigmoid", "log-sigmoid", "angle", "calibration"]
 ResampleSource = Literal["bootstrap", "shuffle", "truth"]
 ResampleStatistic = Literal["weight", "intercept", "prediction"]
 ResampleChart = Literal["histogram", "intervals", "degree", "l1", "l2"]  # or bias² and variance by an option
@@ -105,7 +106,7 @@ class Display:
 
     view: ViewName | None = "scores"
     large: bool = False
-    scores_mode: Literal["curve", "loss", "calibration"] = "curve"
+    scores_mode: ScoresMode = "curve"
     residuals_by: Literal["fitted", "column", "qq", "leverage", "cook", "loss", "weight"] = "fitted"
     residual_column: str | None = None  # none, or one that the table lacks: that of the plane's x axis
     roc_mode: Literal["roc", "precision-recall"] = "roc"

@@ -10,8 +10,8 @@ from linviz.analysis.coefficient_text import format_level
 from linviz.analysis.metrics import ScoredRows
 from linviz.analysis.result import Result
 from linviz.analysis.views.calculator import NotApplicable
-from linviz.analysis.views.scores_data import CalibrationCurve, Guide, ScoresData
-from linviz.arrays import Floats, Ints, Mask
+from linviz.analysis.views.scores_data import CalibrationCurve, Guide, ScoresData, nowhere
+from linviz.arrays import Floats, Mask
 from linviz.scene.display import Limits
 from linviz.solver.distributions import t_critical
 
@@ -35,9 +35,6 @@ def calibration(result: Result, scored: ScoredRows) -> ScoresData:
     curves = tuple(_curve(code, own, y_true == code, counts, level) for code, own in by_class)
     pattern = "Training rows, with {} intervals." if held_out is None else "Test rows, with {} intervals."
     caption, no_rows = pattern.format(format_level(level)), np.zeros(0, dtype=np.intp)
-
-    def nowhere(rows: Ints) -> tuple[Floats, Floats]:
-        return np.full(len(rows), np.nan), np.full(len(rows), np.nan)
 
     names, guides = ("predicted probability", "observed share"), (Guide((0.0, 1.0), (0.0, 1.0)),)
     return ScoresData(

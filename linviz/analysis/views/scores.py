@@ -8,6 +8,7 @@ from linviz.analysis.cache import LastValueCache
 from linviz.analysis.metrics import ScoredRows
 from linviz.analysis.result import Result
 from linviz.analysis.summary import output_name
+from linviz.analysis.views import logistic_terms
 from linviz.analysis.views.calculator import (
     NotApplicable,
     ViewCalculator,
@@ -80,9 +81,15 @@ class ScoresCalculator(ViewCalculator[ScoresData]):
         flagged = (
             drawn_rows[evaluation.wrong[drawn_rows]] if result.scene.display.mistakes else drawn_rows[:0]
         )
-        if result.scene.display.scores_mode == "loss":
-            return _on_loss(result, scored, drawn_rows, flagged)
-        return (_leads if fit.per_class else _on_curve)(result, scored, drawn_rows, flagged)
+        lay_out = {
+            "curve": _leads if fit.per_class else _on_curve,
+            "loss": _on_loss,
+            "probability": logistic_terms.by_probability,
+            "sigmoid": logistic_terms.by_sigmoid,
+            "log-sigmoid": logistic_terms.by_log_sigmoid,
+            "angle": logistic_terms.by_angle,
+        }[result.scene.display.scores_mode]
+        return lay_out(result, scored, drawn_rows, flagged)
 
 
 def _jitter(result: Result, rows: Ints) -> Floats:

@@ -6,12 +6,28 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from linviz.analysis.views.calculator import ViewData
 from linviz.arrays import Floats, Ints
 from linviz.scene.display import Limits
 from linviz.scene.specification import Variable
 
 Coordinates = Callable[[Ints], tuple[Floats, Floats]]
+
+
+def nowhere(rows: Ints) -> tuple[Floats, Floats]:
+    """Give no place to any row, for a picture that draws no points."""
+    return np.full(len(rows), np.nan), np.full(len(rows), np.nan)
+
+
+class Curve(NamedTuple):
+    """The graph of a function."""
+
+    xs: Floats
+    ys: Floats
+    label: str = ""
+    output_class: int | None = None  # whose colour it takes
 
 
 class Guide(NamedTuple):
@@ -37,7 +53,17 @@ class ScoresData(ViewData):
     """The points of the Scores or Residuals view, and its axes."""
 
     kind: Literal[
-        "curve", "leads", "loss", "calibration", "residuals", "diagnostic", "residual-loss", "residual-weight"
+        "curve",
+        "leads",
+        "loss",
+        "probability",
+        "term",
+        "angle",
+        "calibration",
+        "residuals",
+        "diagnostic",
+        "residual-loss",
+        "residual-weight",
     ]
     limits: Limits
     names: tuple[str, str]  # of the axes
@@ -47,3 +73,6 @@ class ScoresData(ViewData):
     guides: tuple[Guide, ...] = ()
     calibration: tuple[CalibrationCurve, ...] = ()
     x_variable: Variable | None = None  # the column along the horizontal axis, if one is
+    curves: tuple[Curve, ...] = ()
+    peaks: tuple[tuple[float, float], ...] = ()  # of the curves
+    handle: tuple[float, float] | None = None  # where the line on show is, among the lines of a curve

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from linviz.analysis.numbers import MINUS
+from linviz.analysis.numbers import MINUS, number
 from linviz.analysis.views.robustness import huber_delta, residual_loss_curves, robust_weights
 from linviz.analysis.views.scores import ScoresCalculator, loss_curves
 from linviz.analysis.views.scores_data import ScoresData
@@ -20,7 +20,12 @@ from linviz.wording import shorten
 
 _SAMPLES = 240
 _MAX_STEMS, _MAX_RINGS = 200, 40
-_LEGEND_PLACES = {"loss": (1.0, 1.0), "residual-loss": (0.5, 1.0)}  # where no curve runs
+_ANGLE_TICKS = tuple((angle, f"{angle}°") for angle in range(0, 361, 90))
+_LEGEND_PLACES = {
+    "loss": (1.0, 1.0),
+    "residual-loss": (0.5, 1.0),
+    "probability": (0.5, 1.0),
+}  # where no curve runs
 
 
 class ScoresPlot(ViewPlot[ScoresData]):
@@ -34,7 +39,7 @@ class ScoresPlot(ViewPlot[ScoresData]):
         if view_data.kind == "curve" and fit is not None and fit.levels is not None:
             levels = np.linspace(*fit.levels, 5 if self.tick_counts[1] > 4 or self.on_page else 3).tolist()
             ticks = tuple((level, f"{level:.4g}".replace("-", MINUS)) for level in levels)
-        x_ticks = None
+        x_ticks: Ticks | None = _ANGLE_TICKS if view_data.kind == "angle" else None
         if (variable := view_data.x_variable) is not None:
             column = view_data.result.scene.data[variable.column]
             x_ticks = axis_ticks(column, variable, view_data.limits.x, self.tick_counts[0])
@@ -67,6 +72,8 @@ class ScoresPlot(ViewPlot[ScoresData]):
             self._draw_rows(painter, view_data)
         elif view_data.kind == "loss":
             entries = self._draw_losses(painter, view_data) + entries
+        elif view_data.curves:
+            entries = self._draw_curves(painter, view_data) + (entries if len(pixels) else [])
         elif view_data.kind == "residual-loss":
             entries = self._draw_residual_losses(painter, view_data) + entries
         elif view_data.kind == "residual-weight":
@@ -92,6 +99,22 @@ class ScoresPlot(ViewPlot[ScoresData]):
             painter.line(ends, self.style.muted, 1, (4, 3))
             if guide.label and painter.box.padded(1).contains(*ends[1]):
                 painter.label(ends[1], guide.label, self.style.muted, 0.8)
+
+    def _draw_curves(self, painter: Painter, view_data: ScoresData) -> list[LegendEntry]:
+        style, colours, entries = self.style, output_class_colours(view_data.result), []
+        if view_data.kind == "term":
+            painter.fill(rectangle(painter, painter.box.x0, painter.at(0.0, 0.0)[0, 0]), style.faint, 0.18)
+        for xs, ys, label, output_class in view_data.curves:
+            colour = style.foreground if output_class is None else style.solid(colours[output_class])
+            painter.line(painter.at(xs, ys), colour, 1.8)
+            if label:
+                entries.append(LegendEntry(label, colour))
+        for peak in view_data.peaks:
+            painter.markers(painter.at(*peak), "^", 7, style.foreground)
+            painter.label(painter.at(*peak)[0], number(peak[1]), scale=0.9, optional=True)
+        if view_data.handle is not None:
+            painter.markers(painter.at(*view_data.handle), "o", 13, None, style.accent, 2)
+        return entries
 
     def _draw_calibration(self, painter: Painter, view_data: ScoresData) -> list[LegendEntry]:
         result, entries = view_data.result, []

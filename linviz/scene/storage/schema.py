@@ -146,7 +146,9 @@ class StoredDisplay(Struct, frozen=True, kw_only=True):
         | None
     ) = "scores"
     large: bool = False
-    scores_mode: Literal["curve", "loss", "calibration"] = "curve"
+    scores_mode: Literal["curve", "loss", "probability", "sigmoid", "log-sigmoid", "angle", "calibration"] = (
+        "curve"
+    )
     residuals_by: Literal["fitted", "column", "qq", "leverage", "cook", "loss", "weight"] = "fitted"
     residual_column: str | None = None
     roc_mode: Literal["roc", "precision-recall"] = "roc"
