@@ -11,7 +11,7 @@ from linviz.analysis.slices import held_in_X
 from linviz.arrays import Floats, Ints
 from linviz.scene.display import Limits
 from linviz.scene.edits import move_points
-from linviz.scene.positions import limits_around, visible_positions, with_limits
+from linviz.scene.positions import has_class_rows, height_span, limits_around, visible_positions, with_limits
 from linviz.scene.scene import Scene
 
 
@@ -49,7 +49,8 @@ def adjusted_positions(scene: Scene, result: Result | None) -> tuple[Floats, Flo
 
 def view_limits(scene: Scene, result: Result | None) -> Limits:
     """The scene's own limits, or else those around its points as they are drawn."""
-    return scene.display.limits or limits_around(scene, *adjusted_positions(scene, result))
+    limits = scene.display.limits or limits_around(scene, *adjusted_positions(scene, result))
+    return Limits(limits.x, height_span(scene)) if has_class_rows(scene) else limits
 
 
 def with_view_limits(scene: Scene, result: Result | None) -> Scene:

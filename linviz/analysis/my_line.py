@@ -46,9 +46,14 @@ def can_place(scene: Scene) -> bool:
 
 @np.errstate(all="ignore")
 def with_line_through(result: Result, scene: Scene, limits: Limits, first: Floats, second: Floats) -> Scene:
-    """Place the line through two points, as steep as the user's last one and facing the same way."""
+    """Place the line through two points, as steep as the user's last one and facing the same way.
+
+    With no intercept, the origin takes the place of the first point.
+    """
     if not can_place(scene) or result.rows.refusal:
         return scene
+    if not scene.has_intercept:
+        first = np.zeros(2)
     dx, dy = second - first
     if not scene.model.is_classifier:
         return _with_slopes(result, scene, np.array([dy / dx]), first[1] - dy / dx * first[0])
@@ -64,7 +69,8 @@ def with_line_through(result: Result, scene: Scene, limits: Limits, first: Float
     if (weights * size) @ (facing * size) < 0:
         weights = -weights
     cutoff = result.cutoff if result.is_manual or scene.threshold is not None else _middle(result)
-    return _with_slopes(result, scene, weights, cutoff - float(weights @ second[:count]))
+    on_line = second if scene.has_intercept else first
+    return _with_slopes(result, scene, weights, cutoff - float(weights @ on_line[:count]))
 
 
 def _own_weights(result: Result, scene: Scene) -> Floats | None:
@@ -107,9 +113,10 @@ def _towards_positives(result: Result, scene: Scene) -> Floats:
 
 
 def with_default_line(result: Result, scene: Scene, limits: Limits) -> Scene:
-    """Put the user's line level across the middle of the view, as something to take hold of."""
-    centre = np.array(limits.centre)
-    return with_line_through(result, scene, limits, centre - (limits.size[0] / 4, 0), centre)
+    """Put the user's line level through the middle of the view or the origin, to be taken hold of."""
+    across = np.array([limits.size[0] / 4, 0])
+    second = np.array(limits.centre) if scene.has_intercept else across
+    return with_line_through(result, scene, limits, second - across, second)
 
 
 def with_scaled_line(result: Result, scene: Scene, factor: float) -> Scene:

@@ -16,11 +16,13 @@ from linviz.plots.painter import Painter, segments
 from linviz.plots.shading import output_class_colours
 from linviz.plots.style import Style
 from linviz.scene.display import COLOURS, Limits, Span
+from linviz.scene.positions import HEIGHT_SPAN
 from linviz.scene.scene import Scene
 from linviz.solver import FittedModel
 from linviz.wording import shorten
 
 _MAX_NAMED_CROSSINGS = 3
+_CUT_SAMPLES = 400  # along a curve that is cut off at the bottom
 _BREAK = np.full((1, 2), np.nan)
 
 
@@ -96,9 +98,13 @@ def paint_output_curves(painter: Painter, scene: Scene, result: Result, whole: S
     assert fit is not None
     curves = [(c, height_of(fit, fit.outputs(c.scores))) for c in level_curves(whole, scene, limits.x)]
     if result.threshold is None:
+        floor = HEIGHT_SPAN[0]  # beneath it are the classes' rows
+        painter.line(painter.at(limits.x, floor), style.muted, 0.8)
         for curve, heights in curves:
+            xs = np.union1d(curve.xs, np.linspace(curve.xs.min(), curve.xs.max(), _CUT_SAMPLES))
             for own, colour in zip(heights.T, output_class_colours(result), strict=True):
-                painter.line(painter.at(curve.xs, own), style.solid(colour), 2)
+                ys = np.interp(xs, curve.xs, own)
+                painter.line(painter.at(xs, np.where(ys < floor, np.nan, ys)), style.solid(colour), 2)
         return
     level = float(height_of(fit, result.threshold))
     painter.line(painter.at(limits.x, level), style.muted, 1.2, (4, 3))

@@ -44,7 +44,7 @@ from linviz.plots.shading import output_class_colours, paint_shading
 from linviz.plots.style import Style
 from linviz.plots.ticks import axis_name, axis_ticks
 from linviz.scene.display import Display, Limits
-from linviz.scene.positions import unused_rows
+from linviz.scene.positions import class_heights, has_class_rows, unused_rows
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
@@ -97,10 +97,12 @@ class PlanePlot(Plot[PlaneState]):
             )
         if scene.regresses_class_numbers:
             return scene.target or "", None
+        named = scene.training_codes if has_class_rows(scene) else ()
+        rows = tuple((float(class_heights(scene)[code]), shorten(scene.classes[code], 6)) for code in named)
         if result is None or result.shown is None or not scene.model.is_classifier:
-            return scene.target or "", ((0, "0"), (1, "1"))
+            return scene.target or "", rows or ((0, "0"), (1, "1"))
         fit = result.shown
-        return output_name(result), tuple(
+        return output_name(result), rows + tuple(
             (h, f"{output_at(fit, h):.4g}".replace("-", MINUS)) for h in _OUTPUT_TICKS
         )
 
@@ -144,11 +146,13 @@ class PlanePlot(Plot[PlaneState]):
                 entries = bands + entries
         if not line_on_top:
             entries += self._paint_lines(painter, data, path)
+            self._paint_handles(painter, data, self.style.background)
         selected = points.take(data.selected)
         paint_halos(painter, painter.at(selected.x, selected.y), size, selected.scales)
         self._scatter.paint(painter, points, data.dragged, keep=not (data.all_moving or self.on_page))
         if line_on_top:
             entries += self._paint_lines(painter, data, path)
+            self._paint_handles(painter, data, None)
         if result is not None and result.shown is not None:
             entries += self._paint_rings(painter, data, result, size)
         if data.cloud is not None:
@@ -162,14 +166,15 @@ class PlanePlot(Plot[PlaneState]):
         if entries or painter.labels:  # a kept layer and a density picture pass the painter by
             some = points.take(slice(None, None, 1 + len(points) // (2 * MAX_MARKERS)))
             painter.keep_clear(painter.at(some.x, some.y), size)
-        if data.marks.handles and scene.axes.y is not None:
-            painter.markers(
-                painter.at(*self.handles().T), "o", 11, self.style.background, self.style.accent, 2.2
-            )
         paint_legend(painter, entries)
         if scene.display.view == "effects" and not data.standalone:
             overlays.paint_held_point(painter, data)
         self._paint_marks(painter, data)
+
+    def _paint_handles(self, painter: Painter, data: PlaneState, face: str | None) -> None:
+        """A handle is wider than a point, and is hollow or beneath the points, so that it hides none."""
+        if data.marks.handles and data.scene.axes.y is not None:
+            painter.markers(painter.at(*self.handles().T), "o", 14, face, self.style.accent, 2.2)
 
     def _point_entries(self, data: PlaneState) -> list[LegendEntry]:
         """The legend of the points, except where they are being clicked and the toolbar names the classes."""

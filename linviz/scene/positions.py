@@ -10,12 +10,29 @@ from linviz.scene.specification import Variable
 from linviz.solver import class_number
 
 HEIGHT_SPAN = (-0.2, 1.2)
+_ROW_HEIGHT, _MAX_ROWS_HEIGHT = 0.12, 0.7
 _MARGIN = 0.07
 _LEVEL_MARGIN = 0.6
 
 
+def has_class_rows(scene: Scene) -> bool:
+    """Whether each class has a row beneath the axis of the scores, where no one height is its target."""
+    return (
+        scene.axes.y is None
+        and scene.scores_each_class
+        and len(scene.training_codes) > 1
+        and not scene.specification.trials
+    )
+
+
+def height_span(scene: Scene) -> Span:
+    """Return the vertical range of a plane with one feature."""
+    rows = len(scene.training_codes) if has_class_rows(scene) else 0
+    return HEIGHT_SPAN[0] - min(rows * _ROW_HEIGHT, _MAX_ROWS_HEIGHT), HEIGHT_SPAN[1]
+
+
 def class_heights(scene: Scene) -> Floats:
-    """Return each class's height from 0 to 1, by the training rows, or NaN if it has no row.
+    """Return each class's height from 0 to 1 or beneath the scores, or NaN if it has no row.
 
     A regression on classes that are numbers takes those numbers. Any other class with no part in the fit
     is at 0, since it is not the positive one.
@@ -28,7 +45,10 @@ def class_heights(scene: Scene) -> Floats:
         return np.zeros(0)
     codes, names = np.array(scene.training_codes, dtype=np.intp), scene.training_classes
     heights = np.where(scene.data[scene.class_column].counts, 0, np.nan)
-    if scene.settings.positive in names:
+    if has_class_rows(scene):
+        edges = np.linspace(HEIGHT_SPAN[0], height_span(scene)[0], len(codes) + 1)
+        heights[codes] = (edges[:-1] + edges[1:]) / 2
+    elif scene.settings.positive in names:
         heights[codes] = [name == scene.settings.positive for name in names]
     elif scene.model.is_classifier and not scene.model.multiclass:
         heights[codes] = codes == codes[-1:]
@@ -39,6 +59,8 @@ def class_heights(scene: Scene) -> Floats:
 
 def class_at_height(scene: Scene, height: float, preferred: int) -> int:
     """The class that a click at `height` means."""
+    if has_class_rows(scene) and height > HEIGHT_SPAN[0]:
+        return preferred
     distances = np.abs(class_heights(scene) - height)
     if np.isnan(distances[preferred]) or distances[preferred] == np.nanmin(distances):
         return preferred
@@ -101,7 +123,7 @@ def limits_around(scene: Scene, x: Floats, y: Floats) -> Limits:
     if scene.axes.x.categorical and not np.isnan(x).all():
         across = float(np.nanmin(x)) - _LEVEL_MARGIN, float(np.nanmax(x)) + _LEVEL_MARGIN
     on_heights = scene.axes.y is None and not scene.regresses_class_numbers
-    return Limits(across, HEIGHT_SPAN if on_heights else span_around(y))
+    return Limits(across, height_span(scene) if on_heights else span_around(y))
 
 
 def limits_around_data(scene: Scene) -> Limits:

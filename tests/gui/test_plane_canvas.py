@@ -308,6 +308,17 @@ def test_my_line_is_placed_turned_scored_and_compared(window, mouse, show):
     assert (window.document.result.is_manual, window.canvas.tool) == (False, "point")
 
 
+def test_with_no_intercept_my_line_turns_about_the_origin(window, mouse, show):
+    show(blobs(intercept=False))
+    window.commands["tool-line"].trigger()
+    mouse.wait_until_idle()
+    for grip, to in (((8, 2), (6, 6)), (None, (8, 4))):
+        mouse.drag(grip or tuple(window.canvas.plot.handles()[0]), to)
+        line = window.document.scene.my_line
+        assert line.intercept == 0
+        assert -line.weights[0] / line.weights[1] == pytest.approx(to[1] / to[0], abs=0.02)
+
+
 def test_a_pinned_line_stays_while_the_fit_moves(window, mouse, show):
     before = show(blobs(model="least-squares"))
     window.commands["pin-this-line"].trigger()

@@ -83,10 +83,11 @@ def test_another_model_resets_the_threshold_and_another_degree_does_not():
 
 def test_heights_follow_the_positive_class():
     scene = scene_of([1, 2, 3], None, "ABC")
-    assert class_heights(scene).tolist() == [0, 0.5, 1]
+    assert class_heights(scene) == pytest.approx([-0.26, -0.38, -0.5])  # off the axis of the scores
     assert class_heights(scene.with_settings(positive="B")).tolist() == [0, 1, 0]
     assert class_at_height(scene.with_settings(positive="B"), 0.1, preferred=2) == 2
-    assert class_at_height(scene, 0.6, preferred=0) == 1
+    assert class_at_height(scene, -0.4, preferred=0) == 1
+    assert class_at_height(scene, 0.6, preferred=2) == 2
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,10 @@ class MoveThreshold(Gesture):
 
 
 class PlaceLine(Gesture):
-    """The line runs through a pivot and the mouse or, with no pivot, slides along with the mouse."""
+    """The line runs through a pivot and the mouse or, with no pivot, slides along with the mouse.
+
+    With no intercept it cannot slide, and its pivot is the origin.
+    """
 
     name = "Place my line"
     drag_threshold = 2.5
@@ -71,7 +74,9 @@ class PlaceLine(Gesture):
         self._result, self._limits, self._pivot, self._ends = result, limits, pivot, ends
 
     def drag(self, pointer: Pointer) -> None:
-        if self._pivot is None:
+        if not self.base.has_intercept:
+            first, second = np.zeros(2), pointer.position
+        elif self._pivot is None:
             first, second = self._ends + (pointer.position - self.start.position)
         else:
             first, second = self._pivot, pointer.position
