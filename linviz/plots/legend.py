@@ -140,7 +140,6 @@ def paint_legend(
         best = overlap.argmin()
         if not overlap[best] and best <= len(_CORNERS):
             break
-    else:
         if _paint_in_top_margin(painter, entries, scale):
             return
     painter.erase(corners[best], size, 0.82 if overlap[best] else 1.0)
