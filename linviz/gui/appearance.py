@@ -71,7 +71,8 @@ class Appearance(QObject):
             QApplication.setPalette(palette)
             if dark:  # Fusion outlines a box in a darker shade, which would leave an empty one invisible
                 palette.setColor(QPalette.ColorRole.Base, QColor(self.style.faint))
-            QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
+            for kind in ("QCheckBox", "QRadioButton"):
+                QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
         font.setPointSizeF(max(font.pointSizeF(), 9.5) * self.scale)
         if QApplication.font() != font:

@@ -107,7 +107,7 @@ class Document(QObject):
         """Show a step of the open work afresh."""
         for page in self.workspace.pages:
             page.preview = None
-        self.workspace.index = index
+        self.workspace.index, self.workspace.furthest = index, max(index, self.workspace.furthest)
         self.fitter.abandon()
         self._comparer.abandon()
         self._pipeline, self._comparison = Pipeline(), Comparison()  # no fit of other work may stand in
@@ -122,17 +122,34 @@ class Document(QObject):
 
     def preview(self, scene: Scene, dragged: Ints = NO_ROWS) -> None:
         """Show where a gesture has got to. `commit` or `cancel_gesture` ends it."""
+        if self._is_held_back(scene):
+            return
         self.workspace.page.preview, self.dragged = (self._as_next(scene), dragged)
         self._emit_scene_changed()
 
     def commit(self, scene: Scene, text: str, merge_id: Hashable = None) -> None:
         """Make `scene` current as one undo step. Quick repeats with the same `merge_id` count as one."""
+        if self._is_held_back(scene):
+            return
         history, now = self.workspace.page.history, time.monotonic()
         if now - self._last_commit > _RUN_GAP:
             history.end_merge()
         self._last_commit = now
         history.commit(self._as_next(scene), text, merge_id)
         self._end_gesture()
+
+    def _is_held_back(self, scene: Scene) -> bool:
+        """Until a step's guesses are made, the plane can only be zoomed and panned."""
+        page = self.workspace.page
+        if not page.awaits_guess or scene.with_display(limits=page.scene.display.limits) == page.scene:
+            return False
+        return not self.may_go_on()
+
+    def may_go_on(self) -> bool:
+        """Return whether the open step's guesses are made, and tell the user if they are not."""
+        if is_waiting := self.workspace.page.awaits_guess:
+            self.refused.emit("Guess first: answer the question beside the plane.")
+        return not is_waiting
 
     def _as_next(self, scene: Scene) -> Scene:
         """Drop what the change has made meaningless, and write down the limits."""

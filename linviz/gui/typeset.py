@@ -6,7 +6,7 @@ import html
 import math
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -32,6 +32,7 @@ from linviz.plots.style import blend
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
 _TYPESETTING_BUDGET = 20_000  # characters of formulas in one text; the rest stay as typed
@@ -41,6 +42,8 @@ _REFUSAL = "A formula that is broken, too long or too deeply nested is shown as 
 _FORMULA_SIZE = 1.12  # the maths font's letters are smaller than those of screen fonts
 _TIGHTEST = 0.65  # how far a formula may shrink to fit the width
 _SLOT = "\ufffc"  # a picture, in a document's text
+_THINGS = "line|my-line|class|compared|pin|best-fit|bayes|resamples|truth|band|accent"
+_THING = re.compile(rf"\{{((?:{_THINGS})(?::[^{{}}\n]+)?)\}}")  # after "[words]"
 
 
 def escape_markdown(text: str) -> str:
@@ -69,6 +72,29 @@ def _formula_html(_: object, tokens: Sequence[Token], index: int, __: object, en
     return f'<p align="center">{shown}</p>' if token.block else shown
 
 
+def _named_words(state: StateInline, silent: bool) -> bool:
+    """Read "[words]{thing}", whose words take the colour of that thing."""
+    if state.src[state.pos] != "[" or (end := state.md.helpers.parseLinkLabel(state, state.pos, False)) < 0:
+        return False
+    if (thing := _THING.match(state.src, end + 1, state.posMax)) is None:
+        return False
+    limit = state.posMax
+    if not silent:
+        state.push("named_open", "b", 1).meta["thing"] = thing[1]
+        state.pos, state.posMax = state.pos + 1, end
+        state.md.inline.tokenize(state)
+        state.push("named_close", "b", -1)
+    state.pos, state.posMax = thing.end(), limit
+    return True
+
+
+def _named_html(_: object, tokens: Sequence[Token], index: int, __: object, env: dict[str, Any]) -> str:
+    thing = tokens[index].meta["thing"]
+    env["things"].add(thing)
+    colour = env["colours"].get(thing)
+    return "<b>" if colour is None else f'<b style="color: {html.escape(colour)}">'
+
+
 @cache
 def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
@@ -80,6 +106,8 @@ def _parser() -> MarkdownIt:
     dollarmath_plugin(parser, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
     for rule in ("math_inline", "math_inline_double", "math_block"):
         parser.add_render_rule(rule, _formula_html)
+    parser.inline.ruler.push("named_words", _named_words)
+    parser.add_render_rule("named_open", _named_html)
     return parser
 
 
@@ -93,6 +121,8 @@ class TypesetDocument(QTextDocument):
         super().__init__(undoRedoEnabled=False, documentMargin=0)
         self._pictures: list[QImage] = []
         self.widest_formula = 0.0  # in pixels, before any shrinking
+        self.colours: Mapping[str, str] = {}  # of the things that words can name
+        self.things: set[str] = set()  # that the text names
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
         number = QUrl(name).path()
@@ -112,6 +142,8 @@ class TypesetDocument(QTextDocument):
         """Show `markdown`, with `ratio` dots to a pixel and formulas at most `room` pixels wide."""
         deadline = time.thread_time() + _TEXT_SECONDS
         env: dict[str, Any] = {"outlines": [], "spent": 0, "deadline": deadline, "refused": False}
+        self.things = set()
+        env |= {"colours": self.colours, "things": self.things}
         body = _parser().render(markdown.replace(_SLOT, ""), env).strip()
         if env["refused"]:
             body += f"<p><i>{_REFUSAL}</i></p>"
@@ -123,6 +155,7 @@ class TypesetDocument(QTextDocument):
             f"p, ul, ol, pre, table {{margin-top: 0; margin-bottom: {gap}px}}"
             f"h1, h2, h3, h4, h5, h6 {{margin-top: {gap}px; margin-bottom: {gap // 2}px; font-weight: 600}}"
             "h1 {font-size: x-large} h2 {font-size: large} h3, h4, h5, h6 {font-size: medium}"
+            f"p, li {{line-height: {em // 5}; -qt-line-height-type: line-distance}}"
             f"td, th {{padding: 0 {gap}px}} "
             f"th {{font-weight: normal; color: {blend(background, foreground, 0.7)}}}"
         )
@@ -165,9 +198,9 @@ class TypesetDocument(QTextDocument):
 class MarkdownView(QTextBrowser):
     """Shows Markdown with formulas, following the theme, the text size and the pixel ratio."""
 
-    def __init__(self, appearance: Appearance) -> None:
+    def __init__(self, appearance: Appearance, scale: float = 1.0) -> None:
         super().__init__(openLinks=False)
-        self._appearance = appearance
+        self._appearance, self._scale = appearance, scale
         self._markdown = ""
         self._page = TypesetDocument()
         self._page.setParent(self)
@@ -185,13 +218,21 @@ class MarkdownView(QTextBrowser):
             self._markdown = text
             self._typeset()
 
+    def set_colours(self, colours: Mapping[str, str]) -> None:
+        """Give the colours of the things that words can name."""
+        old, self._page.colours = self._page.colours, colours
+        if any(old.get(thing) != colours.get(thing) for thing in self._page.things):
+            self._typeset()
+
     def _typeset(self) -> None:
         if not self._markdown:
             self._page.clear()
             return
         style, scrolled = self._appearance.style, self.verticalScrollBar().value()
         self._room = self._room_now()
-        self._page.setDefaultFont(QApplication.font())
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * self._scale)
+        self._page.setDefaultFont(font)
         self._page.typeset(
             self._markdown, style.foreground, style.background, self.devicePixelRatioF(), self._room
         )

@@ -59,7 +59,7 @@ if TYPE_CHECKING:
 DEFAULT_SIZE = (1280, 800)
 _SPLIT, _PRESENTING_SPLIT = [1050, 1000, 1020], [1300, 1000, 1020]  # the plane, a view and the table
 _ROOM_FOR_ALL = 128  # ems of width; in less, the right panel makes way for a large view
-_ROOM_FOR_TABLE = 70  # in less it makes way for the table too, and a lesson's text runs above the panels
+_ROOM_FOR_TABLE = 70  # in less it makes way for the table too
 
 
 class MainWindow(QMainWindow):
@@ -124,17 +124,16 @@ class MainWindow(QMainWindow):
             self._splitter.addWidget(widget)
             self._splitter.setStretchFactor(index, 1)
         self._splitter.setSizes(_SPLIT)
-        self._splitter.setBackgroundRole(QPalette.ColorRole.Base)  # it is filled only while presenting
-        self._top, self._middle = without_margins(QVBoxLayout()), without_margins(QVBoxLayout())
-        self._middle.addWidget(self.lessons.card)
-        self._middle.addWidget(self._splitter, 1)
+        self._splitter.setBackgroundRole(QPalette.ColorRole.Base)  # it is filled only without panels
+        left, middle = self.lessons.left, self.lessons.middle
+        left.addWidget(self.controls, 2)
+        middle.addWidget(self._splitter, 1)
         centre = QWidget()
         self.setCentralWidget(centre)
         self._column, columns = without_margins(QVBoxLayout(centre)), without_margins(QHBoxLayout())
-        self._column.addLayout(self._top)
         self._column.addLayout(columns, 1)
-        columns.addWidget(self.controls)
-        columns.addLayout(self._middle, 1)
+        columns.addLayout(left)
+        columns.addLayout(middle, 1)
         columns.addWidget(self.results)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
@@ -168,7 +167,8 @@ class MainWindow(QMainWindow):
         self.controls.my_line.removed.connect(self.lock.pick_tool)
         self.appearance.changed.connect(self._arrange_panels)
         self.views.moved.connect(self._arrange_panels)
-        document.workspace_changed.connect(self._arrange_panels)
+        self.lessons.screen_changed.connect(self._arrange_panels)
+        self.lessons.kept_progress.failed.connect(self.status.show_warning)
         bind.follow(
             lambda scene: (scene.my_line is None, scene.display.table), lambda _: self._arrange_panels()
         )
@@ -192,7 +192,7 @@ class MainWindow(QMainWindow):
     def idle(self) -> bool:
         """Whether everything on show is up to date."""
         parts = self.document, self.canvas, self.canvas.without_selection.worker, self.views, self.table
-        return all(part.idle for part in parts)
+        return self.lessons.idle and all(part.idle for part in parts)
 
     @Slot()
     def _paint_result(self) -> None:
@@ -207,18 +207,25 @@ class MainWindow(QMainWindow):
 
     @Slot()
     def _arrange_panels(self) -> None:
-        presenting, width = self.presenting, self.width() / ems(100) * 100
+        presenting, lesson, width = self.presenting, self.lessons.screen, self.width() / ems(100) * 100
+        only_for_step = lesson is not None and not lesson.shows_all
+        self.views.keep_to_step(only_for_step or (lesson is not None and presenting is not None))
         crowded = self.views.is_large and width < _ROOM_FOR_ALL
         makes_way = crowded or (self.document.scene.display.table and width < _ROOM_FOR_TABLE)
-        self.results.setVisible(not makes_way if presenting is None else presenting.wants_results)
-        self.views.show_key_numbers(crowded and presenting is None)
+        is_bare = only_for_step or presenting is not None
+        self.results.setVisible(presenting.wants_results if presenting else not (makes_way or is_bare))
+        self.controls.setVisible(presenting.wants_controls if presenting else not is_bare)
+        self.toolbar.setVisible(not is_bare)
+        self.plane.offer_show_button(not is_bare or "show" in self.document.workspace.page.step.controls)
+        self.views.show_key_numbers(crowded and not is_bare)
+        self._splitter.setAutoFillBackground(is_bare)
         for panel in (self.controls, self.results):
             panel.fit_to_window(width)
-        above = self._top if width < _ROOM_FOR_TABLE else self._middle
-        if above.indexOf(self.lessons.card) < 0:
-            above.insertWidget(0, self.lessons.card)
-        self.controls.keep_to_step(presenting is not None and not presenting.wants_controls)
-        self.controls.setHidden(self.controls.is_empty)
+        if lesson is not None:
+            self.controls.set_width(lesson.fit_to_window(width))
+            if lesson.shows_all:
+                self.controls.show()
+            lesson.headline.setVisible(only_for_step and presenting is None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange_panels()
@@ -249,7 +256,7 @@ class MainWindow(QMainWindow):
         from linviz.gui.presenting.screen import PresentingScreen  # most runs never need it
 
         screen, self.presenting = self.presenting, None
-        for part in (self.menuBar(), self.toolbar, self.status):
+        for part in (self.menuBar(), self.status):
             part.setVisible(screen is not None)
         if screen is None:
             self.appearance.set_presenting(True)
@@ -262,7 +269,6 @@ class MainWindow(QMainWindow):
             self.appearance.set_presenting(False)
             self.setWindowState(self._state_before_presenting)
         self._arrange_panels()
-        self._splitter.setAutoFillBackground(self.presenting is not None)
         self._splitter.setSizes(_SPLIT if self.presenting is None else _PRESENTING_SPLIT)
         self.canvas.setFocus()
 
@@ -290,6 +296,7 @@ class MainWindow(QMainWindow):
         for dialog in self.findChildren(CoefficientsDialog):
             dialog.close()
         self.document.close()
+        self.lessons.close()
         self.canvas.without_selection.worker.close()
         self.views.close()
 
@@ -315,6 +322,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         finish_typing(self)
+        self.lessons.kept_progress.write()
         workspaces = list(filter(None, (self.document.lesson, self.document.own)))
         if not self._may_close and any(workspace.modified for workspace in workspaces):
             event.ignore()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from linviz.folders import RESOURCES
+from linviz.scene.homework import with_work_of
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import SUFFIX, load_project
 from linviz.scene.scene import Scene
@@ -26,9 +27,15 @@ class ShippedLesson:
     def path(self) -> Path:
         return RESOURCES / "lessons" / f"{self.name}{SUFFIX}"
 
-    def workspace(self) -> Workspace:
-        """Load the lesson with no path, so that Save asks where and never replaces the original."""
-        return Workspace(load_project(self.path), self.title)
+    def workspace(self, work: Project | None = None) -> Workspace:
+        """Load the lesson, with the attempts and answers of `work`.
+
+        It has no path, so that Save asks where and never replaces the original.
+        """
+        project = load_project(self.path)
+        workspace = Workspace(project if work is None else with_work_of(project, work), self.title)
+        workspace.shipped_name = self.name
+        return workspace
 
 
 LESSONS = (
@@ -44,6 +51,11 @@ LESSONS = (
 )
 
 
+def shipped_lesson(name: str) -> ShippedLesson | None:
+    """Return the shipped lesson of that name, if there is one."""
+    return next((lesson for lesson in LESSONS if lesson.name == name), None)
+
+
 def new_lesson(scene: Scene) -> Workspace:
     """Start a lesson whose only step is `scene`."""
     workspace = Workspace(Project((Step(scene),), "My lesson"), "My lesson")
@@ -53,7 +65,7 @@ def new_lesson(scene: Scene) -> Workspace:
 
 def reset(page: OpenStep) -> None:
     """Go back to the author's scene, as one undo step."""
-    page.history.commit(page.step.scene, "Reset step")
+    page.history.commit(page.as_shown(page.step.scene), "Reset step")
 
 
 def add_step(workspace: Workspace, scene: Scene) -> None:

@@ -42,6 +42,16 @@ class OpenStep:
         step = replace(self.step, answers=self.answers)
         return any(q.guess_first and not step.answer(i) for i, q in enumerate(step.questions))
 
+    @property
+    def is_attempted(self) -> bool:
+        """Whether the scene has changed in more than what is in view."""
+        return replace(self.scene, display=self.step.scene.display) != self.step.scene
+
+    def as_shown(self, scene: Scene) -> Scene:
+        """Return one of the author's scenes with its line on show, once the guesses that hid it are made."""
+        has_guessed = any(question.guess_first for question in self.step.questions) and not self.awaits_guess
+        return scene.with_display(line=True) if has_guessed else scene
+
     def answer(self, position: int, text: str) -> None:
         """Record the answer to one of the step's questions."""
         answers = [*self.answers, *[""] * (position + 1 - len(self.answers))]
@@ -68,7 +78,9 @@ class Workspace:
         self.recap, self.next_lesson = project.recap, project.next_lesson
         self.student, self.is_student_copy = project.student, project.is_student_copy
         self.pages = [OpenStep.of(step) for step in project.steps]
-        self.index = 0
+        self.index = self.furthest = 0  # the open step, and the last that has been reached
+        self.shipped_name = ""  # of the shipped lesson that it was opened as
+        self._as_opened = self._authored
         self.saved_state: object = self.state
 
     @classmethod
@@ -98,8 +110,22 @@ class Workspace:
         return words, pages, self.path and [page.history.scene.display for page in self.pages]
 
     @property
+    def _authored(self) -> object:
+        return (
+            self.draft_title or self.title,
+            self.recap,
+            self.next_lesson,
+            [page.step for page in self.pages],
+        )
+
+    @property
+    def keeps_progress(self) -> bool:
+        """Whether it is a shipped lesson, unedited and with no file, whose work is kept without asking."""
+        return bool(self.shipped_name) and self.path is None and self._authored == self._as_opened
+
+    @property
     def modified(self) -> bool:
-        return self.state != self.saved_state
+        return self.state != self.saved_state and not self.keeps_progress
 
     @property
     def has_only_new_settings(self) -> bool:

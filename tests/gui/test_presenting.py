@@ -132,7 +132,7 @@ def test_the_side_panels_come_when_asked_for(window, present):
 def test_a_lesson_has_only_the_controls_that_its_step_asks_for(window, mouse, present):
     bar = present(blobs())
     window.document.open(Workspace(Project((Step(blobs()), Step(blobs(), controls=("model",))), "Two")))
-    assert sliders(bar) == {"Threshold"}
+    assert sliders(bar) == set()
     assert not window.controls.isVisible()
     window.commands["next-step"].trigger()
-    assert control(window.controls, "Model").isVisible()
+    assert control(window.lessons.screen.page, "Model").isVisible()

@@ -126,10 +126,10 @@ def test_a_task_is_judged_by_the_finished_fit(qtbot, window, mouse, gate):
     )
     with qtbot.waitSignal(window.document.result_changed):
         window.document.open(Workspace(lesson))
-    assert window.lessons.card.verdict is None
+    assert window.lessons.screen.page.task.verdict is None
     gate.set()
     mouse.wait_until_idle()
-    assert window.lessons.card.verdict.solved
+    assert window.lessons.screen.page.task.verdict.solved
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,11 @@ from linviz.gui.widgets import without_margins
 
 
 class PlanePane(QWidget):
-    """While presenting, the Show button is there only if the lesson's step asks for it."""
+    """The canvas, with the Show button over its corner."""
 
     def __init__(self, document: Document, appearance: Appearance, canvas: PlaneCanvas) -> None:
         super().__init__()
-        self._document, self._appearance = document, appearance
+        self._appearance = appearance
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         self.show_button, self.held = ShowButton(document), HeldBar(document, self)
@@ -35,9 +35,7 @@ class PlanePane(QWidget):
         column = without_margins(QVBoxLayout(self))
         column.addWidget(canvas, 1)
         column.addWidget(self.held)
-        appearance.changed.connect(self._offer_button)
         appearance.changed.connect(self._use_controls_font)
-        document.workspace_changed.connect(self._offer_button)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.welcome.place()
@@ -46,7 +44,5 @@ class PlanePane(QWidget):
     def _use_controls_font(self) -> None:
         self.held.setFont(self._appearance.controls_font())
 
-    @Slot()
-    def _offer_button(self) -> None:
-        asked_for = "show" in self._document.workspace.page.step.controls
-        self._corner.setVisible(asked_for or not self._appearance.presenting)
+    def offer_show_button(self, is_offered: bool) -> None:
+        self._corner.setVisible(is_offered)

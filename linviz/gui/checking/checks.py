@@ -134,7 +134,9 @@ def _open_every_lesson(context: CheckContext) -> None:
         for step in range(len(context.document.workspace.pages)):
             context.document.go_to_step(step)
             context.mouse.wait_until_idle()
-            _expect_drawn(context.window.lessons.card.text, f"Step {step + 1} of {lesson.title}")
+            screen = context.window.lessons.screen
+            assert screen is not None
+            _expect_drawn(screen.scroll, f"Step {step + 1} of {lesson.title}")
     # A lesson shows a formula as typed if the typesetter fails, which would hide a missing font.
     _expect(not _is_blank(formula_picture(r"\sum x_i^2", 20, "black", 1)[0]), "Formulas are blank.")
 

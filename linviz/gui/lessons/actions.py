@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QObject, Slot
+from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from linviz.data.errors import DataError
 from linviz.gui.appearance import Appearance
@@ -19,13 +19,17 @@ from linviz.gui.dialogs.messages import Button, ask, show_dialog, show_error
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
 from linviz.gui.files import Files
-from linviz.gui.lessons.card import LessonCard
 from linviz.gui.lessons.homework import Homework
+from linviz.gui.lessons.kept_progress import KeptProgress
 from linviz.gui.tasks import run_task
+from linviz.gui.widgets import without_margins
 from linviz.gui.worker import Cancelled
 from linviz.progress import ProgressCallback
 from linviz.scene import lessons
 from linviz.scene.workspace import Workspace
+
+if TYPE_CHECKING:
+    from linviz.gui.lessons.screen import LessonScreen
 
 T = TypeVar("T")
 Condition = Callable[[Workspace], bool]
@@ -39,12 +43,18 @@ def _has_later(workspace: Workspace) -> bool:
     return workspace.index < len(workspace.pages) - 1
 
 
+def _has_next_lesson(workspace: Workspace) -> bool:
+    return lessons.shipped_lesson(workspace.next_lesson) is not None
+
+
 def _has_answers(workspace: Workspace) -> bool:
     return not workspace.is_student_copy
 
 
 class Lessons(QObject):
-    """Carries out the commands of the Lessons menu, and owns the card that shows the open step."""
+    """Carries out the commands of the Lessons menu, and has a LessonScreen while a lesson is open."""
+
+    screen_changed = Signal()
 
     def __init__(
         self,
@@ -58,13 +68,17 @@ class Lessons(QObject):
         super().__init__(window)
         self._window, self._document, self._appearance, self._files = window, document, appearance, files
         self._exports, self._canvas = exports, canvas
-        self.card = LessonCard(document, appearance)
+        self.screen: LessonScreen | None = None
+        # The window's left and middle columns, to which the screen adds its parts.
+        self.left, self.middle = without_margins(QVBoxLayout()), without_margins(QVBoxLayout())
+        self.kept_progress = KeptProgress(self, document)
         self.homework = Homework(window, document, files, exports)
         self._conditions: dict[QAction, Condition] = {}  # for commands that need an open lesson
-        self._was_in_lesson = False
         document.workspace_changed.connect(self._follow_step)
 
     def fill_menu(self, menu: QMenu, commands: Commands) -> None:
+        self._commands = commands
+
         def add(
             command_id: str,
             text: str,
@@ -78,30 +92,21 @@ class Lessons(QObject):
             return action
 
         for number, lesson in enumerate(lessons.LESSONS, start=1):
-            menu.addAction(f"&{number}  {lesson.title}", partial(self.open, lesson))
+            mnemonic = "&" if number < 10 else ""
+            menu.addAction(f"{mnemonic}{number}  {lesson.title}", partial(self.open, lesson))
         menu.addSeparator()
-        on = add(
-            "next-step",
-            "&Next step",
-            partial(self.move_by, 1),
-            "Your work on this one is kept.",
-            "PgDown",
-            _has_later,
-        )
-        back = add(
-            "previous-step",
-            "&Previous step",
-            partial(self.move_by, -1),
-            "As you left it.",
-            "PgUp",
-            _has_earlier,
-        )
-        reset = add("reset-step", "&Reset step", self.reset, "Start this step again. Undo takes that back.")
+        add("next-step", "&Next step", self.go_on, "Your work on this one is kept.", "PgDown", self._has_next)
+        add("previous-step", "&Previous step", self.go_back, "As you left it.", "PgUp", self._has_previous)
+        add("next-lesson", "Next lesson", self.open_next, "The one that follows this.", when=_has_next_lesson)
+        add("go-to-the-text", "&Go to the text or the plane", self.switch_focus, "For the keyboard.", "F6")
+        add("all-controls", "All controls", self.toggle_all_controls, "Or only those of this step.", "F4")
+        add("reset-step", "&Reset step", self.reset, "Start this step again. Undo takes that back.")
         add(
-            "reset-every-step",
-            "Reset every step",
+            "start-afresh",
+            "Start a&fresh…",
             self.reset_all,
-            "Clear all attempts, as before handing the file out.",
+            "Clear every attempt and answer.",
+            when=_has_answers,
         )
         add(
             "export-a-pdf-handout",
@@ -109,11 +114,7 @@ class Lessons(QObject):
             self.ask_for_handout,
             "Every step, with your attempts.",
         )
-        leave = add(
-            "leave-the-lesson", "&Leave the lesson", self._files.leave_lesson, "Go back to your own work."
-        )
-        for action, words in ((back, "‹ Back"), (on, "Next ›"), (reset, "Reset"), (leave, "Leave")):
-            self.card.add_button(action, words, leading=action in (back, on))
+        add("leave-the-lesson", "&Leave the lesson", self._files.leave_lesson, "Go back to your own work.")
         menu.addSeparator()
         commands.add(
             menu,
@@ -174,30 +175,91 @@ class Lessons(QObject):
 
     @Slot()
     def _follow_step(self) -> None:
-        lesson, scene = self._document.lesson, self._document.scene
+        if self._document.lesson is not None:
+            from linviz.gui.lessons.screen import LessonScreen  # neither is needed at the start
+            from linviz.gui.lessons.step_controls import first_tool
+
+            if self.screen is None:
+                parts = self._document, self._appearance, self._commands, self._exports
+                self.screen = LessonScreen(*parts, self.left, self.middle)
+                self.screen.changed.connect(self._follow_screen)
+            self.screen.show_step()
+            self._canvas.use_tool(first_tool(self._document.lesson.page.step, self._document.scene))
+            return
+        if self.screen is not None:
+            self.screen.close()
+            self.screen = None
+            self._canvas.use_tool("point")
+        self._follow_screen()
+
+    @Slot()
+    def _follow_screen(self) -> None:
+        lesson = self._document.lesson
         for action, condition in self._conditions.items():
             action.setEnabled(lesson is not None and condition(lesson))
-        if lesson is not None or self._was_in_lesson:  # a presenter has no toolbar to pick the tool from
-            is_manual = lesson is not None and scene.my_line is not None and scene.locked
-            self._canvas.use_tool("line" if is_manual else "point")
-        self._was_in_lesson = lesson is not None
+        self.screen_changed.emit()
+
+    @property
+    def _at_recap(self) -> bool:
+        return self.screen is not None and self.screen.at_recap
+
+    def _has_next(self, _: Workspace) -> bool:
+        return not self._at_recap
+
+    def _has_previous(self, workspace: Workspace) -> bool:
+        return self._at_recap or _has_earlier(workspace)
+
+    @property
+    def idle(self) -> bool:
+        return self.screen is None or self.screen.progress.worker.idle
+
+    def close(self) -> None:
+        self.kept_progress.write()
+        if self.screen is not None:
+            self.screen.progress.worker.close()
 
     def open(self, lesson: lessons.ShippedLesson) -> None:
-        self._files.load(lesson.workspace, then=self._canvas.setFocus)
+        self._files.load(partial(self.kept_progress.resume, lesson), then=self._canvas.setFocus)
 
-    def move_by(self, by: int) -> None:
-        if not self.card.isAncestorOf(self._window.focusWidget() or self._window):
+    def open_next(self) -> None:
+        if lesson := lessons.shipped_lesson(self._document.workspace.next_lesson):
+            self.open(lesson)
+
+    def go_on(self) -> None:
+        workspace = self._document.workspace
+        if _has_later(workspace):
+            self._go_to(workspace.index + 1)
+        elif self.screen is not None:
+            self.screen.show_recap()
+            self.screen.scroll.setFocus()
+
+    def go_back(self) -> None:
+        index = self._document.workspace.index
+        self._go_to(index if self._at_recap else index - 1)
+
+    def _go_to(self, index: int) -> None:
+        focus = self._window.focusWidget()
+        if self.screen is None or focus is None or not self.screen.footer.isAncestorOf(focus):
             self._canvas.setFocus()  # a half-typed number belongs to the step that is left
-        self._document.go_to_step(self._document.workspace.index + by)
+        self._document.go_to_step(index)
+
+    def switch_focus(self) -> None:
+        (self.screen.scroll if self.screen and self._canvas.hasFocus() else self._canvas).setFocus()
+
+    def toggle_all_controls(self) -> None:
+        if self.screen is not None and self._document.may_go_on():
+            self.screen.toggle_all()
 
     def reset(self) -> None:
-        self._document.commit(self._document.workspace.page.step.scene, "Reset step")
+        page = self._document.workspace.page
+        self._document.commit(page.as_shown(page.step.scene), "Reset step")
 
     def reset_all(self) -> None:
         def reset() -> None:
             for page in self._document.workspace.pages:
-                lessons.reset(page)
                 page.answers = ()
+                lessons.reset(page)
+            self._document.workspace.furthest = 0
             self._document.go_to_step(0)
 
         ask(self._window, "Clear the attempts and answers at every step of this lesson?", {Button.Yes: reset})

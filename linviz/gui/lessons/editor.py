@@ -24,7 +24,6 @@ from linviz.gui.appearance import Appearance
 from linviz.gui.dialogs.messages import Button, ask
 from linviz.gui.document import Document
 from linviz.gui.inputs import ComboBox, SpinBox
-from linviz.gui.lessons.card import MAX_PROMPT_LENGTH
 from linviz.gui.typeset import MarkdownView
 from linviz.gui.widgets import MUTED, Label, ems, row, with_accessible_text, without_margins
 from linviz.scene.exercises import Allowed, Condition, Operator, Task
@@ -101,7 +100,6 @@ class StepEditor(QDialog):
             QCheckBox("Task"), "Task", "Ask for something, and tick it when it is done."
         )
         self.prompt = with_accessible_text(QLineEdit(prompt), "Task prompt", "What the student is to do.")
-        self.prompt.setMaxLength(max(MAX_PROMPT_LENGTH, len(prompt)))
         self.prompt.setPlaceholderText("Move the threshold until no point is wrong.")
         titles = {key: q.title + (f" ({q.unit})" if q.unit else "") for key, q in QUANTITIES.items()}
         titles.setdefault(task.quantity, f"{shorten(task.quantity)} (unknown)")

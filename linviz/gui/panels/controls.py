@@ -9,7 +9,6 @@ from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import Bindings
 from linviz.gui.document import Document
 from linviz.gui.panels.compare import CompareSection
-from linviz.gui.panels.confusion import ConfusionSection
 from linviz.gui.panels.generator import GeneratorSection, adjustable_generator
 from linviz.gui.panels.model import (
     CurveSection,
@@ -30,10 +29,7 @@ _SHARE = 0.28  # of the window, at most
 
 
 class ControlsPanel(SidePanel):
-    """The question, the model and the threshold, and then a folded row for everything else.
-
-    While presenting it has only what a lesson's step asks for, unless all of it is wanted.
-    """
+    """The question, the model and the threshold, and then a folded row for everything else."""
 
     def __init__(self, document: Document, appearance: Appearance) -> None:
         super().__init__("Controls", _USUAL)
@@ -41,13 +37,11 @@ class ControlsPanel(SidePanel):
         self.question, self.rows = QuestionSection(document), RowsSection(document)
         self.my_line, self.generator = MyLineSection(document), GeneratorSection(document)
         self._threshold, self._penalty = ThresholdSection(document), PenaltySection(document)
-        self._only_for_step = False
         # Each section, under the name by which a lesson's step asks for it.
         self._sections: dict[QWidget, str] = {
             self.question: "columns",
             ModelSection(document): "model",
             self._threshold: "threshold",
-            ConfusionSection(document, appearance): "confusion",
             self.my_line: "my line",
             self.generator: "generator",
             self.rows: "rows",
@@ -68,29 +62,14 @@ class ControlsPanel(SidePanel):
         """In large type it gives up some room to the plane."""
         self.set_width(min(max(_SHARE * window_ems, _NARROWEST), _USUAL))
 
-    def keep_to_step(self, only_for_step: bool) -> None:
-        """Show only the sections that the lesson's step asks for, or all of them again."""
-        self._only_for_step = only_for_step
-        self._show_only(self._wanted(self._document.scene))
-
     def _wanted(self, scene: Scene) -> list[QWidget]:
-        asked_for = self._document.workspace.page.step.controls
         applies: dict[object, object] = {
             self._threshold: scene.model.is_classifier,
             self.my_line: scene.my_line,
             self.generator: adjustable_generator(scene),
             self._penalty: offered_penalties(scene),
         }
-        return [
-            section
-            for section, name in self._sections.items()
-            if (name in asked_for if self._only_for_step else name != "confusion")
-            and applies.get(section, True)
-        ]
-
-    @property
-    def is_empty(self) -> bool:
-        return not self._wanted(self._document.scene)
+        return [section for section in self._sections if applies.get(section, True)]
 
     def _show_only(self, wanted: list[QWidget]) -> None:
         for section in self._sections:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import groupby
 
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -67,11 +68,17 @@ def option_control(bind: Bindings, option: Option) -> QWidget:
     if isinstance(values, Switch):
         return bind.check(*described)
     if isinstance(values, Choices):
-        items = values.labels.items()
-        return bind.choice(*described, lambda scene: [i for i in items if _suits(scene, option.name, i[0])])
+        return bind.choice(*described, partial(suitable_choices, option.name))
     if isinstance(values, Real) and values.decades:
         return bind.log_slider(*described, values.decades, zero=values.low == 0)
     return bind.number(*described, SpinBox(values.low, min(values.high, _LARGEST_IN_BOX), values.step))
+
+
+def suitable_choices(option: str, scene: Scene) -> list[tuple[object, str]]:
+    """Return the values of an option that the scene can take, with their labels."""
+    values = OPTIONS[option].values
+    assert isinstance(values, Choices)
+    return [item for item in values.labels.items() if _suits(scene, option, item[0])]
 
 
 def _suits(scene: Scene, option: str, choice: str | None) -> bool:

@@ -47,7 +47,7 @@ class MyLineSection(Section):
 
     removed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, with_reveal: bool = True) -> None:
         super().__init__("My line", "A line of your own, scored like a fitted one.")
         self._document = document
         self._drawn_at: float | None = None  # the length of w that the middle of the slider stands for
@@ -74,13 +74,12 @@ class MyLineSection(Section):
             "d is a point's distance from the line, and y is +1 or −1 by its class.",
         )
         self.add(self._objectives)
-        self.add(bind.check("Reveal the best fit", "Draw the model's own line beside yours.", FIT_SHOWN))
-        remove = with_accessible_text(
-            QPushButton("Remove my line"), "Remove my line", "Go back to the model's fit."
-        )
-        remove.clicked.connect(self.remove_line)
-        self.add(remove)
         document.result_changed.connect(self._show_objectives)
+        if with_reveal:
+            self.add(bind.check("Reveal the best fit", "Draw the model's own line beside yours.", FIT_SHOWN))
+            remove = QPushButton("Remove my line")
+            remove.clicked.connect(self.remove_line)
+            self.add(with_accessible_text(remove, "Remove my line", "Go back to the model's fit."))
 
     def _place_slider(self, line: ManualLine | None) -> None:
         length = math.hypot(*line.weights) if line else 0.0

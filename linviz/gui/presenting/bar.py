@@ -47,7 +47,7 @@ def _fit_to_choice(bind: Bindings, picker: ComboBox) -> None:
 class PresentingBar(QWidget):
     """The controls that apply to the scene. Passing ones come above the others, which therefore stay put.
 
-    In a lesson the step says which of the model's controls there are, and the left panel holds them.
+    In a lesson the step says which of the model's controls there are, and its column holds them.
     """
 
     def __init__(self, parts: WindowParts, more: QMenu) -> None:
@@ -73,10 +73,10 @@ class PresentingBar(QWidget):
         self._bind.follow(adjustable_generator, self._offer_generator)
         self._bind.follow(lambda scene: scene.display.line, self._put_generator_away)
 
-    def _add(self, control: QWidget, applies: Callable[[Scene], bool], in_lessons: bool = False) -> None:
+    def _add(self, control: QWidget, applies: Callable[[Scene], bool]) -> None:
         self._flow.add(control)
         self._bind.follow(
-            lambda scene: applies(scene) and (in_lessons or not self._document.workspace.is_lesson),
+            lambda scene: applies(scene) and not self._document.workspace.is_lesson,
             control.setVisible,
         )
 
@@ -119,7 +119,6 @@ class PresentingBar(QWidget):
         self._add(
             named("Threshold", ThresholdControl(self._document)),
             lambda scene: scene.model.is_classifier and not scene.scores_each_class,
-            in_lessons=True,
         )
         self._add(degree_slider(bind), partial(offers, option="degree"))
         penalties = PenaltySliders(bind, PENALTIES)

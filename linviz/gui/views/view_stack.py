@@ -33,10 +33,10 @@ class ViewStack(QWidget):
         self._playback_row = row(self.playback_bar)
         self._column.addWidget(self._playback_row)
 
-    def show_controls(self, visible: bool) -> None:
-        """Set whether the tabs and the playback bar show. The presenting bar has its own."""
-        self.tabs.setVisible(visible)
-        self._playback_row.setVisible(visible)
+    def show_controls(self, tabs: bool, playback: bool) -> None:
+        """Set whether the tabs and the playback bar show."""
+        self.tabs.setVisible(tabs)
+        self._playback_row.setVisible(playback)
 
     def view(self, name: ViewName) -> View[Any]:
         """Return a view, importing its modules and making its widgets when it is first wanted."""

@@ -36,7 +36,7 @@ class Views(QObject):
         self.view_stack = ViewStack(document, appearance, self.player)
         self.small = Section("Look closer", "Other views of the same scene. Each follows every edit.")
         self.large = LargePane(document)
-        self.is_large = False
+        self.is_large = self._only_for_step = False
         self._last: ViewName = "scores"
 
         self.export_button = IconButton(appearance, "export", "Export this view", "Save or copy this view.")
@@ -108,7 +108,7 @@ class Views(QObject):
     @Slot()
     def toggle_large(self) -> None:
         if self.is_large:
-            view = None if self._appearance.presenting and self._document.workspace.is_lesson else self._last
+            view = None if self._only_for_step else self._last
             self._document.show("Shrink view", view=view, large=False)
         else:
             self._document.show("Enlarge view", view=self._last, large=True)
@@ -150,18 +150,25 @@ class Views(QObject):
         scene = self._document.scene
         name = scene.display.view
         self._last = name or self._last
-        for_audience = self._appearance.presenting and self._document.workspace.is_lesson
-        large = name is not None and (scene.display.large or for_audience)
+        presenting = self._appearance.presenting
+        is_bare = presenting or self._only_for_step
+        large = name is not None and (scene.display.large or self._only_for_step)
         self.view_stack.set_current(name)
         self.view_stack.tabs.mark(name)
         self.small.heading.setChecked(name is not None)
-        self._buttons.setVisible(name is not None and not self._appearance.presenting)
-        self.view_stack.show_controls(not self._appearance.presenting)
+        self._buttons.setVisible(name is not None and not is_bare)
+        self.view_stack.show_controls(tabs=not is_bare, playback=not presenting)  # the bar has its own
         self.large.setFont(self._appearance.controls_font())
         if large != self.is_large:
             self.is_large = large
             self._move_view_stack()
             self.moved.emit()
+
+    def keep_to_step(self, only_for_step: bool) -> None:
+        """Set whether there is just the view of a lesson's step, large and without tabs."""
+        if only_for_step != self._only_for_step:
+            self._only_for_step = only_for_step
+            self._arrange()
 
     def show_key_numbers(self, carry: bool) -> None:
         """Set whether the large pane shows the key numbers, because the right panel is hidden."""

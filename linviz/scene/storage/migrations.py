@@ -14,23 +14,24 @@ Json = dict[str, Any]
 
 def _version_1_to_2(project: Json) -> Json:
     """Version 2 states what version 1 implied: the outcome, the terms, and what a task lets change."""
+    is_lesson = project.get("title") or len(project["steps"]) > 1
     steps = [
         step
         | {name: _with_specification(step[name]) for name in ("scene", "attempt") if step.get(name)}
-        | _task_fields(step)
+        | (_lesson_fields(step) if is_lesson or step.get("task") else {})
         for step in project["steps"]
     ]
     return project | {"version": 2, "steps": steps}
 
 
-def _task_fields(step: Json) -> Json:
-    """A task of version 1 had one condition, and held nothing fixed but the points of a locked scene."""
-    if not (task := step.get("task")):
-        return {}
+def _lesson_fields(step: Json) -> Json:
+    """A step of version 1 held nothing fixed but a locked scene's points, and its task had one condition."""
     allowed = ["settings", "specification", "threshold", "split", "my_line", "reveal", "display"]
     allowed += ["classes", "columns.add"]
     if not step["scene"].get("locked"):
         allowed += ["points", "columns", "generator", "data"]
+    if not (task := step.get("task")):
+        return {"allowed": allowed}
     condition = {name: task[name] for name in ("quantity", "comparison", "value")}
     prompt = re.sub(r"[\\*_$`]", r"\\\g<0>", task["prompt"])  # it was plain text, and is now Markdown
     return {"task": {"prompt": prompt, "conditions": [condition]}, "allowed": allowed}

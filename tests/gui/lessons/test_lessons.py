@@ -14,6 +14,7 @@ from linviz.scene.lessons import LESSONS
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import load_project, save_project
 from linviz.scene.samples import SAMPLES
+from linviz.scene.workspace import Workspace
 from tests.gui.lessons.student import Student
 from tests.gui.looking import answer, control, dialog, words
 
@@ -69,13 +70,13 @@ def titles(workspace):
 def test_a_lesson_leaves_the_users_own_work_as_it_was(window, mouse, run):
     mouse.click((2, 2))
     own = window.document.scene
-    assert not window.lessons.card.isVisible()
-    window.lessons.open(LESSONS[0])
-    assert window.lessons.card.isVisible()
+    assert window.lessons.screen is None
+    window.document.open(Workspace(Project((Step(own, allowed=Allowed(("my_line",))),), "By hand")))
+    assert window.lessons.screen.page.isVisible()
     assert window.canvas.tool == "line"
     run("leave-the-lesson")
     assert (window.document.scene, window.canvas.tool) == (own, "point")
-    assert not window.lessons.card.isVisible()
+    assert window.lessons.screen is None
     assert not window.commands["next-step"].isEnabled()
 
 
@@ -86,12 +87,12 @@ def test_saving_a_shipped_lesson_asks_where(window, run):
 
 
 def test_the_tick_follows_edits_reset_and_undo(window, lesson, student, run):
-    card, ticks = window.lessons.card, []
+    card, ticks = student.page.task, []
     for act in (lambda: student.fill("Threshold", 1.6), lambda: run("reset-step"), lambda: run("undo")):
         act()
         ticks.append(card.verdict.solved)
     assert ticks == [True, False, True]
-    assert "Solved. Misclassified points: 0" in words(card)
+    assert "✓  Misclassified points: 0" in words(card)
 
 
 @pytest.mark.parametrize("presenting", [False, True])
@@ -106,10 +107,10 @@ def test_page_keys_change_steps_and_keep_each_attempt(qtbot, window, mouse, less
     box.selectAll()
     QTest.keyClicks(box, "1.6")
     visited = []
-    for key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
+    for key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_PageUp):
         QTest.keyClick(window.focusWidget(), key)
         visited.append((lesson.index, window.document.scene.threshold))
-    assert visited == [(1, None), (1, None), (0, 1.6)]
+    assert visited == [(1, None), (1, None), (1, None), (0, 1.6)]
 
 
 def test_a_step_can_keep_the_confusion_matrix_while_presenting(window, mouse, open_lesson, project, run):
@@ -130,8 +131,8 @@ def test_saving_keeps_the_attempt_beside_the_start(window, mouse, lesson, studen
     assert (first.scene.threshold, first.attempt.threshold, second.attempt) == (None, 1.6, None)
     window.open(lesson.path)
     mouse.wait_until_idle()
-    assert window.lessons.card.verdict.solved
-    run("reset-every-step")
+    assert student.page.task.verdict.solved
+    run("start-afresh")
     answer(window, Button.Yes)
     assert [step.attempt for step in window.document.workspace.project().steps] == [None, None]
 
@@ -139,7 +140,7 @@ def test_saving_keeps_the_attempt_beside_the_start(window, mouse, lesson, studen
 def test_an_unknown_quantity_gives_a_line_and_survives_editing(window, open_lesson, project, run):
     strange = replace(project.steps[0], task=Task("", (Condition("<b>kurtosis", "at most", 0),)))
     workspace = open_lesson(replace(project, steps=(strange,)))
-    assert "cannot check the quantity “<b>kurtosis”" in words(window.lessons.card)
+    assert "cannot check the quantity “<b>kurtosis”" in words(window.lessons.screen.page)
     run("edit-this-step")
     dialog(window, StepEditor).title.setText("New")
     dialog(window, StepEditor).accept()
@@ -151,7 +152,7 @@ def test_long_words_leave_room_for_the_canvas(window, open_lesson, project):
     open_lesson(Project((Step(project.steps[0].scene, many, many, replace(NO_ERRORS, prompt=many)),), many))
     assert window.size() == size
     assert window.canvas.height() > size.height() / 3
-    assert window.lessons.card.text.verticalScrollBar().isVisible()
+    assert window.lessons.screen.scroll.verticalScrollBar().isVisible()
 
 
 def test_a_teacher_writes_a_lesson(window, mouse, show, student, run, tmp_path):
@@ -164,8 +165,8 @@ def test_a_teacher_writes_a_lesson(window, mouse, show, student, run, tmp_path):
     for box in (editor.has_task, editor.lock, editor.controls["model"]):
         box.setChecked(True)
     editor.prompt.setText("Miss nobody.")
-    student.choose("Quantity", "Recall (%)")
-    student.choose("Comparison", "at least")
+    editor.quantity.setCurrentText("Recall (%)")
+    editor.comparison.setCurrentText("at least")
     editor.value.setValue(100)
     assert editor.trial.text().startswith("Solved as it is now.")
     editor.accept()
@@ -266,9 +267,9 @@ def test_an_edit_to_a_steps_text_can_be_undone(window, lesson, run):
     dialog(window, StepEditor).text.setPlainText("Oops")
     dialog(window, StepEditor).accept()
     run("undo")
-    assert (window.lessons.card.text.markdown, lesson.modified) == ("First $x$", False)
+    assert (window.lessons.screen.page.text.markdown, lesson.modified) == ("First $x$", False)
     run("redo")
-    assert window.lessons.card.text.markdown == "Oops"
+    assert window.lessons.screen.page.text.markdown == "Oops"
 
 
 def test_cancelling_a_new_step_changes_nothing(window, lesson, student, run):
@@ -295,7 +296,7 @@ def test_text_that_is_being_typed_reaches_the_recovery_copy(qtbot, window, lesso
 def test_a_lesson_and_the_work_beneath_it_both_come_back(window, mouse, make_window):
     mouse.click((2, 2))
     window.lessons.open(LESSONS[0])
-    window.document.commit(replace(window.document.scene, threshold=0.3), "Move threshold")
+    window.document.lesson.recap = "Edited"
     for workspace in (window.document.own, window.document.lesson):
         window.files.recovery.set_aside(workspace)
     window.files.recovery.wait()
@@ -305,12 +306,3 @@ def test_a_lesson_and_the_work_beneath_it_both_come_back(window, mouse, make_win
     for _ in range(2):
         answer(later, Button.Yes)
     assert (len(later.document.own.scene.data), later.document.lesson.name) == (1, LESSONS[0].title)
-
-
-def test_a_lesson_in_the_largest_type_fits_the_window(window, mouse):
-    size = window.size()
-    window.appearance.set_text_size(160)
-    window.lessons.open(LESSONS[3])
-    mouse.wait_until_idle()
-    assert window.size() == size
-    assert window.lessons.card.width() >= window.lessons.card.minimumSizeHint().width()

@@ -1,20 +1,31 @@
 import pytest
 from PySide6.QtWidgets import QMenu
 
+from linviz.gui.lessons.prose import Prose
 from linviz.scene.lessons import LESSONS
-from tests.gui.lessons.student import SOLUTIONS, Student
+from tests.gui.lessons.student import Student
+
+
+def assert_typeset(page):
+    for prose in page.findChildren(Prose):
+        text, document = prose.toPlainText(), prose.document()
+        assert "is shown as typed" not in text, prose.markdown
+        assert "]{" not in text, prose.markdown
+        assert document.things <= set(document.colours), prose.markdown
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
-def test_every_task_opens_unsolved_and_is_solved_by_doing_what_it_says(window, mouse, lesson):
-    menu, card, student = window.findChild(QMenu, "lessons"), window.lessons.card, Student(window)
+def test_a_lesson_is_solved_by_its_own_solutions_and_right_answers(window, mouse, lesson):
+    menu, student = window.findChild(QMenu, "lessons"), Student(window)
     next(action for action in menu.actions() if lesson.title in action.text()).trigger()
-    for page, solve in zip(window.document.workspace.pages, SOLUTIONS[lesson.name], strict=True):
-        mouse.wait_until_idle()
-        assert card.title.whole == page.step.title
-        assert "$" not in card.text.toPlainText(), "a formula was not typeset"
-        assert not card.verdict.solved, page.step.title
-        solve(student)
-        assert card.verdict.solved, (page.step.title, card.verdict.reading)
-        assert card.mark.text() == "✓"
-        student.press("PgDown")
+    mouse.wait_until_idle()
+    steps = [page.step for page in window.document.workspace.pages]
+    for step in steps:
+        assert student.page.title.text() == step.title
+        assert_typeset(student.page)
+        student.solve_step()
+        assert_typeset(student.page)
+        student.do("next-step")
+    assert student.screen.at_recap
+    assert_typeset(student.page)
+    assert student.screen.dots.done == [step.task is None or step.task.solution is not None for step in steps]
