@@ -27,6 +27,8 @@ class WrappingLineEdit(QPlainTextEdit):
         super().__init__(tabChangesFocus=True)
         self.document().setDocumentMargin(3)
         self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
+        # Qt holds that signal back while it adjusts the scroll bar, as after a change of width.
+        self.verticalScrollBar().rangeChanged.connect(self._fit_height, Qt.ConnectionType.QueuedConnection)
         self._fit_height()
 
     @Slot()

@@ -60,6 +60,7 @@ DEFAULT_SIZE = (1280, 800)
 _SPLIT, _PRESENTING_SPLIT = [1050, 1000, 1020], [1300, 1000, 1020]  # the plane, a view and the table
 _ROOM_FOR_ALL = 128  # ems of width; in less, the right panel makes way for a large view
 _ROOM_FOR_TABLE = 70  # in less it makes way for the table too
+_ROOM_FOR_TWO_PANELS = 56  # in less it goes beneath the left panel
 
 
 class MainWindow(QMainWindow):
@@ -128,13 +129,14 @@ class MainWindow(QMainWindow):
         left, middle = self.lessons.left, self.lessons.middle
         left.addWidget(self.controls, 2)
         middle.addWidget(self._splitter, 1)
-        centre = QWidget()
+        centre, self._right = QWidget(), without_margins(QVBoxLayout())
         self.setCentralWidget(centre)
         self._column, columns = without_margins(QVBoxLayout(centre)), without_margins(QHBoxLayout())
         self._column.addLayout(columns, 1)
         columns.addLayout(left)
         columns.addLayout(middle, 1)
-        columns.addWidget(self.results)
+        columns.addLayout(self._right)
+        self._right.addWidget(self.results)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.setWindowIcon(application_icon())
@@ -221,11 +223,20 @@ class MainWindow(QMainWindow):
         self._splitter.setAutoFillBackground(is_bare)
         for panel in (self.controls, self.results):
             panel.fit_to_window(width)
+        self._stack_panels(width < _ROOM_FOR_TWO_PANELS and lesson is None and not self.results.isHidden())
         if lesson is not None:
             self.controls.set_width(lesson.fit_to_window(width))
             if lesson.shows_all:
                 self.controls.show()
             lesson.headline.setVisible(only_for_step and presenting is None)
+
+    def _stack_panels(self, stacked: bool) -> None:
+        """Put the right panel beneath the left one, which leaves the plane its room, or back again."""
+        column = self.lessons.left if stacked else self._right
+        if column.indexOf(self.results) < 0:
+            column.addWidget(self.results, 2)
+        if stacked:
+            self.controls.set_width(self.results.sizeHint().width() / ems(100) * 100)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange_panels()

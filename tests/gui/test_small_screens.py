@@ -47,13 +47,17 @@ def present(window):
 
 def test_the_window(window, mouse, show, look):
     look("empty")
+    window.resize(ROOMS[0])
+    QApplication.processEvents()
+    assert window.canvas.width() > window.width() / 2
     window.commands["generate-gaussians"].trigger()
     window.commands["tool-line"].trigger()
     unfold_all(window.controls)
     mouse.wait_until_idle()
     look("generated")
-    show(replace(mixed_scene("y ~ a + b + C(group)"), locked=True))
+    show(replace(mixed_scene("y ~ a + b + C(group) + log(c) + I(a^2)"), locked=True))
     look("regression")
+    assert window.controls.question.formula.box.verticalScrollBar().maximum() == 0
     window.commands["table"].trigger()
     look("table")
     window.lessons.open(LESSONS[0])

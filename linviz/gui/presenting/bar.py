@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Slot
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from linviz.analysis.views import VIEWS, views_with_tabs
@@ -149,9 +149,9 @@ class PresentingBar(QWidget):
         _fit_to_choice(self._bind, picker)
 
     def _hide_button(self) -> QPushButton:
-        action: QAction = self._parts.commands["hide-line"]
-        button = with_accessible_text(QPushButton("Show line"), "Hide or show the line", "")
-        button.setToolTip(action.toolTip())
+        action = self._parts.commands["hide-line"]
+        tip = "Hide the fit and its numbers, so that a class can guess first. The key H does this too."
+        button = with_accessible_text(QPushButton("Show line"), "Hide or show the line", tip)
         button.setFixedWidth(ems(4.5))
         button.clicked.connect(action.trigger)
         self._bind.follow(lambda s: "Hide line" if FIT_SHOWN[0](s) else "Show line", button.setText)
