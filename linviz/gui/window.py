@@ -213,7 +213,10 @@ class MainWindow(QMainWindow):
         only_for_step = lesson is not None and not lesson.shows_all
         self.views.keep_to_step(only_for_step or (lesson is not None and presenting is not None))
         crowded = self.views.is_large and width < _ROOM_FOR_ALL
-        makes_way = crowded or (self.document.scene.display.table and width < _ROOM_FOR_TABLE)
+        narrow_lesson = lesson is not None and width < _ROOM_FOR_TWO_PANELS  # its column has no room to share
+        makes_way = (
+            crowded or narrow_lesson or (self.document.scene.display.table and width < _ROOM_FOR_TABLE)
+        )
         is_bare = only_for_step or presenting is not None
         self.results.setVisible(presenting.wants_results if presenting else not (makes_way or is_bare))
         self.controls.setVisible(presenting.wants_controls if presenting else not is_bare)
@@ -228,7 +231,7 @@ class MainWindow(QMainWindow):
             self.controls.set_width(lesson.fit_to_window(width))
             if lesson.shows_all:
                 self.controls.show()
-            lesson.headline.setVisible(only_for_step and presenting is None)
+            lesson.headline.setVisible((only_for_step or (narrow_lesson and not crowded)) and not presenting)
 
     def _stack_panels(self, stacked: bool) -> None:
         """Put the right panel beneath the left one, which leaves the plane its room, or back again."""

@@ -26,8 +26,8 @@ def look(window, mouse):
     def look(name, widget=window):
         usual = widget.size()
         for room in ROOMS:
-            widget.resize(room if widget is window else usual.boundedTo(room))
             for _ in range(4):  # each pass lets one more level of the layout settle
+                widget.resize(room if widget is window else usual.boundedTo(room))
                 QApplication.processEvents()
             mouse.wait_until_idle()
             too_large = [] if widget.size().boundedTo(room) == widget.size() else [f"{name} is too large"]
@@ -104,14 +104,14 @@ def test_the_dialogs(window, mouse, show, look):
     window.files.open_text("a,b,c,d\n1,2,3,x\n2,1,5,y\n3,5,4,x\n4,3,9,y\n5,9,2,x\n")
     look_at_dialog("outcome")
     mouse.wait_until_idle()
-    asking = [action for action in window.actions() if action.text().endswith("…")]
-    open_each([*asking, commands["user-guide"], commands["keyboard-shortcuts"], commands["about-linviz"]])
     unfold_all(window.controls)
     for name in ("Add features", "Interaction", "+ Filter"):
         control(window, name).click()
         look_at_dialog(name)
     window.exports.show_coefficients()
     look_at_dialog("coefficients")
+    asking = [action for action in window.actions() if action.text().endswith("…")]
+    open_each([*asking, commands["user-guide"], commands["keyboard-shortcuts"], commands["about-linviz"]])
     elsewhere = [action for action in asking if not action.isEnabled()]
     window.lessons.open(LESSONS[0])
     mouse.wait_until_idle()
