@@ -23,9 +23,7 @@ class Metrics:
     confusion: Ints | None = None  # [actual class, predicted class]
     r_squared: float | None = None  # None too where the target does not vary
     rmse: float | None = None
-    unseen: int = (
-        0  # points of a class that the fit cannot name: errors, with no loss or place in `confusion`
-    )
+    unseen: int = 0  # cases of a class that the fit cannot name: errors, with no loss and no cell
 
     @property
     def mean_loss(self) -> float:
@@ -117,6 +115,21 @@ class ScoredRows:
                 return Evaluation(self, None, self._residual_metrics(slice(None), 0), None)
             train, test = self._residual_metrics(~self.held_out, 0), self._residual_metrics(self.held_out, 1)
             return Evaluation(self, None, train, test)
+        y_pred, matrices = self._confusion_matrices(threshold)
+        train, test = (
+            Metrics(count, loss, part[:-1], unseen=int(part[-1].sum()))
+            if (count := int(part.sum()))
+            else None
+            for loss, part in zip(self.summed_losses, matrices, strict=True)
+        )
+        return Evaluation(self, y_pred, train, test)
+
+    def _confusion_matrices(self, threshold: float | None) -> tuple[Ints, Ints]:
+        """Predict each point's class, and count the confusion matrices of the training and the test set.
+
+        Each matrix has an extra last row, for the classes that the fit has not seen.
+        """
+        assert self.y_true is not None
         size, y_pred = len(self.fit.output_classes), np.empty_like(self.y_true)
         cells = np.zeros(2 * (size + 1) * size, dtype=np.int64)
         for block in batch_slices(len(y_pred), _BLOCK):
@@ -126,13 +139,7 @@ class ScoredRows:
                 pairs += self.held_out[block] * ((size + 1) * size)
             counts = None if self.counts is None else self.counts[block]
             cells += np.bincount(pairs, counts, len(cells)).astype(np.int64)
-        train, test = (
-            Metrics(count, loss, part[:-1], unseen=int(part[-1].sum()))
-            if (count := int(part.sum()))
-            else None
-            for loss, part in zip(self.summed_losses, cells.reshape(2, size + 1, size), strict=True)
-        )
-        return Evaluation(self, y_pred, train, test)
+        return y_pred, cells.reshape(2, size + 1, size)
 
     @np.errstate(over="ignore", invalid="ignore")
     def _residual_metrics(self, part: Mask | slice, index: int) -> Metrics | None:

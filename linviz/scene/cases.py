@@ -1,4 +1,4 @@
-"""The cases that the rows in use stand for, and the draw of a test set from them."""
+"""The cases that the rows in use stand for, and their train/test split."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from linviz.scene.scene import Split
 
 MAX_CASES = 10**12
-_MAX_LISTED = 1_000_000  # cases that may draw a lot each
+_MAX_LISTED = 1_000_000  # cases that may be shuffled one by one
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Cases:
 
 def single_cases(rows: Ints, ids: Ints, split: Split) -> Cases:
     """Take each of these rows as one case. `ids` has a value for every row of the table."""
-    return Cases(rows, _held_out(ids[rows], split) if split.share else None)
+    return Cases(rows, _shuffle_split(ids[rows], split) if split.share else None)
 
 
 def counted_cases(rows: Ints, counts: Ints, successes: Ints | None, split: Split) -> Cases:
@@ -67,7 +67,7 @@ def _test_counts(sizes: Ints, firsts: Ints, split: Split) -> Ints:
     if total <= _MAX_LISTED:
         group = np.repeat(np.arange(len(sizes)), sizes)
         ids = np.arange(total) + (firsts - (sizes.cumsum() - sizes))[group]
-        return np.bincount(group[_held_out(ids, split)], minlength=len(sizes))
+        return np.bincount(group[_shuffle_split(ids, split)], minlength=len(sizes))
     # Toss a coin for each case, then move a random few across to make the total exact.
     random = np.random.default_rng(split.seed)
     test = random.binomial(sizes, split.share)
@@ -78,14 +78,17 @@ def _test_counts(sizes: Ints, firsts: Ints, split: Split) -> Ints:
     return test - moved if excess > 0 else test + moved
 
 
-def _held_out(ids: Ints, split: Split) -> Mask | None:
-    """Each case draws a lot from its id, so adding or deleting a point moves at most one other across."""
+def _shuffle_split(ids: Ints, split: Split) -> Mask | None:
+    """Shuffle the cases for the train/test split, and mark the first ones as the test set.
+
+    The order is a seeded hash of the ids, so adding or deleting a point moves at most one other across.
+    """
     count = round(split.share * len(ids))
     if not count:
         return None
-    lots = ids.astype(np.uint64) + np.random.default_rng(split.seed).integers(2**63, dtype=np.uint64)
+    keys = ids.astype(np.uint64) + np.random.default_rng(split.seed).integers(2**63, dtype=np.uint64)
     for multiplier in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-        lots *= np.uint64(multiplier)
-        lots ^= lots >> np.uint64(31)
-    held_out: Mask = lots <= np.partition(lots, count - 1)[count - 1]
+        keys *= np.uint64(multiplier)
+        keys ^= keys >> np.uint64(31)
+    held_out: Mask = keys <= np.partition(keys, count - 1)[count - 1]
     return held_out
