@@ -12,23 +12,21 @@ from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from linviz.analysis.adjustment import with_view_limits
 from linviz.analysis.cloud import Cloud
-from linviz.analysis.comparison import ComparedLine, Comparison, has_others
+from linviz.analysis.comparison import ComparedLine, has_others
 from linviz.analysis.result import Pipeline, Result, fit_key, question_key
 from linviz.analysis.summary import Summary
 from linviz.arrays import Ints
 from linviz.data.errors import DataError
-from linviz.gui.fit_job import FitJob, Request
+from linviz.gui.comparer import Comparer
+from linviz.gui.fit_job import GESTURE_GRACE_PERIOD, FitJob, Request
 from linviz.gui.worker import Worker
 from linviz.plots.scatter import NO_ROWS
-from linviz.progress import ProgressCallback
 from linviz.scene.history import History
 from linviz.scene.new_scenes import blank
 from linviz.scene.scene import Scene
 from linviz.scene.workspace import Workspace
 
-GESTURE_GRACE_PERIOD = 0.7  # seconds; a fit that always gave way to a moving mouse would never be seen
 _STALE_AFTER = 400  # milliseconds for which the last result may stand in for one that is being fitted
-_QUICK_COMPARISON = 0.008  # seconds; compared lines that take no longer follow every move
 _RUN_GAP = 0.8  # seconds of quiet that end a run of wheel turns or key repeats
 
 
@@ -60,8 +58,8 @@ class Document(QObject):
         self._cloud: Cloud | None = None
         self.dragged: Ints = NO_ROWS  # the rows that a gesture is changing
         self.step: int | None = None  # the record of the training path on show; None is the end
-        self.fitter, self._comparer = Worker(self), Worker(self)
-        self._pipeline, self._comparison = Pipeline(), Comparison()
+        self.fitter, self._comparer = Worker(self), Comparer(self)
+        self._pipeline = Pipeline()
         self._selected_ids: Ints = NO_ROWS
         # The table's ids, the selected ones, and their rows.
         self._selected_rows: tuple[Ints, Ints, Ints] = NO_ROWS, NO_ROWS, NO_ROWS
@@ -71,9 +69,7 @@ class Document(QObject):
         self._last_commit = 0.0
         self._stale = QTimer(self, singleShot=True, interval=_STALE_AFTER)
         self._stale.timeout.connect(self._drop_stale_result)
-        self._comparison_due = QTimer(self, singleShot=True)
-        self._comparison_due.timeout.connect(self._compare)
-        for worker, take in ((self.fitter, self._take_result), (self._comparer, self._take_others)):
+        for worker, take in ((self.fitter, self._take_result), (self._comparer.worker, self._take_others)):
             worker.handed_over.connect(take)
             worker.done.connect(take)
 
@@ -91,11 +87,11 @@ class Document(QObject):
 
     @property
     def idle(self) -> bool:
-        return self.fitter.idle and self._comparer.idle and not self._comparison_due.isActive()
+        return self.fitter.idle and self._comparer.idle
 
     def close(self) -> None:
         self.fitter.close()
-        self._comparer.close()
+        self._comparer.worker.close()
 
     def open(self, workspace: Workspace) -> None:
         """Open a workspace. A lesson opens over the user's own work; anything else replaces it."""
@@ -109,8 +105,8 @@ class Document(QObject):
             page.preview = None
         self.workspace.index, self.workspace.furthest = index, max(index, self.workspace.furthest)
         self.fitter.abandon()
-        self._comparer.abandon()
-        self._pipeline, self._comparison = Pipeline(), Comparison()  # no fit of other work may stand in
+        self._comparer.reset()
+        self._pipeline = Pipeline()  # no fit of other work may stand in
         self._result, self.summary, self.others = None, Summary(), ()
         self.dragged = self._selected_ids = NO_ROWS
         self._active_class, self._requested = "", None
@@ -275,7 +271,7 @@ class Document(QObject):
     def _drop_stale_result(self) -> None:
         outdated = self.result is None or fit_key(self.result.scene) != self._requested
         if outdated and not self.fitter.idle and not self.in_gesture:
-            self._comparer.abandon()
+            self._comparer.worker.abandon()
             self._result, self.summary, self.others = None, Summary(status="Fitting…"), ()
             self.result_dropped.emit()
 
@@ -293,40 +289,12 @@ class Document(QObject):
             or not has_others(result.scene)
             or result.scene.display.line != self.result.scene.display.line
         ):
-            self._comparer.abandon()
+            self._comparer.worker.abandon()
             self.others = ()
         self._result = result
         self.result_changed.emit()
         if has_others(result.scene) and result is self._result:
-            self._compare_soon()
-
-    def _compare_soon(self) -> None:
-        """In a gesture, slow compared lines get about half the time, so that most frames are free of them."""
-        latency = self._comparer.latency
-        if not self.in_gesture or latency < _QUICK_COMPARISON:
-            self._compare()
-        elif not self._comparison_due.isActive():
-            self._comparison_due.start(round(1000 * min(2 * latency, GESTURE_GRACE_PERIOD)))
-
-    @Slot()
-    def _compare(self) -> None:
-        self._comparison_due.stop()
-        result = self.result
-        if result is None or not has_others(result.scene):
-            return
-        comparison, comparer, in_gesture = self._comparison, self._comparer, self.in_gesture
-
-        def job(on_progress: ProgressCallback) -> tuple[ComparedLine, ...]:
-            lines = comparison.others(result, on_progress, hurry=True)
-            # Slow lines are finished only after the primary one, which they would hold up.
-            if result.provisional or not any(line.provisional for line in lines):
-                return lines
-            comparer.hand_over(lines)
-            if in_gesture:
-                comparer.pause()
-            return comparison.others(result, on_progress)
-
-        comparer.submit(job, self.grace_period)
+            self._comparer.request()
 
     @Slot(object)
     def _take_others(self, others: tuple[ComparedLine, ...]) -> None:

@@ -10,6 +10,8 @@ from linviz.gui.worker import Worker
 from linviz.progress import ProgressCallback
 from linviz.scene.scene import Scene
 
+GESTURE_GRACE_PERIOD = 0.7  # seconds; a fit that always gave way to a moving mouse would never be seen
+
 
 class Request(NamedTuple):
     scene: Scene

@@ -1,0 +1,65 @@
+"""Fitting the lines that are compared with the primary one, without holding that one up."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Slot
+
+from linviz.analysis.comparison import ComparedLine, Comparison, has_others
+from linviz.gui.fit_job import GESTURE_GRACE_PERIOD
+from linviz.gui.worker import Worker
+from linviz.progress import ProgressCallback
+
+if TYPE_CHECKING:
+    from linviz.gui.document import Document
+
+_QUICK = 0.008  # seconds; lines that are fitted within this time follow every move
+
+
+class Comparer(QObject):
+    """Fits the compared lines of a Document's newest result. They arrive by the signals of `worker`."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document, self._comparison = document, Comparison()
+        self.worker = Worker(self)
+        self._due = QTimer(self, singleShot=True)
+        self._due.timeout.connect(self._compare)
+
+    @property
+    def idle(self) -> bool:
+        return self.worker.idle and not self._due.isActive()
+
+    def reset(self) -> None:
+        """Abandon the running job, and forget the earlier fits."""
+        self.worker.abandon()
+        self._comparison = Comparison()
+
+    def request(self) -> None:
+        """Fit the lines soon. In a gesture slow ones get about half the time, to leave most frames free."""
+        latency = self.worker.latency
+        if not self._document.in_gesture or latency < _QUICK:
+            self._compare()
+        elif not self._due.isActive():
+            self._due.start(round(1000 * min(2 * latency, GESTURE_GRACE_PERIOD)))
+
+    @Slot()
+    def _compare(self) -> None:
+        self._due.stop()
+        result = self._document.result
+        if result is None or not has_others(result.scene):
+            return
+        comparison, worker, in_gesture = self._comparison, self.worker, self._document.in_gesture
+
+        def job(on_progress: ProgressCallback) -> tuple[ComparedLine, ...]:
+            lines = comparison.others(result, on_progress, hurry=True)
+            # Slow lines are finished only after the primary one, which they would hold up.
+            if result.provisional or not any(line.provisional for line in lines):
+                return lines
+            worker.hand_over(lines)
+            if in_gesture:
+                worker.pause()
+            return comparison.others(result, on_progress)
+
+        worker.submit(job, self._document.grace_period)
