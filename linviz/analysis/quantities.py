@@ -5,34 +5,45 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 
-from linviz.analysis.comparison import has_bayes_line
+from linviz.analysis.fit_measures import (
+    bayes_gap,
+    confusion_matrix,
+    cost_of_mistakes,
+    crossing,
+    held_out_metrics,
+    held_prediction,
+    loss_growth,
+    metrics_after_training,
+    my_line_result,
+    residual_sum,
+    signed_distances,
+    single_score_fit,
+    slope,
+    steps_to_converge,
+    straight_weights,
+    support_vector_count,
+    train_metrics,
+    youden_index,
+)
 from linviz.analysis.inference_measures import (
     first_coefficient,
     interval_width,
     largest_cooks_distance,
     validated,
 )
-from linviz.analysis.metrics import Metrics
 from linviz.analysis.my_line import objective_values
 from linviz.analysis.numbers import number
-from linviz.analysis.predictions import predict
 from linviz.analysis.resample_measures import bootstrap_width, coverage, samples_drawn, shuffle_p
 from linviz.analysis.result import Result
-from linviz.analysis.slices import held_point
-from linviz.arrays import Floats, Ints, Mask
-from linviz.data.generators import GeneratorSettings, bayes_quadratic, generate
-from linviz.solver import FittedModel, training_losses
 from linviz.solver.options import OPTIONS, Whole
 
 T = TypeVar("T")
 Measure = Callable[[Result], float | None]
 
-_BAYES_SAMPLE = 20_000
 _NAMED_WEIGHTS = 10
 
 
@@ -64,40 +75,9 @@ def _of(part: Callable[[Result], T | None], read: Callable[[T], float | None]) -
     return lambda result: None if (found := part(result)) is None else read(found)
 
 
-def _train(result: Result) -> Metrics | None:
-    return result.train
-
-
-def _test(result: Result) -> Metrics | None:
-    return result.evaluation.test if result.evaluation else None
-
-
-def _mine(result: Result) -> Result | None:
-    return result if result.is_manual else None
-
-
-def _trained(result: Result) -> Metrics | None:
-    return None if result.path is None or result.is_manual else result.train
-
-
-def _confusion(result: Result) -> Ints | None:
-    confusion = result.train.confusion if result.train else None
-    return confusion if confusion is not None and len(confusion) == 2 else None
-
-
-def _straight(result: Result) -> Floats | None:
-    """The weights of a single straight line."""
-    fit = result.shown
-    return fit.weights if fit is not None and fit.is_linear and not fit.per_class else None
-
-
-def _single_score(result: Result) -> FittedModel | None:
-    return None if result.shown is None or result.shown.per_class else result.shown
-
-
 def _weight(place: int) -> Quantity:
     """The weight at a place in the equation, counting from 1."""
-    read = _of(_single_score, lambda fit: fit.weights[place - 1] if place <= len(fit.weights) else None)
+    read = _of(single_score_fit, lambda fit: fit.weights[place - 1] if place <= len(fit.weights) else None)
     return Quantity(f"Weight {place}", "one score with that many weights", read)
 
 
@@ -110,87 +90,8 @@ def _option(name: str) -> Quantity:
     return Quantity(option.label, "a model with this option", read, isinstance(option.values, Whole))
 
 
-def _cost(result: Result) -> float | None:
-    cells = _confusion(result)
-    return None if cells is None else float(cells[0, 1] + result.scene.display.miss_cost * cells[1, 0])
-
-
-def _youden_index(cells: Ints) -> float:
-    false_positives, recall = cells[:, 1] / cells.sum(axis=1)
-    return float(recall - false_positives)
-
-
-def _slope(result: Result) -> float | None:
-    weights, is_classifier = _straight(result), result.scene.model.is_classifier
-    if weights is None or len(weights) != 1 + is_classifier:
-        return None
-    return float(-weights[0] / weights[1] if is_classifier else weights[0])
-
-
-def _crossing(result: Result) -> float | None:
-    weights, fit = _straight(result), result.shown
-    if weights is None or fit is None or len(weights) != 1 or not fit.has_boundary:
-        return None
-    return float((result.cutoff - fit.intercept) / weights[0])
-
-
-def _held_prediction(result: Result) -> float | None:
-    if result.shown is None or result.shown.per_class:
-        return None
-    return float(predict(result, held_point(result), intervals=False).values[0])
-
-
-def _distances(result: Result) -> Floats | None:
-    distances = result.signed_distances
-    return None if distances is None else distances[result.rows.in_training]
-
-
 def _my_sum(key: str) -> Measure:
-    return _of(_mine, lambda result: objective_values(result).get(key))
-
-
-def _residual_sum(result: Result) -> float | None:
-    if result.evaluation is None or result.scene.model.is_classifier:
-        return None
-    scored = result.evaluation.scored
-    return abs(result.rows.training_sum(scored.scores - scored.y))
-
-
-def _loss_growth(result: Result) -> float | None:
-    if result.fit is None or result.path is None:
-        return None
-    first, last = training_losses(result.fit, result.rows.train, [0, -1])
-    return float(last / first)
-
-
-def _steps_to_converge(result: Result) -> float | None:
-    return result.path.total_steps if result.path is not None and result.status == "ok" else None
-
-
-def _support_vectors(result: Result) -> float | None:
-    rows = result.shown.support_vectors if result.shown else None
-    return None if rows is None else result.rows.train.take(rows).n_cases
-
-
-@lru_cache(maxsize=1)
-def _bayes_predictions(generator_settings: GeneratorSettings) -> tuple[Floats, Mask]:
-    """Draw new points, and say which of them the Bayes classifier assigns to the second class."""
-    x, y = (column.values for column in generate(generator_settings).columns[:2])
-    quadratic = bayes_quadratic(generator_settings)
-    assert quadratic is not None
-    return np.column_stack([x, y]), quadratic[0] @ [x, y, x * x, x * y, y * y] + quadratic[1] >= 0
-
-
-def _bayes_gap(result: Result) -> float | None:
-    generator_settings, fit = result.scene.generator_settings, result.shown
-    if generator_settings is None or fit is None or not has_bayes_line(result.scene):
-        return None
-    values = dict(generator_settings.values) | {"n": _BAYES_SAMPLE, "seed": 0}
-    points, second = _bayes_predictions(GeneratorSettings(generator_settings.name, tuple(values.items())))
-    predicted_second = fit.predict_codes(fit.decision_function(points), result.threshold) == (
-        fit.positive != 0
-    )
-    return float((predicted_second != second).mean())
+    return _of(my_line_result, lambda result: objective_values(result).get(key))
 
 
 _FIT, _CLASSES, _TWO = "a fitted line", "a classifier and its points", "two classes and a boundary"
@@ -199,32 +100,41 @@ _ONE_SCORE, _INFERENCE = "a line with one score", "a fit with standard errors"
 _MY_BOUNDARY, _MY_REGRESSION = "My line as a boundary", "My line in a regression"
 
 _CLASSIFICATION = {
-    "errors": Quantity("Misclassified points", _CLASSES, _of(_train, lambda m: m.errors), whole=True),
-    "accuracy": Quantity("Accuracy", _CLASSES, _of(_train, lambda m: m.accuracy), unit="%"),
-    "false-positives": Quantity("False positives", _TWO, _of(_confusion, lambda c: c[0, 1]), whole=True),
-    "false-negatives": Quantity("False negatives", _TWO, _of(_confusion, lambda c: c[1, 0]), whole=True),
+    "errors": Quantity("Misclassified points", _CLASSES, _of(train_metrics, lambda m: m.errors), whole=True),
+    "accuracy": Quantity("Accuracy", _CLASSES, _of(train_metrics, lambda m: m.accuracy), unit="%"),
+    "false-positives": Quantity(
+        "False positives", _TWO, _of(confusion_matrix, lambda c: c[0, 1]), whole=True
+    ),
+    "false-negatives": Quantity(
+        "False negatives", _TWO, _of(confusion_matrix, lambda c: c[1, 0]), whole=True
+    ),
     "called-positive": Quantity(
-        "Predicted positive", _TWO, _of(_confusion, lambda c: c[:, 1].sum()), whole=True
+        "Predicted positive", _TWO, _of(confusion_matrix, lambda c: c[:, 1].sum()), whole=True
     ),
     "precision": Quantity(
-        "Precision", "a point predicted positive", _of(_train, lambda m: m.precision), unit="%"
+        "Precision", "a point predicted positive", _of(train_metrics, lambda m: m.precision), unit="%"
     ),
-    "recall": Quantity("Recall", _TWO, _of(_train, lambda m: m.recall), unit="%"),
-    "f1": Quantity("F1", _TWO, _of(_train, lambda m: m.f1), unit="%"),
+    "recall": Quantity("Recall", _TWO, _of(train_metrics, lambda m: m.recall), unit="%"),
+    "f1": Quantity("F1", _TWO, _of(train_metrics, lambda m: m.f1), unit="%"),
     "roc-height": Quantity(
-        "Recall minus false positive rate", _TWO, _of(_confusion, _youden_index), unit="%"
+        "Recall minus false positive rate", _TWO, _of(confusion_matrix, youden_index), unit="%"
     ),
-    "cost": Quantity("Cost of the mistakes", _TWO, _cost),
+    "cost": Quantity("Cost of the mistakes", _TWO, cost_of_mistakes),
     "threshold": Quantity("Threshold", _TWO, lambda result: result.threshold),
 }
 _FIT_QUALITY = {
-    "r-squared": Quantity("R²", _NUMBERS, _of(_train, lambda m: m.r_squared)),
-    "rmse": Quantity("RMSE", _NUMBERS, _of(_train, lambda m: m.rmse)),
-    "mean-loss": Quantity("Mean loss", _FIT, _of(_train, lambda m: m.mean_loss)),
+    "r-squared": Quantity("R²", _NUMBERS, _of(train_metrics, lambda m: m.r_squared)),
+    "rmse": Quantity("RMSE", _NUMBERS, _of(train_metrics, lambda m: m.rmse)),
+    "mean-loss": Quantity("Mean loss", _FIT, _of(train_metrics, lambda m: m.mean_loss)),
     "test-errors": Quantity(
-        "Misclassified test points", "a classifier and a test set", _of(_test, lambda m: m.errors), whole=True
+        "Misclassified test points",
+        "a classifier and a test set",
+        _of(held_out_metrics, lambda m: m.errors),
+        whole=True,
     ),
-    "test-rmse": Quantity("Test RMSE", "a regression and a test set", _of(_test, lambda m: m.rmse)),
+    "test-rmse": Quantity(
+        "Test RMSE", "a regression and a test set", _of(held_out_metrics, lambda m: m.rmse)
+    ),
     "cv-errors": Quantity(
         "Cross-validated errors", "a classifier and folds", _of(validated, lambda v: v.errors), whole=True
     ),
@@ -238,8 +148,8 @@ _FIT_QUALITY = {
     ),
 }
 _LINE = {
-    "slope": Quantity("Slope", "one straight line on the plane", _slope),
-    "intercept": Quantity("Intercept b", _ONE_SCORE, _of(_single_score, lambda fit: float(fit.intercept))),
+    "slope": Quantity("Slope", "one straight line on the plane", slope),
+    "intercept": Quantity("Intercept b", _ONE_SCORE, _of(single_score_fit, lambda fit: float(fit.intercept))),
     **{f"weight-{place}": _weight(place) for place in range(1, _NAMED_WEIGHTS + 1)},
     "nonzero-weights": Quantity(
         "Weights that are not 0",
@@ -247,41 +157,47 @@ _LINE = {
         _of(lambda r: r.shown, lambda f: int(np.count_nonzero(f.weights))),
         whole=True,
     ),
-    "crossing": Quantity("Boundary at x", "a boundary on one feature", _crossing),
-    "held-prediction": Quantity("Prediction at the held values", "a line with one score", _held_prediction),
-    "weight-length": Quantity("Norm of w", "one straight line", _of(_straight, lambda w: math.hypot(*w))),
-    "smallest-distance": Quantity("Smallest signed distance", _BOUNDARY, _of(_distances, np.min)),
-    "largest-distance": Quantity("Largest signed distance", _BOUNDARY, _of(_distances, np.max)),
-    "support-vectors": Quantity("Support vectors", "a support vector machine", _support_vectors, whole=True),
+    "crossing": Quantity("Boundary at x", "a boundary on one feature", crossing),
+    "held-prediction": Quantity("Prediction at the held values", "a line with one score", held_prediction),
+    "weight-length": Quantity(
+        "Norm of w", "one straight line", _of(straight_weights, lambda w: math.hypot(*w))
+    ),
+    "smallest-distance": Quantity("Smallest signed distance", _BOUNDARY, _of(signed_distances, np.min)),
+    "largest-distance": Quantity("Largest signed distance", _BOUNDARY, _of(signed_distances, np.max)),
+    "support-vectors": Quantity(
+        "Support vectors", "a support vector machine", support_vector_count, whole=True
+    ),
     "scores": Quantity("Scores fitted", _FIT, _of(lambda r: r.shown, lambda f: np.size(f.intercept)), True),
     "points": Quantity("Points", _FIT, lambda result: result.rows.used.n_cases, whole=True),
-    "bayes-gap": Quantity("Disagreement with Bayes", "generated Gaussians", _bayes_gap, unit="%"),
+    "bayes-gap": Quantity("Disagreement with Bayes", "generated Gaussians", bayes_gap, unit="%"),
 }
 _TRAINING_RUN = {
     "trained-mean-loss": Quantity(
-        "Mean loss after training", _TRAINING, _of(_trained, lambda m: m.mean_loss)
+        "Mean loss after training", _TRAINING, _of(metrics_after_training, lambda m: m.mean_loss)
     ),
     "trained-summed-loss": Quantity(
-        "Summed loss after training", _TRAINING, _of(_trained, lambda m: m.summed_loss)
+        "Summed loss after training", _TRAINING, _of(metrics_after_training, lambda m: m.summed_loss)
     ),
-    "loss-growth": Quantity("Last loss ÷ first loss", _TRAINING, _loss_growth),
+    "loss-growth": Quantity("Last loss ÷ first loss", _TRAINING, loss_growth),
     "steps-to-settle": Quantity(
-        "Steps to converge", "training that converges", _steps_to_converge, whole=True
+        "Steps to converge", "training that converges", steps_to_converge, whole=True
     ),
 }
 _MY_LINE = {
     "my-errors": Quantity(
         "My line's misclassified points",
         _MY_BOUNDARY,
-        _of(_mine, _of(_train, lambda m: m.errors)),
+        _of(my_line_result, _of(train_metrics, lambda m: m.errors)),
         whole=True,
     ),
     "my-squared-error": Quantity("My line's Σ (ŷ − y)²", _MY_REGRESSION, _my_sum("squared-error")),
-    "my-residual-sum": Quantity("My line's |Σ (ŷ − y)|", _MY_REGRESSION, _of(_mine, _residual_sum)),
+    "my-residual-sum": Quantity("My line's |Σ (ŷ − y)|", _MY_REGRESSION, _of(my_line_result, residual_sum)),
     "my-distance-sum": Quantity("My line's Σ y·d", _MY_BOUNDARY, _my_sum("distance-sum")),
     "my-sigmoid-sum": Quantity("My line's Σ σ(y·d)", _MY_BOUNDARY, _my_sum("sigmoid-sum")),
     "my-log-loss": Quantity("My line's summed log loss", _MY_BOUNDARY, _my_sum("log-loss")),
-    "my-margin": Quantity("My line's margin", _MY_BOUNDARY, _of(_mine, _of(_distances, np.min))),
+    "my-margin": Quantity(
+        "My line's margin", _MY_BOUNDARY, _of(my_line_result, _of(signed_distances, np.min))
+    ),
 }
 _QUICK_REFITS = "a best fit by least squares or two-class logistic regression, on at most 2,000 points"
 _RESAMPLING = {

@@ -44,13 +44,6 @@ class TaskResult:
         return " ".join(self.objections) or "; ".join(reading.text for reading in self.readings)
 
 
-def needed_quantities(step: Step) -> list[str]:
-    """Return the keys of the numbers that a step needs on show."""
-    conditions = () if step.task is None else step.task.conditions
-    keys = dict.fromkeys([*(condition.quantity for condition in conditions), *step.quantities])
-    return [key for key in keys if key in QUANTITIES]
-
-
 def goal_of(task: Task) -> str:
     """Return a task's goals as text, such as "Recall: at least 90%"."""
     return "; ".join(map(_goal, task.conditions))

@@ -6,7 +6,7 @@ import pytest
 from linviz.analysis.answers import check_answer
 from linviz.analysis.quantities import QUANTITIES, suitable_quantities
 from linviz.analysis.result import Pipeline, analyse
-from linviz.analysis.tasks import check, needed_quantities
+from linviz.analysis.tasks import check
 from linviz.data.dataset import Column
 from linviz.data.generators import GeneratorSettings
 from linviz.scene import class_edits, edits
@@ -98,7 +98,6 @@ def test_every_condition_must_hold_and_a_hidden_goal_is_not_shown(b, solved):
     assert verdict(UPDATE, kit.by_hand(BY_HAND, 5, 3, b)).solved == solved
     assert not verdict(UPDATE, kit.by_hand(BY_HAND, 4, 3, b)).solved
     assert not {"5", "6"} & set(verdict(UPDATE, BY_HAND).text)
-    assert needed_quantities(UPDATE) == ["weight-1", "intercept"]
 
 
 @pytest.mark.parametrize("peek", [{"my_line": None}, {"compare": ("lda",)}])

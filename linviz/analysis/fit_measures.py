@@ -1,0 +1,128 @@
+"""What a task can read from the line on show: its metrics, its weights and its training run."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from linviz.analysis.comparison import has_bayes_line
+from linviz.analysis.metrics import Metrics
+from linviz.analysis.predictions import predict
+from linviz.analysis.result import Result
+from linviz.analysis.slices import held_point
+from linviz.arrays import Floats, Ints, Mask
+from linviz.data.generators import GeneratorSettings, bayes_quadratic, generate
+from linviz.solver import FittedModel, training_losses
+
+_BAYES_SAMPLE = 20_000
+
+
+def train_metrics(result: Result) -> Metrics | None:
+    return result.train
+
+
+def held_out_metrics(result: Result) -> Metrics | None:
+    return result.evaluation.test if result.evaluation else None
+
+
+def my_line_result(result: Result) -> Result | None:
+    return result if result.is_manual else None
+
+
+def metrics_after_training(result: Result) -> Metrics | None:
+    return None if result.path is None or result.is_manual else result.train
+
+
+def confusion_matrix(result: Result) -> Ints | None:
+    confusion = result.train.confusion if result.train else None
+    return confusion if confusion is not None and len(confusion) == 2 else None
+
+
+def straight_weights(result: Result) -> Floats | None:
+    """The weights of a single straight line."""
+    fit = result.shown
+    return fit.weights if fit is not None and fit.is_linear and not fit.per_class else None
+
+
+def single_score_fit(result: Result) -> FittedModel | None:
+    return None if result.shown is None or result.shown.per_class else result.shown
+
+
+def cost_of_mistakes(result: Result) -> float | None:
+    cells = confusion_matrix(result)
+    return None if cells is None else float(cells[0, 1] + result.scene.display.miss_cost * cells[1, 0])
+
+
+def youden_index(cells: Ints) -> float:
+    false_positives, recall = cells[:, 1] / cells.sum(axis=1)
+    return float(recall - false_positives)
+
+
+def slope(result: Result) -> float | None:
+    weights, is_classifier = straight_weights(result), result.scene.model.is_classifier
+    if weights is None or len(weights) != 1 + is_classifier:
+        return None
+    return float(-weights[0] / weights[1] if is_classifier else weights[0])
+
+
+def crossing(result: Result) -> float | None:
+    weights, fit = straight_weights(result), result.shown
+    if weights is None or fit is None or len(weights) != 1 or not fit.has_boundary:
+        return None
+    return float((result.cutoff - fit.intercept) / weights[0])
+
+
+def held_prediction(result: Result) -> float | None:
+    if result.shown is None or result.shown.per_class:
+        return None
+    return float(predict(result, held_point(result), intervals=False).values[0])
+
+
+def signed_distances(result: Result) -> Floats | None:
+    distances = result.signed_distances
+    return None if distances is None else distances[result.rows.in_training]
+
+
+def residual_sum(result: Result) -> float | None:
+    if result.evaluation is None or result.scene.model.is_classifier:
+        return None
+    scored = result.evaluation.scored
+    return abs(result.rows.training_sum(scored.scores - scored.y))
+
+
+def loss_growth(result: Result) -> float | None:
+    if result.fit is None or result.path is None:
+        return None
+    first, last = training_losses(result.fit, result.rows.train, [0, -1])
+    return float(last / first)
+
+
+def steps_to_converge(result: Result) -> float | None:
+    return result.path.total_steps if result.path is not None and result.status == "ok" else None
+
+
+def support_vector_count(result: Result) -> float | None:
+    rows = result.shown.support_vectors if result.shown else None
+    return None if rows is None else result.rows.train.take(rows).n_cases
+
+
+@lru_cache(maxsize=1)
+def _bayes_predictions(generator_settings: GeneratorSettings) -> tuple[Floats, Mask]:
+    """Draw new points, and say which of them the Bayes classifier assigns to the second class."""
+    x, y = (column.values for column in generate(generator_settings).columns[:2])
+    quadratic = bayes_quadratic(generator_settings)
+    assert quadratic is not None
+    return np.column_stack([x, y]), quadratic[0] @ [x, y, x * x, x * y, y * y] + quadratic[1] >= 0
+
+
+def bayes_gap(result: Result) -> float | None:
+    generator_settings, fit = result.scene.generator_settings, result.shown
+    if generator_settings is None or fit is None or not has_bayes_line(result.scene):
+        return None
+    values = dict(generator_settings.values) | {"n": _BAYES_SAMPLE, "seed": 0}
+    points, second = _bayes_predictions(GeneratorSettings(generator_settings.name, tuple(values.items())))
+    predicted_second = fit.predict_codes(fit.decision_function(points), result.threshold) == (
+        fit.positive != 0
+    )
+    return float((predicted_second != second).mean())
