@@ -8,6 +8,18 @@ from linviz.scene.project_file import load_project
 from scripts.lessons import build
 
 
+def assert_same_scene(old, new):
+    """Alike but for rounding, which differs between machines."""
+    assert (old is None) == (new is None)
+    if old is None:
+        return
+    for one, other in zip(old.data.columns, new.data.columns, strict=True):
+        np.testing.assert_allclose(one.values, other.values)
+    for part in ("settings", "threshold", "split", "compare", "locked", "generator_settings"):
+        assert getattr(old, part) == getattr(new, part)
+    assert replace(old.display, limits=None) == replace(new.display, limits=None)
+
+
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
 def test_a_shipped_lesson_is_what_its_source_builds_from_todays_fits(lesson):
     """If not, run `python -m scripts.lessons`."""
@@ -15,12 +27,14 @@ def test_a_shipped_lesson_is_what_its_source_builds_from_todays_fits(lesson):
     assert shipped.title == lesson.title
     assert 5 <= len(shipped.steps) <= 8
     for old, new in zip(shipped.steps, built.steps, strict=True):
-        assert replace(old, scene=None) == replace(new, scene=None)
-        for one, other in zip(old.scene.data.columns, new.scene.data.columns, strict=True):
-            np.testing.assert_allclose(one.values, other.values)
-        for part in ("settings", "threshold", "split", "compare", "locked", "generator_settings"):
-            assert getattr(old.scene, part) == getattr(new.scene, part)
-        assert replace(old.scene.display, limits=None) == replace(new.scene.display, limits=None)
+        bare = {"scene": None, "task": None, "questions": ()}
+        assert replace(old, **bare) == replace(new, **bare)
+        assert_same_scene(old.scene, new.scene)
+        assert (old.task is None) == (new.task is None)
+        for one, other in zip([old.task, *old.questions], [new.task, *new.questions], strict=True):
+            if one is not None:
+                assert replace(one, solution=None) == replace(other, solution=None)
+                assert_same_scene(one.solution, other.solution)
 
 
 @pytest.mark.parametrize(
