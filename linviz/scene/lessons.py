@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -68,40 +69,20 @@ def reset(page: OpenStep) -> None:
     page.history.commit(page.as_shown(page.step.scene), "Reset step")
 
 
-def add_step(workspace: Workspace, scene: Scene) -> None:
-    """Insert a step after the open one, and open it."""
-    workspace.index += 1
-    workspace.pages.insert(workspace.index, OpenStep.of(Step(scene)))
-
-
-def branch_step(workspace: Workspace) -> None:
-    """Turn the attempt at the open step into a new step after it."""
-    page = workspace.page
-    add_step(workspace, page.scene)
-    reset(page)
-
-
-def move_step(workspace: Workspace, by: int) -> None:
-    """Move the open step later or, if `by` is negative, earlier."""
-    page = workspace.pages.pop(workspace.index)
-    workspace.index = min(max(workspace.index + by, 0), len(workspace.pages))
-    workspace.pages.insert(workspace.index, page)
-
-
-def remove_step(workspace: Workspace) -> None:
-    """Delete the open step, unless it is the only one."""
-    if len(workspace.pages) > 1:
-        del workspace.pages[workspace.index]
-        workspace.index = min(workspace.index, len(workspace.pages) - 1)
-
-
-def rewrite_step(workspace: Workspace, title: str, step: Step) -> None:
-    """Give the lesson `title` and its open step other contents. An attempt at its task stays."""
-    page = workspace.page
-    untouched = page.scene in (page.step.scene, replace(step.scene, locked=page.scene.locked))
+def rewrite(workspace: Workspace, lesson: Project, pages: Sequence[OpenStep]) -> None:
+    """Give the open lesson the words and steps of `lesson`. Each step goes in one of `pages`."""
     if workspace.path is None and workspace.name == workspace.title:
-        workspace.name = title
-    workspace.title = title
-    if step.questions != page.history.authored.questions:
-        page.answers = ()
-    page.history.commit(step.scene if untouched else page.scene, "Edit step", authored=step)
+        workspace.name = lesson.title
+    workspace.title, workspace.recap, workspace.next_lesson = lesson.title, lesson.recap, lesson.next_lesson
+    workspace.pages, workspace.index = list(pages), 0
+    for page, step in zip(pages, lesson.steps, strict=True):
+        if step is page.step:
+            continue
+        if step.questions != page.step.questions:
+            page.answers = ()
+        start = replace(step.scene.with_display(line=page.scene.display.line), locked=page.scene.locked)
+        is_untouched = page.scene in (page.step.scene, start)
+        # A step that waits for a guess shows its start, as it does for a student.
+        edited = OpenStep.of(replace(step, answers=page.answers))
+        scene = edited.as_shown(step.scene) if is_untouched or edited.awaits_guess else page.scene
+        page.history.commit(scene, "Edit step", authored=step)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,12 +20,11 @@ class OpenStep:
 
     history: History
     preview: Scene | None = None  # where a gesture has got to
-    draft: Step | None = None  # what the author is typing, so that a recovery copy holds it
     answers: tuple[str, ...] = ()  # as in Step; Undo and Reset leave them
 
     @property
     def step(self) -> Step:
-        return self.draft or self.history.authored
+        return self.history.authored
 
     @property
     def scene(self) -> Scene:
@@ -74,7 +74,8 @@ class Workspace:
         self.checksum: bytes | None = None  # of the file at `path`, when it was last read or saved
         self.source: Source | None = None  # of a table
         self.title = project.title or ("Lesson" if project.is_lesson else "")
-        self.draft_title = ""  # what the author is typing, as in OpenStep.draft
+        # While an editor is open: gives what has been typed there, if anything, for a recovery copy to hold.
+        self.draft: Callable[[], Project | None] | None = None
         self.recap, self.next_lesson = project.recap, project.next_lesson
         self.student, self.is_student_copy = project.student, project.is_student_copy
         self.pages = [OpenStep.of(step) for step in project.steps]
@@ -106,17 +107,16 @@ class Workspace:
         What is in view counts only once there is a file: looking around in a table is not yet work.
         """
         pages = [(p.step if self.is_lesson else None, p.history.version, p.answers) for p in self.pages]
-        words = self.draft_title or self.title, self.recap, self.next_lesson, self.student
+        words = self._drafted, self.title, self.recap, self.next_lesson, self.student
         return words, pages, self.path and [page.history.scene.display for page in self.pages]
 
     @property
     def _authored(self) -> object:
-        return (
-            self.draft_title or self.title,
-            self.recap,
-            self.next_lesson,
-            [page.step for page in self.pages],
-        )
+        return self._drafted, self.title, self.recap, self.next_lesson, [page.step for page in self.pages]
+
+    @property
+    def _drafted(self) -> Project | None:
+        return None if self.draft is None else self.draft()
 
     @property
     def keeps_progress(self) -> bool:
@@ -149,5 +149,6 @@ class Workspace:
     def project(self) -> Project:
         if not self.is_lesson:
             return Project((Step(self.scene),))
-        steps, title = tuple(page.attempted for page in self.pages), self.draft_title or self.title
-        return Project(steps, title, self.recap, self.next_lesson, self.student, self.is_student_copy)
+        steps = tuple(page.attempted for page in self.pages)
+        kept = Project(steps, self.title, self.recap, self.next_lesson, self.student, self.is_student_copy)
+        return self._drafted or kept

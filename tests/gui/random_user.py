@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QMessageBox,
+    QPlainTextEdit,
     QSlider,
     QTabBar,
     QWidget,
@@ -31,9 +32,13 @@ from linviz.gui.column_list import ColumnList
 from linviz.gui.dialogs.edit import CheckList
 from linviz.gui.dialogs.figure import FigureDialog
 from linviz.gui.expression_edit import WrappingLineEdit
+from linviz.gui.lessons.editor.fields import TickList
 from linviz.scene.display import PLOT_VIEWS
+from linviz.scene.homework import student_copy
 from linviz.scene.tokenizer import written_name
+from linviz.scene.workspace import Workspace
 from tests.gui.looking import pixels, words
+from tests.homework import homework
 from tests.scenes import contents
 
 KEYS = [
@@ -95,8 +100,9 @@ class RandomUser:
                 self._view,
                 self._resample,
                 self._present,
+                self._lesson,
             )
-            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 2, 10, 2, 8, 3, 4))[0]()
+            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 2, 10, 2, 8, 3, 4, 5))[0]()
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -205,7 +211,7 @@ class RandomUser:
 
     def _control(self, within=None):
         kinds = (QComboBox, QDoubleSpinBox, QSlider, QAbstractButton, QTabBar, QLineEdit)
-        kinds += (WrappingLineEdit, ColumnList, CheckList)
+        kinds += (QPlainTextEdit, TickList, ColumnList, CheckList)
         controls = [
             w for w in self._visible(QWidget, within) if isinstance(w, kinds) and w.parent() is not None
         ]
@@ -229,6 +235,8 @@ class RandomUser:
             widget.insert(dice.choice(TEXTS))  # as typing does, this obeys a validator
         elif isinstance(widget, WrappingLineEdit):
             self._type_expression(widget)
+        elif isinstance(widget, QPlainTextEdit):
+            widget.setPlainText(dice.choice(TEXTS))
         elif isinstance(widget, QAbstractItemView):
             row = widget.model().index(dice.randrange(widget.model().rowCount() or 1), 0)
             QTest.mouseClick(
@@ -297,6 +305,24 @@ class RandomUser:
         if self.window.presenting is not None:
             QApplication.processEvents()
             self._control(self.window.presenting.bar)
+
+    def _lesson(self):
+        """Answer a lesson's questions and work its column, or now and then its editor."""
+        window, dice = self.window, self.dice
+        if window.document.lesson is None:
+            self.log.append("homework")
+            window.document.open(Workspace(dice.choice((homework(), student_copy(homework())))))
+        elif dice.random() < 0.2:
+            self.log.append("editor")
+            editor = window.lessons.edit()
+            for _ in range(8):
+                if editor.isVisible() and not self._visible(QDialog, editor) and not self._visible(QMenu):
+                    editor.form.setCurrentIndex(dice.randrange(editor.form.count()))
+                    self._control(editor.form)
+        else:
+            for _ in range(4):
+                if window.lessons.screen is not None and QApplication.activeModalWidget() is None:
+                    self._control(window.lessons.screen.column)
 
     def _figure(self):
         """The preview comes late, so it is waited for: its axes can be labelled only then."""

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from linviz.analysis.result import analyse
 from linviz.gui.dialogs.program import save_program
-from linviz.gui.lessons.editor import StepEditor
+from linviz.gui.lessons.editor import LessonEditor
 from linviz.gui.views.maths import MathsView
 from linviz.gui.views.training import TrainingView
-from linviz.scene.exercises import Condition, Task
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import load_project, save_project
 from tests.gui.looking import answer, dialog
@@ -149,7 +148,7 @@ def export_program(window):
 def export_handout(window):
     if window.document.lesson is None:
         window.lessons.write_new()
-        dialog(window, StepEditor).accept()
+        dialog(window, LessonEditor).accept()
     window.lessons.ask_for_handout()
 
 
@@ -213,7 +212,7 @@ def test_each_field_of_the_lesson_editor_reaches_the_recovery_copy(window, home,
     save_project(Project((Step(blobs()),), "Old"), path)
     window.open(path)
     window.lessons.edit()
-    editor = dialog(window, StepEditor)
+    editor = dialog(window, LessonEditor)
 
     def copy():
         window.files.recovery.flush()
@@ -221,14 +220,14 @@ def test_each_field_of_the_lesson_editor_reaches_the_recovery_copy(window, home,
 
     editor.lesson_title.setText("New")
     assert copy().title == "New"
-    editor.title.setText("First")
+    editor.form.title.setText("First")
     assert copy().steps[0].title == "First"
-    editor.has_task.setChecked(True)
-    editor.prompt.setText("Do it")
-    assert copy().steps[0].task == Task("Do it", (Condition("errors", "at most", 0),))
-    editor.value.setValue(2)
+    editor.form.task.has_task.setChecked(True)
+    editor.form.task.prompt.setPlainText("Do it")
+    assert copy().steps[0].task.prompt == "Do it"
+    editor.form.task.conditions.rows[0].value.setValue(2)
     assert copy().steps[0].task.conditions[0].value == 2
-    editor.controls["model"].setChecked(True)
+    editor.form.controls.tick(["model"])
     assert copy().steps[0].controls == ("model",)
     editor.close()
     answer(window, Button.Discard)

@@ -9,8 +9,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from linviz.analysis.views import VIEWS
 from linviz.gui.appearance import TEXT_SIZES
 from linviz.scene.lessons import LESSONS
+from linviz.scene.workspace import Workspace
 from tests.gui.layout import faults
+from tests.gui.lessons.student import Student
 from tests.gui.looking import control, dialog, unfold_all
+from tests.homework import homework
 from tests.scenes import blobs
 from tests.tables import mixed_scene
 
@@ -86,6 +89,22 @@ def test_presenting(window, mouse, show, look):
     look("lesson")
 
 
+def test_a_lesson_and_its_editor(window, mouse, look):
+    window.document.open(Workspace(homework()))
+    look("guess")
+    Student(window).solve_step()
+    look("solved")
+    for command in ("all-controls", "all-controls", "next-step", "next-step", "next-step"):
+        window.commands[command].trigger()
+        look(command)
+    window.document.go_to_step(0)
+    editor = window.lessons.edit()
+    for tab in range(editor.form.count()):
+        editor.form.setCurrentIndex(tab)
+        look(editor.form.tabText(tab), editor)
+    editor.reject()
+
+
 def test_the_dialogs(window, mouse, show, look):
     def look_at_dialog(name):
         if (box := dialog(window)) is not None:
@@ -116,4 +135,4 @@ def test_the_dialogs(window, mouse, show, look):
     window.lessons.open(LESSONS[0])
     mouse.wait_until_idle()
     open_each(elsewhere)
-    assert seen >= {"AxesDialog", "PreviewDialog", "StepEditor", "FilterDialog"}
+    assert seen >= {"AxesDialog", "PreviewDialog", "LessonEditor", "FilterDialog"}

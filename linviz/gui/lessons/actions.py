@@ -26,9 +26,11 @@ from linviz.gui.widgets import without_margins
 from linviz.gui.worker import Cancelled
 from linviz.progress import ProgressCallback
 from linviz.scene import lessons
-from linviz.scene.workspace import Workspace
+from linviz.scene.project import Step
+from linviz.scene.workspace import OpenStep, Workspace
 
 if TYPE_CHECKING:
+    from linviz.gui.lessons.editor import LessonEditor
     from linviz.gui.lessons.screen import LessonScreen
 
 T = TypeVar("T")
@@ -123,39 +125,20 @@ class Lessons(QObject):
             self.write_new,
             tip="Its first step is this scene.",
         )
-        add("edit-this-step", "&Edit this step…", self.edit, "Its title, text and task.")
+        add(
+            "edit-the-lesson",
+            "&Edit the lesson…",
+            self.edit,
+            "Its steps, tasks and questions.",
+            "Shift+F2",
+            _has_answers,
+        )
         add(
             "add-this-scene-as-a-step",
             "&Add this scene as a step…",
-            partial(self._add, lessons.branch_step),
+            self.add_this_scene,
             "After this one.",
-        )
-        add(
-            "add-my-own-work-as-a-step",
-            "Add my &own work as a step…",
-            partial(self._add, self._add_own),
-            "The scene under the lesson.",
-        )
-        add(
-            "move-step-earlier",
-            "Move step earlier",
-            partial(self.move, -1),
-            "Swap it with the one before.",
-            when=_has_earlier,
-        )
-        add(
-            "move-step-later",
-            "Move step later",
-            partial(self.move, 1),
-            "Swap it with the one after.",
-            when=_has_later,
-        )
-        add(
-            "delete-step",
-            "Delete step…",
-            self.ask_to_delete,
-            "With its text.",
-            when=lambda workspace: len(workspace.pages) > 1,
+            when=_has_answers,
         )
         menu.addSeparator()
         add(
@@ -265,43 +248,28 @@ class Lessons(QObject):
         ask(self._window, "Clear the attempts and answers at every step of this lesson?", {Button.Yes: reset})
 
     def write_new(self) -> None:
-        self._files.open_workspace(lessons.new_lesson(self._document.scene), then=self.edit)
+        def begin() -> None:
+            self.toggle_all_controls()  # its steps have none of their own yet
+            self.edit()
 
-    def edit(self, cancelled: Callable[[], None] = lambda: None) -> None:
-        from linviz.gui.lessons.editor import StepEditor  # not needed at the start
+        self._files.open_workspace(lessons.new_lesson(self._document.scene), then=begin)
 
-        editor = StepEditor(self._window, self._document, self._appearance)
-        editor.rejected.connect(cancelled)
+    def edit(self) -> LessonEditor:
+        from linviz.gui.lessons.editor import LessonEditor  # not needed at the start
+
+        editor = LessonEditor(self._window, self._document, self._appearance)
         show_dialog(editor)
+        return editor
 
-    def _change(self, change: Callable[[Workspace], None]) -> None:
-        workspace = self._document.workspace
-        change(workspace)
-        self._document.go_to_step(workspace.index)
+    def add_this_scene(self) -> None:
+        """Turn the attempt at the open step into a new step after it."""
+        page, editor = self._document.workspace.page, self.edit()
+        editor.add_steps([Step(page.scene)])
+        editor.accepted.connect(partial(self._reset_unless_open, page))
 
-    def _add(self, add: Callable[[Workspace], None]) -> None:
-        workspace = self._document.workspace
-        index, history, scene = workspace.index, workspace.page.history, workspace.page.history.scene
-
-        def undo_and_forget() -> None:
-            lessons.remove_step(workspace)
-            if history.scene is not scene:
-                history.undo_and_forget()
-            self._document.go_to_step(index)
-
-        self._change(add)
-        self.edit(undo_and_forget)
-
-    def _add_own(self, workspace: Workspace) -> None:
-        lessons.add_step(workspace, self._document.own.scene)
-
-    def move(self, by: int) -> None:
-        self._change(partial(lessons.move_step, by=by))
-
-    def ask_to_delete(self) -> None:
-        question = f"Delete step {self._document.workspace.index + 1} with its text? This cannot be undone."
-        delete = partial(self._change, lessons.remove_step)
-        ask(self._window, question, {Button.Yes: delete}, {Button.Yes: "Delete"}, default=Button.Cancel)
+    def _reset_unless_open(self, page: OpenStep) -> None:
+        if page is not self._document.workspace.page:
+            lessons.reset(page)
 
     def ask_for_handout(self) -> None:
         name = self._document.workspace.name

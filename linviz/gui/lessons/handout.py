@@ -25,6 +25,7 @@ from linviz.gui.lessons.handout_text import FittedStep, opening, step_text
 from linviz.gui.typeset import TypesetDocument
 from linviz.plots.export import FigureExport
 from linviz.plots.figure_options import FigureOptions
+from linviz.plots.named_colours import named_colours
 from linviz.plots.style import Style
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.atomic import atomic_write
@@ -90,6 +91,7 @@ def _section(words: str, fitted: FittedStep, run: Runner, width: int) -> Typeset
     section, style = TypesetDocument(), Style()
     section.setDefaultFont(_font())
     section.setUseDesignMetrics(True)
+    section.colours = named_colours(fitted.step, fitted.step.scene, style)
     section.typeset(words, style.foreground, style.background, _FORMULA_SHARPNESS, width)
     figures = [
         (text, run(partial(FigureExport.of, result, view, options=_FIGURE)))

@@ -83,7 +83,8 @@ class LessonScreen(QObject):
         with_accessible_text(self.name, "Your name", "It is saved with your work.")
         self.name.textEdited.connect(self._rename)
         self._name_row = QWidget()
-        self.scroll = QScrollArea(widgetResizable=True, accessibleName="Lesson")
+        self.scroll = QScrollArea(widgetResizable=True)
+        self.scroll.setAccessibleName("Lesson")
         self.scroll.setFrameShape(QFrame.Shape.NoFrame)
         self.scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -189,7 +190,7 @@ class LessonScreen(QObject):
         if isinstance(self.page, StepPage):
             self.page.make_way(self.shows_all)
         workspace = self._document.workspace
-        self._buttons["all-controls"].setText("Fewer controls" if self.shows_all else "All controls")
+        self._buttons["all-controls"].setText("Fewer" if self.shows_all else "All controls")
         self._buttons["next-step"].setText("Finish" if workspace.page is workspace.pages[-1] else "Next")
         self.changed.emit()
 
@@ -247,7 +248,7 @@ def _in_layout_order(widget: QWidget) -> list[QWidget]:
 
 
 def _widgets_of(layout: QLayout) -> list[QWidget]:
-    widgets = []
+    widgets: list[QWidget] = []
     for item in filter(None, map(layout.itemAt, range(layout.count()))):
         inner = item.layout()
         widgets += filter(None, [item.widget()]) if inner is None else _widgets_of(inner)

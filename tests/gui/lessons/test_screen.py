@@ -1,0 +1,179 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QMessageBox
+
+from linviz.analysis.comparison import Comparison
+from linviz.analysis.pins import pin_of
+from linviz.analysis.result import analyse
+from linviz.gui.dialogs.messages import Button
+from linviz.plots.named_colours import other_lines
+from linviz.scene.exercises import Allowed
+from linviz.scene.homework import student_copy
+from linviz.scene.lessons import LESSONS
+from linviz.scene.project import Project, Step
+from linviz.scene.project_file import load_project
+from linviz.scene.workspace import Workspace
+from tests.gui.lessons.student import Student
+from tests.gui.looking import answer, control, dialog, words
+from tests.homework import BY_HAND, OUTLIER, done_honestly, homework, with_step
+from tests.scenes import blobs
+
+
+def test_a_guess_holds_everything_back(window, mouse, open_lesson, student, run):
+    work = open_lesson(with_step(homework(), 0, scene=OUTLIER.with_display(line=False)))
+    page, start = student.page, work.scene
+    held_back = page.task, page.controls, page.questions[1]
+    for command in ("hide-line", "all-controls", "view-maths"):
+        run(command)
+    mouse.click((11, OUTLIER.data["y"].values[11]))
+    assert work.scene == start
+    assert not any(part.isVisible() for part in (*held_back, window.controls))
+    student.answer(page.questions[0], "Rise")
+    assert "SECRET feedback" in page.questions[0].feedback.toPlainText()
+    assert not page.questions[0].explanation.isVisible()
+    assert all(part.isVisible() for part in held_back)
+    for act in (lambda: student.click(page.task.show_me_link), lambda: run("reset-step")):
+        act()
+        assert window.document.result.fit is not None
+
+
+def test_a_step_has_only_its_own_controls_until_all_are_wanted(window, open_lesson, student, run):
+    allowed = Allowed(("settings.degree", "settings.model.lda"))
+    open_lesson(Project((Step(blobs(), allowed=allowed),), "One"))
+    boxes = (*window.findChildren(QAbstractSpinBox), *window.findChildren(QComboBox))
+    on_show = {
+        box.accessibleName() for box in boxes if box.isVisible() and not window.views.large.isAncestorOf(box)
+    }
+    assert on_show == {"Model", "Degree"}
+    assert control(student.page, "Model").count() == 2
+    assert not window.toolbar.isVisible()
+    run("all-controls")
+    assert window.toolbar.isVisible()
+    assert window.controls.isVisible()
+    assert not student.page.controls.isVisible()
+
+
+def test_a_forbidden_change_voids_the_tick_and_says_why(window, lesson, student, run):
+    student.fill("Threshold", 1.6)
+    run("all-controls")
+    student.fill("Ridge λ", 1e-9)
+    assert "This task keeps “Ridge λ” as it was." in words(student.page.task)
+    assert student.screen.dots.done == [False, False]
+    student.click(student.page.task.undo_link)
+    assert student.screen.dots.done == [True, False]
+
+
+def test_hints_come_one_at_a_time(open_lesson, project, student):
+    task = replace(project.steps[0].task, hints=("First", "Second"))
+    open_lesson(with_step(project, 0, task=task))
+    card = student.page.task
+    student.click(card.hint_link)
+    assert card.hints.toPlainText() == "Hint. First"
+    student.click(card.hint_link)
+    assert "Second" in card.hints.toPlainText()
+    assert not card.hint_link.isVisible()
+
+
+def test_a_number_is_checked_and_can_be_shown(open_lesson, student, run):
+    work = open_lesson(homework())
+    run("next-step")
+    [card] = student.page.questions
+    student.answer(card, "<b>*x*")
+    assert (card.feedback.toPlainText(), work.page.answers) == ("“<b>*x*” is not a number.", ())
+    student.answer(card, "3")
+    assert card.status.text() == "Not quite"
+    student.click(card.show_me_link)
+    assert (card.status.text(), work.page.answers) == ("✓ Right", ("0.1234",))
+
+
+def test_a_question_is_answered_from_the_keyboard(qtbot, window, open_lesson, student, run):
+    work = open_lesson(homework())
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    window.canvas.setFocus()
+    run("go-to-the-text")
+    for key in (Qt.Key.Key_Tab, Qt.Key.Key_Down, Qt.Key.Key_Space, Qt.Key.Key_Return):
+        QTest.keyClick(window.focusWidget(), key)
+    assert work.page.answers == ("Fall",)
+
+
+def test_a_students_copy_records_a_name_and_answers_and_asks_to_save(window, open_lesson, student, run):
+    work = open_lesson(student_copy(homework()))
+    QTest.keyClicks(control(window, "Your name"), "A <b>B")
+    guess, text = student.page.questions
+    student.answer(guess, "Rise")
+    assert (guess.status.text(), guess.answer.isEnabled()) == ("Recorded", False)
+    QTest.keyClicks(text.answer, "Half a tho")
+    run("leave-the-lesson")
+    answer(window, Button.Save)
+    saved = load_project(work.path)
+    assert (saved.student, saved.steps[0].answers) == ("A <b>B", ("Rise", "Half a tho"))
+
+
+def test_progress_counts_steps_that_have_not_been_opened(open_lesson, student):
+    open_lesson(with_step(done_honestly(), 1, attempt=None))
+    assert student.screen.dots.done == [True, False, True]
+
+
+def test_the_recap_leads_to_what_is_left_and_to_the_next_lesson(window, open_lesson, project, student, run):
+    open_lesson(replace(project, recap="In **short**", next_lesson=LESSONS[1].name))
+    for _ in range(2):
+        run("next-step")
+    assert student.page.text.toPlainText() == "In short"
+    assert student.page.summary.text() == "1 step is still open:"
+    student.click(control(student.page, "Next lesson"))
+    assert window.document.workspace.title == LESSONS[1].title
+
+
+def test_progress_in_a_shipped_lesson_is_kept_without_a_question(window, mouse, run, make_window):
+    window.lessons.open(LESSONS[0])
+    run("next-step")
+    page = window.document.workspace.page
+    page.history.commit(page.scene.with_settings(degree=4), "Change the degree")
+    assert window.close()
+    later = make_window()
+    later.lessons.open(LESSONS[0])
+    assert (later.document.workspace.index, later.document.scene.settings.degree) == (1, 4)
+    Student(later).do("start-afresh")
+    answer(later, Button.Yes)
+    Student(later).do("leave-the-lesson")
+    later.lessons.open(LESSONS[0])
+    assert not any(step.attempt for step in later.document.workspace.project().steps)
+
+
+def test_an_edited_shipped_lesson_asks_to_be_saved(window, run):
+    window.lessons.open(LESSONS[0])
+    window.document.workspace.recap = "Mine"
+    run("leave-the-lesson")
+    assert dialog(window, QMessageBox) is not None
+
+
+def test_damaged_progress_starts_afresh(window, home):
+    (home / "progress").mkdir(parents=True)
+    (home / "progress" / f"{LESSONS[0].name}.linviz").write_text("junk")
+    window.lessons.open(LESSONS[0])
+    assert window.document.workspace.title == LESSONS[0].title
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_words_take_the_colour_of_what_they_name(window, student, theme):
+    text = "[These *points*]{class:B}, [a]{b} and `[c]{line}`"
+    window.document.open(Workspace(Project((Step(BY_HAND, text=text),), "Colours")))
+    window.appearance.set_theme(theme)
+    document, style = student.page.text.document(), window.appearance.style
+    assert document.toPlainText() == "These points, [a]{b} and [c]{line}"
+    colour = document.find("points").charFormat().foreground().color().name()
+    window.appearance.set_theme("system")
+    assert colour == style.solid(BY_HAND.class_styles[1].colour)
+
+
+def test_other_lines_are_named_in_the_order_in_which_they_are_drawn():
+    scene = replace(BY_HAND, my_line=replace(BY_HAND.my_line, reveal=True), compare=("svm", "lda"))
+    scene = replace(scene, pins=(pin_of(analyse(BY_HAND)),))
+    titles = [line.title for line in Comparison().others(analyse(scene))]
+    drawn = dict(zip(other_lines(scene), titles, strict=True))
+    assert (drawn["best-fit"], drawn["pin:1"]) == ("Best fit", scene.pins[0].title)
+    assert "LDA" in drawn["compared:lda"]
