@@ -54,6 +54,14 @@ def test_it_fails_and_says_why(check, fault, evidence):
     assert evidence in run.stdout
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="It hides the fonts from Fontconfig.")
+def test_it_fails_where_qt_has_no_font(tmp_path, monkeypatch):
+    (tmp_path / "fonts.conf").write_text("<fontconfig/>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
+
+    assert "FAILED  Draw text" in python("-c", SABOTAGE, "Draw text", "").stdout
+
+
 def test_a_window_that_cannot_be_built_is_reported():
     run = python("-c", SABOTAGE, "Show the window", "window.build_menus = lambda _: 1 / 0")
 

@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QComboBox, QTextBrowser, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QTextBrowser, QWidget
 
+from linviz.analysis.marking import mark_files
 from linviz.analysis.programs import LANGUAGES, program
-from linviz.analysis.result import Result, analyse
+from linviz.analysis.result import Result
 from linviz.analysis.views import VIEWS
 from linviz.folders import DOCS, RESOURCES
 from linviz.gui.checking.scripted_mouse import ScriptedMouse, wait_until
@@ -22,8 +23,12 @@ from linviz.gui.icons import application_icon
 from linviz.gui.window import MainWindow
 from linviz.plots.export import export_gif
 from linviz.scene.comparison_models import comparison_models_for
+from linviz.scene.exercises import Question
+from linviz.scene.homework import student_copy
 from linviz.scene.lessons import LESSONS
 from linviz.scene.new_scenes import blank
+from linviz.scene.project import Project, Step
+from linviz.scene.project_file import save_project
 from linviz.scene.question_edits import with_typed_formula
 from linviz.scene.samples import SAMPLES
 from linviz.scene.scene import Split
@@ -32,6 +37,7 @@ from linviz.solver import MODELS
 
 _CLICKS = (((2, 2), (3, 5), (5, 3), (7, 6)), ((8, 8), (6, 8), (8, 4), (4, 4)))  # the classes overlap
 _SIGNATURES = {".png": b"\x89PNG", ".svg": b"<svg", ".pdf": b"%PDF"}
+_EMBEDDED_FONT = b"/FontFile2"  # TrueType, in a PDF
 _PASSED = ("пройден", "не пройден")
 
 
@@ -81,11 +87,18 @@ class CheckContext:
         return self.fitted("The clicked scene")
 
     def train(self) -> Result:
-        """Open and fit a scene that gives every view something to show."""
+        """Open and fit a scene that is trained in steps, with a test set and other models."""
         scene = self.click_in_points().scene.with_settings(optimizer="gd", epochs=5)
         scene = replace(scene, split=Split(0.25), compare=tuple(comparison_models_for(scene)))
         self.document.open(Workspace.of_scene(scene))
         return self.fitted("The trained scene")
+
+    def open_regression(self) -> Result:
+        """Open and fit a formula with a log, a category and an interaction."""
+        penguins = next(sample for sample in SAMPLES if sample.name == "penguins").scene()
+        scene = with_typed_formula(penguins, "log(body_mass_g) ~ flipper_length_mm * species")
+        self.document.open(Workspace.of_scene(scene))
+        return self.fitted("The formula")
 
     def open(self, path: Path) -> Result:
         _expect(self.window.open(path), f"{path.name} did not open.")
@@ -97,6 +110,15 @@ def _show_the_window(context: CheckContext) -> None:
     context.mouse.wait_until_idle()
     _expect_drawn(context.window.canvas, "The plane")
     _expect(not application_icon().pixmap(32).isNull(), "The icon cannot be drawn.")
+
+
+def _draw_text(_: CheckContext) -> None:
+    """With no font, Qt draws nothing, or the same box for each letter."""
+    labels = QLabel("lin"), QLabel("viz")
+    for label in labels:
+        label.setFixedSize(100, 40)
+    one, other = (label.grab().toImage() for label in labels)
+    _expect(one != other, "Qt draws no text: it has found no font.")
 
 
 def _add_points(context: CheckContext) -> None:
@@ -142,14 +164,20 @@ def _open_every_lesson(context: CheckContext) -> None:
 
 
 def _draw_every_view(context: CheckContext) -> None:
-    context.train()
-    for name, row in VIEWS.items():
-        context.window.views.show(name)
-        context.mouse.wait_until_idle()
-        view = context.window.views.view_stack.view(name)
-        if isinstance(view.view_data, str):
-            raise CheckFailed(f"The {row.title} view has nothing to show. {view.view_data}")
-        _expect_drawn(getattr(view, "canvas", view), f"The {row.title} view")
+    """No one scene suits every view, so each is drawn for the first scene that suits it."""
+    undrawn = dict.fromkeys(VIEWS, "")
+    for open_scene in (context.train, context.click_in_points, context.open_regression):
+        open_scene()
+        for name in list(undrawn):
+            context.window.views.show(name)
+            context.mouse.wait_until_idle()
+            view = context.window.views.view_stack.view(name)
+            if isinstance(view.view_data, str):
+                undrawn[name] = view.view_data
+            else:
+                _expect_drawn(getattr(view, "canvas", view), f"The {VIEWS[name].title} view")
+                del undrawn[name]
+    _expect(not undrawn, f"These views have nothing to show: {undrawn}")
 
 
 def _open_a_workbook(context: CheckContext) -> None:
@@ -170,6 +198,14 @@ def _open_an_old_encoding(context: CheckContext) -> None:
     _expect(set(classes) == set(_PASSED), f"The table's classes were read as {classes}.")
 
 
+def _open_dates(context: CheckContext) -> None:
+    rows = (f"{day} March 2024,{day * day}.5" for day in range(1, 29))
+    path = context.folder / "growth.csv"
+    path.write_text("\n".join(["day,height", *rows]), encoding="utf-8")
+    day = context.open(path).scene.data["day"]
+    _expect(day.format(day.values[0]) == "2024-03-01", f"The dates were read as a {day.kind}.")
+
+
 def _save_and_reopen(context: CheckContext) -> None:
     rows, path = len(context.click_in_points().scene.data), context.folder / "points.linviz"
     context.window.files.save_to(path, context.document.workspace)
@@ -183,6 +219,7 @@ def _export_figures(context: CheckContext) -> None:
         path = context.folder / f"plane{suffix}"
         context.window.exports.figure(path)
         _expect(signature in path.read_bytes()[:500], f"{path.name} is not what its name says.")
+    _expect(_EMBEDDED_FONT in (context.folder / "plane.pdf").read_bytes(), "plane.pdf holds no font.")
     with Image.open(context.folder / "plane.png") as picture:
         _expect(np.ptp(np.asarray(picture)), "plane.png is blank.")
 
@@ -197,7 +234,21 @@ def _export_a_handout(context: CheckContext) -> None:
     context.start_afresh()
     context.window.lessons.open(LESSONS[0])
     context.window.lessons.export_handout(context.folder / "handout.pdf")
-    _expect(b"/Image" in (context.folder / "handout.pdf").read_bytes(), "The handout has no figures.")
+    handout = (context.folder / "handout.pdf").read_bytes()
+    _expect(b"/Image" in handout, "The handout has no figures.")
+    _expect(_EMBEDDED_FONT in handout, "The handout holds no font.")
+
+
+def _mark_homework(context: CheckContext) -> None:
+    scene = context.click_in_points().scene
+    step = Step(scene, questions=(Question("How many points are there?", "number", value=len(scene.data)),))
+    lesson = Project((step,), "Homework")
+    copy, paths = student_copy(lesson), []
+    for answer in (len(scene.data), 0):
+        paths.append(context.folder / f"answered {answer}.linviz")
+        save_project(replace(copy, steps=(replace(copy.steps[0], answers=(str(answer),)),)), paths[-1])
+    scores = [row.score for row in mark_files(lesson, paths).rows]
+    _expect(scores == [1, 0], f"A right and a wrong answer scored {scores}.")
 
 
 def _show_the_guide(context: CheckContext) -> None:
@@ -205,16 +256,16 @@ def _show_the_guide(context: CheckContext) -> None:
     pages = [page for page in context.window.findChildren(QTextBrowser) if not page.source().isEmpty()]
     _expect(pages and pages[0].toPlainText(), "The user guide is empty.")
     pages[0].window().close()
-    for picture in re.findall(r"!\[[^]]*\]\(([^)]+)\)", (DOCS / "user-guide.md").read_text(encoding="utf-8")):
-        _expect(not QImage(str(DOCS / picture)).isNull(), f"The guide's {picture} cannot be shown.")
+    for page in DOCS.glob("*.md"):
+        text = page.read_text(encoding="utf-8")
+        for linked in re.findall(r"\]\(([\w-]+\.md)", text):
+            _expect((DOCS / linked).is_file(), f"{page.name} links to {linked}, which is missing.")
+        for picture in re.findall(r"!\[[^]]*\]\(([^)]+)\)", text):
+            _expect(not QImage(str(DOCS / picture)).isNull(), f"{picture} in {page.name} cannot be shown.")
 
 
 def _write_programs(context: CheckContext) -> None:
-    clicked = context.click_in_points()
-    penguins = next(sample for sample in SAMPLES if sample.name == "penguins")
-    context.window.files.open_sample(penguins)
-    formula = "log(body_mass_g) ~ flipper_length_mm * species"
-    table = analyse(with_typed_formula(context.fitted(penguins.title).scene, formula))
+    clicked, table = context.click_in_points(), context.open_regression()
     for language in LANGUAGES:
         _expect(program(clicked, language).text, f"The program in {language} is empty.")
         _expect("Gentoo" in program(table, language).text, f"The program in {language} lacks a level.")
@@ -222,6 +273,7 @@ def _write_programs(context: CheckContext) -> None:
 
 CHECKS: dict[str, Callable[[CheckContext], None]] = {
     "Show the window": _show_the_window,
+    "Draw text": _draw_text,
     "Add points with the mouse": _add_points,
     "Fit every model": _fit_every_model,
     "Open every sample": _open_every_sample,
@@ -230,10 +282,12 @@ CHECKS: dict[str, Callable[[CheckContext], None]] = {
     "Open a workbook": _open_a_workbook,
     "Open an SPSS file": _open_an_spss_file,
     "Open a table in an old encoding": _open_an_old_encoding,
+    "Open a table with dates": _open_dates,
     "Save a project and open it again": _save_and_reopen,
     "Export PNG, SVG and PDF": _export_figures,
     "Export a GIF": _export_an_animation,
     "Export a lesson's handout": _export_a_handout,
+    "Mark homework": _mark_homework,
     "Write programs": _write_programs,
     "Show the user guide": _show_the_guide,
 }
