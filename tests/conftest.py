@@ -2,7 +2,10 @@ import os
 
 import pytest
 
+from linviz.qt_fonts import provide_offscreen_fonts
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+provide_offscreen_fonts()
 
 
 @pytest.fixture(autouse=True)

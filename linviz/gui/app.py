@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import logging
+import os
 import sys
 import threading
 import traceback
@@ -22,6 +23,7 @@ from linviz.gui.dialogs.messages import message_box, show_dialog
 from linviz.gui.shutdown import ShutdownHandler
 from linviz.gui.user_files import data_folder
 from linviz.gui.window import MainWindow
+from linviz.qt_fonts import provide_offscreen_fonts
 
 
 class Application(QApplication):
@@ -30,7 +32,10 @@ class Application(QApplication):
     file_opened = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__(sys.argv[:1])
+        provide_offscreen_fonts()
+        # macOS also sends each argument as a file to open, and Qt drops only those that it was given.
+        # PySide crashes on one that is not Unicode.
+        super().__init__([os.fsencode(argument).decode(errors="replace") for argument in sys.argv])
         self.setApplicationName("linviz")
         self.setApplicationVersion(__version__)
         self.setDesktopFileName("linviz")

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from linviz.gui.appearance import Appearance
 from linviz.gui.icons import line_icons
 from linviz.gui.inputs import finish_typing
+from linviz.gui.key_names import shortcut_name
 from linviz.gui.widgets import tooltip
 
 Keys = Sequence[str | QKeySequence.StandardKey]
@@ -65,7 +66,7 @@ class Commands(QObject):
             for s in ([QKeySequence(k)] if isinstance(k, str) else QKeySequence.keyBindings(k))
         ]
         action.setShortcuts([s for index, s in enumerate(shortcuts) if s not in shortcuts[:index]])
-        key = f" ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})" if shortcuts else ""
+        key = f" ({shortcut_name(action)})" if shortcuts else ""
         action.setToolTip(tooltip(f"{plain_text(action)}{key}. {tip}".strip()))
         self._window.addAction(action)  # its keys then work while the menu bar is hidden
         if menu is not None:

@@ -27,7 +27,8 @@ Job = Callable[[ProgressCallback], object]
 def configure_threads() -> None:
     """Keep workers from holding up frames and hoarding memory. This affects the whole process."""
     # At Python's default of 5 ms, a solver's loop holds the GIL against every call that a frame makes.
-    sys.setswitchinterval(0.0002)
+    # Windows waits in whole milliseconds, so with less than one a thread would spin.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
     # BLAS's own threads spin while they wait, on the cores that the window and its worker need.
     threadpool_limits(1, "blas")
     if sys.platform == "linux":  # glibc gives each thread a heap, which keeps the most that it ever held

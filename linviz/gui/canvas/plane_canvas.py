@@ -231,7 +231,10 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
             isinstance(event, QNativeGestureEvent)
             and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
         ):
-            self.zoom(1 / max(0.2, 1 + event.value()), self.mouseEventCoords(event))
+            at = self.mapFromGlobal(
+                event.globalPosition()
+            )  # Qt leaves position() in the window's coordinates
+            self.zoom(1 / max(0.2, 1 + event.value()), self.mouseEventCoords(at))
             return True
         return bool(super().event(event))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 
 from PySide6.QtCore import Qt, QUrl, qVersion
-from PySide6.QtGui import QImage, QKeySequence, QTextDocument
+from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QTextBrowser, QVBoxLayout, QWidget
 
 from linviz import __version__
@@ -14,6 +14,7 @@ from linviz.gui.canvas.keyboard import KEYS
 from linviz.gui.commands import Commands, plain_text
 from linviz.gui.dialogs.messages import fit_to_screen, message_box, show_dialog
 from linviz.gui.icons import application_icon
+from linviz.gui.key_names import shortcut_name, with_native_keys
 from linviz.gui.widgets import ems
 
 
@@ -38,11 +39,12 @@ def _show_page(parent: QWidget, title: str, page: QTextBrowser, width: float) ->
 
 
 class _Manual(QTextBrowser):
-    """The pages of docs/, with their pictures no wider than the text."""
+    """The pages of docs/, with this system's keys, and pictures no wider than the text."""
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource.value:
-            return super().loadResource(kind, name)
+            page = super().loadResource(kind, name)
+            return page and with_native_keys(bytes(page.data()).decode())
         image = QImage(str(DOCS / QUrl(name).path()))
         if not image.isNull():
             width = min(image.width(), round(ems(54) * self.devicePixelRatioF()))
@@ -61,12 +63,10 @@ def show_guide(parent: QWidget) -> None:
 
 def show_shortcuts(parent: QWidget, commands: Commands) -> None:
     """Open a dialog that lists the keyboard shortcuts."""
-    native = QKeySequence.SequenceFormat.NativeText
-    everywhere = [
-        (action.shortcut().toString(native), plain_text(action)) for action in commands.with_shortcuts()
-    ]
+    on_plane = [("1 to 9, 0", "Pick a class"), *((with_native_keys(key), what) for key, what in KEYS)]
+    everywhere = [(shortcut_name(action), plain_text(action)) for action in commands.with_shortcuts()]
     sheet = ""
-    for heading, keys in (("On the plane", [("1 to 9, 0", "Pick a class"), *KEYS]), ("Anywhere", everywhere)):
+    for heading, keys in (("On the plane", on_plane), ("Anywhere", everywhere)):
         rows = (
             f"<tr><td width=170><b>{html.escape(key)}</b></td><td>{html.escape(what)}</td></tr>"
             for key, what in keys
