@@ -67,20 +67,25 @@ folder = COLLECT(*executables, binaries, data, name="linviz", upx=False)
 bundle = Path(folder.name)
 
 if sys.platform == "darwin":
+    from PyInstaller.utils.osx import macosx_version_min
+
+    # A wheel's name may promise an older macOS than its binaries declare.
+    minimum = ".".join(map(str, max(macosx_version_min(source) for _, source, _ in binaries)))
+    print(f"The app needs macOS {minimum}.")
     BUNDLE(
         folder,
         name="linviz.app",
         icon=str(icons / "linviz.icns"),
-        bundle_identifier="org.linviz.linviz",
+        bundle_identifier="invalid.linviz.app",
         version=__version__,
         info_plist={
             "CFBundleVersion": __version__,
-            "LSMinimumSystemVersion": "14.0",  # that of the pinned PySide6
+            "LSMinimumSystemVersion": minimum,
             "NSPrincipalClass": "NSApplication",
             "LSApplicationCategoryType": "public.app-category.education",
             "UTExportedTypeDeclarations": [
                 {
-                    "UTTypeIdentifier": "org.linviz.project",
+                    "UTTypeIdentifier": "invalid.linviz.project",
                     "UTTypeDescription": "linviz project",
                     "UTTypeConformsTo": ["public.json"],
                     "UTTypeIconFile": "linviz.icns",
@@ -93,7 +98,7 @@ if sys.platform == "darwin":
                     "CFBundleTypeRole": "Editor",
                     "CFBundleTypeIconFile": "linviz.icns",
                     "LSHandlerRank": "Owner",
-                    "LSItemContentTypes": ["org.linviz.project"],
+                    "LSItemContentTypes": ["invalid.linviz.project"],
                 },
                 {
                     "CFBundleTypeName": "Table",

@@ -29,7 +29,13 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - if: runner.os == 'Linux'
-        run: .ci/run
+        run: .ci/run --without-torch
+      - name: Install PyTorch where its wheel holds no CUDA
+        if: runner.os == 'macOS'
+        run: |
+          "$(scripts/setup dev)/python" -m pip install --quiet --constraint constraints.txt torch
+        env:
+          PYTHON: python
       - if: runner.os != 'Linux'
         run: scripts/test
         env:
@@ -41,13 +47,18 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux bundle needs a glibc as new as its builder's, so that one is old.
-        os: [ubuntu-22.04, windows-2025, macos-15, macos-15-intel]
+        os: [ubuntu-24.04, windows-2025, macos-15, macos-15-intel]
+        include:
+          # A Linux bundle may need a glibc as new as its builder's, so it is built in Debian 12.
+          - os: ubuntu-24.04
+            container: python:3.11-bookworm
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
+        if: runner.os != 'Linux'
         with:
           python-version: "3.11"
       - if: runner.os == 'Linux'
@@ -63,7 +74,7 @@ jobs:
       - name: Install the .deb and self-check it
         if: runner.os == 'Linux'
         run: |
-          sudo apt-get install --yes ./dist/*.deb
+          apt-get install --yes ./dist/*.deb
           xvfb-run --auto-servernum --server-args="-screen 0 1400x900x24" linviz --self-check
       - name: Run the installer, self-check and uninstall
         if: runner.os == 'Windows'
