@@ -166,8 +166,9 @@ class Document(QObject):
             self.edit(text, change, merge_id)
 
     def edit_rows(self, text: str, change: Callable[[Scene], Scene]) -> None:
-        """Exclude, include or append rows, or add a column. Only a lesson's lock forbids that."""
-        if not self.workspace.is_lesson or self.may_change_points():
+        """Exclude, include or append rows, or add a column. Only a lesson's lock can forbid that."""
+        is_free = not self.workspace.is_lesson or self.workspace.page.step.allowed.permits("points.remove")
+        if is_free or self.may_change_points():
             self.edit(text, change)
 
     def may_change_points(self) -> bool:

@@ -184,11 +184,11 @@ class TypesetDocument(QTextDocument):
         """Qt hangs a picture by the font's descent or by its middle, so it is padded to suit one."""
         metrics = QFontMetrics(self.defaultFont())
         above, below = max(math.ceil(outline.height * em), 1), math.ceil(outline.depth * em - 0.25)
-        if below <= metrics.descent():
-            below, alignment = metrics.descent(), QTextCharFormat.VerticalAlignment.AlignBaseline
+        if below <= metrics.descent() + 1:  # a pixel too high is less seen than a wider line
+            below, alignment = max(below, metrics.descent()), QTextCharFormat.VerticalAlignment.AlignBaseline
         else:
             rise = round(metrics.xHeight() / 2)
-            below = max(below, above - rise)
+            below = max(below, above - rise, metrics.ascent() - rise)  # Qt centres it in the line
             above, alignment = below + rise, QTextCharFormat.VerticalAlignment.AlignMiddle
         look = self.picture_format(picture_of(outline, em, above, below, foreground, ratio))
         look.setVerticalAlignment(alignment)

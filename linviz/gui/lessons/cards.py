@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, Qt, Signal, Slot
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
@@ -35,12 +37,20 @@ def main_button(text: str, tip: str) -> QPushButton:
 
 
 class ExerciseCard(QWidget):
-    """A framed task or question. A subclass fills `body`, and says when it is done."""
+    """A framed task or question. A subclass gives its body and its first button, and says when it is done."""
 
     progressed = Signal()
     grew = Signal(QWidget)  # something has appeared that should be scrolled into view
 
-    def __init__(self, document: Document, appearance: Appearance, exercise: Exercise, prompt: str) -> None:
+    def __init__(
+        self,
+        document: Document,
+        appearance: Appearance,
+        exercise: Exercise,
+        prompt: str,
+        body: Sequence[QWidget],
+        button: QWidget,
+    ) -> None:
         super().__init__()
         self._document, self._exercise, self._hints_shown = document, exercise, 0
         self.is_done = False
@@ -49,17 +59,15 @@ class ExerciseCard(QWidget):
         self.status = Label(scale=1.05, weight=QFont.Weight.DemiBold)
         self.hint_link = Link("Hint", "Show one more hint.")
         self.show_me_link = Link("Show me", "Show a solution.")
-        self.body, self.buttons = without_margins(QVBoxLayout(), ems(0.3)), without_margins(QHBoxLayout(), 8)
-        for link in (self.hint_link, self.show_me_link):
-            self.buttons.addWidget(link)
-        self.buttons.addStretch(1)
+        buttons = without_margins(QHBoxLayout(), 8)
+        for link in (button, self.hint_link, self.show_me_link):
+            buttons.addWidget(link)
+        buttons.addStretch(1)
         column = without_margins(QVBoxLayout(self), ems(0.45))
         column.setContentsMargins(ems(0.9), ems(0.8), ems(0.9), ems(0.7))
-        column.addWidget(self.prompt)
-        column.addLayout(self.body)
-        for part in (self.status, self.feedback, self.hints, self.explanation):
+        for part in (self.prompt, *body, self.status, self.feedback, self.hints, self.explanation):
             column.addWidget(part)
-        column.addLayout(self.buttons)
+        column.addLayout(buttons)
         self.prompt.set_markdown(prompt)
         self.hint_link.clicked.connect(self._show_hint)
         self.show_me_link.clicked.connect(self._show_me)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from linviz.gui.widgets import GOOD, MUTED, ems, with_accessible_text
 
 _MOST_DOTS = 12  # a longer lesson has its place in words
-_PITCH = 1.1  # ems
+_PITCH = 1.2  # ems
 
 
 class ProgressDots(QWidget):
@@ -52,11 +52,14 @@ class ProgressDots(QWidget):
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place, is_done in enumerate(self.done):
-                is_open, radius = place == self._current, pitch * 0.29
-                edge = palette.highlight().color() if is_open else palette.color(GOOD if is_done else MUTED)
-                painter.setPen(QPen(edge, pitch / (5 if is_open else 12)))
+                centre = QPointF((place + 0.5) * pitch, self.height() / 2)
+                if place == self._current:
+                    painter.setPen(QPen(palette.highlight(), pitch / 8))
+                    painter.setBrush(Qt.BrushStyle.NoBrush)
+                    painter.drawEllipse(centre, pitch * 0.42, pitch * 0.42)
+                painter.setPen(QPen(palette.color(GOOD if is_done else MUTED), pitch / 14))
                 painter.setBrush(palette.brush(GOOD) if is_done else Qt.BrushStyle.NoBrush)
-                painter.drawEllipse(QPointF((place + 0.5) * pitch, self.height() / 2), radius, radius)
+                painter.drawEllipse(centre, pitch * 0.24, pitch * 0.24)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place = int(event.position().x() // ems(_PITCH))

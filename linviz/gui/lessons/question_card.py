@@ -91,7 +91,6 @@ class QuestionCard(ExerciseCard):
         self._page, self._position = document.workspace.page, position
         self.question = question = self._page.step.questions[position]
         lead = "**Guess first.**" if question.guess_first else "**Question.**"
-        super().__init__(document, appearance, question, f"{lead} {question.prompt}")
         self.answer: _Choices | QLineEdit | _FreeText
         if question.kind == "choice":
             self.answer = _Choices(appearance, question)
@@ -99,9 +98,10 @@ class QuestionCard(ExerciseCard):
             self.answer = _FreeText() if question.kind == "text" else QLineEdit(placeholderText="A number")
         self.answer.setAccessibleName(f"Answer {position + 1}")
         self.answer.setText(self._recorded)
-        self.body.addWidget(self.answer)
         self.button = main_button("Check" if question.is_judged else "Answer", "Give this as your answer.")
-        self.buttons.insertWidget(0, self.button)
+        super().__init__(
+            document, appearance, question, f"{lead} {question.prompt}", [self.answer], self.button
+        )
         self._is_given = bool(self._recorded)
         self.answer.textChanged.connect(self._follow_typing)
         self.button.clicked.connect(self.give_answer)

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
-    QLayout,
     QLineEdit,
     QPushButton,
     QScrollArea,
@@ -36,6 +35,10 @@ _NARROWEST, _WIDEST = 17.0, 30.0  # ems
 _SHARE = 0.36  # of the window, at most
 _LAYOUT_WAIT = 30  # milliseconds
 _MAX_NAME_LENGTH = 200
+
+
+def _is_tab_stop(widget: QWidget) -> bool:
+    return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and widget.focusProxy() is None
 
 
 class LessonScreen(QObject):
@@ -88,6 +91,9 @@ class LessonScreen(QObject):
         self.scroll.setFrameShape(QFrame.Shape.NoFrame)
         self.scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        holder = QWidget()
+        self._page_layout = without_margins(QVBoxLayout(holder))
+        self.scroll.setWidget(holder)
         column, header = QWidget(), QWidget()
         for box, first, second, stretches in (
             (header, self.lesson_title, self.dots, (1, 0)),
@@ -171,17 +177,21 @@ class LessonScreen(QObject):
         self._use_page(RecapPage(self._document, self._appearance, self._commands, self.dots.done))
 
     def _use_page(self, page: StepPage | RecapPage) -> None:
-        if (old := self.scroll.takeWidget()) is not None:
-            old.deleteLater()  # one of its buttons may be what asked for this
+        if self.page is not None:
+            self.page.hide()
+            self.page.deleteLater()  # one of its buttons may be what asked for this
         self.page = page
-        self.scroll.setWidget(page)
+        self._page_layout.addWidget(page)
+        page.show()
+        self.scroll.verticalScrollBar().setValue(0)
         self._order_tabs(page)
         self._show_progress()
         self._arrange()
 
     def _order_tabs(self, page: Page) -> None:
-        """Have Tab go down the column as it is laid out, whatever the order in which it was made."""
-        stops = [self.name, self.scroll, *_in_layout_order(page), *self._buttons.values()]
+        """Have Tab go through the page before the buttons beneath it, which were made first."""
+        inner = (w for w in page.findChildren(QWidget) if _is_tab_stop(w))
+        stops = [self.name, self.scroll, *inner, *self._buttons.values()]
         for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)
 
@@ -223,7 +233,7 @@ class LessonScreen(QObject):
     def _restyle(self) -> None:
         """Make the parts afresh: their lengths and colours are those of the text size and the theme."""
         old, self.headline = self.headline, Headline(self._document)
-        self._middle.replaceWidget(old, self.headline)
+        self._middle.insertWidget(0, self.headline)
         old.hide()
         old.deleteLater()
         (self.show_recap if self.at_recap else self.show_step)()
@@ -235,21 +245,3 @@ class LessonScreen(QObject):
             part.hide()
             part.deleteLater()
         self.deleteLater()
-
-
-def _in_layout_order(widget: QWidget) -> list[QWidget]:
-    """Return the widgets within `widget` that take the focus, from top to bottom."""
-    layout = widget.layout()
-    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-        return [widget]
-    children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    parts = children if layout is None else _widgets_of(layout)
-    return [stop for part in parts if not part.isWindow() for stop in _in_layout_order(part)]
-
-
-def _widgets_of(layout: QLayout) -> list[QWidget]:
-    widgets: list[QWidget] = []
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
-        inner = item.layout()
-        widgets += filter(None, [item.widget()]) if inner is None else _widgets_of(inner)
-    return widgets

@@ -43,7 +43,7 @@ _SECTIONS = {
 }
 _TOOLS = {
     "points.add": ("tool-point", "tool-brush"),
-    "points.move": ("tool-point", "tool-select"),
+    "points.move": ("tool-select",),
     "points.relabel": ("tool-select",),
     "points.remove": ("tool-erase", "tool-select"),
     "my_line": ("tool-line",),
@@ -60,11 +60,11 @@ def on_offer(step: Step) -> Allowed:
 def first_tool(step: Step, scene: Scene) -> str:
     """Return the tool that a step opens with: one whose click changes nothing that the step forbids."""
     permits = step.allowed.permits
-    if not scene.locked and (permits("points.add") or permits("points.move")):
+    if not scene.locked and permits("points.add"):
         return "point"
     if on_offer(step).permits("my_line") and (scene.my_line is not None or not permits("settings")):
         return "line"
-    if not scene.locked and permits("points.remove"):
+    if not scene.locked and permits("points.remove") and not permits("points.move"):
         return "erase"
     return "point" if permits("threshold") else "select"
 

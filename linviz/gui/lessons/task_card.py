@@ -19,15 +19,12 @@ class TaskCard(ExerciseCard):
 
     def __init__(self, document: Document, appearance: Appearance, task: Task) -> None:
         prompt = task.prompt or escape_markdown(goal_of(task))
-        super().__init__(document, appearance, task, f"**Task.** {prompt}")
+        self.readings = [Label(tone=MUTED) for _ in task.conditions]
+        self.undo_link = Link("Undo", "Take back the last change.")
+        super().__init__(document, appearance, task, f"**Task.** {prompt}", self.readings, self.undo_link)
         self._task = task
         self.verdict: TaskResult | None = None  # None: there is no finished fit yet
-        self.readings = [Label(tone=MUTED) for _ in task.conditions]
-        for reading in self.readings:
-            self.body.addWidget(reading)
-        self.undo_link = Link("Undo", "Take back the last change.")
         self.undo_link.clicked.connect(document.undo)
-        self.buttons.insertWidget(0, self.undo_link)
         document.result_changed.connect(self._check)
         document.committed.connect(self._show_verdict)
         self._check()

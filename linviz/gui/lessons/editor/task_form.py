@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import decimal
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -64,7 +65,7 @@ def quantity_title(quantity: Quantity) -> str:
 class _ConditionRow(Row):
     def __init__(self, trial: Trial, changed: SignalInstance, condition: Condition | None = None) -> None:
         super().__init__()
-        self._result = trial.solution or trial.start
+        self._trial = trial
         groups = {key: title for title, group in trial.quantities.items() for key in group}
         first = Condition(next(iter(groups), "errors"), "at most", 0.0)
         self._condition = shown = condition or first
@@ -107,9 +108,16 @@ class _ConditionRow(Row):
 
     @Slot()
     def _suggest_goal(self) -> None:
-        quantity = QUANTITIES.get(self.quantity.currentData())
-        if quantity is not None and (value := quantity.of(self._result)) is not None:
-            self.value.set_value(float(f"{value:.4g}"))
+        """Go the way that the solution went, as far as a round number that it reaches."""
+        quantity, trial = QUANTITIES.get(self.quantity.currentData()), self._trial
+        if quantity is None or (value := quantity.of(trial.solution or trial.start)) is None:
+            return
+        start = quantity.of(trial.start)
+        has_risen = start is not None and value > start
+        rounding = decimal.Context(3, decimal.ROUND_FLOOR if has_risen else decimal.ROUND_CEILING)
+        self.comparison.set_value("at least" if has_risen else "at most")
+        self.value.set_value(value if quantity.whole else float(rounding.create_decimal(f"{value:.12g}")))
+        self._offer_tolerance()
 
     @Slot()
     def _offer_tolerance(self) -> None:
@@ -148,6 +156,7 @@ class TaskForm(QWidget):
         condition_row = partial(_ConditionRow, trial, self.changed)
         self.conditions = RowList(list(map(condition_row, task.conditions)), "Condition", condition_row, 10)
         self.verdict = Label(tone=MUTED)
+        self.verdict.setFixedHeight(2 * self.verdict.fontMetrics().lineSpacing())
         tip = "The step has a control for each of these. Any other change voids the task."
         self.allowed = TickList("May change", tip, _change_titles(step.scene), step.allowed.changes)
         self.as_mine = Link("As in my solution", "Allow just what your own solution changed.")
@@ -159,7 +168,7 @@ class TaskForm(QWidget):
         form = form_layout(self)
         form.addRow(self.has_task, self.prompt)
         form.addRow("Until", self.conditions)
-        form.addRow("", self.verdict)
+        form.addRow(self.verdict)
         form.addRow("May change", self.allowed)
         form.addRow("Most points", row(self.max_points, self.as_mine))
         self.help.add_to(form)
@@ -205,11 +214,11 @@ class TaskForm(QWidget):
         elif trial.solution is None:
             text, tone = _NO_SOLUTION, MUTED
         elif (verdict := check(step, trial.solution)).solved:
-            text, tone = f"✓ Your solution solves it. {verdict.text}", GOOD
+            text, tone = "✓ Your solution solves it.", GOOD
         else:
             text = f"Your solution does not solve it. {verdict.text}"
         self.verdict.setForegroundRole(tone)
-        self.verdict.set_text(text)
+        self.verdict.setText(text)
 
     @property
     def fault(self) -> str:
