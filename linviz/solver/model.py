@@ -1,4 +1,4 @@
-"""What a model is: a row of facts, and a function from a Task to a Solution."""
+"""What a model is: a row of facts, and a function from a FitContext to a Solution."""
 
 import math
 from collections.abc import Callable

@@ -10,6 +10,7 @@ from linviz.solver.inference import covariance
 from linviz.solver.monomials import Factor, Terms
 from linviz.solver.resampling import Failure, Refits, iter_refits, percentile_interval, refit
 from linviz.solver.samples import Samples, bootstrap_sampler, permutation_sampler
+from tests.solver.samples import parameters
 
 
 def data(model, count=40, classes=2, gap=1.0, seed=1):
@@ -26,10 +27,6 @@ def single_fits(X, y, model, count, **options):
         yield fit(
             X[rows], y[rows], model, sample_weight=None if weights is None else weights[rows], **options
         )
-
-
-def parameters(result):
-    return np.concatenate([result.weights, np.asarray(result.intercept)[..., None]], axis=-1)
 
 
 @pytest.fixture
