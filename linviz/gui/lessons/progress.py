@@ -32,7 +32,7 @@ class Progress(QObject):
         waiting = {
             page.history.version: (page.step, page.history.scene)
             for page in workspace.pages
-            if page is not workspace.page and page.step.task is not None and page.is_attempted
+            if page is not workspace.page and page.step.task is not None and page.scene != page.step.scene
             if page.history.version not in self._verdicts
         }
 
