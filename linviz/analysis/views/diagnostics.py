@@ -95,7 +95,7 @@ def cooks_distances(result: Result, drawn_rows: Ints, influence: Influence) -> S
     name, _ = describe_row(result.scene, int(result.rows.in_table[largest[0]]))
     caption = join_sentences(
         f"Largest: {number(distances[largest[0]], 3)} ({shorten(name)}).",
-        _left_out(result, drawn_rows, distances) or "Click a point to leave it out.",
+        _left_out(result, drawn_rows, distances) or "Click a point for the line without it.",
     )
     limits, names = Limits(across, up), ("leverage", "Cook's distance")
     return ScoresData(result, caption, "diagnostic", limits, names, drawn_rows, coordinates, largest, guides)
