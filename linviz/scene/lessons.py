@@ -49,6 +49,10 @@ LESSONS = (
     ShippedLesson("thresholds", "Thresholds, the confusion matrix and ROC"),
     ShippedLesson("overfitting", "Overfitting"),
     ShippedLesson("widest_margin", "From the perceptron to the widest margin"),
+    ShippedLesson("uncertainty", "How sure is the line?"),
+    ShippedLesson("influence", "Outliers, influence and robust fits"),
+    ShippedLesson("several_predictors", "Several predictors"),
+    ShippedLesson("penalties", "Ridge, lasso and cross-validation"),
 )
 
 
