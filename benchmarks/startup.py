@@ -14,7 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PROBE = ROOT / "benchmarks/startup_probe.py"
-TARGET = 1.4
+TARGET = 1.25
 
 
 def freeze_probe():

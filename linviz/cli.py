@@ -12,6 +12,7 @@ from pathlib import Path
 
 from linviz import __version__
 from linviz.qt_libraries import obstacle
+from linviz.quick_imports import skip_unused_import_work
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -43,13 +44,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if problem := obstacle():
         parser.exit(1, f"linviz: {problem}\n")
 
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the window uses one; others would spin while it starts
     if options.self_check:
+        skip_unused_import_work()
         from linviz.gui.checking.self_check import self_check
 
         return self_check()
 
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the window uses one; others would spin while it starts
     gc.disable()  # until the window is up: starting makes many objects, and nearly all of them last
+    skip_unused_import_work()
     from linviz.gui.app import run
 
     return run(options.file)

@@ -30,6 +30,17 @@ HEAVY = {
     "ziamath",
     "markdown_it",
     "matplotlib.pyplot",
+    "msgspec",
+}
+# Of these packages, the first screen needs only the modules that are named.
+WANTED_LATER = {
+    "linviz.gui.dialogs": {"help", "messages", "paths"},
+    "linviz.gui.lessons": {"actions", "homework", "kept_progress"},
+    "linviz.gui.presenting": set(),
+    "linviz.gui.views": {
+        *("icon_button", "panes", "player", "plot_view", "scores", "tabs", "view", "view_stack", "views")
+    },
+    "linviz.scene.storage": set(),
 }
 
 
@@ -43,6 +54,20 @@ def test_the_window_starts_without_the_heavy_libraries_and_then_collects_garbage
 
     assert not HEAVY.intersection(started["modules"])
     assert started["collects"]
+    for package, needed in WANTED_LATER.items():
+        loaded = {name.removeprefix(f"{package}.") for name in started["modules"] if f"{package}." in name}
+        assert loaded <= needed, package
+
+
+def test_starting_skips_what_pyside_and_matplotlib_do_for_programmers():
+    program = (
+        "from linviz.quick_imports import skip_unused_import_work; skip_unused_import_work();"
+        "import linviz.gui, matplotlib.lines; print(__import__.__name__, matplotlib.lines.Line2D.set.__doc__)"
+    )
+    hook, docstring = subprocess.check_output([sys.executable, "-c", program], text=True).split(maxsplit=1)
+
+    assert hook != "__feature_import__"
+    assert "linewidth" not in docstring
 
 
 def test_it_opens_the_file_that_it_is_given(tmp_path):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QMimeData, QObject, QPoint, Qt, Signal
@@ -12,7 +13,6 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
-from linviz.data.reading import read_vector
 from linviz.data.writing import as_tsv
 from linviz.gui.dialogs.messages import Button, ask
 from linviz.gui.document import Document
@@ -21,8 +21,10 @@ from linviz.gui.panels.table import DataTable
 from linviz.gui.tasks import run_task
 from linviz.gui.widgets import escape_mnemonics
 from linviz.scene import edits
-from linviz.scene.pasting import PastedRows, read_rows
 from linviz.wording import plural, quoted, shorten
+
+if TYPE_CHECKING:
+    from linviz.scene.pasting import PastedRows
 
 _DUPLICATE_OFFSET = 0.03  # of the view
 
@@ -129,6 +131,8 @@ class Editing(QObject):
         return self._copied[1] if self._copied[1].names == self._document.scene.data.names else None
 
     def _take_text(self, text: str) -> None:
+        from linviz.scene.pasting import read_rows
+
         scene = self._document.scene
         count, new_table = len(scene.data), partial(self._files.open_text, text)
         if not count:
@@ -197,6 +201,8 @@ class Editing(QObject):
 
 
 def _as_column(text: str, length: int) -> Column | None:
+    from linviz.data.reading import read_vector
+
     try:
         return read_vector(text, length)
     except DataError:

@@ -19,7 +19,6 @@ from linviz.analysis.result import Result, analyse
 from linviz.analysis.summary import heading
 from linviz.data.errors import DataError
 from linviz.data.writing import write_csv
-from linviz.gui.dialogs.coefficients import CoefficientsDialog, copy_table
 from linviz.gui.dialogs.messages import show_dialog, show_error
 from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
@@ -166,9 +165,13 @@ class Exports(QObject):
         self.with_result(copy)
 
     def copy_coefficients(self) -> None:
+        from linviz.gui.dialogs.coefficients import copy_table
+
         self.with_coefficients(copy_table)
 
     def show_coefficients(self) -> None:
+        from linviz.gui.dialogs.coefficients import CoefficientsDialog
+
         dialog = self._window.findChild(CoefficientsDialog)
         if dialog is None or not dialog.isVisible():
             dialog = CoefficientsDialog(self._window, self._document, self.with_coefficients)

@@ -5,21 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from linviz.data.errors import DataError
-from linviz.data.reading import (
-    TABLE_SUFFIXES,
-    AmbiguousTable,
-)
-from linviz.data.reading.options import Table
-from linviz.data.reading.source import Source
+from linviz.data.errors import AmbiguousTable, DataError
 from linviz.gui.dialogs.messages import Button, ask, show_dialog, show_error
-from linviz.gui.dialogs.outcome import OutcomeDialog
 from linviz.gui.dialogs.paths import ask_to_open, ask_to_write
-from linviz.gui.dialogs.preview import PreviewDialog
 from linviz.gui.document import Document
 from linviz.gui.recovery import Recovery, RecoveryFile, orphaned_recovery_files
 from linviz.gui.tasks import run_task
@@ -32,6 +25,10 @@ from linviz.scene.project_file import SUFFIX, is_project, load_project, save_pro
 from linviz.scene.samples import Sample
 from linviz.scene.scene import Scene
 from linviz.scene.workspace import Workspace
+
+if TYPE_CHECKING:
+    from linviz.data.reading.options import Table
+    from linviz.data.reading.source import Source
 
 Then = Callable[[], object]
 
@@ -66,6 +63,8 @@ class Files(QObject):
         self.open_workspace(Workspace.of_scene(scene, sample.title))
 
     def ask_to_open(self) -> None:
+        from linviz.data.reading import TABLE_SUFFIXES
+
         ask_to_open(self._window, [SUFFIX, *TABLE_SUFFIXES], self.open)
 
     def open(self, path: Path, asking: bool = True) -> bool:
@@ -73,6 +72,8 @@ class Files(QObject):
 
         Without `asking`, unsaved work is set aside for recovery.
         """
+        from linviz.data.reading.source import Source
+
         if not is_project(path):
             return self._open_table(Source(path.absolute()), asking)
 
@@ -110,6 +111,8 @@ class Files(QObject):
         return True
 
     def open_text(self, text: str) -> None:
+        from linviz.data.reading.source import Source
+
         self._open_table(Source(text))
 
     def read_again(self) -> None:
@@ -149,6 +152,8 @@ class Files(QObject):
 
     def _ask_outcome(self, source: Source, table: Table) -> None:
         """Ask what to predict, over the best guess. Another answer opens the table afresh."""
+        from linviz.gui.dialogs.outcome import OutcomeDialog
+
         guess = self._document.scene.target
 
         def predict(name: str) -> None:
@@ -172,6 +177,8 @@ class Files(QObject):
         show_dialog(dialog)
 
     def _preview(self, source: Source, problem: str = "") -> None:
+        from linviz.gui.dialogs.preview import PreviewDialog
+
         dialog = PreviewDialog(self._window, source, problem)
         dialog.chosen.connect(self._open_table)
         show_dialog(dialog)

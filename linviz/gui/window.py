@@ -27,8 +27,6 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.plane_pane import PlanePane
 from linviz.gui.commands import Commands
-from linviz.gui.dialogs.axes import AxesDialog
-from linviz.gui.dialogs.coefficients import CoefficientsDialog
 from linviz.gui.dialogs.messages import show_dialog
 from linviz.gui.document import Document
 from linviz.gui.editing import Editing
@@ -251,6 +249,8 @@ class MainWindow(QMainWindow):
         self.setWindowModified(workspace.modified)
 
     def edit_axes(self) -> None:
+        from linviz.gui.dialogs.axes import AxesDialog
+
         show_dialog(AxesDialog(self, self.document, self.canvas.plot.frame))
 
     def generate(self, name: str) -> None:
@@ -307,6 +307,8 @@ class MainWindow(QMainWindow):
 
     @Slot()
     def stop_threads(self) -> None:
+        from linviz.gui.dialogs.coefficients import CoefficientsDialog
+
         for dialog in self.findChildren(CoefficientsDialog):
             dialog.close()
         self.document.close()

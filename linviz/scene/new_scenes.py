@@ -1,10 +1,12 @@
 """The Scenes that work starts from: an empty plane, a table, generated points."""
 
+from __future__ import annotations
+
 import string
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -14,7 +16,6 @@ from linviz.data.errors import DataError
 from linviz.data.generators import GENERATORS, GeneratorSettings, generate
 from linviz.data.identifiers import is_row_counter
 from linviz.data.outcomes import first_features, holds_classes, rank_outcomes
-from linviz.data.reading import Table
 from linviz.scene.display import Display, Limits
 from linviz.scene.edits import append_table
 from linviz.scene.formula import default_variable
@@ -24,6 +25,9 @@ from linviz.scene.scene import Scene
 from linviz.scene.specification import Specification, Variable
 from linviz.solver import MODELS, Settings
 from linviz.wording import quoted
+
+if TYPE_CHECKING:
+    from linviz.data.reading import Table
 
 Blank = Literal["two features", "one feature", "regression"]
 

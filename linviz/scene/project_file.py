@@ -3,15 +3,10 @@
 from pathlib import Path
 from typing import BinaryIO
 
-import msgspec
-
 from linviz.data.errors import DataError
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.atomic import atomic_write
 from linviz.scene.project import Project
-from linviz.scene.storage.migrations import migrate
-from linviz.scene.storage.projects import restore_project, store_project
-from linviz.scene.storage.schema import FORMAT, VERSION, Header, StoredProject
 
 SUFFIX = ".linviz"
 
@@ -29,22 +24,29 @@ def save_project(project: Project, path: Path) -> None:
 
 def write_project(project: Project, stream: BinaryIO) -> None:
     """Write a project to a binary stream, as JSON."""
+    import msgspec
+
+    from linviz.scene.storage.projects import store_project
+
+    encode = msgspec.json.Encoder(enc_hook=lambda numpy_scalar: numpy_scalar.item()).encode
     head = msgspec.structs.asdict(store_project(project))
     tables = head.pop("tables")
     # The steps are indented and each table takes one line, so that a lesson can be read in a diff.
-    stream.write(msgspec.json.format(_encode(head), indent=1).removesuffix(b"\n}") + b',\n "tables": [')
+    stream.write(msgspec.json.format(encode(head), indent=1).removesuffix(b"\n}") + b',\n "tables": [')
     for position, table in enumerate(tables):
         stream.write(b",\n  " if position else b"\n  ")
-        stream.write(_encode(table))
+        stream.write(encode(table))
     stream.write(b"\n ]\n}\n")
-
-
-def _encode(value: object) -> bytes:
-    return msgspec.json.encode(value, enc_hook=lambda numpy_scalar: numpy_scalar.item())
 
 
 def load_project(path: Path, on_progress: ProgressCallback = ignore_progress) -> Project:
     """Read a project file of any version. Raises DataError if that fails."""
+    import msgspec
+
+    from linviz.scene.storage.migrations import migrate
+    from linviz.scene.storage.projects import restore_project
+    from linviz.scene.storage.schema import FORMAT, VERSION, Header, StoredProject
+
     try:
         raw = path.read_bytes()
     except OSError as error:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-from linviz.data.reading import read_table
 from linviz.folders import RESOURCES
 from linviz.scene.display import Limits
 from linviz.scene.new_scenes import REGRESSION, scene_of_table, with_columns
@@ -29,6 +28,8 @@ class Sample:
     locked: bool = False  # it is for asking questions of, and not for dragging
 
     def scene(self) -> Scene:
+        from linviz.data.reading import read_table
+
         table = read_table(RESOURCES / "samples" / self.file)
         scene = scene_of_table(table, self.settings)
         if self.formula is None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from PIL import Image, ImageDraw
 
 from linviz.analysis.adjustment import move_drawn_points
 from linviz.arrays import Floats, Ints, Mask
@@ -146,6 +145,8 @@ class SelectLasso(SelectBox):
 
     def _encloses(self, x: Floats, y: Floats) -> Mask | bool:
         """Through a stencil of the loop, which costs the same however many corners it has."""
+        from PIL import Image, ImageDraw
+
         assert self.outline is not None
         origin, cell = self.outline.min(axis=0), self.start.per_point / _STENCIL_CELLS
         corners = ((self.outline - origin) / cell).astype(int)

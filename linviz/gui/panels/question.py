@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QComboBox
 
 from linviz.analysis.feature_map import variable_name
 from linviz.data.column_selection import looks_like_classes
-from linviz.gui.dialogs.features import FeaturesDialog, InteractionDialog
 from linviz.gui.dialogs.messages import show_dialog
 from linviz.gui.document import Document
 from linviz.gui.expression_edit import ExpressionEdit
@@ -86,13 +85,8 @@ class QuestionSection(Section):
         self.formula = ExpressionEdit(document, "Formula", _FORMULA_TIP, _formula, with_typed_formula)
         self._links = Links()
         for name, text, tip, slot in (
-            ("add", "+ Add", "Add one or many columns as features.", partial(self._open, FeaturesDialog)),
-            (
-                "interaction",
-                "Interaction",
-                "Add a product of features.",
-                partial(self._open, InteractionDialog),
-            ),
+            ("add", "+ Add", "Add one or many columns as features.", self._add_features),
+            ("interaction", "Interaction", "Add a product of features.", self._add_interaction),
         ):
             self._links.add(name, text, tip, slot)
         self._links.add(
@@ -111,8 +105,15 @@ class QuestionSection(Section):
         document.committed.connect(self._refresh)  # no gesture changes the question
         document.refused.connect(self._show_outcome)
 
-    def _open(self, dialog: type[FeaturesDialog | InteractionDialog]) -> None:
-        show_dialog(dialog(self.window(), self._document))
+    def _add_features(self) -> None:
+        from linviz.gui.dialogs.features import FeaturesDialog
+
+        show_dialog(FeaturesDialog(self.window(), self._document))
+
+    def _add_interaction(self) -> None:
+        from linviz.gui.dialogs.features import InteractionDialog
+
+        show_dialog(InteractionDialog(self.window(), self._document))
 
     @Slot()
     def _refresh(self) -> None:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from linviz.data.association import sample_rows
 from linviz.data.column_selection import looks_like_classes
-from linviz.gui.dialogs.filter import FilterDialog
 from linviz.gui.dialogs.messages import show_dialog
 from linviz.gui.document import Document
 from linviz.gui.expression_edit import ExpressionEdit
@@ -39,7 +38,7 @@ class RowsSection(Section):
         self._document = document
         self._links = Links()
         tip = "Keep the rows with certain values, or within a range."
-        self._links.add("filter", "+ Filter", tip, lambda: show_dialog(FilterDialog(self.window(), document)))
+        self._links.add("filter", "+ Filter", tip, self._add_filter)
         clear = partial(document.edit, "Clear the filter", partial(with_filter, text=""))
         self._links.add("clear", "Clear the filter", "Fit every row again.", clear)
         self.add(self._links)
@@ -89,6 +88,11 @@ class RowsSection(Section):
             parts.append(plural(len(notes), "{count} note", "{count} notes"))
         self.show_state(" · ".join(parts))
         self._notes.set_text("\n".join(notes))
+
+    def _add_filter(self) -> None:
+        from linviz.gui.dialogs.filter import FilterDialog
+
+        show_dialog(FilterDialog(self.window(), self._document))
 
     @Slot()
     def _list_colours(self) -> None:
