@@ -16,7 +16,7 @@ from linviz.gui.bindings import FIT_SHOWN, Bindings, toggle_fit_shown
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.tools import TOOLS
 from linviz.gui.commands import Commands
-from linviz.gui.dialogs.help import show_about, show_guide, show_shortcuts
+from linviz.gui.dialogs.help import show_about, show_manual, show_shortcuts
 from linviz.gui.document import Document
 from linviz.gui.editing import Editing
 from linviz.gui.exports import Exports
@@ -243,7 +243,9 @@ def _lessons(parts: WindowParts, menu: QMenu) -> None:
 
 def _help(parts: WindowParts, menu: QMenu) -> None:
     add, commands = parts.commands.add, parts.commands
-    add(menu, "user-guide", "User &guide", partial(show_guide, parts.window), [Key.HelpContents, "F1"])
+    guide = partial(show_manual, parts.window, "user-guide.md", "linviz user guide")
+    add(menu, "user-guide", "User &guide", guide, [Key.HelpContents, "F1"])
+    add(menu, "glossary", "G&lossary", partial(show_manual, parts.window, "glossary.md", "linviz glossary"))
     add(
         menu,
         "keyboard-shortcuts",

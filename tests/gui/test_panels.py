@@ -167,7 +167,8 @@ def test_the_theme_and_text_size_reach_the_plots_and_are_remembered(make_window)
 
 
 @pytest.mark.parametrize(
-    ("command", "text"), [("user-guide", "threshold"), ("keyboard-shortcuts", "Fit to data")]
+    ("command", "text"),
+    [("user-guide", "threshold"), ("glossary", "Odds ratio."), ("keyboard-shortcuts", "Fit to data")],
 )
 def test_help(window, command, text):
     window.commands[command].trigger()

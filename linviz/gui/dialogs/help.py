@@ -53,12 +53,12 @@ class _Manual(QTextBrowser):
         return image
 
 
-def show_guide(parent: QWidget) -> None:
-    """Open the user guide in a dialog."""
+def show_manual(parent: QWidget, file_name: str, title: str) -> None:
+    """Open a page of docs/ in a dialog."""
     page = _Manual()
     page.setSearchPaths([str(DOCS)])
-    page.setSource(QUrl("user-guide.md"))
-    _show_page(parent, "linviz user guide", page, 62)
+    page.setSource(QUrl(file_name))
+    _show_page(parent, title, page, 62)
 
 
 def show_shortcuts(parent: QWidget, commands: Commands) -> None:
