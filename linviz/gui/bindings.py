@@ -14,6 +14,7 @@ from linviz.gui.document import Document
 from linviz.gui.inputs import ComboBox, Slider, SpinBox
 from linviz.gui.widgets import row, with_accessible_text
 from linviz.scene.scene import Scene
+from linviz.wording import quoted
 
 T = TypeVar("T")
 Getter = Callable[[Scene], T]
@@ -92,7 +93,13 @@ class Bindings(QObject):
         self._update()
 
     def _set(self, label: str, field: Field, value: object, merge_id: Hashable = None) -> None:
+        old = self.document.scene.target
         self.document.edit(_undo_text(label), lambda scene: field[1](scene, value), merge_id)
+        new = self.document.scene.target
+        if old is not None and new is not None and new != old:
+            self.document.warned.emit(
+                f"The outcome is now {quoted(new)}, not {quoted(old)}. Change it under Predict, or undo."
+            )
 
     def check(self, name: str, tip: str, field: Field) -> QCheckBox:
         box = with_accessible_text(QCheckBox(name), name, tip)

@@ -47,6 +47,7 @@ class Document(QObject):
     step_changed = Signal()
     active_class_changed = Signal()
     refused = Signal(str)
+    warned = Signal(str)  # an edit was made, and did more than was asked
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -209,3 +209,12 @@ def test_the_first_state_does_not_scroll(window, mouse, opened):
     mouse.wait_until_idle()
     assert window.controls.question.body.isVisible()
     assert window.controls.verticalScrollBar().maximum() == 0
+
+
+def test_a_model_that_needs_another_outcome_says_which_it_took(window, opened):
+    pick(window, "Model", "svm")
+    assert "outcome" not in window.status.hints.whole
+    pick(window, "Model", "regression")
+    assert "The outcome is now “Fare”, not “Lived”." in window.status.hints.whole
+    pick(window, "Model", "logistic")
+    assert "The outcome is now “Lived”, not “Fare”." in window.status.hints.whole

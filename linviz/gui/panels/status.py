@@ -72,6 +72,7 @@ class StatusBar(QStatusBar):
         document.scene_changed.connect(self._await_fit)
         document.result_changed.connect(self._show_result)
         document.refused.connect(self.show_warning)
+        document.warned.connect(self.show_warning)
 
     @Slot(str)
     def show_warning(self, text: str) -> None:
