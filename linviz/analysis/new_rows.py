@@ -16,7 +16,24 @@ from linviz.data.reading.source import Source
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Variable
-from linviz.wording import listed, quoted
+from linviz.wording import listed, plural, quoted
+
+_GAP = (
+    "{count} row has a gap in {column}, and so no prediction.",
+    "{count} rows have a gap in {column}, and so no prediction.",
+)
+_UNKNOWN_LEVEL = (
+    "{count} row has no prediction, as {column} has the unknown level {cell}.",
+    "{count} rows have no prediction, as {column} has an unknown level like {cell}.",
+)
+_OUT_OF_DOMAIN = (
+    "{count} row has no prediction, as {variable} has no value for {cell}.",
+    "{count} rows have no prediction, as {variable} has no value for cells like {cell}.",
+)
+_EXTRAPOLATED = (
+    "{count} row lies outside the fitted data: its {column} is {cell}.",
+    "{count} rows lie outside the fitted data, with values of {column} like {cell}.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,26 +127,20 @@ def _matching_column(table: Dataset, fitted: Column) -> Column:
 def _notes_on(variable: Variable, column: Column, values: Floats, training: Floats) -> list[str]:
     """Count the rows that one feature leaves with no prediction, and those that it extrapolates to."""
     unknown = np.isnan(values) & ~column.gaps
-    patterns: list[tuple[Mask, str]] = [
-        (column.gaps, "Rows with no prediction for a gap in {column}: {count:,}.")
-    ]
+    patterns: list[tuple[Mask, tuple[str, str]]] = [(column.gaps, _GAP)]
     if variable.categorical:
-        patterns.append(
-            (unknown, "Rows with no prediction, as {column} has an unknown level like {cell}: {count:,}.")
-        )
+        patterns.append((unknown, _UNKNOWN_LEVEL))
     else:
         outside = (values < training.min(initial=np.inf)) | (values > training.max(initial=-np.inf))
-        patterns += [
-            (unknown, "Rows with no prediction as {variable} has no value, such as for {cell}: {count:,}."),
-            (outside, "Rows whose {column} lies outside the fitted data, such as {cell}: {count:,}."),
-        ]
+        patterns += [(unknown, _OUT_OF_DOMAIN), (outside, _EXTRAPOLATED)]
     return [
-        pattern.format(
+        plural(
+            int(np.count_nonzero(rows)),
+            *forms,
             column=quoted(variable.column),
             variable=variable_name(variable),
             cell=quoted(column.text(int(rows.argmax()))),
-            count=np.count_nonzero(rows),
         )
-        for rows, pattern in patterns
+        for rows, forms in patterns
         if rows.any()
     ]

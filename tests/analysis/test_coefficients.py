@@ -229,7 +229,7 @@ def test_new_rows_get_intervals_in_the_outcomes_own_units_or_a_note():
     assert_allclose([list(row.values()) for row in new_rows.as_json()[:2]], expected)
     assert [set(row.values()) for row in as_json(result, new_rows)["predictions"][2:]] == [{None}] * 3
     for said in (
-        "unknown level like “z”",
+        "1 row has no prediction, as “g” has the unknown level “z”.",
         "gap in “a”",
         "log(a) has no value",
         "outside the fitted data",
