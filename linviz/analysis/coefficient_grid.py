@@ -8,11 +8,13 @@ import numpy as np
 
 from linviz.analysis.coefficient_text import Field, format_level, format_p
 from linviz.analysis.coefficients import Coefficient, CoefficientTable, coefficient_table
+from linviz.analysis.feature_map import variable_name
 from linviz.analysis.notation import is_symbol
 from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
 from linviz.progress import Progress
 from linviz.solver.design import Design
+from linviz.solver.monomials import NUMERIC
 
 _LONGEST_EQUATION = 330  # characters; a longer one would push the scores out of sight
 
@@ -61,16 +63,16 @@ def coefficient_grid(result: Result) -> CoefficientGrid | None:
 
 
 def _grouped_name(result: Result, row: Coefficient) -> tuple[str, str]:
-    """A category's weight goes by its level, under a heading that names the category and its reference."""
-    if len(row.term) != 1 or not row.term[0].categorical:
+    """A weight of a term with one category goes by its level, under the term's name and the reference."""
+    if sum(variable.categorical for variable in row.term) != 1:
         return row.name, ""
     assert result.shown is not None
-    feature_map = result.rows.feature_map
-    ((feature, level),) = result.shown.basis.monomials.terms[row.position]
-    column, levels = row.term[0].column, feature_map.levels[feature]
+    feature_map, factors = result.rows.feature_map, result.shown.basis.monomials.terms[row.position]
+    ((feature, level),) = (factor for factor in factors if factor.level != NUMERIC)
+    name, levels = " × ".join(map(variable_name, row.term)), feature_map.levels[feature]
     if len(feature_map.monomials_of[row.term]) == len(levels):
-        return levels[level], column
-    return levels[level], f"{column}, against {levels[feature_map.reference(feature)]}"
+        return levels[level], name
+    return levels[level], f"{name}, against {levels[feature_map.reference(feature)]}"
 
 
 def _interval(row: Coefficient) -> str:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy, QToolTip
 
 from linviz.analysis.coefficient_grid import GridRow
 from linviz.gui.widgets import MUTED, PLAIN, ems
@@ -14,6 +15,11 @@ from linviz.gui.widgets import MUTED, PLAIN, ems
 _LEFT, _RIGHT = (
     Qt.AlignmentFlag.AlignVCenter | side for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
+_GAP = 0.7  # ems between columns
+
+
+def _indent(row: GridRow) -> int:
+    return ems(0.8) if row.indented else 0
 
 
 class TextGrid(QAbstractScrollArea):
@@ -71,7 +77,7 @@ class TextGrid(QAbstractScrollArea):
         shown = [GridRow(tuple(self.headings)), *self.rows[first : first + self._rows_in_view + 1]]
         for row in shown:
             for column, cell in enumerate(row.cells[1:]):
-                self._widths[column] = max(self._widths[column], metrics.horizontalAdvance(cell) + ems(0.7))
+                self._widths[column] = max(self._widths[column], metrics.horizontalAdvance(cell) + ems(_GAP))
         with QPainter(self.viewport()) as painter:
             for line, row in enumerate(shown):
                 self._paint_row(painter, row, QRect(0, line * height, self.viewport().width(), height))
@@ -84,13 +90,33 @@ class TextGrid(QAbstractScrollArea):
             tint.setAlpha(50)
             painter.fillRect(box, tint)
         painter.setPen(self.palette().color(MUTED if row.key is None else PLAIN))
+        name = self._name_in(row, box.width())
+        painter.drawText(box.adjusted(_indent(row), 0, 0, 0), _LEFT, name)
         for cell, width in reversed(list(zip(row.cells[1:], self._widths, strict=False))):
             painter.drawText(box, _RIGHT, cell)
             box.setRight(box.right() - width)
-        box.setLeft(ems(0.8) if row.indented else 0)
-        painter.drawText(
-            box, _LEFT, self.fontMetrics().elidedText(row.cells[0], Qt.TextElideMode.ElideMiddle, box.width())
-        )
+
+    def _name_in(self, row: GridRow, width: int) -> str:
+        """The row's first cell, shortened if it would run into its own number."""
+        name, *numbers = row.cells
+        metrics, room = self.fontMetrics(), width - _indent(row)
+        if numbers:
+            room -= sum(self._widths[1:]) + metrics.horizontalAdvance(numbers[0]) + ems(_GAP)
+        return metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+
+    def _row_at(self, y: int) -> GridRow | None:
+        line = y // self._row_height
+        index = self.verticalScrollBar().value() + line - 1
+        return self.rows[index] if line > 0 and index < len(self.rows) else None
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """Give a shortened name in full as the tooltip."""
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            row = self._row_at(event.y())
+            if row is not None and self._name_in(row, self.viewport().width()) != row.cells[0]:
+                QToolTip.showText(event.globalPos(), f"<p>{html.escape(row.cells[0])}</p>", self)
+                return True
+        return super().viewportEvent(event)
 
     def select(self, key: int | None) -> None:
         self.selected = key
@@ -98,9 +124,8 @@ class TextGrid(QAbstractScrollArea):
         self.selection_changed.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        line = int(event.position().y()) // self._row_height
-        index = self.verticalScrollBar().value() + line - 1
-        key = self.rows[index].key if line and index < len(self.rows) else None
+        row = self._row_at(int(event.position().y()))
+        key = None if row is None else row.key
         self.select(None if key == self.selected else key)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,9 +1,12 @@
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
+from PySide6.QtWidgets import QApplication, QPushButton, QToolButton, QToolTip
 
+from linviz.analysis.coefficient_grid import GridRow
 from linviz.analysis.numbers import number
 from linviz.gui.dialogs.coefficients import CoefficientsDialog
 from linviz.gui.dialogs.predict import PredictDialog
+from linviz.gui.text_grid import TextGrid
 from tests.gui.looking import control, dialog, words
 from tests.scenes import blobs
 from tests.tables import mixed_scene
@@ -30,7 +33,7 @@ def test_clicked_points_show_the_equation_and_one_click_gives_a_table_that_follo
 def test_a_row_of_the_table_says_what_it_means(qtbot, window, mouse, show):
     show(mixed_scene("y ~ c + group + b"))
     panel = window.results.coefficients
-    assert "Linear regression of y" in [button.text() for button in window.results.findChildren(QToolButton)]
+    assert "Linear regression" in [button.text() for button in window.results.findChildren(QToolButton)]
     assert first_cells(panel.grid) == ["c", "group, against p", "q", "r", "b", "intercept"]
     qtbot.mouseClick(
         panel.grid.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(20, panel.grid.height() // 2)
@@ -41,6 +44,29 @@ def test_a_row_of_the_table_says_what_it_means(qtbot, window, mouse, show):
     window.document.show("Standardise", weights_as="standardized")
     mouse.wait_until_idle()
     assert (first_cells(panel.grid)[0], first_cells(panel.grid)[-1]) == ("b", "c")
+
+
+def test_an_interaction_is_listed_by_level(window, show):
+    show(mixed_scene("y ~ a * group"))
+    assert first_cells(window.results.coefficients.grid)[4:7] == ["a × group, against p", "q", "r"]
+
+
+def test_a_name_may_reach_its_own_number_and_a_longer_one_is_given_as_a_tooltip(qtbot):
+    grid, long = TextGrid(9), "<b>a name of many words" * 3
+    qtbot.addWidget(grid)
+    grid.set_rows(("term", "weight"), [GridRow(("intercept", "1"), 0), GridRow((long, "0.000123456"), 1)])
+    grid.resize(grid.fontMetrics().horizontalAdvance("intercept   weight"), grid.sizeHint().height())
+    grid.show()
+    grid.grab()
+
+    def tip(line):
+        place = QPoint(5, grid.height() * (2 * line + 1) // 6)
+        QApplication.sendEvent(grid.viewport(), QHelpEvent(QEvent.Type.ToolTip, place, place))
+        return QTextDocumentFragment.fromHtml(QToolTip.text()).toPlainText()
+
+    assert "intercept" not in tip(1)
+    assert tip(2) == long
+    QToolTip.hideText()
 
 
 def test_the_table_is_copied_as_cells_html_markdown_and_latex(qtbot, window, mouse, show):
