@@ -43,7 +43,8 @@ def steps() -> Iterator[Step]:
     yield _bias_and_variance(wave)
     yield _trade_off(wave)
     birds = penguins("mass ~ flipper + bill_length + bill_depth", species="Chinstrap")
-    birds = birds.with_settings(standardize=True).with_display(residuals=False, weights_as="equation")
+    birds = birds.with_settings(standardize=True)
+    birds = birds.with_display(residuals=False, adjusted=False, weights_as="equation")
     yield from (_ridge(birds), _lasso(birds), _corner(birds), _cross_validation(birds))
 
 

@@ -171,7 +171,7 @@ def _bootstrap(males: Scene) -> Step:
         questions=[
             number(
                 f"""The slope is {estimate:.3f}, with a standard error of {error:.3f} by the formula. Work out
-                the lower end of its 95% interval.""",
+                the lower end of its 95% interval, to three decimals.""",
                 estimate - 2 * error,
                 tolerance=0.0005,
                 hints=["Go two standard errors down from the slope."],
