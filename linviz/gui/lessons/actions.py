@@ -168,6 +168,8 @@ class Lessons(QObject):
                 self.screen.changed.connect(self._follow_screen)
             self.screen.show_step()
             self._canvas.use_tool(first_tool(self._document.lesson.page.step, self._document.scene))
+            if self._document.lesson.is_student_copy and not self._document.lesson.student:
+                self.screen.name.setFocus()
             return
         if self.screen is not None:
             self.screen.close()

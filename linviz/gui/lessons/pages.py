@@ -70,14 +70,15 @@ class StepPage(Page):
         super().__init__(document, appearance, step.title, step.text)
         self._shows_all = False
         self.questions = [QuestionCard(document, appearance, place) for place in range(len(step.questions))]
-        self.task = None if step.task is None else TaskCard(document, appearance, step.task)
         self.controls = StepControls(document, appearance, commands)
+        self.task = None if step.task is None else TaskCard(document, appearance, step.task, self.controls)
+        self.controls.heading.setVisible(self.task is None)
         self.numbers = StepNumbers(document, appearance, exports)
         tasks = [] if self.task is None else [self.task]
         later = [card for card in self.questions if not card.question.guess_first]
         self._held_back = [*tasks, *later]
         guesses = (card for card in self.questions if card.question.guess_first)
-        self.add(*guesses, *tasks, self.controls, self.numbers, *later)
+        self.add(*guesses, self.task or self.controls, self.numbers, *later)
         for card in self.findChildren(ExerciseCard):
             card.progressed.connect(self.progressed)
             card.grew.connect(self.grew)

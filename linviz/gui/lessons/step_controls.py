@@ -17,6 +17,7 @@ from linviz.gui.commands import Commands, plain_text
 from linviz.gui.document import Document
 from linviz.gui.flow import Flow
 from linviz.gui.inputs import SpinBox
+from linviz.gui.links import Link
 from linviz.gui.panels.classes import ClassBar
 from linviz.gui.panels.compare import compare_button
 from linviz.gui.panels.generator import parameter_control
@@ -111,7 +112,11 @@ class StepControls(Section):
             names += ["tool-select", "exclude-from-the-fit"]
         if names:
             tools = Flow(ems(0.3), self)
-            tools.add(*(_tool_button(commands[name]) for name in dict.fromkeys([*names, "undo"])))
+            tools.add(*(_tool_button(commands[name]) for name in dict.fromkeys(names)))
+            undo = Link("Undo", "Take back the last change.")
+            undo.setText("Undo")
+            undo.clicked.connect(self._document.undo)
+            tools.add(undo)
             self._add(tools)
         if "points.add" in wanted:
             classes = ClassBar(self._document, appearance)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QWidget
 
 from linviz.analysis.tasks import TaskResult, check, goal_of
 from linviz.gui.appearance import Appearance
@@ -15,13 +16,15 @@ from linviz.scene.exercises import Task
 
 
 class TaskCard(ExerciseCard):
-    """The readings follow a drag. All else waits for its end, so that no control moves under the hand."""
+    """It holds the step's controls above all that comes and goes, so that none moves under the hand."""
 
-    def __init__(self, document: Document, appearance: Appearance, task: Task) -> None:
+    def __init__(self, document: Document, appearance: Appearance, task: Task, controls: QWidget) -> None:
         prompt = task.prompt or escape_markdown(goal_of(task))
         self.readings = [Label(tone=MUTED) for _ in task.conditions]
         self.undo_link = Link("Undo", "Take back the last change.")
-        super().__init__(document, appearance, task, f"**Task.** {prompt}", self.readings, self.undo_link)
+        super().__init__(
+            document, appearance, task, f"**Task.** {prompt}", [*self.readings, controls], self.undo_link
+        )
         self._task = task
         self.verdict: TaskResult | None = None  # None: there is no finished fit yet
         self.undo_link.clicked.connect(document.undo)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Signal, SignalInstance, Slot
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from linviz.analysis.quantities import QUANTITIES, Quantity, suitable_quantities
 from linviz.analysis.result import Result, analyse
@@ -172,6 +172,7 @@ class TaskForm(QWidget):
         form.addRow("May change", self.allowed)
         form.addRow("Most points", row(self.max_points, self.as_mine))
         self.help.add_to(form)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.as_mine.setEnabled(trial.solution is not None)
         self.as_mine.clicked.connect(self._allow_mine)
         self.prompt.textChanged.connect(lambda: self.has_task.setChecked(True))
