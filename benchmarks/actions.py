@@ -131,7 +131,7 @@ def actions(mouse, scene, folder):
             lambda turn: turn or show(mouse, scene.with_settings(optimizer="newton")),
         ),
         "open table": (lambda _: window.open(table), afresh),
-        "save": (lambda _: window.files.save_to(project, document.workspace), edited),
+        "save": (lambda _: window.files.saving.save_to(project, document.workspace), edited),
         "open project": (lambda _: window.open(project), afresh),
         "autosave": (autosave, edited),
         "export PNG": (lambda _: window.exports.figure(folder / "figure.png"), afresh),

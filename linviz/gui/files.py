@@ -1,4 +1,4 @@
-"""Opening and saving. Unsaved work is never dropped without asking."""
+"""Opening projects, lessons and tables. Unsaved work is never dropped without asking."""
 
 from __future__ import annotations
 
@@ -12,16 +12,17 @@ from PySide6.QtWidgets import QWidget
 
 from linviz.data.errors import AmbiguousTable, DataError
 from linviz.gui.dialogs.messages import Button, ask, show_dialog, show_error
-from linviz.gui.dialogs.paths import ask_to_open, ask_to_write
+from linviz.gui.dialogs.paths import ask_to_open
 from linviz.gui.document import Document
 from linviz.gui.recovery import Recovery, RecoveryFile, orphaned_recovery_files
+from linviz.gui.saving import Saving, Then
 from linviz.gui.tasks import run_task
 from linviz.gui.user_files import remember_file
 from linviz.gui.worker import Cancelled
 from linviz.progress import ProgressCallback
 from linviz.scene.new_scenes import Blank, blank, from_table, outcome_is_in_doubt, predicting
-from linviz.scene.overwriting import checksum, protect_inputs, same_file
-from linviz.scene.project_file import SUFFIX, is_project, load_project, save_project
+from linviz.scene.overwriting import checksum
+from linviz.scene.project_file import SUFFIX, is_project, load_project
 from linviz.scene.samples import Sample
 from linviz.scene.scene import Scene
 from linviz.scene.workspace import Workspace
@@ -29,8 +30,6 @@ from linviz.scene.workspace import Workspace
 if TYPE_CHECKING:
     from linviz.data.reading.options import Table
     from linviz.data.reading.source import Source
-
-Then = Callable[[], object]
 
 
 def _table_workspace(scene: Scene, source: Source) -> Workspace:
@@ -42,14 +41,15 @@ def _table_workspace(scene: Scene, source: Source) -> Workspace:
 
 
 class Files(QObject):
-    """Carries out the commands that open, save and recover projects, lessons and tables."""
+    """Carries out the commands that open and recover projects, lessons and tables."""
 
     status_message = Signal(str)
 
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__(window)
         self._window, self._document = window, document
-        self.recovery = Recovery(self, document)
+        self.recovery, self.saving = Recovery(self, document), Saving(window, document)
+        self.saving.status_message.connect(self.status_message)
         self.asks_about_settings = True  # whether they alone are worth a question before work is replaced
 
     def new(self, kind: Blank) -> None:
@@ -105,7 +105,9 @@ class Files(QObject):
             return False
         unsaved = [old for old in self._displaced_by(workspace) if old.modified and old not in confirmed]
         if asking and unsaved:
-            self.confirm_discard(unsaved, partial(self.load, read, asking, then, [*confirmed, *unsaved]))
+            self.saving.confirm_discard(
+                unsaved, partial(self.load, read, asking, then, [*confirmed, *unsaved])
+            )
         else:
             self._switch_to(workspace, asking, then)
         return True
@@ -188,7 +190,7 @@ class Files(QObject):
         displaced = self._displaced_by(workspace) if asking else []
         if not self.asks_about_settings:
             displaced = [old for old in displaced if not old.has_only_new_settings]
-        self.confirm_discard(displaced, partial(self._switch_to, workspace, asking, then))
+        self.saving.confirm_discard(displaced, partial(self._switch_to, workspace, asking, then))
 
     def _displaced_by(self, workspace: Workspace) -> list[Workspace]:
         return list(
@@ -208,83 +210,7 @@ class Files(QObject):
                 self.recovery.discard(lesson)
                 self._document.open(self._document.own)
 
-            self.confirm_discard([lesson], leave)
-
-    def confirm_discard(self, workspaces: Sequence[Workspace], then: Then) -> None:
-        """Have the user save or give up each of `workspaces` that has changed, and only then go on."""
-        changed = [workspace for workspace in workspaces if workspace.modified]
-        if not changed:
-            then()
-            return
-        workspace, go_on = changed[0], partial(self.confirm_discard, changed[1:], then)
-        if workspace.is_lesson:
-            question = f"Save your work in the lesson “{workspace.name}”?"
-        else:
-            question = f"Save your changes to “{workspace.name}”?"
-        ask(self._window, question, {Button.Save: lambda: self.save(workspace, go_on), Button.Discard: go_on})
-
-    def save(self, workspace: Workspace | None = None, then: Then = lambda: None) -> None:
-        workspace = workspace or self._document.workspace
-        if workspace.path is None:
-            self.save_as(workspace, then)
-        else:
-            self.save_to(workspace.path, workspace, then)
-
-    def save_as(self, workspace: Workspace | None = None, then: Then = lambda: None) -> None:
-        workspace = workspace or self._document.workspace
-        save = partial(self.save_to, workspace=workspace, then=then)
-        ask_to_write(
-            self._window, "Save", workspace.name + SUFFIX, {SUFFIX: "linviz project"}, save, self._tables()
-        )
-
-    def save_to(self, path: Path, workspace: Workspace, then: Then = lambda: None) -> None:
-        """Save `workspace`, asking first if that would replace what someone else has written to its file."""
-        write = partial(self._write, path, workspace, then)
-        if not self._changed_on_disk(path, workspace):
-            write()
-            return
-        question = (
-            f"“{path.name}” has changed on disk since you opened or last saved it here.\n\n"
-            "Replacing it loses those changes. Save under another name to keep both."
-        )
-        answers = {Button.Save: partial(self.save_as, workspace, then), Button.Discard: write}
-        ask(self._window, question, answers, {Button.Save: "Save as…", Button.Discard: "Replace"})
-
-    def _changed_on_disk(self, path: Path, workspace: Workspace) -> bool:
-        if workspace.path is None or not same_file(path, workspace.path):
-            return False
-        now = run_task(self._window, f"Saving {path.name}…", lambda _: checksum(path), cancellable=False)
-        return now is not None and now != workspace.checksum  # a file that is gone has nothing to lose
-
-    def _tables(self) -> list[Path]:
-        return list(filter(None, [self._document.own.table_path]))  # a lesson is never read from a table
-
-    def _write(self, path: Path, workspace: Workspace, then: Then) -> None:
-        if self._document.in_gesture:  # what is saved must not be taken back by Esc
-            self._document.commit(self._document.scene, "Edit")
-        project = workspace.project()
-
-        def job(_: ProgressCallback) -> bytes | None:
-            save_project(project, path)
-            return checksum(path)
-
-        try:
-            protect_inputs(path, self._tables())
-            workspace.checksum = run_task(self._window, f"Saving {path.name}…", job, cancellable=False)
-        except DataError as error:
-            ask(
-                self._window,
-                str(error),
-                {Button.Save: partial(self.save_as, workspace, then)},
-                {Button.Save: "Save as…"},
-            )
-            return
-        workspace.path, workspace.name = path, path.stem
-        workspace.saved_state = workspace.state
-        remember_file(path)
-        self._document.committed.emit()
-        self.status_message.emit(f"Saved {path.name}.")
-        then()
+            self.saving.confirm_discard([lesson], leave)
 
     def offer_recovery(self, say_if_none: bool = False) -> None:
         """Ask about each copy that a crash left, until the user takes one back or puts them off."""

@@ -342,7 +342,7 @@ class MainWindow(QMainWindow):
         workspaces = list(filter(None, (self.document.lesson, self.document.own)))
         if not self._may_close and any(workspace.modified for workspace in workspaces):
             event.ignore()
-            self.files.confirm_discard(workspaces, self.close_without_asking)
+            self.files.saving.confirm_discard(workspaces, self.close_without_asking)
             return
         if self.appearance.presenting:
             self.toggle_presenting()

@@ -229,7 +229,7 @@ def test_a_living_window_keeps_its_copy_to_itself_and_removes_it_when_saved(wind
     assert len(load_project(copy).steps[0].scene.data) == 1
     assert not list(orphaned_recovery_files())
     mouse.release()
-    window.files.save_to(tmp_path / "a.linviz", window.document.workspace)
+    window.files.saving.save_to(tmp_path / "a.linviz", window.document.workspace)
     recovery.catch_up()
     recovery.wait()
     assert not list(home.glob("recovery/*"))
@@ -294,7 +294,7 @@ def test_a_pasted_column_follows_the_sorted_table_and_may_have_decimal_commas(wi
 
 def test_keys_type_in_a_cell_and_save_takes_what_is_half_typed(qtbot, window, show, tmp_path):
     show(blobs(4).with_display(table=True))
-    window.files.save_to(tmp_path / "a.linviz", window.document.workspace)
+    window.files.saving.save_to(tmp_path / "a.linviz", window.document.workspace)
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
     window.table.setFocus()
@@ -307,6 +307,6 @@ def test_keys_type_in_a_cell_and_save_takes_what_is_half_typed(qtbot, window, sh
 
 def test_in_a_saved_project_the_view_is_work_too(window, show, tmp_path):
     show(blobs())
-    window.files.save_to(tmp_path / "a.linviz", window.document.workspace)
+    window.files.saving.save_to(tmp_path / "a.linviz", window.document.workspace)
     toggle_shown(window, "Signed distances")
     assert window.isWindowModified()

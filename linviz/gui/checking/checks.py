@@ -208,7 +208,7 @@ def _open_dates(context: CheckContext) -> None:
 
 def _save_and_reopen(context: CheckContext) -> None:
     rows, path = len(context.click_in_points().scene.data), context.folder / "points.linviz"
-    context.window.files.save_to(path, context.document.workspace)
+    context.window.files.saving.save_to(path, context.document.workspace)
     context.start_afresh()
     _expect(len(context.open(path).scene.data) == rows, "The project came back with other points.")
 
