@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -173,6 +174,20 @@ def test_the_theme_and_text_size_reach_the_plots_and_are_remembered(make_window)
 def test_help(window, command, text):
     window.commands[command].trigger()
     assert text in dialog(window).findChild(QTextBrowser).toPlainText()
+
+
+@pytest.mark.parametrize(
+    ("link", "heading"), [("Save and export", "Save and export"), ("Residuals", "Scores and Residuals")]
+)
+def test_a_link_in_the_guide_scrolls_to_its_heading(qtbot, window, link, heading):
+    window.commands["user-guide"].trigger()
+    page = dialog(window).findChild(QTextBrowser)
+    assert page.find(link, QTextDocument.FindFlag.FindCaseSensitively)
+    cursor = page.textCursor()
+    cursor.setPosition(cursor.selectionStart() + 2)
+    page.setTextCursor(cursor)
+    qtbot.mouseClick(page.viewport(), Qt.MouseButton.LeftButton, pos=page.cursorRect().center())
+    assert page.cursorForPosition(QPoint(30, 8)).block().text() == heading
 
 
 def test_an_unexpected_error_is_shown_and_logged_and_the_work_is_kept(qtbot, window, mouse, home):

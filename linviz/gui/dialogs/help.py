@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import html
+import re
 
 from PySide6.QtCore import Qt, QUrl, qVersion
-from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtGui import QImage, QTextCharFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QTextBrowser, QVBoxLayout, QWidget
 
 from linviz import __version__
@@ -51,6 +52,28 @@ class _Manual(QTextBrowser):
             image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
             image.setDevicePixelRatio(self.devicePixelRatioF())
         return image
+
+    def doSetSource(
+        self,
+        name: QUrl | str,
+        kind: QTextDocument.ResourceType = QTextDocument.ResourceType.UnknownResource,
+    ) -> None:
+        super().doSetSource(name, kind)
+        if fragment := QUrl(name).fragment():
+            self._anchor_headings()
+            self.scrollToAnchor(fragment)
+
+    def _anchor_headings(self) -> None:
+        """Give each heading the anchor that GitHub would. Qt's Markdown gives it none."""
+        block = self.document().begin()
+        while block.isValid():
+            if block.blockFormat().headingLevel():
+                anchor, cursor = QTextCharFormat(), QTextCursor(block)
+                anchor.setAnchor(True)
+                anchor.setAnchorNames([re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")])
+                cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+                cursor.mergeCharFormat(anchor)
+            block = block.next()
 
 
 def show_manual(parent: QWidget, file_name: str, title: str) -> None:
