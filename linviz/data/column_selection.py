@@ -99,7 +99,9 @@ def check_target(column: Column, regression: bool) -> None:
         raise DataError(_with_reasons(f"{name} cannot be the target of a regression.", [column]))
     if not regression and _unique_classes(column) is None:
         advice = " For a numeric target, use regression." if column.is_numeric else ""
-        raise DataError(f"{name} has more than ten distinct values, too many for classes.{advice}")
+        raise DataError(
+            f"{name} has more than ten distinct values before any filter, too many for classes.{advice}"
+        )
 
 
 def choose_columns(

@@ -6,11 +6,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 from linviz.data.dataset import Column, Dataset
+from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions
 from linviz.data.reading.options import Table
 from linviz.gui.dialogs.outcome import OutcomeDialog
 from linviz.scene.new_scenes import from_table
-from linviz.scene.question_edits import with_features
+from linviz.scene.question_edits import with_features, with_filter, with_outcome
 from linviz.scene.specification import Variable
 from tests.gui.looking import control, dialog, pick, words
 from tests.scenes import scene_of
@@ -218,3 +219,8 @@ def test_a_model_that_needs_another_outcome_says_which_it_took(window, opened):
     assert "The outcome is now “Fare”, not “Lived”." in window.status.hints.whole
     pick(window, "Model", "logistic")
     assert "The outcome is now “Lived”, not “Fare”." in window.status.hints.whole
+
+
+def test_too_many_classes_are_refused_with_word_that_a_filter_does_not_lessen_them(opened):
+    with pytest.raises(DataError, match="“Age” has more than ten distinct values before any filter"):
+        with_outcome(with_filter(opened.scene, "Age < 9"), "Age", classifies=True)
