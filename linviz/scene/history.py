@@ -97,11 +97,6 @@ class History:
     def redo(self) -> None:
         self._walk(self._ahead, self._back)
 
-    def undo_and_forget(self) -> None:
-        """Undo the last step, and leave nothing to redo."""
-        self.undo()
-        self._pop(self._ahead)
-
     def _walk(self, towards: deque[_UndoStep], behind: deque[_UndoStep]) -> None:
         if towards:
             step = self._pop(towards)
