@@ -62,6 +62,15 @@ def made_up(generator: str, **values: float) -> Scene:
     )
 
 
+def with_points(scene: Scene, count: int) -> Scene:
+    """Generated anew, with this many points."""
+    generated = scene.generator_settings
+    assert generated is not None
+    values = dict(generated.values) | {"n": count}
+    more = from_generator(GeneratorSettings(generated.name, tuple(values.items())), scene)
+    return more.with_display(limits=scene.display.limits)
+
+
 def classes(points: Mapping[str, ArrayLike], names: Sequence[str] = ("x₁", "x₂")) -> Scene:
     """`points` maps each class, in sorted order, to its rows."""
     groups = [np.reshape(rows, (-1, len(names))) for rows in points.values()]

@@ -6,8 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.analysis.result import analyse
-from linviz.data.generators import GeneratorSettings, values_of
-from linviz.scene.new_scenes import from_generator
 from linviz.scene.project import Step
 from linviz.scene.scene import Scene, Split
 from scripts.lessons import kit
@@ -43,14 +41,6 @@ _GOAL = 0.6
 def _wave() -> Scene:
     wave = kit.made_up("noisy-curve", n=30, seed=694, noise=_NOISE).with_settings(standardize=True)
     return replace(kit.within(wave, (-0.5, 10.5), (-4.5, 4.5)), split=_HALF)
-
-
-def with_points(scene: Scene, count: int) -> Scene:
-    """As the generator's Points control leaves it."""
-    generated = scene.generator_settings
-    assert generated is not None
-    values = values_of(generated) | {"n": count}
-    return from_generator(GeneratorSettings(generated.name, tuple(values.items())), scene)
 
 
 def steps() -> Iterator[Step]:
@@ -234,7 +224,7 @@ def _cures() -> Iterator[Step]:
         ],
     )
 
-    many = with_points(wild, 1000)
+    many = kit.with_points(wild, 1000)
     assert all(abs(measure(error, many) - _NOISE) < 0.05 for error in ("rmse", "test-rmse"))
     yield step(
         "Or get more data",

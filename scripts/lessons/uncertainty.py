@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from linviz.data.generators import GeneratorSettings
-from linviz.scene.new_scenes import from_generator
 from linviz.scene.project import Step
 from linviz.scene.scene import Scene
 from scripts.lessons.kit import (
@@ -18,6 +16,7 @@ from scripts.lessons.kit import (
     right,
     step,
     task,
+    with_points,
     within,
     wrong,
 )
@@ -47,14 +46,6 @@ def steps() -> Iterator[Step]:
     yield _bands(males)
     yield _shuffle(penguins("mass ~ flipper", species="Chinstrap", sex="female"))
     yield _small_slope()
-
-
-def with_points(scene: Scene, count: int) -> Scene:
-    generated = scene.generator_settings
-    assert generated is not None
-    values = dict(generated.values) | {"n": count}
-    more = from_generator(GeneratorSettings(generated.name, tuple(values.items())), scene)
-    return more.with_display(limits=scene.display.limits)
 
 
 def _another_sample(fresh: Scene) -> Step:

@@ -8,8 +8,7 @@ import pytest
 from linviz.analysis.answers import check_answer
 from linviz.scene.lessons import LESSONS
 from linviz.scene.project_file import load_project
-from scripts.lessons.kit import by_hand
-from scripts.lessons.overfitting import with_points
+from scripts.lessons.kit import by_hand, with_points
 from scripts.lessons.widest_margin import moved
 from tests.wrong_moves import assert_sound, verdict
 

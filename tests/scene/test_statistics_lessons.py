@@ -9,7 +9,7 @@ from linviz.scene import edits
 from linviz.scene.lessons import LESSONS
 from linviz.scene.project_file import load_project
 from linviz.scene.question_edits import with_features, with_formula, with_reference
-from scripts.lessons.uncertainty import with_points
+from scripts.lessons.kit import with_points
 from tests.wrong_moves import assert_sound, verdict
 
 
