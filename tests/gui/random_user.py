@@ -4,7 +4,7 @@ import random
 import re
 
 import numpy as np
-from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -26,15 +26,25 @@ from PySide6.QtWidgets import (
 )
 
 from linviz.analysis.result import Pipeline
+from linviz.data.writing import as_tsv
 from linviz.gui.canvas.live_canvas import LiveCanvas
 from linviz.gui.checking.scripted_mouse import LEFT, MIDDLE, RIGHT, ScriptedMouse
 from linviz.gui.column_list import ColumnList
+from linviz.gui.dialogs.coefficients import CoefficientsDialog
 from linviz.gui.dialogs.edit import CheckList
 from linviz.gui.dialogs.figure import FigureDialog
+from linviz.gui.dialogs.filter import FilterDialog
+from linviz.gui.dialogs.messages import show_dialog
+from linviz.gui.dialogs.predict import PredictDialog
 from linviz.gui.expression_edit import WrappingLineEdit
+from linviz.gui.lessons.cards import ExerciseCard
+from linviz.gui.lessons.editor import LessonEditor
 from linviz.gui.lessons.editor.fields import TickList
+from linviz.gui.lessons.question_card import QuestionCard
+from linviz.gui.text_grid import TextGrid
 from linviz.scene.display import PLOT_VIEWS
 from linviz.scene.homework import student_copy
+from linviz.scene.lessons import LESSONS
 from linviz.scene.tokenizer import written_name
 from linviz.scene.workspace import Workspace
 from tests.gui.looking import pixels, words
@@ -86,23 +96,26 @@ class RandomUser:
         elif (menu := QApplication.activePopupWidget()) is not None:
             self._choose_from(menu)
         else:
-            moves = (
-                self._mouse,
-                self._control,
-                self._command,
-                self._key,
-                self._wheel,
-                self._cell,
-                self._resize,
-                self._figure,
-                self._question,
-                self._diagnose,
-                self._view,
-                self._resample,
-                self._present,
-                self._lesson,
-            )
-            self.dice.choices(moves, (34, 30, 20, 7, 4, 4, 1, 2, 10, 2, 8, 3, 4, 5))[0]()
+            weights = {
+                self._mouse: 34,
+                self._control: 30,
+                self._command: 20,
+                self._key: 7,
+                self._wheel: 4,
+                self._cell: 4,
+                self._resize: 1,
+                self._figure: 2,
+                self._question: 10,
+                self._filter: 3,
+                self._diagnose: 2,
+                self._view: 8,
+                self._resample: 3,
+                self._coefficients: 4,
+                self._predict: 2,
+                self._present: 4,
+                self._lesson: 8,
+            }
+            self.dice.choices(list(weights), list(weights.values()))[0]()
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -114,6 +127,10 @@ class RandomUser:
 
     def _visible(self, kind, within=None):
         return [w for w in (within or self.window).findChildren(kind) if w.isVisible() and w.isEnabled()]
+
+    @property
+    def _is_interrupted(self):
+        return bool(QApplication.activeModalWidget() or QApplication.activePopupWidget())
 
     def _spot(self, canvas):
         scene = self.window.document.scene
@@ -211,7 +228,7 @@ class RandomUser:
 
     def _control(self, within=None):
         kinds = (QComboBox, QDoubleSpinBox, QSlider, QAbstractButton, QTabBar, QLineEdit)
-        kinds += (QPlainTextEdit, TickList, ColumnList, CheckList)
+        kinds += (QPlainTextEdit, TickList, ColumnList, CheckList, TextGrid)
         controls = [
             w for w in self._visible(QWidget, within) if isinstance(w, kinds) and w.parent() is not None
         ]
@@ -242,6 +259,10 @@ class RandomUser:
             QTest.mouseClick(
                 widget.viewport(), Qt.MouseButton.LeftButton, pos=widget.visualRect(row).center()
             )
+        elif isinstance(widget, TextGrid):
+            spot = QPoint(widget.width() // 2, dice.randint(0, widget.height()))
+            QTest.mouseClick(widget, LEFT, pos=spot)
+            QTest.keyClick(widget, dice.choice(KEYS))
         elif hasattr(widget, "menu") and (menu := widget.menu()) is not None:
             menu.popup(widget.mapToGlobal(widget.rect().center()))  # a click would wait for the menu to close
         else:
@@ -275,6 +296,38 @@ class RandomUser:
         section.heading.setChecked(True)
         self._control(section.body)
 
+    def _filter(self):
+        """Keep the rows within a range, or those with some of a column's values."""
+        self.log.append("filter")
+        show_dialog(box := FilterDialog(self.window, self.window.document))
+        box.column.setCurrentIndex(self.dice.randrange(box.column.count()))
+        column = self.window.document.scene.data[box.column.currentData()]
+        if column.labels is not None:
+            box.levels.tick([self.dice.random() < 0.7 for _ in range(box.levels.count())])
+        elif len(column.values):
+            self.dice.choice(list(box.ends.values())).setText(column.format(self.dice.choice(column.values)))
+        box.accept()
+
+    def _coefficients(self):
+        """Work the table of weights in the right panel, or the dialog that has all the statistics."""
+        self.log.append("coefficients")
+        if self.dice.random() < 0.5:
+            self.window.exports.show_coefficients()
+        self.mouse.wait_until_idle()
+        within = self.dice.choice([self.window.results.coefficients, *self._visible(CoefficientsDialog)])
+        for _ in range(3):
+            if not self._is_interrupted and within.isVisible():
+                self._control(within)
+
+    def _predict(self):
+        """Paste some of the table's own rows into Predict, or rows that have nothing to do with it."""
+        self.log.append("predict")
+        self.window.commands["predict"].trigger()
+        for box in self._visible(PredictDialog):
+            own = "".join(as_tsv(self.window.document.scene.data.columns).splitlines(keepends=True)[:20])
+            QApplication.clipboard().setText(own if self.dice.random() < 0.7 else self.dice.choice(PASTED))
+            box.paste()
+
     def _view(self):
         """Work a view's own controls, typed values included, which are few among the window's."""
         if self.dice.random() < 0.3 or (view := self.window.views.current) is None:
@@ -307,12 +360,11 @@ class RandomUser:
             self._control(self.window.presenting.bar)
 
     def _lesson(self):
-        """Answer a lesson's questions and work its column, or now and then its editor."""
+        """Answer a lesson's questions and work its column and buttons, or now and then its editor."""
         window, dice = self.window, self.dice
         if window.document.lesson is None:
-            self.log.append("homework")
-            window.document.open(Workspace(dice.choice((homework(), student_copy(homework())))))
-        elif dice.random() < 0.2:
+            self._open_lesson()
+        elif dice.random() < 0.15:
             self.log.append("editor")
             editor = window.lessons.edit()
             for _ in range(8):
@@ -320,9 +372,38 @@ class RandomUser:
                     editor.form.setCurrentIndex(dice.randrange(editor.form.count()))
                     self._control(editor.form)
         else:
-            for _ in range(4):
-                if window.lessons.screen is not None and QApplication.activeModalWidget() is None:
-                    self._control(window.lessons.screen.column)
+            for _ in range(5):
+                if (screen := window.lessons.screen) is None or self._is_interrupted:
+                    break
+                if (cards := self._visible(ExerciseCard)) and dice.random() < 0.6:
+                    self._exercise(dice.choice(cards))
+                else:
+                    self._control(dice.choice((screen.column, screen.column, screen.footer)))
+                QApplication.processEvents()
+
+    def _open_lesson(self):
+        if self.dice.random() < 0.3:
+            lesson = Workspace(self.dice.choice((homework(), student_copy(homework()))))
+        else:
+            lesson = self.dice.choice(LESSONS).workspace()
+        lesson.index = self.dice.randrange(len(lesson.pages))
+        self.log.append(f"{lesson.title}, step {lesson.index + 1}")
+        self.window.document.open(lesson)
+
+    def _exercise(self, card):
+        """Give an answer, or ask for a hint or the solution."""
+        if isinstance(card, QuestionCard) and self.dice.random() < 0.7:
+            choices = [choice.text for choice in card.question.choices]
+            self.log.append(
+                answer := str(self.dice.choice(choices or [card.question.value, *NUMBERS, *TEXTS]))
+            )
+            card.answer.setText(answer)
+            button = card.button
+        else:
+            button = self.dice.choice((card.hint_link, card.show_me_link))
+        if button.isVisible():
+            self.log.append(button.text())
+            button.click()
 
     def _figure(self):
         """The preview comes late, so it is waited for: its axes can be labelled only then."""
@@ -391,6 +472,29 @@ class RandomUser:
             for _ in range(steps):
                 document.redo()
             assert contents(document.scene) == end
+
+    def check_reopening(self):
+        """What is saved and opened again is the same work, with the same fit. The user goes on with it."""
+        if self._is_interrupted or self._visible(LessonEditor):
+            return
+        window, document, path = (
+            self.window,
+            self.window.document,
+            self.folder / f"kept{len(self.log)}.linviz",
+        )
+        self.log.append("save and reopen")
+        document.cancel_gesture()
+        saved = document.workspace
+        window.files.save_to(path, saved)
+        assert not saved.modified
+        fit = Pipeline().run(document.scene)
+        assert window.open(path)
+        assert document.workspace is not saved
+        assert not document.workspace.modified
+        assert contents(document.workspace.project()) == contents(saved.project())
+        document.go_to_step(saved.index)
+        self.check()
+        assert document.finished_result.status == fit.status
 
     def leave(self):
         for kind in (QMenu, QDialog):

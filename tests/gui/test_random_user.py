@@ -19,6 +19,8 @@ def test_nothing_a_user_does_breaks_the_window(window, tmp_path, seed):
                 user.check()
             if count % 60 == 0:
                 user.check_undo()
+            if count % 62 == 0:
+                user.check_reopening()
     finally:
         print(*user.log[-15:], window.document.scene.specification, window.document.scene.settings, sep="\n")
         user.leave()
