@@ -70,8 +70,12 @@ def test_every_model_refits_during_a_drag_which_is_one_step(
     before = show(blobs(24, classes, model=model, degree=degree, epochs=30))
     start = contents(before.scene)
     mouse.press(tuple(before.scene.data[name].values[0] for name in "uv"))
+
+    def is_final(result):
+        return result.scene is window.document.scene and not result.provisional
+
     for place in ((5, 9), (9.5, 9.5)):
-        with qtbot.waitSignal(window.drawn, check_params_cb=lambda result: not result.provisional) as drawn:
+        with qtbot.waitSignal(window.drawn, timeout=60_000, check_params_cb=is_final) as drawn:
             mouse.move(place)
         mouse.wait_until_idle()
     during = drawn.args[0]

@@ -19,8 +19,12 @@ def first_point(window):
 @pytest.mark.parametrize("name", VIEWS)
 def test_a_view_follows_a_point_while_it_is_dragged(window, mouse, open_view, name):
     scene = blobs(20, optimizer="gd" if name == "training" else "exact", epochs=20)
+    if name == "resample":  # these classes separate, which leaves nothing to resample without a penalty
+        scene = scene.with_settings(l2=0.1)
     view, _ = open_view(replace(scene, split=Split(0.2)), name)
-    frame = view.plot.frame if name != "maths" else None
+    assert not isinstance(view.view_data, str)
+    # Maths has no axes, and a histogram's follow however many refits have been made in time.
+    frame = None if name in ("maths", "resample") else view.plot.frame
     before = view.grab().toImage()
     mouse.press(first_point(window))
     mouse.move((9.0, 9.0))
