@@ -190,7 +190,8 @@ class LessonScreen(QObject):
 
     def _order_tabs(self, page: Page) -> None:
         """Have Tab go through the page before the buttons beneath it, which were made first."""
-        inner = (w for w in page.findChildren(QWidget) if _is_tab_stop(w))
+        # A combo box's list is a child too, but in a window of its own.
+        inner = (w for w in page.findChildren(QWidget) if page.isAncestorOf(w) and _is_tab_stop(w))
         stops = [self.name, self.scroll, *inner, *self._buttons.values()]
         for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)
