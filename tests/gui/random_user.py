@@ -485,7 +485,7 @@ class RandomUser:
         self.log.append("save and reopen")
         document.cancel_gesture()
         saved = document.workspace
-        window.files.save_to(path, saved)
+        window.files.saving.save_to(path, saved)
         assert not saved.modified
         fit = Pipeline().run(document.scene)
         assert window.open(path)

@@ -177,3 +177,13 @@ def test_other_lines_are_named_in_the_order_in_which_they_are_drawn():
     drawn = dict(zip(other_lines(scene), titles, strict=True))
     assert (drawn["best-fit"], drawn["pin:1"]) == ("Best fit", scene.pins[0].title)
     assert "LDA" in drawn["compared:lda"]
+
+
+def test_tab_goes_from_a_steps_picker_to_the_buttons(qtbot, window, open_lesson):
+    step = Step(blobs(), allowed=Allowed(("settings.model",)))
+    open_lesson(Project((step, step), "Models"))
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    control(window, "Model").setFocus()
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+    assert window.focusWidget().text() == "Next"
