@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 import numpy as np
 
 from linviz.analysis.comparison import has_bayes_line
@@ -11,11 +9,11 @@ from linviz.analysis.metrics import Metrics
 from linviz.analysis.predictions import predict
 from linviz.analysis.result import Result
 from linviz.analysis.slices import held_point
-from linviz.arrays import Floats, Ints, Mask
-from linviz.data.generators import GeneratorSettings, bayes_quadratic, generate
-from linviz.solver import FittedModel, training_losses
+from linviz.analysis.true_error import new_points
+from linviz.arrays import Floats, Ints
+from linviz.solver import FittedModel, Settings, solve, training_losses
 
-_BAYES_SAMPLE = 20_000
+_MAX_SEPARATED_CELLS = 20_000  # points × features; a task is checked after every edit
 
 
 def train_metrics(result: Result) -> Metrics | None:
@@ -107,21 +105,20 @@ def support_vector_count(result: Result) -> float | None:
     return None if rows is None else result.rows.train.take(rows).n_cases
 
 
-@lru_cache(maxsize=1)
-def _bayes_predictions(generator_settings: GeneratorSettings) -> tuple[Floats, Mask]:
-    """Draw new points, and say which of them the Bayes classifier assigns to the second class."""
-    x, y = (column.values for column in generate(generator_settings).columns[:2])
-    quadratic = bayes_quadratic(generator_settings)
-    assert quadratic is not None
-    return np.column_stack([x, y]), quadratic[0] @ [x, y, x * x, x * y, y * y] + quadratic[1] >= 0
+def is_separable(result: Result) -> float | None:
+    """Return 1 if a straight boundary can leave no point strictly on the wrong side, and else 0."""
+    points = result.rows.train
+    if len(points.classes) != 2 or points.X.size > _MAX_SEPARATED_CELLS:
+        return None
+    return float(solve(points, Settings(model="logistic")).status == "separable")
 
 
 def bayes_gap(result: Result) -> float | None:
     generator_settings, fit = result.scene.generator_settings, result.shown
     if generator_settings is None or fit is None or not has_bayes_line(result.scene):
         return None
-    values = dict(generator_settings.values) | {"n": _BAYES_SAMPLE, "seed": 0}
-    points, second = _bayes_predictions(GeneratorSettings(generator_settings.name, tuple(values.items())))
+    data, log_odds = new_points(generator_settings)
+    points, second = np.column_stack([column.values for column in data.columns[:2]]), log_odds >= 0
     predicted_second = fit.predict_codes(fit.decision_function(points), result.threshold) == (
         fit.positive != 0
     )

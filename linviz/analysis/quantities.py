@@ -16,6 +16,7 @@ from linviz.analysis.fit_measures import (
     crossing,
     held_out_metrics,
     held_prediction,
+    is_separable,
     loss_growth,
     metrics_after_training,
     my_line_result,
@@ -169,6 +170,7 @@ _LINE = {
     ),
     "scores": Quantity("Scores fitted", _FIT, _of(lambda r: r.shown, lambda f: np.size(f.intercept)), True),
     "points": Quantity("Points", _FIT, lambda result: result.rows.used.n_cases, whole=True),
+    "separable": Quantity("Separable (1 yes, 0 no)", "two classes and few points", is_separable, whole=True),
     "bayes-gap": Quantity("Disagreement with Bayes", "generated Gaussians", bayes_gap, unit="%"),
 }
 _TRAINING_RUN = {

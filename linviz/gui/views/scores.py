@@ -29,7 +29,7 @@ _MODES = (
     ("probability", "By probability"),
     ("sigmoid", "Sigmoid"),
     ("log-sigmoid", "Log sigmoid"),
-    ("angle", "Sum of σ by angle"),
+    ("angle", "Sum by angle"),
     ("calibration", "Calibration"),
 )
 _RESIDUAL_MODES = (
