@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.analysis.result import analyse
-from linviz.analysis.tasks import check
+from linviz.analysis.tasks import check, objections_to
 from linviz.data.generators import GENERATORS, GeneratorSettings, values_of
 from linviz.scene import edits
 from linviz.scene.filters import parse_filter
@@ -26,7 +26,7 @@ def assert_sound(step, solution=None):
     assert not verdict(step, step.scene).solved, f"{step.title}: it is solved from the start"
     assert (solved := verdict(step, solution)).solved, f"{step.title}: {solved.text}"
     tried = dict(forbidden_moves(step, solution))
-    passing = [change for change, scene in tried.items() if not verdict(step, scene).objections]
+    passing = [change for change, scene in tried.items() if not objections_to(step, scene)]
     assert not passing, f"{step.title}: there is no objection to {passing}"
 
 

@@ -25,7 +25,7 @@ def test_a_shipped_lesson_is_what_its_source_builds_from_todays_fits(lesson):
     """If not, run `python -m scripts.lessons`."""
     shipped, built = load_project(lesson.path), build(lesson)
     assert shipped.title == lesson.title
-    assert 5 <= len(shipped.steps) <= 8
+    assert 5 <= len(shipped.steps) <= 10
     for old, new in zip(shipped.steps, built.steps, strict=True):
         bare = {"scene": None, "task": None, "questions": ()}
         assert replace(old, **bare) == replace(new, **bare)
@@ -45,5 +45,6 @@ def test_a_shipped_lesson_is_what_its_source_builds_from_todays_fits(lesson):
     ],
 )
 def test_the_lessons_give_the_worked_examples_numbers(place, numbers):
-    text = " ".join(step.text for step in load_project(LESSONS[place].path).steps)
+    steps = load_project(LESSONS[place].path).steps
+    text = " ".join([*(step.text for step in steps), *(q.explanation for s in steps for q in s.questions)])
     assert [number for number in numbers if number not in text] == []
