@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from linviz.arrays import Floats
 from linviz.scene.edits import add_points, delete_points, move_points
 from linviz.scene.project import Step
+from linviz.scene.scene import Scene
 from scripts.lessons import kit
 from scripts.lessons.kit import (
     at_most,
@@ -31,14 +33,18 @@ Logistic regression keeps the straight scores and changes the loss. With **softm
 asks only that the right score be well above the others."""
 
 
+def _two_clouds(*far: Floats) -> Scene:
+    points = {"A": kit.cloud(1, 20, (-1, 1), 0.55), "B": np.vstack([kit.cloud(2, 20, (1, -1), 0.55), *far])}
+    return kit.within(kit.classes(points).with_settings(model="least-squares"), (-5, 16), (-12, 10))
+
+
 def steps() -> Iterator[Step]:
     yield from _too_right()
     yield from _masked()
 
 
 def _too_right() -> Iterator[Step]:
-    tidy = kit.classes({"A": kit.cloud(1, 20, (-1, 1), 0.55), "B": kit.cloud(2, 20, (1, -1), 0.55)})
-    tidy = kit.within(tidy.with_settings(model="least-squares"), (-5, 16), (-12, 10))
+    tidy = _two_clouds()
     assert measure("errors", tidy) == 0
     far, compared = kit.cloud(5, 8, (13, -9), 0.6), replace(tidy, compare=("logistic",))
     yield step(
@@ -69,7 +75,7 @@ def _too_right() -> Iterator[Step]:
         ],
     )
 
-    spoilt = kit.beside(add_points(tidy, *far.T, 1), "scores", scores_mode="loss")
+    spoilt = kit.beside(_two_clouds(far), "scores", scores_mode="loss")
     yield step(
         "Why they pull",
         rf"""The old fit would give the far points scores of about
@@ -79,9 +85,9 @@ def _too_right() -> Iterator[Step]:
         right when $y \cdot z > 0$. Its squared loss is $\frac{{1}}{{2}} (1 - y \cdot z)^2$.""",
         spoilt,
         task(
-            "Erase the points that cause the errors.",
+            "Erase the points that cause the errors, so that the line turns back.",
             goal("errors", "at most", 0),
-            goal("largest-distance", "at most", 5),
+            goal("slope", "at least", 0.5),
             hints=["They are not the ones that are wrong. Rub out the far group."],
             solution=delete_points(spoilt, np.arange(len(tidy.data), len(spoilt.data))),
             explanation="The near points recover, although none of them has moved.",
@@ -118,10 +124,10 @@ def _too_right() -> Iterator[Step]:
         allow=["settings.model.logistic"],
         questions=[
             choice(
-                r"To be safe from such points, a loss must, as $y \cdot z$ grows,…",
-                wrong("be least at exactly 1", "That is the squared loss. Past 1 it has to rise again."),
-                wrong("fall without limit", "Then a far point could always gain more, and would still pull."),
-                right("level off and never rise"),
+                r"To be safe from such points, what must a loss do as $y \cdot z$ grows?",
+                wrong("Be least at exactly 1", "That is the squared loss. Past 1 it has to rise again."),
+                wrong("Fall without limit", "Then a far point could always gain more, and would still pull."),
+                right("Level off and never rise"),
                 guess_first=True,
                 hints=["A point pulls as hard as its loss is steep."],
                 explanation="The log, hinge and perceptron losses all do. The squared loss climbs again.",

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from linviz.analysis.answers import check_answer
+from linviz.analysis.result import analyse
 from linviz.data.generators import GeneratorSettings
 from linviz.scene.edits import add_points, change_points, delete_points, move_points
 from linviz.scene.lessons import LESSONS
@@ -90,6 +91,7 @@ WRONG_MOVES = {
     "5.1 points of B among A": lambda s: add_points(s, [-1, -1.2, -0.8, -1.1], [1, 1.1, 0.9, 0.7], 1),
     "5.1 points of A in the corner": lambda s: add_points(s, [13, 14, 12], [-9, -10, -10], 0),
     "5.2 erasing half of the far group": lambda s: delete_points(s, np.arange(40, 44)),
+    "5.2 erasing the ringed points": lambda s: delete_points(s, np.flatnonzero(analyse(s).evaluation.wrong)),
     "5.3 another loss": lambda s: s.with_settings(model="svm"),
     "5.4 moving B along the row": lambda s: move_points(s, np.arange(25, 50), 6, 6),
     "5.5 too high a degree": lambda s: s.with_settings(degree=5),
