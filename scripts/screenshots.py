@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 from PySide6.QtCore import QBuffer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from linviz.data.generators import GeneratorSettings
@@ -21,6 +22,7 @@ from linviz.scene import class_edits, edits
 from linviz.scene.display import Limits
 from linviz.scene.lessons import LESSONS
 from linviz.scene.new_scenes import blank, from_generator
+from linviz.scene.question_edits import with_typed_formula
 from linviz.scene.samples import SAMPLES
 from linviz.scene.workspace import Workspace
 
@@ -45,7 +47,13 @@ def sample(title):
     return next(sample for sample in SAMPLES if sample.title == title).scene()
 
 
+def penguins():
+    scene = sample("Palmer penguins").with_settings(model="regression")
+    return with_typed_formula(scene, "bill_depth_mm ~ bill_length_mm + species").with_display(view="effects")
+
+
 def picture(mouse):
+    QTest.qWait(200)  # layouts settle after the fit has
     mouse.wait_until_idle()
     buffer = QBuffer()
     mouse.window.grab().save(buffer, "BMP")
@@ -85,7 +93,7 @@ def main():
         "distances": from_generator(GeneratorSettings("gaussians", (("n", 16),)), blank()).with_display(
             distances=True, weight_vector=True
         ),
-        "table": sample("Palmer penguins").with_display(table=True),
+        "table": penguins(),
         "3d": sample("Fifteen points").with_display(view="3d", large=True),
     }
     for name, scene in scenes.items():
@@ -95,6 +103,10 @@ def main():
     window.open(LESSONS[2].path)
     window.document.go_to_step(2)
     picture(mouse).save(IMAGES / "lesson.png", optimize=True)
+    show(mouse, sample("Anscombe's quartet I").with_display(view="resample", large=True))
+    window.commands["present"].trigger()
+    window.setFixedSize(1280, 720)  # with no window manager, full screen does not set the size
+    picture(mouse).save(IMAGES / "presenting.png", optimize=True)
     window.close_without_asking()
 
 

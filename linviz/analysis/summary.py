@@ -77,12 +77,17 @@ def distinct_parts(names: tuple[str, ...]) -> list[str]:
     return [" ".join(name[start:].split()) for name in names]
 
 
+def named_outcome(scene: Scene) -> str | None:
+    """Return the outcome's name, unless it is the one that clicked points start with."""
+    outcome = scene.specification.outcome
+    name = None if outcome is None else variable_name(outcome)
+    return None if name in _UNNAMED_OUTCOMES else name
+
+
 def heading(scene: Scene) -> str:
     """Name the model, and what it predicts if that has a name of its own."""
-    outcome = scene.specification.outcome
-    if outcome is None or variable_name(outcome) in _UNNAMED_OUTCOMES:
-        return scene.model.title
-    return f"{scene.model.title} of {variable_name(outcome)}"
+    outcome = named_outcome(scene)
+    return scene.model.title if outcome is None else f"{scene.model.title} of {outcome}"
 
 
 def output_name(result: Result) -> str:

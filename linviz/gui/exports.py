@@ -16,7 +16,7 @@ from linviz.analysis.coefficients import coefficient_table
 from linviz.analysis.latex import equation_as_latex
 from linviz.analysis.predictions import exported_columns
 from linviz.analysis.result import Result, analyse
-from linviz.analysis.summary import heading
+from linviz.analysis.summary import heading, named_outcome
 from linviz.data.errors import DataError
 from linviz.data.writing import write_csv
 from linviz.gui.dialogs.messages import show_dialog, show_error
@@ -159,7 +159,10 @@ class Exports(QObject):
             table = coefficient_table(result)
             if table is None:
                 raise DataError(f"There is no table to copy. {result.message}")
-            use(coefficient_fields(table))
+            first, *others = coefficient_fields(table)
+            if (outcome := named_outcome(result.scene)) is not None:
+                first = first._replace(heading=f"{first.heading} (outcome: {outcome})")
+            use([first, *others])
             self.status_message.emit("Copied the coefficient table.")
 
         self.with_result(copy)

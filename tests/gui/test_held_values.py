@@ -47,7 +47,7 @@ def test_sliding_a_held_value_moves_the_line_with_no_refit_and_undoes_at_once(wi
 def test_a_held_value_can_be_typed_picked_and_cleared(window, mouse, show):
     show(mixed_scene("label ~ a + b + log(c) + group", "logistic"))
     box, mean = control(window, "c held at"), window.document.scene.held_values["c"]
-    for text, expected in (("2.5", 2.5), ("-1", 2.5), ("many", 2.5), ("", mean)):
+    for text, expected in (("2.5", 2.5), ("-1", 2.5), ("1.2.3", 2.5), ("", mean)):
         box.selectAll()
         QTest.keyClick(box, Qt.Key.Key_Delete)
         QTest.keyClicks(box, text)

@@ -10,6 +10,7 @@ from linviz.analysis.slices import Slice
 from linviz.analysis.views.resample import ResampleCalculator
 from linviz.fit_command import fit_command
 from linviz.plots.export import FigureExport
+from linviz.plots.figure_options import FigureOptions
 from tests.gui.looking import pixels
 from tests.scenes import PLANE, blobs, generated, scene_of
 from tests.tables import mixed_scene
@@ -100,8 +101,10 @@ def test_straight_boundaries_lie_on_the_cutoff_and_cross_the_view():
 )
 def test_exported_planes_have_the_lines(scene, source):
     scene = scene.with_display(resample_source=source, resample_count=4, resample_statistic="prediction")
+    small = FigureOptions(size=(3, 2))
     plain, resampled = (
-        FigureExport.of(analyse(scene.with_display(view=name))).png((3, 2)) for name in (None, "resample")
+        FigureExport.of(analyse(scene.with_display(view=name)), options=small).png()
+        for name in (None, "resample")
     )
     assert plain != resampled
 

@@ -61,14 +61,14 @@ def test_the_right_panel_makes_way_for_a_large_view_only_in_a_narrow_window(wind
     assert not window.views.large.isVisible()
 
 
-def test_a_lessons_view_comes_large_while_presenting(window, mouse):
+def test_a_lessons_view_is_large_while_presenting_and_afterwards(window, mouse):
     window.document.open(Workspace(Project((Step(blobs().with_display(view="roc")),), "Curves")))
     window.toggle_presenting()
     mouse.wait_until_idle()
     assert window.views.large.isVisible()
     assert window.views.current.view_data.curves
     window.toggle_presenting()
-    assert not window.views.large.isVisible()
+    assert window.views.large.isVisible()
 
 
 @pytest.mark.parametrize("model", MODELS)
