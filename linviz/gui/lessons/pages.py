@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal, Slot
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
@@ -27,6 +27,7 @@ from linviz.scene.lessons import shipped_lesson
 from linviz.wording import plural, shorten
 
 _MAX_TITLE_LENGTH = 200
+_NESTING = 10
 
 
 class Page(QWidget):
@@ -82,10 +83,18 @@ class StepPage(Page):
         for card in self.findChildren(ExerciseCard):
             card.progressed.connect(self.progressed)
             card.grew.connect(self.grew)
+            card.grew.connect(self._settle)
         bind = Bindings(self, document)
         bind.follow(lambda scene: (scene.class_styles, other_lines(scene)), lambda _: self.colour_words())
         document.committed.connect(self._arrange)
+        document.result_changed.connect(self._settle)
         self._arrange()
+
+    @Slot()
+    def _settle(self) -> None:
+        """Lay out what has grown before it is painted. Each pass reaches one more level of nesting."""
+        for _ in range(_NESTING):
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def make_way(self, shows_all: bool) -> None:
         """Put the step's own controls and numbers away while the window shows all of them."""

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QMenu
 
 from linviz.gui.lessons.prose import Prose
 from linviz.scene.lessons import LESSONS
+from tests.gui.layout import faults
 from tests.gui.lessons.student import Student
 
 
@@ -24,6 +25,7 @@ def test_a_lesson_is_solved_by_its_own_solutions_and_right_answers(window, mouse
         assert student.page.title.text() == step.title
         assert_typeset(student.page)
         student.solve_step()
+        assert not list(faults(student.screen.column)), step.title
         assert_typeset(student.page)
         student.do("next-step")
     assert student.screen.at_recap
