@@ -138,7 +138,8 @@ class Plot(Generic[T]):
         canvas: Any = self.figure.canvas
         if self._background is None:
             FigureCanvasAgg.draw(canvas)
-            self._background = canvas.copy_from_bbox(self.figure.bbox)
+            # The figure's own box can be 200.99999 pixels wide, and would then lose its last column.
+            self._background = canvas.copy_from_bbox(canvas.get_renderer().bbox)
         else:
             canvas.restore_region(self._background)
         self.paint_on(canvas.get_renderer())
