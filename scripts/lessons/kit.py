@@ -195,14 +195,12 @@ def step(
     scene: Scene,
     task: Task | None = None,
     *controls: Controls,
-    allow: Sequence[str] | None = None,
+    allow: Sequence[str] = (),
     max_points: int | None = None,
     questions: Sequence[Question] = (),
     show: Sequence[str] = (),
 ) -> Step:
     """`allow` holds the ids of the changes that the student may make, and `show` further quantities."""
-    if allow is None:
-        allow = () if task is None else ("settings", "threshold", "my_line", "display", "points", "generator")
     allowed, start = Allowed(tuple(allow), max_points), with_limits(scene)
     return Step(
         start, title, prose(text), task, controls, None, allowed, tuple(questions), quantities=tuple(show)

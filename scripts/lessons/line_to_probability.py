@@ -109,7 +109,6 @@ def _sigmoid(exact: Scene) -> Iterator[Step]:
 
         [This curve]{my-line} has $w = 2$ and $b = -5$.""",
         kit.within(midway, (0, 5), HEIGHT_SPAN),
-        allow=[],
         questions=[
             number(
                 "What are the odds of passing after 3 hours?",
@@ -290,7 +289,6 @@ def _export(trained: Scene) -> Step:
         The program holds the three students, trains as you did here and draws [this curve]{line}. Read it,
         and save it to run for yourself.""",
         trained,
-        allow=[],
         questions=[
             choice(
                 "Which line works out the gradient?",

@@ -269,7 +269,6 @@ def _one_hot() -> Iterator[Step]:
 
         The boundary is where they tie. Write $z_B - z_A = 0$ as $ax + by + c = 0$, and solve for $y$.""",
         hidden_line(one_hot),
-        allow=[],
         questions=[
             number(
                 "What is the boundary's slope?",

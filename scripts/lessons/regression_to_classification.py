@@ -80,7 +80,6 @@ def _regression(regression: Scene) -> Iterator[Step]:
         Here that gives slope {line.weights[0]:.3f} and intercept {line.intercept:.3f}. The page beside the
         plane has the working, which the next lesson explains.""",
         locked(kit.beside(regression, "maths")),
-        allow=[],
         questions=[
             number(
                 "What X2 does [the line]{line} predict where X1 is 4?",
