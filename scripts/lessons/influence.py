@@ -30,8 +30,8 @@ from scripts.lessons.kit import (
 from scripts.lessons.real_data import anscombe, engel
 
 RECAP = """
-An **outlier** has a large residual. A point has high **leverage** if its x is unusual. It is **influential**
-if the fit changes much without it, which **Cook's distance** measures.
+An **outlier** lies far from the pattern of the rest. A point has high **leverage** if its x is unusual. It is
+**influential** if the fit changes much without it, which **Cook's distance** measures.
 
 **Huber** and **quantile** regression limit the pull of a large residual, but not that of high leverage.
 
@@ -146,7 +146,7 @@ def _lone_point(points: Scene) -> Step:
             "Drag the lone point until the slope is −0.1 or less. Watch its residual.",
             hints=["Take it well below the middle of the other ten."],
             solution=lowered,
-            explanation="This point alone decides the slope. A small residual does not mean small influence.",
+            explanation="Without it no slope can be fitted. A small residual need not mean small influence.",
         ),
         allow=["points.move"],
         max_points=1,
@@ -292,7 +292,7 @@ def _breakdown(points: Scene) -> Step:
                 "Huber regression guards against…",
                 right("a wild y at an ordinary x"),
                 wrong("a wild x", "Its weights look only at residuals, and leverage can keep those small."),
-                wrong("any one bad point", "One point with enough leverage can take the line anywhere."),
+                wrong("any one bad point", "One point with enough leverage can give the line any slope."),
                 hints=["What do the weights depend on?"],
                 explanation="So check the leverages, even with a robust fit.",
             )

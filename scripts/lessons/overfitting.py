@@ -26,7 +26,7 @@ from scripts.lessons.kit import (
 RECAP = """
 A model that is too stiff **underfits**. One that traces the noise **overfits**.
 
-Training error cannot show overfitting. Points that the fit has not seen can.
+Training error alone cannot show overfitting. Points that the fit has not seen can.
 
 The cures are fewer terms, a **ridge** penalty on standardised terms, and more data.
 
@@ -196,6 +196,7 @@ def _cures() -> Iterator[Step]:
     raw = ridge.with_settings(l2=0.1, standardize=False)
     best = min(measure("test-rmse", raw.with_settings(l2=float(l2))) for l2 in np.geomspace(1e-4, 1e4, 33))
     assert best > 1.5
+    assert measure("test-rmse", raw.with_settings(l2=1e11)) < _GOAL
     yield step(
         "Penalise fairly",
         """That penalty acted on **standardised** terms, each rescaled to standard deviation 1. Here it acts
@@ -208,7 +209,7 @@ def _cures() -> Iterator[Step]:
             "Try other values of Ridge λ first. Then get the held-out error down.",
             hints=["Tick Standardise, and go back to λ = 0.1."],
             solution=raw.with_settings(standardize=True),
-            explanation="""On these points no λ on the slider rescues the raw terms. On others one may, but
+            explanation="""On these points no λ up to 10,000 rescues the raw terms. A far larger one can, but
             only the standardised fit is the same in any unit of $x$.""",
         ),
         allow=["settings.l2", "settings.standardize"],
@@ -237,7 +238,7 @@ def _cures() -> Iterator[Step]:
             goal("test-rmse", "at most", _GOAL),
             hints=["Type 1000."],
             solution=many,
-            explanation="Eleven parameters can trace the noise of 15 points, but not that of hundreds.",
+            explanation="Eleven parameters can trace much of the noise of 15 points, but little of hundreds.",
         ),
         allow=["generator.n"],
         show=["rmse"],

@@ -29,8 +29,8 @@ RECAP = """
 The expected squared error at a new point is **bias² + variance + noise**. A penalty accepts some bias for
 less variance.
 
-**Ridge** shrinks the weights. The **lasso** also sets some to exactly 0. Standardise first, so that units do
-not decide which.
+**Ridge** shrinks the weights. The **lasso** can also set some to exactly 0. Standardise first, so that units
+do not decide which.
 
 Choose λ by **cross-validation**, not by the training error. Judge the chosen model on a **test set** that
 took no part in the choice.
@@ -105,9 +105,9 @@ def _trade_off(wave: Scene) -> Step:
                 "From degree 1 to degree 10, the expected error will on the whole…",
                 wrong("keep falling", "The training error does. At a new point the variance counts too."),
                 right("fall, and then rise"),
-                wrong("keep rising", "At first a higher degree removes much bias."),
+                wrong("keep rising", "A cubic removes most of a straight line's bias."),
                 guess_first=True,
-                hints=["One part falls as the degree rises, and another grows."],
+                hints=["One part tends to fall as the degree rises, and another to grow."],
                 explanation="Too low a degree **underfits**, and too high a degree **overfits**.",
             ),
             number(
@@ -210,7 +210,8 @@ def _corner(birds: Scene) -> Step:
         allow=["settings.l1"],
         questions=[
             choice(
-                "Ridge has a circle in place of the diamond. Why does it hardly ever give a 0?",
+                """In standardised weights, ridge has a circle in place of the diamond. Why does it hardly
+                ever give a 0?""",
                 wrong("The circle is larger", "Its size depends on λ, as the diamond's does."),
                 wrong("The circle misses the axes", "It crosses them, but smoothly."),
                 right("The circle has no corners"),

@@ -21,8 +21,8 @@ from scripts.lessons.kit import (
 from scripts.lessons.real_data import coefficients, engel, penguins
 
 RECAP = """
-A weight compares cases that differ in one predictor and agree in the others. So it can change, even in sign,
-when another predictor joins the model.
+A weight compares cases that differ by 1 in one predictor and agree in the others. So it can change, even in
+sign, when another predictor joins the model.
 
 A category's weights are differences from its **reference level**. An **interaction** lets a slope differ
 between groups.

@@ -23,7 +23,7 @@ from scripts.lessons.kit import (
 )
 
 RECAP = """
-When a class is rare, **accuracy** flatters. Read the **confusion matrix**.
+When a class is rare, **accuracy** can flatter. Read the **confusion matrix**.
 
 **Recall** is the share of the positives that are found. **Precision** is the share of the alarms that are
 true.

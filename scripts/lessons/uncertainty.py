@@ -202,7 +202,8 @@ def _bands(males: Scene) -> Step:
                 wrong("Only the prediction band", "It is always the wider of the two."),
                 wrong("Both", "Weighing more birds does not make them more alike."),
                 hints=["The prediction band holds our doubt about the line, plus the scatter around it."],
-                explanation="The prediction band settles at about two standard deviations of the errors.",
+                explanation="""The prediction band settles at about two standard deviations of the errors to
+                each side.""",
             ),
         ],
     )
@@ -211,6 +212,9 @@ def _bands(males: Scene) -> Step:
 def _shuffle(females: Scene) -> Step:
     slope, p = coefficients(females)[0], measure("shuffle-p", females)
     assert 0.1 < p < 0.25
+    assert slope.low is not None
+    assert slope.high is not None
+    assert slope.low < 0 < 2 * slope.estimate < slope.high
     return step(
         "Could it be chance?",
         f"""For {len(females.data)} female Chinstraps the slope is {slope.estimate:.3f}.
@@ -227,7 +231,7 @@ def _shuffle(females: Scene) -> Step:
                 right("of a slope at least this far from 0, if the null hypothesis is true"),
                 wrong("that a new study would disagree", "That depends on the true slope, which is unknown."),
                 hints=["What was taken for granted in shuffling?"],
-                explanation="It is the chance of such data given the hypothesis, not the reverse.",
+                explanation="It is the chance of so extreme a slope given the hypothesis, not the reverse.",
             ),
             choice(
                 "So is the true slope 0?",
@@ -235,7 +239,8 @@ def _shuffle(females: Scene) -> Step:
                 wrong("No, since our slope is not 0", "Hardly any shuffle has a slope of exactly 0 either."),
                 right("These birds do not settle it"),
                 hints=["Lack of evidence is not evidence of no relation."],
-                explanation=f"The 95% interval, ${slope.low:.3f}$ to ${slope.high:.3f}$, holds 0 and more.",
+                explanation=f"""The 95% interval, ${slope.low:.3f}$ to ${slope.high:.3f}$, holds 0, but also
+                twice our slope.""",
             ),
         ],
     )

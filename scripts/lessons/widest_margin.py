@@ -105,13 +105,13 @@ def _perceptron() -> Iterator[Step]:
                 "What is certain after an update?",
                 wrong(
                     "Its point is now right",
-                    "The step has a fixed size. A point that is far wrong can stay so.",
+                    "The step ignores how wrong the point is. One that is far wrong can stay so.",
                 ),
                 wrong("Fewer points are wrong", "The rule looks at one point, and can spoil others."),
                 right("Its point's $y z$ has risen"),
                 guess_first=True,
                 hints=["Put the new $w$ and $b$ into that point's $y z$."],
-                explanation=r"It rises by $\|x\|^2 + 1$. So one pass is often not enough.",
+                explanation=r"It rises by $\|x\|^2 + 1$. That need not take it above 0.",
             )
         ],
     )
@@ -168,7 +168,7 @@ def _margins() -> Iterator[Step]:
             "my-margin",
             kit.rounded_down(0.85 * widest),
             "Drag the line and its handles to widen the margin.",
-            hints=["Slide it to the middle of the gap. Then turn it to run along the nearest B points."],
+            hints=["Slide it to the middle of the gap. Then turn it parallel to the row of nearest Bs."],
             solution=by_hand(mine, 1, 1, -3),
             explanation=f"The widest margin is {widest:.2f}. That line is equally far from both classes.",
         ),
