@@ -34,6 +34,7 @@ HEAVY = {
 }
 # Of these packages, the first screen needs only the modules that are named.
 WANTED_LATER = {
+    "linviz.data.reading": set(),
     "linviz.gui.dialogs": {"help", "messages", "paths"},
     "linviz.gui.lessons": {"actions", "homework", "kept_progress"},
     "linviz.gui.presenting": set(),
@@ -67,7 +68,7 @@ def test_starting_skips_what_pyside_and_matplotlib_do_for_programmers():
     hook, docstring = subprocess.check_output([sys.executable, "-c", program], text=True).split(maxsplit=1)
 
     assert hook != "__feature_import__"
-    assert "linewidth" not in docstring
+    assert "drawstyle" not in docstring
 
 
 def test_it_opens_the_file_that_it_is_given(tmp_path):

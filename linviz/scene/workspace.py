@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from linviz.data.dataset import Origin
-from linviz.data.reading.source import Source
 from linviz.scene.history import History
 from linviz.scene.positions import with_limits
 from linviz.scene.project import Project, Step
 from linviz.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from linviz.data.reading.source import Source
 
 
 @dataclass
