@@ -26,6 +26,7 @@ class WrappingLineEdit(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__(tabChangesFocus=True)
         self.document().setDocumentMargin(3)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
         # Qt holds that signal back while it adjusts the scroll bar, as after a change of width.
         self.verticalScrollBar().rangeChanged.connect(self._fit_height, Qt.ConnectionType.QueuedConnection)
@@ -33,7 +34,12 @@ class WrappingLineEdit(QPlainTextEdit):
 
     @Slot()
     def _fit_height(self) -> None:
-        lines = min(max(self.document().lineCount(), 1), _MAX_LINES)
+        needed, policy = self.document().lineCount(), Qt.ScrollBarPolicy
+        # Left to Qt, the bar could add a line, for which the box would grow and lose the bar, without end.
+        self.setVerticalScrollBarPolicy(
+            policy.ScrollBarAlwaysOn if needed > _MAX_LINES else policy.ScrollBarAlwaysOff
+        )
+        lines = min(max(needed, 1), _MAX_LINES)
         self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1) + 2 * self.frameWidth() + 8)
 
     def event(self, event: QEvent) -> bool:
