@@ -81,8 +81,9 @@ def _too_right() -> Iterator[Step]:
         rf"""The old fit would give the far points scores of about
         {fit_of(tidy).decision_function(far).mean():.0f}, where their target is 1.
 
-        The graph plots each loss against $y \cdot z$, with the targets rescaled to $y = \pm 1$. A point is
-        right when $y \cdot z > 0$. Its squared loss is $\frac{{1}}{{2}} (1 - y \cdot z)^2$.""",
+        The graph plots each loss against $y \cdot z$, with targets and scores rescaled so that
+        $y = \pm 1$. A point is right when $y \cdot z > 0$. Its squared loss is
+        $\frac{{1}}{{2}} (1 - y \cdot z)^2$.""",
         spoilt,
         task(
             "Erase the points that cause the errors, so that the line turns back.",
@@ -125,7 +126,7 @@ def _too_right() -> Iterator[Step]:
         questions=[
             choice(
                 r"To be safe from such points, what must a loss do as $y \cdot z$ grows?",
-                wrong("Be least at exactly 1", "That is the squared loss. Past 1 it has to rise again."),
+                wrong("Be least at 1 alone", "That is the squared loss. Past 1 it has to rise again."),
                 wrong("Fall without limit", "Then a far point could always gain more, and would still pull."),
                 right("Level off and never rise"),
                 guess_first=True,
@@ -165,7 +166,7 @@ def _masked() -> Iterator[Step]:
         questions=[
             choice(
                 "How many of the 75 points will least squares get wrong?",
-                wrong("None", "It would, if it looked for cuts. It fits targets instead."),
+                wrong("None", "Two cuts would get none wrong, but it fits targets instead."),
                 wrong("One or two", "It is not a matter of stray points: a whole class is in trouble."),
                 right("More than ten"),
                 guess_first=True,

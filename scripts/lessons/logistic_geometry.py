@@ -236,9 +236,9 @@ def _sigmoids() -> Iterator[Step]:
     (summit, highest), (foothill, lower), _ = _peaks(star)
     yield step(
         "But the sum has several peaks",
-        rf"""The cap has a price. The sigmoid bends both ways, so the sum is not **concave**. For these
-        awkward points, the graph shows it at every angle of [w]{{accent}}. [This line]{{my-line}} stands on a
-        **local maximum**, at {lower:.1f}.""",
+        rf"""The cap has a price. The sigmoid bends both ways, so the sum need not be **concave**. For
+        these awkward points, the graph shows it at every angle of [w]{{accent}}. [This line]{{my-line}}
+        stands on a **local maximum**, at {lower:.1f}.""",
         _turned(star, foothill),
         task(
             "Turn the line to the highest peak, by a handle or by dragging in the graph.",
@@ -256,7 +256,7 @@ def _sigmoids() -> Iterator[Step]:
                 right("Where it is"),
                 wrong("On the lowest peak", "That too is across a valley."),
                 guess_first=True,
-                hints=["Which way is uphill from the ring?"],
+                hints=["In the graph, which way is uphill from the ring?"],
                 explanation="The gradient is zero on every peak, so the answer depends on where you start.",
             )
         ],

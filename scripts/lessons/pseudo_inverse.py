@@ -284,8 +284,8 @@ def _one_hot() -> Iterator[Step]:
                 0.1,
                 guess_first=True,
                 hints=["With $x = 0$, what is left is $by + c = 0$."],
-                explanation=f"""$c = {c:.3f}$, so $-c/b = {-c / b:.2f}$. With a single score, $a$ and $b$ are
-                its weights, and $c$ is its intercept less the threshold.""",
+                explanation=f"""$c = {c:.3f}$, so $-c/b = {-c / b:.2f}$. The single score gives the same line:
+                $z_B - 0.5 = 0$ is this equation halved.""",
             ),
         ],
     )
