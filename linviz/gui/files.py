@@ -50,7 +50,6 @@ class Files(QObject):
         self._window, self._document = window, document
         self.recovery, self.saving = Recovery(self, document), Saving(window, document)
         self.saving.status_message.connect(self.status_message)
-        self.asks_about_settings = True  # whether they alone are worth a question before work is replaced
 
     def new(self, kind: Blank) -> None:
         self.open_workspace(Workspace.of_scene(blank(kind)))
@@ -188,8 +187,6 @@ class Files(QObject):
     def open_workspace(self, workspace: Workspace, asking: bool = True, then: Then = lambda: None) -> None:
         """Make `workspace` the open one. A lesson displaces only another lesson."""
         displaced = self._displaced_by(workspace) if asking else []
-        if not self.asks_about_settings:
-            displaced = [old for old in displaced if not old.has_only_new_settings]
         self.saving.confirm_discard(displaced, partial(self._switch_to, workspace, asking, then))
 
     def _displaced_by(self, workspace: Workspace) -> list[Workspace]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from linviz.data.dataset import Origin
 from linviz.scene.history import History
 from linviz.scene.positions import with_limits
 from linviz.scene.project import Project, Step
@@ -129,21 +128,6 @@ class Workspace:
     @property
     def modified(self) -> bool:
         return self.state != self.saved_state and not self.keeps_progress
-
-    @property
-    def has_only_new_settings(self) -> bool:
-        """Whether it has no file, and its points, its question and its lines are as they were opened."""
-        scene, start = self.scene, self.page.step.scene
-        regenerated = scene.generator_settings is not None and not (
-            scene.data.deleted or (scene.data.origins != Origin.READ).any()
-        )
-        return (
-            self.path is None
-            and not self.is_lesson
-            and (scene.data is start.data or regenerated)
-            and scene.specification == start.specification
-            and not (scene.pins or scene.my_line or len(scene.excluded) != len(start.excluded))
-        )
 
     @property
     def scene(self) -> Scene:

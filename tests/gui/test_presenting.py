@@ -107,7 +107,7 @@ def test_a_refusal_is_told_without_the_status_bar(window, present):
 
 
 @pytest.mark.parametrize("clicks", [0, 1])
-def test_the_next_sample_asks_only_about_work_done_by_hand(window, mouse, clicks):
+def test_the_next_sample_asks_about_changed_settings_and_points(window, mouse, clicks):
     window.toggle_presenting()
     window.commands["generate-moons"].trigger()
     mouse.wait_until_idle()
@@ -117,8 +117,8 @@ def test_the_next_sample_asks_only_about_work_done_by_hand(window, mouse, clicks
     for _ in range(clicks):
         mouse.click((3, -1.9))
     window.commands["sample-iris"].trigger()
-    assert window.document.workspace.name == ("Moons" if clicks else "Iris")
-    assert (dialog(window) is not None) == bool(clicks)
+    assert window.document.workspace.name == "Moons"
+    assert dialog(window) is not None
 
 
 def test_the_side_panels_come_when_asked_for(window, present):

@@ -20,7 +20,6 @@ class PresentingScreen(QObject):
         super().__init__(parts.window)
         self._parts, self._column, self._show_menu = parts, column, show_menu
         self.wants_controls = self.wants_results = False
-        parts.files.asks_about_settings = False  # a lecture goes from one sample to the next
         self._build()
         parts.appearance.changed.connect(self._rebuild)
 
@@ -46,7 +45,6 @@ class PresentingScreen(QObject):
         self._build()
 
     def close(self) -> None:
-        self._parts.files.asks_about_settings = True
         self._parts.appearance.changed.disconnect(self._rebuild)
         self._remove_widgets()
         self.deleteLater()
