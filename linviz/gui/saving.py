@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -20,9 +19,6 @@ from linviz.progress import ProgressCallback
 from linviz.scene.overwriting import checksum, protect_inputs, same_file
 from linviz.scene.project_file import SUFFIX, save_project
 from linviz.scene.workspace import Workspace
-
-if TYPE_CHECKING:
-    pass
 
 Then = Callable[[], object]
 
