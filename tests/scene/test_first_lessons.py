@@ -14,7 +14,7 @@ from linviz.scene.lessons import LESSONS
 from linviz.scene.new_scenes import from_generator
 from linviz.scene.project_file import load_project
 from scripts.lessons.kit import by_hand
-from tests.wrong_moves import assert_sound, verdict
+from tests.wrong_moves import verdict
 
 
 @cache
@@ -30,23 +30,6 @@ def step_at(place):
 def generated(scene, **values):
     changed = dict(scene.generator_settings.values) | values
     return from_generator(GeneratorSettings("gaussians", tuple(changed.items())), scene)
-
-
-@pytest.mark.parametrize("number", range(1, 6))
-def test_every_task_is_sound_and_every_exercise_has_its_helps(number):
-    steps = lesson(number).steps
-    questions = [question for step in steps for question in step.questions]
-    assert lesson(number).recap
-    assert sum(question.guess_first for question in questions) >= 2
-    for exercise in [*questions, *(step.task for step in steps if step.task)]:
-        assert exercise.hints, exercise.prompt
-        assert exercise.explanation, exercise.prompt
-    for question in questions:
-        assert all(choice.correct or choice.feedback for choice in question.choices), question.prompt
-        assert sum(choice.correct for choice in question.choices) == (question.kind == "choice")
-    for step in steps:
-        if step.task is not None:
-            assert_sound(step)
 
 
 WRONG_MOVES = {

@@ -6,6 +6,7 @@ import pytest
 from linviz.scene.lessons import LESSONS
 from linviz.scene.project_file import load_project
 from scripts.lessons import build
+from tests.wrong_moves import assert_sound
 
 
 def assert_same_scene(old, new):
@@ -48,3 +49,21 @@ def test_the_lessons_give_the_worked_examples_numbers(place, numbers):
     steps = load_project(LESSONS[place].path).steps
     text = " ".join([*(step.text for step in steps), *(q.explanation for s in steps for q in s.questions)])
     assert [number for number in numbers if number not in text] == []
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+def test_every_task_is_sound_and_every_exercise_has_help(lesson):
+    project = load_project(lesson.path)
+    questions = [question for step in project.steps for question in step.questions]
+    assert project.recap
+    assert sum(question.guess_first for question in questions) >= 2
+    for exercise in [*questions, *(step.task for step in project.steps if step.task)]:
+        assert exercise.hints, exercise.prompt
+        assert exercise.explanation, exercise.prompt
+    for question in questions:
+        assert question.is_judged, question.prompt
+        assert all(choice.correct or choice.feedback for choice in question.choices), question.prompt
+        assert sum(choice.correct for choice in question.choices) == (question.kind == "choice")
+    for step in project.steps:
+        if step.task is not None:
+            assert_sound(step)

@@ -10,7 +10,7 @@ from linviz.scene.lessons import LESSONS
 from linviz.scene.project_file import load_project
 from scripts.lessons.kit import by_hand, with_points
 from scripts.lessons.widest_margin import moved
-from tests.wrong_moves import assert_sound, verdict
+from tests.wrong_moves import verdict
 
 NAMES = ("gradient_descent", "thresholds", "overfitting", "widest_margin")
 
@@ -29,27 +29,6 @@ def titled(title):
 def solves(title, move):
     step = titled(title)
     return verdict(step, move(step.scene)).solved
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_every_task_is_sound(name):
-    for step in project(name).steps:
-        if step.task is not None:
-            assert_sound(step)
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_a_lesson_asks_at_least_twice_and_helps_with_everything(name):
-    steps = project(name).steps
-    questions = [question for step in steps for question in step.questions]
-    assert project(name).recap
-    assert sum(question.guess_first for question in questions) >= 2
-    for exercise in [*questions, *(step.task for step in steps if step.task)]:
-        assert exercise.hints, exercise.prompt
-        assert exercise.explanation, exercise.prompt
-    for question in questions:
-        assert question.is_judged, question.prompt
-        assert all(choice.correct or choice.feedback for choice in question.choices), question.prompt
 
 
 @pytest.mark.parametrize(
