@@ -36,14 +36,18 @@ class Result:
     provisional: bool = False  # `fit` is the best so far of one that is still running
     hidden_fit: FittedModel | None = None  # what `visible` took out of `fit`; never drawn or reported
 
-    @cached_property
+    @property
     def visible(self) -> Result:
         """What may be shown: the result itself or, while the line is hidden, one that has no fit.
 
         The user's own line stays, with its scores.
         """
         if self.scene.display.line or self.fit is None or self.shown is None:
-            return self
+            return self  # never cached: a result that refers to itself keeps its arrays until a collection
+        return self._without_fit
+
+    @cached_property
+    def _without_fit(self) -> Result:
         hidden = replace(self, fit=None, hidden_fit=self.fit, message=LINE_IS_HIDDEN, step=None)
         return hidden if self.is_manual else replace(hidden, shown=None, evaluation=None)
 

@@ -1,3 +1,5 @@
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -126,3 +128,16 @@ def test_the_bayes_line_errs_as_often_as_it_says():
     )
     (bayes,) = Comparison().others(analyse(scene))
     assert bayes.train / 1000 == pytest.approx(float(bayes.remark.split()[-1].rstrip("%")), abs=0.4)
+
+
+@pytest.mark.parametrize("line", [True, False])
+def test_a_result_that_was_shown_is_freed_without_the_garbage_collector(line):
+    result = analyse(blobs().with_display(line=line))
+    assert result.visible is result.visible
+    reference = weakref.ref(result)
+    gc.disable()
+    try:
+        del result
+        assert reference() is None
+    finally:
+        gc.enable()
