@@ -91,12 +91,12 @@ def held_value(mouse):
 
 def row(mouse, count, regression):
     scene, cells = five_features(count, regression), []
-    generator_settings = recipe_frame(mouse, scene)
+    recipe = recipe_frame(mouse, scene)
     for gesture in (point, held_value):
         show(mouse, scene)
         frames = gesture(mouse)
-        cells += [spread(frames), f"{generator_settings / np.median(frames):.1f}×"]
-    return scene.model.title, f"{count:,}", f"{generator_settings:,.0f}", *cells
+        cells += [spread(frames), f"{recipe / np.median(frames):.1f}×"]
+    return scene.model.title, f"{count:,}", f"{recipe:,.0f}", *cells
 
 
 if __name__ == "__main__":
