@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from linviz.data.errors import DataError
@@ -20,6 +21,16 @@ T = TypeVar("T")
 _UNNOTICED = 0.08  # seconds
 
 
+class _UncancellableDialog(QProgressDialog):
+    """A progress dialog that neither Esc nor closing dismisses, so that it keeps the window from edits."""
+
+    def reject(self) -> None:
+        pass
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+
+
 def run_task(
     parent: QWidget, title: str, job: Callable[[ProgressCallback], T], cancellable: bool = True
 ) -> T:
@@ -31,7 +42,8 @@ def run_task(
     with ThreadPoolExecutor(1, thread_name_prefix="linviz-task") as thread:
         future = thread.submit(job, running_job.on_progress)
         if not wait([future], _UNNOTICED).done:
-            dialog = QProgressDialog(parent, minimum=0, maximum=100, autoReset=False, minimumDuration=0)
+            kind = QProgressDialog if cancellable else _UncancellableDialog
+            dialog = kind(parent, minimum=0, maximum=100, autoReset=False, minimumDuration=0)
             dialog.setWindowTitle("linviz")
             dialog.setLabel(Label(title))
             dialog.setWindowModality(Qt.WindowModality.WindowModal)
@@ -39,7 +51,7 @@ def run_task(
                 dialog.canceled.connect(running_job.abandon)
             else:
                 dialog.setCancelButtonText("")
-            loop, pulse = QEventLoop(), QTimer(interval=25)
+            loop, timer = QEventLoop(), QTimer(interval=25)
 
             def check() -> None:
                 if future.done():
@@ -47,11 +59,11 @@ def run_task(
                 elif running_job.wanted:
                     dialog.setValue(min(99, round(100 * running_job.progress)))
 
-            pulse.timeout.connect(check)
-            pulse.start()
+            timer.timeout.connect(check)
+            timer.start()
             dialog.show()
             loop.exec()
-            pulse.stop()
+            timer.stop()
             dialog.hide()
             dialog.deleteLater()
     if not running_job.wanted:

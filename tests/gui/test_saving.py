@@ -1,11 +1,13 @@
 """Opening, saving and exporting never destroy what is on the disk."""
 
 import os
+import threading
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QMimeData, QUrl
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtCore import QMimeData, Qt, QTimer, QUrl
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox, QProgressDialog
 
 from linviz.analysis.result import analyse
 from linviz.gui.dialogs.program import save_program
@@ -134,6 +136,27 @@ def test_a_read_only_project_is_saved_under_another_name(window, path):
     press(window, "Save as…")
     choose_file(window, path.with_name("b.linviz"))
     assert [saved_threshold(file) for file in sorted(path.parent.iterdir())] == [None, 0.3]
+
+
+@pytest.mark.parametrize(
+    "dismiss",
+    [lambda box: QTest.keyClick(box, Qt.Key.Key_Escape), lambda box: box.close()],
+    ids=["Esc", "close"],
+)
+def test_the_window_takes_no_edit_that_a_slow_save_would_miss(window, path, monkeypatch, dismiss):
+    may_finish, was_blocked, timer = threading.Event(), [], QTimer(interval=1)
+    monkeypatch.setattr("linviz.gui.saving.save_project", lambda *_: may_finish.wait())
+
+    def try_to_dismiss():
+        dismiss(dialog(window, QProgressDialog))
+        was_blocked.append(QApplication.activeModalWidget() is not None)
+        timer.stop()
+        may_finish.set()
+
+    timer.timeout.connect(try_to_dismiss)
+    timer.start()
+    window.files.saving.save_to(path, window.document.workspace)
+    assert was_blocked == [True]
 
 
 def command(name):
