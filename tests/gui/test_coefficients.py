@@ -7,6 +7,7 @@ from linviz.analysis.numbers import number
 from linviz.gui.dialogs.coefficients import CoefficientsDialog
 from linviz.gui.dialogs.predict import PredictDialog
 from linviz.gui.text_grid import TextGrid
+from linviz.scene.question_edits import with_formula
 from tests.gui.looking import control, dialog, words
 from tests.scenes import blobs
 from tests.tables import mixed_scene
@@ -44,6 +45,15 @@ def test_a_row_of_the_table_says_what_it_means(qtbot, window, mouse, show):
     window.document.show("Standardise", weights_as="standardized")
     mouse.wait_until_idle()
     assert (first_cells(panel.grid)[0], first_cells(panel.grid)[-1]) == ("b", "c")
+
+
+def test_a_selected_weight_may_give_way_to_a_heading(window, mouse, show):
+    scene = show(mixed_scene("y ~ a + b + c").with_display(weights_as="table")).scene
+    grid = window.results.coefficients.grid
+    grid.select(3)
+    window.document.commit(with_formula(scene, "y ~ group"), "Change formula")
+    mouse.wait_until_idle()
+    assert (first_cells(grid), grid.selected) == (["group, against p", "q", "r", "intercept"], None)
 
 
 def test_an_interaction_is_listed_by_level(window, show):

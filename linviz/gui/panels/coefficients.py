@@ -104,6 +104,8 @@ class CoefficientsPanel(QWidget):
             self.links.show_only(["table", "predict"] if summary.equation else [])
         else:
             self.grid.set_rows(grid.headings, grid.rows)
+            if self.grid.selected is not None and self.grid.selected >= len(grid.table.rows):
+                self.grid.select(None)  # a heading has taken the place of a weight
             self.links.show_only(["equation", "copy", "predict", "more"])
         self._explain()
 
