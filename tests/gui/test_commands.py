@@ -1,6 +1,8 @@
 import pytest
 
+from linviz.scene.workspace import Workspace
 from tests.gui.looking import control
+from tests.homework import homework
 from tests.scenes import blobs
 
 
@@ -20,3 +22,11 @@ def test_the_undo_menu_names_the_control_that_was_changed(window, show):
     control(window, "Degree").setValue(2)
     assert window.commands["undo"].text() == "&Undo: Change “Degree”"
     assert window.commands["redo"].text() == "&Redo"
+
+
+def test_a_lock_that_is_refused_before_a_guess_does_not_show_as_locked(window):
+    window.document.open(Workspace(homework()))
+    lock, tool = window.commands["lock"], window.canvas.tool
+    lock.trigger()
+    assert (window.document.scene.locked, lock.isChecked(), lock.iconText()) == (False, False, "Lock")
+    assert window.canvas.tool == tool
