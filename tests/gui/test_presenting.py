@@ -106,6 +106,12 @@ def test_a_refusal_is_told_without_the_status_bar(window, present):
     assert window.presenting.headline.remark.whole == "There is no line on the plane to pin."
 
 
+def test_a_change_of_outcome_is_told_without_the_status_bar(window, mouse, present):
+    pick(present(blobs()), "Model", "regression")
+    mouse.wait_until_idle()
+    assert "The outcome is now “v”" in window.presenting.headline.remark.whole
+
+
 @pytest.mark.parametrize("clicks", [0, 1])
 def test_the_next_sample_asks_about_changed_settings_and_points(window, mouse, clicks):
     window.toggle_presenting()

@@ -83,7 +83,7 @@ def _key_numbers(result: Result | None, summary: Summary) -> Figures:
 
 
 class Headline(QWidget):
-    """Its height is fixed, so that no result moves the plane. It stands in for the status bar's warnings."""
+    """The equation, the key numbers and any warning, at a fixed height so that the plane never moves."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(autoFillBackground=True)
@@ -106,6 +106,7 @@ class Headline(QWidget):
         document.result_dropped.connect(self._show)
         document.committed.connect(self._notice.stop)
         document.refused.connect(self.show_warning)
+        document.warned.connect(self.show_warning)
         self._show()
 
     @Slot(str)
