@@ -28,7 +28,7 @@ _TYPESETTER = threading.Lock()  # ziamath reads its font through one shared stre
 _EM = 100  # the size at which outlines are kept
 _MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")  # can expand without end
 # A sign, which ziamath would space as a sum or a difference. Words are passed over.
-_SIGN = re.compile(r"\\text\{[^}]*\}|([=(,<>]|\\(?:approx|geq?|leq?|pm|times|cdot))\s*([-+])")
+_SIGN = re.compile(r"\\text\{[^}]*\}|([=(,<>]|\\(?:approx|geq?|leq?|pm|times|cdot))\s*([-+]|\\pm\b)")
 _MATRIX = re.compile(r"\\begin\{(.matrix)\}.*?\\end\{\1\}", re.DOTALL)
 
 

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QFontInfo,
     QFontMetrics,
+    QFontMetricsF,
     QImage,
     QPainter,
     QPalette,
@@ -41,6 +42,7 @@ _TEXT_SECONDS = 0.9  # no further formula of a text is begun after this
 _REFUSAL = "A formula that is broken, too long or too deeply nested is shown as typed."
 _FORMULA_SIZE = 1.12  # the maths font's letters are smaller than those of screen fonts
 _TIGHTEST = 0.65  # how far a formula may shrink to fit the width
+_LARGEST_FONT = 1000  # pixels
 _SLOT = "\ufffc"  # a picture, in a document's text
 _THINGS = "line|my-line|class|compared|pin|best-fit|bayes|resamples|truth|band|accent"
 _THING = re.compile(rf"\{{((?:{_THINGS})(?::[^{{}}\n]+)?)\}}")  # after "[words]"
@@ -181,17 +183,16 @@ class TypesetDocument(QTextDocument):
     def _on_baseline(
         self, outline: TypesetFormula, em: float, foreground: str, ratio: float
     ) -> QTextImageFormat:
-        """Qt hangs a picture by the font's descent or by its middle, so it is padded to suit one."""
-        metrics = QFontMetrics(self.defaultFont())
-        above, below = max(math.ceil(outline.height * em), 1), math.ceil(outline.depth * em - 0.25)
-        if below <= metrics.descent() + 1:  # a pixel too high is less seen than a wider line
-            below, alignment = max(below, metrics.descent()), QTextCharFormat.VerticalAlignment.AlignBaseline
-        else:
-            rise = round(metrics.xHeight() / 2)
-            below = max(below, above - rise, metrics.ascent() - rise)  # Qt centres it in the line
-            above, alignment = below + rise, QTextCharFormat.VerticalAlignment.AlignMiddle
-        look = self.picture_format(picture_of(outline, em, above, below, foreground, ratio))
-        look.setVerticalAlignment(alignment)
+        """Qt hangs a picture by the descent of its own font, so it gets a font that descends far enough."""
+        font, depth = self.defaultFont(), math.ceil(outline.depth * em - 0.25)
+        # As high as the text at least: from a baseline between two pixels, words and pictures round apart.
+        above = math.ceil(max(outline.height * em, QFontMetricsF(font).ascent()))
+        font.setPixelSize(max(QFontInfo(font).pixelSize(), 3 * depth))  # fonts descend by under a third
+        while (below := QFontMetrics(font).descent()) < depth and font.pixelSize() < _LARGEST_FONT:
+            font.setPixelSize(font.pixelSize() + 1)
+        look = self.picture_format(picture_of(outline, em, above, max(below, depth), foreground, ratio))
+        look.setFont(font)
+        look.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignBaseline)
         return look
 
 

@@ -81,8 +81,10 @@ def test_prices_are_no_formula(view):
     assert view.toPlainText() == "from $5 to $6"
 
 
-@pytest.mark.parametrize("formula", ["x", r"x \frac{p}{q_j}"])
-def test_a_formula_stands_on_the_baseline(view, formula):
+@pytest.mark.parametrize("formula", ["x", "x (y)", r"x \sum y", r"x \frac{p}{q_j}"])
+@pytest.mark.parametrize("size", [100, 130, 160])
+def test_a_formula_stands_on_the_baseline(view, appearance, formula, size):
+    appearance.set_text_size(size)
     view.set_markdown(f"x ${formula}$")
     foreground, metrics = inked(view), QFontMetrics(view.document().defaultFont())
     ratio = view.devicePixelRatioF()
@@ -94,7 +96,7 @@ def test_a_formula_stands_on_the_baseline(view, formula):
         np.flatnonzero(part.any(axis=1))[-1]
         for part in (foreground[:, :split], foreground[:, split : split + letter])
     ]
-    assert abs(feet[0] - feet[1]) <= ratio
+    assert feet[0] == feet[1]
 
 
 def test_a_comma_stays_with_its_formula(view):
