@@ -130,9 +130,9 @@ def _leads(result: Result, scored: ScoredRows, drawn_rows: Ints, flagged: Ints) 
     leads = multiclass_margins(scored, drawn_rows)
     across = round_span(np.append(leads, [0.0, -0.25 * leads.max()]))
     caption = sample_note(len(drawn_rows), len(result.rows)) or "Left of 0, another class wins."
-    names = "own score − best other score", ""
+    names = "own score − best other", "true class"
     return ScoresData(
-        result, caption, "leads", Limits(across, (-0.4, count - 0.3)), names, drawn_rows, coordinates, flagged
+        result, caption, "leads", Limits(across, (-0.5, count - 0.5)), names, drawn_rows, coordinates, flagged
     )
 
 

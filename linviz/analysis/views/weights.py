@@ -285,11 +285,10 @@ def _limits(loss_surface: LossSurface, fit: FittedModel, path: Floats | None, he
     seen = [np.array([loss_surface.centre - reach, loss_surface.centre + reach])]
     if loss_surface.units is not None:
         # The unpenalised optimum sets the size, so that the map stays put as λ changes.
+        # `reach` holds the diamond through it, which is the largest that any λ gives.
         far = 1.6 * loss_surface.centre if lowest is None else lowest
         reach = float(np.abs(far) @ loss_surface.units) / loss_surface.units if far.any() else reach
-        seen = [
-            np.array([far - 0.35 * reach, far + 0.35 * reach, -0.6 * reach, 0.6 * reach, loss_surface.centre])
-        ]
+        seen = [np.array([far - 0.35 * reach, far + 0.35 * reach, -reach, reach, loss_surface.centre])]
     elif lowest is not None:
         seen.append(np.array([lowest - 0.3 * reach, lowest + 0.3 * reach]))
     if path is not None:

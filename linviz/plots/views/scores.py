@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from linviz.analysis.numbers import MINUS, number
+from linviz.analysis.summary import distinct_parts
 from linviz.analysis.views.robustness import huber_delta, residual_loss_curves, robust_weights
 from linviz.analysis.views.scores import ScoresCalculator, loss_curves
 from linviz.analysis.views.scores_data import ScoresData
@@ -14,6 +15,7 @@ from linviz.plots.legend import LegendEntry, paint_legend
 from linviz.plots.painter import Painter, segments
 from linviz.plots.plot import AxesSpec, Ticks
 from linviz.plots.shading import output_class_colours
+from linviz.plots.text import printable
 from linviz.plots.ticks import axis_ticks
 from linviz.plots.views.view_plot import ViewPlot, rectangle
 from linviz.wording import shorten
@@ -35,7 +37,10 @@ class ScoresPlot(ViewPlot[ScoresData]):
 
     def frame_of(self, view_data: ScoresData) -> AxesSpec:
         fit = view_data.result.shown
-        ticks: Ticks | None = () if view_data.kind == "leads" else None
+        ticks: Ticks | None = None
+        if view_data.kind == "leads" and fit is not None:
+            names = reversed(distinct_parts(fit.output_classes))
+            ticks = tuple((row, shorten(printable(name), 12)) for row, name in enumerate(names))
         if view_data.kind == "curve" and fit is not None and fit.levels is not None:
             levels = np.linspace(*fit.levels, 5 if self.tick_counts[1] > 4 or self.on_page else 3).tolist()
             ticks = tuple((level, f"{level:.4g}".replace("-", MINUS)) for level in levels)
@@ -44,11 +49,6 @@ class ScoresPlot(ViewPlot[ScoresData]):
             column = view_data.result.scene.data[variable.column]
             x_ticks = axis_ticks(column, variable, view_data.limits.x, self.tick_counts[0])
         return AxesSpec(view_data.limits, *view_data.names, x_ticks, ticks)
-
-    def _box(self, visible: bool) -> tuple[int, int, int, int]:
-        left, bottom, width, height = super()._box(visible)
-        spare = left - round(self.em) if visible and self.frame.y_ticks == () else 0
-        return left - spare, bottom, width + spare, height
 
     def drawn_rows(self, view_data: ScoresData) -> tuple[Ints, Floats, Floats]:
         return view_data.drawn_rows, *self._coordinates(view_data, view_data.drawn_rows)
@@ -154,17 +154,8 @@ class ScoresPlot(ViewPlot[ScoresData]):
         zero = painter.at(0.0, self.frame.limits.y)
         painter.fill(rectangle(painter, painter.box.x0, zero[0, 0]), style.faint, 0.18)
         painter.line(zero, style.muted, 1)
-        for row, name in enumerate(reversed(result.shown.output_classes)):
-            track = painter.at(self.frame.limits.x, row)
-            painter.line(track, style.faint, 0.6)
-            rise = np.clip(
-                painter.box.height / len(result.shown.output_classes) - 1.6 * painter.em, 0, painter.em / 2
-            )
-            corner, text = track[0] + (0.3 * painter.em, rise), shorten(name, 16)
-            size = np.array(painter.text_size(text, 0.85))
-            if corner[0] + size[0] > zero[0, 0]:  # the line at 0 would cross it
-                painter.erase(corner, size)
-            painter.text(corner, text, style.muted, (0, 0), 0.85)
+        for row in range(len(result.shown.output_classes)):
+            painter.line(painter.at(self.frame.limits.x, row), style.faint, 0.6)
 
     def _draw_losses(self, painter: Painter, view_data: ScoresData) -> list[LegendEntry]:
         assert view_data.result.shown is not None

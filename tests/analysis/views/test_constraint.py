@@ -61,6 +61,13 @@ def test_as_the_lasso_grows_the_fit_slides_onto_an_axis_of_a_map_that_stays_put(
     assert weak.constraint.unpenalised == pytest.approx(strong.constraint.unpenalised)
 
 
+@pytest.mark.parametrize("penalty", [{"l1": 0.01}, {"l1": 4.0}, {"l2": 0.01}])
+def test_the_whole_region_is_on_the_map(penalty):
+    view_data = WeightsCalculator().run(analyse(TWO.with_settings(**penalty)))
+    lows, highs = np.transpose([view_data.limits.x, view_data.limits.y])
+    assert ((lows <= view_data.constraint.region) & (view_data.constraint.region <= highs)).all()
+
+
 def test_separable_classes_have_no_fit_without_the_penalty():
     scene = scene_of([1, 2, 7, 8], [1, 3, 8, 6], "AABB")
     assert WeightsCalculator().run(analyse(scene.with_settings(l2=1.0))).constraint.unpenalised is None

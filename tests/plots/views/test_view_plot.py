@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
 from linviz.analysis.result import analyse
@@ -10,6 +11,7 @@ from linviz.analysis.views.maths.page import as_text
 from linviz.data.errors import DataError
 from linviz.plots.export import FigureExport, export_gif
 from linviz.plots.figure_options import FigureOptions
+from linviz.plots.style import Style
 from linviz.plots.views import plot_of
 from linviz.plots.views.animation import MAX_FRAMES, frame_records
 from linviz.scene.display import PLOT_VIEWS
@@ -115,3 +117,9 @@ def test_an_exact_fit_has_no_gif(tmp_path):
     with pytest.raises(DataError, match="solved exactly"):
         export_gif(analyse(blobs()), tmp_path / "run.gif")
     assert not list(tmp_path.iterdir())
+
+
+def test_three_classes_are_named_beside_their_rows_of_scores():
+    plot = plot_of("scores")(Figure(), Style())
+    view_data = plot.calculator().run(analyse(blobs(30, "ABC")))
+    assert plot.frame_of(view_data).y_ticks == ((0, "C"), (1, "B"), (2, "A"))
