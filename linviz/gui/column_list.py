@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QRectF, QSize, Qt, Slot
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Slot
 from PySide6.QtGui import QKeyEvent, QPainter, QPalette
 from PySide6.QtWidgets import (
     QApplication,
@@ -19,12 +19,11 @@ from PySide6.QtWidgets import (
 )
 
 from linviz.data.dataset import Column
-from linviz.gui.widgets import MUTED, ems, tooltip, with_accessible_text
+from linviz.gui.widgets import MUTED, Index, ems, tooltip, with_accessible_text
 from linviz.wording import plural, shorten
 
 NAME = Qt.ItemDataRole.UserRole
 _BINS = 16
-Index = QModelIndex | QPersistentModelIndex
 
 
 def describe_kind(column: Column) -> str:
@@ -69,7 +68,7 @@ class PictureDelegate(QStyledItemDelegate):
 
 
 class ColumnList(QTreeWidget):
-    """Its `search` box narrows the list, and passes on the keys that move through it."""
+    """A list of columns. Its `search` box narrows the list, and passes on the keys that move through it."""
 
     def __init__(self, headings: tuple[str, str, str], tip: str, picture: PictureDelegate) -> None:
         super().__init__()

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewItem
 
-from linviz.gui.widgets import MUTED, ems
-
-Index = QModelIndex | QPersistentModelIndex
+from linviz.gui.widgets import MUTED, Index, ems
 
 
 class GroupHeadings(QStyledItemDelegate):

@@ -5,19 +5,13 @@ from __future__ import annotations
 import html
 from typing import TypeVar
 
-from PySide6.QtCore import QMargins, QRect, Qt
+from PySide6.QtCore import QMargins, QModelIndex, QPersistentModelIndex, QRect, Qt
 from PySide6.QtGui import QFont, QPalette, QResizeEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
-    QSizePolicy,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QLayout, QSizePolicy, QWidget
 
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QLayout)
+Index = QModelIndex | QPersistentModelIndex  # as Qt hands one to a model or a delegate
 
 PLAIN = QPalette.ColorRole.WindowText
 MUTED = QPalette.ColorRole.PlaceholderText
@@ -53,6 +47,11 @@ def ems(count: float) -> int:
     return round(
         count * QApplication.font().pointSizeF() * QApplication.primaryScreen().logicalDotsPerInch() / 72
     )
+
+
+def in_ems(pixels: int) -> float:
+    """Convert a length in pixels to ems."""
+    return 100 * pixels / ems(100)
 
 
 def room_on_screen(window: QWidget) -> QRect:

@@ -8,24 +8,16 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import (
-    QByteArray,
-    QCoreApplication,
-    QEvent,
-    QSignalBlocker,
-    Qt,
-    QTimer,
-    Signal,
-    Slot,
-)
-from PySide6.QtGui import QCloseEvent, QCursor, QDragEnterEvent, QDropEvent, QKeyEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QSplitter, QStyle, QVBoxLayout, QWidget
+from PySide6.QtCore import QByteArray, QCoreApplication, QEvent, QSignalBlocker, Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QCloseEvent, QCursor, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QStyle
 
 from linviz.data.generators import GENERATORS, GeneratorSettings
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import Bindings
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.plane_pane import PlanePane
+from linviz.gui.central_widget import CentralWidget
 from linviz.gui.commands import Commands
 from linviz.gui.dialogs.messages import show_dialog
 from linviz.gui.document import Document
@@ -45,7 +37,7 @@ from linviz.gui.panels.table import DataTable
 from linviz.gui.toolbar import ToolBar
 from linviz.gui.user_files import preferences
 from linviz.gui.views import Views
-from linviz.gui.widgets import ems, room_on_screen, without_margins
+from linviz.gui.widgets import room_on_screen
 from linviz.gui.worker import configure_threads
 from linviz.scene.lessons import LESSONS
 from linviz.scene.new_scenes import from_generator
@@ -54,11 +46,7 @@ from linviz.scene.workspace import Workspace
 if TYPE_CHECKING:
     from linviz.gui.presenting.screen import PresentingScreen
 
-DEFAULT_SIZE = (1280, 800)
-_SPLIT, _PRESENTING_SPLIT = [1050, 1000, 1020], [1300, 1000, 1020]  # the plane, a view and the table
-_ROOM_FOR_ALL = 128  # ems of width; in less, the right panel makes way for a large view
-_ROOM_FOR_TABLE = 70  # in less it makes way for the table too
-_ROOM_FOR_TWO_PANELS = 56  # in less it goes beneath the left panel
+_DEFAULT_SIZE = (1280, 800)
 
 
 class MainWindow(QMainWindow):
@@ -84,19 +72,7 @@ class MainWindow(QMainWindow):
         self.lessons = Lessons(self, document, self.appearance, self.files, self.exports, self.canvas)
         self.status = StatusBar(document, self.canvas)
         self.lock = Lock(self, document, self.canvas)
-        build_menus(self._parts())
-        self.toolbar = ToolBar(self, self.commands, self.classes)
-        self.commands.paint_icons()
-        self.presenting: PresentingScreen | None = None
-        self._state_before_presenting = self.windowState()
-        self._remembers_layout = self._may_close = False
-        self._lay_out()
-        self._offer_beginnings()
-        self._connect()
-        document.go_to_step(0)
-
-    def _parts(self) -> WindowParts:
-        return WindowParts(
+        self._parts = WindowParts(
             window=self,
             document=self.document,
             appearance=self.appearance,
@@ -115,34 +91,29 @@ class MainWindow(QMainWindow):
             edit_axes=self.edit_axes,
             toggle_presenting=self.toggle_presenting,
         )
+        build_menus(self._parts)
+        self.toolbar = ToolBar(self, self.commands, self.classes)
+        self.commands.paint_icons()
+        self.presenting: PresentingScreen | None = None
+        self._state_before_presenting = self.windowState()
+        self._remembers_layout = self._may_close = False
+        self._lay_out()
+        self._add_welcome_links()
+        self._connect()
+        document.go_to_step(0)
 
     def _lay_out(self) -> None:
-        self.results.add_views(self.views.small)
-        self._splitter = QSplitter(childrenCollapsible=False)
-        for index, widget in enumerate((self.plane, self.views.large, self.table)):
-            self._splitter.addWidget(widget)
-            self._splitter.setStretchFactor(index, 1)
-        self._splitter.setSizes(_SPLIT)
-        self._splitter.setBackgroundRole(QPalette.ColorRole.Base)  # it is filled only without panels
-        left, middle = self.lessons.left, self.lessons.middle
-        left.addWidget(self.controls, 2)
-        middle.addWidget(self._splitter, 1)
-        centre, self._right = QWidget(), without_margins(QVBoxLayout())
-        self.setCentralWidget(centre)
-        self._column, columns = without_margins(QVBoxLayout(centre)), without_margins(QHBoxLayout())
-        self._column.addLayout(columns, 1)
-        columns.addLayout(left)
-        columns.addLayout(middle, 1)
-        columns.addLayout(self._right)
-        self._right.addWidget(self.results)
+        panels = self.controls, self.plane, self.table, self.results
+        self._centre = CentralWidget(self._parts, self.toolbar, *panels)
+        self.setCentralWidget(self._centre)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.setWindowIcon(application_icon())
         self.setAcceptDrops(True)
-        self.resize(*DEFAULT_SIZE)
+        self.resize(*_DEFAULT_SIZE)
         self.canvas.setFocus()
 
-    def _offer_beginnings(self) -> None:
+    def _add_welcome_links(self) -> None:
         add, samples = self.plane.welcome.add, self.findChild(QMenu, "samples")
         assert samples is not None
         add("Try a sample", "Real tables, and generated points.", lambda: samples.popup(QCursor.pos()))
@@ -207,37 +178,7 @@ class MainWindow(QMainWindow):
 
     @Slot()
     def _arrange_panels(self) -> None:
-        presenting, lesson, width = self.presenting, self.lessons.screen, self.width() / ems(100) * 100
-        only_for_step = lesson is not None and not lesson.shows_all
-        self.views.keep_to_step(only_for_step or (lesson is not None and presenting is not None))
-        crowded = self.views.is_large and width < _ROOM_FOR_ALL
-        narrow_lesson = lesson is not None and width < _ROOM_FOR_TWO_PANELS  # its column has no room to share
-        makes_way = (
-            crowded or narrow_lesson or (self.document.scene.display.table and width < _ROOM_FOR_TABLE)
-        )
-        is_bare = only_for_step or presenting is not None
-        self.results.setVisible(presenting.wants_results if presenting else not (makes_way or is_bare))
-        self.controls.setVisible(presenting.wants_controls if presenting else not is_bare)
-        self.toolbar.setVisible(not is_bare)
-        self.plane.offer_show_button(not is_bare or "show" in self.document.workspace.page.step.controls)
-        self.views.show_key_numbers(crowded and not is_bare)
-        self._splitter.setAutoFillBackground(is_bare)
-        for panel in (self.controls, self.results):
-            panel.fit_to_window(width)
-        self._stack_panels(width < _ROOM_FOR_TWO_PANELS and lesson is None and not self.results.isHidden())
-        if lesson is not None:
-            self.controls.set_width(lesson.fit_to_window(width))
-            if lesson.shows_all:
-                self.controls.show()
-            lesson.headline.setVisible((only_for_step or (narrow_lesson and not crowded)) and not presenting)
-
-    def _stack_panels(self, stacked: bool) -> None:
-        """Put the right panel beneath the left one, which leaves the plane its room, or back again."""
-        column = self.lessons.left if stacked else self._right
-        if column.indexOf(self.results) < 0:
-            column.addWidget(self.results, 2)
-        if stacked:
-            self.controls.set_width(self.results.sizeHint().width() / ems(100) * 100)
+        self._centre.arrange(self.presenting)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange_panels()
@@ -274,7 +215,9 @@ class MainWindow(QMainWindow):
             part.setVisible(screen is not None)
         if screen is None:
             self.appearance.set_presenting(True)
-            self.presenting = PresentingScreen(self._parts(), self._column, self.plane.show_button.menu())
+            self.presenting = PresentingScreen(
+                self._parts, self._centre.column, self.plane.show_button.menu()
+            )
             self.presenting.panels_changed.connect(self._arrange_panels)
             self._state_before_presenting = self.windowState()
             self.setWindowState(Qt.WindowState.WindowFullScreen)
@@ -283,7 +226,7 @@ class MainWindow(QMainWindow):
             self.appearance.set_presenting(False)
             self.setWindowState(self._state_before_presenting)
         self._arrange_panels()
-        self._splitter.setSizes(_SPLIT if self.presenting is None else _PRESENTING_SPLIT)
+        self._centre.reset_splitter()
         self.canvas.setFocus()
 
     def restore_session(self) -> None:
@@ -294,7 +237,7 @@ class MainWindow(QMainWindow):
         else:
             self._fit_screen()
         if isinstance(sizes := stored.value("splitter"), QByteArray):
-            self._splitter.restoreState(sizes)
+            self._centre.splitter.restoreState(sizes)
         QTimer.singleShot(0, self, self.files.offer_recovery)
 
     def _fit_screen(self) -> None:
@@ -326,9 +269,8 @@ class MainWindow(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         contents = event.mimeData()
-        if any(url.isLocalFile() for url in contents.urls()) or (
-            contents.hasText() and not contents.hasUrls()
-        ):
+        has_file = any(url.isLocalFile() for url in contents.urls())
+        if has_file or (contents.hasText() and not contents.hasUrls()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -348,7 +290,7 @@ class MainWindow(QMainWindow):
             self.toggle_presenting()
         elif self._remembers_layout:
             preferences().setValue("geometry", self.saveGeometry())
-            preferences().setValue("splitter", self._splitter.saveState())
+            preferences().setValue("splitter", self._centre.splitter.saveState())
         self.stop_threads()
         self.files.recovery.close()
 

@@ -18,9 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from linviz.data.errors import DataError
-from linviz.gui.column_list import Index
 from linviz.gui.document import Document
-from linviz.gui.widgets import MUTED, WARNING, Label, ems, with_accessible_text
+from linviz.gui.widgets import MUTED, WARNING, Index, Label, ems, with_accessible_text
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 

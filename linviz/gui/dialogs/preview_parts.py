@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QVBoxL
 
 from linviz.arrays import Array
 from linviz.data.dataset import Column, Dataset
-from linviz.gui.panels.table_model import ColumnsModel, Index
-from linviz.gui.widgets import Label, tooltip, with_accessible_text, without_margins
+from linviz.gui.panels.table_model import ColumnsModel
+from linviz.gui.widgets import Index, Label, tooltip, with_accessible_text, without_margins
 from linviz.wording import quoted, shorten
 
 _Role = Qt.ItemDataRole
