@@ -39,7 +39,7 @@ class FeatureMap:
         """Learn the map from the scene's training rows."""
         specification, rows = scene.specification, scene.partition
         levels = tuple(
-            _levels_present(scene.data[variable.column], rows.training_index) if variable.categorical else ()
+            scene.data[variable.column].levels_in(rows.training_index) if variable.categorical else ()
             for variable in specification.variables
         )
         intercept = scene.has_intercept or not any(levels)
@@ -166,12 +166,6 @@ def variable_name(variable: Variable) -> str:
 def _reused(feature_map: FeatureMap) -> FeatureMap:
     """An equal map that has worked out its terms already: moving a point seldom changes it."""
     return feature_map
-
-
-def _levels_present(column: Column, rows: Ints | slice) -> tuple[str, ...]:
-    labels = column.labels or ()
-    counts = np.bincount(column.values[rows], minlength=len(labels))
-    return tuple(labels[code] for code in np.flatnonzero(counts))
 
 
 def _level_positions(column: Column, levels: tuple[str, ...], rows: Ints | slice) -> Floats:

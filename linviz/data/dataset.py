@@ -91,6 +91,11 @@ class Column:
         """How many rows have each label."""
         return np.bincount(self.values + 1, minlength=len(self.labels or ()) + 1)[1:]
 
+    def levels_in(self, rows: Ints | slice) -> tuple[str, ...]:
+        """Return the labels that occur in some rows, none of which has a gap."""
+        labels = self.labels or ()
+        return tuple(labels[code] for code in np.flatnonzero(np.bincount(self.values[rows])))
+
     @property
     def is_numeric(self) -> bool:
         """Whether it can be read as numbers, as dates and durations can. A declared category cannot."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QMimeData, QObject, QPoint, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from linviz.data.dataset import Column, Dataset
@@ -18,6 +18,7 @@ from linviz.gui.dialogs.messages import Button, ask
 from linviz.gui.document import Document
 from linviz.gui.files import Files
 from linviz.gui.panels.table import DataTable
+from linviz.gui.popups import popup_menu
 from linviz.gui.tasks import run_task
 from linviz.gui.widgets import escape_mnemonics
 from linviz.scene import edits
@@ -187,8 +188,7 @@ class Editing(QObject):
             menu.addAction(escape_mnemonics(shorten(name, 40)), partial(self.relabel, code))
 
     def show_context_menu(self, position: QPoint) -> None:
-        menu = QMenu(self._window)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self._window)
         menu.addAction("Delete", self.delete)
         if self.can_exclude:
             menu.addAction("Exclude from the fit", self.exclude)

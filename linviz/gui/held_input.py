@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, Slot
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
@@ -48,8 +47,7 @@ class HeldInput(QWidget):
             with_accessible_text(self.levels, f"{name} level", f"The level at which {name} is held.")
         column, value = scene.data[name], scene.held_values[name]
         if isinstance(value, str):
-            cases = np.bincount(column.values[scene.partition.training_index])
-            levels = [label for label, count in zip(column.labels or (), cases, strict=False) if count]
+            levels = column.levels_in(scene.partition.training_index)
             if self._shown != (value, levels):
                 self._shown = value, levels
                 self.levels.set_items(((level, shorten(level, 24)) for level in levels), value)

@@ -26,6 +26,7 @@ from linviz.gui.lock import Lock
 from linviz.gui.panels.classes import ClassBar
 from linviz.gui.panels.compare import pin_line
 from linviz.gui.panels.generator import adjustable_generator
+from linviz.gui.popups import add_choice
 from linviz.gui.user_files import recent_files
 from linviz.gui.views import Views
 from linviz.gui.widgets import escape_mnemonics
@@ -111,9 +112,8 @@ def _file(parts: WindowParts, menu: QMenu) -> None:
     add(menu, "predict", "Predict for other &rows…", exports.show_predictions)
     add(menu, "export-as-a-program", "Export as a &program…", exports.show_program, ["Ctrl+Shift+E"])
     menu.addSeparator()
-    add(menu, "quit", "&Quit", parts.window.close, [Key.Quit, Key.Close]).setMenuRole(
-        QAction.MenuRole.QuitRole
-    )
+    quit_action = add(menu, "quit", "&Quit", parts.window.close, [Key.Quit, Key.Close])
+    quit_action.setMenuRole(QAction.MenuRole.QuitRole)
 
 
 def _edit(parts: WindowParts, menu: QMenu) -> None:
@@ -231,10 +231,7 @@ def _view(parts: WindowParts, menu: QMenu) -> None:
 def _one_of(menu: QMenu, titles: Mapping[Any, str], current: object, choose: Callable[[Any], None]) -> None:
     group = QActionGroup(menu)
     for value, title in titles.items():
-        action = menu.addAction(title, partial(choose, value))
-        action.setCheckable(True)
-        action.setChecked(value == current)
-        group.addAction(action)
+        group.addAction(add_choice(menu, title, partial(choose, value), value == current))
 
 
 def _lessons(parts: WindowParts, menu: QMenu) -> None:
@@ -246,13 +243,7 @@ def _help(parts: WindowParts, menu: QMenu) -> None:
     guide = partial(show_manual, parts.window, "user-guide.md", "linviz user guide")
     add(menu, "user-guide", "User &guide", guide, [Key.HelpContents, "F1"])
     add(menu, "glossary", "G&lossary", partial(show_manual, parts.window, "glossary.md", "linviz glossary"))
-    add(
-        menu,
-        "keyboard-shortcuts",
-        "&Keyboard shortcuts",
-        partial(show_shortcuts, parts.window, commands),
-        ["?"],
-    )
-    add(menu, "about-linviz", "&About linviz", partial(show_about, parts.window)).setMenuRole(
-        QAction.MenuRole.AboutRole
-    )
+    shortcuts = partial(show_shortcuts, parts.window, commands)
+    add(menu, "keyboard-shortcuts", "&Keyboard shortcuts", shortcuts, ["?"])
+    about = add(menu, "about-linviz", "&About linviz", partial(show_about, parts.window))
+    about.setMenuRole(QAction.MenuRole.AboutRole)

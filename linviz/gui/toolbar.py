@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
 
 from linviz.gui.commands import Commands, plain_text
 from linviz.gui.panels.classes import ClassBar
+from linviz.gui.popups import pop_up_below
 from linviz.gui.widgets import ems, with_accessible_text
 
 # The buttons that have words beside their icons, in the order in which they give them up for lack of room.
@@ -59,7 +60,7 @@ class ToolBar(QToolBar):
         action.setObjectName(name)
         commands.set_icon(action, name)
         button = with_accessible_text(self._add(action), title, tip)
-        action.triggered.connect(lambda: menu.popup(button.mapToGlobal(button.rect().bottomLeft())))
+        action.triggered.connect(lambda: pop_up_below(menu, button))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -68,9 +69,7 @@ class ToolBar(QToolBar):
     def update_button_texts(self) -> None:
         if self.iconSize() != (size := QSize(ems(1.45), ems(1.45))):
             self.setIconSize(size)
-            QTimer.singleShot(
-                0, self, self.update_button_texts
-            )  # the buttons take their new sizes only later
+            QTimer.singleShot(0, self, self.update_button_texts)  # the buttons take their new sizes later
         for name in _WITH_TEXT:
             self._buttons[name].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         for name in _WITH_TEXT:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtCore import Qt, Signal, Slot
-from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from linviz.analysis.interpretation import interpret
 from linviz.gui.document import Document
 from linviz.gui.links import Links
+from linviz.gui.popups import add_choice, pop_up_below, popup_menu
 from linviz.gui.text_grid import TextGrid
 from linviz.gui.widgets import MUTED, Label, with_accessible_text, without_margins
 
@@ -61,22 +64,13 @@ class CoefficientsPanel(QWidget):
         self.grid = with_accessible_text(TextGrid(_MOST_ROWS), "Coefficients", tip)
         self.note = with_accessible_text(Label(tone=MUTED), "Meaning", "What the selected weight means.")
         self.links = Links()
-        add, show_as = self.links.add, self._show_as
-        add(
-            "table",
-            "Coefficients",
-            "Show the weights as a table, with their intervals.",
-            lambda: show_as("table"),
-        )
-        add("equation", "Equation", "Show the weights as an equation.", lambda: show_as("equation"))
-        add(
-            "copy",
-            "Copy table",
-            "Copy the whole table for a spreadsheet or a word processor.",
-            self.copy_wanted.emit,
-        )
+        add, tip = self.links.add, "Show the weights as a table, with their intervals."
+        add("table", "Coefficients", tip, partial(self._show_as, "table"))
+        add("equation", "Equation", "Show the weights as an equation.", partial(self._show_as, "equation"))
+        tip = "Copy the whole table for a spreadsheet or a word processor."
+        add("copy", "Copy table", tip, self.copy_wanted.emit)
         add("predict", "Predict…", "Predict for another file, or for pasted rows.", self.predict_wanted.emit)
-        add("more", "More ▾", "Standard errors, tests, and standardised weights.", self._pop_menu)
+        add("more", "More ▾", "Standard errors, tests, and standardised weights.", self._show_more)
         layout = without_margins(QVBoxLayout(self), 3)
         for widget in (self.grid, self.note, self.links):
             layout.addWidget(widget)
@@ -86,15 +80,12 @@ class CoefficientsPanel(QWidget):
     def _show_as(self, choice: str) -> None:
         self._document.show("Change how the weights are shown", weights_as=choice)
 
-    def _pop_menu(self) -> None:
-        menu, link = QMenu(self), self.links["more"]
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    def _show_more(self) -> None:
+        menu, is_standardized = popup_menu(self), self._document.scene.display.weights_as == "standardized"
         menu.addAction("All statistics and tests…", self.details_wanted.emit)
-        standardize = menu.addAction("Standardise and sort")
-        standardize.setCheckable(True)
-        standardize.setChecked(self._document.scene.display.weights_as == "standardized")
-        standardize.triggered.connect(lambda checked: self._show_as("standardized" if checked else "table"))
-        menu.popup(link.mapToGlobal(link.rect().bottomLeft()))
+        toggle = partial(self._show_as, "table" if is_standardized else "standardized")
+        add_choice(menu, "Standardise and sort", toggle, is_standardized)
+        pop_up_below(menu, self.links["more"])
 
     def refresh(self) -> None:
         summary, grid = self._document.summary, self._document.summary.grid

@@ -14,6 +14,7 @@ from linviz.gui.document import Document
 from linviz.gui.expression_edit import ExpressionEdit
 from linviz.gui.links import Links
 from linviz.gui.panels.row_weights import RowWeightsControl
+from linviz.gui.popups import add_choice
 from linviz.gui.sections import Section
 from linviz.gui.widgets import MUTED, Label, escape_mnemonics, with_accessible_text
 from linviz.scene.question_edits import with_colours, with_filter
@@ -102,6 +103,5 @@ class RowsSection(Section):
         menu.clear()
         for name in (None, *(name for name in names if name not in numbers)):
             colour = partial(self._document.edit, "Change colours", partial(with_colours, name=name))
-            action = menu.addAction(escape_mnemonics(shorten(name or "Automatic", 40)), colour)
-            action.setCheckable(True)
-            action.setChecked(name == scene.display.colour_by)
+            text = escape_mnemonics(shorten(name or "Automatic", 40))
+            add_choice(menu, text, colour, name == scene.display.colour_by)

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QEvent, QSize, Qt, Slot
 from PySide6.QtGui import QAction, QPainter
 from PySide6.QtWidgets import (
@@ -23,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from linviz.analysis.feature_map import variable_name
 from linviz.gui.document import Document
+from linviz.gui.popups import pop_up_below
 from linviz.gui.sections import paint_name_and_state
 from linviz.gui.widgets import ems, escape_mnemonics, with_accessible_text, without_margins
 from linviz.scene import question_edits as edits
@@ -40,12 +40,9 @@ def term_name(term: Term) -> str:
     return " × ".join(map(variable_name, term))
 
 
-def _levels(scene: Scene, name: str) -> list[str]:
+def _levels(scene: Scene, name: str) -> tuple[str, ...]:
     """Return the levels of a category that have rows in the fit."""
-    column = scene.data[name]
-    labels = column.labels or ()
-    counts = np.bincount(column.values[scene.partition.training_index], minlength=len(labels))
-    return [labels[code] for code in np.flatnonzero(counts)]
+    return scene.data[name].levels_in(scene.partition.training_index)
 
 
 def _role(scene: Scene, term: Term) -> str:
@@ -140,7 +137,7 @@ class TermButton(QPushButton):
 
     @Slot()
     def _open_menu(self) -> None:
-        TermMenu(self._document, self.term, self.window()).popup(self.mapToGlobal(self.rect().bottomLeft()))
+        pop_up_below(TermMenu(self._document, self.term, self.window()), self)
 
     def paintEvent(self, event: QEvent) -> None:
         option = QStyleOptionButton()

@@ -19,6 +19,7 @@ from linviz.gui.menus import WindowParts
 from linviz.gui.panels.generator import adjustable_generator, parameter_control
 from linviz.gui.panels.model import PENALTIES, model_picker, offers, option_control
 from linviz.gui.panels.threshold import ThresholdControl
+from linviz.gui.popups import add_choice
 from linviz.gui.presenting.sliders import PenaltySliders, degree_slider, named
 from linviz.gui.views.player import PlaybackBar
 from linviz.gui.widgets import MUTED, ems, escape_mnemonics, with_accessible_text, without_margins
@@ -45,8 +46,9 @@ def _fit_to_choice(bind: Bindings, picker: ComboBox) -> None:
 
 
 class PresentingBar(QWidget):
-    """The controls that apply to the scene. Passing ones come above the others, which therefore stay put.
+    """A bar of the controls that apply to the scene.
 
+    Rows that come and go are above the main one, which therefore stays put.
     In a lesson the step says which of the model's controls there are, and its column holds them.
     """
 
@@ -73,17 +75,16 @@ class PresentingBar(QWidget):
         self._bind.follow(adjustable_generator, self._offer_generator)
         self._bind.follow(lambda scene: scene.display.line, self._put_generator_away)
 
-    def _add(self, control: QWidget, applies: Callable[[Scene], bool]) -> None:
+    def _add(self, control: QWidget, applies: Callable[[Scene], bool] = lambda _: True) -> None:
         self._flow.add(control)
         self._bind.follow(
-            lambda scene: applies(scene) and not self._document.workspace.is_lesson,
-            control.setVisible,
+            lambda scene: applies(scene) and not self._document.workspace.is_lesson, control.setVisible
         )
 
     def _add_data_controls(self) -> None:
         samples = self._parts.window.findChild(QMenu, "samples")
         assert samples is not None
-        self._add(_menu_button("Samples", "Samples", "Open a table, or generate points.", samples), bool)
+        self._add(_menu_button("Samples", "Samples", "Open a table, or generate points.", samples))
         menu = QMenu(self)
         menu.aboutToShow.connect(partial(self._fill_tools, menu))
         self._tool = _menu_button("", "Tool", "What the mouse does on the plane.", menu)
@@ -102,9 +103,9 @@ class PresentingBar(QWidget):
         menu.addSeparator()
         for code in document.scene.offered_codes:
             name = escape_mnemonics(shorten(document.scene.classes[code]))
-            action = menu.addAction(f"Add “{name}”", partial(document.pick_class, code))
-            action.setCheckable(True)
-            action.setChecked(code == document.active_class)
+            add_choice(
+                menu, f"Add “{name}”", partial(document.pick_class, code), code == document.active_class
+            )
 
     @Slot()
     def _show_tool(self) -> None:
@@ -112,7 +113,7 @@ class PresentingBar(QWidget):
 
     def _add_model_controls(self) -> None:
         bind, picker = self._bind, model_picker(self._bind)
-        self._add(picker, bool)
+        self._add(picker)
         _fit_to_choice(bind, picker)
         quantile = OPTIONS["quantile"]
         self._add(named(quantile.label, option_control(bind, quantile)), partial(offers, option="quantile"))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QMenu
 
 from linviz.gui.menus import WindowParts
 from linviz.gui.panels.compare import CompareMenu
+from linviz.gui.popups import add_choice
 from linviz.gui.presenting.bar import PresentingBar
 from linviz.gui.presenting.headline import Headline
 
@@ -24,10 +25,8 @@ class PresentingScreen(QObject):
         parts.appearance.changed.connect(self._rebuild)
 
     def _build(self) -> None:
-        self.headline, self.bar = (
-            Headline(self._parts.document),
-            PresentingBar(self._parts, self._more_menu()),
-        )
+        self.headline = Headline(self._parts.document)
+        self.bar = PresentingBar(self._parts, self._more_menu())
         self._parts.files.recovery.failed.connect(self.headline.show_warning)
         self._column.insertWidget(0, self.headline)
         self._column.addWidget(self.bar)
@@ -40,7 +39,7 @@ class PresentingScreen(QObject):
 
     @Slot()
     def _rebuild(self) -> None:
-        """Their lengths and icons are those of the text size and the theme in which they were made."""
+        """Make the widgets again, since they keep the sizes and icons that they were made with."""
         self._remove_widgets()
         self._build()
 
@@ -55,26 +54,18 @@ class PresentingScreen(QObject):
         menu.addSeparator()
         menu.addMenu(CompareMenu(self._parts.document, menu))
         menu.addMenu(self._show_menu)
-        for text, wanted, slot in (
-            ("All controls", self.wants_controls, self._want_controls),
-            ("All results", self.wants_results, self._want_results),
-        ):
-            action = menu.addAction(text)
-            action.setCheckable(True)
-            action.setChecked(wanted)
-            action.toggled.connect(slot)
+        add_choice(menu, "All controls", self._toggle_controls, self.wants_controls)
+        add_choice(menu, "All results", self._toggle_results, self.wants_results)
         menu.addSeparator()
         menu.addActions(self._parts.window.menuBar().actions())
         menu.addSeparator()
         menu.addAction("Stop presenting\tEsc", self._parts.toggle_presenting)
         return menu
 
-    @Slot(bool)
-    def _want_controls(self, wanted: bool) -> None:
-        self.wants_controls = wanted
+    def _toggle_controls(self) -> None:
+        self.wants_controls = not self.wants_controls
         self.panels_changed.emit()
 
-    @Slot(bool)
-    def _want_results(self, wanted: bool) -> None:
-        self.wants_results = wanted
+    def _toggle_results(self) -> None:
+        self.wants_results = not self.wants_results
         self.panels_changed.emit()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal, Slot
+from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
 from linviz.analysis.views import VIEWS, views_with_tabs
@@ -14,6 +14,7 @@ from linviz.gui.bindings import Bindings
 from linviz.gui.commands import Commands
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
+from linviz.gui.popups import pop_up_below, popup_menu
 from linviz.gui.sections import Section
 from linviz.gui.views.icon_button import IconButton
 from linviz.gui.views.panes import LargePane
@@ -43,16 +44,13 @@ class Views(QObject):
         self.size_button = IconButton(
             appearance, "enlarge", "Enlarge or shrink", "Show this view large beside the plane, or small."
         )
-        self._buttons, self._small_top, self._small_body = (
-            QWidget(),
-            without_margins(QHBoxLayout()),
-            QWidget(),
-        )
+        self._buttons, small_body = QWidget(), QWidget()
+        self._small_top = without_margins(QHBoxLayout())
+        self._small_column = without_margins(QVBoxLayout(small_body))
         buttons = without_margins(QHBoxLayout(self._buttons))
         buttons.addWidget(self.export_button)
         buttons.addWidget(self.size_button)
-        without_margins(QVBoxLayout(self._small_body))
-        self.small.add(self._small_body)
+        self.small.add(small_body)
         self.small.layout().insertLayout(0, self._small_top)  # type: ignore[union-attr]
         self._small_top.addWidget(self.small.heading, 1)
         self._move_view_stack()
@@ -64,10 +62,7 @@ class Views(QObject):
         self._bind = Bindings(self, document)
         self._bind.follow(lambda scene: scene.model.is_classifier, self.view_stack.tabs.set_titles)
         self._bind.follow(views_with_tabs, self.view_stack.tabs.offer)
-        self._bind.follow(
-            lambda scene: (scene.display.view, scene.display.large),
-            lambda _: self._arrange(),
-        )
+        self._bind.follow(lambda scene: (scene.display.view, scene.display.large), lambda _: self._arrange())
         appearance.changed.connect(self._arrange)
         document.workspace_changed.connect(self._arrange)
 
@@ -92,7 +87,7 @@ class Views(QObject):
         self._document.show("Change view", view=name, large=large, turn=turn)
 
     def _opening_turn(self) -> tuple[float, float]:
-        """The angle that suits the fit, unless a lesson or the user has chosen one."""
+        """Return the 3D view's angle that suits the fit, unless a lesson or the user has chosen one."""
         from linviz.analysis.views.viewpoint import TURNS, best_turn  # with the 3D view's own modules
 
         turn, result = self._document.scene.display.turn, self._document.current_result
@@ -139,11 +134,10 @@ class Views(QObject):
 
     @Slot()
     def _show_export_menu(self) -> None:
-        menu = QMenu(self.export_button)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self.export_button)
         for text, export in self.view_stack.view(self._last).exports(self._exports, self._last).items():
             menu.addAction(text, export)
-        menu.popup(self.export_button.mapToGlobal(self.export_button.rect().bottomLeft()))
+        pop_up_below(menu, self.export_button)
 
     @Slot()
     def _arrange(self) -> None:
@@ -170,10 +164,10 @@ class Views(QObject):
             self._only_for_step = only_for_step
             self._arrange()
 
-    def show_key_numbers(self, carry: bool) -> None:
+    def show_key_numbers(self, visible: bool) -> None:
         """Set whether the large pane shows the key numbers, because the right panel is hidden."""
-        if carry == self.large.numbers.isHidden():
-            self.large.show_numbers(carry)
+        if visible == self.large.numbers.isHidden():
+            self.large.show_numbers(visible)
             self._place_buttons()
 
     def _place_buttons(self) -> None:
@@ -186,7 +180,7 @@ class Views(QObject):
         if large:
             self.large.column.addWidget(self.view_stack, 1)
         else:
-            self._small_body.layout().addWidget(self.view_stack)  # type: ignore[union-attr]
+            self._small_column.addWidget(self.view_stack)
         self.size_button.use_icon("shrink" if large else "enlarge")
         self.large.setVisible(large)
         if self.small.parent() is not None:  # until then it would open as a window of its own
