@@ -2,6 +2,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtWidgets import QApplication
 
 from linviz.gui import MainWindow
 from linviz.gui.checking.scripted_mouse import ScriptedMouse
@@ -21,6 +22,7 @@ def make_window(qtbot):
         return window
 
     yield make
+    QApplication.clipboard().clear()  # the offscreen platform would free it after Python has gone, and crash
     for window in windows:
         window.close_without_asking()
         window.deleteLater()
@@ -48,3 +50,15 @@ def show(window, mouse):
         return window.document.result
 
     return show
+
+
+@pytest.fixture
+def paste(window, mouse):
+    """Pastes a text into the window."""
+
+    def paste(text):
+        QApplication.clipboard().setText(text)
+        window.commands["paste"].trigger()
+        mouse.wait_until_idle()
+
+    return paste

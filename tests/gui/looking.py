@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.colors import to_rgb
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QDialog, QLabel, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QLineEdit, QListView, QMessageBox, QWidget
 
 from linviz.gui.sections import Section
 
@@ -47,6 +47,14 @@ def dialog(window, kind=QDialog):
 
 def answer(window, button):
     dialog(window, QMessageBox).button(button).click()
+
+
+def choose_file(window, path):
+    box = dialog(window, QFileDialog)
+    box.setDirectory(str(path.parent))
+    box.findChild(QListView, "listView").clearSelection()  # typing would; the suggested name may be selected
+    box.findChild(QLineEdit, "fileNameEdit").setText(path.name)
+    box.accept()
 
 
 def pixels(widget):

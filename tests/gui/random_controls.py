@@ -163,4 +163,3 @@ class RandomControls:
         for kind in (QMenu, QDialog):
             for widget in self.visible(kind):
                 widget.close()
-        QApplication.clipboard().clear()

@@ -21,17 +21,6 @@ from tests.scenes import blobs, contents, scene_of
 Button = QMessageBox.StandardButton
 
 
-@pytest.fixture
-def paste(window, mouse):
-    def paste(text):
-        QApplication.clipboard().setText(text)
-        window.commands["paste"].trigger()
-        mouse.wait_until_idle()
-
-    yield paste
-    QApplication.clipboard().clear()
-
-
 def with_total():
     scene = scene_of([1, 2, 3, 4, 10], [1, 3, 2, 4, 10], ["A", "B", "B", "A", "Total"], limits=None)
     return replace(scene, data=scene.data.with_exclusion(np.array([4]), Exclusion.TOTAL)).with_display(

@@ -8,8 +8,7 @@ from linviz.gui.dialogs.figure import FigureDialog
 from linviz.gui.figure_preferences import remembered_options
 from linviz.gui.user_files import preferences
 from linviz.plots.figure_options import FigureOptions
-from tests.gui.looking import dialog
-from tests.gui.test_files import choose_file
+from tests.gui.looking import choose_file, dialog
 from tests.scenes import blobs, scene_of
 from tests.tables import mixed_scene
 
@@ -24,8 +23,7 @@ def export(window, qtbot):
         qtbot.waitUntil(lambda: box.idle and not box.preview.image.isNull())
         return box
 
-    yield export
-    QApplication.clipboard().clear()
+    return export
 
 
 def one_feature():

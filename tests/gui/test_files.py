@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox, QProgressDialog
+from PySide6.QtWidgets import QApplication, QMessageBox, QProgressDialog
 
 from linviz.gui.checking.scripted_mouse import ScriptedMouse
 from linviz.gui.dialogs.preview import PreviewDialog
@@ -17,7 +17,7 @@ from linviz.gui.recovery import INTERVAL, orphaned_recovery_files
 from linviz.gui.user_files import recent_files
 from linviz.scene.class_edits import rename_class
 from linviz.scene.project_file import load_project
-from tests.gui.looking import answer, control, dialog, pick, toggle_shown, words
+from tests.gui.looking import answer, choose_file, control, dialog, pick, toggle_shown, words
 from tests.scenes import blobs, contents, scene_of
 
 Button = QMessageBox.StandardButton
@@ -29,20 +29,6 @@ def table_file(tmp_path):
     path = tmp_path / "people.csv"
     path.write_text(TABLE)
     return path
-
-
-def choose_file(window, path):
-    box = dialog(window, QFileDialog)
-    box.setDirectory(str(path.parent))
-    box.findChild(QListView, "listView").clearSelection()  # typing would; the suggested name may be selected
-    box.findChild(QLineEdit, "fileNameEdit").setText(path.name)
-    box.accept()
-
-
-def paste(window, text):
-    QApplication.clipboard().setText(text)
-    window.commands["paste"].trigger()
-    ScriptedMouse(window).wait_until_idle()
 
 
 def test_a_clear_file_opens_onto_the_canvas_and_columns_can_be_switched(qtbot, window, mouse, table_file):
@@ -118,12 +104,12 @@ def test_a_dropped_file_opens(window, table_file):
     assert window.document.workspace.name == "people"
 
 
-def test_a_pasted_matrix_and_then_its_classes(window):
-    paste(window, "X = [0.1,0.9;0.2,0.6;3.3,4.2;5.5,6.1];")
+def test_a_pasted_matrix_and_then_its_classes(window, paste):
+    paste("X = [0.1,0.9;0.2,0.6;3.3,4.2;5.5,6.1];")
     assert window.document.result.fit.model.name == "regression"
-    paste(window, "g = [1,2];")
+    paste("g = [1,2];")
     assert "2 values for 4 rows" in window.status.hints.whole
-    paste(window, "g = [1,1,2,2];")
+    paste("g = [1,1,2,2];")
     assert (window.document.scene.target, window.document.scene.data.names[-1]) == ("X2", "g")
 
 
@@ -135,7 +121,6 @@ def test_copied_points_paste_back_as_more_points(window, show):
     window.commands["paste"].trigger()
     assert window.document.scene.data["u"].values[6:].tolist() == scene.data["u"].values[1:3].tolist()
     assert window.document.selected.tolist() == [6, 7]
-    QApplication.clipboard().clear()
 
 
 def test_save_never_overwrites_the_table_and_the_project_opens_again(window, mouse, table_file):
@@ -280,15 +265,15 @@ def test_users_text_stays_text(window, show, tmp_path, name):
     assert not rows[2][2].startswith("=")
 
 
-def test_a_short_table_of_whole_numbers_is_no_set_of_classes(window):
-    paste(window, "X = [1,2;3,4];")
+def test_a_short_table_of_whole_numbers_is_no_set_of_classes(window, paste):
+    paste("X = [1,2;3,4];")
     assert window.document.result.fit.model.name == "regression"
 
 
-def test_a_pasted_column_follows_the_sorted_table_and_may_have_decimal_commas(window, show):
+def test_a_pasted_column_follows_the_sorted_table_and_may_have_decimal_commas(window, show, paste):
     show(scene_of([1, 3, 2], [1, 2, 3], "ABA").with_display(table=True))
     window.table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.DescendingOrder)
-    paste(window, "30,5\n20,25\n10,5\n")
+    paste("30,5\n20,25\n10,5\n")
     assert window.document.scene.data.columns[-1].values.tolist() == [10.5, 30.5, 20.25]
 
 

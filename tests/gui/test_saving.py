@@ -16,8 +16,8 @@ from linviz.gui.views.maths import MathsView
 from linviz.gui.views.training import TrainingView
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import load_project, save_project
-from tests.gui.looking import answer, dialog
-from tests.gui.test_files import TABLE, choose_file
+from tests.gui.looking import answer, choose_file, dialog
+from tests.gui.test_files import TABLE
 from tests.scenes import blobs
 
 Button = QMessageBox.StandardButton

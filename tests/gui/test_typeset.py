@@ -86,16 +86,13 @@ def test_prices_are_no_formula(view):
 def test_a_formula_stands_on_the_baseline(view, appearance, formula, size):
     appearance.set_text_size(size)
     view.set_markdown(f"x ${formula}$")
-    foreground, metrics = inked(view), QFontMetrics(view.document().defaultFont())
+    ink, metrics = inked(view), QFontMetrics(view.document().defaultFont())
     ratio = view.devicePixelRatioF()
     split, letter = (
         round(metrics.horizontalAdvance("x ") * ratio),
         round(metrics.horizontalAdvance("x") * ratio),
     )
-    feet = [
-        np.flatnonzero(part.any(axis=1))[-1]
-        for part in (foreground[:, :split], foreground[:, split : split + letter])
-    ]
+    feet = [np.flatnonzero(part.any(axis=1))[-1] for part in (ink[:, :split], ink[:, split : split + letter])]
     assert feet[0] == feet[1]
 
 
