@@ -31,14 +31,14 @@ _LETTERS_IN_A_TICK = 12
 
 
 def axis_name(variable: Variable, name: str | None = None) -> str:
-    """The label of an axis whose ticks are `axis_ticks`. `name` takes the place of the column's."""
+    """Return the label of an axis whose ticks are `axis_ticks`. `name` takes the place of the column's."""
     if variable.power > 1:
         return variable_name(variable)
     return _SCALE_NAMES.get(variable.transform or "", "{}").format(name or variable.column)
 
 
 def axis_ticks(column: Column, variable: Variable, span: Span, count: int) -> Ticks | None:
-    """About `count` ticks over a span of the variable's values, or None for plain round numbers."""
+    """Return about `count` ticks over a span of the variable's values, or None for plain round numbers."""
     if column.labels is not None:
         return _level_ticks(column.labels, span, count)
     return _number_ticks(column.kind, variable, span, count)
@@ -48,7 +48,15 @@ def axis_ticks(column: Column, variable: Variable, span: Span, count: int) -> Ti
 def round_ticks(span: Span, count: int) -> Ticks:
     """Return at most about `count` ticks at round numbers, for an axis that is painted by hand."""
     values = np.asarray(MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(*span))
-    return tuple((value, _label(value)) for value in values.tolist() if span[0] <= value <= span[1])
+    return tuple((value, tick_label(value)) for value in values.tolist() if span[0] <= value <= span[1])
+
+
+def powers_of_ten(span: Span, most: int = 4) -> Ticks:
+    """Return ticks at powers of ten, for an axis that holds logarithms."""
+    first, last = math.ceil(span[0]), math.floor(span[1])
+    stride = next(n for n in (1, 2, 5, 10, 20, 50, 100, 200) if n * most >= last - first)
+    powers = range(first + -first % stride, last + 1, stride)
+    return tuple((p, f"{10.0**p:g}" if abs(p) <= 2 else f"10{to_superscript(p)}") for p in powers)
 
 
 def _level_ticks(labels: tuple[str, ...], span: Span, count: int) -> Ticks:
@@ -81,7 +89,7 @@ def _number_ticks(kind: Kind, variable: Variable, span: Span, count: int) -> Tic
         if span[0] <= place <= span[1] and (
             not ticks or place - ticks[-1][0] > (span[1] - span[0]) / count / 2
         ):
-            ticks.append((place, _label(value) if kind == "number" else format_value(value, kind)))
+            ticks.append((place, tick_label(value) if kind == "number" else format_value(value, kind)))
     return tuple(ticks)
 
 
@@ -104,7 +112,8 @@ def _evenly_placed(variable: Variable, span: Span, count: int) -> Floats:
     return np.array(values)
 
 
-def _label(value: float) -> str:
+def tick_label(value: float) -> str:
+    """Write a round number as it stands on an axis."""
     if value and not 1e-3 <= abs(value) < 1e5:
         mantissa, exponent = f"{value:.8e}".split("e")
         text = f"{float(mantissa):.9g}×10{to_superscript(int(exponent))}".removeprefix("1×")

@@ -28,7 +28,7 @@ from linviz.progress import ProgressCallback
 MAX_FRAMES = 60
 _DPI = 100
 _SIZES = (5.2, 4.4), (3.8, 4.4)  # inches
-_RUN, _SLOWEST_FRAME, _LAST_FRAME = 6000, 500, 2000  # milliseconds
+_DURATION, _SLOWEST_FRAME, _LAST_FRAME = 6000, 500, 2000  # milliseconds
 
 
 def frame_records(count: int) -> Ints:
@@ -39,23 +39,23 @@ def frame_records(count: int) -> Ints:
     return np.arange(MAX_FRAMES) + spare.round().astype(np.intp)
 
 
-def _camera(plot_type: type[Plot[Any]], size: tuple[float, float]) -> Callable[[object], Array]:
+def _frame_drawer(plot_type: type[Plot[Any]], size: tuple[float, float]) -> Callable[[object], Array]:
     canvas = FigureCanvasAgg(Figure(figsize=size, dpi=_DPI))
     plot = plot_type(canvas.figure, Style())
 
-    def shoot(data: object) -> Array:
+    def draw(data: object) -> Array:
         plot.show(data)
         plot.draw_frame()
         return np.asarray(canvas.buffer_rgba())[..., :3]
 
-    return shoot
+    return draw
 
 
 def _frames(
     result: Result, records: list[int | None], on_progress: ProgressCallback
 ) -> Iterator[Image.Image]:
     scene, others = with_view_limits(result.scene, result), Comparison().others(result, on_progress)
-    main, side = _camera(PlanePlot, _SIZES[0]), _camera(TrainingPlot, _SIZES[1])
+    main, side = _frame_drawer(PlanePlot, _SIZES[0]), _frame_drawer(TrainingPlot, _SIZES[1])
     training = TrainingPlot.calculator()
     for done, record in enumerate(records):
         on_progress(done / len(records))
@@ -72,7 +72,7 @@ def write_gif(result: Result, stream: BinaryIO, on_progress: ProgressCallback) -
     except NotApplicable as reason:
         raise DataError(str(reason)) from None
     records: list[int | None] = [*frame_records(count).tolist()[:-1], None]
-    pause = min(_SLOWEST_FRAME, _RUN // len(records))
+    pause = min(_SLOWEST_FRAME, _DURATION // len(records))
     first, *rest = _frames(result, records, on_progress)
     first.save(
         stream, "GIF", save_all=True, append_images=rest, duration=[pause] * len(rest) + [_LAST_FRAME], loop=0

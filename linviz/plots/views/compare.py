@@ -11,6 +11,7 @@ from linviz.analysis.scoring import Scorer
 from linviz.analysis.views.compare import CompareCalculator, ComparisonData
 from linviz.plots.painter import Painter
 from linviz.plots.plot import BARE, AxesSpec
+from linviz.plots.text import elided
 from linviz.plots.views.view_plot import ViewPlot
 from linviz.wording import shorten
 
@@ -65,25 +66,19 @@ class ComparePlot(ViewPlot[ComparisonData]):
         longest = max(map(max, errors)) or 1.0
 
         top = box.y1 - 1.6 * em
+        bars = 0 if height < _ROW_WITH_BAR * em else 2 if view_data.counts[1] else 1  # in each row
         for text, right in zip(table[0][1:], rights, strict=True):
             painter.text((right, top + 0.8 * em), text, style.muted, (1, 0.5), scale)
         painter.text((box.x0 + 0.3 * em, top + 0.8 * em), table[0][0], style.muted, scale=scale)
         painter.line(np.array([(box.x0, top), (box.x1, top)]), style.faint, 0.8)
         for index, (row, error) in enumerate(zip(table[1:], errors, strict=True)):
             colour, dashes = style.other_line(index - 1) if index else (style.foreground, ())
-            with_bar = height >= _ROW_WITH_BAR * em
-            y = top - index * height - (height / 2 - 0.3 * em * with_bar)
+            y = top - index * height - height / 2 + (0.3 * em if bars else 0)
             painter.line(np.array([(box.x0 + 0.3 * em, y), (left - 0.4 * em, y)]), colour, 1.8, dashes)
-            lengths = range(len(row[0]), 3, -1)
-            fits = (
-                n
-                for n in lengths
-                if n < room / em * 3 and painter.text_size(shorten(row[0], n), scale)[0] <= room
-            )
-            painter.text((left, y), shorten(row[0], next(fits, 4)), scale=scale)
+            painter.text((left, y), elided(shorten(row[0], 200), room / em / scale), scale=scale)
             for text, right in zip(row[1:], rights, strict=True):
                 painter.text((right, y), text, anchor=(1, 0.5), scale=scale)
-            for part in range((1 + bool(view_data.counts[1])) * with_bar):
+            for part in range(bars):
                 level = y - (0.85 + 0.3 * part) * em
                 ends = np.array([(left, level), (left + room * error[part] / longest, level)])
                 painter.line(ends, colour, 2.2, alpha=0.3 if part else 0.75)

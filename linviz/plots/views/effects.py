@@ -61,12 +61,8 @@ class EffectsPlot(ViewPlot[EffectsData]):
 
     def panels(self, view_data: EffectsData) -> list[tuple[Effect, Bbox]]:
         """Return the effects on the current feature's page, each with the pixels of its axes."""
-        scene, size, room, em = (
-            view_data.result.scene,
-            self.page_size(view_data),
-            self._room(view_data),
-            self.em,
-        )
+        scene, em = view_data.result.scene, self.em
+        size, room = self.page_size(view_data), self._room(view_data)
         effects = [e for e in view_data.effects if e.feature // size == current_feature(scene) // size]
         across, down = _grid(min(size, len(scene.features)), room.width / em, room.height / em)
         width = room.width / across
@@ -97,7 +93,9 @@ class EffectsPlot(ViewPlot[EffectsData]):
     def _room(self, view_data: EffectsData) -> Bbox:
         box, top = self.axes.bbox, self._headline_places(view_data)[-1, 1] - 0.9 * self.em
         is_wide = view_data.outcome is not None and max(map(abs, view_data.span)) >= 1e4
-        return Bbox.from_extents(box.x0 + (_LEFT + is_wide) * self.em, box.y0, box.x1 + 0.4 * self.em, top)
+        return Bbox.from_extents(
+            box.x0 + (_LEFT + 1 if is_wide else _LEFT) * self.em, box.y0, box.x1 + 0.4 * self.em, top
+        )
 
     def draw(self, painter: Painter, view_data: EffectsData) -> None:
         colours, panels = self._colours(view_data), self.panels(view_data)
@@ -110,8 +108,8 @@ class EffectsPlot(ViewPlot[EffectsData]):
                 painter.text(np.add(place, (0.3 * self.em, 0)), text, colour, scale=scale)
             count = len(view_data.result.scene.features)
             if self.standalone and len(panels) < count:
-                said = f"features {panels[0][0].feature + 1} to {panels[-1][0].feature + 1} of {count}"
-                painter.text((painter.box.x1, places[-1, 1]), said, self.style.muted, (1, 0.5), _SMALL)
+                text = f"features {panels[0][0].feature + 1} to {panels[-1][0].feature + 1} of {count}"
+                painter.text((painter.box.x1, places[-1, 1]), text, self.style.muted, (1, 0.5), _SMALL)
         heights = self._vertical_ticks(view_data, max(2, min(6, round(panels[0][1].height / self.em / 2.2))))
         for effect, box in panels:
             panel = painter.within(box, Limits(effect.axis.span, view_data.span))

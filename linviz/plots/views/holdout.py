@@ -13,7 +13,7 @@ from linviz.arrays import Floats
 from linviz.plots.legend import LegendEntry, paint_legend_above
 from linviz.plots.painter import Painter
 from linviz.plots.plot import AxesSpec
-from linviz.plots.views.training import powers_of_ten
+from linviz.plots.ticks import powers_of_ten
 from linviz.plots.views.view_plot import ViewPlot
 from linviz.scene.display import Limits
 

@@ -9,7 +9,7 @@ from linviz.analysis.views.path import PathCalculator, PathData
 from linviz.arrays import Floats, Ints
 from linviz.plots.painter import Painter
 from linviz.plots.plot import AxesSpec
-from linviz.plots.views.training import powers_of_ten
+from linviz.plots.ticks import powers_of_ten
 from linviz.plots.views.view_plot import ViewPlot
 from linviz.scene.display import COLOURS, Limits
 from linviz.solver import OPTIONS

@@ -42,16 +42,9 @@ class RocPlot(ViewPlot[RocData]):
         if not view_data.precision_recall:
             painter.line(painter.at((0, 1), (0, 1)), style.faint, 1, (3, 3))
         elif first.outcome is None:
-            true_positives, false_positives = (
-                first.threshold_curve.true_positives[-1],
-                first.threshold_curve.false_positives[-1],
-            )
-            painter.line(
-                painter.at((0, 1), true_positives / (true_positives + false_positives)),
-                style.faint,
-                1,
-                (3, 3),
-            )
+            counts = first.threshold_curve
+            prevalence = counts.true_positives[-1] / (counts.true_positives[-1] + counts.false_positives[-1])
+            painter.line(painter.at((0, 1), prevalence), style.faint, 1, (3, 3))
         for curve in view_data.curves:
             pixels = painter.at(*_path(curve, view_data.precision_recall).T)
             colour = style.foreground if curve.outcome is None else style.solid(colours[curve.outcome])
@@ -63,12 +56,8 @@ class RocPlot(ViewPlot[RocData]):
             entries.append(LegendEntry(named, colour, dashes))
         if len(entries) > 1:
             fits = painter.box.height / painter.em / (1.4 * len(entries) + 1.6)
-            paint_legend(
-                painter,
-                entries,
-                (0, 0) if view_data.precision_recall else (1, 0),
-                0.85 if fits > 0.85 else 0.6,
-            )
+            corner = (0, 0) if view_data.precision_recall else (1, 0)
+            paint_legend(painter, entries, corner, 0.85 if fits > 0.85 else 0.6)
         if result.threshold is None:
             return
         with painter.unclipped():

@@ -1,11 +1,12 @@
-"""The 3D view. Seen from above, whatever is nearer on a line of sight is higher, so height is depth."""
+"""The 3D view.
+
+It is painted from the bottom up: seen from above, whatever is nearer on a line of sight is higher.
+"""
 
 from __future__ import annotations
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
-from linviz.analysis.numbers import MINUS
 from linviz.analysis.views.surface import Band, SurfaceCalculator, SurfaceData
 from linviz.arrays import Floats, Ints
 from linviz.plots.legend import paint_legend
@@ -13,6 +14,7 @@ from linviz.plots.painter import Painter, segments
 from linviz.plots.plot import AxesSpec
 from linviz.plots.shading import output_class_colours
 from linviz.plots.style import blend
+from linviz.plots.ticks import round_ticks, tick_label
 from linviz.plots.views.view_plot import ViewPlot
 from linviz.scene.display import Limits
 from linviz.wording import shorten
@@ -84,11 +86,11 @@ class SurfacePlot(ViewPlot[SurfaceData]):
         painter.line(at(view_data.cutoff * (1, 1, 0)), style.muted, 1, (3, 2))
 
         for upper in (False, True) if level is not None else (True,):
-            parting = -np.inf if level is None else level
+            cut_at = -np.inf if level is None else level
             for band in view_data.bands:
-                if (band.height > parting) == upper:
+                if (band.height > cut_at) == upper:
                     painter.fill(at(band.corners), *self._tint(view_data, band, colours))
-            wires = np.where((view_data.wires[:, 2:] >= parting) == upper, view_data.wires, np.nan)
+            wires = np.where((view_data.wires[:, 2:] >= cut_at) == upper, view_data.wires, np.nan)
             painter.line(at(wires), style.foreground, 0.5, alpha=0.28)
             if level is not None and not upper:
                 painter.fill(at(_square_at(level)), style.accent, 0.1)
@@ -102,16 +104,16 @@ class SurfacePlot(ViewPlot[SurfaceData]):
         paint_legend(painter, self.class_entries(result), (1, 1), 0.85)
 
     def _tint(self, view_data: SurfaceData, band: Band, colours: list[str]) -> tuple[str, float]:
-        """The colour and opacity of a band: the stronger, the surer the model is there."""
+        """Return the colour and opacity of a band: the stronger, the surer the model is there."""
         if band.outcome is None:
             return blend(self.style.background, _SHEET, 0.3 + 0.7 * band.height), 0.6
         if view_data.level is None:
             return colours[band.outcome], 0.06 + 0.36 * band.height**2
-        sureness = min(1.0, 2 * abs(band.height - view_data.level))
-        return blend(self.style.background, colours[band.outcome], round(0.22 + 0.42 * sureness, 2)), 0.68
+        confidence = min(1.0, 2 * abs(band.height - view_data.level))
+        return blend(self.style.background, colours[band.outcome], round(0.22 + 0.42 * confidence, 2)), 0.68
 
     def _draw_axes(self, painter: Painter, view_data: SurfaceData, floor: Floats, ceiling: Floats) -> None:
-        """Names along the two nearest edges of the floor, and heights up its leftmost corner."""
+        """Draw names along the two nearest edges of the floor, and heights up its leftmost corner."""
         style, em, cube = self.style, painter.em, view_data.cube
         centre = floor[:4].mean(axis=0)
         for axis, span in enumerate((cube.floor.x, cube.floor.y)):
@@ -125,12 +127,12 @@ class SurfacePlot(ViewPlot[SurfaceData]):
             anchor = tuple(0.5 - 0.5 * np.clip(outward * 1.6, -1, 1))
             roomy = length > 11 * em
             if roomy:
-                for value in MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(*span):
+                for value, label in round_ticks(span, 4):
                     share = (value - span[0]) / (span[1] - span[0])
                     if 0.04 <= share <= 0.96:
                         pixel = start + share * (end - start)
                         painter.line(np.array([pixel, pixel + 0.3 * em * outward]), style.faint, 0.8)
-                        painter.text(pixel + 0.35 * em * outward, _tick(value), style.muted, anchor, 0.8)
+                        painter.text(pixel + 0.35 * em * outward, label, style.muted, anchor, 0.8)
             pixel = (start + end) / 2 + (1.9 if roomy else 0.3) * em * outward
             self._name(painter, pixel, view_data.names[axis], anchor)
 
@@ -140,7 +142,13 @@ class SurfacePlot(ViewPlot[SurfaceData]):
         if top[1] - foot[1] > 3 * em:
             for output in view_data.ticks:
                 pixel = foot + cube.height_of(output) * (top - foot)
-                painter.text(pixel - (0.35 * em, 0), _tick(output), style.muted, (1, 0.5), 0.8)
+                painter.text(
+                    pixel - (0.35 * em, 0),
+                    tick_label(float(f"{output + 0.0:.6g}")),
+                    style.muted,
+                    (1, 0.5),
+                    0.8,
+                )
             self._name(painter, top + 0.5 * em, view_data.names[2], (1, 0))
 
     def _name(self, painter: Painter, pixel: Floats, name: str, anchor: tuple[float, ...]) -> None:
@@ -149,10 +157,6 @@ class SurfacePlot(ViewPlot[SurfaceData]):
         size = np.array(painter.text_size(name, 0.92))
         corner = (pixel - size * anchor).clip(painter.box.p0, painter.box.p1 - size)
         painter.text(corner, name, anchor=(0, 0), scale=0.92)
-
-
-def _tick(value: float) -> str:
-    return f"{value + 0.0:.6g}".replace("-", MINUS)
 
 
 PLOT = SurfacePlot

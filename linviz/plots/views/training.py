@@ -2,28 +2,18 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
-from linviz.analysis.numbers import to_superscript
 from linviz.analysis.views.calculator import evenly_spaced, round_span
 from linviz.analysis.views.training import TrainingCalculator, TrainingCurve
 from linviz.arrays import Floats
 from linviz.plots.painter import Painter
-from linviz.plots.plot import AxesSpec, Ticks
+from linviz.plots.plot import AxesSpec
+from linviz.plots.ticks import powers_of_ten
 from linviz.plots.views.view_plot import ViewPlot
-from linviz.scene.display import Limits, Span
+from linviz.scene.display import Limits
 
 _MAX_STEP_MARKS = 40
-
-
-def powers_of_ten(span: Span, most: int = 4) -> Ticks:
-    """Return ticks at powers of ten, for an axis that holds logarithms."""
-    first, last = math.ceil(span[0]), math.floor(span[1])
-    stride = next(n for n in (1, 2, 5, 10, 20, 50, 100, 200) if n * most >= last - first)
-    powers = range(first + -first % stride, last + 1, stride)
-    return tuple((p, f"{10.0**p:g}" if abs(p) <= 2 else f"10{to_superscript(p)}") for p in powers)
 
 
 class TrainingPlot(ViewPlot[TrainingCurve]):

@@ -18,9 +18,9 @@ _VALLEY = "#2a9d8f"
 _REGION = "#e8801a"
 _PATH = "#c1272d"
 _MAX_STEP_MARKS, _MAX_TRACES = 80, 600
-_MAX_INK = 14  # the length of path that is drawn, in widths of the axes
+_MAX_PATH_LENGTH = 14  # that is drawn as a line, in widths of the axes
 _FAR = 1e6  # pixels
-_ROOM_FOR_KEY = 22  # ems of width
+_ROOM_FOR_LEGEND = 22  # ems of width
 
 
 class WeightsPlot(ViewPlot[WeightsData]):
@@ -61,7 +61,7 @@ class WeightsPlot(ViewPlot[WeightsData]):
                     "my line" if result.is_manual else "on show", style.accent, shape="o", hollow=True
                 )
             )
-        if painter.box.width > _ROOM_FOR_KEY * painter.em:
+        if painter.box.width > _ROOM_FOR_LEGEND * painter.em:
             start = view_data.limits.centre if view_data.path is None else view_data.path[0]
             corner = 1, int(start[1] <= view_data.limits.centre[1])  # clear of where training starts
             marks = (
@@ -92,9 +92,9 @@ class WeightsPlot(ViewPlot[WeightsData]):
         colour, reached = self.style.solid(_PATH), len(pixels) if record is None else record + 1
         pixels[~(np.abs(pixels) < _FAR).all(axis=1)] = np.nan  # drawing would bend a stroke that long
         strokes = np.nan_to_num(np.hypot(*np.diff(pixels, axis=0).T)).clip(0, painter.box.width)
-        foreground = _MAX_INK * painter.box.width
-        first = reached - 1 - int(np.searchsorted(strokes[: reached - 1][::-1].cumsum(), foreground))
-        if strokes.sum() <= foreground:
+        longest = _MAX_PATH_LENGTH * painter.box.width
+        first = reached - 1 - int(np.searchsorted(strokes[: reached - 1][::-1].cumsum(), longest))
+        if strokes.sum() <= longest:
             painter.line(pixels[reached - 1 :], colour, 1.0, alpha=0.3)
         else:
             painter.markers(pixels[evenly_spaced(len(pixels), _MAX_TRACES)], "o", 2, colour, alpha=0.35)
