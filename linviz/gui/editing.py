@@ -124,14 +124,14 @@ class Editing(QObject):
             document.edit_points("Paste points", lambda scene: edits.append_table(scene, copied))
             self._select_added(count)
         else:
-            self._take_text(contents.text())
+            self._paste_text(contents.text())
 
     def _own_points(self, contents: QMimeData) -> Dataset | None:
         if self._copied is None or hash(contents.text()) != self._copied[0]:
             return None
         return self._copied[1] if self._copied[1].names == self._document.scene.data.names else None
 
-    def _take_text(self, text: str) -> None:
+    def _paste_text(self, text: str) -> None:
         from linviz.scene.pasting import read_rows
 
         scene = self._document.scene
@@ -144,7 +144,7 @@ class Editing(QObject):
             self._add_column(column)
             return
         name = quoted(self._document.workspace.name)
-        labels = {Button.Yes: "Append rows", Button.Open: "Open as a new table"}
+        labels = {Button.Open: "Open as a new table"}
         try:
             rows = run_task(self._window, "Reading…", lambda _: read_rows(text, scene), cancellable=False)
         except DataError as error:
@@ -152,12 +152,7 @@ class Editing(QObject):
                 self._add_column(column)
                 return
             question = f"Open the pasted text as a new table, in place of {name}?"
-            ask(
-                self._window,
-                f"{question}\n\n{error}",
-                {Button.Open: new_table},
-                {Button.Open: labels[Button.Open]},
-            )
+            ask(self._window, f"{question}\n\n{error}", {Button.Open: new_table}, labels)
         else:
             question = plural(
                 len(rows.data),
@@ -165,6 +160,7 @@ class Editing(QObject):
                 "Append {count} pasted rows to {name}?",
                 name=name,
             )
+            labels[Button.Yes] = "Append rows"
             answers = {Button.Yes: partial(self._append, rows), Button.Open: new_table}
             ask(self._window, f"{question}\n\n{' '.join(rows.notes)}", answers, labels)
 
@@ -194,7 +190,8 @@ class Editing(QObject):
             menu.addAction("Exclude from the fit", self.exclude)
         if self.can_include:
             menu.addAction("Include in the fit", self.include)
-        self.fill_relabel_menu(menu.addMenu("Relabel as"))
+        if self._document.scene.classes:
+            self.fill_relabel_menu(menu.addMenu("Relabel as"))
         menu.addAction("Duplicate", self.duplicate)
         menu.addAction("Copy", self.copy)
         menu.popup(position)

@@ -67,7 +67,7 @@ class WrappingLineEdit(QPlainTextEdit):
 
 
 class ExpressionEdit(QWidget):
-    """A text that is refused stays in the box to be mended, with the reason beneath it."""
+    """A box for a formula or a filter. A refused text stays in it, with the reason beneath."""
 
     def __init__(
         self,
@@ -84,7 +84,7 @@ class ExpressionEdit(QWidget):
         layout = without_margins(QVBoxLayout(self), 3)
         layout.addWidget(self.box)
         layout.addWidget(self._problem)
-        self.box.finished.connect(self._take)
+        self.box.finished.connect(self._apply)
         self.box.abandoned.connect(self.refresh)
         self.box.textChanged.connect(lambda: self.box.setExtraSelections([]))
         document.workspace_changed.connect(self.refresh)
@@ -103,7 +103,7 @@ class ExpressionEdit(QWidget):
         self._problem.set_text("")
 
     @Slot()
-    def _take(self) -> None:
+    def _apply(self) -> None:
         if not self.box.document().isModified():
             return
         text = self.box.toPlainText()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QSignalBlocker, Qt, QTimer, Signal, Slot
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QShowEvent
@@ -14,10 +16,10 @@ from linviz.data.dataset import Column
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.panels.table_model import ColumnsModel
-from linviz.gui.widgets import MUTED, ems, with_accessible_text
+from linviz.gui.widgets import ems, with_accessible_text
 from linviz.scene.edits import type_cell
 
-_PACE = 120  # milliseconds between refreshes while the plane is changing
+_REFRESH_INTERVAL = 120  # milliseconds between refreshes while the plane is changing
 
 
 def plain_table(view: QTableView) -> None:
@@ -59,7 +61,7 @@ class DataTable(QTableView):
         header.sortIndicatorChanged.connect(self._refresh)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
 
-        self._due = QTimer(self, singleShot=True, interval=_PACE)
+        self._due = QTimer(self, singleShot=True, interval=_REFRESH_INTERVAL)
         self._due.timeout.connect(self._refresh)
         self.columns.typed.connect(self._type)
         self.selectionModel().selectionChanged.connect(self._share_selection)
@@ -116,49 +118,31 @@ class DataTable(QTableView):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        scene, result, header = self._document.scene, self._document.current_result, self.horizontalHeader()
-        computed = self._predictions.value or []
-        if result is not None and result.scene.data.ids is scene.data.ids:
-            computed = self._predictions.get(
-                (result.rows, result.evaluation), lambda: prediction_columns(result)
-            )
-        else:  # the headings stay while the next fit is on its way
-            computed = [Column(c.name, np.broadcast_to(np.nan, len(scene.data))) for c in computed]
-        in_use = [
-            scene.data[name]
-            for name in dict.fromkeys((*scene.specification.columns, scene.class_column))
-            if name is not None
-        ]
-        columns = (*in_use, *computed, *(column for column in scene.data.columns if column not in in_use))
-        place, falling = (
-            header.sortIndicatorSection(),
-            header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder,
-        )
-        waiting = (
-            0 <= place < len(columns)
-            and columns[place] in computed
-            and computed is not self._predictions.value
-        )
-        # Rows keep their places while they are edited, as in a spreadsheet.
-        key = (
-            place,
-            falling,
-            self._document.workspace.page.history,
-            len(scene.data),
-            scene.specification,
-            waiting,
-        )
-        order = self._order.get(
-            key, lambda: _order(columns[place], falling) if 0 <= place < len(columns) else None
-        )
-        self.columns.editable = not scene.locked
-        self.columns.exclusions, self.columns.excluded_colour = (
-            scene.data.exclusions,
-            self.palette().color(MUTED),
-        )
+        scene, predicted = self._document.scene, self._prediction_columns()
+        names = dict.fromkeys((*scene.specification.columns, scene.class_column))
+        in_use = [scene.data[name] for name in names if name is not None]
+        columns = (*in_use, *predicted, *(column for column in scene.data.columns if column not in in_use))
+        self.columns.editable, self.columns.exclusions = not scene.locked, scene.data.exclusions
         with QSignalBlocker(self.selectionModel()):
-            self.columns.show(columns, computed, order)
+            self.columns.show(columns, predicted, self._row_order(columns, predicted))
         self._mark_selection()
+
+    def _prediction_columns(self) -> list[Column]:
+        """Return the columns of predictions, which are blank while the next fit is on its way."""
+        data, result = self._document.scene.data, self._document.current_result
+        if result is not None and result.scene.data.ids is data.ids:
+            return self._predictions.get((result.rows, result.evaluation), lambda: prediction_columns(result))
+        return [Column(c.name, np.broadcast_to(np.nan, len(data))) for c in self._predictions.value or []]
+
+    def _row_order(self, columns: Sequence[Column], predicted: list[Column]) -> Ints | None:
+        """Sort the rows as the header asks. They keep their places while edited, as in a spreadsheet."""
+        header, page = self.horizontalHeader(), self._document.workspace.page
+        place = header.sortIndicatorSection()
+        descending = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
+        column = columns[place] if 0 <= place < len(columns) else None
+        is_blank = column in predicted and predicted is not self._predictions.value
+        key = place, descending, page.history, len(page.scene.data), page.scene.specification, is_blank
+        return self._order.get(key, lambda: None if column is None else _order(column, descending))
 
     def _mark_selection(self) -> None:
         marked = np.zeros(self.columns.rowCount(), dtype=bool)
@@ -199,9 +183,9 @@ class DataTable(QTableView):
             self._document.edit_points("Edit cell", lambda scene: type_cell(scene, row, name, text))
 
 
-def _order(column: Column, falling: bool) -> Ints:
+def _order(column: Column, descending: bool) -> Ints:
     """Return the indices that sort a column. Gaps go last in either direction."""
-    values = np.where(column.gaps, np.inf, -column.values if falling else column.values)
+    values = np.where(column.gaps, np.inf, -column.values if descending else column.values)
     if column.labels is not None and len(column.labels) < 2**15:  # a stable sort of small integers is linear
         return np.argsort(values.clip(max=2**15 - 1).astype(np.int16), kind="stable")
     return np.argsort(values)

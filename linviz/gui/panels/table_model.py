@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QApplication
 
 from linviz.analysis.numbers import number
 from linviz.arrays import Array, Ints, Mask
 from linviz.data.dataset import Column
-from linviz.gui.widgets import Index, tooltip
+from linviz.gui.widgets import MUTED, Index, tooltip
 from linviz.wording import shorten
 
 _ROOT = QModelIndex()
@@ -32,7 +33,6 @@ class ColumnsModel(QAbstractTableModel):
         self.marked: Mask | None = None  # by the table's rows
         self.mark_colour = QColor()
         self.exclusions: Array | None = None  # by the table's rows; those not 0 are greyed
-        self.excluded_colour = QColor()
         self.editable = False
         self._computed: Sequence[Column] = ()
         self._italic = QFont()
@@ -42,10 +42,8 @@ class ColumnsModel(QAbstractTableModel):
         self, columns: Sequence[Column], computed: Sequence[Column] = (), order: Ints | None = None
     ) -> None:
         """Show `columns` in this order of rows. `computed` are those that hold predictions."""
-        reshaped = (len(columns), len(columns[0].values) if columns else 0) != (
-            self.columnCount(),
-            self.rowCount(),
-        )
+        shape = len(columns[0].values) if columns else 0, len(columns)
+        reshaped = shape != (self.rowCount(), self.columnCount())
         if reshaped:
             self.beginResetModel()
         self.columns, self._computed, self.order = columns, computed, order
@@ -88,7 +86,9 @@ class ColumnsModel(QAbstractTableModel):
         if role == _Role.TextAlignmentRole and self.columns[index.column()].labels is None:
             return _RIGHT
         if role == _Role.ForegroundRole and self.exclusions is not None:
-            return self.excluded_colour if self.exclusions[self.table_rows(index.row())] else None
+            return (
+                QApplication.palette().color(MUTED) if self.exclusions[self.table_rows(index.row())] else None
+            )
         if role == _Role.FontRole and self._is_computed(index):
             return self._italic
         if (

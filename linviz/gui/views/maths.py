@@ -8,11 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import (
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-)
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
 from linviz.analysis.result import Result
@@ -39,7 +35,7 @@ class _Page(QAbstractScrollArea):
         super().__init__()
         self._appearance = appearance
         self.blocks: list[Block] = []
-        self._setter: MathsLayout | None = None
+        self._layout: MathsLayout | None = None
         self._placed: list[tuple[float, Box]] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -55,13 +51,11 @@ class _Page(QAbstractScrollArea):
     def lay_out(self) -> None:
         """Lay out the blocks, with room for a scroll bar so that one coming or going changes nothing."""
         bar, font, style = self.verticalScrollBar(), QApplication.font(), self._appearance.style
-        width, ratio = (
-            max(ems(4), self.width() - bar.sizeHint().width() - 2 * _MARGIN),
-            self.devicePixelRatioF(),
-        )
-        if self._setter is None or self._setter.key != (font.key(), style, width, ratio):
-            self._setter = MathsLayout(font, style, width, ratio)
-        self._placed, height = self._setter.lay_out(self.blocks)
+        width = max(ems(4), self.width() - bar.sizeHint().width() - 2 * _MARGIN)
+        ratio = self.devicePixelRatioF()
+        if self._layout is None or self._layout.key != (font.key(), style, width, ratio):
+            self._layout = MathsLayout(font, style, width, ratio)
+        self._placed, height = self._layout.lay_out(self.blocks)
         bar.setRange(0, max(0, math.ceil(height) + 2 * _MARGIN - self.height()))
         bar.setPageStep(self.height())
         bar.setSingleStep(ems(1.5))
@@ -75,8 +69,8 @@ class _Page(QAbstractScrollArea):
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), self._appearance.style.background)
             painter.translate(_MARGIN, -top)
-            if self._setter is not None:
-                self._setter.paint(painter, self._placed, top, top + self.height())
+            if self._layout is not None:
+                self._layout.paint(painter, self._placed, top, top + self.height())
 
 
 def _blocks(view_data: MathsData | str) -> list[Block]:
@@ -98,7 +92,7 @@ class MathsView(View[MathsData]):
         document.selection_changed.connect(lambda: self.page.verticalScrollBar().setValue(0))
 
     def _point(self, result: Result) -> int | None:
-        """The first of the selected points."""
+        """Return the position of the first selected point among the rows in use."""
         ids = self.document.scene.data.ids[self.document.selected[:1]]
         places = result.rows.find(result.scene.data.rows_of(ids))
         return int(places[0]) if len(places) else None
@@ -115,10 +109,9 @@ class MathsView(View[MathsData]):
         return job
 
     def redraw(self) -> None:
-        hint = "" if isinstance(self.view_data, str) else self.view_data.caption
         self.page.blocks = list(_blocks(self.view_data))
-        if hint:
-            self.page.blocks.append(Paragraph(hint))
+        if not isinstance(self.view_data, str) and self.view_data.caption:
+            self.page.blocks.append(Paragraph(self.view_data.caption))
         self.page.lay_out()
         if not self.document.in_gesture:
             self.page.setAccessibleDescription(as_text(self.page.blocks))

@@ -26,7 +26,7 @@ Draw = Callable[[QPainter, float, float], None]  # at a left edge and a baseline
 
 @cache
 def _maths_family() -> str:
-    """The typesetter's own font, so that live numbers match its symbols."""
+    """Return the typesetter's own font, so that live numbers match its symbols."""
     package = find_spec("ziamath")  # which leaves importing it to the typesetter
     assert package is not None
     font = QFontDatabase.addApplicationFont(str(Path(str(package.origin)).parent / _FONT_FILE))
@@ -69,19 +69,20 @@ class MathsLayout:
         self._style, self._width, self._ratio = style, width, ratio
         size = QFontInfo(font).pixelSize()
         self._em = round(size * _MATHS_SIZE)
-        self._words, self._heading, self._figures = QFont(font), QFont(font), QFont(_maths_family())
+        self._words, self._heading, self._numbers = QFont(font), QFont(font), QFont(_maths_family())
         self._words.setPixelSize(round(size * 0.92))
         self._heading.setPixelSize(size)
         self._heading.setWeight(QFont.Weight.DemiBold)
-        self._figures.setPixelSize(self._em)
-        self._advance = lru_cache(maxsize=2048)(QFontMetricsF(self._figures).horizontalAdvance)
-        self._boxes = lru_cache(maxsize=128)(self._set)
+        self._numbers.setPixelSize(self._em)
+        self._advance = lru_cache(maxsize=2048)(QFontMetricsF(self._numbers).horizontalAdvance)
+        self._boxes = lru_cache(maxsize=128)(self._boxes_of)
 
     def lay_out(self, blocks: list[Block]) -> tuple[list[tuple[float, Box]], float]:
         """Return each line with its baseline, and the height of them all."""
         placed, y = list[tuple[float, Box]](), 0.0
         for block in blocks:
-            y += 0.7 * self._em * (isinstance(block, Heading) and bool(placed))
+            if placed and isinstance(block, Heading):
+                y += 0.7 * self._em
             for box in self._boxes(block):
                 placed.append((round(y + box.above), box))
                 y += box.above + box.below + 0.4 * self._em
@@ -92,10 +93,10 @@ class MathsLayout:
         for baseline, box in placed:
             if baseline + box.below >= top and baseline - box.above <= bottom:
                 painter.setPen(QPen(QColor(self._style.foreground), self._em / 16))
-                painter.setFont(self._figures)
+                painter.setFont(self._numbers)
                 box.draw(painter, 0.0, baseline)
 
-    def _set(self, block: Block) -> list[Box]:
+    def _boxes_of(self, block: Block) -> list[Box]:
         return (
             [self._paragraph(block)] if isinstance(block, Heading | Paragraph) else list(self._wrapped(block))
         )
@@ -123,15 +124,14 @@ class MathsLayout:
                 groups.append([])
                 starts.append(isinstance(piece, str) and not piece.startswith(("=", r"\leq")))
             groups[-1].append(self._piece(piece))
-        row: list[Box] = []
+        row, space = list[Box](), Box(0.9 * self._em, 0, 0, lambda *_: None)
         for group, start in zip(groups, starts, strict=True):
-            box, space = _joined(group, gap), [Box(0.9 * self._em, 0, 0, lambda *_: None)]
-            if row and _joined([*row, *space * start, box], gap).width > self._width:
+            box = _joined(group, gap)
+            longer = [*row, space, box] if row and start else [*row, box]
+            if row and _joined(longer, gap).width > self._width:
                 yield self._fitted(_joined(row, gap))
-                row = space * (not start)
-            elif row:
-                row += space * start
-            row.append(box)
+                longer = [box] if start else [space, box]  # a statement that goes on is indented
+            row = longer
         yield self._fitted(_joined(row, gap))
 
     def _fitted(self, box: Box) -> Box:

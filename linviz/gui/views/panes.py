@@ -51,7 +51,7 @@ class LargePane(QWidget):
             summary, result = self._document.summary, self._document.result
             parts = [f"{value} {caption}" for value, caption in summary.figures]
             figures = _DOT.join(next((parts[:n] for n in (3, 2) if fits(_DOT.join(parts[:n]))), parts[:1]))
-            troubled = result is not None and result.status == "diverged" and result.shown is result.fit
+            diverged = result is not None and result.status == "diverged" and result.shown is result.fit
             equation = summary.equation if "\n" not in summary.equation and fits(summary.equation) else ""
-            lines = [summary.status] if troubled or not figures else [equation, figures]
+            lines = [summary.status] if diverged or not figures else [equation, figures]
             self.numbers.setText("\n".join(filter(None, lines)))

@@ -48,8 +48,8 @@ class Player(QObject):
         result = self._document.finished_result
         if result is None or result.path is None or result.is_manual or not result.scene.display.line:
             return 0
-        ends_on_fit = result.path.record_of_fit == len(result.path.steps) - 1
-        return len(result.path.steps) - ends_on_fit
+        last = len(result.path.steps) - 1
+        return last if result.path.record_of_fit == last else last + 1
 
     @property
     def waiting(self) -> bool:

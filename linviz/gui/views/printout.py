@@ -22,14 +22,14 @@ class Printout:
     def __init__(self, blocks: list[Block]) -> None:
         font = QFont(QApplication.font())
         font.setPixelSize(_TEXT)
-        self._setter = MathsLayout(font, Style(), _WIDTH, _RATIO)
-        self._placed, height = self._setter.lay_out(blocks)
+        self._layout = MathsLayout(font, Style(), _WIDTH, _RATIO)
+        self._placed, height = self._layout.lay_out(blocks)
         self._size = QSizeF(_WIDTH + 2 * _MARGIN, math.ceil(height) + 2 * _MARGIN)
 
     def _paint(self, device: QPaintDevice) -> None:
         with QPainter(device) as painter:
             painter.translate(_MARGIN, _MARGIN)
-            self._setter.paint(painter, self._placed, 0, math.inf)
+            self._layout.paint(painter, self._placed, 0, math.inf)
 
     def image(self) -> QImage:
         image = QImage((self._size * _RATIO).toSize(), QImage.Format.Format_RGB32)

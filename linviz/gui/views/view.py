@@ -23,10 +23,10 @@ from linviz.gui.worker import Job, Worker
 class View(QWidget, Generic[F]):
     """A widget that shows something computed from the document's result.
 
-    A subclass adds its widgets to `column`, and shows `view_data` in `present`.
+    A subclass adds its widgets to `column`, and shows `view_data` in `redraw`.
     """
 
-    painted = Signal()  # a new finding is on show
+    painted = Signal()  # new data is on show
     step_wanted = Signal(int)  # a record of the training path
 
     def __init__(self, document: Document, appearance: Appearance, calculator: ViewCalculator[F]) -> None:
@@ -55,7 +55,7 @@ class View(QWidget, Generic[F]):
         raise NotImplementedError
 
     def exports(self, exports: Exports, name: str) -> dict[str, Callable[[], object]]:
-        """The entries of the view's export menu."""
+        """Return the entries of the view's export menu."""
         return {
             "Export figure…": lambda: exports.ask_for_figure(name),
             "Copy figure": lambda: exports.copy_figure(name),
@@ -64,7 +64,7 @@ class View(QWidget, Generic[F]):
     def add_row(self, *widgets: QWidget, stretching: tuple[int, ...] = (0,)) -> None:
         layout = without_margins(QHBoxLayout(), 6)
         for index, widget in enumerate(widgets):
-            layout.addWidget(widget, index in stretching)
+            layout.addWidget(widget, 1 if index in stretching else 0)
         self.column.addLayout(layout)
 
     def job(self, result: Result) -> Job:

@@ -64,7 +64,9 @@ class WeightsView(PlotView[WeightsData]):
         """Put a parameter on an axis. Picking the other axis's parameter swaps the two."""
         if (view_data := self.current()) is not None:
             chosen, axes = self.axes[axis].itemData(index), list(view_data.axes)
-            axes[1 - axis], axes[axis] = axes[axis if chosen == axes[1 - axis] else 1 - axis], chosen
+            if chosen == axes[1 - axis]:
+                axes.reverse()
+            axes[axis] = chosen
             self.document.show("Change parameters", weight_axes=tuple(axes))
 
     def start_gesture(self, view_data: WeightsData, pointer: Pointer) -> Gesture | None:
