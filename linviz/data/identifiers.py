@@ -56,7 +56,7 @@ def is_row_counter(column: Column) -> bool:
     is_id = "id" in (words[0], words[-1])
     has_suffix = words[-1] in {*_NUMBER_WORDS, "#"} or name.endswith("id")  # as in "passengerid"
     is_numbering = has_suffix and _QUANTITIES.isdisjoint(words)
-    if not (is_id or is_numbering or name in _COUNTER_NAMES) or not column.is_numeric:
+    if not (is_id or is_numbering or name in _COUNTER_NAMES) or column.kind != "number":
         return False
     values = column.numbers[~column.gaps]
     if len(values) < 2 or (values % 1).any():

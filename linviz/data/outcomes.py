@@ -71,8 +71,13 @@ def first_features(data: Dataset, outcome: str) -> list[str]:
         return not holds_classes(column), association(column, target) * (1 - column.gaps.mean())
 
     count = 2 if classifies and numeric else 1
-    best = sorted(numeric or filter(looks_like_classes, others), key=merit, reverse=True)[:count]
+    categories = (column for column in others if looks_like_classes(column) or _levels_repeat(column))
+    best = sorted(numeric or categories, key=merit, reverse=True)[:count]
     return [column.name for column in others if column in best]
+
+
+def _levels_repeat(text: Column) -> bool:
+    return bool(2 * np.count_nonzero(text.counts) <= text.counts.sum())
 
 
 def _is_candidate(sampled: Column, data: Dataset) -> bool:

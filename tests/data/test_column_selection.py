@@ -169,3 +169,14 @@ def test_two_columns_keep_their_order_though_one_is_constant(columns):
 def test_a_closing_year_does_not_make_the_column_before_it_the_class():
     data = read({"species": "aabbcc", "x": X, "sex": "fmfmfm", "year": [2007, 2008] * 3}).data
     assert choose_columns(data, regression=False)[1] == "species"
+
+
+@pytest.mark.parametrize(("header", "name"), [("", "date"), ("index", "index")])
+def test_a_time_series_with_its_dates_as_the_index_opens(header, name):
+    scene = from_table(read({header: [f"2024-03-{day}" for day in range(11, 17)], "level": Y}))
+    assert (scene.features, scene.target) == ((name,), "level")
+
+
+def test_a_measurement_opens_against_a_category_of_many_levels():
+    scene = from_table(read({"firm": list("abcdefghijkl") * 2, "profit": [i**1.5 for i in range(24)]}))
+    assert (scene.features, scene.target) == (("firm",), "profit")

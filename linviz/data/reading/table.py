@@ -8,7 +8,7 @@ import numpy as np
 
 from linviz.arrays import Mask
 from linviz.data.cells import unescape_cell
-from linviz.data.dataset import Dataset, Exclusion
+from linviz.data.dataset import Column, Dataset, Exclusion
 from linviz.data.errors import AmbiguousTable, DataError
 from linviz.data.grid import Grid, Row
 from linviz.data.reading.columns_types import parse_columns
@@ -16,6 +16,7 @@ from linviz.data.reading.options import ReadOptions, Table, check_limits
 from linviz.data.reading.rows_footer import find_rows
 from linviz.data.reading.rows_head import used_length
 from linviz.data.reading.rows_header import HEAD_ROWS, Layout
+from linviz.data.units import is_date
 from linviz.progress import ProgressCallback
 from linviz.wording import plural
 
@@ -39,6 +40,8 @@ def assemble(
     _check_lengths(grid, layout, options.separator, excluded)
 
     headers = layout.names or [""] * max(layout.width, len(grid.columns))
+    if layout.names and not headers[0] and "date" not in headers and is_date(grid.row(0)[0]):
+        headers = ["date", *headers[1:]]
     kept = [j for j, header in enumerate(headers) if header or grid.column(j).filled.any()]
     if not kept:
         raise DataError("The table holds nothing but gaps.")
@@ -47,7 +50,7 @@ def assemble(
         grid, dict(zip(kept, names, strict=True)), options, on_progress, guess, excluded
     )
     if layout.names is not None and len(kept) > 1 and _is_index_name(headers[kept[0]]):
-        columns[0] = replace(columns[0], is_metadata=True)
+        columns[0] = replace(columns[0], is_metadata=not _is_time_index(columns[0]))
     for j, column in enumerate(columns[1:-1], 1):  # pandas adds one each time that a table is saved again
         if columns[j - 1].is_metadata and _SAVED_INDEX.fullmatch(column.name):
             columns[j] = replace(column, is_metadata=True)
@@ -60,6 +63,11 @@ def assemble(
     return Table(
         replace(Dataset.of(columns), exclusions=exclusions), decided, notes=tuple(notes), target=target
     )
+
+
+def _is_time_index(column: Column) -> bool:
+    """Whether the rows are named by dates, as pandas saves a time series. Those are data."""
+    return bool(column.ambiguity) or (column.kind == "date" and not column.guesses)
 
 
 def _is_index_name(header: str) -> bool:
