@@ -14,6 +14,8 @@ from linviz.solver import MAX_DEGREE, MAX_TERMS
 from linviz.wording import quoted
 
 _FUNCTIONS: dict[str, TransformName] = {"log": "log", "log10": "log10", "sqrt": "sqrt"}
+_FORMS = "A formula can use log(a), log10(a), sqrt(a), I(1/a), I(a^2) and C(a)."
+_ARITHMETIC = ("+", "-", "*", "/", "<", ">", "<=", ">=", "==", "!=")
 
 
 class Formula(NamedTuple):
@@ -46,7 +48,7 @@ class _FormulaParser:
         if outcome.power > 1:
             raise first.error("The outcome can be under log, log10, sqrt or I(1/…), but not a power.")
         self._outcome = outcome.column
-        tokens.expect("~")
+        self._expect("~")
         start = tokens.peek().start
         terms = self._sum(outermost=True)
         tokens.expect_end("“+”, “-”, “*” or “:”")
@@ -108,8 +110,9 @@ class _FormulaParser:
             tokens.expect(")")
             return variable
         if self._opens("I"):
-            variable = self._reciprocal() if tokens.peek(1).text == "/" else self._power()
-            tokens.expect(")")
+            is_reciprocal = (tokens.peek().text, tokens.peek(1).text) == ("1", "/")
+            variable = self._reciprocal() if is_reciprocal else self._power()
+            self._expect(")")
             return variable
         return self._power()
 
@@ -132,10 +135,7 @@ class _FormulaParser:
         elif self._opens(*_FUNCTIONS):
             variable = Variable(self._numeric_column(), _FUNCTIONS[first.text])
         elif first.kind == "name" and tokens.peek(1)[:3] == ("sign", "(", first.end):
-            raise first.error(
-                f"There is no function {quoted(first.text)}. "
-                "A formula can use log(a), log10(a), sqrt(a), I(1/a), I(a^2) and C(a)."
-            )
+            raise first.error(f"There is no function {quoted(first.text)}. {_FORMS}")
         else:
             column = tokens.data[tokens.column()]
             try:
@@ -144,8 +144,18 @@ class _FormulaParser:
             except DataError as error:
                 raise first.error(str(error)) from error
             return default_variable(tokens.data, column.name)
-        tokens.expect(")")
+        self._expect(")")
         return variable
+
+    def _expect(self, sign: str) -> None:
+        """Take the sign that follows a variable, where people also try sums, ratios and comparisons."""
+        token = self._tokens.peek()
+        if token.kind == "sign" and token.text in _ARITHMETIC:
+            raise token.error(
+                f"A formula cannot calculate with {quoted(token.text)} here, so put the result in a column "
+                f"of the table. {_FORMS}"
+            )
+        self._tokens.expect(sign)
 
     def _reciprocal(self) -> Variable:
         self._tokens.expect("1")
