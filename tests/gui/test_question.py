@@ -9,7 +9,9 @@ from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions
 from linviz.data.reading.options import Table
+from linviz.gui.dialogs.axes import AxesDialog
 from linviz.gui.dialogs.outcome import OutcomeDialog
+from linviz.gui.inputs import ComboBox
 from linviz.scene.new_scenes import from_table
 from linviz.scene.question_edits import with_features, with_filter, with_outcome
 from linviz.scene.specification import Variable
@@ -170,6 +172,31 @@ def test_filters_by_value_and_by_range_add_up(window, opened):
     assert window.controls.rows.heading.state.startswith(f"{count} of 120")
     control(window, "Clear the filter").click()
     assert opened.scene.specification.where is None
+
+
+def test_a_range_keeps_the_typed_conditions_that_it_cannot_show(window, opened):
+    type_in(window, "Filter", "(Age < 20 or Age > 40) and Age != 50 and Age > 5")
+    control(window, "+ Filter").click()
+    control(dialog(window), "From").setText("10")
+    dialog(window).ok.click()
+    assert control(window, "Filter").toPlainText() == "(Age < 20 or Age > 40) and Age != 50 and Age >= 10"
+
+
+def test_an_axis_keeps_its_label_when_its_column_is_renamed(window, mouse, opened):
+    axes = AxesDialog(window, opened, mouse.canvas.plot.frame)
+    axes.names[0].setText("years")
+    axes.labels["Age"].setText("Age at boarding")
+    axes.accept()
+    assert opened.scene.display.axis_labels == (("years", "Age at boarding"),)
+
+
+def test_a_long_outcome_ends_in_an_ellipsis(qtbot):
+    box = ComboBox([(0, "A name that is far too long")])
+    qtbot.addWidget(box)
+    box.resize(90, 24)
+    assert box.shown_text().endswith("…")
+    box.resize(400, 24)
+    assert box.shown_text() == box.currentText()
 
 
 def test_the_status_bar_brings_filtered_rows_back(window, mouse, opened):

@@ -112,14 +112,17 @@ class AxesDialog(QDialog):
         spans = [(low.value(), high.value()) for low, high in self.ends]
         limits = Limits(*[*spans, self._limits.y][:2])
         scene = self._document.scene
+        labels = {name: edit.text() for name, edit in self.labels.items()}
         try:
             if not limits.drawable:
                 raise DataError("Each axis must run from a smaller number to a clearly larger one.")
-            for old, edit in zip(scene.axes.columns, self.names, strict=False):
+            for old, edit, axis in zip(scene.axes.columns, self.names, self.labels, strict=False):
                 scene = rename_column(scene, old, edit.text())
+                label, labels[axis] = labels[axis], ""  # a label is kept under the axis's name
+                labels[axis.replace(old, edit.text().strip(), 1)] = label
         except DataError as error:
             self.problem.setText(str(error))
             return
-        labels = scene.display.relabelled({name: edit.text() for name, edit in self.labels.items()})
-        self._document.commit(scene.with_display(limits=limits, axis_labels=labels), "Change axes")
+        scene = scene.with_display(limits=limits, axis_labels=scene.display.relabelled(labels))
+        self._document.commit(scene, "Change axes")
         super().accept()

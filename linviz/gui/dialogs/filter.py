@@ -20,8 +20,12 @@ from linviz.wording import quoted, shorten
 _MOST_LISTED = 5_000  # levels
 
 
+def _sets_an_end(condition: Filter) -> bool:
+    return isinstance(condition, Condition) and condition.operator in ("==", "<", "<=", ">", ">=")
+
+
 class FilterDialog(EditDialog):
-    """It starts from the filter's conditions on the column, and replaces those alone."""
+    """A dialog that shows the filter's conditions on one column, and replaces only those that it shows."""
 
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, document, "Filter rows", "Filter")
@@ -69,6 +73,8 @@ class FilterDialog(EditDialog):
     def _show_column(self) -> None:
         column, scene = self._column, self.document.scene
         conditions = conditions_on(scene, column.name)
+        if column.labels is None:
+            conditions = tuple(filter(_sets_an_end, conditions))
         passes = np.ones(len(scene.data), dtype=bool)
         if conditions:
             passes = Combination("and", conditions).evaluate(scene.data).passes
@@ -93,8 +99,10 @@ class FilterDialog(EditDialog):
 
     def edited(self, scene: Scene) -> Scene:
         column = self._column
-        conditions = self._range(column) if column.labels is None else self._membership(column)
-        return with_conditions(scene, column.name, conditions)
+        if column.labels is not None:
+            return with_conditions(scene, column.name, self._membership(column))
+        unseen = (condition for condition in conditions_on(scene, column.name) if not _sets_an_end(condition))
+        return with_conditions(scene, column.name, [*unseen, *self._range(column)])
 
     def _range(self, column: Column) -> list[Filter]:
         ends = {sign: column.format(column.parse(box.text())) for sign, box in self.ends.items()}

@@ -86,7 +86,8 @@ class ProgramDialog(QDialog):
         key = self.language.currentData()
 
         def save(path: Path) -> None:
-            attempt(self, f"Writing {path.name}…", lambda _: save_program(self._result, key, path))
+            title = f"Writing {path.name}…"
+            attempt(self, title, lambda _: save_program(self._result, key, path), cancellable=False)
 
         kinds = {LANGUAGES[key].suffix: LANGUAGES[key].title}
         ask_to_write(self, "Save the program", "linviz_fit", kinds, save, self._inputs)
