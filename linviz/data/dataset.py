@@ -96,6 +96,11 @@ class Column:
         labels = self.labels or ()
         return tuple(labels[code] for code in np.flatnonzero(np.bincount(self.values[rows])))
 
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether no value has a fraction. Dates then have no time of day."""
+        return not (self.values > np.floor(self.values)).any()
+
     @property
     def is_numeric(self) -> bool:
         """Whether it can be read as numbers, as dates and durations can. A declared category cannot."""
@@ -132,8 +137,7 @@ class Column:
             return self
         distinct = np.unique(self.values[~self.gaps])
         codes = np.where(self.gaps, NO_LABEL, np.searchsorted(distinct, self.values)).astype(np.int32)
-        classes = Column.of_codes(self.name, codes, list(map(self.format, distinct.tolist())))
-        return replace(self, values=classes.values, labels=classes.labels)
+        return self.with_codes(codes, list(map(self.format, distinct.tolist())))
 
     def as_numbers(self) -> Column:
         """Return the column with its labels converted to the numbers that they spell."""
@@ -149,12 +153,16 @@ class Column:
         )
         return next(alike, None)
 
+    def with_codes(self, codes: ArrayLike, labels: Sequence[str]) -> Column:
+        """Return the column with other cells, given as for `of_codes`. Its kind and its notes stay."""
+        recoded = Column.of_codes(self.name, codes, labels)
+        return replace(self, values=recoded.values, labels=recoded.labels)
+
     def with_label(self, label: str) -> Column:
         """Return the column with this label among its labels."""
         if label in (self.labels or ()):
             return self
-        recoded = Column.of_codes(self.name, self.values, [*(self.labels or ()), label])
-        return replace(self, values=recoded.values, labels=recoded.labels)
+        return self.with_codes(self.values, [*(self.labels or ()), label])
 
     def text(self, row: int) -> str:
         """Return one cell as it would be typed; a gap is empty."""

@@ -9,7 +9,7 @@ from linviz.data.dataset import NO_LABEL, Column
 from linviz.data.errors import DataError
 from linviz.scene.edits import check_class_count, delete_points
 from linviz.scene.question_edits import with_colours, with_specification
-from linviz.scene.scene import Scene
+from linviz.scene.scene import PinnedLine, Scene
 from linviz.scene.specification import Variable
 from linviz.solver.classes import class_number, number_name
 
@@ -63,21 +63,27 @@ def rename_class(scene: Scene, code: int, name: str) -> Scene:
     if column.label_like(name) not in (None, old):
         raise DataError(f"There is already a class named “{name}”.")
     names = [name if label == old else label for label in scene.classes]
-    renamed = _with_labels(scene, Column.of_codes(column.name, column.values, names))
-    custom_styles = tuple(
-        replace(class_style, name=new) for class_style, new in zip(scene.class_styles, names, strict=True)
-    )
+    renamed = _with_labels(scene, column.with_codes(column.values, names))
     positive = name if scene.settings.positive == old else scene.settings.positive
     if positive is None and len(names) == 2 and renamed.classes[-1] != names[-1]:
         positive = names[-1]  # a new name must not turn the fit around
-    pins = tuple(
-        replace(p, output_classes=tuple(name if o == old else o for o in p.output_classes))
-        for p in scene.pins
-    )
-    renamed = replace(renamed, specification=scene.specification.with_level_renamed(column.name, old, name))
+    held = tuple((column.name, name) if pair == (column.name, old) else pair for pair in scene.display.held)
     return replace(
-        renamed, settings=replace(renamed.settings, positive=positive), custom_styles=custom_styles, pins=pins
+        renamed.with_display(held=held),
+        specification=scene.specification.with_level_renamed(column.name, old, name),
+        settings=replace(renamed.settings, positive=positive),
+        custom_styles=tuple(replace(s, name=new) for s, new in zip(scene.class_styles, names, strict=True)),
+        pins=tuple(_pin_with_level_renamed(pin, column.name, old, name) for pin in scene.pins),
     )
+
+
+def _pin_with_level_renamed(pin: PinnedLine, column: str, old: str, new: str) -> PinnedLine:
+    def renamed(labels: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(new if label == old else label for label in labels)
+
+    by_variable = zip(pin.variables, pin.levels, strict=True)
+    levels = tuple(renamed(own) if variable.column == column else own for variable, own in by_variable)
+    return replace(pin, output_classes=renamed(pin.output_classes), levels=levels)
 
 
 def recolour_class(scene: Scene, code: int, colour: str) -> Scene:
@@ -93,5 +99,5 @@ def remove_class(scene: Scene, code: int) -> Scene:
     scene = delete_points(scene, np.flatnonzero(scene.codes == code))
     column = _label_column(scene)
     codes = np.where(column.gaps, NO_LABEL, column.values - (column.values > code))
-    scene = _with_labels(scene, Column.of_codes(column.name, codes, [c for c in scene.classes if c != name]))
+    scene = _with_labels(scene, column.with_codes(codes, [c for c in scene.classes if c != name]))
     return scene.with_settings(positive=None) if scene.settings.positive == name else scene

@@ -26,7 +26,7 @@ def _column_values(column: Column, axis: Variable, places: ArrayLike, old: Float
     if old is not None and axis.power % 2 == 0:
         mirrored = axis.base.invert(-axis.base.apply(values))
         values = np.where(axis.base.apply(old) < 0, mirrored, values)
-    if column.kind == "date" and not np.nan_to_num(column.values % 1).any():
+    if column.kind == "date" and column.is_whole:
         return np.round(values)  # dates with no time of day get none
     return values
 
@@ -146,12 +146,12 @@ def append_table(scene: Scene, table: Dataset) -> Scene:
         labels = list(added.labels or ())
         if column.name == scene.class_column:  # "yes" joins the class "Yes", as it does when typed
             labels = [text if text in column.labels else column.label_like(text) or text for text in labels]
-        both = Column.of_codes(column.name, column.values, [*column.labels, *labels])
+        both = column.with_codes(column.values, [*column.labels, *labels])
         if column.name == scene.class_column:
             check_class_count(both)
         code = {label: place for place, label in enumerate(both.labels or ())}
         cells[added.name] = np.array([*(code[label] for label in labels), NO_LABEL])[added.values]
-        data = data.with_column(replace(column, values=both.values, labels=both.labels))
+        data = data.with_column(both)
     data = replace(data.with_rows(len(table), cells), exclusions=np.append(data.exclusions, table.exclusions))
     return replace(scene, data=data, custom_styles=scene.class_styles)
 

@@ -139,8 +139,10 @@ def conditions_on(scene: Scene, name: str) -> tuple[Filter, ...]:
 
 def with_conditions(scene: Scene, name: str, conditions: Iterable[Filter]) -> Scene:
     """Replace the filter's conditions on one column, and keep its others."""
-    kept = (part for part in _conjuncts(scene.specification.where) if part.columns != (name,))
-    return with_filter(scene, str(Combination("and", (*kept, *conditions))))
+    parts = [part for part in _conjuncts(scene.specification.where) if part.columns != (name,)]
+    parts += [parse_filter(str(condition), scene.data) for condition in conditions]  # which checks them
+    where = Combination("and", tuple(parts)) if len(parts) > 1 else next(iter(parts), None)
+    return with_specification(scene, replace(scene.specification, where=where))
 
 
 def with_outcome(scene: Scene, name: str, classifies: bool | None = None) -> Scene:
@@ -275,7 +277,8 @@ def with_colours(scene: Scene, name: str | None) -> Scene:
     """Colour a regression's points by a column of classes, or with None by the default."""
     data = scene.data
     if name is not None:
-        if name == scene.target or Variable(name) in scene.specification.variables:
+        numeric = (variable.column for variable in scene.specification.variables if not variable.categorical)
+        if name == scene.target or name in numeric:
             raise DataError(f"{quoted(name)} is in use as a number, so it cannot colour the points.")
         data = data.with_column(data[name].as_classes())
         check_class_count(data[name])

@@ -3,16 +3,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from linviz.analysis.comparison import Comparison
+from linviz.analysis.pins import pin_of
 from linviz.analysis.result import analyse
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.generators import GeneratorSettings
 from linviz.scene import class_edits, edits, question_edits
+from linviz.scene.filters import parse_filter
 from linviz.scene.new_scenes import from_generator
 from linviz.scene.positions import class_at_height, class_heights, limits_around_data
 from linviz.scene.scene import ManualLine
 from linviz.scene.specification import Variable
 from tests.scenes import blobs, sample, scene_of
+from tests.tables import mixed_scene
 
 
 def labels(scene):
@@ -126,3 +130,33 @@ def test_a_regenerated_class_does_not_take_anothers_name():
         GeneratorSettings("three-in-a-row", (("n", 30),)), class_edits.rename_class(scene, 0, "C")
     )
     assert scene.class_counts.tolist() == [10, 10, 10]
+
+
+def test_a_column_keeps_its_kind_and_notes_when_a_class_is_renamed_or_removed():
+    column = Column.of_codes("kind", [0, 1, 2], "123")
+    scene = blobs(3, "123")
+    scene = replace(
+        scene, data=scene.data.with_column(replace(column, declared_kind="category", notes=("n",)))
+    )
+    for edited in (class_edits.rename_class(scene, 0, "7"), class_edits.remove_class(scene, 0)):
+        assert (edited.data["kind"].kind, edited.data["kind"].notes) == ("category", ("n",))
+
+
+def test_a_pin_and_a_held_value_follow_a_renamed_level():
+    scene = mixed_scene("y ~ a + group").with_held("group", "q")
+    scene = class_edits.rename_class(replace(scene, pins=(pin_of(analyse(scene)),)), 1, "z")
+    result = analyse(scene)
+    assert Comparison().others(result)[0].train == pytest.approx(result.train.rmse)
+    assert scene.held_values["group"] == "z"
+
+
+def test_a_filter_on_a_removed_class_does_not_block_the_filter_on_another_column():
+    scene = class_edits.remove_class(question_edits.with_filter(blobs(30, "ABC"), "kind != C and u > 1"), 2)
+    scene = question_edits.with_conditions(scene, "u", [parse_filter("u > 2", scene.data)])
+    assert str(scene.specification.where) == 'kind != "C" and u > 2'
+
+
+@pytest.mark.parametrize("formula", ["y ~ a + b", "y ~ a + log(b)"])
+def test_a_column_in_use_as_a_number_cannot_colour_the_points(formula):
+    with pytest.raises(DataError, match="in use as a number"):
+        question_edits.with_colours(mixed_scene(formula, count=6), "b")

@@ -272,8 +272,7 @@ def _insert_excluded(
     ]
     if len(code_of) > MAX_LABELS:
         return replace(column, values=values, labels=tuple(code_of))
-    ordered = Column.of_codes(column.name, values, list(code_of))
-    return replace(column, values=ordered.values, labels=ordered.labels)
+    return column.with_codes(values, list(code_of))
 
 
 def _check_percentages(column: Column, counts: TypeCounts, grid: Grid) -> None:
