@@ -14,7 +14,7 @@ from linviz.analysis.provisional import Refitter
 from linviz.analysis.result import Result, question_key
 from linviz.analysis.scoring import Scorer
 from linviz.analysis.slices import LinearPredictor
-from linviz.analysis.true_error import true_error
+from linviz.analysis.true_error import bayes_classes, true_error
 from linviz.data.generators import GeneratorSettings, bayes_quadratic
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.comparison_models import COMPARISON_MODELS, comparison_models_for
@@ -60,12 +60,11 @@ def primary_line(result: Result) -> ComparedLine:
 
 def _with_true_error(line: ComparedLine, scene: Scene) -> ComparedLine:
     """Beside the Bayes boundary, say how a line does on new points: only there is that one the best."""
-    if not (scene.display.bayes and scene.generator_settings and has_bayes_line(scene)):
+    if not (scene.display.bayes and has_bayes_line(scene)):
         return line
     if line.predictor is None or set(line.output_classes) != set(scene.classes):
         return line
-    for_second = line.output_classes[1] == scene.classes[1]
-    error = true_error(scene.generator_settings, line.predictor, line.cutoff, for_second)
+    error = true_error(scene, line.predictor, line.cutoff, line.output_classes[1])
     return line if error is None else replace(line, remark=f"true error {error:.1%}")
 
 
@@ -132,7 +131,7 @@ class Comparison:
                     lines.append(ComparedLine(candidate.title, None, remark="too large to fit"))
         lines += pins
         if scene.display.bayes and scene.generator_settings is not None and has_bayes_line(scene):
-            pin = _bayes(scene.generator_settings, scene.axes.columns, scene.classes[:2])
+            pin = _bayes(scene.generator_settings, scene.axes.columns, bayes_classes(scene))
             lines.append(_of_pin(pin, result))
         return tuple(_with_true_error(line, scene) for line in lines)
 

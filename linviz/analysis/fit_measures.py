@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from linviz.analysis.comparison import has_bayes_line
 from linviz.analysis.metrics import Metrics
 from linviz.analysis.predictions import predict
 from linviz.analysis.result import Result
-from linviz.analysis.slices import held_point
-from linviz.analysis.true_error import new_points
+from linviz.analysis.slices import LinearPredictor, held_point
+from linviz.analysis.true_error import departures_from_bayes
 from linviz.arrays import Floats, Ints
 from linviz.solver import FittedModel, Settings, solve, training_losses
 
@@ -114,12 +112,10 @@ def is_separable(result: Result) -> float | None:
 
 
 def bayes_gap(result: Result) -> float | None:
-    generator_settings, fit = result.scene.generator_settings, result.shown
-    if generator_settings is None or fit is None or not has_bayes_line(result.scene):
+    """Return the share of new points on which the line on show and the Bayes rule disagree."""
+    scene, fit = result.scene, result.shown
+    if fit is None or not has_bayes_line(scene):
         return None
-    data, log_odds = new_points(generator_settings)
-    points, second = np.column_stack([column.values for column in data.columns[:2]]), log_odds >= 0
-    predicted_second = fit.predict_codes(fit.decision_function(points), result.threshold) == (
-        fit.positive != 0
-    )
-    return float((predicted_second != second).mean())
+    predictor = LinearPredictor.of(fit, result.rows.feature_map)
+    departs = departures_from_bayes(scene, predictor, result.cutoff, fit.output_classes[1])
+    return None if departs is None else float(departs.mean())

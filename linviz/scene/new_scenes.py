@@ -6,6 +6,7 @@ import string
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -144,9 +145,7 @@ def _regenerated(generator_settings: GeneratorSettings, earlier: GeneratorSettin
     """Replace the generated points by new ones. Names, and points added by hand, stay."""
     old, (x, y, label) = scene.data, generate(generator_settings).columns
     if (names := old.columns[2].as_classes().labels or ()) != label.labels:
-        label = Column.of_codes(
-            "", label.values, _current_class_names(generate(earlier).columns[2], old, names)
-        )
+        label = label.with_codes(label.values, generated_class_names(earlier, old))
     data = Dataset.of(replace(new, name=name) for new, name in zip((x, y, label), old.names, strict=False))
     added = old.take(old.origins == Origin.ADDED)
     if not _reads_only(scene, data):
@@ -163,9 +162,15 @@ def _reads_only(scene: Scene, data: Dataset) -> bool:
     return all(n in data.names and (data[n].labels is None) == (scene.data[n].labels is None) for n in names)
 
 
-def _current_class_names(generated_classes: Column, data: Dataset, names: tuple[str, ...]) -> list[str]:
+@lru_cache(maxsize=1)
+def _generated_classes(generator_settings: GeneratorSettings) -> Column:
+    return generate(generator_settings).columns[2]
+
+
+def generated_class_names(generator_settings: GeneratorSettings, data: Dataset) -> list[str]:
     """Return the present name of each of a generator's classes, as the unedited rows show it."""
-    classes = data.columns[2].as_classes()
+    generated_classes, classes = _generated_classes(generator_settings), data.columns[2].as_classes()
+    names = classes.labels or ()
     untouched = (data.origins == Origin.READ) & (data.ids < len(generated_classes.values)) & ~classes.gaps
     was, now = generated_classes.values[data.ids[untouched]], classes.values[untouched]
     found = {code: names[now[was == code][0]] for code in np.unique(was).tolist()}
