@@ -17,6 +17,7 @@ from linviz.wording import shorten
 
 _MOST_VALUES = 8
 _MOST_EXACT_LETTERS = 7
+_STEPS_PER_UNIT = {"date": 86_400, "duration": 100}  # seconds of a day, and hundredths of a second
 _NAMED_SHARE = 0.9  # a column names the rows if it has at least this many labels for each row
 
 
@@ -42,12 +43,9 @@ def describe_row(scene: Scene, row: int) -> tuple[str, list[str]]:
 
 
 def _cell(column: Column, row: int) -> str:
-    text = (
-        shorten(column.text(row))
-        if column.labels is not None
-        else _short_text(column, float(column.values[row]))
-    )
-    return text or "–"
+    if column.labels is None and column.kind == "number":
+        return _short_text(column, float(column.values[row])) or "–"
+    return shorten(column.text(row), 30) or "–"
 
 
 def _short_text(column: Column, value: float) -> str:
@@ -58,8 +56,9 @@ def _short_text(column: Column, value: float) -> str:
 
 def format_rounded(column: Column, value: float) -> str:
     """Write a value of a numeric column with the few digits that a readout needs."""
-    if column.kind in ("date", "duration") and np.isfinite(value):
-        return column.format(round(value))
+    if column.kind in _STEPS_PER_UNIT and np.isfinite(value):
+        steps = 1 if column.is_whole else _STEPS_PER_UNIT[column.kind]
+        return column.format(float(np.round(value * steps)) / steps)
     return number(value, 4)
 
 
