@@ -98,3 +98,34 @@ def test_fit_draws_without_qt_or_a_display(tmp_path):
     run = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     assert "separable" in run.stdout
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "formula"),
+    [
+        (["--target", "z"], "z ~ log(x) + C(g)"),
+        (["--target", "x"], "x ~ C(g)"),
+        (["--features", "z"], "log(y) ~ z"),
+    ],
+)
+def test_a_project_keeps_the_side_of_its_formula_that_is_not_given(fit, tmp_path, arguments, formula):
+    table, project = tmp_path / "a.csv", tmp_path / "a.linviz"
+    table.write_text("x,g,y,z\n1,1,1,3\n2,2,2,3\n3,3,4,5\n4,1,3,6\n5,2,9,1\n6,3,8,8\n")
+    fit(table, "--model", "regression", "--formula", "log(y) ~ log(x) + C(g)", "--save", project)
+    assert fit(project, *arguments)["formula"] == formula
+
+
+@pytest.mark.parametrize(
+    ("cells", "option"),
+    [
+        (["01/02/2024", "02/02/2024", "03/02/2024", "04/02/2024"], ["--dates", "dmy"]),
+        (["11:00", "12:00", "13:00", "14:00"], ["--durations", "m:ss"]),
+    ],
+)
+def test_the_rows_to_predict_write_times_as_the_fitted_rows_do(fit, tmp_path, cells, option):
+    table, rows, project = tmp_path / "a.csv", tmp_path / "b.csv", tmp_path / "a.linviz"
+    table.write_text("x,y\n{},1\n{},2\n{},3\n".format(*cells))
+    rows.write_text(f"x\n{cells[-1]}\n")
+    first = fit(table, "--model", "regression", *option, "--predict", rows, "--save", project)
+    for report in (first, fit(project, *option, "--predict", rows)):
+        assert report["predictions"][0]["value"] == pytest.approx(4)

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
-from typing import NoReturn, get_args
+from typing import Any, NoReturn, get_args
 
 from linviz.analysis.programs import LANGUAGES
 from linviz.console import print_output
 from linviz.data.date_formats import DATE_ORDERS
 from linviz.data.durations import DURATION_FORMATS
 from linviz.data.kinds import Kind
-from linviz.data.reading.options import ENCODINGS
+from linviz.data.reading.options import ENCODINGS, ReadOptions
 from linviz.scene.display import MAX_FOLDS, PLOT_VIEWS
 from linviz.scene.row_weights import KINDS
 from linviz.solver import MODELS, Settings
@@ -28,6 +29,15 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         at = words.index("--threshold")
         words[at : at + 2] = ["=".join(words[at : at + 2])]
     return _parser().parse_args(words)
+
+
+def read_options(options: argparse.Namespace) -> ReadOptions:
+    """Gather the arguments that say how to read a table."""
+    given = {f.name: value for f in fields(ReadOptions) if (value := getattr(options, f.name)) is not None}
+    repeated: dict[str, Any] = {
+        name: tuple(value) for name, value in given.items() if isinstance(value, list)
+    }
+    return ReadOptions(**given | repeated)
 
 
 def flag(name: str) -> str:

@@ -19,10 +19,9 @@ from linviz.analysis.result import Result, analyse
 from linviz.console import print_error, print_output
 from linviz.data.dataset import Dataset
 from linviz.data.errors import DataError
-from linviz.data.reading import ReadOptions
 from linviz.data.reading.source import Source
 from linviz.data.writing import write_csv
-from linviz.fit_command.arguments import flag
+from linviz.fit_command.arguments import flag, read_options
 from linviz.scene.atomic import atomic_write
 from linviz.scene.overwriting import protect_inputs, same_file
 from linviz.scene.project import Project, Step
@@ -79,11 +78,8 @@ def _printed(options: argparse.Namespace, result: Result) -> str:
 
 
 def _rows_to_predict(options: argparse.Namespace, scene: Scene) -> Dataset:
-    """Read the other table. It has a layout of its own, but the same codes for a gap."""
     try:
-        return read_new_rows(
-            Source(options.predict, ReadOptions(missing=tuple(options.missing or ()))), scene
-        )
+        return read_new_rows(Source(options.predict, read_options(options).for_another_table), scene)
     except DataError as error:
         raise DataError(f"“{options.predict.name}” could not be read for --predict. {error}") from error
 

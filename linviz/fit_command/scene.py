@@ -10,15 +10,21 @@ from linviz.data.column_selection import find_column
 from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions, read_table
 from linviz.data.reading.options import Table
-from linviz.fit_command.arguments import flag
+from linviz.fit_command.arguments import flag, read_options
 from linviz.scene.display import MAX_SHOWN_RESAMPLES
 from linviz.scene.filters import parse_filter
 from linviz.scene.new_scenes import declared_classes, scene_of_table, with_columns
 from linviz.scene.project import Project
-from linviz.scene.question_edits import check_rows, with_formula, with_reference, with_row_weights
+from linviz.scene.question_edits import (
+    check_rows,
+    with_formula,
+    with_reference,
+    with_row_weights,
+    with_specification,
+)
 from linviz.scene.row_weights import KINDS, model_refusal
 from linviz.scene.scene import Scene, Split
-from linviz.scene.specification import RowWeights
+from linviz.scene.specification import RowWeights, Variable
 from linviz.scene.validation import MAX_TEST_SHARE, threshold_in_range
 from linviz.solver import MODELS, Settings
 
@@ -27,15 +33,9 @@ def scene_from_arguments(options: argparse.Namespace, project: Project | None) -
     """Apply the arguments to the project's scene or, without a project, to the table that they name."""
     given = {f.name: value for f in fields(Settings) if (value := getattr(options, f.name, None)) is not None}
     positive = given.pop("positive", None)
-    reading = ReadOptions(**{f.name: getattr(options, f.name) for f in fields(ReadOptions)})
-    reading = replace(
-        reading,
-        missing=tuple(options.missing or ()),
-        keep=tuple(options.keep or ()),
-        types=tuple(options.types or ()),
-    )
+    reading = read_options(options)
     if project is not None:
-        if reading != ReadOptions():
+        if reading != (reading.for_another_table if options.predict else ReadOptions()):
             raise DataError("The options for reading a table do not apply to a project.")
         step = project.steps[0]
         saved = step.attempt or step.scene
@@ -133,14 +133,18 @@ def _features(scene: Scene, listed: str | None) -> list[str] | None:
 
 
 def _with_project_columns(scene: Scene, options: argparse.Namespace) -> Scene:
-    features, target = _features(scene, options.features), options.target
-    if features is None and target is None and scene.target is not None:
-        return scene
-    if target is not None:
-        target = find_column(scene.data, target)
-    elif scene.target not in (features or ()):
-        target = scene.target
-    return with_columns(scene, features or [name for name in scene.features if name != target], target)
+    """Apply --features and --target. The side of the project's formula that neither names stays as it is."""
+    saved, features = scene.specification, _features(scene, options.features)
+    if options.target is not None:
+        outcome = Variable(find_column(scene.data, options.target))
+    elif saved.outcome is not None and saved.outcome.column not in (features or ()):
+        outcome = saved.outcome
+    else:
+        return with_columns(scene, features or scene.features)
+    if features is None and (kept := saved.without_feature(outcome.column)).terms:
+        return with_specification(scene, replace(kept, outcome=outcome))
+    scene = with_columns(scene, features, outcome.column)
+    return with_specification(scene, replace(scene.specification, outcome=outcome))
 
 
 def _resamples(options: argparse.Namespace) -> bool:

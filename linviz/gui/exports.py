@@ -183,11 +183,14 @@ class Exports(QObject):
         dialog.activateWindow()
 
     def show_predictions(self) -> None:
-        from linviz.gui.dialogs.predict import PredictDialog  # it is not needed at the start
+        from linviz.data.reading import ReadOptions  # neither is needed at the start
+        from linviz.gui.dialogs.predict import PredictDialog
 
         def show(result: Result) -> None:
             if result.shown is None:
                 raise DataError(f"There is no fit to predict with. {result.message}")
-            show_dialog(PredictDialog(self._window, result, self._inputs()))
+            source = self._document.workspace.source
+            options = ReadOptions() if source is None else source.options.for_another_table
+            show_dialog(PredictDialog(self._window, result, self._inputs(), options))
 
         self.with_result(show)

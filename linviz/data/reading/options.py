@@ -47,6 +47,11 @@ class ReadOptions:
     durations: DurationFormat | None = None  # what 12:30 means
     types: tuple[tuple[str, Kind], ...] = ()  # columns whose kind is overruled
 
+    @property
+    def for_another_table(self) -> "ReadOptions":
+        """The options that say how values are written. Layout and columns are each table's own."""
+        return ReadOptions(missing=self.missing, dates=self.dates, durations=self.durations)
+
 
 @dataclass(frozen=True)
 class Table:

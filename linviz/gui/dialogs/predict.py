@@ -21,7 +21,7 @@ from linviz.analysis.new_rows import NewRows, predict_new_rows, read_new_rows
 from linviz.analysis.result import Result
 from linviz.analysis.summary import heading
 from linviz.data.errors import DataError
-from linviz.data.reading import TABLE_SUFFIXES
+from linviz.data.reading import TABLE_SUFFIXES, ReadOptions
 from linviz.data.reading.source import Source
 from linviz.data.writing import as_tsv, write_csv
 from linviz.gui.dialogs.paths import ask_to_open, ask_to_write
@@ -38,11 +38,11 @@ from linviz.wording import listed
 class PredictDialog(QDialog):
     """It applies one finished fit, so later edits to the scene do not change what it shows."""
 
-    def __init__(self, parent: QWidget, result: Result, inputs: Sequence[Path]) -> None:
-        """`inputs` are the files that the saved predictions must not replace."""
+    def __init__(self, parent: QWidget, result: Result, inputs: Sequence[Path], options: ReadOptions) -> None:
+        """`inputs` are the files that the saved predictions must not replace. `options` read the new rows."""
         super().__init__(parent)
         self.setWindowTitle("Predict")
-        self._result, self._inputs = result, list(inputs)
+        self._result, self._inputs, self._options = result, list(inputs), options
         self.new_rows: NewRows | None = None
         self.model, self.notes, self.problem = ColumnsModel(self), Label(tone=MUTED), Label(tone=WARNING)
         self._table = with_accessible_text(
@@ -88,9 +88,8 @@ class PredictDialog(QDialog):
         """Read a file or pasted text, and show its rows with their predictions."""
 
         def job(on_progress: ProgressCallback) -> NewRows:
-            return predict_new_rows(
-                self._result, read_new_rows(Source(origin), self._result.scene, on_progress)
-            )
+            rows = read_new_rows(Source(origin, self._options), self._result.scene, on_progress)
+            return predict_new_rows(self._result, rows)
 
         try:
             self._show(run_task(self, "Predicting…", job))
