@@ -212,7 +212,9 @@ def _on_map(shown: FittedModel, fit: FittedModel) -> Floats | None:
     if shown.per_class != fit.per_class:
         return None
     parameters = np.zeros_like(fit.solution.parameters)
-    parameters[..., : len(shown.powers)], parameters[..., -1] = shown.weights, shown.intercept
+    position = {term: place for place, term in enumerate(fit.basis.monomials.terms)}
+    places = [position[term] for term in shown.basis.monomials.terms]
+    parameters[..., places], parameters[..., -1] = shown.weights, shown.intercept
     return parameters.ravel()
 
 

@@ -12,6 +12,7 @@ from linviz.progress import ignore_progress
 from linviz.scene.scene import ManualLine
 from linviz.solver import Problem, Settings, solve, training_losses
 from tests.scenes import blobs, sample
+from tests.tables import mixed_scene
 
 LOSSES = {
     "logistic": lambda z, y: np.logaddexp(0, z) - y * z,
@@ -121,3 +122,10 @@ def test_the_map_is_the_objective_and_has_its_minimum_at_the_fit(settings, count
     heights = surface.heights(surface.centre + steps, ignore_progress)
     assert heights[0] == pytest.approx(fit.objective_value(points))
     assert heights.argmin() == 0
+
+
+def test_my_lines_weights_lie_on_the_axes_of_their_own_terms():
+    scene = mixed_scene("y ~ a * group").with_settings(degree=2).with_display(weight_axes=(3, 4))
+    view = WeightsCalculator().run(analyse(replace(scene, my_line=ManualLine((1, 2, 3, 4, 5), 6))))
+    assert view.names == ("w₄ (a²)", "w₅ (a × group[q])")
+    assert view.here.tolist() == [0, 4]
