@@ -16,6 +16,7 @@ from linviz.data.writing import as_tsv
 
 _SMALLEST_P = 0.001
 _DIGITS = 4
+_LATEX_SIGNS = str.maketrans({"×": r"$\times$", "χ": r"$\chi$"})
 
 
 class Field(NamedTuple):
@@ -158,7 +159,7 @@ def as_latex(fields: Sequence[Field]) -> str:
 
     def cell(text: str, is_number: bool) -> str:
         if not is_number:
-            return re.sub("[⁰¹²³⁴-⁹]+", _latex_power, latex_escaped(text)).replace("×", r"$\times$")
+            return re.sub("[⁰¹²³⁴-⁹]+", _latex_power, latex_escaped(text)).translate(_LATEX_SIGNS)
         return (
             "--"
             if text == number(None)

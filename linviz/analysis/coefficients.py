@@ -132,10 +132,13 @@ def coefficient_table(result: Result) -> CoefficientTable | None:
 
 def _is_exact(result: Result, fit: FittedModel) -> bool:
     """Whether a regression leaves only rounding, over which no test means anything."""
-    y = result.rows.train.y
-    return not fit.model.is_classifier and require_uncertainty(fit).residual_variance <= _EXACT * (
-        y @ y
-    ) / len(y)
+    if fit.model.is_classifier:
+        return False
+    problem = result.rows.train
+    weighted = problem.y if problem.row_weights is None else problem.y * problem.row_weights
+    return bool(
+        require_uncertainty(fit).residual_variance <= _EXACT * (weighted @ problem.y) / problem.n_cases
+    )
 
 
 @np.errstate(all="ignore")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from linviz.analysis.feature_map import variable_name
-from linviz.analysis.predictions import Predictions, as_columns, predict, renamed_apart
+from linviz.analysis.predictions import Predictions, as_columns, predict, predicts_median, renamed_apart
 from linviz.analysis.result import Result
 from linviz.arrays import Floats, Mask
 from linviz.data.column_selection import check_feature, find_column
@@ -89,18 +89,13 @@ def predict_new_rows(result: Result, table: Dataset) -> NewRows:
     for variable, values, training in zip(feature_map.variables, X.T, result.rows.train.X.T, strict=True):
         notes += _notes_on(variable, features[variable.column], values, training)
     outcome = result.scene.specification.outcome
-    if outcome is not None and outcome.transform is not None:
-        notes.append(median_note(outcome))
+    if outcome is not None and predicts_median(result.scene):
+        notes.append(
+            f"The model predicts {variable_name(outcome)}. Turned back into {quoted(outcome.column)}, "
+            "a prediction is a median, not a mean."
+        )
     predicted = renamed_apart(as_columns(result, predictions), table)
     return NewRows(table, predicted, predictions, tuple(dict.fromkeys(notes)))
-
-
-def median_note(outcome: Variable) -> str:
-    """Say what a prediction of a transformed outcome is, once it is turned back."""
-    return (
-        f"The model predicts {variable_name(outcome)}. Turned back into {quoted(outcome.column)}, "
-        "a prediction is a median, not a mean."
-    )
 
 
 def _matching_column(table: Dataset, fitted: Column) -> Column:

@@ -15,7 +15,7 @@ _LATEX_ESCAPES = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
     | {chr(0x2080 + digit): rf"\textsubscript{{{digit}}}" for digit in range(10)}
 )
-_SYMBOL = re.compile(r"([A-Za-z])(0|[1-9]\d{0,2})?")
+_SYMBOL = re.compile(r"([A-Za-z])(0|[1-9][0-9]{0,2}|₀|[₁-₉][₀-₉]{0,2})?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +35,9 @@ class Notation:
 
     def name(self, column: str) -> str:
         """A column's name. One such as x or x1 is set as a symbol."""
-        if (symbol := _SYMBOL.fullmatch(normalize("NFKC", column))) is None:
+        if (symbol := _SYMBOL.fullmatch(column)) is None:
             return self.text(column)
-        return symbol[1] + (self.subscript(int(symbol[2])) if symbol[2] else "")
+        return symbol[1] + (self.subscript(int(normalize("NFKC", symbol[2]))) if symbol[2] else "")
 
     def factor(self, variable: Variable, level: str | None = None) -> str:
         """A variable with its transform and power, or the indicator of one of its levels."""
@@ -58,7 +58,7 @@ class Notation:
 
 def is_symbol(variable: Variable) -> bool:
     """Whether a variable reads as a letter of algebra, such as x or x₁²."""
-    return variable.base.is_plain and _SYMBOL.fullmatch(normalize("NFKC", variable.column)) is not None
+    return variable.base.is_plain and _SYMBOL.fullmatch(variable.column) is not None
 
 
 def latex_escaped(words: str) -> str:

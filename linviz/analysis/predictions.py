@@ -72,6 +72,12 @@ def _inverted(outcome: Variable, low: Floats, high: Floats, scores: Floats) -> I
     return lower, upper
 
 
+def predicts_median(scene: Scene) -> bool:
+    """Whether a mean is transformed back, which makes it a median. A quantile stays a quantile."""
+    outcome = scene.specification.outcome
+    return outcome is not None and outcome.transform is not None and scene.model.method != "quantile"
+
+
 def _numbers(name: str, values: Floats) -> Column:
     return Column(name, np.where(np.isfinite(values), values, np.nan))
 

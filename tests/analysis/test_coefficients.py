@@ -10,7 +10,14 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from linviz.analysis.coefficient_text import as_cells, as_html, as_latex, as_markdown, coefficient_fields
+from linviz.analysis.coefficient_text import (
+    as_cells,
+    as_html,
+    as_latex,
+    as_markdown,
+    coefficient_fields,
+    term_test_fields,
+)
 from linviz.analysis.coefficients import coefficient_table, fit_statistics
 from linviz.analysis.interpretation import interpret
 from linviz.analysis.new_rows import predict_new_rows
@@ -285,3 +292,23 @@ def test_names_stay_text_in_every_form_of_the_table():
     assert "&#x27;=A1|&lt;b&gt;$_%" in as_html(fields)
     assert r"| =A1\|\<b\>\$\_% |" in as_markdown(fields)
     assert r"=A1\textbar{}\textless{}b\textgreater{}\$\_\% & $0." in as_latex(fields)
+
+
+def test_small_precision_weights_on_a_large_outcome_are_no_exact_fit():
+    data = FRAME.assign(y=1e14 * FRAME.y, precision=1e-28 / FRAME.y**2)
+    scene = question_edits.with_row_weights(scene_for("y ~ a", data=data), RowWeights("weights", "precision"))
+    result, expected = analyse(scene), smf.wls("y ~ a", data, weights=data.precision).fit()
+    assert coefficient_table(result).rows[0].statistic == pytest.approx(expected.tvalues["a"])
+    assert fit_statistics(result).adjusted_r_squared == pytest.approx(expected.rsquared_adj)
+
+
+@pytest.mark.parametrize(("model", "is_median"), [("regression", True), ("quantile", False)])
+def test_only_a_mean_that_is_turned_back_is_called_a_median(model, is_median):
+    result = analyse(scene_for("log(y) ~ a", model).with_settings(quantile=0.9))
+    notes = predict_new_rows(result, read_text("a,b\n2,1\n").data).notes
+    assert any("median" in note for note in notes) == is_median
+
+
+def test_the_table_of_tests_is_in_latex_that_needs_no_package():
+    tests = term_tests(analyse(scene_for("c ~ a + g", "logistic")))
+    assert as_latex(term_test_fields(tests, likelihood_ratio=True)).isascii()

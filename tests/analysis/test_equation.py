@@ -10,6 +10,7 @@ from linviz.analysis.numbers import number, percent
 from linviz.analysis.result import analyse
 from linviz.analysis.summary import summarise
 from linviz.scene.class_edits import rename_class
+from linviz.scene.edits import rename_column
 from tests.scenes import blobs, sample, scene_of
 from tests.tables import mixed_scene
 
@@ -89,3 +90,8 @@ def test_the_equation_uses_the_columns_names():
         "log(y) =# a# × group[q]# × group[r]# × √(b)# × a × group[q]# × a × group[r]#"
     )
     assert r"\cdot a \cdot \text{group}[\text{q}]" in equation_as_latex(result)
+
+
+def test_a_power_in_a_columns_name_does_not_become_a_subscript():
+    scene = rename_column(rename_column(mixed_scene("y ~ a + b"), "a", "x₁"), "b", "x²")
+    assert re.findall(r"x\S", summarise(analyse(scene)).equation) == ["x₁", "x²"]

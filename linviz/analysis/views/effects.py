@@ -9,7 +9,7 @@ import numpy as np
 from linviz.analysis.cache import LastValueCache
 from linviz.analysis.coefficient_text import format_level
 from linviz.analysis.numbers import number
-from linviz.analysis.predictions import Predictions, predict
+from linviz.analysis.predictions import Predictions, predict, predicts_median
 from linviz.analysis.readout import format_rounded
 from linviz.analysis.result import Result
 from linviz.analysis.slices import held_point
@@ -227,7 +227,7 @@ def _headline(result: Result, prediction: Predictions, outcome: Column | None) -
     if prediction.fit.per_class:
         pattern = "P({}) = {}" if scene.model.scale == "probability" else "z({}) = {}"
         return [pattern.format(shorten(name, 14), v) for name, v in zip(classes, values, strict=True)]
-    if _predicts_median(scene):
+    if predicts_median(scene):
         return [f"predicted median {shorten(scene.target or '', 18)} = {values[0]}"]
     said = f"{output_name(result)} = {values[0]}"
     if prediction.codes is None or prediction.codes[0] < 0:
@@ -266,9 +266,3 @@ def _outside(scene: Scene, axes: dict[str, Axis]) -> str:
 def _excess(observed: HeldRange, value: float) -> float:
     """Return how far a value lies outside a range, less the rounding of a mean."""
     return max(observed.low - value, value - observed.high) - 1e-12 * abs(value)
-
-
-def _predicts_median(scene: Scene) -> bool:
-    """Return whether a mean is transformed back, which makes it a median. A quantile stays what it is."""
-    outcome = scene.specification.outcome
-    return outcome is not None and outcome.transform is not None and scene.model.method != "quantile"
