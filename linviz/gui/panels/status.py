@@ -11,9 +11,9 @@ from linviz.analysis.readout import describe_place, describe_row
 from linviz.arrays import Floats
 from linviz.gui.bindings import Bindings
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
-from linviz.gui.canvas.tools import TOOLS
 from linviz.gui.document import Document
 from linviz.gui.links import Link
+from linviz.gui.panels.hints import hints
 from linviz.gui.widgets import (
     MUTED,
     PLAIN,
@@ -24,6 +24,7 @@ from linviz.gui.widgets import (
 )
 from linviz.plots.plane_state import PlaneState
 from linviz.scene.edits import include_rows
+from linviz.scene.exercises import Allowed
 from linviz.scene.partition import RowState
 from linviz.scene.positions import unused_rows
 from linviz.scene.question_edits import with_filter
@@ -65,7 +66,9 @@ class StatusBar(QStatusBar):
         self._notice.timeout.connect(self._show_hints)
         self._pulse = QTimer(self, interval=_PULSE)
         self._pulse.timeout.connect(self._show_progress)
-        Bindings(self, document).follow(_hinted, lambda _: self._show_hints())
+        Bindings(self, document).follow(
+            lambda scene: (_hinted(scene), self._allowed), lambda _: self._show_hints()
+        )
         canvas.tool_changed.connect(self._show_hints)
         canvas.hovered.connect(self._hover)
         document.active_class_changed.connect(self._show_hints)
@@ -89,29 +92,14 @@ class StatusBar(QStatusBar):
     def _show_hints(self) -> None:
         scene, active, tool = self._document.scene, self._document.active_class, self._canvas.tool
         names = [f"“{shorten(name, 16)}”" for name in scene.classes] or ["a point"]
-        hints = TOOLS[tool].hints
-        if tool == "point" and scene.locked:
-            dragging = (
-                "Drag the boundary to move the threshold" if scene.model.is_classifier else "Drag to pan"
-            )
-            hints = ("The points are locked", dragging, "Scroll to zoom")
-        elif tool in ("select", "lasso") and scene.locked:
-            hints = ("The points are locked", "Select some to exclude or copy them", "Scroll to zoom")
-        elif tool == "point" and not scene.model.is_classifier:
-            hints = ("Click: add a point", "Drag a point to move it", "Scroll to zoom")
-        elif tool == "point" and scene.axes.y is None:
-            hints = ("Click: add a point of the class at that height", "Drag a point or the threshold")
-        elif tool == "point" and scene.scores_each_class:
-            hints = (
-                "Click: add {active}",
-                "Right-click: add {other}",
-                "Drag a point to move it",
-                "Scroll to zoom",
-            )
+        words = "      ".join(hints(tool, scene, self._allowed))
         self.hints.setForegroundRole(PLAIN)
-        self.hints.set_text(
-            "      ".join(hints).format(active=names[active], other=names[scene.class_after(active)])
-        )
+        self.hints.set_text(words.format(active=names[active], other=names[scene.class_after(active)]))
+
+    @property
+    def _allowed(self) -> Allowed | None:
+        lesson = self._document.lesson
+        return None if lesson is None else lesson.page.step.allowed
 
     @Slot(object, object)
     def _hover(self, position: Floats | None, row: int | None = None) -> None:
@@ -194,4 +182,5 @@ def _hinted(scene: Scene) -> object:
         scene.axes,
         scene.model.is_classifier,
         scene.scores_each_class,
+        scene.has_intercept,
     )
