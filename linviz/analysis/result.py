@@ -35,6 +35,7 @@ class Result:
     is_manual: bool = False
     provisional: bool = False  # `fit` is the best so far of one that is still running
     hidden_fit: FittedModel | None = None  # what `visible` took out of `fit`; never drawn or reported
+    why_hidden: str = LINE_IS_HIDDEN
 
     @property
     def visible(self) -> Result:
@@ -48,7 +49,7 @@ class Result:
 
     @cached_property
     def _without_fit(self) -> Result:
-        hidden = replace(self, fit=None, hidden_fit=self.fit, message=LINE_IS_HIDDEN, step=None)
+        hidden = replace(self, fit=None, hidden_fit=self.fit, message=self.why_hidden, step=None)
         return hidden if self.is_manual else replace(hidden, shown=None, evaluation=None)
 
     @property

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ from linviz.scene.new_scenes import blank
 from linviz.scene.scene import Scene
 from linviz.scene.workspace import Workspace
 
+AWAITS_GUESS = "The result appears once you have guessed."
 _STALE_AFTER = 400  # milliseconds for which the last result may stand in for one that is being fitted
 _RUN_GAP = 0.8  # seconds of quiet that end a run of wheel turns or key repeats
 
@@ -85,6 +87,12 @@ class Document(QObject):
     @property
     def in_gesture(self) -> bool:
         return self.workspace.page.preview is not None
+
+    @property
+    def withholds_best(self) -> bool:
+        """Whether the views must not name or offer the best value, because a task may ask for it."""
+        step = self.workspace.page.step
+        return step.task is not None and not step.allowed.is_unrestricted
 
     @property
     def idle(self) -> bool:
@@ -285,6 +293,9 @@ class Document(QObject):
     @Slot(object)
     def _take_result(self, outcome: tuple[Result, Summary]) -> None:
         result, self.summary = outcome
+        if result.visible.status == "hidden" and self.workspace.page.awaits_guess:
+            result = replace(result, why_hidden=AWAITS_GUESS)
+            self.summary = replace(self.summary, status=AWAITS_GUESS)
         if (
             self.result is None
             or not same_model(self.result.scene, result.scene)

@@ -24,6 +24,11 @@ class Allowed:
         """Return whether a change is allowed."""
         return any(_covers(allowed, change) for allowed in self.changes)
 
+    @property
+    def is_unrestricted(self) -> bool:
+        """Whether the step is for free exploring: it allows every setting, as all those of format 1 do."""
+        return self.permits("settings")
+
     def permits_some(self, change: str) -> bool:
         """Return whether a change is allowed at least in part, as the model is if one may be chosen."""
         return self.permits(change) or any(_covers(change, allowed) for allowed in self.changes)
@@ -59,6 +64,11 @@ class Task(Exercise):
 
     prompt: str
     conditions: tuple[Condition, ...]
+
+    @property
+    def needs_checking(self) -> bool:
+        """Whether its tick waits for Check, so that sweeping a control cannot find a hidden goal."""
+        return any(condition.hidden and condition.value is not None for condition in self.conditions)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from linviz.scene.display import Span
 from linviz.solver.resampling import Refits
 from linviz.wording import plural
 
+BIAS_VARIANCE_HEADING = f"{SAMPLES:,} fresh samples at each value."
 _COUNTS = {
     "bootstrap": ("{count} resample", "{count} resamples"),
     "shuffle": ("{count} shuffle", "{count} shuffles"),
@@ -108,7 +109,7 @@ def _coverage(distribution: SamplingDistribution, estimand: Estimand, refits: Re
 
 def describe_bias_variance(chart: BiasVariance, finished: bool) -> str:
     """A heading, and the value with the least expected error."""
-    heading, errors = f"{SAMPLES:,} fresh samples at each value.", chart.squared_bias + chart.variance
+    heading, errors = BIAS_VARIANCE_HEADING, chart.squared_bias + chart.variance
     if not finished:
         return f"{heading}\nFitting…"
     if np.isnan(errors).all():

@@ -94,7 +94,7 @@ class HoldoutView(PlotView[ValidationCurve]):
     def redraw(self) -> None:
         super().redraw()
         curve = self.view_data
-        if isinstance(curve, str) or curve.best is None or curve.best == curve.own[0]:
+        if isinstance(curve, str) or curve.best in (None, curve.own[0]) or self.document.withholds_best:
             self.best.set_text("")
         else:
             self.best.set_text(f"Use best: {curve.best:g}")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 from linviz.analysis.truth import has_truth
 from linviz.analysis.views.bias_variance import BiasVariance
 from linviz.analysis.views.resample import ResampleData, charts, chosen_chart
+from linviz.analysis.views.resample_captions import BIAS_VARIANCE_HEADING
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import shown
 from linviz.gui.canvas.gesture import Gesture
@@ -108,6 +111,13 @@ class ResampleView(PlotView[ResampleData]):
         self._place_controls = [HeldControl(self.document, (column,)) for column in columns]
         for control in self._place_controls:
             self._places.addWidget(control)
+
+    @Slot(object)
+    def set_view_data(self, view_data: ResampleData | str) -> None:
+        withholds = self.document.withholds_best
+        if withholds and not isinstance(view_data, str) and isinstance(view_data.chart, BiasVariance):
+            view_data = replace(view_data, caption=BIAS_VARIANCE_HEADING)
+        super().set_view_data(view_data)
 
     def redraw(self) -> None:
         super().redraw()

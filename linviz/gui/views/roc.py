@@ -47,6 +47,7 @@ class RocView(PlotView[RocData]):
         self.best.clicked.connect(self._use_best)
         self.add_row(self.caption)
         self.add_row(self.mode, Label("Miss ×", wrap=False), self.cost, self.best)
+        self.bind.follow(lambda _: self.document.withholds_best, self.best.setHidden)
 
     def redraw(self) -> None:
         super().redraw()
@@ -90,7 +91,8 @@ class RocView(PlotView[RocData]):
             )
 
     def on_enter_key(self, view_data: RocData) -> None:
-        self._use_best()
+        if not self.document.withholds_best:
+            self._use_best()
 
 
 VIEW = RocView
