@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from linviz.analysis.tasks import is_within
+from linviz.data.cells import parse_cell
 from linviz.data.errors import DataError
-from linviz.data.kinds import parse_value
 from linviz.scene.exercises import Question
 from linviz.wording import quoted
 
@@ -35,8 +35,10 @@ def check_answer(question: Question, answer: str) -> AnswerResult:
             return AnswerResult("unreadable", f"{quoted(answer)} is not one of the choices.")
         right, feedback = choice.correct, choice.feedback
     elif question.kind == "number":
-        if not math.isfinite(number := _number(answer)):
-            return AnswerResult("unreadable", f"{quoted(answer)} is not a number.")
+        try:
+            number = _number(answer)
+        except DataError as error:
+            return AnswerResult("unreadable", str(error))
         right = question.value is not None and is_within(number, question.value, question.tolerance)
     if not question.is_judged:
         return AnswerResult("recorded", feedback)
@@ -44,7 +46,17 @@ def check_answer(question: Question, answer: str) -> AnswerResult:
 
 
 def _number(text: str) -> float:
-    try:
-        return parse_value(text, "number")
-    except DataError:
-        return math.nan
+    """Parse a number, or a fraction such as 1/3."""
+    above, is_fraction, below = text.partition("/")
+    divisor = parse_cell(below) if is_fraction else 1.0
+    if not divisor or not math.isfinite(number := parse_cell(above) / divisor):
+        raise DataError(f"{quoted(text)} is not a number.")
+    return number
+
+
+def right_answer(question: Question) -> str:
+    """Return the right choice, or the right number with no more digits than its tolerance calls for."""
+    if question.kind == "choice" or question.value is None:
+        return next(choice.text for choice in question.choices if choice.correct)
+    decimals = math.ceil(-math.log10(question.tolerance)) if question.tolerance else 15
+    return f"{round(question.value, max(decimals, 0)):.15g}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from linviz.analysis.quantities import QUANTITIES, Quantity
 from linviz.analysis.result import Pipeline, Result
 from linviz.scene.change_names import why_forbidden
-from linviz.scene.changes import changed_fields, forbidden_changes
+from linviz.scene.changes import forbidden_changes, unasked_display
 from linviz.scene.exercises import Condition, Task
 from linviz.scene.project import Step
 from linviz.scene.scene import Scene
@@ -92,11 +92,7 @@ def check(step: Step, result: Result) -> TaskResult:
 
     if objections := objections_to(step, attempt):
         return TaskResult(read(), objections, is_judged)
-    restored = {
-        name: getattr(step.scene.display, name)
-        for name in changed_fields(step.scene.display, attempt.display)
-        if not step.allowed.permits(f"display.{name}")
-    }
+    restored = unasked_display(step.scene, attempt, step.allowed)
     readings = read(**restored)
     if restored and not all(reading.met for reading in readings) and readings != (on_screen := read()):
         causes = [name for name, value in restored.items() if read(**{name: value}) != on_screen]

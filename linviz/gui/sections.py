@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QMargins, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette, QPen
 from PySide6.QtWidgets import (
     QFrame,
@@ -17,6 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from linviz.gui.widgets import MUTED, PLAIN, Label, ems, with_accessible_text, without_margins
+
+_FILL = Qt.AlignmentFlag(0)
 
 
 class Section(QWidget):
@@ -137,6 +139,21 @@ class _Heading(QToolButton):
             paint_name_and_state(painter, self, area, self.text(), state, "right" if folded else "down")
 
 
+class Column(QWidget):
+    """Widgets from the top down, for a scroll area. It takes whatever width it is given."""
+
+    def __init__(self, spacing: int, margins: QMargins) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.box = without_margins(QVBoxLayout(self), spacing)
+        self.box.setContentsMargins(margins)
+        self.box.addStretch(1)
+
+    def add(self, *widgets: QWidget, alignment: Qt.AlignmentFlag = _FILL) -> None:
+        for widget in widgets:
+            self.box.insertWidget(self.box.count() - 1, widget, 0, alignment)
+
+
 class SidePanel(QScrollArea):
     """A column of sections, as wide as its text size asks for."""
 
@@ -148,20 +165,15 @@ class SidePanel(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
-        content = QWidget()
-        content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._column = without_margins(QVBoxLayout(content), 7)
-        self._column.setContentsMargins(10, 6, 10, 2)
-        self._column.addStretch(1)
-        self.setWidget(content)
+        self._column = Column(7, QMargins(10, 6, 10, 2))
+        self.setWidget(self._column)
 
     def add(self, *widgets: QWidget) -> None:
-        for widget in widgets:
-            self._column.insertWidget(self._column.count() - 1, widget)
+        self._column.add(*widgets)
 
     def set_stretching(self, widget: QWidget, stretching: bool) -> None:
         """Set whether a widget takes the panel's spare height."""
-        self._column.setStretchFactor(widget, 100 if stretching else 0)
+        self._column.box.setStretchFactor(widget, 100 if stretching else 0)
 
     def set_width(self, width: float) -> None:
         """Set the panel's width, in ems."""

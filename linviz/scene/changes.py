@@ -71,6 +71,12 @@ def changed_fields(start: object, now: object) -> list[str]:
     return [name for name in names if getattr(start, name) != getattr(now, name)]
 
 
+def unasked_display(start: Scene, attempt: Scene, allowed: Allowed) -> dict[str, object]:
+    """Return the start's value of each changed field of the Display that the step does not ask about."""
+    names = changed_fields(start.display, attempt.display)
+    return {name: getattr(start.display, name) for name in names if not allowed.permits(f"display.{name}")}
+
+
 def _generator_changes(start: GeneratorSettings | None, now: GeneratorSettings | None) -> Iterator[str]:
     if now is None or now == start:
         return

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from linviz.scene.changes import unasked_display
 from linviz.scene.history import History
 from linviz.scene.positions import with_limits
 from linviz.scene.project import Project, Step
@@ -44,10 +45,16 @@ class OpenStep:
         step = replace(self.step, answers=self.answers)
         return any(q.guess_first and not step.answer(i) for i, q in enumerate(step.questions))
 
+    def work_in(self, scene: Scene) -> Scene:
+        """Return a scene without mere looking around: a view's option stays only if the step asks for it."""
+        start = self.step.scene
+        looking = {"limits": start.display.limits, "line": start.display.line}
+        return scene.with_display(**unasked_display(start, scene, self.step.allowed) | looking)
+
     @property
     def is_attempted(self) -> bool:
-        """Whether the scene has changed in more than what is in view."""
-        return replace(self.scene, display=self.step.scene.display) != self.step.scene
+        """Whether any work has been done on the scene."""
+        return self.work_in(self.scene) != self.step.scene
 
     def as_shown(self, scene: Scene) -> Scene:
         """Return one of the author's scenes with its line on show, once the guesses that hid it are made."""

@@ -196,9 +196,9 @@ def test_only_quantities_that_suit_the_scene_are_offered():
 @pytest.mark.parametrize(
     ("typed", "status"),
     [
-        *((text, "right") for text in ("-6", "−6", " -6.1 ", "-5,9", "-6e0")),
+        *((text, "right") for text in ("-6", "−6", " -6.1 ", "-5,9", "-6e0", "-12 / 2")),
         *((text, "wrong") for text in ("6", "-6.11")),
-        *((text, "unreadable") for text in ("six", "nan", "inf", "1e999")),
+        *((text, "unreadable") for text in ("six", "nan", "inf", "1e999", "6/0", "6/", "1/2/3")),
         (" ", "unanswered"),
     ],
 )

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QRadioButton,
     QSizeGrip,
     QSplitterHandle,
+    QTextEdit,
     QWidget,
 )
 
@@ -36,6 +37,11 @@ def _is_cut_off(widget):
         return not is_in_tooltip and (
             needed.width() > room.width() + SLACK or needed.height() > room.height() + SLACK
         )
+    if (
+        isinstance(widget, QTextEdit)
+        and widget.verticalScrollBarPolicy() == Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+    ):
+        return widget.document().size().height() > widget.viewport().height() + SLACK
     if isinstance(widget, QPushButton | QCheckBox | QRadioButton):
         return (
             widget.fontMetrics().size(Qt.TextFlag.TextShowMnemonic, widget.text()).width()

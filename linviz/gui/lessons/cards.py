@@ -37,7 +37,7 @@ def main_button(text: str, tip: str) -> QPushButton:
 
 
 class ExerciseCard(QWidget):
-    """A framed task or question. A subclass gives its body and its first button, and says when it is done."""
+    """A framed task or question. A subclass gives its body and buttons, and says when it is done."""
 
     progressed = Signal()
     grew = Signal(QWidget)  # something has appeared that should be scrolled into view
@@ -49,7 +49,7 @@ class ExerciseCard(QWidget):
         exercise: Exercise,
         prompt: str,
         body: Sequence[QWidget],
-        button: QWidget,
+        *buttons: QWidget,
     ) -> None:
         super().__init__()
         self._document, self._exercise, self._hints_shown = document, exercise, 0
@@ -59,15 +59,15 @@ class ExerciseCard(QWidget):
         self.status = Label(scale=1.05, weight=QFont.Weight.DemiBold)
         self.hint_link = Link("Hint", "Show one more hint.")
         self.show_me_link = Link("Show me", "Show a solution.")
-        buttons = without_margins(QHBoxLayout(), 8)
-        for link in (button, self.hint_link, self.show_me_link):
-            buttons.addWidget(link)
-        buttons.addStretch(1)
+        foot = without_margins(QHBoxLayout(), 8)
+        for button in (*buttons, self.hint_link, self.show_me_link):
+            foot.addWidget(button)
+        foot.addStretch(1)
         column = without_margins(QVBoxLayout(self), ems(0.45))
         column.setContentsMargins(ems(0.9), ems(0.8), ems(0.9), ems(0.7))
         for part in (self.prompt, *body, self.status, self.feedback, self.hints, self.explanation):
             column.addWidget(part)
-        column.addLayout(buttons)
+        column.addLayout(foot)
         self.prompt.set_markdown(prompt)
         self.hint_link.clicked.connect(self._show_hint)
         self.show_me_link.clicked.connect(self._show_me)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal, Slot
+from PySide6.QtCore import QCoreApplication, QEvent, QMargins, Qt, Signal, Slot
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import Bindings
@@ -21,7 +21,8 @@ from linviz.gui.lessons.step_controls import StepControls
 from linviz.gui.lessons.step_numbers import StepNumbers
 from linviz.gui.lessons.task_card import TaskCard
 from linviz.gui.links import Link
-from linviz.gui.widgets import MUTED, WARNING, Label, ems, without_margins
+from linviz.gui.sections import Column
+from linviz.gui.widgets import MUTED, WARNING, Label, ems
 from linviz.plots.named_colours import named_colours, other_lines
 from linviz.scene.lessons import shipped_lesson
 from linviz.wording import plural, shorten
@@ -30,25 +31,17 @@ _MAX_TITLE_LENGTH = 200
 _NESTING = 10
 
 
-class Page(QWidget):
+class Page(Column):
     """A title and a text, with whatever `add` puts beneath them."""
 
     def __init__(self, document: Document, appearance: Appearance, title: str, text: str) -> None:
-        super().__init__()
+        super().__init__(ems(0.75), QMargins(ems(1.2), 0, ems(1.2), ems(0.5)))
         self._document, self._appearance = document, appearance
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._column = without_margins(QVBoxLayout(self), ems(0.75))
-        self._column.setContentsMargins(ems(1.2), 0, ems(1.2), ems(0.5))
-        self._column.addStretch(1)
         self.title = Label(scale=1.5 if appearance.scale == 1 else 1.2, weight=QFont.Weight.DemiBold)
         self.text = Prose(appearance, "Lesson text")
         self.add(self.title, self.text)
         self.title.set_text(shorten(title, _MAX_TITLE_LENGTH))
         self.text.set_markdown(text)
-
-    def add(self, *widgets: QWidget) -> None:
-        for widget in widgets:
-            self._column.insertWidget(self._column.count() - 1, widget)
 
     def colour_words(self) -> None:
         colours = named_colours(
@@ -143,7 +136,7 @@ class RecapPage(Page):
         self.colour_words()
 
     def _add_button(self, button: QWidget) -> None:
-        self._column.insertWidget(self._column.count() - 1, button, 0, Qt.AlignmentFlag.AlignLeft)
+        self.add(button, alignment=Qt.AlignmentFlag.AlignLeft)
 
     def _add_command(self, button: Link | QPushButton, commands: Commands, command_id: str) -> None:
         button.setToolTip(commands[command_id].toolTip())

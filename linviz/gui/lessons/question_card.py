@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linviz.analysis.answers import check_answer
+from linviz.analysis.answers import check_answer, right_answer
 from linviz.gui.appearance import Appearance
 from linviz.gui.document import Document
 from linviz.gui.lessons.cards import ExerciseCard, main_button
@@ -129,10 +129,8 @@ class QuestionCard(ExerciseCard):
     @Slot()
     def _show_me(self) -> None:
         super()._show_me()
-        question = self.question
-        if question.is_judged:
-            right = next((c.text for c in question.choices if c.correct), f"{question.value or 0:.10g}")
-            self.answer.setText(right)
+        if self.question.is_judged:
+            self.answer.setText(right_answer(self.question))
             self.give_answer()
 
     def _show(self) -> None:

@@ -56,13 +56,8 @@ class LessonScreen(QObject):
         middle: QBoxLayout,
     ) -> None:
         super().__init__(document)
-        self._document, self._appearance, self._commands, self._exports = (
-            document,
-            appearance,
-            commands,
-            exports,
-        )
-        self._middle = middle
+        self._document, self._appearance = document, appearance
+        self._commands, self._exports, self._middle = commands, exports, middle
         self._shown: tuple[Workspace, bool] | None = None  # the lesson, and whether its step needs everything
         self._wants_all = self._arranged_for = False
         self._open_verdict: TaskResult | None = None
@@ -91,9 +86,9 @@ class LessonScreen(QObject):
         self.scroll.setFrameShape(QFrame.Shape.NoFrame)
         self.scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        holder = QWidget()
-        self._page_layout = without_margins(QVBoxLayout(holder))
-        self.scroll.setWidget(holder)
+        self._holder = QWidget()
+        self._page_layout = without_margins(QVBoxLayout(self._holder))
+        self.scroll.setWidget(self._holder)
         column, header = QWidget(), QWidget()
         for box, first, second, stretches in (
             (header, self.lesson_title, self.dots, (1, 0)),
@@ -157,9 +152,9 @@ class LessonScreen(QObject):
         return width
 
     def show_step(self) -> None:
-        """Show the open step. One that allows every setting, as those of format 1 do, has every control."""
+        """Show the open step. An unrestricted one has every control."""
         workspace = self._document.workspace
-        shown = workspace, workspace.page.step.allowed.permits("settings")
+        shown = workspace, workspace.page.step.allowed.is_unrestricted
         if shown != self._shown:
             self._shown, self._wants_all = shown, shown[1]
         self.lesson_title.set_text(workspace.title)
@@ -223,7 +218,12 @@ class LessonScreen(QObject):
 
     @Slot(QWidget)
     def _bring_into_view(self, widget: QWidget) -> None:
-        QTimer.singleShot(_LAYOUT_WAIT, widget, partial(self.scroll.ensureWidgetVisible, widget, 0, ems(3)))
+        QTimer.singleShot(_LAYOUT_WAIT, widget, partial(self._scroll_to, widget))
+
+    def _scroll_to(self, widget: QWidget) -> None:
+        """Show all of a widget. Of a text, `ensureWidgetVisible` would show only the line with the cursor."""
+        for corner in (widget.rect().topLeft(), widget.rect().bottomLeft()):
+            self.scroll.ensureVisible(0, widget.mapTo(self._holder, corner).y(), 0, ems(2))
 
     @Slot(str)
     def _rename(self, name: str) -> None:

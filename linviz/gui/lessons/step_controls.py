@@ -30,6 +30,7 @@ from linviz.gui.sections import Section
 from linviz.gui.widgets import ems, with_accessible_text
 from linviz.scene.change_names import needed_controls
 from linviz.scene.exercises import Allowed
+from linviz.scene.positions import has_class_rows
 from linviz.scene.project import Step
 from linviz.scene.scene import Scene
 from linviz.scene.validation import MAX_TEST_SHARE
@@ -63,7 +64,7 @@ def first_tool(step: Step, scene: Scene) -> str:
     permits = step.allowed.permits
     if not scene.locked and permits("points.add"):
         return "point"
-    if on_offer(step).permits("my_line") and (scene.my_line is not None or not permits("settings")):
+    if on_offer(step).permits("my_line") and (scene.my_line is not None or not step.allowed.is_unrestricted):
         return "line"
     if not scene.locked and permits("points.remove") and not permits("points.move"):
         return "erase"
@@ -108,6 +109,8 @@ class StepControls(Section):
             change for change in _TOOLS if self._needs(change) and (change == "my_line" or not is_locked)
         ]
         names = [name for change in wanted for name in _TOOLS[change]]
+        if self._step.allowed.max_points == 1:
+            names = [name for name in names if name != "tool-brush"]
         if is_locked and self._needs("points.remove"):
             names += ["tool-select", "exclude-from-the-fit"]
         if names:
@@ -119,12 +122,13 @@ class StepControls(Section):
             tools.add(undo)
             self._add(tools)
         if "points.add" in wanted:
-            classes = ClassBar(self._document, appearance)
-            self._add(classes, applies=lambda scene: len(scene.offered_codes) > 1)
+            self._add(ClassBar(self._document, appearance), applies=_picks_class)
 
     def _add_question(self) -> None:
         if self._needs("specification.outcome", "specification.terms", "specification.references"):
-            self._add_section(QuestionSection(self._document))
+            question = QuestionSection(self._document)
+            self._add_section(question)
+            question.heading.show()  # it begins the sentence "Predict … from …"
         if self._needs("specification.where", "specification.row_weights"):
             self._add_section(RowsSection(self._document))
 
@@ -169,7 +173,7 @@ class StepControls(Section):
 
     def _add_lines(self) -> None:
         if self._needs("my_line"):
-            section = MyLineSection(self._document, with_reveal=False)
+            section = MyLineSection(self._document, brief=True)
             self._add_section(section, lambda scene: scene.my_line)
         may_reveal = self._needs("reveal")
         name = "Show the line" if self._step.scene.my_line is None else "Reveal the best fit"
@@ -193,6 +197,11 @@ class StepControls(Section):
             if self._needs(f"split.{field}") and scene.display.view != "test":  # that view has its own
                 split = partial(_split, field), partial(_with_split, field)
                 self._add(bind.number(caption, "The points that the fit never sees.", split, box()), caption)
+
+
+def _picks_class(scene: Scene) -> bool:
+    """Whether the user picks the class of a new point. Otherwise the height of the click does."""
+    return len(scene.offered_codes) > 1 and (scene.axes.y is not None or has_class_rows(scene))
 
 
 def _split(field: str, scene: Scene) -> object:

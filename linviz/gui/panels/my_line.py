@@ -28,6 +28,8 @@ def _parameters(scene: Scene) -> tuple[float, ...]:
 
 
 def _has_parameter(place: int, scene: Scene) -> bool:
+    if place < 0:
+        return scene.has_intercept or _parameter(place, scene) != 0
     return place < len(_parameters(scene)) - 1
 
 
@@ -43,11 +45,14 @@ def _with_parameter(place: int, scene: Scene, value: float) -> Scene:
 
 
 class MyLineSection(Section):
-    """The section for the line that the user places by hand."""
+    """The section for the line that the user places by hand.
+
+    A brief one, for a lesson's step, has only what sets the line, and leaves the numbers to the step.
+    """
 
     removed = Signal()
 
-    def __init__(self, document: Document, with_reveal: bool = True) -> None:
+    def __init__(self, document: Document, brief: bool = False) -> None:
         super().__init__("My line", "A line of your own, scored like a fitted one.")
         self._document = document
         self._drawn_at: float | None = None  # the length of w that the middle of the slider stands for
@@ -66,20 +71,25 @@ class MyLineSection(Section):
         self.add(self._steepness, "Steep")
         bind.slide(self._steepness, "Change steepness", self._steepen)
         bind.follow(lambda scene: scene.my_line, self._place_slider)
-        bind.follow(lambda scene: scene.model.is_classifier, partial(self.show_row, self._steepness))
+        bind.follow(
+            lambda scene: scene.model.scale == "probability" if brief else scene.model.is_classifier,
+            partial(self.show_row, self._steepness),
+        )
+        if not brief:
+            self._add_objectives_and_buttons(bind)
 
+    def _add_objectives_and_buttons(self, bind: Bindings) -> None:
         self._objectives = with_accessible_text(
             Label(),
             "Objectives of my line",
             "d is a point's distance from the line, and y is +1 or −1 by its class.",
         )
         self.add(self._objectives)
-        document.result_changed.connect(self._show_objectives)
-        if with_reveal:
-            self.add(bind.check("Reveal the best fit", "Draw the model's own line beside yours.", FIT_SHOWN))
-            remove = QPushButton("Remove my line")
-            remove.clicked.connect(self.remove_line)
-            self.add(with_accessible_text(remove, "Remove my line", "Go back to the model's fit."))
+        self._document.result_changed.connect(self._show_objectives)
+        self.add(bind.check("Reveal the best fit", "Draw the model's own line beside yours.", FIT_SHOWN))
+        remove = QPushButton("Remove my line")
+        remove.clicked.connect(self.remove_line)
+        self.add(with_accessible_text(remove, "Remove my line", "Go back to the model's fit."))
 
     def _place_slider(self, line: ManualLine | None) -> None:
         length = math.hypot(*line.weights) if line else 0.0

@@ -45,12 +45,21 @@ class Student:
             card.answer.selectAll()
             QTest.keyClicks(card.answer, text)
         self.click(card.button)
+        self.assert_in_view(card.explanation)
 
     def answer_rightly(self, card):
         question = card.question
         typed = "In my own words." if question.value is None else f"{question.value:.12g}"
         choices = sorted(question.choices, key=lambda choice: not choice.correct)
         self.answer(card, choices[0].text if choices else typed)
+
+    def assert_in_view(self, widget):
+        """Check that the column has scrolled so that none of a widget is cut off."""
+        for _ in range(100):
+            if widget.isHidden() or widget.visibleRegion().boundingRect() == widget.rect():
+                return
+            QTest.qWait(5)
+        raise AssertionError(f"{widget.accessibleName()} is out of view in {self.page.title.text()}")
 
     def solve_step(self):
         """Make the guesses, have the task's solution shown, and answer the other questions."""
@@ -62,6 +71,7 @@ class Student:
             assert not page.task.is_done
             self.click(page.task.show_me_link)
             assert page.task.status.text() == "✓ Solved", page.task.verdict
+            self.assert_in_view(page.task.explanation)
         for card in page.questions:
             if not card.question.guess_first:
                 self.answer_rightly(card)

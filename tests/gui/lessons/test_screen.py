@@ -3,19 +3,21 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QMessageBox
 
 from linviz.analysis.comparison import Comparison
 from linviz.analysis.pins import pin_of
 from linviz.analysis.result import analyse
 from linviz.gui.dialogs.messages import Button
+from linviz.gui.document import AWAITS_GUESS
 from linviz.plots.named_colours import other_lines
 from linviz.scene.exercises import Allowed
 from linviz.scene.homework import student_copy
-from linviz.scene.lessons import LESSONS
+from linviz.scene.lessons import LESSONS, shipped_lesson
 from linviz.scene.project import Project, Step
 from linviz.scene.project_file import load_project
 from linviz.scene.workspace import Workspace
+from scripts.lessons import kit
 from tests.gui.lessons.student import Student
 from tests.gui.looking import answer, control, dialog, words
 from tests.homework import BY_HAND, OUTLIER, done_honestly, homework, with_step
@@ -86,7 +88,7 @@ def test_a_number_is_checked_and_can_be_shown(open_lesson, student, run):
     student.answer(card, "3")
     assert card.status.text() == "Not quite"
     student.click(card.show_me_link)
-    assert (card.status.text(), work.page.answers) == ("✓ Right", ("0.1234",))
+    assert (card.status.text(), work.page.answers) == ("✓ Right", ("0.12",))
 
 
 def test_a_question_is_answered_from_the_keyboard(qtbot, window, open_lesson, student, run):
@@ -187,3 +189,61 @@ def test_tab_goes_from_a_steps_picker_to_the_buttons(qtbot, window, open_lesson)
     control(window, "Model").setFocus()
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
     assert window.focusWidget().text() == "Next"
+
+
+def test_a_hidden_goal_is_judged_only_when_it_is_checked(mouse, open_lesson, student, run):
+    open_lesson(Project(homework().steps[2:], "Update"))
+    card = student.page.task
+    student.fill("w₁", 5)
+    student.click(card.button)
+    assert (card.status.text(), [label.text()[0] for label in card.readings]) == ("Not quite", ["✓", "○"])
+    student.fill("b", -6)
+    assert ("✓" in words(card), card.status.text(), student.screen.dots.done) == (False, "", [False])
+    student.click(card.button)
+    for command in ("view-maths", "next-step", "previous-step"):
+        run(command)
+        assert student.screen.dots.done == [True]
+    assert student.page.task.status.text() == "✓ Solved"
+
+
+def test_a_views_option_is_an_attempt_only_if_the_step_asks_for_it(window, mouse, open_lesson, student):
+    task = kit.task("Turn it.", kit.goal("elevation", "equal to", 80, hidden=True))
+    step = kit.step("Turn", "", kit.beside(blobs(), "3d"), task, allow=["display.turn"])
+    open_lesson(student_copy(Project((step,), "Looking")))
+    for change, is_done in (({"mistakes": False}, False), ({"turn": (80.0, 0.0)}, True)):
+        window.document.show("Look", **change)
+        mouse.wait_until_idle()
+        assert (student.page.task.is_done, student.screen.dots.done) == (is_done, [is_done])
+
+
+@pytest.mark.parametrize(
+    ("lesson", "place", "giveaway"),
+    [("thresholds", 4, "Fewest errors"), ("overfitting", 3, "Use best"), ("penalties", 1, "is least at")],
+)
+def test_no_view_gives_a_tasks_answer_away(window, open_lesson, student, lesson, place, giveaway):
+    step = load_project(shipped_lesson(lesson).path).steps[place]
+    step = replace(step, scene=step.scene.with_display(line=True), questions=())
+    for task in (None, step.task):
+        open_lesson(Project((replace(step, task=task),), "One"))
+        view = window.views.current
+        on_show = [w.text() for w in (*view.findChildren(QAbstractButton), view.caption) if w.isVisible()]
+        assert any(giveaway in text for text in on_show) == (task is None)
+
+
+def test_a_result_that_waits_for_a_guess_says_so(window, open_lesson, student):
+    open_lesson(with_step(homework(), 0, scene=kit.beside(kit.hidden_line(OUTLIER), "scores")))
+    assert student.screen.headline.remark.whole == window.views.current.view_data == AWAITS_GUESS
+
+
+@pytest.mark.parametrize(
+    ("allowed", "hints"),
+    [
+        (Allowed(("points.move",), 1), ["Drag a point to move it", "Scroll to zoom"]),
+        (Allowed(("points.add",)), ["Click: add “A”", "Right-click: add “B”", "Scroll to zoom"]),
+        (Allowed(("threshold",)), ["Scroll to zoom"]),
+        (Allowed(), ["Scroll to zoom"]),
+    ],
+)
+def test_the_status_line_invites_only_what_the_step_allows(window, open_lesson, allowed, hints):
+    open_lesson(Project((Step(blobs(), allowed=allowed),), "One"))
+    assert window.status.hints.whole.split("      ") == hints
