@@ -156,7 +156,9 @@ def gestures(mouse, options):
         end = time.perf_counter() + seconds
         wait_until(lambda: window.idle or (time.perf_counter() > end and window.document.result is not None))
 
-    def row(recipe, name, scene):
+    def row(name, count, make):
+        """The recipe is timed for each row, since a machine's speed can drift within a minute."""
+        recipe, scene = recipe_frame(mouse, points(count), seconds=0.5), make(count)
         window.document.open(Workspace.of_scene(scene))
         rest(0.5)
         cells = []
@@ -167,12 +169,9 @@ def gestures(mouse, options):
             rest(0.05)
         return f"{len(scene.data):,}", name, *cells
 
-    def rows():
-        for count in options.points or (100, 10_000):
-            recipe = recipe_frame(mouse, points(count))
-            yield from (row(recipe, name, make(count)) for name, make in chosen(SCENES, options).items())
-
-    print_table(("points", "model", *GESTURES), rows())
+    counts = options.points or (100, 10_000)
+    rows = (row(name, count, make) for count in counts for name, make in chosen(SCENES, options).items())
+    print_table(("points", "model", *GESTURES), rows)
 
 
 def long(mouse, options):

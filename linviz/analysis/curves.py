@@ -1,5 +1,8 @@
 """Where a score surface meets its threshold, inside the part of the plane in view."""
 
+import math
+from itertools import chain, combinations
+
 import contourpy
 import numpy as np
 
@@ -11,20 +14,21 @@ _CURVE_GRID = 160
 _CROSSING_SAMPLES = 600
 _NO_PATH = np.zeros((0, 2))
 # The unit square as half-planes a + b·u + c·v ≥ 0.
-_SQUARE = np.array([[0.0, 1, 0], [1, -1, 0], [0, 0, 1], [1, 0, -1]])
+_SQUARE = ((0.0, 1.0, 0.0), (1.0, -1.0, 0.0), (0.0, 0.0, 1.0), (1.0, 0.0, -1.0))
+
+Plane = tuple[float, float, float]
 
 
 @np.errstate(all="ignore")
 def boundary(surface: Slice, cutoff: float, limits: Limits, grid: int = _CURVE_GRID) -> Floats:
     """Trace the borders between predicted classes as one (m, 2) path, whose pieces are parted by NaN."""
-    count = 2 if surface.is_linear else grid
-    scores = surface.grid(np.linspace(*limits.x, count), np.linspace(*limits.y, count))
-    if np.isinf(scores).any() or (surface.is_linear and np.isnan(scores).any()):
-        return _NO_PATH
-    if scores.ndim == 2:
-        scores = np.stack([scores, np.full_like(scores, cutoff)])
-    path = _straight_borders(scores) if surface.is_linear and len(scores) > 2 else _traced_borders(scores)
-    placed: Floats = np.array([limits.x[0], limits.y[0]]) + path * limits.size
+    if surface.is_linear:
+        path = _straight_borders(surface.grid(np.array(limits.x), np.array(limits.y)), cutoff)
+    else:
+        path = _traced_borders(
+            surface.grid(np.linspace(*limits.x, grid), np.linspace(*limits.y, grid)), cutoff
+        )
+    placed: Floats = path * limits.size + (limits.x[0], limits.y[0])
     return placed
 
 
@@ -44,34 +48,52 @@ def straight_boundaries(surfaces: Slice, cutoff: float, limits: Limits) -> Float
     return ends
 
 
-def _straight_borders(corners: Floats) -> Floats:
-    """For each two classes, the stretch of their tie line where no third class leads."""
-    base = corners[:, 0, 0]
-    planes = np.column_stack([base, corners[:, 0, 1] - base, corners[:, 1, 0] - base])
-    planes /= np.abs(planes).max()
-    first, second = np.triu_indices(len(planes), 1)
-    pairs = np.arange(len(first))
-    ties = planes[first] - planes[second]
-    ties /= np.hypot(ties[:, 1], ties[:, 2])[:, None]
-    nearest, along = -ties[:, :1] * ties[:, 1:], ties[:, :0:-1] * (-1, 1)
+def _straight_borders(corners: Floats, cutoff: float) -> Floats:
+    """For each two classes, the stretch of their tie line where no third class leads.
 
-    leads = planes[first, None] - planes
-    leads[pairs, second] = 0
-    walls = np.concatenate([leads, np.broadcast_to(_SQUARE, (len(pairs), 4, 3))], axis=1)
-    room = walls[..., 0] + np.einsum("pwc,pc->pw", walls[..., 1:], nearest)
-    rate = np.einsum("pwc,pc->pw", walls[..., 1:], along)
-    start = np.where(rate > 0, -room / rate, -np.inf).max(axis=1)
-    end = np.where(rate < 0, -room / rate, np.inf).min(axis=1)
-    seen = (start < end) & np.isfinite(end - start) & ~((rate == 0) & (room < 0)).any(axis=1)
-    stops = np.column_stack([start, end, np.full(len(pairs), np.nan)])
-    return np.reshape((nearest[:, None] + stops[..., None] * along[:, None])[seen], (-1, 2))
-
-
-def _traced_borders(scores: Floats) -> Floats:
-    """Each class's tie with the best of the later ones, where no earlier class leads.
-
-    A single straight line needs only the four corners to be exact.
+    `corners` has the scores at the corners of the unit square. For so few numbers NumPy would be slower.
     """
+    planes = [
+        (base, right - base, top - base) for (base, right), (top, _) in corners.reshape(-1, 2, 2).tolist()
+    ]
+    if len(planes) == 1:
+        planes.append((cutoff, 0.0, 0.0))
+    if not all(map(math.isfinite, chain(*planes))):
+        return _NO_PATH
+    stops: list[tuple[float, float]] = []
+    for first, second in combinations(range(len(planes)), 2):
+        a, b, c = planes[first]
+        leads = [(a - d, b - e, c - f) for d, e, f in planes]
+        tie = leads.pop(second)
+        stops += _clipped(tie, [*leads, *_SQUARE])
+    return np.array(stops).reshape(-1, 2)
+
+
+def _clipped(line: Plane, walls: list[Plane]) -> list[tuple[float, float]]:
+    """The ends of the part of a line a + b·u + c·v = 0 that is within some half-planes, and then NaN."""
+    if not (length := math.hypot(line[1], line[2])):
+        return []
+    offset, du, dv = line[0] / length, -line[2] / length, line[1] / length
+    u, v, start, end = -offset * dv, offset * du, -math.inf, math.inf
+    for a, b, c in walls:
+        room, rate = a + b * u + c * v, b * du + c * dv
+        if rate > 0:
+            start = max(start, -room / rate)
+        elif rate < 0:
+            end = min(end, -room / rate)
+        elif room < 0:
+            return []
+    if not 0 < end - start < math.inf:
+        return []
+    return [(u + start * du, v + start * dv), (u + end * du, v + end * dv), (math.nan, math.nan)]
+
+
+def _traced_borders(scores: Floats, cutoff: float) -> Floats:
+    """Each class's tie with the best of the later ones, where no earlier class leads."""
+    if np.isinf(scores).any():
+        return _NO_PATH
+    if scores.ndim == 2:
+        scores = np.stack([scores, np.full_like(scores, cutoff)])
     last = scores.shape[-1] - 1
     pieces = [_NO_PATH]
     best_later = np.maximum.accumulate(scores[:0:-1])[::-1]

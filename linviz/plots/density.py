@@ -62,4 +62,4 @@ class Density:
         rgba[:, 3:] = 0.55 + 0.45 * np.log(totals) / np.log(totals.max() + 1)
         packed = np.zeros(len(sums), dtype=np.uint32)
         packed[filled] = (rgba * 255).astype(np.uint8).view(np.uint32).ravel()
-        self._painter.cover(packed.reshape(self._shape), self._cell)
+        self._painter.cover(packed.reshape(self._shape).repeat(self._cell, axis=1), self._cell)

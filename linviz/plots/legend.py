@@ -16,9 +16,11 @@ from linviz.scene.display import Limits
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
-# As shares of the room to spare.
+Place = Floats  # of a legend: its shares of the room to spare, across and up
+
 _CORNERS = np.array([(0, 1), (1, 1), (1, 0), (0, 0)])
 _EDGES = np.array([place for side in (1, 0) for i in range(1, 8) for place in ((i / 8, side), (side, i / 8))])
+_ABOVE = np.array([0, np.inf])
 _BOLD_LINE = 1.7  # points; a fitted line is at least as wide
 _RIGHT = np.array([1.0, 0.0])
 _GAP = 1.2  # ems between the entries of a row
@@ -115,36 +117,41 @@ def paint_legend(
     corner: tuple[float, float] = (0, 1),
     scale: float = 0.95,
     avoid: Floats | None = None,
-) -> None:
+    kept: Place | None = None,
+) -> Place | None:
     """Paint a legend in a `corner` of the axes: (0, 1) is the upper left, and (1, 0) the lower right.
 
     It keeps clear of the markers and text painted so far, and of the pixels in `avoid`: in another corner,
     above the axes, or along an edge. Only where none of those has room does it cover any, and lets them show.
+    It returns its place. Given that as `kept`, it stays there, and lets show whatever has come beneath it.
     """
     if painter.page_legend is not None:
         painter.page_legend += entries
-        return
+        return None
     if not entries:
-        return
+        return None
+    if kept is _ABOVE and _paint_in_top_margin(painter, entries, scale):
+        return _ABOVE
     if avoid is not None:
         painter.keep_clear(avoid, 2)
     box, em, points = painter.box, painter.em * scale, painter.style.text_size * scale
     legend, padding = Legend(entries, points, painter.dpi, box.width - 2.1 * em), np.array([0.5, 0.3]) * em
     size = legend.size + 2 * padding
-    corners = box.p0 + em / 2 + (box.size - size - em) * np.vstack([corner, _CORNERS, _EDGES])
-    for thinnest in (
-        _BOLD_LINE * painter.point * painter.style.weight,
-        np.inf,
-    ):  # at a pinch, it covers a line
+    places = np.vstack([corner, _CORNERS, _EDGES]) if kept is None or kept is _ABOVE else kept[None]
+    corners, best, covers = box.p0 + em / 2 + (box.size - size - em) * places, 0, True
+    bold = _BOLD_LINE * painter.point * painter.style.weight
+    for thinnest in (bold, np.inf) if len(places) > 1 else ():  # at a pinch, it covers a line
         overlap = painter.obstacles.occupancy(box, em / 2, thinnest).overlap(corners, size)
-        best = overlap.argmin()
-        if not overlap[best] and best <= len(_CORNERS):
+        best = int(overlap.argmin())
+        covers = bool(overlap[best])
+        if not covers and best <= len(_CORNERS):
             break
         if _paint_in_top_margin(painter, entries, scale):
-            return
-    painter.erase(corners[best], size, 0.82 if overlap[best] else 1.0)
+            return _ABOVE
+    painter.erase(corners[best], size, 0.82 if covers else 1.0)
     legend.paint(painter, corners[best] + padding)
     painter.obstacles.add_box(corners[best], size)
+    return np.asarray(places[best])
 
 
 def paint_legend_above(painter: Painter, entries: Sequence[LegendEntry]) -> None:

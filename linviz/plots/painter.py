@@ -6,10 +6,11 @@ stale. The same calls draw the screen, PNG, SVG and PDF.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -48,11 +49,11 @@ _SHAPE_SCALES = {
 }
 
 
-@cache
-def _marker(shape: str) -> Path:
+@lru_cache(maxsize=512)
+def _marker(shape: str, pixels: float) -> Path:
     marker = MarkerStyle(shape)
     return marker.get_path().transformed(
-        marker.get_transform() + Affine2D().scale(_SHAPE_SCALES.get(shape, 1))
+        marker.get_transform() + Affine2D().scale(pixels * _SHAPE_SCALES.get(shape, 1))
     )
 
 
@@ -72,16 +73,20 @@ class Painter:
         self.axes = axes
         self.style = style
         self.dpi = float(axes.figure.dpi)
-        # Its corners are arrays, whatever the stubs say.
-        self.box: Any = Bbox(axes.bbox.get_points().round(3))
         self.point = self.dpi / 72  # pixels in a point
         self.em = style.text_size * self.point
         self.obstacles = Obstacles()
         self.labels: list[Label] = []  # waiting for the end of the frame
         self.page_legend: list[LegendEntry] | None = None  # gathers the legend, if it goes outside the plot
-        self._clip: Bbox | None = self.box
-        view = axes.viewLim.get_points()
-        self._origin, self._scale = view[0], self.box.size / (view[1] - view[0])
+        self._look_at(Bbox(axes.bbox.get_points().round(3)), axes.viewLim.get_points())
+
+    def _look_at(self, box: Bbox, view: Floats) -> None:
+        """Map the corners of `view`, in data coordinates, to those of a box of pixels."""
+        self.box: Any = box  # its corners are arrays, whatever the stubs say
+        self._clip: Bbox | None = box
+        self._low, self._high = box.get_points()[:, :, None]
+        self._origin, end = view[:, :, None]
+        self._scale = (self._high - self._low) / (end - self._origin)
 
     @property
     def on_pixels(self) -> bool:
@@ -90,19 +95,17 @@ class Painter:
 
     def at(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """Convert data coordinates to an (n, 2) array of pixels."""
-        x, y = np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))
-        pixels = np.empty((2, len(x)))
-        for axis, values in enumerate((x, y)):
-            np.subtract(values, self._origin[axis], out=pixels[axis])
-            pixels[axis] *= self._scale[axis]
-            pixels[axis] += self.box.p0[axis]
+        pixels = np.empty((2, np.broadcast(x, y).size))
+        pixels[0], pixels[1] = x, y
+        pixels -= self._origin
+        pixels *= self._scale
+        pixels += self._low
         return pixels.T
 
     def within(self, box: Bbox, limits: Limits) -> Painter:
         """Return a painter for a panel: some pixels of the figure that have limits of their own."""
         panel = copy(self)
-        panel.box = panel._clip = box
-        panel._origin, panel._scale = np.array([limits.x[0], limits.y[0]]), np.divide(box.size, limits.size)
+        panel._look_at(box, np.array([limits.x, limits.y], dtype=float).T)
         return panel
 
     @contextmanager
@@ -141,7 +144,7 @@ class Painter:
                 self.obstacles.lines.append((pixels, pen.get_linewidth() * self.point / 2))
             if dashes:
                 pen.set_dashes(0, [dash * pen.get_linewidth() for dash in dashes])
-            self.renderer.draw_path(pen, Path(np.clip(pixels, -_FAR, _FAR)), _IDENTITY)
+            self.renderer.draw_path(pen, Path(pixels.clip(-_FAR, _FAR)), _IDENTITY)
             pen.restore()
 
     def fill(self, corners: Floats, colour: str, alpha: float = 1.0, edge: str | None = None) -> None:
@@ -179,16 +182,14 @@ class Painter:
         if not len(pixels):
             return
         reach = size * self.style.weight * self.point
-        inside = (pixels > self.box.p0 - reach) & (pixels < self.box.p1 + reach)
-        pixels = pixels[inside[:, 0] & inside[:, 1]]
+        across, up = (self._low - reach < pixels.T) & (self._high + reach > pixels.T)
+        pixels = pixels.compress(across & up, axis=0)
         if len(pixels):
             self.keep_clear(pixels, size * _SHAPE_SCALES.get(shape, 1) + edge_width)
             pen = self._pen(edge, edge_width, alpha)
             pen.set_snap(shape == "s")
             fill = to_rgba(face, alpha) if face else None
-            self.renderer.draw_markers(
-                pen, _marker(shape), Affine2D().scale(reach), Path(pixels), _IDENTITY, fill
-            )
+            self.renderer.draw_markers(pen, _marker(shape, reach), _IDENTITY, Path(pixels), _IDENTITY, fill)
             pen.restore()
 
     def keep_clear(self, pixels: Floats, size: float) -> None:
@@ -208,14 +209,13 @@ class Painter:
 
     def image_shape(self, cell: int = 1) -> tuple[int, int]:
         """The rows and columns that cover the axes, at `cell` image pixels each."""
-        width, height = np.ceil(self.box.size * self.renderer.get_image_magnification() / cell)
-        return max(1, int(height)), max(1, int(width))
+        width, height = (self.box.size * self.renderer.get_image_magnification() / cell).tolist()
+        return max(1, math.ceil(height)), max(1, math.ceil(width))
 
-    def cover(self, colours: Array, cell: int = 1, opaque: bool = False) -> None:
-        """Cover the axes with packed RGBA colours of `image_shape(cell)`, from the bottom row up."""
-        wide = colours.repeat(cell, axis=1)
+    def cover(self, wide: Array, cell: int = 1, opaque: bool = False) -> None:
+        """Cover the axes with rows of packed RGBA pixels from the bottom up, each `cell` times."""
         if opaque and isinstance(self.renderer, RendererAgg):  # nothing to blend, so no need for draw_image
-            left, bottom, right, top = self.box.extents.round().astype(int)
+            left, bottom, right, top = map(round, self.box.extents.tolist())
             screen = np.asarray(self.renderer.buffer_rgba()).view(np.uint32)[::-1, :, 0][
                 bottom:top, left:right
             ]

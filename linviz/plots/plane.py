@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.figure import Figure
 
+from linviz.analysis.cache import LastValueCache
 from linviz.analysis.comparison import primary_line
 from linviz.analysis.numbers import MINUS
 from linviz.analysis.readout import describe_held
@@ -18,7 +19,7 @@ from linviz.arrays import Floats
 from linviz.plots import overlays
 from linviz.plots.bands import paint_bands
 from linviz.plots.cloud import CloudLayer, paint_cloud_marks
-from linviz.plots.legend import LegendEntry, class_entries, paint_legend
+from linviz.plots.legend import LegendEntry, Place, class_entries, paint_legend
 from linviz.plots.marker_scales import by_scale
 from linviz.plots.model_lines import (
     level_entries,
@@ -68,6 +69,8 @@ class PlanePlot(Plot[PlaneState]):
     def __init__(self, figure: Figure, style: Style) -> None:
         super().__init__(figure, style)
         self._scatter, self._cloud = ScatterLayer(), CloudLayer()
+        self._legend_place: Place | None = None
+        self._other_paths = LastValueCache[list[Floats]]()
 
     def display_of(self, data: PlaneState) -> Display:
         return data.scene.display
@@ -147,8 +150,9 @@ class PlanePlot(Plot[PlaneState]):
         if not line_on_top:
             entries += self._paint_lines(painter, data, path)
             self._paint_handles(painter, data, self.style.background)
-        selected = points.take(data.selected)
-        paint_halos(painter, painter.at(selected.x, selected.y), size, selected.scales)
+        if len(data.selected):
+            selected = points.take(data.selected)
+            paint_halos(painter, painter.at(selected.x, selected.y), size, selected.scales)
         self._scatter.paint(painter, points, data.dragged, keep=not (data.all_moving or self.on_page))
         if line_on_top:
             entries += self._paint_lines(painter, data, path)
@@ -163,10 +167,11 @@ class PlanePlot(Plot[PlaneState]):
             self._paint_held_values(painter, scene)
         if result is not None and result.provisional and not result.is_manual:
             self._paint_provisional_mark(painter)
-        if entries or painter.labels:  # a kept layer and a density picture pass the painter by
+        kept = self._legend_place if data.in_gesture else None  # or it would hop about under the hand
+        if (entries and kept is None) or painter.labels:  # a kept layer or a density passes the painter by
             some = points.take(slice(None, None, 1 + len(points) // (2 * MAX_MARKERS)))
             painter.keep_clear(painter.at(some.x, some.y), size)
-        paint_legend(painter, entries)
+        self._legend_place = paint_legend(painter, entries, kept=kept)
         if scene.display.view == "effects" and not data.standalone:
             overlays.paint_held_point(painter, data)
         self._paint_marks(painter, data)
@@ -247,14 +252,28 @@ class PlanePlot(Plot[PlaneState]):
                 painter.line(painter.at(*path.T), style.foreground, 2.1)
         if not data.others:
             return []
-        entries = [LegendEntry(primary_line(result).caption(Scorer.of(scene)), style.foreground)]
-        for place, other in enumerate(data.others):
+        scorer = Scorer.of(scene)
+        entries = [LegendEntry(primary_line(result).caption(scorer), style.foreground)]
+        for place, (other, path) in enumerate(zip(data.others, self._paths_of_others(data), strict=True)):
             colour, dashes = style.other_line(place)
-            entries.append(LegendEntry(other.caption(Scorer.of(scene)), colour, dashes))
-            if other.predictor is not None:
-                path = model_path(scene, Slice.through(other.predictor, scene), other.cutoff, limits)
-                painter.line(painter.at(*path.T), colour, 1.8, dashes)
+            entries.append(LegendEntry(other.caption(scorer), colour, dashes))
+            painter.line(painter.at(*path.T), colour, 1.8, dashes)
         return entries
+
+    def _paths_of_others(self, data: PlaneState) -> list[Floats]:
+        scene, limits = data.scene, self.frame.limits
+
+        def trace() -> list[Floats]:
+            return [
+                np.zeros((0, 2))
+                if other.predictor is None
+                else model_path(scene, Slice.through(other.predictor, scene), other.cutoff, limits)
+                for other in data.others
+            ]
+
+        # Where features are held or grouped, the lines depend on the rows as well.
+        rows = scene if scene.held_columns or scene.group_column or scene.axes.x.categorical else None
+        return self._other_paths.get((data.others, limits, scene.axes, rows), trace)
 
     def _paint_rings(
         self, painter: Painter, data: PlaneState, result: Result, size: float

@@ -43,8 +43,13 @@ class PlaneState:
     marks: ToolOverlay = field(default_factory=ToolOverlay)
     standalone: bool = False  # exported or presented, with no toolbar to name the classes
     adjusted_by: Result | None = None  # the fit that adjusts the points, where that is not `result`
-    all_moving: bool = False  # a held value is being dragged, and the adjusted points follow it
+    in_gesture: bool = False
     cloud: Cloud | None = None  # from the Resample view, and perhaps of an earlier result
+
+    @property
+    def all_moving(self) -> bool:
+        """Whether a slider is being dragged, and the adjusted points follow it."""
+        return self.in_gesture and self.adjusted_by is None and self.scene.is_adjusted
 
     @cached_property
     def slice(self) -> Slice | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -13,7 +14,7 @@ from linviz.arrays import Array, Floats
 from linviz.plots.greyscale import paint_hatching
 from linviz.plots.painter import Painter
 from linviz.plots.scatter import UNLABELLED
-from linviz.scene.display import Limits
+from linviz.scene.display import Limits, Span
 from linviz.solver import FittedModel
 
 _SHADES = 128  # from the paper to one class's tint
@@ -35,13 +36,20 @@ def _unit(fit: FittedModel) -> float:
 
 
 @lru_cache(maxsize=16)
-def _ramps(background: str, tints: tuple[str, ...]) -> Array:
-    """Packed RGBA, a row for each tint."""
+def _palette(background: str, tints: tuple[str, ...], diverging: bool, cell: int) -> Array:
+    """A row of `cell` packed RGBA pixels for each shade of each tint. Diverging, the first runs backwards."""
     strength = np.tanh((np.arange(_SHADES) + 0.5) / _SHADES * _REACH)[:, None]
     start = np.array([*to_rgb(background), 1])
     ends = np.array([(*to_rgb(tint), 1) for tint in tints])[:, None]
     channels: Array = np.round(255 * (start + (ends - start) * strength)).astype(np.uint8)
-    return channels.view(np.uint32)[..., 0]
+    if diverging:
+        channels[0] = channels[0, ::-1]
+    return channels.view(np.uint32).reshape(-1, 1).repeat(cell, axis=1)
+
+
+@lru_cache(maxsize=2)
+def _cell_centres(span: Span, pixels: int, cell: int) -> Floats:
+    return span[0] + (np.arange(math.ceil(pixels / cell)) + 0.5) * (cell / pixels * (span[1] - span[0]))
 
 
 def paint_shading(painter: Painter, result: Result, whole: Slice, limits: Limits) -> None:
@@ -50,11 +58,9 @@ def paint_shading(painter: Painter, result: Result, whole: Slice, limits: Limits
     if fit is None or not fit.has_boundary:
         return
     layers = len(fit.output_classes) / 2 if fit.per_class else 1
-    cell = int(np.ceil(np.sqrt(np.prod(painter.image_shape()) * layers / _MAX_CELLS)))
-    rows, columns = painter.image_shape(cell)
-    full_rows, full_columns = painter.image_shape()
-    xs = limits.x[0] + (np.arange(columns) + 0.5) * (cell / full_columns * limits.size[0])
-    ys = limits.y[0] + (np.arange(rows) + 0.5) * (cell / full_rows * limits.size[1])
+    height, width = painter.image_shape()
+    cell = math.ceil(math.sqrt(height * width * layers / _MAX_CELLS))
+    xs, ys = _cell_centres(limits.x, width, cell), _cell_centres(limits.y, height, cell)
     if len(whole.axes) == 1:
         scores = whole.decision_function(xs).T[..., None, :].astype(np.float32)
     else:
@@ -66,16 +72,18 @@ def paint_shading(painter: Painter, result: Result, whole: Slice, limits: Limits
         sides = np.where(scores == result.cutoff, -1, scores > result.cutoff)  # -1 where there is no score
         _hatch(painter, result, _winners(scores)[0] if fit.per_class else sides)
         return
-    ramps = _ramps(painter.style.background, tuple(map(painter.style.tint, output_class_colours(result))))
     per_unit = _SHADES / (_REACH * _unit(fit))
     if fit.per_class:
         winners, lead = _winners(scores)
-        colours = ramps.take(winners * _SHADES + _shades(lead * per_unit, _SHADES), mode="clip")
+        shades = winners * _SHADES + _shades(lead * per_unit, _SHADES)
     else:
         scores *= per_unit
         scores += _SHADES - result.cutoff * per_unit
-        colours = np.concatenate([ramps[0, ::-1], ramps[1]]).take(_shades(scores, 2 * _SHADES), mode="clip")
-    painter.cover(colours if len(colours) == rows else colours.repeat(rows, axis=0), cell, opaque=True)
+        shades = _shades(scores, 2 * _SHADES)
+    tints = tuple(map(painter.style.tint, output_class_colours(result)))
+    palette = _palette(painter.style.background, tints, not fit.per_class, cell)
+    rows = palette.take(shades, axis=0, mode="clip").reshape(len(shades), -1)
+    painter.cover(rows if len(rows) == len(ys) else rows.repeat(len(ys), axis=0), cell, opaque=True)
 
 
 def _hatch(painter: Painter, result: Result, winners: Array) -> None:

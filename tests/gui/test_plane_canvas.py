@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu
 from linviz.analysis.result import analyse
 from linviz.gui.checking.scripted_mouse import MIDDLE, RIGHT
 from linviz.plots.style import Style
-from linviz.scene.display import COLOURS
+from linviz.scene.display import COLOURS, Limits
 from linviz.scene.new_scenes import blank
 from linviz.solver import MODELS
 from tests.gui.looking import control, dialog, on_boundary, pick, pixels, shows, toggle_shown, words
@@ -373,3 +373,18 @@ def test_clicks_land_true_on_a_scaled_screen(scale):
     command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "first_ten_seconds or zoom_pan"]
     run = subprocess.run(command, env=os.environ | {"QT_SCALE_FACTOR": scale}, capture_output=True, text=True)
     assert "2 passed" in run.stdout, run.stdout
+
+
+def test_the_legend_stays_in_its_corner_until_the_point_is_released(mouse, show):
+    scene = scene_of([4, 5, 6, 5, 4.5, 5.5], [4, 5, 4, 3, 3.5, 4.5], list("AAABBB"))
+    show(replace(scene, compare=("lda",)).with_display(limits=Limits((0, 10), (0, 10))))
+    plot = mouse.canvas.plot
+    corner = plot._legend_place.tolist()
+    beneath_it = tuple(np.interp(corner, (0, 1), (0.7, 9.3)))
+    mouse.press((5, 5))
+    mouse.move(beneath_it)
+    mouse.wait_until_idle()
+    assert plot._legend_place.tolist() == corner
+    mouse.release()
+    mouse.wait_until_idle()
+    assert plot._legend_place.tolist() != corner

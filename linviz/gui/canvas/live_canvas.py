@@ -7,10 +7,11 @@ from typing import Any, Generic, TypeVar
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from linviz.gui.appearance import Appearance
+from linviz.gui.canvas.pointer import Pointer
 from linviz.plots.plot import Plot
 
 P = TypeVar("P", bound=Plot[Any])
@@ -78,6 +79,13 @@ class LiveCanvas(FigureCanvasQTAgg, Generic[P]):
                 if not float(self.device_pixel_ratio).is_integer():  # the buffer can then be a pixel short
                     painter.fillRect(self.rect(), self.plot.style.background)
                 painter.drawImage(0, 0, image)
+
+    def pointer_of(self, event: QMouseEvent) -> Pointer:
+        """Place a mouse event on the plot. Subclasses take Qt's events, since matplotlib's are slow."""
+        return Pointer.of(event, self.mouseEventCoords(event), self.plot)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
 
     def sizeHint(self) -> QSize:
         return QSize(320, 240)

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from html import escape
-from typing import Any
 
 import numpy as np
-from matplotlib.backend_bases import MouseButton
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal, Slot
-from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from linviz.analysis.my_line import with_default_line
@@ -48,14 +46,11 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self._pointer: Pointer | None = None
         self.setAccessibleName("Plane of points")
         self.setMinimumSize(200, 160)
-        self.mpl_connect("button_press_event", self._on_press)
-        self.mpl_connect("motion_notify_event", self._on_move)
-        self.mpl_connect("button_release_event", self._on_release)
         document.scene_changed.connect(self._on_scene)
         document.workspace_changed.connect(self._on_work)
         document.result_dropped.connect(self._refresh)
-        document.others_changed.connect(self.redraw_within)
-        document.cloud_changed.connect(self._on_cloud)
+        document.others_changed.connect(self._on_other_lines)
+        document.cloud_changed.connect(self._on_other_lines)
         document.selection_changed.connect(self._refresh)
         self.update_plot()
 
@@ -111,7 +106,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
                 marks,
                 standalone=self._appearance.presenting,
                 adjusted_by=None if gesture is None else gesture.result,
-                all_moving=gesture is None and document.in_gesture and scene.is_adjusted,
+                in_gesture=document.in_gesture,
                 cloud=document.cloud,
             )
         )
@@ -127,7 +122,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self.redraw_within(0 if self.document.idle else _WAIT_FOR_RESULT)
 
     @Slot()
-    def _on_cloud(self) -> None:
+    def _on_other_lines(self) -> None:
         """In a gesture the lines share a frame with the next move."""
         self.redraw_within(_WAIT_FOR_RESULT if self.document.in_gesture else 0)
 
@@ -137,29 +132,29 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self.update_plot()
         self.use_tool("line" if self.document.scene.my_line else "point")
 
-    def _on_press(self, event: Any) -> None:
+    def mousePressEvent(self, event: QMouseEvent) -> None:
         if (
             self._gesture is not None
             and not self._gesture.interrupted
-            and event.button != self._gesture.start.button
+            and event.button() != self._gesture.start.button
         ):
             return
         self.update_plot()
-        pointer = Pointer.of(event, self.plot)
+        pointer = self.pointer_of(event)
         press, self.keyboard.cursor = Press(self.document, self.plot, pointer), None
         self._gesture = None
         self._name_row(None)
         self.redraw_within(_WAIT_FOR_RESULT)
         if not pointer.inside:
-            if event.dblclick:
+            if pointer.is_double_click:
                 self.axes_wanted.emit()
-        elif pointer.button is MouseButton.MIDDLE:
+        elif pointer.button is Qt.MouseButton.MiddleButton:
             self._gesture = pan(press)
-        elif pointer.button is MouseButton.RIGHT and self._offers_menu(press):
+        elif pointer.button is Qt.MouseButton.RightButton and self._offers_menu(press):
             height = self.figure.bbox.height
             position = np.array([pointer.pixel[0], height - pointer.pixel[1]]) / self.device_pixel_ratio
             self.points_menu_wanted.emit(self.mapToGlobal(QPoint(*position.astype(int).tolist())))
-        elif pointer.button in (MouseButton.LEFT, MouseButton.RIGHT):
+        elif pointer.button in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
             self._gesture = TOOLS[self.tool].start_gesture(press)
 
     def _offers_menu(self, press: Press) -> bool:
@@ -169,8 +164,8 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
             self.document.select(np.array([row]))
         return row is not None and row in self.document.selected
 
-    def _on_move(self, event: Any) -> None:
-        pointer = Pointer.of(event, self.plot)
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pointer = self.pointer_of(event)
         self._pointer = pointer if pointer.inside else None
         if self._gesture is not None and self._gesture.interrupted:
             self._gesture = None
@@ -208,9 +203,9 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
             self.setToolTip(text)
             QToolTip.hideText()
 
-    def _on_release(self, event: Any) -> None:
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         gesture = self._gesture
-        if gesture is not None and event.button == gesture.start.button:
+        if gesture is not None and event.button() == gesture.start.button:
             self._gesture = None
             if not gesture.interrupted:
                 gesture.release()

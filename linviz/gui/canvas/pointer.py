@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.backend_bases import MouseButton, MouseEvent
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QMouseEvent
 
 from linviz.arrays import Floats, Ints
 from linviz.plots.plot import Plot
@@ -26,28 +27,30 @@ class Pointer:
     per_point: Floats  # data units in one typographic point, along each axis
     point: float  # pixels in one typographic point
     inside: bool
-    button: MouseButton | None = None
+    button: Qt.MouseButton = Qt.MouseButton.NoButton
     adding: bool = False  # Shift or Ctrl is down
+    is_double_click: bool = False
 
     @classmethod
-    def of(cls, event: MouseEvent, plot: Plot[Any]) -> Pointer:
-        box, limits = plot.axes.bbox, plot.frame.limits
-        pixel = np.array([event.x, event.y], dtype=float)
-        share, point = (pixel - box.p0) / box.size, plot.figure.dpi / 72
+    def of(cls, event: QMouseEvent, pixel: tuple[float, float], plot: Plot[Any]) -> Pointer:
+        """Place an event, which is at a pixel of the figure, on the axes of a plot."""
+        (low, high), limits = plot.axes.bbox.get_points(), plot.frame.limits
+        whole, size, point = np.trunc(pixel), np.array(limits.size), plot.figure.dpi / 72
+        share = (whole - low) / (high - low)
         return cls(
-            position=(limits.x[0], limits.y[0]) + share.clip(0, 1) * limits.size,
-            pixel=pixel,
-            per_point=np.divide(limits.size, box.size) * point,
+            position=share.clip(0, 1) * size + (limits.x[0], limits.y[0]),
+            pixel=whole,
+            per_point=size / (high - low) * point,
             point=point,
-            inside=bool(((share >= 0) & (share <= 1)).all()),
-            button=event.button if isinstance(event.button, MouseButton) else None,
-            # From Qt's event: matplotlib asks the application, whose idea of the keys can lag.
-            adding=event.guiEvent is not None and bool(event.guiEvent.modifiers() & _ADDING),
+            inside=all(0 <= part <= 1 for part in share.tolist()),
+            button=event.button(),
+            adding=bool(event.modifiers() & _ADDING),
+            is_double_click=event.type() == QEvent.Type.MouseButtonDblClick,
         )
 
     def travelled_from(self, start: Pointer) -> float:
         """Return the distance from an earlier event, in typographic points."""
-        return float(np.hypot(*(self.pixel - start.pixel))) / self.point
+        return math.dist(self.pixel, start.pixel) / self.point
 
     def rows_within(self, radius: float, x: Floats, y: Floats, start: Pointer | None = None) -> Ints:
         """The points within `radius` typographic points of here, or of the stroke from `start` to here."""

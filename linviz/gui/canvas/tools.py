@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from matplotlib.backend_bases import MouseButton
 from PySide6.QtCore import Qt
 
 from linviz.analysis.my_line import can_place
@@ -41,7 +40,7 @@ class Press:
     @property
     def code(self) -> int:
         """The active class or, for the right button, the next one."""
-        other = self.pointer.button is MouseButton.RIGHT
+        other = self.pointer.button is Qt.MouseButton.RightButton
         active = self.document.active_class
         return self.document.scene.class_after(active) if other else active
 
@@ -90,7 +89,7 @@ def _take_hold(press: Press, row: int) -> Gesture | None:
 
 def _point(press: Press) -> Gesture | None:
     document, pointer, result = press.document, press.pointer, press.document.current_result
-    if pointer.button is MouseButton.LEFT:
+    if pointer.button is Qt.MouseButton.LeftButton:
         row, on_level = press.row(), press.on_level_line()
         # In a crowd there is a point under every pixel, and the line could never be taken.
         line_first = row is None or len(document.scene.data) > MAX_DECORATED

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from matplotlib.backend_bases import MouseButton
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, Slot
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal, Slot
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from linviz.analysis.views.calculator import MAX_DRAWN_POINTS, F, random_subset
@@ -58,6 +57,19 @@ class Drag(Gesture):
 
 
 class _Canvas(LiveCanvas[Any]):
+    pressed = Signal(object)  # a Pointer
+    moved = Signal(object)
+    released = Signal(object)  # the button
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.pressed.emit(self.pointer_of(event))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.moved.emit(self.pointer_of(event))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.released.emit(event.button())
+
     def sizeHint(self) -> QSize:
         return QSize(ems(20), ems(16))
 
@@ -92,13 +104,13 @@ class PlotView(View[F]):
 
     def __init__(self, document: Document, appearance: Appearance, plot: type[ViewPlot[F]]) -> None:
         super().__init__(document, appearance, plot.calculator())
-        self.canvas: LiveCanvas[Any] = _Canvas(plot, appearance)
+        self.canvas = _Canvas(plot, appearance)
         self.caption = Caption(self.caption_lines)
         self.gesture: Gesture | None = None
         self.column.addWidget(self.canvas, 1)
-        self.canvas.mpl_connect("button_press_event", self._on_press)
-        self.canvas.mpl_connect("motion_notify_event", self._on_move)
-        self.canvas.mpl_connect("button_release_event", self._on_release)
+        self.canvas.pressed.connect(self._on_press)
+        self.canvas.moved.connect(self._on_move)
+        self.canvas.released.connect(self._on_release)
         self.canvas.installEventFilter(self)
         with_accessible_text(self.canvas, "Picture", self.hint)
         document.selection_changed.connect(self._on_selection)
@@ -175,16 +187,16 @@ class PlotView(View[F]):
             else None
         )
 
-    def _on_press(self, event: Any) -> None:
-        if (view_data := self.current()) is not None and event.button == MouseButton.LEFT:
-            self.gesture = self.start_gesture(view_data, Pointer.of(event, self.plot))
+    def _on_press(self, pointer: Pointer) -> None:
+        if (view_data := self.current()) is not None and pointer.button is Qt.MouseButton.LeftButton:
+            self.gesture = self.start_gesture(view_data, pointer)
 
-    def _on_move(self, event: Any) -> None:
+    def _on_move(self, pointer: Pointer) -> None:
         if self.gesture is not None and not self.gesture.interrupted:
-            self.gesture.move(Pointer.of(event, self.plot))
+            self.gesture.move(pointer)
 
-    def _on_release(self, event: Any) -> None:
-        if self.gesture is not None and event.button == MouseButton.LEFT:
+    def _on_release(self, button: Qt.MouseButton) -> None:
+        if self.gesture is not None and button is Qt.MouseButton.LeftButton:
             gesture, self.gesture = self.gesture, None
             if not gesture.interrupted:
                 gesture.release()
