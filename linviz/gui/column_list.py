@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from linviz.data.dataset import Column
+from linviz.data.outcomes import holds_classes
 from linviz.gui.widgets import MUTED, Index, ems, tooltip, with_accessible_text
 from linviz.wording import plural, shorten
 
@@ -36,15 +37,20 @@ def describe_kind(column: Column) -> str:
 
 
 def histogram(column: Column) -> list[float]:
-    """Return the heights of a column's bars, with 1 for the tallest. Few values get a bar each."""
+    """Return the heights of a column's bars, with 1 for the tallest. Each class or level gets its own."""
     values = column.values[~column.gaps]
     if not len(values):
         return []
-    counts = np.unique(values, return_counts=True)[1]
-    if len(counts) > _BINS and column.labels is None:
-        scaled = values / np.abs(values).max()
-        counts = np.histogram(scaled - scaled.min(), _BINS)[0]
-    heights: list[float] = (counts[:_BINS] / counts.max()).tolist()
+    if holds_classes(column):
+        counts = np.unique(values, return_counts=True)[1][:_BINS]
+    else:
+        numbers = column.numbers[~column.gaps]
+        halves = numbers / 2 - numbers.min() / 2  # so that no difference overflows
+        width = halves.max() / _BINS or 1.0
+        if not (numbers % 1).any():  # as many whole numbers in each bar, or years would look uneven
+            width = np.ceil(2 * width + 1 / _BINS) / 2
+        counts = np.bincount(np.minimum(halves // width, _BINS - 1).astype(np.intp))
+    heights: list[float] = (counts / counts.max()).tolist()
     return heights
 
 

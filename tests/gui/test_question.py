@@ -9,6 +9,7 @@ from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions
 from linviz.data.reading.options import Table
+from linviz.gui.column_list import histogram
 from linviz.gui.dialogs.axes import AxesDialog
 from linviz.gui.dialogs.outcome import OutcomeDialog
 from linviz.gui.inputs import ComboBox
@@ -251,3 +252,9 @@ def test_a_model_that_needs_another_outcome_says_which_it_took(window, opened):
 def test_too_many_classes_are_refused_with_word_that_a_filter_does_not_lessen_them(opened):
     with pytest.raises(DataError, match="“Age” has more than ten distinct values before any filter"):
         with_outcome(with_filter(opened.scene, "Age < 9"), "Age", classifies=True)
+
+
+def test_a_small_histogram_keeps_whole_numbers_even_and_far_values_apart():
+    assert histogram(Column.of_numbers("year", np.repeat(np.arange(1935, 1955), 3))) == [1.0] * 10
+    assert histogram(Column.of_numbers("size", [0.5, 1.5, 2.5, 160.5])) == [1.0, *[0.0] * 14, 1 / 3]
+    assert histogram(Column.of_numbers("huge", [-1e308, 1e308])) == [1.0, *[0.0] * 14, 1.0]
