@@ -16,6 +16,7 @@ _LEFT, _RIGHT = (
     Qt.AlignmentFlag.AlignVCenter | side for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
 _GAP = 0.7  # ems between columns
+_FEWEST_ROWS = 4
 
 
 def _indent(row: GridRow) -> int:
@@ -23,16 +24,22 @@ def _indent(row: GridRow) -> int:
 
 
 class TextGrid(QAbstractScrollArea):
-    """Headings over rows. The first column takes the spare room, and the others are aligned to the right."""
+    """Headings over rows. The first column takes the spare room, and the others are aligned to the right.
+
+    A name that has no room beside its numbers gets a line of its own above them.
+    """
 
     selection_changed = Signal()
+    reshaped = Signal()  # it has another number of lines
 
     def __init__(self, most_rows: int) -> None:
         super().__init__()
         self.headings: Sequence[str] = ("",)
         self.rows: Sequence[GridRow] = ()
         self.selected: int | None = None  # the key of a row
-        self._most_rows = most_rows
+        self._most_rows = self._row_limit = most_rows
+        self._lines: list[GridRow] = []
+        self._long_names: set[str] = set()
         self._widths: list[int] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -42,13 +49,45 @@ class TextGrid(QAbstractScrollArea):
 
     def set_rows(self, headings: Sequence[str], rows: Sequence[GridRow]) -> None:
         """Show other rows. While the shape stays, columns only widen, so that live numbers do not jitter."""
-        reshaped = (headings, len(rows)) != (self.headings, len(self.rows))
+        same_shape = (headings, len(rows)) == (self.headings, len(self.rows))
+        same_names = {row.cells[0] for row in rows} == {row.cells[0] for row in self.rows}
         self.headings, self.rows = headings, rows
-        if reshaped:
-            self.selected, self._widths = None, [0] * (len(headings) - 1)
+        if not same_shape:
+            self.selected = None
+        if not (same_shape and same_names):
+            self._measure()
+        self._break_lines()
+        self.viewport().update()
+
+    def take_spare_height(self, pixels: int) -> None:
+        """Show as many more rows as fit in these pixels or, if they are negative, as many fewer."""
+        rows = min(len(self._lines), self._row_limit) + pixels // self._row_height
+        self._row_limit = min(max(rows, _FEWEST_ROWS), self._most_rows)
+        self.updateGeometry()
+
+    def _measure(self) -> None:
+        """Give each column the width of its longest cell, and find the names that then have no room."""
+        numbered = [row for row in self.rows if len(row.cells) > 1]
+        _, *columns = zip(self.headings, *(row.cells for row in numbered), strict=True)
+        self._widths = [self._width_of(max(cells, key=len)) for cells in columns]
+        advance, width = self.fontMetrics().horizontalAdvance, self.viewport().width()
+        widest = {row.cells[0]: row for row in sorted(numbered, key=lambda row: len(row.cells[1]))}
+        self._long_names = {name for name, row in widest.items() if advance(name) > self._room(row, width)}
+
+    def _break_lines(self) -> None:
+        count, self._lines = len(self._lines), []
+        for row in self.rows:
+            if len(row.cells) > 1 and row.cells[0] in self._long_names:
+                self._lines += row._replace(cells=row.cells[:1]), row._replace(cells=("", *row.cells[1:]))
+            else:
+                self._lines.append(row)
+        if count != len(self._lines):
             self.updateGeometry()
             self._fit_scroll_bar()
-        self.viewport().update()
+            self.reshaped.emit()
+
+    def _width_of(self, cell: str) -> int:
+        return self.fontMetrics().horizontalAdvance(cell) + ems(_GAP)
 
     @property
     def _row_height(self) -> int:
@@ -59,25 +98,27 @@ class TextGrid(QAbstractScrollArea):
         return max(1, self.height() // self._row_height - 1)
 
     def sizeHint(self) -> QSize:
-        return QSize(ems(20), (1 + min(len(self.rows), self._most_rows)) * self._row_height + 1)
+        return QSize(ems(20), (1 + min(len(self._lines), self._row_limit)) * self._row_height + 1)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(ems(10), self.sizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._widths = [0] * len(self._widths)  # the text size may have changed
+        self._measure()
+        self._break_lines()
         self._fit_scroll_bar()
+        self._scroll_to_selected()
 
     def _fit_scroll_bar(self) -> None:
-        self.verticalScrollBar().setRange(0, max(0, len(self.rows) - self._rows_in_view))
+        self.verticalScrollBar().setRange(0, max(0, len(self._lines) - self._rows_in_view))
         self.verticalScrollBar().setPageStep(self._rows_in_view)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        first, height, metrics = self.verticalScrollBar().value(), self._row_height, self.fontMetrics()
-        shown = [GridRow(tuple(self.headings)), *self.rows[first : first + self._rows_in_view + 1]]
+        first, height = self.verticalScrollBar().value(), self._row_height
+        shown = [GridRow(tuple(self.headings)), *self._lines[first : first + self._rows_in_view + 1]]
         for row in shown:
             for column, cell in enumerate(row.cells[1:]):
-                self._widths[column] = max(self._widths[column], metrics.horizontalAdvance(cell) + ems(_GAP))
+                self._widths[column] = max(self._widths[column], self._width_of(cell))
         with QPainter(self.viewport()) as painter:
             for line, row in enumerate(shown):
                 self._paint_row(painter, row, QRect(0, line * height, self.viewport().width(), height))
@@ -96,18 +137,20 @@ class TextGrid(QAbstractScrollArea):
             painter.drawText(box, _RIGHT, cell)
             box.setRight(box.right() - width)
 
+    def _room(self, row: GridRow, width: int) -> int:
+        """The pixels that the row's name has before it would run into its own number."""
+        numbers = sum(self._widths[1:]) + self._width_of(row.cells[1]) if len(row.cells) > 1 else 0
+        return width - _indent(row) - numbers
+
     def _name_in(self, row: GridRow, width: int) -> str:
-        """The row's first cell, shortened if it would run into its own number."""
-        name, *numbers = row.cells
-        metrics, room = self.fontMetrics(), width - _indent(row)
-        if numbers:
-            room -= sum(self._widths[1:]) + metrics.horizontalAdvance(numbers[0]) + ems(_GAP)
-        return metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+        return self.fontMetrics().elidedText(
+            row.cells[0], Qt.TextElideMode.ElideMiddle, self._room(row, width)
+        )
 
     def _row_at(self, y: int) -> GridRow | None:
         line = y // self._row_height
         index = self.verticalScrollBar().value() + line - 1
-        return self.rows[index] if line > 0 and index < len(self.rows) else None
+        return self._lines[index] if line > 0 and index < len(self._lines) else None
 
     def viewportEvent(self, event: QEvent) -> bool:
         """Give a shortened name in full as the tooltip."""
@@ -130,14 +173,16 @@ class TextGrid(QAbstractScrollArea):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key()))
-        lines = {row.key: line for line, row in enumerate(self.rows) if row.key is not None}
-        if step is None or not lines:
+        keys = [row.key for row in self.rows if row.key is not None]
+        if step is None or not keys:
             super().keyPressEvent(event)
             return
-        keys = list(lines)
-        key = keys[
-            0 if self.selected not in keys else min(max(keys.index(self.selected) + step, 0), len(keys) - 1)
-        ]
-        bar = self.verticalScrollBar()
-        bar.setValue(min(max(bar.value(), lines[key] - self._rows_in_view + 1), lines[key]))
-        self.select(key)
+        place = keys.index(self.selected) + step if self.selected in keys else 0
+        self.select(keys[min(max(place, 0), len(keys) - 1)])
+        self._scroll_to_selected()
+
+    def _scroll_to_selected(self) -> None:
+        lines = [line for line, row in enumerate(self._lines) if row.key == self.selected]
+        if lines and self.selected is not None:
+            bar = self.verticalScrollBar()
+            bar.setValue(min(max(bar.value(), lines[-1] - self._rows_in_view + 1), lines[0]))

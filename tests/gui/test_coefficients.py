@@ -61,22 +61,34 @@ def test_an_interaction_is_listed_by_level(window, show):
     assert first_cells(window.results.coefficients.grid)[4:7] == ["a × group, against p", "q", "r"]
 
 
-def test_a_name_may_reach_its_own_number_and_a_longer_one_is_given_as_a_tooltip(qtbot):
+def test_a_name_may_reach_its_own_number_and_a_longer_one_has_a_line_and_a_tooltip(qtbot):
     grid, long = TextGrid(9), "<b>a name of many words" * 3
     qtbot.addWidget(grid)
     grid.set_rows(("term", "weight"), [GridRow(("intercept", "1"), 0), GridRow((long, "0.000123456"), 1)])
     grid.resize(grid.fontMetrics().horizontalAdvance("intercept   weight"), grid.sizeHint().height())
     grid.show()
-    grid.grab()
+    grid.resize(grid.width(), grid.sizeHint().height())
 
     def tip(line):
-        place = QPoint(5, grid.height() * (2 * line + 1) // 6)
+        place = QPoint(5, grid.height() * (2 * line + 1) // 8)
         QApplication.sendEvent(grid.viewport(), QHelpEvent(QEvent.Type.ToolTip, place, place))
         return QTextDocumentFragment.fromHtml(QToolTip.text()).toPlainText()
 
     assert "intercept" not in tip(1)
     assert tip(2) == long
     QToolTip.hideText()
+    assert grid.height() > 4 * grid.fontMetrics().height()  # the headings, and three lines
+
+
+def test_a_long_table_gives_up_rows_before_the_panel_scrolls(qtbot, window, show):
+    show(mixed_scene("y ~ a * b * group"))
+    grid, bar = window.results.coefficients.grid, window.results.verticalScrollBar()
+    full = grid.height()
+    spare = window.results.height() - window.results.widget().heightForWidth(window.results.width())
+    window.resize(1280, window.height() - spare - 40)
+    qtbot.waitUntil(lambda: grid.height() < full and not bar.maximum())
+    window.resize(1280, 900)
+    qtbot.waitUntil(lambda: grid.height() == full)
 
 
 def test_the_table_is_copied_as_cells_html_markdown_and_latex(qtbot, window, mouse, show):

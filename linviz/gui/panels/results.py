@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import QTimer, Slot
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QSlider
 
 from linviz.analysis.summary import heading
@@ -55,6 +56,11 @@ class ResultsPanel(SidePanel):
         self.confusion = self._confusion_section.matrix
         self.add(result, self._confusion_section)
         self._is_steady = False
+        self._after_layout = QTimer(self, singleShot=True, interval=0)
+        self._after_layout.timeout.connect(self._fit_coefficients)
+        grid = self.coefficients.grid
+        for signal in (self.verticalScrollBar().rangeChanged, grid.reshaped, grid.selection_changed):
+            signal.connect(lambda: self._after_layout.start())
 
         bind = Bindings(self, document)
         bind.follow(lambda scene: scene.display.line, self._reveal.setHidden)
@@ -72,6 +78,17 @@ class ResultsPanel(SidePanel):
         self.add(views)
         self.set_stretching(views, views.heading.isChecked())
         views.heading.toggled.connect(partial(self.set_stretching, views))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._after_layout.start()
+
+    @Slot()
+    def _fit_coefficients(self) -> None:
+        """Shorten the table of weights, which scrolls by itself, so that the whole panel need not."""
+        grid, content = self.coefficients.grid, self.widget()
+        if grid.isVisible() and content is not None and not self._is_steady:
+            grid.take_spare_height(self.height() - content.heightForWidth(self.width()))
 
     def _keep_steady(self) -> None:
         """While a slider in this panel is held, fix every height, so that the slider stays under the hand."""
