@@ -71,10 +71,11 @@ def _learning_rate() -> Iterator[Step]:
     assert np.isclose(first, 0.1 * slope)
     yield step(
         "Walk downhill",
-        r"""The contours map the loss $L$ of every line. The **gradient** $\nabla L$ points where the loss
-        climbs fastest. **Gradient descent** steps the other way, in $w$ and in $b$:
+        r"""The contours map the loss $L$ of every line: half its mean squared residual. The **gradient**
+        $\nabla L$ points where the loss climbs fastest. **Gradient descent** steps the other way, in $w$ and
+        in $b$:
 
-        $w \leftarrow w - \eta \, \partial L / \partial w$
+        $$w \leftarrow w - \eta \, \partial L / \partial w$$
 
         The factor $\eta$ is the **learning rate**. An **epoch** is one pass over the points: here, one
         step.""",
@@ -129,7 +130,7 @@ def _learning_rate() -> Iterator[Step]:
         "The curve shows the loss after each step. At a learning rate of 0.5 it falls fast, and levels out.",
         safe,
         task(
-            "Find the limit: a Learning rate within 0.1 of it, at which the loss ends higher than it began.",
+            "Find a Learning rate that only just diverges: within 0.1 of the lowest that does.",
             goal("loss-growth", "at least", 1.01),
             goal("learning-rate", "equal to", round(limit, 2), tolerance=0.1, hidden=True),
             hints=[
@@ -187,7 +188,7 @@ def _narrow_valley() -> Iterator[Step]:
         r"""The same valley, not standardised. **Momentum** steps along a velocity $v$, which keeps a share
         $\beta$ of its last value:
 
-        $v \leftarrow \beta v + \nabla L$
+        $$v \leftarrow \beta v + \nabla L$$
 
         Gradients across the valley alternate, and partly cancel. Those along it add up.""",
         rolling,
@@ -277,22 +278,26 @@ def _other_optimizers() -> Iterator[Step]:
 
     yield step(
         "The same loop in PyTorch",
-        """Choose **File ▸ Export as a program**, and PyTorch. The program repeats this descent, with
-        `nn.Linear` for the score and `torch.optim.SGD` for the update, and prints the loss as it falls.
-        Neural networks are trained by the same loop.""",
+        """Choose **File ▸ Export as a program…**, and pick **PyTorch**. The program repeats this descent,
+        with `nn.Linear` for the score and `torch.optim.SGD` for the update, and prints the loss as it
+        falls. Neural networks are trained by the same loop.""",
         beside(exam.with_settings(epochs=1000, learning_rate=0.3), "training"),
         questions=[
             choice(
-                "Which line of its loop computes the gradient?",
-                wrong(
-                    "`optimizer.zero_grad()`",
-                    "That clears the last gradient, or the new one would add to it.",
-                ),
-                right("`loss.backward()`"),
-                wrong("`optimizer.step()`", "That changes the weights, by a gradient that is already there."),
-                hints=["The loop clears, measures the loss, differentiates and steps, in that order."],
-                explanation=r"""It finds $\nabla L$ by the chain rule. The next line subtracts $\eta \nabla
-                L$.""",
-            )
+                "Its loop hands all 40 points to `torch.optim.SGD` at each step. Which method is that?",
+                wrong("Stochastic gradient descent", "That would step after each single point."),
+                wrong("Mini-batch SGD", "That would step after each few points."),
+                right("Plain gradient descent"),
+                hints=["How many steps does it take in one epoch?"],
+                explanation="Despite its name, the class only takes the step. The loop chooses the points.",
+            ),
+            choice(
+                "Without `optimizer.zero_grad()`, each step would use…",
+                right("the sum of all the gradients so far"),
+                wrong("the first gradient again", "`loss.backward()` still runs in every epoch."),
+                wrong("the newest gradient, as before", "Nothing else clears the older ones."),
+                hints=["`loss.backward()` adds to what is stored."],
+                explanation=r"That is momentum with $\beta = 1$, which forgets nothing.",
+            ),
         ],
     )

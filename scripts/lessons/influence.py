@@ -1,4 +1,4 @@
-"""Outliers, leverage and influence, and the fits that resist them."""
+"""Lesson 11: outliers, leverage and influence, and the fits that resist them."""
 
 from collections.abc import Iterator
 from dataclasses import replace

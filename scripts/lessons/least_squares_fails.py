@@ -1,3 +1,5 @@
+"""Lesson 5: points that are too right, the masked class, and softmax."""
+
 import math
 from collections.abc import Iterator
 from dataclasses import replace

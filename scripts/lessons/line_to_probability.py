@@ -1,3 +1,5 @@
+"""Lesson 3: the sigmoid, the log loss, training and separation."""
+
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -53,10 +55,10 @@ def _sigmoid(exact: Scene) -> Iterator[Step]:
         "Three students",
         """Three students studied for 1, 2 and 3 hours. The first two [failed]{class:0} (0) and the last
         [passed]{class:1} (1). What is the chance of passing after 4 hours? Try a straight line first, fitted
-        by least squares.""",
+        by least squares. A score of 0.5 or more predicts a pass.""",
         hidden_line(straight),
         task(
-            "Add one student who passed, so that the line fails the student who passed on 3 hours.",
+            "Add one more student who passed, so that a fail is predicted for 3 hours.",
             goal("crossing", "at least", 3.1),
             goal("recall", "equal to", 50),
             hints=["Make it a very keen student. Click at height 1 and about 9 hours."],

@@ -1,3 +1,5 @@
+"""Lesson 4: from signed distances to the log-likelihood."""
+
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -36,7 +38,7 @@ The **log-likelihood** $\sum \ln \sigma(y \cdot z)$ has no false peak. It all bu
 right, while far points that are wrong still pull."""
 
 _NEGATIVE = [(-1.0, 2.0), (-2.0, 0.5), (-1.0, -1.0), (-2.5, -2.0), (-1.5, -3.0)]
-_POSITIVE = [(1.0, -2.0), (2.5, -0.5), (1.0, 1.0), (2.5, 2.0), (1.5, 3.0)]
+_POSITIVE = [(1.0, -2.0), (2.5, -0.5), (1.4, 1.2), (3.0, 1.6), (1.9, 3.0)]
 _OUTLIER = (-17.0, 9.0)
 _THROUGH_THE_ORIGIN = goal("intercept", "equal to", 0, tolerance=0)
 
@@ -173,7 +175,7 @@ def _plain_sum(summed: Scene) -> Iterator[Step]:
             "errors",
             4,
             "Move one point until at least four are wrong.",
-            hints=["Drag a point of B far to the left."],
+            hints=["Drag a point of [B]{class:B} far to the left."],
             solution=_moved(wide, 9, -25, 3),
             explanation="A plain sum gives up any number of near points for one that is far enough away.",
         ),
@@ -214,6 +216,7 @@ def _sigmoids() -> Iterator[Step]:
             explanation="Giving up the outlier costs at most 1, and the ten near points gain more than that.",
         ),
         allow=["my_line"],
+        show=["my-distance-sum"],
         questions=[
             choice(
                 "A point is 15 units on the wrong side. If it moves out to 150, the sum will…",
@@ -284,10 +287,12 @@ def _logarithm() -> Iterator[Step]:
         $$\sum \ln \sigma(y \cdot z)$$
 
         This is the **log-likelihood** of **logistic regression**: minus the log loss, written for
-        $y = \pm 1$. Its curve bends one way only, so the sum is concave in $w$ and has no false peak.""",
+        $y = \pm 1$. Its curve bends one way only, so the sum is concave in $w$ and has no false peak.
+
+        [The line]{line} is at that peak. [A dashed copy]{pin} of it will stay behind if it moves.""",
         near,
         task(
-            "Drag the rightmost point of B out to $x_1 = 14$. Does [the line]{line} leave [its copy]{pin}?",
+            "Drag the rightmost [B]{class:B} out to $x_1 = 14$. Does [the line]{line} leave [its copy]{pin}?",
             goal("largest-distance", "at least", 12),
             goal("weight-1", "equal to", round(measure("weight-1", near), 2), tolerance=0.05),
             hints=["Keep it on B's side, and at about the same height."],

@@ -112,8 +112,7 @@ def _degree() -> Iterator[Step]:
                 wrong("stays the same after 3", "The extra terms can still fit the noise in these points."),
                 guess_first=True,
                 hints=["Can a curve of degree 4 be a cubic?"],
-                explanation="""Least squares takes the best curve on offer, and all the earlier ones still
-                are.""",
+                explanation="Least squares takes the best curve on offer, and no earlier one is withdrawn.",
             )
         ],
     )
@@ -122,6 +121,7 @@ def _degree() -> Iterator[Step]:
     good = [degree for degree, error in test.items() if error <= _GOAL]
     assert good == [3, 4]
     assert test[10] > 10 * train[10]
+    assert test[4] < train[4]
     yield step(
         "Ask points it has not seen",
         f"""Degree 10 has a training error of {train[10]:.2f}. The hollow points come from the same wave, but
@@ -135,7 +135,7 @@ def _degree() -> Iterator[Step]:
             hints=["Look for the lowest point of the test curve."],
             solution=wild.with_settings(degree=4),
             explanation="""Held-out error falls while the model learns the wave, and climbs as it learns the
-            noise.""",
+            noise. From so few points it is a rough figure: here it dips below the training error by luck.""",
         ),
         allow=["settings.degree"],
         questions=[
@@ -167,7 +167,7 @@ def _cures() -> Iterator[Step]:
         r"""Keep degree 10, but charge for wildness. Sharp swings need huge weights that nearly cancel.
         **Ridge** regression adds a penalty to the summed loss, and leaves the intercept free:
 
-        $(\lambda/2) \, \|w\|^2$""",
+        $$(\lambda/2) \, \|w\|^2$$""",
         ridge,
         at_most(
             "test-rmse",
@@ -233,7 +233,7 @@ def _cures() -> Iterator[Step]:
         noise with a standard deviation of {_NOISE}.""",
         wild,
         task(
-            "Raise Points to 300 or more, and compare the two errors.",
+            "Raise Points to 300 or more, and compare the test RMSE with the training RMSE below.",
             goal("points", "at least", 300),
             goal("test-rmse", "at most", _GOAL),
             hints=["Type 1000."],

@@ -1,4 +1,4 @@
-"""Bias against variance, ridge and the lasso, and choosing a penalty by cross-validation."""
+"""Lesson 13: bias against variance, ridge and the lasso, and choosing a penalty by cross-validation."""
 
 from collections.abc import Iterator
 

@@ -1,3 +1,5 @@
+"""Lesson 2: the normal equations, the pseudo-inverse, one-hot targets and the Bayes rule."""
+
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -71,7 +73,7 @@ def _bowl() -> Iterator[Step]:
         "Squared error is a bowl",
         r"""The squared error $E = \sum (\hat y - y)^2$ of [a line]{my-line} $\hat y = wx + b$ depends on just
         two numbers, so we can map it. Each spot on the map is one choice of $w$ and $b$, and each contour
-        joins lines of equal error.""",
+        joins lines of equal error. The number under the map is $E / 2n$, for $n$ points.""",
         bowl,
         at_most(
             "my-squared-error",
@@ -102,9 +104,9 @@ def _bowl() -> Iterator[Step]:
         r"""Each term of $E$ is $(wx + b - y)^2$. By the chain rule, its derivative is twice the bracket,
         times $x$ for $w$ and times 1 for $b$:
 
-        $$\partial E / \partial w = 2 \sum (\hat y - y)\,x$$
+        $$\partial E / \partial w = 2\,\sum (\hat y - y)\,x$$
 
-        $$\partial E / \partial b = 2 \sum (\hat y - y)$$
+        $$\partial E / \partial b = 2\,\sum (\hat y - y)$$
 
         These two are the **gradient**. At the bottom both are zero.""",
         low,
@@ -232,8 +234,8 @@ def _one_hot() -> Iterator[Step]:
         """So far the target is 0 for [A]{class:A} and 1 for [B]{class:B}. **One-hot** targets give each class
         a column: $(1, 0)$ for A, $(0, 1)$ for B. One $X^+$ fits them all.
 
-        Each score then estimates a **posterior**, the probability of its class given $x$. The largest true
-        posterior is the choice least likely to be wrong, so the largest score wins.""",
+        Each score is then a rough estimate of a **posterior**, the probability of its class given $x$. The
+        class with the largest true posterior is the least likely to be wrong, so the largest score wins.""",
         two,
         at_least(
             "scores",
@@ -295,9 +297,9 @@ def _bayes() -> Iterator[Step]:
     assert all(measure("bayes-gap", _gaussians(n=count)) < 0.5 for count in (3000, 20_000))
     yield step(
         "How good can it get?",
-        """These 20 points come from two known Gaussians, so the true posteriors are known. Picking the larger
-        is the **Bayes rule**. No rule has a lower **true error**, the share of new points that it gets
-        wrong.
+        """These 20 points of [A]{class:A} and [B]{class:B} come from two known Gaussians, so the true
+        posteriors are known. Picking the larger is the **Bayes rule**. No rule has a lower **true error**,
+        the share of new points that it gets wrong.
 
         The classes are equally common and have equal covariances.""",
         hidden_line(_gaussians(n=20)),
@@ -329,9 +331,9 @@ def _bayes() -> Iterator[Step]:
         assert measure("bayes-gap", rare) > 3 > 1 > measure("bayes-gap", logistic)
     yield step(
         "And where it misses",
-        """Break either condition, and more data may no longer bring [least squares]{line} to the
-        [Bayes boundary]{bayes}. Compare it with [logistic regression]{compared}, the subject of the next
-        lesson.""",
+        """If [A]{class:A} and [B]{class:B} differ in share or in covariance, more data may no longer bring
+        [least squares]{line} to the [Bayes boundary]{bayes}. Compare it with
+        [logistic regression]{compared}, the subject of the next lesson.""",
         _gaussians(n=1000),
         at_least(
             "bayes-gap",

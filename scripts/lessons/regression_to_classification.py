@@ -1,3 +1,5 @@
+"""Lesson 1: least squares for a line, and then for a score with a threshold."""
+
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -77,8 +79,8 @@ def _regression(regression: Scene) -> Iterator[Step]:
 
         $$\theta = (X^\top X)^{{-1}} X^\top y$$
 
-        Here that gives slope {line.weights[0]:.3f} and intercept {line.intercept:.3f}. The page beside the
-        plane has the working, which the next lesson explains.""",
+        Here that gives slope {line.weights[0]:.3f} and intercept {line.intercept:.3f}. The page on the
+        right has the working, which the next lesson explains.""",
         locked(kit.beside(regression, "maths")),
         questions=[
             number(
@@ -220,7 +222,7 @@ def _threshold(classifier: Scene) -> Iterator[Step]:
                 wrong("slide towards the 1s", "A higher threshold makes 2 harder to reach, not easier."),
                 right("slide towards the 2s"),
                 guess_first=True,
-                hints=["Where on the plane are the scores higher?"],
+                hints=["On which side of the boundary are the scores higher?"],
                 explanation="Points of equal score lie on parallel lines, and the threshold picks one.",
             )
         ],
@@ -253,7 +255,7 @@ def _threshold(classifier: Scene) -> Iterator[Step]:
                 wrong("1 is predicted", f"Its score is {new_score:.2f}, which is above the threshold."),
                 right("2 is predicted"),
                 wrong("It must be a 2", "The line only predicts. The point's true category may be either."),
-                hints=["Find the place on the plane. Which side of the line is it on?"],
+                hints=["Find the place in the plot. Which side of the line is it on?"],
                 explanation=f"It scores {new_score:.2f}. Whether that is right, only its label can tell.",
             )
         ],

@@ -1,4 +1,4 @@
-"""Several predictors: categories, Simpson's paradox, interactions, logs and odds ratios."""
+"""Lesson 12: categories, Simpson's paradox, interactions, logs and odds ratios."""
 
 import math
 from collections.abc import Iterator
@@ -21,10 +21,10 @@ from scripts.lessons.kit import (
 from scripts.lessons.real_data import coefficients, engel, penguins
 
 RECAP = """
-A weight compares cases that differ by 1 in one predictor and agree in the others. So it can change, even in
-sign, when another predictor joins the model.
+A **coefficient** compares cases that differ by 1 in one predictor and agree in the others. So it can change,
+even in sign, when another predictor joins the model.
 
-A category's weights are differences from its **reference level**. An **interaction** lets a slope differ
+A category's coefficients are differences from its **reference level**. An **interaction** lets a slope differ
 between groups.
 
 With logs on both sides a slope compares percentages. In logistic regression $e^w$ is an **odds ratio**.
@@ -47,27 +47,27 @@ def _category() -> Step:
         "A category as a predictor",
         f"""The mass of {len(scene.data)} penguins, in kg. [Adelie]{{class:Adelie}} is the **reference
         level**. [Chinstrap]{{class:Chinstrap}} and [Gentoo]{{class:Gentoo}} each get an **indicator**: 1 for
-        that species and 0 otherwise.
+        that species and 0 otherwise. Each indicator has a weight, or **coefficient**.
 
         *Data: Gorman and Palmer Station LTER.*""",
         scene,
         task(
             "Make Gentoo the reference level.",
-            goal("intercept", "equal to", round(mean, 3), tolerance=0.005, hidden=True),
+            goal("intercept", "equal to", round(mean, 3), tolerance=0.005),
             hints=["Click **species** below, and then **Reference level**."],
             solution=from_gentoo,
-            explanation="The weights change, but no prediction does. The intercept is now the Gentoo mean.",
+            explanation="The coefficients change, but no prediction does. The intercept is the Gentoo mean.",
         ),
         allow=["specification.references"],
         questions=[
             number(
-                f"""The intercept is {base:.2f}, and Gentoo's weight is {difference}. What mass is predicted
-                for a Gentoo?""",
+                f"""The intercept is {base:.2f}, and Gentoo's coefficient is {difference}. What mass is
+                predicted for a Gentoo?""",
                 base + difference,
                 tolerance=0.01,
                 guess_first=True,
                 hints=["Its own indicator is 1, and the other is 0."],
-                explanation="A level's weight is its mean minus that of the reference level.",
+                explanation="A level's coefficient is its mean minus that of the reference level.",
             )
         ],
     )
@@ -85,7 +85,7 @@ def _simpson() -> Step:
         scene,
         task(
             "Add **species** as a second predictor.",
-            goal("r-squared", "equal to", round(measure("r-squared", apart), 4), 0.0002, hidden=True),
+            goal("r-squared", "equal to", round(measure("r-squared", apart), 4), tolerance=0.0002),
             hints=["Click **+ Add**, or type `+ species` at the end of the formula."],
             solution=apart,
             explanation=f"""The slope is now +{within:.2f}. [Gentoos]{{class:Gentoo}} have long, shallow bills
@@ -114,12 +114,12 @@ def _held() -> Step:
     return step(
         "Holding the others fixed",
         f"""Birds with 1 mm more bill are on average {1000 * before:.0f} g heavier. They tend to have longer
-        flippers too. With both in the model, the bill's weight compares birds of **equal** flipper
+        flippers too. With both in the model, the bill's coefficient compares birds of **equal** flipper
         length.""",
         alone,
         task(
             "Add **flipper**, and compare the two panels.",
-            goal("r-squared", "equal to", round(measure("r-squared", both), 4), 0.0002, hidden=True),
+            goal("r-squared", "equal to", round(measure("r-squared", both), 4), tolerance=0.0002),
             hints=["Click **+ Add**, and keep bill_length in the model."],
             solution=both,
             explanation=f"""Each panel varies one predictor and holds the other. The bill's slope is now only
@@ -128,13 +128,13 @@ def _held() -> Step:
         allow=["specification.terms"],
         questions=[
             choice(
-                "With flipper length in the model, the bill's weight will probably…",
+                "With flipper length in the model, the bill's coefficient will probably…",
                 wrong("stay the same", "It would if bill and flipper length were uncorrelated."),
                 right("shrink"),
                 wrong("grow", "Alone, the bill also stands in for the flipper: both mark a big bird."),
                 guess_first=True,
                 hints=["How much does the bill add, once you know the flipper?"],
-                explanation="A weight depends on which other predictors are in the model.",
+                explanation="A coefficient depends on which other predictors are in the model.",
             )
         ],
     )
@@ -152,7 +152,7 @@ def _interaction() -> Step:
         scene,
         task(
             "Add the interaction of flipper and species.",
-            goal("r-squared", "equal to", round(measure("r-squared", crossed), 4), 0.0002, hidden=True),
+            goal("r-squared", "equal to", round(measure("r-squared", crossed), 4), tolerance=0.0002),
             hints=["Click **Interaction**, or change the `+` in the formula to `*`."],
             solution=crossed,
             explanation="The [Gentoo]{class:Gentoo} line is now the steepest.",
@@ -160,8 +160,8 @@ def _interaction() -> Step:
         allow=["specification.terms"],
         questions=[
             number(
-                f"""With the interaction, flipper has the weight {base}, and flipper × Gentoo {extra}. What is
-                the slope for Gentoos?""",
+                f"""With the interaction, flipper has the coefficient {base}, and flipper × Gentoo {extra}.
+                What is the slope for Gentoos?""",
                 base + extra,
                 tolerance=0.0006,
                 hints=["For a Gentoo the indicator is 1, so both terms grow with flipper length."],
@@ -184,7 +184,7 @@ def _logs() -> Step:
         scene,
         task(
             "Take the log of both the outcome and the predictor.",
-            goal("slope", "equal to", round(slope, 4), tolerance=0.001, hidden=True),
+            goal("slope", "equal to", round(slope, 4), tolerance=0.001),
             hints=["Type the formula `log(foodexp) ~ log(income)`."],
             solution=logged,
             explanation="The spread is now much more even. A slope between logs is an **elasticity**.",

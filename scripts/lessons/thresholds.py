@@ -186,7 +186,7 @@ def _curves() -> Iterator[Step]:
         **precision-recall curve** sets them against the true positives. Guessing earns a precision of only
         {_ILL / _TOTAL:.0%}. **F1** joins precision $P$ and recall $R$:
 
-        $F_1 = 2PR / (P + R)$""",
+        $$F_1 = 2PR / (P + R)$$""",
         stern,
         at_least(
             "f1",

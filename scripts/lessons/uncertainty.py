@@ -1,4 +1,4 @@
-"""How sure is the line: sampling variation, intervals and p-values."""
+"""Lesson 10: sampling variation, intervals and p-values."""
 
 from collections.abc import Iterator
 

@@ -217,7 +217,7 @@ def _margins() -> Iterator[Step]:
         rf"""One stray [B]{{class:B}} squeezes the margin to {1 / lengths[0]:.2f}. A **soft margin** lets
         points in, at a price $C$. It minimises
 
-        $\|w\|^2 / 2 + C \, \Sigma \max(0, 1 - y z)$
+        $$\|w\|^2 / 2 + C \, \sum \, \max(0, 1 - y z)$$
 
         Each term of the sum is a point's **hinge loss**.""",
         stray,
