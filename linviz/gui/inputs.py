@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
@@ -24,6 +25,9 @@ from linviz.data.errors import DataError
 from linviz.gui.widgets import ems
 
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,]\d{3})+")  # in a whole number, such marks are no decimal marks
+_RANGE = "This takes a number from {low:,.10g} to {high:,.10g}."
+_WHOLE_RANGE = "This takes a whole number from {low:,.10g} to {high:,.10g}."
 
 
 class ComboBox(QComboBox):
@@ -127,9 +131,13 @@ class SpinBox(QDoubleSpinBox):
         """Return the typed number, or None if it is no number, out of range or ambiguous."""
         if text == self.textFromValue(self.value()):
             return self.value()  # leaving the box must not round what it holds
+        if self._whole and _THOUSANDS.fullmatch(text.strip()):
+            text = re.sub("[.,]", "", text)
         try:
-            number = parse_cell(text.replace(",", "") if self._whole else text)
+            number = parse_cell(text)
         except DataError:
+            return None
+        if self._whole and not number.is_integer():
             return None
         return number if self.minimum() <= number <= self.maximum() else None
 
@@ -145,7 +153,7 @@ class SpinBox(QDoubleSpinBox):
         """Say why the text is refused. Qt calls this as it restores the last value."""
         if max(-self.minimum(), self.maximum()) < 1e100:
             low, high = round(self.minimum(), 9), round(self.maximum(), 9)
-            message = f"This takes a number from {low:,.10g} to {high:,.10g}."
+            message = (_WHOLE_RANGE if self._whole else _RANGE).format(low=low, high=high)
         else:
             message = "This takes a number."
         if self.isVisible() and self._parsed(text) is None:

@@ -82,6 +82,17 @@ def test_numbers_are_taken_as_people_type_them(qtbot, typed, value):
     assert box.value() == value
 
 
+@pytest.mark.parametrize(
+    ("typed", "value"), [("1,000", 1000), ("1.000", 1000), ("1e3", 1000), ("2,5", 7), ("2.5", 7), ("3.0", 3)]
+)
+def test_a_count_is_taken_whole_or_refused(qtbot, typed, value):
+    qtbot.addWidget(box := SpinBox(1, 10**6, 1))
+    box.setValue(7)
+    box.lineEdit().setText(typed)
+    box.interpretText()
+    assert box.value() == value
+
+
 def test_classes_are_added_renamed_and_removed(window, mouse, show):
     show(blobs())
     control(window, "Add a class").click()
