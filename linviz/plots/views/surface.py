@@ -11,12 +11,12 @@ from linviz.analysis.views.surface import Band, SurfaceCalculator, SurfaceData
 from linviz.arrays import Floats, Ints
 from linviz.plots.legend import paint_legend
 from linviz.plots.painter import Painter, segments
-from linviz.plots.plot import AxesSpec
+from linviz.plots.plot import AxesSpec, Ticks
 from linviz.plots.shading import output_class_colours
 from linviz.plots.style import blend
-from linviz.plots.ticks import round_ticks, tick_label
+from linviz.plots.ticks import axis_ticks, round_ticks, tick_label
 from linviz.plots.views.view_plot import ViewPlot
-from linviz.scene.display import Limits
+from linviz.scene.display import Limits, Span
 from linviz.wording import shorten
 
 ELEVATIONS = (0.0, 90.0)
@@ -127,7 +127,7 @@ class SurfacePlot(ViewPlot[SurfaceData]):
             anchor = tuple(0.5 - 0.5 * np.clip(outward * 1.6, -1, 1))
             roomy = length > 11 * em
             if roomy:
-                for value, label in round_ticks(span, 4):
+                for value, label in _floor_ticks(view_data, axis, span):
                     share = (value - span[0]) / (span[1] - span[0])
                     if 0.04 <= share <= 0.96:
                         pixel = start + share * (end - start)
@@ -142,13 +142,8 @@ class SurfacePlot(ViewPlot[SurfaceData]):
         if top[1] - foot[1] > 3 * em:
             for output in view_data.ticks:
                 pixel = foot + cube.height_of(output) * (top - foot)
-                painter.text(
-                    pixel - (0.35 * em, 0),
-                    tick_label(float(f"{output + 0.0:.6g}")),
-                    style.muted,
-                    (1, 0.5),
-                    0.8,
-                )
+                label = tick_label(float(f"{output + 0.0:.6g}"))
+                painter.text(pixel - (0.35 * em, 0), label, style.muted, (1, 0.5), 0.8)
             self._name(painter, top + 0.5 * em, view_data.names[2], (1, 0))
 
     def _name(self, painter: Painter, pixel: Floats, name: str, anchor: tuple[float, ...]) -> None:
@@ -157,6 +152,14 @@ class SurfacePlot(ViewPlot[SurfaceData]):
         size = np.array(painter.text_size(name, 0.92))
         corner = (pixel - size * anchor).clip(painter.box.p0, painter.box.p1 - size)
         painter.text(corner, name, anchor=(0, 0), scale=0.92)
+
+
+def _floor_ticks(view_data: SurfaceData, axis: int, span: Span) -> Ticks:
+    """Return an edge's ticks: dates or durations as such, and otherwise the values of the term it names."""
+    variable = view_data.axes[axis]
+    column = view_data.result.scene.data[variable.column]
+    ticks = axis_ticks(column, variable, span, 4) if variable.is_plain else None
+    return tuple((place, label.replace("\n", " ")) for place, label in ticks or round_ticks(span, 4))
 
 
 PLOT = SurfacePlot

@@ -95,6 +95,13 @@ def test_the_plane_of_many_features_says_where_the_others_are_held():
     assert " held at " in svg_of(analyse(SCENES["four features"]), "plane")
 
 
+def test_the_3d_view_writes_dates_as_dates():
+    days = np.arange(18_000.0, 19_500, 50)
+    scene = scene_of(days, np.sin(days), "AAB" * 10, None)
+    scene = replace(scene, data=scene.data.with_column(replace(scene.data["u"], declared_kind="date")))
+    assert "<!-- 2022 -->" in svg_of(analyse(scene), "3d")
+
+
 def test_class_names_stay_text():
     result = analyse(scene_of([1, 2, 3, 4, 5, 6], [1, 3, 2, 5, 1, 4], [r"$\x$", "_b", "c"] * 2))
     for view in ("scores", "roc", "weights", "3d"):
