@@ -28,9 +28,8 @@ class Section(QWidget):
         super().__init__()
         self.heading = with_accessible_text(_Heading(title), f"{title} section", tip)
         self.body = QWidget()
-        self._grid = without_margins(
-            QGridLayout(self.body), 3
-        )  # QFormLayout clips wrapped text beside hidden rows
+        # A QFormLayout would clip wrapped text beside hidden rows.
+        self._grid = without_margins(QGridLayout(self.body), 3)
         self._grid.setHorizontalSpacing(8)
         self._grid.setColumnStretch(1, 1)
         self._captions: dict[QWidget, Label] = {}
@@ -99,7 +98,7 @@ def paint_name_and_state(
 
 
 class _Heading(QToolButton):
-    """One that has a state is a whole row, with the state and an arrow on its right."""
+    """A section's heading. With a state it fills a row, which has the state and an arrow on the right."""
 
     def __init__(self, title: str) -> None:
         super().__init__()

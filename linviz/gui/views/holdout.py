@@ -88,7 +88,7 @@ class HoldoutView(PlotView[ValidationCurve]):
         slider.setPageStep(2)
         layout = without_margins(QHBoxLayout(page), 6)
         for widget in (label, slider, Label("Seed", wrap=False), seed):
-            layout.addWidget(widget, widget is slider)
+            layout.addWidget(widget, 1 if widget is slider else 0)
         return page
 
     def redraw(self) -> None:
@@ -105,21 +105,12 @@ class HoldoutView(PlotView[ValidationCurve]):
             scene = self.document.scene.with_settings(**{curve.option: curve.best})
             self.document.commit(scene, f"Change {curve.name}")
 
-    def _using(self, scene: Scene, view_data: ValidationCurve, position: float) -> Scene:
-        nearest = np.abs(positions(view_data, view_data.values) - position).argmin()
-        return scene.with_settings(**{view_data.option: view_data.values[nearest]})
-
     def start_gesture(self, view_data: ValidationCurve, pointer: Pointer) -> Gesture | None:
-        document, name = self.document, f"Change {view_data.name}"
-        if not pointer.inside:
-            return None
-        return Drag(
-            document,
-            pointer,
-            name,
-            lambda scene, to: self._using(scene, view_data, to.position[0]),
-            lambda: document.commit(self._using(document.scene, view_data, pointer.position[0]), name),
-        )
+        def moved(scene: Scene, to: Pointer) -> Scene:
+            nearest = np.abs(positions(view_data, view_data.values) - to.position[0]).argmin()
+            return scene.with_settings(**{view_data.option: view_data.values[nearest]})
+
+        return Drag(self.document, pointer, f"Change {view_data.name}", moved) if pointer.inside else None
 
     def on_arrow_key(self, view_data: ValidationCurve, across: float, up: float) -> None:
         scene, values = self.document.scene, view_data.values

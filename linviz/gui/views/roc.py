@@ -76,11 +76,8 @@ class RocView(PlotView[RocData]):
         return Drag(self.document, pointer, "Move threshold", moved, lambda: self.pick(view_data, pointer))
 
     def on_arrow_key(self, view_data: RocData, across: float, up: float) -> None:
-        scene, fit, threshold_curve = (
-            self.document.scene,
-            view_data.result.shown,
-            view_data.curves[0].threshold_curve,
-        )
+        scene, fit = self.document.scene, view_data.result.shown
+        threshold_curve = view_data.curves[0].threshold_curve
         if fit is not None and view_data.result.threshold is not None:
             last, step = len(threshold_curve.true_positives) - 1, across + up
             operating_point = threshold_curve.operating_point_at(fit.cutoff(scene.threshold))
