@@ -128,12 +128,12 @@ def from_generator(generator_settings: GeneratorSettings, like: Scene) -> Scene:
         display=display,
         generator_settings=generator_settings,
     )
-    return _asking_of_generated(scene, data)
+    return _with_generated_columns(scene)
 
 
-def _asking_of_generated(scene: Scene, data: Dataset) -> Scene:
+def _with_generated_columns(scene: Scene) -> Scene:
     """Give the scene the usual question for a generator's table, whose columns are x, y and the class."""
-    x, y, label = data.names
+    x, y, label = scene.data.names
     if scene.model.is_classifier:
         specification, colour_by = Specification.of_columns(label, [x, y]), None
     else:
@@ -148,9 +148,9 @@ def _regenerated(generator_settings: GeneratorSettings, earlier: GeneratorSettin
         label = label.with_codes(label.values, generated_class_names(earlier, old))
     data = Dataset.of(replace(new, name=name) for new, name in zip((x, y, label), old.names, strict=False))
     added = old.take(old.origins == Origin.ADDED)
-    if not _reads_only(scene, data):
-        scene = _asking_of_generated(scene, data)
     fresh = replace(scene, data=data, generator_settings=generator_settings, custom_styles=scene.class_styles)
+    if not _reads_only(scene, data):
+        fresh = _with_generated_columns(fresh)
     if len(added) or names != label.labels:
         return append_table(fresh, Dataset.of(added.columns[:3]))
     return fresh

@@ -160,3 +160,11 @@ def test_a_filter_on_a_removed_class_does_not_block_the_filter_on_another_column
 def test_a_column_in_use_as_a_number_cannot_colour_the_points(formula):
     with pytest.raises(DataError, match="in use as a number"):
         question_edits.with_colours(mixed_scene(formula, count=6), "b")
+
+
+def test_a_generators_slider_works_after_its_outcome_has_become_a_category():
+    scene = from_generator(GeneratorSettings("noisy-line"), blobs())
+    scene = edits.add_column(scene, Column.of_numbers("z", np.arange(40)))
+    scene = question_edits.with_formula(scene, "z ~ C(y)")
+    scene = from_generator(GeneratorSettings("noisy-line", (("seed", 2),)), scene)
+    assert analyse(scene).formula == "y ~ x"
