@@ -149,3 +149,20 @@ def test_excluded_rows_have_no_say():
 def test_quantities_need_no_header(separator):
     data = read_text("a,1 mm,2 kg\nb,3 mm,4 kg\nc,5 mm,6.5 kg".replace(",", separator)).data
     assert [shown(column) for column in data.columns] == ["a|b|c", "1|3|5", "2|4|6.5"]
+
+
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize("name", ["what", "time taken"])
+@pytest.mark.parametrize(
+    "cells", ["1 hour|2 hours|3 hours", "18 to 24|25 to 34|18 to 24", "1 - No|2 - Yes|1 - No"]
+)
+def test_spaces_beside_numbers_do_not_part_the_cells_of_a_regular_table(separator, name, cells):
+    rows = [("n", name), *zip("123", cells.split("|"), strict=True)]
+    data = read_text("\n".join(map(separator.join, rows))).data
+    assert data.names == ("n", name)
+    assert data["n"].values.tolist() == [1, 2, 3]
+
+
+def test_every_value_of_a_declared_category_is_a_level():
+    table = read_text("x,site\n1,99\n2,1\n3,2\n4,99\n5,3\n", ReadOptions(types=(("site", "category"),)))
+    assert table.data["site"].labels == ("1", "2", "3", "99")

@@ -207,7 +207,8 @@ class _ColumnParser:
         notes += self._declared_note(declared)
 
         guesses = []
-        if not self._keep and (codes := find_sentinels(values, positive=not self._units)):
+        may_guess = not self._keep and self._declared != "category"
+        if may_guess and (codes := find_sentinels(values, positive=not self._units)):
             is_code = np.isin(values, codes)
             values = np.where(is_code, np.nan, values)
             guesses.append(

@@ -41,16 +41,30 @@ def sniff_separator(text: str) -> str:
         below = [detect_format(line.strip()) or looks_like_date(line.strip()) for line in lines[1:]]
         if below and all(below):
             return "\t"  # one named column, perhaps with decimal commas or dates
+    top = [line[:2_000] for line in lines[:_SAMPLE_LINES]]
     for separator in _SEPARATORS[:-1]:
-        if _splits_into_quantities(lines[:_SAMPLE_LINES], separator):
+        if _splits_like_header(top, separator) or _splits_into_quantities(top, separator):
             return separator
     scores = {separator: _score(sample, separator) for separator in _SEPARATORS}
     return max(scores, key=scores.__getitem__)
 
 
+def _splits_like_header(lines: list[str], separator: str) -> bool:
+    """Whether the first line is names with only this separator, and the others have as many cells.
+
+    Spaces then part no cells, even where they would leave more numbers, as in "18 to 24".
+    """
+    if len(lines) < 2 or [each for each in _SEPARATORS[:-1] if each in lines[0].strip()] != [separator]:
+        return False
+    names, *rows = (row for row, _ in split_rows("\n".join(lines), separator))
+    return (
+        len(names) > 1 and not any(map(detect_format, names)) and all(len(row) == len(names) for row in rows)
+    )
+
+
 def _splits_into_quantities(lines: list[str], separator: str) -> bool:
     """Whether the lines have a column such as "5 mm" or "5 May 2024", so that their spaces part no cells."""
-    rows = [line[:2_000].split(separator) for line in lines if separator in line]
+    rows = [line.split(separator) for line in lines if separator in line]
     if len(rows) < max(2, len(lines) / 2) or len(set(map(len, rows))) > 1:
         return False
     columns = [[cell.strip() for cell in column] for column in zip(*rows[1:], strict=True)]
