@@ -106,6 +106,20 @@ class Label(QLabel):
             self.setVisible(bool(text))
 
 
+class FittedLabel(Label):
+    """One line whose size is fixed to its text, so that a new text of that size leaves the layout alone."""
+
+    def __init__(self, tone: QPalette.ColorRole = PLAIN) -> None:
+        super().__init__(tone=tone, wrap=False)
+
+    def set_text(self, text: str) -> None:
+        self.setText(text)
+        self.setFixedSize(self.sizeHint())
+
+    def follow_font(self) -> None:
+        self.set_text(self.text())
+
+
 class ElidedLabel(Label):
     """A label that is cut short where it does not fit, so that its text never changes the layout."""
 

@@ -11,12 +11,13 @@ from linviz.analysis.curves import boundary, straight_boundaries
 from linviz.analysis.level_curves import level_curves
 from linviz.analysis.slices import Slice
 from linviz.arrays import Floats
+from linviz.plots.layers import Layer
 from linviz.plots.legend import LegendEntry
 from linviz.plots.model_lines import height_of, level_colour
 from linviz.plots.overlays import paint_held_point
 from linviz.plots.painter import Painter
 from linviz.plots.plane_state import PlaneState
-from linviz.plots.scatter import Layer, Points, marker_size, offscreen_layer, paint_markers
+from linviz.plots.scatter import Points, marker_size, paint_markers
 from linviz.plots.shading import output_class_colours
 from linviz.plots.style import Style, blend
 from linviz.scene.display import Limits
@@ -54,13 +55,13 @@ class CloudLayer:
             _paint_faint_lines(painter, cloud, scene, limits)
             return
         lines = cloud.result, cloud.coefficients.tobytes()  # they stay the same while a slow series fills in
-        key = lines, painter.box.bounds, limits, painter.dpi, scene.axes, scene.display.held
+        key = lines, painter.geometry, scene.axes, scene.display.held
         if self._kept is None or self._kept[0] != key:
             self._kept = (
                 key,
-                offscreen_layer(painter, lambda own: _paint_faint_lines(own, cloud, scene, limits)),
+                Layer(painter, lambda own: _paint_faint_lines(own, cloud, scene, limits)),
             )
-        painter.paste(*self._kept[1])
+        self._kept[1].paste(painter)
 
 
 def _paint_faint_lines(painter: Painter, cloud: Cloud, scene: Scene, limits: Limits) -> None:

@@ -93,6 +93,12 @@ class Painter:
         """Whether this is the screen or a PNG, where pictures can be kept and pasted."""
         return isinstance(self.renderer, RendererAgg)
 
+    @property
+    def geometry(self) -> object:
+        """Equal for two painters that put everything on the same pixels."""
+        corners = np.concatenate([self._low, self._high, self._origin, self._scale])
+        return corners.tobytes(), self.renderer.get_canvas_width_height(), self.dpi
+
     def at(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """Convert data coordinates to an (n, 2) array of pixels."""
         pixels = np.empty((2, np.broadcast(x, y).size))

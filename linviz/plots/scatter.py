@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from matplotlib.backends.backend_agg import RendererAgg
 
 from linviz.arrays import Array, Floats, Ints, Mask, bitwise_not_equal, complement
 from linviz.plots.density import Density
+from linviz.plots.layers import Layer
 from linviz.plots.marker_scales import by_scale
 from linviz.plots.painter import Painter
 from linviz.scene.display import COLOURS, ClassStyle
@@ -18,13 +17,11 @@ from linviz.scene.display import COLOURS, ClassStyle
 MAX_DECORATED = 2_000  # past this, rings and perpendiculars would hide the points
 MOST_RESIDUALS = 500  # past this, their lines merge into a grey haze
 MAX_MARKERS = 10_000
-_MAX_UNCACHED = 250  # pasting a kept layer costs as much as this many markers
+_MAX_UNCACHED = 250  # a kept layer gains nothing on fewer markers
 _MAX_HALOS = 3_000
 UNLABELLED = ClassStyle("", "#8a9099", "o")
 EXCLUDED = ClassStyle("excluded", UNLABELLED.colour, "X")
 NO_ROWS = np.zeros(0, dtype=np.intp)
-
-Layer = tuple[Array, int, int]  # a picture, and the pixel of its lower left corner
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,30 +112,21 @@ class ScatterLayer:
         if len(points) <= _MAX_UNCACHED or not (keep and painter.on_pixels):
             _paint_points(painter, points, size)
             return
-        key = painter.box.bounds, painter.axes.viewLim.bounds, painter.dpi, size
-        if not self._serves(key, points, dragged):
-            layer = offscreen_layer(painter, lambda own: _paint_points(own, points, size, dragged))
-            self._kept = key, points, dragged, layer
-        assert self._kept is not None
-        painter.paste(*self._kept[3])
+        key = painter.geometry, size
+        layer = self._kept_layer(key, points, dragged) or Layer(
+            painter, lambda own: _paint_points(own, points, size, dragged)
+        )
+        self._kept = key, points, dragged, layer  # the next frame may have these very arrays
+        layer.paste(painter)
         if len(dragged):
             _paint_points(painter, points.take(dragged), max(size, 6.5) if len(dragged) == 1 else size)
 
-    def _serves(self, key: object, points: Points, dragged: Ints) -> bool:
+    def _kept_layer(self, key: object, points: Points, dragged: Ints) -> Layer | None:
         if self._kept is None or self._kept[0] != key:
-            return False
-        _, kept, left_out, _ = self._kept
-        return np.array_equal(left_out, dragged[dragged < len(kept)]) and points.matches(kept, dragged)
-
-
-def offscreen_layer(painter: Painter, paint: Callable[[Painter], None]) -> Layer:
-    """Paint on a clear picture, and return its inked part with the place to paste it."""
-    renderer = RendererAgg(round(painter.box.x1), round(painter.box.y1), painter.dpi)
-    paint(Painter(renderer, painter.axes, painter.style))
-    rgba = np.asarray(renderer.buffer_rgba())[::-1]
-    inked = rgba.view(np.uint32)[..., 0] > 0xFFFFFF
-    rows, columns = (np.flatnonzero(inked.any(axis=axis)).tolist() or [0] for axis in (1, 0))
-    return rgba[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy(), columns[0], rows[0]
+            return None
+        _, kept, left_out, layer = self._kept
+        serves = np.array_equal(left_out, dragged[dragged < len(kept)]) and points.matches(kept, dragged)
+        return layer if serves else None
 
 
 def _paint_points(painter: Painter, points: Points, size: float, left_out: Ints = NO_ROWS) -> None:

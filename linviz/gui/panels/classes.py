@@ -95,6 +95,7 @@ class ClassBar(QWidget):
         for code, (chip, text, (name, count)) in enumerate(zip(self.chips, texts, classes, strict=False)):
             chip.setText(escape_mnemonics(text))
             chip.setToolButtonStyle(styles.ToolButtonTextBesideIcon if text else styles.ToolButtonIconOnly)
+            chip.setFixedSize(chip.sizeHint())  # a new count of the same width then needs no new layout
             tip = plural(
                 count,
                 "“{name}” has {count} point. Key {key} picks it; right-click edits.",

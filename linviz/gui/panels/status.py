@@ -19,6 +19,7 @@ from linviz.gui.widgets import (
     PLAIN,
     WARNING,
     ElidedLabel,
+    FittedLabel,
     Label,
     with_accessible_text,
 )
@@ -44,7 +45,7 @@ class StatusBar(QStatusBar):
         self._document, self._canvas = document, canvas
         self._place: Floats | None = None
         self._out_of_view = 0
-        self.hints, self.readout, self.rows = ElidedLabel(), Label(wrap=False), Label(tone=MUTED, wrap=False)
+        self.hints, self.readout, self.rows = ElidedLabel(), Label(wrap=False), FittedLabel(MUTED)
         self.progress = with_accessible_text(QProgressBar(maximum=100), "Progress", "A long fit is running.")
         self.progress.setFixedWidth(140)
         self.progress.setMaximumHeight(self.fontMetrics().height())
@@ -122,7 +123,7 @@ class StatusBar(QStatusBar):
             self._out_of_view = self._count_out_of_view()
         unseen = f" · {self._out_of_view:,} out of view (F)" if self._out_of_view else ""
         counts = self._document.summary.counts
-        self.rows.setText(counts.used + unseen)
+        self.rows.set_text(counts.used + unseen)
         self.left_out.set_text(counts.left_out)
         scene = self._document.scene
         reversible = counts.excluded and (len(scene.excluded) or scene.specification.where is not None)
