@@ -9,7 +9,7 @@ import numpy as np
 from linviz.analysis.coefficients import INTERCEPT
 from linviz.analysis.feature_map import variable_name
 from linviz.analysis.result import Result
-from linviz.analysis.slices import held_in_X
+from linviz.analysis.slices import held_point
 from linviz.analysis.summary import output_name
 from linviz.analysis.truth import Truth
 from linviz.arrays import Floats, Mask
@@ -37,8 +37,7 @@ class Estimand:
     @property
     def place(self) -> Floats:
         """The (1, d) row of X that a prediction is for."""
-        feature_map, held = self.result.rows.feature_map, self.result.scene.held_values
-        return np.array([[held_in_X(feature_map, j, held) for j in range(len(feature_map.variables))]])
+        return held_point(self.result)
 
     @property
     def _score_and_position(self) -> tuple[int, int]:
@@ -89,10 +88,8 @@ class Estimand:
         if uncertainty is None or (self.kind == "prediction" and fit.per_class):
             return None
         if self.kind == "prediction":
-            estimate, row = (
-                float(self.contrast @ fit.solution.coefficients),
-                self.contrast @ uncertainty.to_basis,
-            )
+            estimate = float(self.contrast @ fit.solution.coefficients)
+            row = self.contrast @ uncertainty.to_basis
         else:
             estimate, row = self.estimate, against_first_class(fit, uncertainty.to_user)[..., position, :]
         errors = uncertainty._replace(to_user=np.atleast_2d(row)).standard_errors()

@@ -66,6 +66,15 @@ class FeatureMap:
         chosen, levels = dict(self.references).get(self.variables[feature].column), self.levels[feature]
         return levels.index(chosen) if chosen in levels else 0
 
+    def reference_level(self, variable: Variable) -> str:
+        """The name of a category's reference level."""
+        feature = self.variables.index(variable)
+        return self.levels[feature][self.reference(feature)]
+
+    def keeps_every_level(self, term: Term) -> bool:
+        """Whether the term is the first category of a model with no intercept to stand for its reference."""
+        return not self.intercept and term == next((t for t in self.terms if t[0].categorical), None)
+
     @cached_property
     def monomials_of(self) -> dict[Term, tuple[Monomial, ...]]:
         """The columns of the design matrix that each term of the formula makes.
@@ -73,14 +82,12 @@ class FeatureMap:
         Raises SolverError past the limit on their number.
         """
         position = {variable: feature for feature, variable in enumerate(self.variables)}
-        # With no intercept to stand for its reference, the first category keeps every level.
-        full = None if self.intercept else next((t for t in self.terms if t[0].categorical), None)
         found = {}
         for term in self.terms:
-            choices = [self._factors(position[v.base], v.power, every_level=term == full) for v in term]
+            choices = [self._factors(position[v.base], v.power, self.keeps_every_level(term)) for v in term]
             if math.prod(map(len, choices)) > MAX_TERMS:
-                name = " × ".join(variable.column for variable in term)
-                raise SolverError(f"{quoted(name)} makes more than {MAX_TERMS:,} terms, which is the limit.")
+                name = quoted(term_name(term))
+                raise SolverError(f"{name} makes more than {MAX_TERMS:,} terms, which is the limit.")
             # The first variable's levels vary fastest, as in R.
             found[term] = tuple(tuple(sorted(sum(parts, ()))) for parts in product(*reversed(choices)))
         return found
@@ -160,6 +167,11 @@ def variable_name(variable: Variable) -> str:
     if variable.power == 1:
         return name
     return (f"({name})" if variable.transform == "inverse" else name) + to_superscript(variable.power)
+
+
+def term_name(term: Term) -> str:
+    """A term as it is shown, such as wt × am."""
+    return " × ".join(map(variable_name, term))
 
 
 @lru_cache(maxsize=4)

@@ -34,7 +34,7 @@ def interpret(result: Result, row: Coefficient) -> str:
             f"{quoted(variable.column)} is in several terms that change together, so this weight cannot be "
             "read alone. The Effects view shows their sum."
         )
-    if level is not None and not result.scene.has_intercept and _keeps_every_level(result, variable):
+    if level is not None and feature_map.keeps_every_level(row.term):
         return f"This is {_score_name(result, row)} for {quoted(level)} where every other term is 0."
     comparison, step = _comparison(result, variable, level)
     sentences = [comparison, _difference(result, row, row.estimate * step)]
@@ -43,17 +43,8 @@ def interpret(result: Result, row: Coefficient) -> str:
     return " ".join(sentences)
 
 
-def _keeps_every_level(result: Result, variable: Variable) -> bool:
-    feature_map = result.rows.feature_map
-    return len(feature_map.monomials_of[variable,]) == len(
-        feature_map.levels[feature_map.variables.index(variable)]
-    )
-
-
 def _reference(result: Result, variable: Variable) -> str:
-    feature_map = result.rows.feature_map
-    feature = feature_map.variables.index(variable)
-    return quoted(feature_map.levels[feature][feature_map.reference(feature)])
+    return quoted(result.rows.feature_map.reference_level(variable))
 
 
 def _comparison(result: Result, variable: Variable, level: str | None) -> tuple[str, float]:
@@ -61,20 +52,14 @@ def _comparison(result: Result, variable: Variable, level: str | None) -> tuple[
     name = quoted(variable.column)
     if level is not None:
         reference = _reference(result, variable)
-        return (
-            f"Take two rows that differ only in {name}: first {reference}, then {quoted(level)}.",
-            1.0,
-        )
+        return f"Take two rows that differ only in {name}: first {reference}, then {quoted(level)}.", 1.0
     if variable.power == 1 and variable.transform in ("log", "log10"):
         step = float(variable.apply(np.array(2.0)))
         return f"Take two rows that differ only in {name}, which is twice as large in the second.", step
     if variable.is_plain and result.scene.data[variable.column].kind == "date":
         return f"Take two rows that differ only in {name}, which is a year later in the second.", DAYS_A_YEAR
     name = quoted(variable_name(variable))
-    return (
-        f"Take two rows that differ only in {name}, which is 1 higher in the second.",
-        1.0,
-    )
+    return f"Take two rows that differ only in {name}, which is 1 higher in the second.", 1.0
 
 
 def _difference(result: Result, row: Coefficient, change: float) -> str:
@@ -88,12 +73,10 @@ def _difference(result: Result, row: Coefficient, change: float) -> str:
     if outcome is not None and outcome.transform in ("log", "log10"):
         ratio = number(float(outcome.invert(np.array(change))))
         return f"For the second, the predicted {quoted(outcome.column)} is {ratio} times as large."
-    pattern = (
-        "For the second, {score} is {size} lower."
-        if change < 0
-        else "For the second, {score} is {size} higher."
-    )
-    return pattern.format(score=_score_name(result, row), size=number(abs(change)))
+    score, size = _score_name(result, row), number(abs(change))
+    if change < 0:
+        return f"For the second, {score} is {size} lower."
+    return f"For the second, {score} is {size} higher."
 
 
 def _score_name(result: Result, row: Coefficient) -> str:
@@ -114,16 +97,11 @@ def _interaction(result: Result, row: Coefficient, factors: list[tuple[Variable,
     weight, name = number(row.estimate), quoted(variable_name(first))
     if level is None:
         return f"Where {quoted(variable_name(second))} is 1 higher, the slope of {name} differs by {weight}."
-    groups = {"level": quoted(level), "reference": _reference(result, second), "weight": weight}
+    level, reference = quoted(level), _reference(result, second)
     if first_level is None:
-        return "For {level}, the slope of {name} differs by {weight} from that for {reference}.".format(
-            name=name, **groups
-        )
-    return (
-        "For {level}, the step from {start} to {end} differs by {weight} from that for {reference}.".format(
-            start=_reference(result, first), end=quoted(first_level), **groups
-        )
-    )
+        return f"For {level}, the slope of {name} differs by {weight} from that for {reference}."
+    start, end = _reference(result, first), quoted(first_level)
+    return f"For {level}, the step from {start} to {end} differs by {weight} from that for {reference}."
 
 
 def yearly_slopes(result: Result) -> list[str]:

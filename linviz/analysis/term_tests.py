@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from linviz.analysis.coefficients import fit_statistics, why_no_inference
-from linviz.analysis.feature_map import variable_name
+from linviz.analysis.feature_map import term_name
 from linviz.analysis.metrics import ScoredRows
 from linviz.analysis.result import Result
 from linviz.progress import ProgressCallback, ignore_progress
@@ -29,6 +29,8 @@ _Test = Callable[[Sequence[int], Sequence[int]], tuple[float, float]]
 
 @dataclass(frozen=True)
 class TermTest:
+    """One row of a type II analysis of variance or of deviance."""
+
     term: Term
     name: str
     df: int
@@ -71,8 +73,7 @@ def term_tests(
             if other.issuperset(term) and len(other) > len(term)
             for p in theirs
         ]
-        name = " × ".join(map(variable_name, term))
-        tests.append(TermTest(term, name, _df(fit, own), *test(own, containing)))
+        tests.append(TermTest(term, term_name(term), _df(fit, own), *test(own, containing)))
     return tuple(tests)
 
 

@@ -16,8 +16,8 @@ class Gaussian:
 
     mean_x: float
     mean_y: float
-    spread_x: float
-    spread_y: float
+    std_x: float
+    std_y: float
     correlation: float
 
     @property
@@ -28,7 +28,7 @@ class Gaussian:
     def root(self) -> Floats:
         """The Cholesky factor L of the covariance L·Lᵀ."""
         across = math.sqrt(1 - self.correlation**2)
-        return np.array([[self.spread_x, 0], [self.spread_y * self.correlation, self.spread_y * across]])
+        return np.array([[self.std_x, 0], [self.std_y * self.correlation, self.std_y * across]])
 
     def place(self, e: Floats, f: Floats) -> Floats:
         """Turn standard normal draws into points of this class, of shape (2, n)."""

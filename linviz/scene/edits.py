@@ -180,9 +180,8 @@ def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
         if name == scene.class_column:
             check_class_count(column)
     data = scene.data.with_column(column).with_cells(np.array([row]), {name: value})
-    return replace(
-        scene, data=data, custom_styles=scene.class_styles
-    )  # a new class may sort before the others
+    # A new class may sort before the others, which must keep their styles.
+    return replace(scene, data=data, custom_styles=scene.class_styles)
 
 
 def add_column(scene: Scene, column: Column) -> Scene:
@@ -202,8 +201,8 @@ def rename_column(scene: Scene, old: str, new: str) -> Scene:
     if not new or new in scene.data.names:
         raise DataError(f"There is already a column named “{new}”." if new else "A column needs a name.")
 
-    def renamed(variable: Variable) -> Variable:
-        return replace(variable, column=new) if variable.column == old else variable
+    def renamed(variables: tuple[Variable, ...]) -> tuple[Variable, ...]:
+        return tuple(variable.with_column_renamed(old, new) for variable in variables)
 
     colour_by, residual_column = (
         new if name == old else name for name in (scene.display.colour_by, scene.display.residual_column)
@@ -211,12 +210,12 @@ def rename_column(scene: Scene, old: str, new: str) -> Scene:
     held = tuple((new if name == old else name, value) for name, value in scene.display.held)
     return replace(
         scene.with_display(
-            axes=tuple(map(renamed, scene.display.axes)),
+            axes=renamed(scene.display.axes),
             colour_by=colour_by,
             held=held,
             residual_column=residual_column,
         ),
-        pins=tuple(replace(pin, variables=tuple(map(renamed, pin.variables))) for pin in scene.pins),
+        pins=tuple(replace(pin, variables=renamed(pin.variables)) for pin in scene.pins),
         data=scene.data.with_column(replace(scene.data[old], name=new), old),
         specification=scene.specification.with_column_renamed(old, new),
     )

@@ -1,7 +1,6 @@
 """Reading and writing .linviz files. docs/file-format.md describes them."""
 
 from pathlib import Path
-from typing import BinaryIO
 
 from linviz.data.errors import DataError
 from linviz.progress import ProgressCallback, ignore_progress
@@ -18,12 +17,6 @@ def is_project(path: Path) -> bool:
 
 def save_project(project: Project, path: Path) -> None:
     """Write the whole file or, on any failure, leave the old one as it was."""
-    with atomic_write(path) as stream:
-        write_project(project, stream)
-
-
-def write_project(project: Project, stream: BinaryIO) -> None:
-    """Write a project to a binary stream, as JSON."""
     import msgspec
 
     from linviz.scene.storage.projects import store_project
@@ -31,12 +24,13 @@ def write_project(project: Project, stream: BinaryIO) -> None:
     encode = msgspec.json.Encoder(enc_hook=lambda numpy_scalar: numpy_scalar.item()).encode
     head = msgspec.structs.asdict(store_project(project))
     tables = head.pop("tables")
-    # The steps are indented and each table takes one line, so that a lesson can be read in a diff.
-    stream.write(msgspec.json.format(encode(head), indent=1).removesuffix(b"\n}") + b',\n "tables": [')
-    for position, table in enumerate(tables):
-        stream.write(b",\n  " if position else b"\n  ")
-        stream.write(encode(table))
-    stream.write(b"\n ]\n}\n")
+    with atomic_write(path) as stream:
+        # The steps are indented and each table takes one line, so that a lesson can be read in a diff.
+        stream.write(msgspec.json.format(encode(head), indent=1).removesuffix(b"\n}") + b',\n "tables": [')
+        for position, table in enumerate(tables):
+            stream.write(b",\n  " if position else b"\n  ")
+            stream.write(encode(table))
+        stream.write(b"\n ]\n}\n")
 
 
 def load_project(path: Path, on_progress: ProgressCallback = ignore_progress) -> Project:

@@ -37,6 +37,10 @@ class Variable:
         """Whether it is the column's own numbers."""
         return self.transform is None and self.power == 1 and not self.categorical
 
+    def with_column_renamed(self, old: str, new: str) -> Variable:
+        """Follow a column to its new name."""
+        return replace(self, column=new) if self.column == old else self
+
     def apply(self, values: Floats) -> Floats:
         """Turn the column's numbers into the variable's. Outside the transform's domain they are NaN."""
         with np.errstate(all="ignore"):
@@ -152,14 +156,10 @@ class Specification:
 
     def with_column_renamed(self, old: str, new: str) -> Specification:
         """Follow a column to its new name."""
-
-        def renamed(variable: Variable) -> Variable:
-            return replace(variable, column=new) if variable.column == old else variable
-
         weights = self.row_weights
         return Specification(
-            self.outcome and renamed(self.outcome),
-            tuple(tuple(map(renamed, term)) for term in self.terms),
+            self.outcome and self.outcome.with_column_renamed(old, new),
+            tuple(tuple(v.with_column_renamed(old, new) for v in term) for term in self.terms),
             tuple((new if column == old else column, level) for column, level in self.references),
             self.where and self.where.changed(lambda c: replace(c, column=new) if c.column == old else c),
             replace(weights, column=new) if weights and weights.column == old else weights,

@@ -157,11 +157,9 @@ class Frame:
     def patsy_names(self) -> list[str]:
         """What statsmodels calls each of linviz's weights."""
         feature_map = self.feature_map
-        first_category = next((term for term in feature_map.terms if term[0].categorical), None)
 
         def name(monomial: Monomial) -> str:
-            every_level = not feature_map.intercept and feature_map.term_of(monomial) == first_category
-            suffix = "[{}]" if every_level else "[T.{}]"
+            suffix = "[{}]" if feature_map.keeps_every_level(feature_map.term_of(monomial)) else "[T.{}]"
             return ":".join(
                 self.factor(variable) + ("" if level is None else suffix.format(level))
                 for variable, level in feature_map.factors(monomial)

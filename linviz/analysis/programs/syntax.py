@@ -20,14 +20,9 @@ _WIDTH = 88
 _INDENT = "    "
 
 
-def number(value: float) -> str:
-    """The shortest digits that give `value` back exactly."""
-    return number_name(value)
-
-
 def csv_lines(data: Floats) -> str:
     """Write a matrix as lines of comma-separated numbers."""
-    return "".join(",".join(map(number, row)) + "\n" for row in data.tolist())
+    return "".join(",".join(map(number_name, row)) + "\n" for row in data.tolist())
 
 
 def _python_text(text: str) -> str:
@@ -82,14 +77,14 @@ class Syntax:
     continuation: str = ""  # what lets a list go on in the next line
 
     def numbers(self, values: ArrayLike) -> str:
-        return self._list([*map(number, np.ravel(values).tolist())], self.brackets)
+        return self._list([*map(number_name, np.ravel(values).tolist())], self.brackets)
 
     def texts(self, texts: Iterable[str]) -> str:
         return self._list([*map(self.text, texts)], self.text_brackets)
 
     def rows(self, matrix: ArrayLike) -> str:
         """The inside of a matrix, as indented lines."""
-        rows = (self.row.format(", ".join(map(number, row))) for row in np.asarray(matrix).tolist())
+        rows = (self.row.format(", ".join(map(number_name, row))) for row in np.asarray(matrix).tolist())
         return "\n".join(_packed(row + self.between_rows for row in rows)).removesuffix(self.between_rows)
 
     def transformed(self, value: str, variable: Variable) -> str:

@@ -15,12 +15,13 @@ from linviz.analysis.programs.frames import Frame
 from linviz.analysis.programs.languages import LANGUAGES
 from linviz.analysis.programs.planning import Plan
 from linviz.analysis.programs.support import check_supported, fits_by_formula
-from linviz.analysis.programs.syntax import csv_lines, number
+from linviz.analysis.programs.syntax import csv_lines
 from linviz.analysis.programs.table import Table
 from linviz.analysis.result import Result
 from linviz.data.errors import DataError
 from linviz.folders import RESOURCES
 from linviz.scene.display import COLOURS, SHAPES
+from linviz.solver.classes import number_name
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -171,7 +172,7 @@ def _environment(name: str) -> Environment:
     )
     syntax = language.syntax
     environment.filters.update(
-        number=number,
+        number=number_name,
         numbers=syntax.numbers,
         text=syntax.text,
         texts=syntax.texts,

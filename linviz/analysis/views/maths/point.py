@@ -44,18 +44,17 @@ def point_blocks(result: Result, index: int) -> list[Block]:
     parameters = parameters_of(fit, result.rows.train.X)
     size = np.abs(parameters) @ term_sizes(fit, result.rows.train.X)  # of a score
     score = np.where(without_noise(score - target, size) == 0, target, without_noise(score, size))
-    row_number = result.rows.in_table[index] + 1
-    title = f"Row {row_number:,}"
+    title = f"Row {result.rows.in_table[index] + 1:,}"
     if scored.y_true is not None and evaluation.y_pred is not None:
-        y_pred = shorten(fit.output_classes[evaluation.y_pred[index]])
-        if scored.y_true[index] == len(fit.output_classes):
-            y_true = shorten(result.rows.used.classes[int(scored.y[index])])
+        is_unseen = scored.y_true[index] == len(fit.output_classes)
+        names = [*fit.output_classes, result.rows.used.classes[int(scored.y[index])]]
+        actual, predicted = (shorten(names[codes[index]]) for codes in (scored.y_true, evaluation.y_pred))
+        title = f"{title}: actual “{actual}”, predicted “{predicted}”"
+        if is_unseen:
             return [
-                Heading(f"Row {row_number:,}: actual “{y_true}”, predicted “{y_pred}”"),
+                Heading(title),
                 Paragraph("No training point is of this class, so the fit cannot get it right."),
             ]
-        y_true = shorten(fit.output_classes[scored.y_true[index]])
-        title = f"Row {row_number:,}: actual “{y_true}”, predicted “{y_pred}”"
     blocks: list[Block] = [
         Heading(title),
         ("x =", matrix(X), "y =", matrix(target[None]) if fit.per_class else scalar(target)),
@@ -79,12 +78,8 @@ def point_blocks(result: Result, index: int) -> list[Block]:
     formula = _LOSSES.get(fit.objective.loss)
     if isinstance(loss := fit.objective.loss, RobustLoss):
         formula = loss.latex
-        blocks.append(
-            (
-                r"\text{weight} =",
-                scalar(loss.weight(exact_residuals(np.array([target]), scored.scores[rows]))[0]),
-            )
-        )
+        (weight,) = loss.weight(exact_residuals(np.array([target]), scored.scores[rows]))
+        blocks.append((r"\text{weight} =", scalar(weight)))
     return [
         *blocks,
         (

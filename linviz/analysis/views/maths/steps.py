@@ -23,7 +23,7 @@ _RULES = {
         "m and s start at 0, and t counts steps from 1. Each entry of θ has a step size of its own.",
     ),
 }
-_MEMORIES: dict[str, list[Block]] = {
+_STATE_UPDATES: dict[str, list[Block]] = {
     "momentum": [(r"v \leftarrow \beta v + \nabla J",)],
     "adam": [
         (r"m \leftarrow \beta m + (1 - \beta) \nabla J",),
@@ -61,16 +61,14 @@ def _descent(result: Result, fit: FittedModel, path: TrainingPath, record: int) 
     if optimizer == "gd":
         after = theta - rate * slope
     elif optimizer == "newton":
-        rule, note = (
-            r"\theta - H^{-1} \nabla J",
-            "H holds the second derivatives of J. A step that overshoots is shortened.",
-        )
+        rule = r"\theta - H^{-1} \nabla J"
+        note = "H holds the second derivatives of J. A step that overshoots is shortened."
     elif optimizer in _RULES:
         name, note = _RULES[optimizer]
         rule = rf"\theta - \eta\,{name}"
 
     blocks: list[Block] = [(r"\theta =", matrix(theta), r"\nabla J =", matrix(slope))]
-    blocks += _MEMORIES.get(optimizer, [])
+    blocks += _STATE_UPDATES.get(optimizer, [])
     if "momentum" in fit.model.options_in_use(fit.settings):
         blocks.append((r"\beta =", scalar(fit.settings.momentum)))
     if after is not None and optimizer in _RULES:
@@ -88,19 +86,16 @@ def _proximal_step(
     result: Result, fit: FittedModel, record: int, theta: Floats, slope: Floats, after: Floats | None
 ) -> list[Block]:
     """A step under the L1 penalty, which has no gradient where a weight is 0."""
+    rule = r"\theta \leftarrow \mathrm{prox}(\theta - \eta d)"
     if fit.settings.optimizer == "newton":
-        rule, note = (
-            r"\theta \leftarrow \arg\min\,(Q + \text{penalty})",
-            "Q is the loss's quadratic approximation at θ. A step that overshoots is shortened.",
-        )
-    elif fit.settings.optimizer in _MEMORIES:
-        rule = r"\theta \leftarrow \mathrm{prox}(\theta - \eta d)"
+        rule = r"\theta \leftarrow \arg\min\,(Q + \text{penalty})"
+        note = "Q is the loss's quadratic approximation at θ. A step that overshoots is shortened."
+    elif fit.settings.optimizer in _STATE_UPDATES:
         note = (
             "d is the optimizer's direction, made from each step's g. The proximal step then moves each "
             "weight towards 0 by its share of ηλ₁, scaled as d scales a steady g, and stops it there."
         )
     else:
-        rule = r"\theta \leftarrow \mathrm{prox}(\theta - \eta d)"
         note = (
             "d is g, or the same on this step's few points alone. "
             "The proximal step then moves each weight towards 0 by its share of ηλ₁, and stops it there."
