@@ -1,6 +1,7 @@
 """Every kind of change that a student could try, for testing any task."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -9,10 +10,23 @@ from linviz.analysis.tasks import check, objections_to
 from linviz.data.generators import GENERATORS, GeneratorSettings, values_of
 from linviz.scene import edits
 from linviz.scene.filters import parse_filter
+from linviz.scene.lessons import LESSONS
 from linviz.scene.new_scenes import from_generator
+from linviz.scene.project_file import load_project
 from linviz.scene.scene import ManualLine, Split
 from linviz.solver import MODELS
 from linviz.solver.options import OPTIONS, Choices, Switch, Whole
+
+
+@cache
+def shipped(number):
+    return load_project(LESSONS[number - 1].path)
+
+
+def step_at(place):
+    """The step at a place such as "3.2": lesson 3, step 2."""
+    number, position = map(int, place.split("."))
+    return shipped(number).steps[position - 1]
 
 
 def verdict(step, scene):

@@ -71,7 +71,7 @@ def _formula_html(_: object, tokens: Sequence[Token], index: int, __: object, en
         shown = '<img src="formula:">'
         if after is not None:
             after.content = after.content.removeprefix(stop)
-    return f'<p align="center">{shown}</p>' if token.block else shown
+    return f'<p align="center" class="formula">{shown}</p>' if token.block else shown
 
 
 def _named_words(state: StateInline, silent: bool) -> bool:
@@ -156,6 +156,7 @@ class TypesetDocument(QTextDocument):
         self.setDefaultStyleSheet(
             f"p, ul, ol, pre, table {{margin-top: 0; margin-bottom: {gap}px}}"
             f"h1, h2, h3, h4, h5, h6 {{margin-top: {gap}px; margin-bottom: {gap // 2}px; font-weight: 600}}"
+            f"p.formula {{margin-bottom: {gap * 3 // 2}px}}"
             "h1 {font-size: x-large} h2 {font-size: large} h3, h4, h5, h6 {font-size: medium}"
             f"p, li {{line-height: {em // 5}; -qt-line-height-type: line-distance}}"
             f"td, th {{padding: 0 {gap}px}} "

@@ -323,7 +323,7 @@ def _logarithm() -> Iterator[Step]:
             "errors",
             measure("errors", near) + 3,
             "Move one point so that [the line]{line} swings from [its copy]{pin}, and three more are wrong.",
-            hints=["Drag the rightmost point of B far to the left, and upwards."],
+            hints=["Drag the rightmost [B]{class:B} far to the left, and upwards."],
             solution=far_wrong,
             explanation="Logistic regression is not proof against outliers. One wrong label can turn it.",
         ),

@@ -1,7 +1,6 @@
 """Lessons 1 to 5: what their exercises offer, and the wrong moves that must not pass."""
 
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
@@ -10,21 +9,9 @@ from linviz.analysis.answers import check_answer
 from linviz.analysis.result import analyse
 from linviz.data.generators import GeneratorSettings
 from linviz.scene.edits import add_points, change_points, delete_points, move_points
-from linviz.scene.lessons import LESSONS
 from linviz.scene.new_scenes import from_generator
-from linviz.scene.project_file import load_project
 from scripts.lessons.kit import by_hand
-from tests.wrong_moves import verdict
-
-
-@cache
-def lesson(number):
-    return load_project(LESSONS[number - 1].path)
-
-
-def step_at(place):
-    number, position = map(int, place.split("."))
-    return lesson(number).steps[position - 1]
+from tests.wrong_moves import step_at, verdict
 
 
 def generated(scene, **values):

@@ -1,28 +1,18 @@
 """The lessons on descent, thresholds, overfitting and margins, with right moves and plausible wrong ones."""
 
 from dataclasses import replace
-from functools import cache
 
 import pytest
 
 from linviz.analysis.answers import check_answer
-from linviz.scene.lessons import LESSONS
-from linviz.scene.project_file import load_project
 from scripts.lessons.kit import by_hand, with_points
 from scripts.lessons.widest_margin import moved
-from tests.wrong_moves import verdict
-
-NAMES = ("gradient_descent", "thresholds", "overfitting", "widest_margin")
-
-
-@cache
-def project(name):
-    return load_project(next(lesson for lesson in LESSONS if lesson.name == name).path)
+from tests.wrong_moves import shipped, verdict
 
 
 def titled(title):
     """The step as it stands once its guesses are made."""
-    [step] = [step for name in NAMES for step in project(name).steps if step.title == title]
+    [step] = [step for number in range(6, 10) for step in shipped(number).steps if step.title == title]
     return replace(step, scene=step.scene.with_display(line=True))
 
 

@@ -1,21 +1,12 @@
 """Lessons 10 to 13: each task takes the honest ways to do it, and none of the plausible wrong ones."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 
 from linviz.scene import edits
-from linviz.scene.lessons import LESSONS
-from linviz.scene.project_file import load_project
 from linviz.scene.question_edits import with_features, with_formula, with_reference
 from scripts.lessons.kit import with_points
-from tests.wrong_moves import verdict
-
-
-@cache
-def lesson(number):
-    return load_project(LESSONS[number - 1].path)
+from tests.wrong_moves import shipped, step_at, verdict
 
 
 def nth_largest(scene, column, n):
@@ -44,7 +35,7 @@ def dragged(rank, **place):
 
 @pytest.mark.parametrize("number", range(10, 14))
 def test_a_lesson_credits_its_data(number):
-    assert any("Data: " in step.text for step in lesson(number).steps)
+    assert any("Data: " in step.text for step in shipped(number).steps)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +86,6 @@ def test_a_lesson_credits_its_data(number):
     ],
 )
 def test_honest_moves_solve_a_task_and_wrong_ones_do_not(place, honest, wrong):
-    number, position = map(int, place.split("."))
-    step = lesson(number).steps[position - 1]
+    step = step_at(place)
     solved = [verdict(step, move(step.scene)).solved for move in (*honest, *wrong)]
     assert solved == [True] * len(honest) + [False] * len(wrong)

@@ -151,26 +151,22 @@ class Tool:
     title: str
     key: str
     tip: str
-    hints: tuple[str, ...]  # {active} and {other} are class names
     start_gesture: Callable[[Press], Gesture | None]
     cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
     radius: float | None = None
 
 
-_SELECTION_HINTS = ("Drag a selected point to move them all", "Right-click one to relabel, copy or delete")
 TOOLS = {
     "point": Tool(
         "Point",
         "P",
         "Click to add a point. Drag a point to move it, or the boundary to move the threshold.",
-        ("Click: add {active}", "Right-click: add {other}", "Drag a point or the boundary", "Scroll to zoom"),
         _point,
     ),
     "brush": Tool(
         "Brush",
         "B",
         "Spray many points at once.",
-        ("Drag: spray {active}", "Right-drag: spray {other}"),
         _brush,
         radius=BRUSH_RADIUS,
     ),
@@ -178,31 +174,25 @@ TOOLS = {
         "Select",
         "S",
         "Drag a box around points to move, relabel, copy or delete them. Shift adds to the selection.",
-        ("Drag a box around points", *_SELECTION_HINTS),
         _selecting(SelectBox),
     ),
     "lasso": Tool(
         "Lasso",
         "O",
         "Draw a loop around points to select them. Shift adds to the selection.",
-        ("Draw a loop around points", *_SELECTION_HINTS),
         _selecting(SelectLasso),
     ),
-    "erase": Tool(
-        "Erase", "E", "Rub points out.", ("Drag over points to erase them",), _erase, radius=ERASER_RADIUS
-    ),
+    "erase": Tool("Erase", "E", "Rub points out.", _erase, radius=ERASER_RADIUS),
     "line": Tool(
         "My line",
         "L",
         "Place a line by hand and see how it scores, then reveal the best fit.",
-        ("Drag a handle to turn the line", "Drag the line to slide it", "Drag elsewhere to draw a new one"),
         _my_line,
     ),
     "pan": Tool(
         "Pan",
         "M",
         "Drag the plane around. The middle button does this with any tool.",
-        ("Drag to pan", "Scroll to zoom", "Scroll over an axis to zoom it alone"),
         pan,
         Qt.CursorShape.OpenHandCursor,
     ),

@@ -34,15 +34,7 @@ if TYPE_CHECKING:
     from linviz.gui.lessons.screen import LessonScreen
 
 T = TypeVar("T")
-Condition = Callable[[Workspace], bool]
-
-
-def _has_earlier(workspace: Workspace) -> bool:
-    return workspace.index > 0
-
-
-def _has_later(workspace: Workspace) -> bool:
-    return workspace.index < len(workspace.pages) - 1
+AppliesTo = Callable[[Workspace], bool]
 
 
 def _has_next_lesson(workspace: Workspace) -> bool:
@@ -75,7 +67,7 @@ class Lessons(QObject):
         self.left, self.middle = without_margins(QVBoxLayout()), without_margins(QVBoxLayout())
         self.kept_progress = KeptProgress(self, document)
         self.homework = Homework(window, document, files, exports)
-        self._conditions: dict[QAction, Condition] = {}  # for commands that need an open lesson
+        self._lesson_commands: dict[QAction, AppliesTo] = {}
         document.workspace_changed.connect(self._follow_step)
 
     def fill_menu(self, menu: QMenu, commands: Commands) -> None:
@@ -87,11 +79,10 @@ class Lessons(QObject):
             slot: Callable[[], object],
             tip: str,
             keys: str = "",
-            when: Condition = lambda _: True,
-        ) -> QAction:
-            action = commands.add(menu, command_id, text, slot, keys.split(), tip)
-            self._conditions[action] = when
-            return action
+            when: AppliesTo = lambda _: True,
+        ) -> None:
+            """Add a command that needs an open lesson."""
+            self._lesson_commands[commands.add(menu, command_id, text, slot, keys.split(), tip)] = when
 
         for number, lesson in enumerate(lessons.LESSONS, start=1):
             mnemonic = "&" if number < 10 else ""
@@ -180,8 +171,8 @@ class Lessons(QObject):
     @Slot()
     def _follow_screen(self) -> None:
         lesson = self._document.lesson
-        for action, condition in self._conditions.items():
-            action.setEnabled(lesson is not None and condition(lesson))
+        for action, applies_to in self._lesson_commands.items():
+            action.setEnabled(lesson is not None and applies_to(lesson))
         self.screen_changed.emit()
 
     @property
@@ -192,7 +183,7 @@ class Lessons(QObject):
         return not self._at_recap
 
     def _has_previous(self, workspace: Workspace) -> bool:
-        return self._at_recap or _has_earlier(workspace)
+        return self._at_recap or workspace.index > 0
 
     @property
     def idle(self) -> bool:
@@ -212,7 +203,7 @@ class Lessons(QObject):
 
     def go_on(self) -> None:
         workspace = self._document.workspace
-        if _has_later(workspace):
+        if workspace.page is not workspace.pages[-1]:
             self._go_to(workspace.index + 1)
         elif self.screen is not None:
             self.screen.show_recap()

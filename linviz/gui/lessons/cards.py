@@ -49,24 +49,25 @@ class ExerciseCard(QWidget):
         exercise: Exercise,
         prompt: str,
         body: Sequence[QWidget],
-        *buttons: QWidget,
+        button: QPushButton,
+        *links: Link,
     ) -> None:
         super().__init__()
         self._document, self._exercise, self._hints_shown = document, exercise, 0
-        self.is_done = False
+        self.button, self.is_done = button, False
         self.prompt, self.hints = Prose(appearance, "Prompt"), Prose(appearance, "Hints")
         self.feedback, self.explanation = Prose(appearance, "Feedback"), Prose(appearance, "Explanation")
         self.status = Label(scale=1.05, weight=QFont.Weight.DemiBold)
         self.hint_link = Link("Hint", "Show one more hint.")
         self.show_me_link = Link("Show me", "Show a solution.")
         foot = without_margins(QHBoxLayout(), 8)
-        for button in (*buttons, self.hint_link, self.show_me_link):
-            foot.addWidget(button)
+        for part in (button, *links, self.hint_link, self.show_me_link):
+            foot.addWidget(part)
         foot.addStretch(1)
         column = without_margins(QVBoxLayout(self), ems(0.45))
         column.setContentsMargins(ems(0.9), ems(0.8), ems(0.9), ems(0.7))
-        for part in (self.prompt, *body, self.status, self.feedback, self.hints, self.explanation):
-            column.addWidget(part)
+        for widget in (self.prompt, *body, self.status, self.feedback, self.hints, self.explanation):
+            column.addWidget(widget)
         column.addLayout(foot)
         self.prompt.set_markdown(prompt)
         self.hint_link.clicked.connect(self._show_hint)
@@ -88,6 +89,11 @@ class ExerciseCard(QWidget):
         self.hints.set_markdown("\n\n".join(f"*Hint.* {hint}" for hint in hints[: self._hints_shown]))
         more = "Another hint" if self._hints_shown else "Hint"
         self.hint_link.set_text(more if self._hints_shown < len(hints) else "")
+
+    def offer_button(self, is_offered: bool) -> None:
+        if self.button.hasFocus() and not is_offered:
+            self.setFocus()  # Tab goes on from here
+        self.button.setVisible(is_offered)
 
     def show_state(self, is_done: bool, status: str, tone: QPalette.ColorRole, can_show: bool) -> None:
         """Show how the exercise stands. The explanation comes once it is done."""

@@ -88,6 +88,8 @@ class MarksDialog(QDialog):
             table.setColumnWidth(
                 place, ems(12) if is_text else table.horizontalHeader().sectionSizeHint(place)
             )
+        ends_with_text = bool(marks.headings) and not marks.headings[-1].is_scored
+        table.horizontalHeader().setStretchLastSection(ends_with_text)
         return table
 
     def _items(self, row: MarkedFile) -> list[QTableWidgetItem]:

@@ -98,10 +98,8 @@ class QuestionCard(ExerciseCard):
             self.answer = _FreeText() if question.kind == "text" else QLineEdit(placeholderText="A number")
         self.answer.setAccessibleName(f"Answer {position + 1}")
         self.answer.setText(self._recorded)
-        self.button = main_button("Check" if question.is_judged else "Answer", "Give this as your answer.")
-        super().__init__(
-            document, appearance, question, f"{lead} {question.prompt}", [self.answer], self.button
-        )
+        button = main_button("Check" if question.is_judged else "Answer", "Give this as your answer.")
+        super().__init__(document, appearance, question, f"{lead} {question.prompt}", [self.answer], button)
         self._is_given = bool(self._recorded)
         self.answer.textChanged.connect(self._follow_typing)
         self.button.clicked.connect(self.give_answer)
@@ -140,9 +138,7 @@ class QuestionCard(ExerciseCard):
         is_final = question.guess_first and not is_open_guess and self._document.workspace.is_student_copy
         self.answer.setReadOnly(is_final)
         self.button.setEnabled(bool(text.strip()))
-        if self.button.hasFocus() and verdict.is_done:
-            self.setFocus()  # Tab goes on from here
-        self.button.setVisible(not verdict.is_done)
+        self.offer_button(not verdict.is_done)
         is_plain = verdict.status == "unreadable"
         self.feedback.set_markdown(escape_markdown(verdict.feedback) if is_plain else verdict.feedback)
         has_more = question.solution is not None and not is_open_guess

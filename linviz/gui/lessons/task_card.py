@@ -26,10 +26,10 @@ class TaskCard(ExerciseCard):
     def __init__(self, document: Document, appearance: Appearance, task: Task, controls: QWidget) -> None:
         prompt = f"**Task.** {task.prompt or escape_markdown(goal_of(task))}"
         self.readings = [Label(tone=MUTED) for _ in task.conditions]
-        self.button = main_button("Check", "Have your attempt judged.")
+        button = main_button("Check", "Have your attempt judged.")
         self.undo_link = Link("Undo", "Take back the last change.")
         body = [*self.readings, controls]
-        super().__init__(document, appearance, task, prompt, body, self.button, self.undo_link)
+        super().__init__(document, appearance, task, prompt, body, button, self.undo_link)
         self._task, self._page = task, document.workspace.page
         self._has_been_open = False  # if not, it was solved on an earlier visit
         self._checked: Scene | None = None  # the attempt that was last handed in
@@ -78,9 +78,7 @@ class TaskCard(ExerciseCard):
         was_done, (is_done, status, tone) = self.is_done, self._state()
         is_void = self.verdict is not None and bool(self.verdict.objections)
         self.undo_link.set_text("Undo" if is_void and self._page.history.undo_text else "")
-        if self.button.hasFocus() and is_done:
-            self.setFocus()  # Tab goes on from here
-        self.button.setVisible(self._task.needs_checking and not is_done)
+        self.offer_button(self._task.needs_checking and not is_done)
         self.show_state(is_done, status, tone, self._task.solution is not None and not is_done)
         if is_done and not was_done and self._has_been_open:
             self.grew.emit(self.explanation if self._task.explanation else self.status)

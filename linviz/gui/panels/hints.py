@@ -11,6 +11,7 @@ _ZOOM: Hint = "Scroll to zoom", ()
 _PAN: Hint = "Drag to pan", ()
 _LOCKED: Hint = "The points are locked", ()
 _MOVE: Hint = "Drag a point to move it", ("points.move",)
+_CUT: Hint = "Drag the boundary to move the threshold", ("threshold",)
 _ADD: tuple[Hint, ...] = (
     ("Click: add {active}", ("points.add",)),
     ("Right-click: add {other}", ("points.add",)),
@@ -38,17 +39,18 @@ def hints(tool: str, scene: Scene, allowed: Allowed | None) -> list[str]:
 
     In a lesson, `allowed` leaves out those that invite a change which the step forbids.
     """
-    offered = _of_point_tool(scene) if tool == "point" else _of_other_tool(tool, scene, allowed)
+    offered = _of_point_tool(scene, allowed) if tool == "point" else _of_other_tool(tool, scene, allowed)
     kept = [words for words, changes in offered if allowed is None or all(map(allowed.permits, changes))]
     return kept or [_ZOOM[0]]
 
 
-def _of_point_tool(scene: Scene) -> tuple[Hint, ...]:
+def _of_point_tool(scene: Scene, allowed: Allowed | None) -> tuple[Hint, ...]:
     if scene.locked:
-        cut: Hint = "Drag the boundary to move the threshold", ("threshold",)
-        return _LOCKED, cut if scene.model.is_classifier else _PAN, _ZOOM
+        return _LOCKED, _CUT if scene.model.is_classifier else _PAN, _ZOOM
     if not scene.model.is_classifier:
         return ("Click: add a point", ("points.add",)), _MOVE, _ZOOM
+    if allowed is not None and not allowed.permits_some("points"):
+        return _CUT, _ZOOM
     if scene.axes.y is None:
         return (
             ("Click: add a point of the class at that height", ("points.add",)),

@@ -240,7 +240,7 @@ def test_a_result_that_waits_for_a_guess_says_so(window, open_lesson, student):
     [
         (Allowed(("points.move",), 1), ["Drag a point to move it", "Scroll to zoom"]),
         (Allowed(("points.add",)), ["Click: add “A”", "Right-click: add “B”", "Scroll to zoom"]),
-        (Allowed(("threshold",)), ["Scroll to zoom"]),
+        (Allowed(("threshold",)), ["Drag the boundary to move the threshold", "Scroll to zoom"]),
         (Allowed(), ["Scroll to zoom"]),
     ],
 )
