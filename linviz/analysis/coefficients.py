@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +14,6 @@ from linviz.scene.specification import Term
 from linviz.solver import FittedModel
 from linviz.solver.distributions import f_sf
 from linviz.solver.inference import against_first_class, require_uncertainty, spans_constant, wald_table
-from linviz.wording import quoted
 
 INTERCEPT = "intercept"
 _EXACT = 1e-26  # residuals whose squares are below this share of the outcome's are rounding
@@ -65,7 +65,17 @@ class CoefficientTable:
     level: float
     statistic_name: str  # "t" or "z"
     why_no_inference: str  # empty where the rows have standard errors
-    contrast: str = ""  # where each class has a score, a sentence on what the rows are compared with
+    references: tuple[tuple[str, str], ...]  # each column whose levels are compared with one, and that one
+
+    @property
+    def reference_levels(self) -> str:
+        """The levels that have no row of their own, as in "sex = female, port = C"."""
+        return ", ".join(f"{column} = {level}" for column, level in self.references)
+
+    @property
+    def contrast(self) -> str:
+        """A sentence on what the rows of levels and classes are compared with, if there are any."""
+        return f"The other levels are compared with {self.reference_levels}." if self.references else ""
 
 
 def why_no_inference(result: Result, what: str = "p-values") -> str:
@@ -126,8 +136,17 @@ def coefficient_table(result: Result) -> CoefficientTable | None:
         for score, class_name in enumerate(fit.output_classes[1:] if fit.per_class else [None])
         for position, name in enumerate(names)
     ]
-    contrast = f"Each class is compared with {quoted(fit.output_classes[0])}." if fit.per_class else ""
-    return CoefficientTable(tuple(rows), level, "z" if fit.model.is_classifier else "t", reason, contrast)
+    statistic_name = "z" if fit.model.is_classifier else "t"
+    return CoefficientTable(tuple(rows), level, statistic_name, reason, tuple(_references(result, fit)))
+
+
+def _references(result: Result, fit: FittedModel) -> Iterator[tuple[str, str]]:
+    if fit.per_class:
+        yield result.scene.target or "", fit.output_classes[0]
+    feature_map = result.rows.feature_map
+    for feature, (variable, levels) in enumerate(zip(feature_map.variables, feature_map.levels, strict=True)):
+        if levels and len(feature_map.monomials_of.get((variable,), ())) < len(levels):
+            yield variable.column, levels[feature_map.reference(feature)]
 
 
 def _is_exact(result: Result, fit: FittedModel) -> bool:

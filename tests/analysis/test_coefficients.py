@@ -32,6 +32,7 @@ from linviz.scene.scene import Split
 from linviz.scene.specification import RowWeights
 from linviz.solver import Problem, Settings, solve
 from linviz.solver.inference import score_interval, wald_table
+from tests.tables import mixed_scene
 
 
 def frame(count=120):
@@ -312,3 +313,11 @@ def test_only_a_mean_that_is_turned_back_is_called_a_median(model, is_median):
 def test_the_table_of_tests_is_in_latex_that_needs_no_package():
     tests = term_tests(analyse(scene_for("c ~ a + g", "logistic")))
     assert as_latex(term_test_fields(tests, likelihood_ratio=True)).isascii()
+
+
+@pytest.mark.parametrize(
+    ("formula", "references"),
+    [("y ~ a", ()), ("y ~ a * group", (("group", "p"),)), ("y ~ a + group - 1", ())],
+)
+def test_the_table_knows_which_levels_have_no_row(formula, references):
+    assert coefficient_table(analyse(mixed_scene(formula))).references == references
