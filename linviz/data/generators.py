@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linviz.arrays import Array, Floats
+from linviz.arrays import Array, Floats, batch_slices
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.gaussians import Gaussian, error_rate, log_odds
 from linviz.wording import listed, quoted
+
+_BLOCK = 8_192  # points whose temporary arrays stay in the cache
 
 Values = Mapping[str, float]
 Points = tuple[Floats, Floats, Array]  # x, y and the position of each point's class
@@ -278,12 +280,14 @@ def generate(settings: GeneratorSettings) -> Dataset:
     generator = GENERATORS[settings.name]
     count = int(values["n"])
     uniform, normal = np.random.default_rng(int(values["seed"])).spawn(2)
-    u, v = uniform.random((count, 2)).T
-    e, f = normal.standard_normal((count, 2)).T
-    x, y, label = generator.place(Draws(np.arange(count), u, v, e, f), values)
+    x, y, label = np.empty(count), np.empty(count), np.empty(count, dtype=np.int32)
+    for block in batch_slices(count, _BLOCK):
+        rows = np.arange(*block.indices(count))
+        draws = Draws(rows, *uniform.random((len(rows), 2)).T, *normal.standard_normal((len(rows), 2)).T)
+        x[block], y[block], label[block] = generator.place(draws, values)
     x_name, y_name = ("x", "y") if generator.regression else ("x₁", "x₂")
-    classes = Column("class", label.astype(np.int32), generator.labels)
-    return Dataset.of([Column.of_numbers(x_name, x), Column.of_numbers(y_name, y), classes])
+    classes = Column("class", label, generator.labels)
+    return Dataset.of([Column(x_name, x), Column(y_name, y), classes])
 
 
 def bayes_quadratic(settings: GeneratorSettings) -> tuple[Floats, float] | None:
