@@ -71,7 +71,7 @@ class _Canvas(LiveCanvas[Any]):
         self.released.emit(event.button())
 
     def sizeHint(self) -> QSize:
-        return QSize(ems(20), ems(16))
+        return QSize(ems(20), ems(12))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(ems(12), ems(11))
