@@ -136,6 +136,7 @@ def actions(mouse, scene, folder):
         "autosave": (autosave, edited),
         "export PNG": (lambda _: window.exports.figure(folder / "figure.png"), afresh),
         "export PDF": (lambda _: window.exports.figure(folder / "figure.pdf"), afresh),
+        "export SVG": (lambda _: window.exports.figure(folder / "figure.svg"), afresh),
         "export CSV": (lambda _: window.exports.predictions(folder / "out.csv"), afresh),
     }
 

@@ -1,5 +1,6 @@
 """What the window's benchmarks share: the points, the usual recipe as a baseline, and the stopwatch."""
 
+import gc
 import os
 import tempfile
 import time
@@ -50,6 +51,7 @@ def open_window():
         window.show()
         mouse = ScriptedMouse(window)
         mouse.wait_until_idle()
+        gc.freeze()  # as the application does once it is up
         try:
             yield mouse
         finally:

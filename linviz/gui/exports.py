@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from matplotlib.backend_bases import get_registered_canvas_class
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
@@ -18,18 +19,16 @@ from linviz.analysis.predictions import exported_columns
 from linviz.analysis.result import Result, analyse
 from linviz.analysis.summary import heading, named_outcome
 from linviz.data.errors import DataError
-from linviz.data.writing import write_csv
 from linviz.gui.dialogs.messages import show_dialog, show_error
 from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
-from linviz.gui.tasks import attempt, run_task
+from linviz.gui.tasks import keep_painting, run_task, save_csv
 from linviz.gui.worker import Cancelled
 from linviz.progress import ProgressCallback
-from linviz.scene.atomic import atomic_write_text
+from linviz.scene.atomic import atomic_write
 from linviz.scene.display import AxisLabels
 
 if TYPE_CHECKING:
-    from linviz.plots.export import FigureExport
     from linviz.plots.figure_options import FigureOptions
 
 _WITHOUT_LINE = "It has no fitted line, as chosen in Export figure."
@@ -77,7 +76,7 @@ class Exports(QObject):
 
     def ask_for_figure(self, view: str = "plane") -> None:
         from linviz.gui.dialogs.figure import FigureDialog  # none of these is needed at the start
-        from linviz.gui.figure_preferences import remember_options, remembered_options
+        from linviz.gui.figure_preferences import remember_options
 
         def keep(options: FigureOptions, labels: AxisLabels) -> None:
             remember_options(options, self._figure_subject(view))
@@ -90,7 +89,7 @@ class Exports(QObject):
             )
 
         def show(result: Result) -> None:
-            dialog = FigureDialog(self._window, result, view, remembered_options(self._figure_subject(view)))
+            dialog = FigureDialog(self._window, result, view, self._figure_options(view))
             dialog.chosen.connect(keep)
             dialog.copy_wanted.connect(lambda: self.copy_figure(view))
             dialog.save_wanted.connect(ask_where)
@@ -98,28 +97,53 @@ class Exports(QObject):
 
         self.with_result(show)
 
-    def _with_picture(self, view: str, use: Callable[[FigureExport], object], done: str) -> None:
-        from linviz.gui.figure_preferences import remembered_options
+    def _render(self, result: Result, view: str, kind: str) -> Callable[[], bytes]:
+        """Draw a figure, and return the function that makes its file's contents on any thread."""
         from linviz.plots.export import FigureExport
 
-        def draw(result: Result) -> None:
-            options = remembered_options(self._figure_subject(view))
-            job = partial(FigureExport.of, result, view, options=options)
-            picture = run_task(self._window, "Preparing the figure…", job)
-            self.busy.emit("Drawing the figure…")
-            use(picture)
-            self.status_message.emit(done if options.line else f"{done} {_WITHOUT_LINE}")
+        options = self._figure_options(view)
 
-        self.with_result(draw)
+        def prepare(on_progress: ProgressCallback) -> FigureExport:
+            get_registered_canvas_class(kind)  # imports the format's backend, which is slow for PDF
+            return FigureExport.of(result, view, on_progress, options=options)
+
+        picture = run_task(self._window, "Preparing the figure…", prepare)
+        self.busy.emit("Drawing the figure…")
+        drawing = picture.draw()
+        keep_painting()
+        return drawing.render(kind)
+
+    def _figure_options(self, view: str) -> FigureOptions:
+        from linviz.gui.figure_preferences import remembered_options
+
+        return remembered_options(self._figure_subject(view))
+
+    def _report_figure(self, view: str, done: str) -> None:
+        self.status_message.emit(done if self._figure_options(view).line else f"{done} {_WITHOUT_LINE}")
 
     def figure(self, path: Path, view: str = "plane") -> None:
-        self._with_picture(view, lambda picture: picture.save(path), f"Exported {path.name}.")
+        from linviz.plots.export import file_format
+
+        def export(result: Result) -> None:
+            contents = self._render(result, view, file_format(path))
+
+            def write(_: ProgressCallback) -> None:
+                with atomic_write(path) as stream:
+                    stream.write(contents())
+
+            run_task(self._window, f"Writing {path.name}…", write, cancellable=False)
+            self._report_figure(view, f"Exported {path.name}.")
+
+        self.with_result(export)
 
     def copy_figure(self, view: str = "plane") -> None:
-        def copy(picture: FigureExport) -> None:
-            QApplication.clipboard().setImage(QImage.fromData(picture.png()))
+        def copy(result: Result) -> None:
+            png = self._render(result, view, "png")
+            image = run_task(self._window, "Copying…", lambda _: QImage.fromData(png()), cancellable=False)
+            QApplication.clipboard().setImage(image)
+            self._report_figure(view, "Copied the figure.")
 
-        self._with_picture(view, copy, "Copied the figure.")
+        self.with_result(copy)
 
     def ask_for_predictions(self) -> None:
         name = f"{self._document.workspace.name} with predictions"
@@ -127,11 +151,7 @@ class Exports(QObject):
 
     def predictions(self, path: Path) -> None:
         def export(result: Result) -> None:
-            def write(on_progress: ProgressCallback) -> None:
-                with atomic_write_text(path, "utf-8-sig") as stream:  # Excel needs the mark to read UTF-8
-                    write_csv(stream, exported_columns(result), on_progress)
-
-            if attempt(self._window, f"Writing {path.name}…", write):
+            if save_csv(self._window, path, partial(exported_columns, result)):
                 self.status_message.emit(f"Exported {path.name}.")
 
         self.with_result(export)
@@ -160,9 +180,9 @@ class Exports(QObject):
             if table is None:
                 raise DataError(f"There is no table to copy. {result.message}")
             first, *others = coefficient_fields(table)
-            if (outcome := named_outcome(result.scene)) is not None:
-                first = first._replace(heading=f"{first.heading} (outcome: {outcome})")
-            use([first, *others])
+            facts = {"outcome": named_outcome(result.scene), "reference": table.reference_levels}
+            known = (f"({name}: {value})" for name, value in facts.items() if value)
+            use([first._replace(heading=" ".join([first.heading, *known])), *others])
             self.status_message.emit("Copied the coefficient table.")
 
         self.with_result(copy)

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
+from linviz.data.dataset import Column
 from linviz.data.errors import DataError
+from linviz.data.writing import write_csv
 from linviz.gui.dialogs.messages import show_error
 from linviz.gui.widgets import Label
 from linviz.gui.worker import Cancelled, RunningJob
 from linviz.progress import ProgressCallback
+from linviz.scene.atomic import atomic_write_text
 
 T = TypeVar("T")
 
-_UNNOTICED = 0.08  # seconds
+_FRAME = 0.02  # seconds
+_UNNOTICED_FRAMES = 4
 
 
 class _UncancellableDialog(QProgressDialog):
@@ -31,6 +36,20 @@ class _UncancellableDialog(QProgressDialog):
         event.ignore()
 
 
+def keep_painting() -> None:
+    """Let the window paint between two steps of a command. Keys and clicks wait until it ends."""
+    QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+
+
+def _ends_unnoticed(future: Future[T]) -> bool:
+    """Wait for as long as a progress dialog would only flash, and return whether the job has ended."""
+    for _ in range(_UNNOTICED_FRAMES):
+        if wait([future], _FRAME).done:
+            return True
+        keep_painting()
+    return future.done()
+
+
 def run_task(
     parent: QWidget, title: str, job: Callable[[ProgressCallback], T], cancellable: bool = True
 ) -> T:
@@ -41,7 +60,7 @@ def run_task(
     running_job = RunningJob()
     with ThreadPoolExecutor(1, thread_name_prefix="linviz-task") as thread:
         future = thread.submit(job, running_job.on_progress)
-        if not wait([future], _UNNOTICED).done:
+        if not _ends_unnoticed(future):
             kind = QProgressDialog if cancellable else _UncancellableDialog
             dialog = kind(parent, minimum=0, maximum=100, autoReset=False, minimumDuration=0)
             dialog.setWindowTitle("linviz")
@@ -84,3 +103,13 @@ def attempt(
     else:
         return True
     return False
+
+
+def save_csv(parent: QWidget, path: Path, get_columns: Callable[[], Sequence[Column]]) -> bool:
+    """Work out a table and write it as `attempt` does, and return whether it was written."""
+
+    def write(on_progress: ProgressCallback) -> None:
+        with atomic_write_text(path, "utf-8-sig") as stream:  # Excel needs the mark to read UTF-8
+            write_csv(stream, get_columns(), on_progress)
+
+    return attempt(parent, f"Writing {path.name}…", write)

@@ -2,13 +2,17 @@
 
 import io
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import matplotlib
+import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure, SubFigure
+from matplotlib.image import imsave
 
 from linviz.analysis.cloud import Cloud
 from linviz.analysis.comparison import Comparison
@@ -34,6 +38,7 @@ _DRAFT_DPI = 40
 _SMALLEST_TEXT = 3.0  # points
 _DEFAULTS = FigureOptions()
 
+matplotlib.rcParams["pdf.fonttype"] = 42  # TrueType; publishers refuse Type 3
 # It reports each table that it leaves out of an embedded font.
 logging.getLogger("fontTools").setLevel(logging.ERROR)
 
@@ -54,12 +59,37 @@ class Drawing:
     text_size: float  # less than was asked for, if that left no room for the plot
     axis_names: tuple[str, ...]  # before any label takes their place
 
+    def render(self, file_format: str = "png", dpi: float = DPI) -> Callable[[], bytes]:
+        """Draw the figure, and return a function that gives the contents of its file.
+
+        That function only compresses pixels and embeds fonts, so any thread may call it.
+        """
+        stream = io.BytesIO()
+        finish: Callable[[], object] = stream.flush
+        if file_format == "png":
+            self.figure.set_dpi(dpi)
+            width, height = self.figure.canvas.get_width_height()
+            self.figure.savefig(raw := io.BytesIO(), format="rgba", dpi=dpi)
+            pixels = np.frombuffer(raw.getbuffer(), np.uint8).reshape(height, width, 4)
+            finish = partial(imsave, stream, pixels, format="png", dpi=dpi)
+        elif file_format == "pdf":
+            from matplotlib.backends.backend_pdf import PdfPages
+
+            pages = PdfPages(stream)
+            pages.savefig(self.figure, dpi=dpi)
+            finish = pages.close
+        else:
+            self.figure.savefig(stream, format=file_format, dpi=dpi)
+
+        def contents() -> bytes:
+            finish()
+            return stream.getvalue()
+
+        return contents
+
     def image(self, file_format: str = "png", dpi: float = DPI) -> bytes:
         """Return the contents of a file."""
-        stream = io.BytesIO()
-        with matplotlib.rc_context({"pdf.fonttype": 42}):  # TrueType; publishers refuse Type 3
-            self.figure.savefig(stream, format=file_format, dpi=dpi)
-        return stream.getvalue()
+        return self.render(file_format, dpi)()
 
 
 @dataclass(frozen=True, eq=False)

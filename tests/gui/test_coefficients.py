@@ -103,7 +103,7 @@ def test_the_table_is_copied_as_cells_html_markdown_and_latex(qtbot, window, mou
     assert first_cells(details.tests) == ["a", "group"]
     control(details, "Confidence level").setValue(90)
     mouse.wait_until_idle()
-    for text, start in (("Copy Markdown", "| term (outcome: label) |"), ("Copy LaTeX", r"\begin{tabular}")):
+    for text, start in (("Copy Markdown", "| term (outcome: label) "), ("Copy LaTeX", r"\begin{tabular}")):
         next(button for button in details.findChildren(QPushButton) if button.text() == text).click()
         assert QApplication.clipboard().text().startswith(start)
         assert "90" in QApplication.clipboard().text()
@@ -133,8 +133,12 @@ def test_pasted_rows_and_a_file_are_predicted_and_saved(window, show, tmp_path):
     predicting.reject()
 
 
-def test_the_copied_table_names_its_outcome(qtbot, window, show):
+def test_the_copied_table_names_its_outcome_and_reference_levels(qtbot, window, show):
     show(mixed_scene("log(c) ~ a + group"))
     with qtbot.waitSignal(window.exports.status_message):
         window.commands["copy-coefficients"].trigger()
-    assert QApplication.clipboard().text().startswith("term (outcome: log(c))\testimate\t")
+    assert (
+        QApplication.clipboard()
+        .text()
+        .startswith("term (outcome: log(c)) (reference: group = p)\testimate\t")
+    )

@@ -148,7 +148,9 @@ def test_the_window_takes_no_edit_that_a_slow_save_would_miss(window, path, monk
     monkeypatch.setattr("linviz.gui.saving.save_project", lambda *_: may_finish.wait())
 
     def try_to_dismiss():
-        dismiss(dialog(window, QProgressDialog))
+        if (progress := dialog(window, QProgressDialog)) is None:
+            return  # until it shows, keys and clicks are held back
+        dismiss(progress)
         was_blocked.append(QApplication.activeModalWidget() is not None)
         timer.stop()
         may_finish.set()

@@ -73,7 +73,7 @@ def copy_table(fields: list[Field]) -> None:
 
 
 class CoefficientsDialog(QDialog):
-    """It stays open beside the plane, and follows every edit."""
+    """The whole table, in a dialog that stays open beside the plane and follows every edit."""
 
     def __init__(
         self, parent: QWidget, document: Document, copy: Callable[[Callable[[list[Field]], None]], None]

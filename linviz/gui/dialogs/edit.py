@@ -27,7 +27,10 @@ _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class EditDialog(QDialog):
-    """It stays open, and says why, when its edit is refused. Its title names the step of undo."""
+    """A dialog for one edit, which stays open and says why if that is refused.
+
+    Its title names the step of undo.
+    """
 
     def __init__(self, parent: QWidget, document: Document, title: str, verb: str) -> None:
         super().__init__(parent)

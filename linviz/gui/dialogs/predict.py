@@ -23,20 +23,19 @@ from linviz.analysis.summary import heading
 from linviz.data.errors import DataError
 from linviz.data.reading import TABLE_SUFFIXES, ReadOptions
 from linviz.data.reading.source import Source
-from linviz.data.writing import as_tsv, write_csv
+from linviz.data.writing import as_tsv
 from linviz.gui.dialogs.paths import ask_to_open, ask_to_write
 from linviz.gui.panels.table import plain_table
 from linviz.gui.panels.table_model import ColumnsModel
-from linviz.gui.tasks import attempt, run_task
+from linviz.gui.tasks import run_task, save_csv
 from linviz.gui.widgets import MUTED, WARNING, Label, ems, with_accessible_text
 from linviz.gui.worker import Cancelled
 from linviz.progress import ProgressCallback
-from linviz.scene.atomic import atomic_write_text
 from linviz.wording import listed
 
 
 class PredictDialog(QDialog):
-    """It applies one finished fit, so later edits to the scene do not change what it shows."""
+    """A dialog that applies one finished fit to other rows. Later edits do not change what it shows."""
 
     def __init__(self, parent: QWidget, result: Result, inputs: Sequence[Path], options: ReadOptions) -> None:
         """`inputs` are the files that the saved predictions must not replace. `options` read the new rows."""
@@ -121,9 +120,6 @@ class PredictDialog(QDialog):
         ask_to_write(self, "Save predictions", "predictions", {".csv": "CSV table"}, self.save, self._inputs)
 
     def save(self, path: Path) -> None:
-        def write(on_progress: ProgressCallback) -> None:
-            assert self.new_rows is not None
-            with atomic_write_text(path, "utf-8-sig") as stream:  # Excel needs the mark to read UTF-8
-                write_csv(stream, self.new_rows.columns, on_progress)
-
-        attempt(self, f"Writing {path.name}…", write)
+        rows = self.new_rows
+        assert rows is not None
+        save_csv(self, path, lambda: rows.columns)
