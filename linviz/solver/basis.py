@@ -6,19 +6,20 @@ Every vector of terms or coefficients lists the monomials by rising degree and e
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from operator import truediv
 
 import numpy as np
 
 from linviz.arrays import Floats, batch_slices
 from linviz.solver.cells import Cells, SparseBlock, cells_for
 from linviz.solver.errors import SolverError
+from linviz.solver.linear_algebra import largest
 from linviz.solver.monomials import Monomials
 from linviz.solver.substitution import Substitution
 
 MAX_EXPONENT = 140  # terms stay within 1e±140, so that sums of their squares stay finite
 EPSILON = float(np.finfo(np.float64).eps)
 
+_HALF = np.array(0.5)  # quicker than a Python float, which NumPy converts on every call
 _CENTRE_SAMPLE = 200
 _FAR_TERMS = 1e4  # a far point's terms are this many times a typical point's,
 _FAR_DEVIATIONS = 10.0  # and it lies at least this many median deviations from the centre
@@ -26,6 +27,7 @@ _BLOCK_CELLS = 30_000  # a block of terms and its temporaries fit in the process
 _BLOCK_ROWS = 10_000  # above this BLAS starts threads, which cost more than they save
 _CACHED_CELLS = 100_000  # as many fit in the cache where there are few temporaries
 _FOLD = 128
+_LONG_ROW = 32  # values, from which NumPy works on a row at about its full speed
 
 
 def extremes(values: Floats) -> tuple[float, float]:
@@ -49,7 +51,7 @@ def _column_extremes(X: Floats) -> tuple[Floats, Floats]:
     if width <= 2:
         low, high = np.array([extremes(column) for column in X.T]).T
         return low, high
-    if X.size <= _CACHED_CELLS:
+    if width < _LONG_ROW and X.size <= _CACHED_CELLS:
         X = np.asfortranarray(X)
     return np.minimum.reduce(X), np.maximum.reduce(X)
 
@@ -62,7 +64,7 @@ def _power_of_two_above(values: Floats) -> Floats:
 def _middles(samples: Floats, count: int) -> Floats:
     """Each sorted row's median; or of many values, a round number near it, which stays put as one moves."""
     last = samples.shape[1] - 1
-    medians = samples[:, last // 2] / 2 + samples[:, last - last // 2] / 2
+    medians: Floats = samples[:, last // 2] * _HALF + samples[:, last - last // 2] * _HALF
     if last + 1 == count:
         return medians
     spreads = samples[:, last - last // 4] / 8 - samples[:, last // 4] / 8
@@ -82,10 +84,16 @@ class Basis:
     ) -> None:
         self._samples = samples  # a row of some sorted values for each feature
         self._centres, self._scales = np.asarray(centres, np.float64), np.asarray(scales, np.float64)
-        self.centres: tuple[float, ...] = tuple(self._centres.tolist())
-        self.scales: tuple[float, ...] = tuple(self._scales.tolist())
         self.monomials = monomials
-        self.size = self.monomials.size
+        self.size = monomials.size
+
+    @property
+    def centres(self) -> tuple[float, ...]:
+        return tuple(self._centres.tolist())
+
+    @property
+    def scales(self) -> tuple[float, ...]:
+        return tuple(self._scales.tolist())
 
     @classmethod
     def raw(cls, monomials: Monomials) -> "Basis":
@@ -111,8 +119,8 @@ class Basis:
         if np.count_nonzero(constant := reaches <= 4 * EPSILON * sizes):
             sizes[sizes == 0] = 1.0
             reaches[constant] = sizes[constant]
-        largest = max(np.maximum(sizes, np.maximum(sizes, 1.0) / reaches).tolist())
-        if monomials.degree * math.log10(largest) > MAX_EXPONENT:
+        widest = largest(np.maximum(sizes, np.maximum(sizes, 1.0) / reaches))
+        if monomials.degree * math.log10(widest) > MAX_EXPONENT:
             raise SolverError(
                 f"A feature's values are too large or too close together for degree {monomials.degree}: "
                 f"its terms would pass 1e±{MAX_EXPONENT}. Use other units or a lower degree."
@@ -139,8 +147,8 @@ class Basis:
         scales = self._scales.copy()
         for feature in np.flatnonzero(stretched):
             ordered = np.sort(deviations[feature, real[feature]])
-            least = scales[feature] * 10 ** (-MAX_EXPONENT / degree)
-            scales[feature] = _power_of_two_above(np.maximum(2 * ordered[len(ordered) // 2], least))
+            floor = scales[feature] * 10 ** (-MAX_EXPONENT / degree)
+            scales[feature] = _power_of_two_above(np.maximum(2 * ordered[len(ordered) // 2], floor))
         return Basis(self._centres, scales, self.monomials)
 
     @cached_property
@@ -154,7 +162,7 @@ class Basis:
     @cached_property
     def rounding(self) -> float:
         """How far the rounding of the features themselves can move a term."""
-        offset: float = max(map(abs, map(truediv, self.centres, self.scales)))
+        offset = largest(np.abs(self._centres / self._scales))
         return EPSILON * self.monomials.degree * (1 + offset)
 
     def substitution_from(self, other: "Basis") -> Substitution:
@@ -178,23 +186,30 @@ class Basis:
         return self.expansion.matrix
 
     @cached_property
+    def inverse_expansion(self) -> Substitution:
+        """What takes coefficients to weights and intercept in the user's units."""
+        return self.monomials.substitution(-self._centres / self._scales, np.reciprocal(self._scales))
+
+    @property
     def to_user(self) -> Floats:
-        """The inverse of `from_user`."""
-        return self.monomials.substitution(-self._centres / self._scales, 1 / self._scales).matrix
+        """The matrix of `inverse_expansion`."""
+        return self.inverse_expansion.matrix
 
     def blocks(self, rows: int) -> list[slice]:
-        """Runs of rows that are small enough to work on in the cache."""
-        step = min(max(_BLOCK_CELLS // self.size, 1024), _BLOCK_ROWS)
+        """Runs of rows that fit in the cache or, with many terms, that dwarf their Gram matrix."""
+        step = min(max(_BLOCK_CELLS // self.size, 1024, 8 * self.size), _BLOCK_ROWS)
         return batch_slices(rows, step)
 
     def terms(self, X: Floats) -> Floats:
         """The terms of (n, d) points, as (size, n)."""
-        workspace = self.monomials.workspace(len(X))
+        # Transposing a table of many features would cost more than the arithmetic.
+        by_point = X.flags.c_contiguous and _LONG_ROW <= X.shape[1] == self.size - 1
+        workspace = self.monomials.workspace(len(X), by_point)
         for rows, features, levels in self.monomials.runs:
             part = workspace[rows]
             if levels is None:
                 np.subtract(X.T[features], self._centres[features, None], out=part)
-                part *= 1 / self._scales[features, None]
+                part *= np.reciprocal(self._scales[features, None])
             else:
                 np.equal(X.T[features], levels, out=part)
         return self.monomials.complete(workspace)

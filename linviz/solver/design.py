@@ -103,9 +103,10 @@ class Design:
 
     def first_pass(self) -> Iterator[tuple[slice, Block]]:
         """The blocks, with the Gram matrix summed on the way, which saves building them twice."""
-        gram = np.zeros((self.basis.size, self.basis.size))
+        gram = None
         for rows, block in self.quick_blocks:
-            gram += weighted_gram(block, None if self.weights is None else self.weights[rows])
+            part = weighted_gram(block, None if self.weights is None else self.weights[rows])
+            gram = part if gram is None else np.add(gram, part, out=gram)
             yield rows, block
         self._gram = gram
 
@@ -138,7 +139,7 @@ class Design:
         """The raw terms less their means, without the digits that this subtraction would lose."""
         centred = self.terms.T - self.means
         centred[:, -1] = 0.0
-        return self.basis.expansion.of_terms(centred)[:, :-1]
+        return self.basis.expansion.of_terms(centred, out=centred)[:, :-1]
 
     @cached_property
     def root(self) -> Floats:
@@ -195,7 +196,7 @@ class Design:
     @property
     def feature_sizes(self) -> list[float]:
         """How large each feature gets in the basis."""
-        return [1.0] * len(self.basis.centres)
+        return [1.0] * self.basis.monomials.features
 
     @property
     def tolerance(self) -> float:

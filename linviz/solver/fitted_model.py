@@ -234,7 +234,7 @@ class FittedModel:
 
     def as_points(self, X: ArrayLike) -> Floats:
         """X as (n, d) floats. A flat sequence is many points of one feature, or else one point."""
-        features = len(self.basis.centres)
+        features = self.basis.monomials.features
         try:
             points = np.asarray(X, dtype=np.float64)
         except (TypeError, ValueError) as error:

@@ -1,5 +1,6 @@
 """Minimises ½ Σ penalty·a² + Σ cost·max(0, 1 − a·z) in time linear in the number of points z."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
@@ -7,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.arrays import Floats, Mask
-from linviz.solver.linear_algebra import positive_definite_inverse, triangular_root, weighted_gram
+from linviz.solver.hinge_active_set import primal_active_set
+from linviz.solver.linear_algebra import least, positive_definite_inverse, triangular_root, weighted_gram
+from linviz.solver.losses import steepened_least_squares
 from linviz.solver.optimality import DualityGap
 
 _DIRECT_POINTS = 2000
-_FEW_POINTS = 12
+_FEW_TERMS, _FEW_TERMS_FROM_GUESS = 6, 15
 _MAX_STEPS = 150
-_GUESSES = 25
-_UNPENALISED = 1e-24  # beside the largest penalty
 _GAP = 1e-16  # relative to the objective
 _GOOD_GAP = 1e-9  # below this, a gap that no longer shrinks is rounding
 _TO_BOUNDARY = 0.995
@@ -28,6 +29,7 @@ _ROUNDING = 1e-13  # of a margin, as a share of its terms
 class HingeSolution(NamedTuple):
     theta: Floats
     multipliers: Floats  # each point's α, between 0 and its cost
+    gap: DualityGap | None = None  # if it was worked out on the way
 
 
 def duality_gap(
@@ -44,28 +46,30 @@ def duality_gap(
     over the distance at which the optimum may lie, `stretch` times the usual in squeezed coordinates.
     Points that were multiplied by `factors` below 1 count that much less towards the dual bound.
     """
-    theta, shares = solution.theta, solution.multipliers.clip(0.0, costs)
+    theta, shares = solution.theta, np.minimum(np.maximum(solution.multipliers, 0.0), costs)
     slack, penalty_gradient = 1 - theta.dot(points), penalty * theta
-    near = np.flatnonzero(np.abs(slack) < _NEAR_MARGIN)
-    on_margin = points[:, near]
-    slack[near] *= np.abs(slack[near]) > _ON_MARGIN + _ROUNDING * np.abs(theta).dot(np.abs(on_margin))
+    offsets = np.abs(slack)
+    near = (offsets < _NEAR_MARGIN).nonzero()[0]
+    slack[offsets <= _ON_MARGIN] = 0.0
+    if np.count_nonzero(slack[near]):
+        slack[near] *= offsets[near] > _ON_MARGIN + _ROUNDING * np.abs(theta).dot(np.abs(points[:, near]))
     hinges = float(slack.dot(costs * (slack > 0)))
-    distances = np.full(len(theta), np.sqrt(theta.dot(theta) + costs.sum()))
-    distances[penalty > penalty.min()] *= stretch
+    distance = math.sqrt(theta.dot(theta) + costs.sum())
+    distances = np.where(penalty > least(penalty), distance * stretch, distance)
     objective = hinges + float(theta.dot(penalty_gradient)) / 2
     for _ in range(_REPAIRS):
         imbalance = np.abs(penalty_gradient - points.dot(shares))
-        unbalanced = float(imbalance.dot(np.minimum(imbalance / penalty, distances)))
+        unbalanced = float(imbalance.dot(np.fmin(imbalance / penalty, distances)))
         discount = 0.0 if factors is None else float(shares.dot(1 - factors))
         gap = DualityGap(hinges - float(shares.dot(slack)) + unbalanced + discount, objective)
-        if gap.closed or not np.isfinite(gap.excess):
+        if gap.closed or not math.isfinite(gap.excess):
             break
         # Only points on the margin have a choice of multiplier, and they take up the imbalance.
         chosen, shares = shares[near], costs * (slack > 0)
         shares[near] = chosen
         room = np.minimum(chosen, costs[near] - chosen)
         prices = 1 / (np.sqrt(penalty * objective) + 1e-4 * objective / distances)
-        moves = prices[:, None] * on_margin * room
+        moves = prices[:, None] * points[:, near] * room
         shares[near] += room * np.linalg.lstsq(moves, prices * (penalty_gradient - points.dot(shares)))[0]
         np.clip(shares, 0.0, costs, out=shares)
     return gap
@@ -81,12 +85,8 @@ def minimise_hinge(
     exact once every point lies where it was assumed to. `callback` hears each iterate.
     """
     size, count = points.shape
-    if _FEW_POINTS < count <= size:
-        solution = _dual_active_set(points, costs, penalty)
-        if solution is not None and duality_gap(points, costs, penalty, solution).closed:
-            return solution
     if count <= max(_DIRECT_POINTS, 20 * size):
-        return _interior_point(points, costs, penalty, callback)
+        return _minimise_directly(points, costs, penalty, guess, callback)
     kept = int(np.sqrt(size) * count ** (2 / 3))
     if guess is None:
         sample = np.random.default_rng(0).integers(count, size=min(kept, count // 2))
@@ -105,7 +105,9 @@ def minimise_hinge(
             grouped = costs * (inside & ~near)
             members = grouped.sum() or 1.0
             some = np.column_stack([points[:, near], points @ grouped / members])
-            found, shares = _interior_point(some, np.append(costs[near], members), penalty, callback)
+            found, shares, _ = _minimise_directly(
+                some, np.append(costs[near], members), penalty, guess, callback
+            )
             strayed = _crossed(found @ points, inside) & ~near
             if not strayed.any():
                 multipliers = grouped * (shares[-1] / members)
@@ -115,36 +117,21 @@ def minimise_hinge(
                 break
             near |= strayed
         kept *= 4
+    return _minimise_directly(points, costs, penalty, guess, callback)
+
+
+def _minimise_directly(
+    points: Floats, costs: Floats, penalty: Floats, guess: Floats | None, callback: Callable[[Floats], None]
+) -> HingeSolution:
+    """The optimum by an active-set method where that needs few steps, and otherwise by interior points."""
+    if len(points) <= (_FEW_TERMS if guess is None else _FEW_TERMS_FROM_GUESS):
+        if guess is None:
+            guess = steepened_least_squares(points.dot(costs), float(costs.sum()))
+        if found := primal_active_set(points, costs, penalty, guess, callback):
+            gap = duality_gap(points, costs, penalty, HingeSolution(*found))
+            if gap.closed:
+                return HingeSolution(*found, gap)
     return _interior_point(points, costs, penalty, callback)
-
-
-def _dual_active_set(points: Floats, costs: Floats, penalty: Floats) -> HingeSolution | None:
-    """Guess which points are on the margin and which inside, solve for that, and mend every wrong guess.
-
-    It ends in a few steps unless most points are inside the margin, and returns None if it does not.
-    """
-    spared = penalty < _UNPENALISED * penalty.max()
-    pulls = points * np.where(spared, 0.0, 1 / penalty)[:, None]
-    products, border = pulls.T.dot(points), points[spared]
-    system = np.block([[products, border.T], [border, np.zeros((len(border),) * 2)]])
-    goal = np.append(np.ones(len(costs)), np.zeros(len(border)))
-    on_margin, inside = np.ones(len(costs), dtype=bool), np.zeros(len(costs), dtype=bool)
-    for _ in range(_GUESSES):
-        free = np.append(on_margin, np.ones(len(border), dtype=bool))
-        unknowns = np.append(costs * inside, np.zeros(len(border)))
-        try:
-            unknowns[free] = np.linalg.solve(system[free][:, free], (goal - system.dot(unknowns))[free])
-        except np.linalg.LinAlgError:
-            return None
-        shares, slack = unknowns[: len(costs)], (goal - system.dot(unknowns))[: len(costs)]
-        wanted = shares + slack / products.diagonal()
-        if np.array_equal(wanted > 0, on_margin | inside) and np.array_equal(wanted >= costs, inside):
-            theta = pulls.dot(shares)
-            theta[spared] = unknowns[len(costs) :]
-            return HingeSolution(theta, shares)
-        inside = wanted >= costs
-        on_margin = (wanted > 0) & ~inside
-    return None
 
 
 def _sides(margins: Floats, kept: int) -> tuple[Mask, Mask]:
@@ -175,7 +162,7 @@ def _interior_point(
     state[3] = costs - state[2]
     primal, dual = state[:2], state[2:]
     change = np.empty_like(state)
-    best, least, multipliers, least_doubt = theta, np.inf, dual[0].copy(), np.inf
+    best, lowest, multipliers, least_doubt = theta, np.inf, dual[0].copy(), np.inf
     gaps: list[float] = []
     for _ in range(_MAX_STEPS):
         margins, penalty_gradient = theta.dot(points), penalty * theta
@@ -183,8 +170,8 @@ def _interior_point(
         gap = float(np.vdot(primal, dual))
         # Rounding in the margins adds to the objective what the shortfalls do not.
         smooth = min(objective, theta.dot(penalty_gradient) / 2 + costs.dot(primal[1]))
-        if smooth <= least * (1 + 1e-13):
-            best, least = theta, smooth
+        if smooth <= lowest * (1 + 1e-13):
+            best, lowest = theta, smooth
         imbalance = points.dot(dual[0]) - penalty_gradient
         # The last steps can spoil the multipliers' balance while they still improve the point.
         if (doubt := gap + np.sqrt(imbalance.dot(imbalance) * (theta.dot(theta) + count))) < least_doubt:

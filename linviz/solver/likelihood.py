@@ -13,7 +13,14 @@ from linviz.arrays import Floats
 from linviz.solver.cells import Block
 from linviz.solver.design import Blocks, Design
 from linviz.solver.linear_algebra import triangular_root, weighted_gram
-from linviz.solver.losses import CROSS_ENTROPY, ONE, log_loss_derivatives, softmax, softplus
+from linviz.solver.losses import (
+    CROSS_ENTROPY,
+    ONE,
+    log_loss_derivatives,
+    softmax,
+    softplus,
+    steepened_least_squares,
+)
 from linviz.solver.postprocessing import solution_at
 from linviz.solver.whitening import Whitening
 
@@ -131,10 +138,9 @@ class Binary(Likelihood):
         return to_parameters
 
     def initial_guess(self) -> Floats:
-        """Least squares, steepened as LDA would be, which saves about three steps."""
-        fitted: Floats = self.design.moments(self.targets).dot(self.whitening.transform)
-        unexplained = 1 - float(fitted.dot(fitted)) / self.design.total_weight
-        return fitted * (2 / max(unexplained, 0.35))
+        """A guess from least squares, which saves about three steps."""
+        moments = self.design.moments(self.targets).dot(self.whitening.transform)
+        return 2 * steepened_least_squares(moments, self.design.total_weight)
 
     def value(self, theta: Floats) -> float:
         loss = sum(

@@ -12,6 +12,16 @@ _SMALL = 32  # rows, up to which a matrix's structure saves less than it costs t
 _LEAST_PIVOT = 1e-2  # beside its column's length; below it, Cholesky's factor loses digits that QR keeps
 
 
+def largest(values: Floats) -> float:
+    """The greatest of some values, or NaN. On a small array this takes a third of the time of `max`."""
+    return values.item(values.argmax())
+
+
+def least(values: Floats) -> float:
+    """The same for the smallest."""
+    return values.item(values.argmin())
+
+
 def cross(left: Floats, right: Floats) -> Floats:
     """left·rightᵀ. For a few long rows, separate dot products beat BLAS's matrix product."""
     thin = len(left) <= _THIN_ROWS and left.shape[1] >= _THIN_LENGTH
@@ -31,36 +41,35 @@ def weighted_gram(block: Block, weights: Floats | None) -> Floats:
     return cross(scaled, scaled)
 
 
-def sparse_dot(left: Floats, right: Floats) -> Floats:
-    """left·right, which is quick if most rows of `left` have a single entry."""
-    if len(left) <= 3 * _SMALL:
-        small: Floats = left.dot(right)
-        return small
-    filled = left != 0
-    columns, full = filled.argmax(axis=1), np.count_nonzero(filled, axis=1) > 1
-    product: Floats = right[columns]
-    product *= left[np.arange(len(left)), columns][:, None]
-    product[full] = left[full].dot(right)
-    return product
-
-
 def triangular_inverse(lower: Floats) -> Floats:
     """The inverse of a lower triangular matrix. NumPy has only the general one, which is far slower."""
     if len(lower) <= _SMALL:
         return np.asarray(np.linalg.inv(lower))
-    half, inverse = len(lower) // 2, np.zeros(lower.shape)
-    inverse[:half, :half] = first = triangular_inverse(lower[:half, :half])
-    inverse[half:, half:] = second = triangular_inverse(lower[half:, half:])
-    inverse[half:, :half] = -second.dot(lower[half:, :half].dot(first))
+    return _invert_by_halves(lower, np.zeros(lower.shape))
+
+
+def _invert_by_halves(lower: Floats, inverse: Floats) -> Floats:
+    if len(lower) <= _SMALL:
+        inverse[:] = np.linalg.inv(lower)
+        return inverse
+    half = len(lower) // 2
+    first = _invert_by_halves(lower[:half, :half], inverse[:half, :half])
+    second = _invert_by_halves(lower[half:, half:], inverse[half:, half:])
+    np.matmul(second, -(lower[half:, :half] @ first), out=inverse[half:, :half])
     return inverse
+
+
+def inverse_root(matrix: Floats) -> Floats:
+    """The upper triangular W with Wᵀ·matrix·W = I. It raises LinAlgError unless there is one."""
+    return triangular_inverse(np.asarray(np.linalg.cholesky(matrix))).T
 
 
 def positive_definite_inverse(matrix: Floats) -> Floats:
     """The inverse of a symmetric matrix. It may raise LinAlgError unless the matrix is positive definite."""
     if len(matrix) <= _SMALL:
         return np.asarray(np.linalg.inv(matrix))
-    root = triangular_inverse(np.asarray(np.linalg.cholesky(matrix)))
-    return cross(root.T, root.T)
+    root = inverse_root(matrix)
+    return cross(root, root)
 
 
 def triangular_root(blocks: Iterable[Floats], size: int) -> Floats:

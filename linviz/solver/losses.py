@@ -59,6 +59,11 @@ def log_loss_derivatives(margins: Floats, signs: Floats, weights: Floats | None)
     return slopes, weighted
 
 
+def steepened_least_squares(moments: Floats, total_weight: float) -> Floats:
+    """A classifier to start from: least squares on whitened terms and ±1, steepened as LDA would be."""
+    return moments / max(1 - float(moments.dot(moments)) / total_weight, 0.35)
+
+
 def summed_losses(
     loss: Loss,
     coefficients: Floats,

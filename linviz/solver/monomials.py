@@ -15,7 +15,7 @@ import numpy as np
 
 from linviz.arrays import Floats, Ints
 from linviz.solver.errors import SolverError
-from linviz.solver.substitution import Substitution
+from linviz.solver.substitution import Sparsity, Substitution
 
 MAX_TERMS = 2000
 NUMERIC = -1
@@ -115,7 +115,11 @@ class Monomials:
             if term[:place] + term[place + 1 :] not in self._rows
         }
         self.shiftable = np.array([j not in fixed and j in numeric for j in range(self.features)])
-        self._binomial_theorem = self._binomial_entries()
+        rows, columns, binomials, quotients = self._binomial_entries()
+        self._sparsity, self._binomial_theorem = (
+            Sparsity(self.size, rows, columns),
+            (rows, binomials, quotients),
+        )
         for term in list(self._rows):
             for length in range(1, len(term) + 1):
                 self._row_of(term[:length])
@@ -148,7 +152,8 @@ class Monomials:
                 ]
             for of_x, of_shift, binomial in parts:
                 entries.append((self._rows[of_x], column, binomial, self._row_of(of_shift)))
-        rows, columns, binomials, quotients = np.array(entries).T
+        entries.sort(key=lambda entry: entry[0] != entry[1])
+        rows, columns, binomials, quotients = np.array(entries).T.copy()
         return rows, columns, binomials.astype(np.float64), quotients
 
     @cached_property
@@ -160,9 +165,12 @@ class Monomials:
                 exponents[row, factor.feature] += 1
         return tuple(map(tuple, exponents.tolist()))
 
-    def workspace(self, count: int) -> Floats:
-        """An array for `count` points, whose `factor_rows` the caller fills before calling `complete`."""
-        return np.empty((len(self._rows), count))
+    def workspace(self, count: int, by_point: bool = False) -> Floats:
+        """An array for `count` points, whose `factor_rows` the caller fills before calling `complete`.
+
+        With `by_point`, each point's values lie together in memory, and otherwise each term's.
+        """
+        return np.empty((len(self._rows), count), order="F" if by_point else "C")
 
     def complete(self, workspace: Floats) -> Floats:
         """Multiply out the factors in a workspace, and return its (size, count) part that holds the terms."""
@@ -173,7 +181,7 @@ class Monomials:
 
     def _workspace_at(self, points: Floats) -> Floats:
         """The workspace of some (features, count) points, with every indicator taken as 1."""
-        workspace = self.workspace(points.shape[1])
+        workspace = self.workspace(points.shape[1], by_point=True)
         for rows, features, levels in self.runs:
             workspace[rows] = points[features] if levels is None else 1.0
         self.complete(workspace)
@@ -188,9 +196,9 @@ class Monomials:
 
         A feature that is not `shiftable` must have a shift of 0.
         """
-        rows, columns, binomials, quotients = self._binomial_theorem
+        rows, binomials, quotients = self._binomial_theorem
         of_shifts, of_stretches = self._workspace_at(np.array([shifts, stretches]).T).T
-        return Substitution(self.size, rows, columns, binomials * of_shifts[quotients] * of_stretches[rows])
+        return Substitution(self._sparsity, binomials * of_shifts[quotients] * of_stretches[rows])
 
 
 @lru_cache(maxsize=16)

@@ -18,7 +18,7 @@ from linviz.arrays import Floats, Ints
 from linviz.progress import Progress
 from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import Design
-from linviz.solver.linear_algebra import triangular_inverse
+from linviz.solver.linear_algebra import largest, triangular_inverse
 from linviz.solver.penalty import Penalty
 from linviz.solver.postprocessing import as_not_unique
 
@@ -46,49 +46,77 @@ class _RowSpace(NamedTuple):
         return weights
 
 
-def solve_in_row_space(context: FitContext, solve: Callable[[FitContext], Solution]) -> Solution:
+class PenalisedTerms:
+    """The (n, p) terms whose weights the penalty treats alike: centred, and standardised if it asks that."""
+
+    def __init__(self, context: FitContext) -> None:
+        self._design = design = context.design
+        self.values = design.centred_terms if design.intercept else design.raw_terms
+        self._scales: Floats | float = 1.0
+        if context.settings.standardize or not context.penalty:
+            self.values, self._scales = self.values / design.term_scales, design.term_scales
+
+    def solution(self, weights: Floats, level: Floats) -> Solution:
+        """The solution that has these weights, and this score where all of these terms are 0."""
+        design = self._design
+        parameters = np.zeros((*weights.shape[:-1], design.basis.size))
+        parameters[..., :-1] = weights / self._scales
+        coefficients = design.basis.expansion.of_coefficients(parameters)
+        if design.intercept:
+            parameters[..., -1] = level - parameters[..., :-1].dot(design.term_means)
+            coefficients[..., -1] = level - coefficients[..., :-1].dot(design.means[:-1])
+        return Solution(coefficients, parameters)
+
+    def gives(self, solution: Solution, scores: Floats) -> bool:
+        """Whether a solution has these scores on the real terms."""
+        errors = solution.coefficients.dot(self._design.terms) - scores
+        return largest(np.abs(errors)) <= _AGREEMENT * largest(np.abs(scores))
+
+
+Solver = Callable[[FitContext], Solution]
+DualSolver = Callable[[FitContext, PenalisedTerms], Solution | None]
+
+
+def solve_in_row_space(context: FitContext, solve: Solver, solve_dual: DualSolver | None = None) -> Solution:
     """What `solve` finds for a context, by way of the rows' space where that is smaller and keeps the digits.
 
+    `solve_dual` works on the rows' inner products themselves. It is tried first, and may give up.
     With no penalty, the fit is the one whose standardised weights are shortest.
     """
     design = context.design
     if design.is_wide and design.basis.size > _FEW_TERMS and not design.has_far_points:
-        return _reduced_solution(context, solve) or solve(context)
+        return _reduced_solution(context, solve, solve_dual) or solve(context)
     return solve(context)
 
 
-def _reduced_solution(context: FitContext, solve: Callable[[FitContext], Solution]) -> Solution | None:
-    design, basis = context.design, context.design.basis
-    terms, scales = design.centred_terms if design.intercept else design.raw_terms, np.ones(basis.size - 1)
-    if context.settings.standardize or not context.penalty:
-        terms, scales = terms / design.term_scales, design.term_scales
-    space = _row_space(terms)
+def _reduced_solution(context: FitContext, solve: Solver, solve_dual: DualSolver | None) -> Solution | None:
+    terms = PenalisedTerms(context)
+    if solve_dual and context.penalty and (found := solve_dual(context, terms)):
+        return found
+    space = _row_space(terms.values)
     if space is None:
         return None
 
-    def carried_back(reduced: Solution) -> Solution:
-        parameters = np.zeros((*reduced.parameters.shape[:-1], basis.size))
-        parameters[..., :-1] = space.weights(reduced.parameters[..., :-1]) / scales
-        coefficients = basis.expansion.of_coefficients(parameters)
-        if design.intercept:  # the small problem's is the score at the terms' means
-            level = reduced.parameters[..., -1]
-            parameters[..., -1] = level - parameters[..., :-1].dot(design.term_means)
-            coefficients[..., -1] = level - coefficients[..., :-1].dot(design.means[:-1])
+    def carried_back(reduced: Solution, weights: Floats | None = None) -> Solution:
+        weights = space.weights(reduced.parameters[..., :-1]) if weights is None else weights
+        real = terms.solution(weights, reduced.parameters[..., -1])
         return replace(
-            reduced, coefficients=coefficients, parameters=parameters, uncertainty=None, warm_start=None
+            reduced,
+            coefficients=real.coefficients,
+            parameters=real.parameters,
+            uncertainty=None,
+            warm_start=None,
         )
 
-    progress = Progress(design.progress)
-    progress.on_offer = lambda make: design.progress.offer(lambda: carried_back(make()))
+    progress = Progress(context.progress)
+    progress.on_offer = lambda make: context.progress.offer(lambda: carried_back(make()))
     reduced = solve(_reduced_context(context, space.coordinates, progress))
-    solution = carried_back(reduced)
-    weights = reduced.parameters[..., :-1]
-    scores = weights.dot(space.coordinates.T) + reduced.parameters[..., -1:]
-    real_scores = solution.coefficients.dot(design.terms)
-    length, real_length = np.linalg.norm(weights), np.linalg.norm(solution.parameters[..., :-1] * scales)
+    slopes, level = reduced.parameters[..., :-1], reduced.parameters[..., -1:]
+    weights, length = space.weights(slopes), np.linalg.norm(slopes)
+    solution = carried_back(reduced, weights)
     if not (
-        np.abs(real_scores - scores).max() <= _AGREEMENT * np.abs(scores).max()
-        and abs(real_length - length) <= _AGREEMENT * length
+        terms.gives(solution, slopes.dot(space.coordinates.T) + level)
+        and abs(np.linalg.norm(weights) - length) <= _AGREEMENT * length
         and (reduced.gap is None or reduced.gap.closed)
     ):
         return None
@@ -128,7 +156,7 @@ def _row_space(terms: Floats) -> _RowSpace | None:
     try:
         jittered = np.linalg.cholesky(products + np.diag(_JITTER * np.where(lengths, lengths, 1.0)))
         independent = (np.square(jittered.diagonal()) > _LEAST_PIVOT * lengths) & (lengths > 0)
-        factor = np.asarray(np.linalg.cholesky(products[independent][:, independent]))
+        factor = np.asarray(np.linalg.cholesky(products.compress(independent, 0).compress(independent, 1)))
     except np.linalg.LinAlgError:
         return None
     combinations, coordinates = np.zeros((len(factor), count)), np.empty((count, len(factor)))

@@ -11,13 +11,11 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.design import Blocks, Design
-from linviz.solver.linear_algebra import sparse_dot, triangular_inverse
+from linviz.solver.linear_algebra import inverse_root, least
 from linviz.solver.monomials import NUMERIC
 
 _CHOLESKY_CONDITION = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
-_WELL_CONDITIONED = (
-    100.0  # for up to ten terms; the estimate is at least their number, so it may grow with it
-)
+_WELL_CONDITIONED = 100.0  # for up to ten terms; the estimate is at least their number, so it grows with it
 _WELL_CONDITIONED_AT_MOST = 5000.0
 
 
@@ -71,35 +69,18 @@ def whiten(
         root = design.root if root is None else root
         return _by_svd(design, root, _free_directions(design, np.vecdot(root.T, root.T)))[0]
     gram = design.gram if root is None else root.T @ root
-    free = _free_directions(design, gram.diagonal())
-    to_user = _to_user(design)
-    total = sparse_dot(free.T, sparse_dot(free.T, gram).T)
-    if l2:
-        strengths = math.sqrt(l2) * (design.term_scales[:, None] if standardize else 1.0)
-        penalised = strengths * sparse_dot(to_user[:-1], free)
-        shrink = 1 / np.hypot.reduce(penalised, axis=0, initial=1.0)
-        shrunk = penalised * shrink
-        total = total * shrink * shrink[:, None] + sparse_dot(shrunk.T, shrunk)
-    inverse, condition = _inverse_cholesky(total)
-    if condition < _CHOLESKY_CONDITION:
-        transform = sparse_dot(free * shrink if l2 else free, inverse)
-        penalty_root = sparse_dot(shrunk, inverse) if l2 else None
-        return Whitening(
-            transform,
-            transform,
-            sparse_dot(to_user, transform),
-            penalty_root,
-            well_conditioned=condition
-            < min(max(_WELL_CONDITIONED, len(total) ** 2), _WELL_CONDITIONED_AT_MOST),
-        )
+    strengths = math.sqrt(l2) * design.term_scales[:, None] if l2 and standardize else np.sqrt(l2)
+    if whitening := _by_cholesky(design, gram, strengths if l2 else None):
+        return whitening
 
-    root = design.root if root is None else root
+    root, free = design.root if root is None else root, _free_directions(design, gram.diagonal())
     unpenalised, data = _by_svd(design, np.pad(root, ((0, max(len(gram) - len(root), 0)), (0, 0))), free)
     if not l2:
         return unpenalised
+    penalised = strengths * _to_user(design, free)[:-1]
     orthonormal, inverse = _pivoted_qr(np.vstack([data, penalised]))
     to_basis = free @ inverse
-    to_user = to_user @ to_basis
+    to_user = _to_user(design, to_basis)
     # A heavily penalised weight is a difference of large coefficients; the factor holds it directly.
     cancels = (np.abs(penalised) @ np.abs(inverse)).max(axis=1) > 1
     to_user[:-1][cancels] = (orthonormal[len(data) :] / strengths)[cancels]
@@ -108,18 +89,49 @@ def whiten(
     return Whitening(transform, to_basis, to_user, orthonormal[rank:], full_rank=unpenalised.full_rank)
 
 
+def _by_cholesky(design: Design, gram: Floats, strengths: Floats | None) -> Whitening | None:
+    """The whitening under a penalty of ½‖strengths·w‖²; None if the Gram matrix has too few digits for it."""
+    total, squares = gram, _term_squares(design, gram.diagonal())
+    if strengths is not None:
+        curvatures = np.zeros((len(gram), 1))
+        curvatures[:-1] = strengths * strengths
+        total = design.basis.inverse_expansion.gram(curvatures[:, 0])
+        squares = squares + total.diagonal()
+        total += gram
+    if not design.intercept:
+        pivot, ratios = _origin_constraint(design, squares)
+        others = np.arange(len(gram)) != pivot
+        for _ in range(2):  # the columns, then the rows
+            total = (total + total[:, pivot, None] * ratios)[:, others].T
+    try:
+        transform = inverse_root(total)
+    except np.linalg.LinAlgError:
+        return None
+    if not design.intercept:
+        transform = np.vstack([transform[:pivot], ratios[others].dot(transform), transform[pivot:]])
+    condition = float(np.vecdot(transform, transform).dot(squares))  # about that of the scaled matrix
+    if not condition < _CHOLESKY_CONDITION:
+        return None
+    to_user = _to_user(design, transform)
+    return Whitening(
+        transform,
+        transform,
+        to_user,
+        None if strengths is None else strengths * to_user[:-1],
+        well_conditioned=condition < min(max(_WELL_CONDITIONED, len(total) ** 2), _WELL_CONDITIONED_AT_MOST),
+    )
+
+
 def _by_svd(design: Design, root: Floats, free: Floats) -> tuple[Whitening, Floats]:
     """The whitening with no penalty, and a root of the Gram matrix in the free directions.
 
     That root gives the directions that are lost in the data's rounding as much, or they would seem free.
     """
-    _, singular, directions = np.linalg.svd(sparse_dot(free.T, root.T).T, full_matrices=False)
+    _, singular, directions = np.linalg.svd(root.dot(free), full_matrices=False)
     noise = design.tolerance * max(singular[0], 1.0)
     rank = int((singular > noise).sum())
-    transform, full = sparse_dot(free, directions[:rank].T) / singular[:rank], rank == free.shape[1]
-    whitening = Whitening(
-        transform, transform, sparse_dot(_to_user(design), transform), unique=full, full_rank=full
-    )
+    transform, full = free.dot(directions[:rank].T) / singular[:rank], rank == free.shape[1]
+    whitening = Whitening(transform, transform, _to_user(design, transform), unique=full, full_rank=full)
     return whitening, np.maximum(singular, noise)[:, None] * directions
 
 
@@ -136,7 +148,7 @@ def whiten_far(
     penalty_root = np.empty((0, inner.size)) if inner.penalty_root is None else inner.penalty_root
     if inner.full_rank and not l2:  # terms that are not mixed keep the small ones of a far point
         free = to_basis = _free_directions(shortened, shortened.gram.diagonal())
-        to_user = _to_user(design) @ free
+        to_user = _to_user(design, free)
     root_weights = design.root_weighted(np.ones(np.count_nonzero(far)), far)[:, None]
     rows = np.vstack([design.basis.terms(design.X[far]).T * root_weights, design.root_of(~far)]) @ free
     orthonormal, inverse = _pivoted_qr(np.vstack([rows, penalty_root]))
@@ -158,44 +170,46 @@ def whiten_far(
     return whitening, design.blocks.map(coordinates)
 
 
-def _to_user(design: Design) -> Floats:
-    to_user = design.basis.to_user
-    return to_user if design.intercept else np.vstack([to_user[:-1], np.zeros(len(to_user))])
+def _to_user(design: Design, coefficients: Floats) -> Floats:
+    """Columns of coefficients as weights and intercept in the user's units."""
+    parameters = design.basis.inverse_expansion.of_coefficients(coefficients.T).T
+    if not design.intercept:
+        parameters[-1] = 0.0
+    return parameters
 
 
-def _inverse_cholesky(matrix: Floats) -> tuple[Floats, float]:
-    """W with Wᵀ·matrix·W = I, and about the condition number, for a matrix with a diagonal near 1."""
-    try:
-        inverse: Floats = triangular_inverse(np.asarray(np.linalg.cholesky(matrix))).T
-    except np.linalg.LinAlgError:
-        return matrix, math.inf
-    return inverse, float(np.vdot(inverse, inverse))
-
-
-def _free_directions(design: Design, gram_diagonal: Floats) -> Floats:
-    """Columns that span the allowed coefficients, each moving the scores by about one unit."""
-    # A term that is zero but for rounding keeps the constant's scale, and so stays negligible.
-    squares = gram_diagonal.tolist()
-    floor = 4 * design.rounding**2 * squares[-1]
+def _term_squares(design: Design, gram_diagonal: Floats) -> Floats:
+    """Each term's sum of squares. One that is 0 but for rounding gets the constant's, to stay negligible."""
+    floor = 4 * design.rounding**2 * gram_diagonal.item(-1)
+    if least(gram_diagonal) > floor:
+        return gram_diagonal
     monomials, sizes = design.basis.monomials, design.feature_sizes
     constant = {
         factor
         for factor, row in monomials.factor_rows.items()
         if factor.level == NUMERIC
         and row < monomials.size
-        and squares[row] <= floor * sizes[factor.feature] ** 2
+        and gram_diagonal[row] <= floor * sizes[factor.feature] ** 2
     }
-    if constant:
-        for row, term in enumerate(monomials.terms):
-            if not constant.isdisjoint(term):
-                squares[row] = 0.0
-    scaling = np.diag([1 / math.sqrt(square or squares[-1]) for square in squares])
+    real = [constant.isdisjoint(term) for term in (*monomials.terms, ())]
+    return np.where(real & (gram_diagonal > 0), gram_diagonal, gram_diagonal[-1])
+
+
+def _origin_constraint(design: Design, squares: Floats) -> tuple[int, Floats]:
+    """With no intercept, the coefficient that matters most at the origin, as multiples of the others."""
+    origin = design.basis.to_user[-1]
+    pivot = int((np.abs(origin) / np.sqrt(squares)).argmax())
+    return pivot, origin / -origin[pivot]
+
+
+def _free_directions(design: Design, gram_diagonal: Floats) -> Floats:
+    """Columns that span the allowed coefficients, each moving the scores by about one unit."""
+    squares = _term_squares(design, gram_diagonal)
+    scaling = np.diag(squares**-0.5)
     if design.intercept:
         return scaling
-    # The score at the origin must be 0: the coefficient that matters most there follows from the others.
-    origin = design.basis.to_user[-1] * scaling.diagonal()
-    pivot = int(np.abs(origin).argmax())
-    scaling[pivot] = -scaling[pivot, pivot] * origin / origin[pivot]
+    pivot, ratios = _origin_constraint(design, squares)
+    scaling[pivot] = ratios * scaling.diagonal()
     return np.delete(scaling, pivot, axis=1)
 
 

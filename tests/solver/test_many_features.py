@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from linviz.solver import Problem, Settings, fit, hinge, quasi_newton, row_space, solve
 from linviz.solver.basis import Basis
-from linviz.solver.linear_algebra import positive_definite_inverse, sparse_dot
+from linviz.solver.linear_algebra import positive_definite_inverse
 from linviz.solver.monomials import Factor, Terms, monomials
 
 
@@ -25,8 +25,8 @@ def reductions(monkeypatch):
     """For each fit that tried the rows' space, whether its answer was kept."""
     kept, reduce = [], row_space._reduced_solution
 
-    def spy(context, solve):
-        solution = reduce(context, solve)
+    def spy(*arguments):
+        solution = reduce(*arguments)
         kept.append(solution is not None)
         return solution
 
@@ -38,7 +38,6 @@ def in_term_space(monkeypatch, run):
     with monkeypatch.context() as patch:
         patch.setattr(row_space, "_FEW_TERMS", np.inf)
         patch.setattr(quasi_newton, "_FEW_PARAMETERS", np.inf)
-        patch.setattr(hinge, "_FEW_POINTS", np.inf)
         return run()
 
 
@@ -161,9 +160,9 @@ def test_the_sparse_products_equal_the_dense_ones():
     values = random.normal(size=(4, 84))
     np.testing.assert_allclose(expansion.of_coefficients(values), values @ expansion.matrix.T)
     np.testing.assert_allclose(expansion.of_terms(values), values @ expansion.matrix)
-    left, right = np.diag(random.normal(size=150))[::-1].copy(), random.normal(size=(150, 400))
-    left[3], left[4] = random.normal(size=150), 0
-    np.testing.assert_allclose(sparse_dot(left, right), left @ right)
+    dense = expansion.matrix.T * values[0] @ expansion.matrix
+    np.testing.assert_allclose(expansion.gram(values[0]), dense, atol=1e-13 * np.abs(dense).max())
+    right = random.normal(size=(150, 400))
     gram = right @ right.T
     np.testing.assert_allclose(positive_definite_inverse(gram) @ gram, np.eye(150), atol=1e-12)
 

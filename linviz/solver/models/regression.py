@@ -1,6 +1,7 @@
 """Linear regression: min ½ Σ v·(z − y)² + penalty."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +12,17 @@ from linviz.solver.coding import Coding
 from linviz.solver.context import FitContext, Solution, Uncertainty
 from linviz.solver.descent import descend, retrace
 from linviz.solver.lasso_models import squared_error_lasso
+from linviz.solver.linear_algebra import largest
 from linviz.solver.losses import SQUARED
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
 from linviz.solver.optimality import DualityGap
 from linviz.solver.postprocessing import intercept_only, solution_at, zero_rounding_errors
-from linviz.solver.row_space import solve_in_row_space
+from linviz.solver.row_space import PenalisedTerms, solve_in_row_space
 from linviz.solver.whitening import Whitening, whiten, whiten_far
 
 _MAX_STEPS = 5
+_FAINT = 1e-6  # fitted values that spread less than this share of the targets may be rounding
+_DUAL_ERROR = 1e-10
 
 
 class _Projection(NamedTuple):
@@ -31,7 +35,10 @@ class _Projection(NamedTuple):
 
 def solve(context: FitContext) -> Solution:
     """The least-squares fit to the context's targets, by the chosen optimizer."""
-    optimum = squared_error_lasso(context) if context.penalty.l1 else solve_in_row_space(context, _optimum)
+    if context.penalty.l1:
+        optimum = squared_error_lasso(context)
+    else:
+        optimum = solve_in_row_space(context, _optimum, _dual_optimum)
     if context.settings.optimizer == "exact":
         return optimum
     if context.settings.optimizer == "newton":  # on a quadratic, its first step lands on the optimum
@@ -118,6 +125,32 @@ def _optimum(context: FitContext) -> Solution:
     ) and design.is_unrelated(targets):
         return intercept_only(context, solution, design.mean(targets))
     return zero_rounding_errors(context, solution)
+
+
+def _dual_optimum(context: FitContext, terms: PenalisedTerms) -> Solution | None:
+    """Ridge regression's weights combine the rows, each by its weighted residual over λ."""
+    design, targets, l2 = context.design, context.targets, context.penalty.l2
+    level = design.mean(targets) * design.intercept
+    centred, ridge = targets - level, l2 / design.weighted(np.ones(design.count))
+    system = terms.values @ terms.values.T
+    system.flat[:: design.count + 1] += ridge
+    try:
+        shares = np.linalg.solve(system, centred).T
+    except np.linalg.LinAlgError:
+        return None
+    weights, fitted = shares @ terms.values, centred.T - ridge * shares
+    solution = terms.solution(weights, level)
+    total = float(np.vdot(design.weighted(centred.T), centred.T))
+    if not np.vdot(design.weighted(fitted), fitted) > _FAINT**2 * total:  # the weights may be exactly 0
+        return None
+    # The residuals are multipliers that balance, and their gap is the squared error of the fitted values.
+    errors = weights @ terms.values.T - fitted
+    if not (
+        largest(np.abs(errors)) <= _DUAL_ERROR * largest(np.abs(fitted))
+        and terms.gives(solution, fitted + level[..., None])
+    ):
+        return None
+    return replace(solution, gap=DualityGap(float(np.vdot(design.weighted(errors), errors)) / 2, total))
 
 
 MODEL = Model(

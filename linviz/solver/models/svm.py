@@ -10,13 +10,13 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.coding import signs
 from linviz.solver.context import FitContext, Solution
-from linviz.solver.design import Design
-from linviz.solver.hinge import duality_gap, minimise_hinge
+from linviz.solver.hinge import HingeSolution, duality_gap, minimise_hinge
+from linviz.solver.hinge_active_set import dual_active_set
 from linviz.solver.losses import HINGE
 from linviz.solver.model import Model
 from linviz.solver.optimality import DualityGap
 from linviz.solver.postprocessing import intercept_only, solution_at
-from linviz.solver.row_space import solve_in_row_space
+from linviz.solver.row_space import PenalisedTerms, solve_in_row_space
 from linviz.solver.whitening import Whitening, whiten
 
 _ON_MARGIN = 1e-6
@@ -33,17 +33,44 @@ class _Candidate(NamedTuple):
 
 
 def solve(context: FitContext) -> Solution:
-    return solve_in_row_space(context, _optimum)
+    return solve_in_row_space(context, _optimum, _dual_optimum)
 
 
 def _optimum(context: FitContext) -> Solution:
-    design, targets = context.design, context.targets
-    cost = max(context.settings.cost, _least_cost(design))
+    design = context.design
+    squares = (
+        design.term_deviations**2 if design.intercept else design.term_deviations**2 + design.term_means**2
+    )
+    cost = _cost_to_solve_at(context, float(squares.sum()) * design.total_weight)
     found = _search(context, 1 / cost, shortened=design.has_far_points)
     if design.has_far_points and not found.gap.closed:  # the far points may be the ones that decide
         again = _search(context, 1 / cost, shortened=False)
         if again.gap.closed or again.objective < found.objective:
             found = again
+    return _finished(context, found, cost)
+
+
+def _dual_optimum(context: FitContext, terms: PenalisedTerms) -> Solution | None:
+    design, targets = context.design, context.targets
+    costs = design.weighted(np.ones(design.count))
+    cost = _cost_to_solve_at(context, float(np.vecdot(terms.values, terms.values).dot(costs)))
+    points, penalty = np.empty((design.count, design.basis.size)).T, np.full(design.basis.size, 1 / cost)
+    np.multiply(terms.values.T, targets, out=points[:-1])
+    points[-1], penalty[-1] = targets * design.intercept, 0.0
+    found = dual_active_set(points, costs, 1 / cost, design.intercept)
+    if found is None:
+        return None
+    optimum = HingeSolution(*found)
+    solution, margins = terms.solution(optimum.theta[:-1], optimum.theta[-1]), optimum.theta @ points
+    gap = duality_gap(points, costs, penalty, optimum, stretch=math.inf)  # these points are not whitened
+    if not (gap.closed and terms.gives(solution, margins * targets)):
+        return None
+    return _finished(context, _Candidate(solution, margins, gap.scale, gap), cost)
+
+
+def _finished(context: FitContext, found: _Candidate, cost: float) -> Solution:
+    """The optimum at the settings' own cost, with the middle intercept and its support vectors."""
+    design, targets = context.design, context.targets
     solution, scores, objective, gap = found
     coefficients, parameters = solution.coefficients, solution.parameters
     without_weights = 2 * min(context.class_totals) if design.intercept else design.total_weight
@@ -88,7 +115,9 @@ def _search(context: FitContext, l2: float, shortened: bool) -> _Candidate:
     objective = penalised + float(costs.dot(np.maximum(1 - margins, 0)))
     solution = solution_at(rotation @ optimum.theta, whitening)
     if not design.has_far_points:
-        return _Candidate(solution, margins, objective, duality_gap(points, costs, penalty, optimum))
+        return _Candidate(
+            solution, margins, objective, optimum.gap or duality_gap(points, costs, penalty, optimum)
+        )
 
     stretch = 1.0 if shortened else 1 / design.shortened.factors.min()
     excess, scale = duality_gap(
@@ -115,14 +144,14 @@ def _principal_penalties(whitening: Whitening) -> tuple[Floats, Floats]:
     return rotation.T, roots**2
 
 
-def _least_cost(design: Design) -> float:
-    """A cost below which no score can cross the margins, so that the weights just shrink in proportion.
+def _cost_to_solve_at(context: FitContext, scatter: float) -> float:
+    """The settings' cost, unless it is so low that no score can cross the margins.
 
-    Solving there and scaling down keeps the digits of weights that are tiny beside the intercept.
+    There the weights just shrink in proportion. Solving at the highest such cost and scaling down keeps the
+    digits of weights that are tiny beside the intercept. `scatter` is the penalised terms' sum of squares.
     """
-    squares = design.term_deviations**2 + (0.0 if design.intercept else design.term_means**2)
-    scatter = float(squares.sum()) * design.total_weight
-    return 0.5 / (math.sqrt(design.total_weight) * scatter) if scatter else 1.0
+    highest = 0.5 / (math.sqrt(context.design.total_weight) * scatter) if scatter else 1.0
+    return max(context.settings.cost, highest)
 
 
 def _middle_intercept(context: FitContext, scores: Floats, shrink: float) -> float:
