@@ -284,7 +284,7 @@ def _other_optimizers() -> Iterator[Step]:
         beside(exam.with_settings(epochs=1000, learning_rate=0.3), "training"),
         questions=[
             choice(
-                "Its loop hands all 40 points to `torch.optim.SGD` at each step. Which method is that?",
+                "It uses `torch.optim.SGD`, on the loss of all 40 points at once. Which method is that?",
                 wrong("Stochastic gradient descent", "That would step after each single point."),
                 wrong("Mini-batch SGD", "That would step after each few points."),
                 right("Plain gradient descent"),

@@ -287,9 +287,9 @@ def _logarithm() -> Iterator[Step]:
         $$\sum \ln \sigma(y \cdot z)$$
 
         This is the **log-likelihood** of **logistic regression**: minus the log loss, written for
-        $y = \pm 1$. Its curve bends one way only, so the sum is concave in $w$ and has no false peak.
+        $y = \pm 1$. The curve bends one way only, so the sum is concave in $w$: it has no false peak.
 
-        [The line]{line} is at that peak. [A dashed copy]{pin} of it will stay behind if it moves.""",
+        [The line]{line} has the largest sum. If it moves, [a dashed copy]{pin} stays behind.""",
         near,
         task(
             "Drag the rightmost [B]{class:B} out to $x_1 = 14$. Does [the line]{line} leave [its copy]{pin}?",

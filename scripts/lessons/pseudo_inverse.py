@@ -73,7 +73,7 @@ def _bowl() -> Iterator[Step]:
         "Squared error is a bowl",
         r"""The squared error $E = \sum (\hat y - y)^2$ of [a line]{my-line} $\hat y = wx + b$ depends on just
         two numbers, so we can map it. Each spot on the map is one choice of $w$ and $b$, and each contour
-        joins lines of equal error. The number under the map is $E / 2n$, for $n$ points.""",
+        joins lines of equal error. The number under the map is $E/(2n)$, for $n$ points.""",
         bowl,
         at_most(
             "my-squared-error",

@@ -99,8 +99,9 @@ class StatusBar(QStatusBar):
 
     @property
     def _allowed(self) -> Allowed | None:
-        lesson = self._document.lesson
-        return None if lesson is None else lesson.page.step.allowed
+        """What the open step allows, if it asks anything. One that is still being written does not."""
+        step = self._document.workspace.page.step
+        return step.allowed if step.task or step.questions else None
 
     @Slot(object, object)
     def _hover(self, position: Floats | None, row: int | None = None) -> None:

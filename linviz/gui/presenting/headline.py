@@ -11,7 +11,7 @@ from linviz.analysis.summary import Figures, Summary, heading
 from linviz.gui.document import Document
 from linviz.gui.panels.metrics import MetricsRow
 from linviz.gui.panels.status import NOTICE_TIME
-from linviz.gui.widgets import MUTED, WARNING, ElidedLabel, ems
+from linviz.gui.widgets import MUTED, WARNING, ElidedLabel, ems, tooltip
 
 # The equation's sizes, each with whether it may wrap, from the best: one line reads better than two.
 _STYLES = (
@@ -131,3 +131,5 @@ class Headline(QWidget):
             self.remark.setForegroundRole(MUTED)
             self.remark.set_text(_remark(result, summary))
             self.remark.setVisible(bool(self.remark.whole))
+            if not document.in_gesture:
+                self.remark.setToolTip(tooltip(self.remark.whole))  # a long one is cut short

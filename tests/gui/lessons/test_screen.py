@@ -245,5 +245,5 @@ def test_a_result_that_waits_for_a_guess_says_so(window, open_lesson, student):
     ],
 )
 def test_the_status_line_invites_only_what_the_step_allows(window, open_lesson, allowed, hints):
-    open_lesson(Project((Step(blobs(), allowed=allowed),), "One"))
+    open_lesson(Project((Step(blobs(), allowed=allowed, questions=(kit.free_text("Why?"),)),), "One"))
     assert window.status.hints.whole.split("      ") == hints
