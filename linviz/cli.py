@@ -11,11 +11,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from linviz import __version__
-from linviz.qt_libraries import obstacle
+from linviz.qt_libraries import why_no_window
 from linviz.quick_imports import skip_unused_import_work
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command that the arguments name, and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a redirected stream on Windows would lack ₁ and 合格
@@ -41,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     either("--self-check", action="store_true", help="try the application; exit 0 if all of it works")
     parser.add_argument("--version", action="version", version=f"linviz {__version__}")
     options = parser.parse_args(arguments)
-    if problem := obstacle():
+    if problem := why_no_window():
         parser.exit(1, f"linviz: {problem}\n")
 
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the window uses one; others would spin while it starts

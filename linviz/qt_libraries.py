@@ -31,7 +31,7 @@ def _loads(library: str) -> bool:
     return True
 
 
-def obstacle() -> str | None:
+def why_no_window() -> str | None:
     """Why the window cannot open here, and what to do about it."""
     if not sys.platform.startswith("linux"):
         return None
@@ -52,4 +52,4 @@ def obstacle() -> str | None:
 
 
 if __name__ == "__main__":
-    sys.exit(obstacle())
+    sys.exit(why_no_window())

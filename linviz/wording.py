@@ -4,16 +4,18 @@ from collections.abc import Sequence
 
 
 def shorten(name: str, longest: int = 24) -> str:
-    """On one line, and cut with an ellipsis if it is longer."""
+    """Put a name on one line, and cut it with an ellipsis if it is longer than `longest`."""
     name = " ".join(name.split())
     return name if len(name) <= longest else name[: longest - 1] + "…"
 
 
 def quoted(text: str) -> str:
+    """Put a user's text in quotes, shortened if it is long."""
     return f"“{shorten(text[:200], 50)}”"
 
 
 def listed(texts: Sequence[str], most: int = 5) -> str:
+    """Quote the first `most` texts, and count the rest."""
     shown = ", ".join(map(quoted, texts[:most]))
     return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
 

@@ -56,10 +56,8 @@ class Bootstrap:
         if len(kept := parameters[succeeded]) > 1:
             units = np.maximum(np.abs(kept).max(axis=0), 1e-300)  # keeps the squares finite
             errors = (kept / units).std(axis=0, ddof=1) * units
-        low, high = percentile_interval(parameters, succeeded, self.result.scene.display.level) or (
-            None,
-            None,
-        )
+        interval = percentile_interval(parameters, succeeded, self.result.scene.display.level)
+        low, high = interval or (None, None)
         return {"standard_errors": errors, "low": low, "high": high}
 
     @property

@@ -31,11 +31,12 @@ def metrics_after_training(result: Result) -> Metrics | None:
 
 
 def confusion_matrix(result: Result) -> Ints | None:
+    """Return the training rows' confusion matrix, if it is 2 by 2."""
     confusion = result.train.confusion if result.train else None
     return confusion if confusion is not None and len(confusion) == 2 else None
 
 
-def straight_weights(result: Result) -> Floats | None:
+def linear_weights(result: Result) -> Floats | None:
     """The weights of a single straight line."""
     fit = result.shown
     return fit.weights if fit is not None and fit.is_linear and not fit.per_class else None
@@ -46,24 +47,28 @@ def single_score_fit(result: Result) -> FittedModel | None:
 
 
 def cost_of_mistakes(result: Result) -> float | None:
+    """Count the false positives once, and the false negatives at the cost of a miss."""
     cells = confusion_matrix(result)
     return None if cells is None else float(cells[0, 1] + result.scene.display.miss_cost * cells[1, 0])
 
 
 def youden_index(cells: Ints) -> float:
+    """Return the recall less the false positive rate."""
     false_positives, recall = cells[:, 1] / cells.sum(axis=1)
     return float(recall - false_positives)
 
 
 def slope(result: Result) -> float | None:
-    weights, is_classifier = straight_weights(result), result.scene.model.is_classifier
+    """Return the slope of a regression line, or of a boundary between two features."""
+    weights, is_classifier = linear_weights(result), result.scene.model.is_classifier
     if weights is None or len(weights) != 1 + is_classifier:
         return None
     return float(-weights[0] / weights[1] if is_classifier else weights[0])
 
 
 def crossing(result: Result) -> float | None:
-    weights, fit = straight_weights(result), result.shown
+    """Return the value of the only feature at which the predicted class changes."""
+    weights, fit = linear_weights(result), result.shown
     if weights is None or fit is None or len(weights) != 1 or not fit.has_boundary:
         return None
     return float((result.cutoff - fit.intercept) / weights[0])
@@ -81,6 +86,7 @@ def signed_distances(result: Result) -> Floats | None:
 
 
 def residual_sum(result: Result) -> float | None:
+    """Return the absolute value of the sum of a regression's training residuals."""
     if result.evaluation is None or result.scene.model.is_classifier:
         return None
     scored = result.evaluation.scored
@@ -88,6 +94,7 @@ def residual_sum(result: Result) -> float | None:
 
 
 def loss_growth(result: Result) -> float | None:
+    """Return the loss at the end of training over that at its start."""
     if result.fit is None or result.path is None:
         return None
     first, last = training_losses(result.fit, result.rows.train, [0, -1])

@@ -52,15 +52,14 @@ class NewRows:
     def as_json(self) -> list[dict[str, Any]]:
         """An object for each row. With a score for each class, `value` is that of the predicted class."""
         predictions, fit = self.predictions, self.predictions.fit
-        values, nothing = predictions.values, np.full(len(predictions.values), np.nan)
+        values, no_interval = predictions.values, (np.full(len(predictions.values), np.nan),) * 2
         if predictions.codes is not None and fit.per_class:
             values = values[np.arange(len(values)), predictions.codes]
-        low, high = predictions.interval or (nothing, nothing)
+        low, high = predictions.interval or no_interval
         fields: dict[str, Any] = {"value": values, "low": low, "high": high}
         if predictions.codes is None:
-            fields["prediction_low"], fields["prediction_high"] = predictions.prediction_interval or (
-                nothing,
-                nothing,
+            fields["prediction_low"], fields["prediction_high"] = (
+                predictions.prediction_interval or no_interval
             )
         else:
             fields["class"] = np.array([*fit.output_classes, None], dtype=object)[predictions.codes]

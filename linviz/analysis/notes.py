@@ -52,14 +52,8 @@ def row_counts(result: Result) -> RowCounts:
     """Count the rows that are used, left out for gaps and excluded, in phrases for the status bar."""
     rows, data = result.rows, result.scene.data
     if result.scene.target is None:
-        parts, left_out = (
-            [
-                plural(
-                    len(data) - rows.excluded, "{count} point with no class", "{count} points with no class"
-                )
-            ],
-            "",
-        )
+        count, left_out = len(data) - rows.excluded, ""
+        parts = [plural(count, "{count} point with no class", "{count} points with no class")]
     else:
         parts = [plural(rows.n_rows, "{count} point", "{count} points")]
         if rows.used.counts is not None:

@@ -83,6 +83,7 @@ def _numbers(name: str, values: Floats) -> Column:
 
 
 def as_columns(result: Result, predictions: Predictions) -> list[Column]:
+    """Lay the predictions and their intervals out as columns of a table."""
     fit, target = predictions.fit, result.scene.target
     name = "predicted" if target is None else f"predicted {target}"
     if predictions.codes is None:
@@ -108,6 +109,7 @@ def as_columns(result: Result, predictions: Predictions) -> list[Column]:
 
 
 def renamed_apart(columns: list[Column], data: Dataset) -> list[Column]:
+    """Add a number to each column's name that the table already has."""
     return [replace(column, name=data.unused_name(column.name)) for column in columns]
 
 

@@ -17,6 +17,7 @@ from linviz.analysis.fit_measures import (
     held_out_metrics,
     held_prediction,
     is_separable,
+    linear_weights,
     loss_growth,
     metrics_after_training,
     my_line_result,
@@ -25,7 +26,6 @@ from linviz.analysis.fit_measures import (
     single_score_fit,
     slope,
     steps_to_converge,
-    straight_weights,
     support_vector_count,
     train_metrics,
     youden_index,
@@ -161,7 +161,7 @@ _LINE = {
     "crossing": Quantity("Boundary at x", "a boundary on one feature", crossing),
     "held-prediction": Quantity("Prediction at the held values", "a line with one score", held_prediction),
     "weight-length": Quantity(
-        "Norm of w", "one straight line", _of(straight_weights, lambda w: math.hypot(*w))
+        "Norm of w", "one straight line", _of(linear_weights, lambda w: math.hypot(*w))
     ),
     "smallest-distance": Quantity("Smallest signed distance", _BOUNDARY, _of(signed_distances, np.min)),
     "largest-distance": Quantity("Largest signed distance", _BOUNDARY, _of(signed_distances, np.max)),

@@ -183,18 +183,16 @@ class Pipeline:
         step: int | None = None,
         provisional: bool = False,
     ) -> Result:
-        is_manual = _placed_by_hand(scene, rows, fit)
-        step = None if step is None or fit.path is None or is_manual else min(step, len(fit.path.steps) - 1)
-        shown = is_manual or (fit if step is None else fit.at(step))
+        manual = _placed_by_hand(scene, rows, fit)
+        step = None if step is None or fit.path is None or manual else min(step, len(fit.path.steps) - 1)
+        shown = manual or (fit if step is None else fit.at(step))
         if not shown.is_fitted:
             return Result(
                 scene, rows, fit, None, None, _what_to_do(scene, rows, fit), provisional=provisional
             )
         scored = self._scored.get((rows, shown), lambda: ScoredRows.of(shown, rows))
         evaluation = self._evaluation.get((scored, scene.threshold), lambda: scored.at(scene.threshold))
-        return Result(
-            scene, rows, fit, shown, evaluation, fit.message, step, is_manual is not None, provisional
-        )
+        return Result(scene, rows, fit, shown, evaluation, fit.message, step, manual is not None, provisional)
 
 
 def analyse(scene: Scene, on_progress: ProgressCallback = ignore_progress) -> Result:

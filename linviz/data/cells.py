@@ -18,18 +18,8 @@ GAPS = frozenset(
     | {"NaN", "nan", "NAN", "NULL", "null", "#N/A", "#NA", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"}
     | {"#NAME?", "#NULL!", "#SPILL!", "#CALC!", "Err:502", ":"}
     # The same errors in German, French, Spanish, Italian, Portuguese, Dutch and Russian.
-    | {
-        "#WERT!",
-        "#ZAHL!",
-        "#BEZUG!",
-        "#VALEUR!",
-        "#NOMBRE!",
-        "#NOM?",
-        "#NUL!",
-        "#N/D",
-        "#¡VALOR!",
-        "#¡DIV/0!",
-    }
+    | {"#WERT!", "#ZAHL!", "#BEZUG!", "#VALEUR!", "#NOMBRE!", "#NOM?", "#NUL!", "#N/D"}
+    | {"#¡VALOR!", "#¡DIV/0!"}
     | {"#¡REF!", "#¡NUM!", "#¿NOMBRE?", "#VALORE!", "#RIF!", "#NOME?", "#VALOR!", "#NÚM!", "#N/B", "#WAARDE!"}
     | {"#DEEL/0!", "#VERW!", "#GETAL!", "#NAAM?", "#Н/Д", "#ЗНАЧ!", "#ДЕЛ/0!", "#ССЫЛКА!", "#ЧИСЛО!", "#ИМЯ?"}
 )

@@ -57,9 +57,9 @@ def error_rate(a: Gaussian, b: Gaussian, share: float) -> float:
     q, w, intercept = _odds(a, b, share)
     if not q.any() and not w.any():  # the classes are one and the same
         return min(share, 1 - share)
-    return (1 - share) * _chance_positive(a, q, w, intercept) + share * _chance_positive(
-        b, -q, -w, -intercept
-    )
+    false_positive_rate = _chance_positive(a, q, w, intercept)
+    false_negative_rate = _chance_positive(b, -q, -w, -intercept)
+    return (1 - share) * false_positive_rate + share * false_negative_rate
 
 
 def _chance_positive(source: Gaussian, q: Floats, w: Floats, b: float) -> float:

@@ -8,40 +8,14 @@ from linviz.data.dataset import Column
 
 _NUMBER_WORDS = {"no", "nr", "num", "number", "nummer", "numero", "número", "numéro", "index", "idx"}
 _COUNTER_NAMES = (
-    {
-        "#",
-        "n°",
-        "nº",
-        "№",
-        "row",
-        "rownames",
-        "rowid",
-        "rownum",
-        "rownumber",
-        "sno",
-        "sn",
-        "s/n",
-        "slno",
-        "srno",
-    }
+    {"#", "n°", "nº", "№", "row", "rownames", "rowid", "rownum", "rownumber"}
+    | {"sno", "sn", "s/n", "slno", "srno"}
     | {"obs", "observation", "case", "record", "entry", "serial", "sample", "item", "person", "student"}
     | {"subject", "participant", "patient", "respondent", "序号", "编号", "番号", "번호"}
 )
 # Counting these measures something, as in "Week no" or "Atomic number".
-_QUANTITIES = {
-    "hour",
-    "day",
-    "week",
-    "month",
-    "year",
-    "trial",
-    "cycle",
-    "step",
-    "atomic",
-    "mass",
-    "mach",
-    "acid",
-}
+_PERIODS = {"hour", "day", "week", "month", "year", "trial", "cycle", "step"}
+_QUANTITIES = {*_PERIODS, "atomic", "mass", "mach", "acid"}
 _WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])|#")
 
 

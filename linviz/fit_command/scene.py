@@ -47,6 +47,24 @@ def scene_from_arguments(options: argparse.Namespace, project: Project | None) -
     _check_options(scene.settings, options)
     if positive is not None:
         scene = scene.with_settings(positive=_class_named(scene, positive))
+    if options.test_share is not None:
+        if not 0 <= options.test_share <= MAX_TEST_SHARE:
+            raise DataError(f"--test-share must be from 0 to {MAX_TEST_SHARE}.")
+        scene = replace(scene, split=Split(options.test_share, scene.split.seed))
+    if options.threshold is not None:
+        if not threshold_in_range(scene, options.threshold):
+            wanted = (
+                "a probability between 0 and 1" if scene.model.scale == "probability" else "a finite number"
+            )
+            raise DataError(
+                f"--threshold must be {wanted} for {scene.settings.model}, not {options.threshold}."
+            )
+        scene = replace(scene, threshold=options.threshold)
+    return _with_display(scene, options)
+
+
+def _with_display(scene: Scene, options: argparse.Namespace) -> Scene:
+    """Apply the options for intervals, resamples and folds, which the scene keeps among its Display."""
     if options.level is not None:
         if not 0 < options.level < 1:
             raise DataError(f"--level must be between 0 and 1, such as 0.95, not {options.level:g}.")
@@ -64,19 +82,6 @@ def scene_from_arguments(options: argparse.Namespace, project: Project | None) -
     elif options.folds is not None:
         seed = scene.display.fold_seed if options.seed is None else options.seed
         scene = scene.with_display(validation="k-fold", folds=options.folds, fold_seed=seed)
-    if options.test_share is not None:
-        if not 0 <= options.test_share <= MAX_TEST_SHARE:
-            raise DataError(f"--test-share must be from 0 to {MAX_TEST_SHARE}.")
-        scene = replace(scene, split=Split(options.test_share, scene.split.seed))
-    if options.threshold is not None:
-        if not threshold_in_range(scene, options.threshold):
-            wanted = (
-                "a probability between 0 and 1" if scene.model.scale == "probability" else "a finite number"
-            )
-            raise DataError(
-                f"--threshold must be {wanted} for {scene.settings.model}, not {options.threshold}."
-            )
-        scene = replace(scene, threshold=options.threshold)
     return scene
 
 

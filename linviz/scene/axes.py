@@ -10,9 +10,7 @@ class Axes:
     """The variables along the plane's two axes. Every other feature is held at one value."""
 
     x: Variable
-    y: (
-        Variable | None
-    )  # a second feature or a regression's outcome; None: points stand at their class's height
+    y: Variable | None  # a second feature, a regression's outcome, or None for the classes' heights
 
     @property
     def columns(self) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ class FilterResult(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Condition:
+class Predicate:
     """One column compared with a value or, for `in`, with several. Values are kept as they were typed."""
 
     column: str
@@ -40,7 +40,7 @@ class Condition:
     def columns(self) -> tuple[str, ...]:
         return (self.column,)
 
-    def changed(self, change: Callable[[Condition], Condition]) -> Filter:
+    def changed(self, change: Callable[[Predicate], Predicate]) -> Filter:
         return change(self)
 
     def evaluate(self, data: Dataset) -> FilterResult:
@@ -74,7 +74,7 @@ class Combination:
     def columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(column for part in self.parts for column in part.columns))
 
-    def changed(self, change: Callable[[Condition], Condition]) -> Filter:
+    def changed(self, change: Callable[[Predicate], Predicate]) -> Filter:
         """Pass each condition through a function."""
         return Combination(self.operator, tuple(part.changed(change) for part in self.parts))
 
@@ -96,7 +96,7 @@ class Combination:
         return f"not {parts[0]}" if self.operator == "not" else f" {self.operator} ".join(parts)
 
 
-Filter = Condition | Combination
+Filter = Predicate | Combination
 
 
 def _number(column: Column, value: str) -> float:
@@ -161,15 +161,15 @@ class _FilterParser:
         if sign.text in _ORDERINGS and not column.is_numeric and self._check_values:
             raise sign.error(f"{quoted(column.name)} is a category, so use ==, != or in.")
         comparison = cast(Operator, "==" if sign.text == "=" else sign.text)
-        return Condition(column.name, comparison, (self._value(column),))
+        return Predicate(column.name, comparison, (self._value(column),))
 
-    def _membership(self, column: Column) -> Condition:
+    def _membership(self, column: Column) -> Predicate:
         self._tokens.expect("(")
         values = [self._value(column)]
         while self._tokens.accept(","):
             values.append(self._value(column))
         self._tokens.expect(")")
-        return Condition(column.name, "in", tuple(values))
+        return Predicate(column.name, "in", tuple(values))
 
     def _value(self, column: Column) -> str:
         sign = self._tokens.accept("-", "+")

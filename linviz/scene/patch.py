@@ -21,7 +21,7 @@ class _ArrayPatch:
 
 @dataclass(frozen=True, eq=False)
 class _ColumnPatch:
-    shell: Column  # the column without its values
+    empty_column: Column  # all but its values
     source: int | None
     change: _ArrayPatch
 
@@ -41,9 +41,9 @@ class Patch:
         self._columns = []
         for index, column in enumerate(target.columns):
             old = align(source.columns[index].values) if index < len(source.columns) else None
-            shell = replace(column, values=np.empty(0, column.values.dtype))
+            empty_column = replace(column, values=np.empty(0, column.values.dtype))
             change = _compare(old, column.values)
-            self._columns.append(_ColumnPatch(shell, None if change.rows is None else index, change))
+            self._columns.append(_ColumnPatch(empty_column, None if change.rows is None else index, change))
 
     @property
     def size(self) -> int:
@@ -65,8 +65,8 @@ class Patch:
             return values
 
         def column(patch: _ColumnPatch) -> Column:
-            old = patch.shell if patch.source is None else source.columns[patch.source]
-            return replace(patch.shell, values=patched(old.values, patch.change))
+            old = patch.empty_column if patch.source is None else source.columns[patch.source]
+            return replace(patch.empty_column, values=patched(old.values, patch.change))
 
         return Dataset(
             tuple(map(column, self._columns)),

@@ -19,7 +19,7 @@ _LARGEST_WEIGHT = 1e100
 
 
 @dataclass(frozen=True)
-class Kind:
+class Weighting:
     """One meaning that a column of row weights can have."""
 
     label: str
@@ -28,20 +28,20 @@ class Kind:
     refusal: str  # for a model that it does not suit
 
 
-KINDS: dict[RowWeightKind, Kind] = {
-    "counts": Kind(
+KINDS: dict[RowWeightKind, Weighting] = {
+    "counts": Weighting(
         "Counts",
         "Each row stands for this many identical cases.",
         lambda model: "counts" in model.row_weights,
         "{model} takes no counts. Pick another model, or do without {column}.",
     ),
-    "weights": Kind(
+    "weights": Weighting(
         "Precision weights",
         "The relative precision of each row, as in weighted least squares.",
         lambda model: "sample_weight" in model.row_weights,
         "{model} takes no precision weights. Pick {models}, or do without {column}.",
     ),
-    "trials": Kind(
+    "trials": Weighting(
         "Trials",
         "The target counts the successes among this many trials.",
         lambda model: model.method == "logistic",

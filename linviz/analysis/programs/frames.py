@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from linviz.analysis.feature_map import FeatureMap
 from linviz.analysis.programs.syntax import PYTHON, R, Syntax
-from linviz.analysis.programs.table import Table, TableColumn
+from linviz.analysis.programs.table import TableColumn, TrainingTable
 from linviz.scene.specification import Variable
 from linviz.solver import class_number
 from linviz.solver.monomials import NUMERIC, Monomial, Monomials
@@ -65,7 +65,7 @@ def _distinct(names: Iterable[str]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Dialect:
+class FrameDialect:
     """How a library names the columns of a data frame, and how its expressions use them."""
 
     syntax: Syntax
@@ -76,9 +76,9 @@ class Dialect:
 
 
 _PYTHON_DATES = dict.fromkeys(("date", "datetime"), "days_since_1970({})")
-PANDAS = Dialect(PYTHON, str, lambda name: f"data[{PYTHON.text(name)}]", _PYTHON_DATES)
-PATSY = Dialect(PYTHON, _python_name, str, _PYTHON_DATES, "C({})")
-R_FORMULA = Dialect(
+PANDAS = FrameDialect(PYTHON, str, lambda name: f"data[{PYTHON.text(name)}]", _PYTHON_DATES)
+PATSY = FrameDialect(PYTHON, _python_name, str, _PYTHON_DATES, "C({})")
+R_FORMULA = FrameDialect(
     R, _r_name, _r_symbol, {"date": "as.numeric({})", "datetime": "I(as.numeric({}) / 86400)"}, "factor({})"
 )
 RLM_FORMULA = replace(R_FORMULA, name=_r_syntactic_name)  # MASS::rlm fails on a name in backticks
@@ -98,10 +98,10 @@ def formula_gives_same_columns(feature_map: FeatureMap, monomials: Monomials) ->
 class Frame:
     """A table and a fit's terms, written in one library's dialect."""
 
-    table: Table
+    table: TrainingTable
     feature_map: FeatureMap
     monomials: Monomials
-    dialect: Dialect
+    dialect: FrameDialect
 
     @cached_property
     def names(self) -> dict[TableColumn, str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from linviz.analysis.programs.frames import PANDAS, PATSY, R_FORMULA, RLM_FORMULA, Dialect
+from linviz.analysis.programs.frames import PANDAS, PATSY, R_FORMULA, RLM_FORMULA, FrameDialect
 from linviz.analysis.programs.syntax import MATLAB, PYTHON, R, Syntax
 
 
@@ -16,8 +16,8 @@ class Language:
     syntax: Syntax = PYTHON
     folders: tuple[str, ...] = ("python",)  # of resources/programs; the first that has a template gives it
     uniform_penalty: bool = False  # whether its solvers can only penalise every weight alike
-    dialect: Dialect | None = None  # of its data frames, if it builds the design matrix from one
-    formulas: dict[str, Dialect] = field(default_factory=dict)  # its formula interfaces, by solver template
+    dialect: FrameDialect | None = None  # of its data frames, if it builds the design matrix from one
+    formulas: dict[str, FrameDialect] = field(default_factory=dict)  # by solver template
 
 
 LANGUAGES: dict[str, Language] = {

@@ -44,7 +44,7 @@ class TableColumn:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TrainingTable:
     """The features, the outcome and the row weights of the training rows, before any transform."""
 
     features: tuple[TableColumn, ...]
@@ -54,7 +54,7 @@ class Table:
     has_successes: bool = False  # whether the outcome counts successes, and the weights are the trials
 
     @staticmethod
-    def of(result: Result, binomial: bool) -> Table:
+    def of(result: Result, binomial: bool) -> TrainingTable:
         """Collect the training rows of a fit.
 
         Successes out of trials stay so if `binomial`. Otherwise successes and failures have a row each.
@@ -86,11 +86,11 @@ class Table:
         if specification.row_weights is not None and train.row_weights is not None:
             weights = TableColumn(specification.row_weights.column, train.row_weights)
         if not (binomial and specification.trials and weights):
-            return Table(tuple(features.values()), target, weights, sources)
+            return TrainingTable(tuple(features.values()), target, weights, sources)
 
         _, first, row = np.unique(rows, return_index=True, return_inverse=True)
         once = {column: replace(column, values=column.values[first]) for column in features.values()}
-        return Table(
+        return TrainingTable(
             tuple(once.values()),
             TableColumn(outcome.column, np.bincount(row, weights.values * y).astype(np.float64)),
             replace(weights, values=np.bincount(row, weights.values).astype(np.float64)),

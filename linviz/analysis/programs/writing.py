@@ -16,7 +16,7 @@ from linviz.analysis.programs.languages import LANGUAGES
 from linviz.analysis.programs.planning import Plan
 from linviz.analysis.programs.support import check_supported, fits_by_formula
 from linviz.analysis.programs.syntax import csv_lines
-from linviz.analysis.programs.table import Table
+from linviz.analysis.programs.table import TrainingTable
 from linviz.analysis.result import Result
 from linviz.data.errors import DataError
 from linviz.folders import RESOURCES
@@ -54,7 +54,7 @@ def program(result: Result, language: str, data_file: str | None = None) -> Prog
     with np.errstate(all="ignore"):
         check_supported(plan)
         by_formula = fits_by_formula(plan)
-        table = Table.of(result, binomial=by_formula and not plan.settings.balance)
+        table = TrainingTable.of(result, binomial=by_formula and not plan.settings.balance)
         frame = _frame(plan, table, by_formula)
         large = len(table) > MAX_INLINE_ROWS
         beside = data_file if large else None
@@ -76,7 +76,7 @@ def program(result: Result, language: str, data_file: str | None = None) -> Prog
     return Program(re.sub(r"\n{4,}", "\n\n\n", text), table.write if beside else None)
 
 
-def _frame(plan: Plan, table: Table, by_formula: bool) -> Frame | None:
+def _frame(plan: Plan, table: TrainingTable, by_formula: bool) -> Frame | None:
     """The data frame that the program works on; None if it works on a matrix of numbers."""
     dialect = plan.language.formulas[plan.solver.template] if by_formula else plan.language.dialect
     if dialect is None or (not by_formula and plan.scaling.origin is not None):
@@ -114,7 +114,7 @@ def _fitting(plan: Plan, frame: Frame | None, by_formula: bool) -> dict[str, Any
     }
 
 
-def _drawing(result: Result, plan: Plan, table: Table, frame: Frame | None) -> dict[str, Any]:
+def _drawing(result: Result, plan: Plan, table: TrainingTable, frame: Frame | None) -> dict[str, Any]:
     scene, fit, outcome = result.scene, plan.fit, result.scene.specification.outcome
     assert outcome is not None
     styles = [scene.class_styles[code] for code in result.rows.class_codes]
@@ -140,14 +140,14 @@ def _drawing(result: Result, plan: Plan, table: Table, frame: Frame | None) -> d
     }
 
 
-def _matrix_view(table: Table) -> str:
+def _matrix_view(table: TrainingTable) -> str:
     """Choose the plot of a program over a matrix, whose axes are the fit's variables."""
     views = ("outputs", "plane", "scores") if table.outcome.levels else ("curve", "fitted", "fitted")
     has_category = any(column.levels for column in table.features)
     return views[-1 if has_category else min(len(table.sources), 3) - 1]
 
 
-def _frame_view(table: Table, per_class: bool) -> str:
+def _frame_view(table: TrainingTable, per_class: bool) -> str:
     """Choose the plot of a program over a data frame, whose axes are the table's columns."""
     kinds = [column.kind for column in table.features]
     levels = [len(column.levels) for column in table.features if column.levels]

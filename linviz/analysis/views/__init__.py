@@ -15,9 +15,7 @@ class ViewInfo:
     module: str  # imported when the view is first shown
     tip: str
     regression_title: str = ""  # where a regression makes it another kind of plot
-    applies: Callable[[Scene], bool] = lambda scene: (
-        True
-    )  # asked at every move of a drag, so it must be cheap
+    applies: Callable[[Scene], bool] = lambda scene: True  # asked at every move of a drag
     shortcut: str | None = None
 
     def title_for(self, is_classifier: bool) -> str:

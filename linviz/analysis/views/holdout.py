@@ -149,10 +149,8 @@ class ValidationCurveCalculator(ViewCalculator[ValidationCurve]):
     """
 
     def __init__(self) -> None:
-        self._curve_points, self._sample = (
-            LastValueCache[dict[float, _CurvePoint]](),
-            LastValueCache[RowsInUse](),
-        )
+        self._curve_points = LastValueCache[dict[float, _CurvePoint]]()
+        self._sample = LastValueCache[RowsInUse]()
 
     def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> ValidationCurve:
         scene, (_, evaluation) = result.scene, require_fit(result)

@@ -25,14 +25,15 @@ def flat_parameters(fit: FittedModel) -> Floats:
 class LossSurface:
     """The objective of `fit` as a function of two parameters, with the rest held as in `centre_fit`.
 
-    Past MOST_POINTS a sample stands for the points. It is corrected to have the true height and slope at
+    Past MAX_POINTS a sample stands for the points. It is corrected to have the true height and slope at
     the centre, so that the optimum stays where it is.
     """
 
     def __init__(
         self, fit: FittedModel, centre_fit: FittedModel, points: Problem, axes: tuple[int, int]
     ) -> None:
-        self._objective, (self._points, _) = fit.objective, points.without_zero_weights()
+        self._objective = fit.objective
+        self._points, _ = points.without_zero_weights()
         self._centre_fit, self._parameters = centre_fit, centre_fit.solution.parameters
         self.centre = flat_parameters(centre_fit)[list(axes)]
         self.moves = np.zeros((2, self._parameters.size))
@@ -145,7 +146,7 @@ class UnpenalisedSurface(LossSurface):
 
 
 def _sample(count: int, weights: Floats | None) -> tuple[Ints, Floats]:
-    """At most MOST_POINTS rows, and the weight that each stands for. Heavy rows are drawn more often."""
+    """At most MAX_POINTS rows, and the weight that each stands for. Heavy rows are drawn more often."""
     if weights is None:
         rows = random_subset(count, MAX_POINTS)
         return rows, np.full(len(rows), count / len(rows))

@@ -22,7 +22,7 @@ _TIE = 16  # times the rounding of a score, so that a threshold fits well betwee
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class RocCurve:
     """One curve: of the training rows, of the test rows, or of one class against the rest."""
 
     name: str
@@ -35,10 +35,10 @@ class Curve:
 class RocData(ViewData):
     """The curves of the ROC view, and the thresholds that correspond to their points."""
 
-    curves: tuple[Curve, ...]  # of the training points first
+    curves: tuple[RocCurve, ...]  # of the training points first
     precision_recall: bool
 
-    def area_of(self, curve: Curve) -> str:
+    def area_of(self, curve: RocCurve) -> str:
         """Return the area under a curve as text: its AUC, or its average precision."""
         if self.precision_recall:
             return f"AP {curve.threshold_curve.average_precision:.3f}"
@@ -100,7 +100,7 @@ class RocCalculator(ViewCalculator[RocData]):
     may_reveal_fit = False
 
     def __init__(self) -> None:
-        self._curves = LastValueCache[tuple[Curve, ...]]()
+        self._curves = LastValueCache[tuple[RocCurve, ...]]()
 
     def compute(self, result: Result, on_progress: ProgressCallback, in_gesture: bool) -> RocData:
         if not result.scene.model.is_classifier:
@@ -123,7 +123,7 @@ class RocCalculator(ViewCalculator[RocData]):
         return RocData(result, caption, curves, view_data.precision_recall)
 
 
-def _curves(scored: ScoredRows, on_progress: ProgressCallback) -> tuple[Curve, ...]:
+def _curves(scored: ScoredRows, on_progress: ProgressCallback) -> tuple[RocCurve, ...]:
     fit, scores, y_true, held_out = scored.fit, scored.scores, scored.y_true, scored.held_out
     assert y_true is not None
     if not np.isfinite(scores).all():
@@ -138,12 +138,12 @@ def _curves(scored: ScoredRows, on_progress: ProgressCallback) -> tuple[Curve, .
         outputs, curves = fit.outputs(scores), []
         for code, name in enumerate(fit.output_classes):
             on_progress(code / len(fit.output_classes))
-            curves.append(Curve(shorten(name, 14), curve_of(outputs[:, code], code, training), code))
+            curves.append(RocCurve(shorten(name, 14), curve_of(outputs[:, code], code, training), code))
     else:
         tie = _TIE * fit.score_rounding
-        curves = [Curve("training", curve_of(scores, 1, training, tie))]
+        curves = [RocCurve("training", curve_of(scores, 1, training, tie))]
         if not curves[0].threshold_curve.has_both_classes:
             raise NotApplicable("The curve needs training points of both classes.")
         if held_out is not None:
-            curves.append(Curve("test", curve_of(scores, 1, held_out, tie), held_out=True))
+            curves.append(RocCurve("test", curve_of(scores, 1, held_out, tie), held_out=True))
     return tuple(curve for curve in curves if curve.threshold_curve.has_both_classes)

@@ -76,7 +76,7 @@ class SurfaceData(ViewData):
     bands: list[Band]  # from the lowest up
     wires: Floats  # lines over the sheet, broken by rows of NaN
     level: float | None  # the threshold's height
-    cutoff: Floats  # where the sheet meets the threshold, or the classes' sheets one another
+    boundary: Floats  # where the sheet meets the threshold, or the classes' sheets one another
     drawn_rows: Ints
     axes: tuple[Variable, ...]  # of the floor
 
@@ -117,19 +117,16 @@ class SurfaceCalculator(ViewCalculator[SurfaceData]):
         if not cube.floor.drawable:
             raise NotApplicable("These numbers are too large to draw.")
 
-        cutoff, level, caption = (
-            np.zeros((0, 3)),
-            None,
-            "The sheet is the fit. A residual is a point's height above it.",
-        )
+        border, level = np.zeros((0, 3)), None
+        caption = "The sheet is the fit. A residual is a point's height above it."
         if fit.model.is_classifier:
             line = boundary(whole, result.cutoff, cube.floor) if fit.has_boundary else np.zeros((0, 2))
             if result.threshold is None:
                 line = _refined(line) if whole.is_linear else line
-                cutoff = cube.of(line, fit.outputs(whole.decision_function(line)).max(axis=1))
+                border = cube.of(line, fit.outputs(whole.decision_function(line)).max(axis=1))
                 caption = "A sheet for each class. The highest one wins."
             else:
-                cutoff, level = cube.of(line, result.threshold), float(cube.height_of(result.threshold))
+                border, level = cube.of(line, result.threshold), float(cube.height_of(result.threshold))
                 caption = "The boundary is where the sheet crosses the threshold."
         ticks = fit.levels or ((0.0, 1.0) if fit.per_class else cube.heights)
         if len(scene.features) > 2:
@@ -145,7 +142,7 @@ class SurfaceCalculator(ViewCalculator[SurfaceData]):
             sheet,
             _wires(fit, whole, cube),
             level,
-            cutoff,
+            border,
             drawn_rows,
             axes,
         )

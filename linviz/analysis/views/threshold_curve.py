@@ -20,8 +20,8 @@ class ThresholdCurve:
     Point k predicts the k highest distinct scores positive: none at the first, all at the last.
     """
 
-    edges: Floats  # a cut gives corner k if edges[k + 1] < cut ≤ edges[k]
-    true_positives: Ints  # true positives at each corner
+    edges: Floats  # a cutoff gives point k if edges[k + 1] < cutoff ≤ edges[k]
+    true_positives: Ints  # at each point
     false_positives: Ints
 
     @classmethod
@@ -39,8 +39,8 @@ class ThresholdCurve:
             cases = np.diff(last, prepend=-1)
             positives = np.bincount(np.searchsorted(distinct, np.sort(scores[positive])), None, len(last))
         else:
-            coordinates = np.searchsorted(distinct, scores)
-            cases, positives = np.bincount(coordinates, counts), np.bincount(coordinates, counts * positive)
+            ranks = np.searchsorted(distinct, scores)
+            cases, positives = np.bincount(ranks, counts), np.bincount(ranks, counts * positive)
         predicted, true_positives = (np.append(0, n[::-1].cumsum(dtype=np.int64)) for n in (cases, positives))
         edges = np.concatenate([[np.inf], distinct[::-1], [-np.inf]])
         return cls(edges, true_positives, predicted - true_positives)
@@ -52,20 +52,13 @@ class ThresholdCurve:
     @cached_property
     def auc(self) -> float:
         """The area under the ROC curve. A tie between a positive and a negative counts a half."""
-        return float(
-            np.trapezoid(
-                self.true_positives / self.true_positives[-1], self.false_positives / self.false_positives[-1]
-            )
-        )
+        tpr, fpr = (counts / counts[-1] for counts in (self.true_positives, self.false_positives))
+        return float(np.trapezoid(tpr, fpr))
 
     @cached_property
     def average_precision(self) -> float:
-        true_positives = self.true_positives[1:]
-        return float(
-            np.diff(self.true_positives)
-            @ (true_positives / (true_positives + self.false_positives[1:]))
-            / self.true_positives[-1]
-        )
+        precisions = self.true_positives[1:] / (self.true_positives + self.false_positives)[1:]
+        return float(np.diff(self.true_positives) @ precisions / self.true_positives[-1])
 
     @property
     def drawn(self) -> Ints:
@@ -79,19 +72,19 @@ class ThresholdCurve:
 
         With nothing predicted positive, precision is 1.
         """
-        true_positives, false_positives = (
-            self.true_positives[operating_points],
-            self.false_positives[operating_points],
-        )
-        recall, y_pred = true_positives / self.true_positives[-1], true_positives + false_positives
+        true_positives = self.true_positives[operating_points]
+        false_positives = self.false_positives[operating_points]
+        recall, predicted = true_positives / self.true_positives[-1], true_positives + false_positives
         if precision_recall:
-            return np.column_stack([recall, np.where(y_pred, true_positives / np.maximum(y_pred, 1), 1.0)])
+            return np.column_stack(
+                [recall, np.where(predicted, true_positives / np.maximum(predicted, 1), 1.0)]
+            )
         return np.column_stack([false_positives / self.false_positives[-1], recall])
 
-    def least_cost_point(self, miss_cost: float, usual_cut: float, reach: float) -> int:
+    def least_cost_point(self, miss_cost: float, usual: float, reach: float) -> int:
         """Return the point of least cost within ±`reach`; of equals, the nearest to the usual cutoff."""
         costs = self.false_positives + miss_cost * (self.true_positives[-1] - self.true_positives)
         first, last = self.operating_point_at(reach), self.operating_point_at(-reach)
         costs = costs[first : last + 1]
         best = first + np.flatnonzero(costs <= costs.min() * (1 + 1e-12))
-        return int(best[np.abs(best - self.operating_point_at(usual_cut)).argmin()])
+        return int(best[np.abs(best - self.operating_point_at(usual)).argmin()])

@@ -83,7 +83,7 @@ class WeightsData(ViewData):
         return parameters
 
 
-def is_penalised(scene: Scene) -> bool:
+def penalty_is_on(scene: Scene) -> bool:
     """Return whether the lasso or the ridge penalty is on."""
     return has_penalty(scene) and bool(scene.settings.l1 or scene.settings.l2)
 
@@ -103,11 +103,9 @@ class WeightsCalculator(ViewCalculator[WeightsData]):
     """Finds the optimum, and traces the contours of the loss around it."""
 
     def __init__(self) -> None:
-        self._optimum, self._loss_surface, self._map = (
-            LastValueCache[FittedModel](),
-            LastValueCache[LossSurface](),
-            LastValueCache[LossMap](),
-        )
+        self._optimum = LastValueCache[FittedModel]()
+        self._loss_surface = LastValueCache[LossSurface]()
+        self._map = LastValueCache[LossMap]()
         self._constraint = LastValueCache[Constraint]()
         self._last: WeightsData | None = None
 
@@ -123,7 +121,7 @@ class WeightsCalculator(ViewCalculator[WeightsData]):
         best = self._optimum.get(fit, lambda: self._best(result, fit, on_progress))
         centre_fit, held_at = _centre_fit(fit, best)
         here, held = _on_map(shown, fit), flat_parameters(centre_fit).copy()
-        apart = display.penalty_apart and is_penalised(result.scene) and best.status != "separable"
+        apart = display.penalty_apart and penalty_is_on(result.scene) and best.status != "separable"
         apart = apart and any(axis % (len(fit.powers) + 1) < len(fit.powers) for axis in axes)
         if result.is_manual and here is not None and not apart:
             held_at, held[others] = "my-line", here[others]

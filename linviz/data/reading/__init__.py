@@ -94,12 +94,8 @@ def read_text(text: str, options: ReadOptions = _UNDECIDED) -> Table:
     """Read a table from text, such as the clipboard's."""
     _check(options)
     check_limits(size=len(text))
-    return _read_chunks(
-        read_chunks(io.StringIO(text, newline=None), len(text), ignore_progress),
-        options,
-        ignore_progress,
-        None,
-    )
+    chunks = read_chunks(io.StringIO(text, newline=None), len(text), ignore_progress)
+    return _read_chunks(chunks, options, ignore_progress, None)
 
 
 def read_vector(text: str, length: int | None = None) -> Column | None:

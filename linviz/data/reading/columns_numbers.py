@@ -136,14 +136,11 @@ class DecimalRules:
         other = "," if table == "." else "."
         if len(self._ambiguous_marks(counts)) > 1:  # 19,144 beside 20.145
             raise self._ambiguity_error(counts, other)
-        few_typos = counts.count_requiring(other) <= counts.count_requiring(table) and self._ambiguous_marks(
-            counts
-        ) <= {table}
-        if few_typos or not counts.count_requiring(other):
+        for_table, for_other = counts.count_requiring(table), counts.count_requiring(other)
+        few_typos = for_other <= for_table and self._ambiguous_marks(counts) <= {table}
+        if few_typos or not for_other:
             return table
-        if counts.ambiguous and (
-            counts.count_requiring(table) or 2 * counts.count_requiring(other) < self._count_ambiguous(counts)
-        ):
+        if counts.ambiguous and (for_table or 2 * for_other < self._count_ambiguous(counts)):
             raise self._ambiguity_error(counts)
         return other
 

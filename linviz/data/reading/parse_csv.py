@@ -16,6 +16,7 @@ from linviz.data.reading.parse_chunks import ChunkParser
 from linviz.data.reading.parse_comments import COMMENT, CommentFilter
 from linviz.data.reading.parse_dialect import Dialect, has_quoted_lines, sniff_dialect, unquote_lines
 from linviz.data.reading.parse_separator import sniff_separator, split_rows
+from linviz.data.reading.rows_head import used_length
 from linviz.data.reading.rows_header import HEAD_ROWS, Layout, find_layout, head_length
 from linviz.data.reading.table import assemble
 from linviz.progress import ProgressCallback
@@ -148,11 +149,7 @@ def _top(chunk: str, count: int = HEAD_ROWS) -> str:
 
 
 def _note_short_rows(layout: Layout, rows: list[Row]) -> Layout:
-    used = (
-        max((j + 1 for j, name in enumerate(layout.names) if name), default=0)
-        if layout.names
-        else layout.width
-    )
+    used = used_length(layout.names) if layout.names else layout.width
     short = [
         line
         for line, row in enumerate(rows[layout.data_start :], layout.data_start + 1)

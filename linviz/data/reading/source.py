@@ -44,7 +44,7 @@ class Source:
             return []
 
     def read(self, on_progress: ProgressCallback, max_rows: int | None = None) -> Table:
-        """Read the table, or only its first `max_rows` rows."""
+        """Read the table, or of a file only the first `max_rows` rows."""
         if isinstance(self.origin, Path):
             return read_table(self.origin, self.options, on_progress, max_rows)
         return read_text(self.origin, self.options)

@@ -12,7 +12,7 @@ from linviz.gui.dialogs.edit import CheckList, EditDialog
 from linviz.gui.document import Document
 from linviz.gui.inputs import ComboBox
 from linviz.gui.widgets import MUTED, Label, ems, row, with_accessible_text, without_margins
-from linviz.scene.filters import Combination, Condition, Filter, Operator
+from linviz.scene.filters import Combination, Filter, Operator, Predicate
 from linviz.scene.question_edits import conditions_on, with_conditions
 from linviz.scene.scene import Scene
 from linviz.wording import quoted, shorten
@@ -21,7 +21,7 @@ _MOST_LISTED = 5_000  # levels
 
 
 def _sets_an_end(condition: Filter) -> bool:
-    return isinstance(condition, Condition) and condition.operator in ("==", "<", "<=", ">", ">=")
+    return isinstance(condition, Predicate) and condition.operator in ("==", "<", "<=", ">", ">=")
 
 
 class FilterDialog(EditDialog):
@@ -94,7 +94,7 @@ class FilterDialog(EditDialog):
             box.setPlaceholderText(column.format(end(every)) if len(every) else "")
             box.setText(column.format(end(kept)) if len(kept) and end(kept) != end(every) else "")
         for condition in conditions:  # a limit that was typed is shown as typed
-            if isinstance(condition, Condition) and condition.operator in self.ends:
+            if isinstance(condition, Predicate) and condition.operator in self.ends:
                 self.ends[condition.operator].setText(condition.values[0])
 
     def edited(self, scene: Scene) -> Scene:
@@ -107,8 +107,8 @@ class FilterDialog(EditDialog):
     def _range(self, column: Column) -> list[Filter]:
         ends = {sign: column.format(column.parse(box.text())) for sign, box in self.ends.items()}
         if ends[">="] and ends[">="] == ends["<="]:
-            return [Condition(column.name, "==", (ends[">="],))]
-        return [Condition(column.name, sign, (value,)) for sign, value in ends.items() if value]
+            return [Predicate(column.name, "==", (ends[">="],))]
+        return [Predicate(column.name, sign, (value,)) for sign, value in ends.items() if value]
 
     def _membership(self, column: Column) -> list[Filter]:
         labels, ticked = column.labels or (), set(self.levels.ticked())
@@ -121,7 +121,7 @@ class FilterDialog(EditDialog):
         if not kept:
             raise DataError("Tick at least one value.")
         if len(kept) <= len(dropped):
-            return [Condition(column.name, "in" if len(kept) > 1 else "==", kept)]
+            return [Predicate(column.name, "in" if len(kept) > 1 else "==", kept)]
         if len(dropped) == 1:
-            return [Condition(column.name, "!=", dropped)]
-        return [Combination("not", (Condition(column.name, "in", dropped),))]
+            return [Predicate(column.name, "!=", dropped)]
+        return [Combination("not", (Predicate(column.name, "in", dropped),))]

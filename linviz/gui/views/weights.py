@@ -8,7 +8,7 @@ import numpy as np
 
 from linviz.analysis.my_line import with_manual_line
 from linviz.analysis.views.training import with_gradient_descent
-from linviz.analysis.views.weights import WeightsData, is_penalised
+from linviz.analysis.views.weights import WeightsData, penalty_is_on
 from linviz.arrays import Floats
 from linviz.gui.appearance import Appearance
 from linviz.gui.bindings import shown
@@ -48,7 +48,7 @@ class WeightsView(PlotView[WeightsData]):
         tip = "Draw the loss alone, and the penalty as the region that it allows."
         self.penalty_apart = self.bind.check("Penalty apart", tip, shown("penalty_apart"))
         self.add_row(self.equal_scales, self.penalty_apart, stretching=(0, 1))
-        self.bind.follow(is_penalised, self.penalty_apart.setEnabled)
+        self.bind.follow(penalty_is_on, self.penalty_apart.setEnabled)
 
     def redraw(self) -> None:
         super().redraw()

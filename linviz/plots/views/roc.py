@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from linviz.analysis.views.calculator import sample_rows
-from linviz.analysis.views.roc import Curve, RocCalculator, RocData
+from linviz.analysis.views.roc import RocCalculator, RocCurve, RocData
 from linviz.arrays import Floats, Ints
 from linviz.plots.legend import LegendEntry, paint_legend
 from linviz.plots.painter import Painter
@@ -73,7 +73,7 @@ class RocPlot(ViewPlot[RocData]):
                 painter.markers(pixel, "o", size, style.background, colour, size / 4)
 
 
-def _path(curve: Curve, precision_recall: bool) -> Floats:
+def _path(curve: RocCurve, precision_recall: bool) -> Floats:
     """Return a curve's path. Precision is drawn in steps, so that its area is the average precision."""
     coordinates = curve.threshold_curve.coordinates(curve.threshold_curve.drawn, precision_recall)
     if not precision_recall:

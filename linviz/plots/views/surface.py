@@ -83,7 +83,7 @@ class SurfacePlot(ViewPlot[SurfaceData]):
         size = self.point_size(len(points)) * 0.85
         floor = at(_square_at(0))
         painter.fill(floor, style.faint, 0.13, style.faint)
-        painter.line(at(view_data.cutoff * (1, 1, 0)), style.muted, 1, (3, 2))
+        painter.line(at(view_data.boundary * (1, 1, 0)), style.muted, 1, (3, 2))
 
         for upper in (False, True) if level is not None else (True,):
             cut_at = -np.inf if level is None else level
@@ -95,7 +95,7 @@ class SurfacePlot(ViewPlot[SurfaceData]):
             if level is not None and not upper:
                 painter.fill(at(_square_at(level)), style.accent, 0.1)
                 painter.line(at(_square_at(level)), style.accent, 1, alpha=0.7)
-        painter.line(at(view_data.cutoff), style.foreground, 2)
+        painter.line(at(view_data.boundary), style.foreground, 2)
         self._draw_axes(painter, view_data, floor, at(_square_at(1)))
         if len(points) <= _MAX_STEMS:
             painter.line(segments(at(points), at(feet)), style.muted, 0.7, alpha=0.7)

@@ -18,11 +18,11 @@ def test_the_sheet_is_the_sigmoid_and_the_cut_lies_at_the_threshold():
             1 + np.exp(-((5 + 5 * cube_positions[:, :2]) @ result.fit.weights + result.fit.intercept))
         )
 
-    for cube_positions in (*(band.corners for band in view_data.bands), view_data.wires, view_data.cutoff):
+    for cube_positions in (*(band.corners for band in view_data.bands), view_data.wires, view_data.boundary):
         cube_positions = cube_positions[np.isfinite(cube_positions).all(axis=1)]
         assert cube_positions[:, 2] == pytest.approx(probability(cube_positions))
     assert view_data.level == pytest.approx(0.7)
-    assert view_data.cutoff[:2, 2] == pytest.approx([0.7, 0.7])
+    assert view_data.boundary[:2, 2] == pytest.approx([0.7, 0.7])
     assert [band.outcome for band in view_data.bands] == [int(band.height > 0.7) for band in view_data.bands]
 
 
