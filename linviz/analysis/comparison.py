@@ -15,15 +15,13 @@ from linviz.analysis.result import Result, question_key
 from linviz.analysis.scoring import Scorer
 from linviz.analysis.slices import LinearPredictor
 from linviz.analysis.true_error import bayes_classes, true_error
-from linviz.data.generators import GeneratorSettings, bayes_quadratic
+from linviz.data.generators import QUADRATIC_POWERS, GeneratorSettings, bayes_quadratic
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.comparison_models import COMPARISON_MODELS, comparison_models_for
 from linviz.scene.row_weights import KINDS
 from linviz.scene.scene import PinnedLine, Scene
 from linviz.scene.specification import Variable
 from linviz.solver import MODELS, FittedModel, Settings, SolverError
-
-_QUADRATIC = ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,7 +158,7 @@ def _bayes(
     quadratic = bayes_quadratic(generator_settings)
     assert quadratic is not None
     row = (*quadratic[0].tolist(), quadratic[1])
-    pin = PinnedLine("Bayes boundary", (0.0, 0.0), (1.0, 1.0), _QUADRATIC, (row,), output_classes)
+    pin = PinnedLine("Bayes boundary", (0.0, 0.0), (1.0, 1.0), QUADRATIC_POWERS, (row,), output_classes)
     return replace(pin, variables=tuple(map(Variable, columns)), levels=((), ()))
 
 
@@ -182,11 +180,11 @@ def _of_pin(pin: PinnedLine, result: Result) -> ComparedLine:
         code = {name: place for place, name in enumerate(pin.output_classes)}
         y_pred = scores.argmax(axis=1) if scores.ndim == 2 else scores >= pin.cutoff
         otherwise = -1 if scores.ndim == 2 else 0
-        output_classes = np.array([code.get(name, otherwise) for name in points.classes])
+        recoded = np.array([code.get(name, otherwise) for name in points.classes])
         if pin.output_classes[0] in points.classes:  # it names a class, and not all the others
             known = len(result.rows.train.classes)
-            output_classes[known:] = [code.get(name, -1) for name in points.classes[known:]]
-        y_true = output_classes[points.y.astype(int)]
+            recoded[known:] = [code.get(name, -1) for name in points.classes[known:]]
+        y_true = recoded[points.y.astype(int)]
         losses = scorer.losses(y_true, y_pred)
     train, test = scorer.train_and_test(losses, points.row_weights, held_out)
     return ComparedLine(pin.title, predictor, pin.cutoff, train, test, output_classes=pin.output_classes)

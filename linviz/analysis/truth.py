@@ -12,7 +12,15 @@ from linviz.analysis.feature_map import FeatureMap
 from linviz.analysis.result import Result
 from linviz.analysis.slices import LinearPredictor
 from linviz.arrays import Floats
-from linviz.data.generators import GENERATORS, Draws, Generator, GeneratorSettings, bayes_quadratic, values_of
+from linviz.data.generators import (
+    GENERATORS,
+    QUADRATIC_POWERS,
+    Draws,
+    Generator,
+    GeneratorSettings,
+    bayes_quadratic,
+    values_of,
+)
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Variable
 from linviz.solver import FittedModel
@@ -21,7 +29,6 @@ from linviz.solver.monomials import Terms, monomials
 from linviz.solver.samples import Sampler, Samples
 
 X_SPAN = (0.0, 10.0)  # of every generated regression
-_QUADRATIC = ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2))  # the powers of `bayes_quadratic`'s weights
 
 
 def has_truth(scene: Scene) -> bool:
@@ -77,12 +84,8 @@ class Truth:
         positions, uniform, normal = np.random.default_rng([seed, 1]).spawn(3)
 
         def draw(count: int) -> Samples:
-            size = count * self.rows
-            u, v = uniform.random((size, 2)).T
-            e, f = normal.standard_normal((size, 2)).T
-            x, y, label = self._generator.place(
-                Draws(positions.integers(6 << 20, size=size), u, v, e, f), self._values
-            )
+            draws = Draws.of(positions.integers(6 << 20, size=count * self.rows), uniform, normal)
+            x, y, label = self._generator.place(draws, self._values)
             features, outcome = ([x], y) if self._generator.regression else ([x, y], label.astype(np.intp))
             return Samples(
                 y=outcome.reshape(count, -1), X=np.stack(features, -1).reshape(count, self.rows, -1)
@@ -132,5 +135,5 @@ class Truth:
             return None
         sign = 1 if fit.positive else -1
         return {(0, 0): sign * quadratic[1]} | dict(
-            zip(_QUADRATIC, (sign * quadratic[0]).tolist(), strict=True)
+            zip(QUADRATIC_POWERS, (sign * quadratic[0]).tolist(), strict=True)
         )

@@ -18,6 +18,8 @@ from linviz.wording import listed, quoted
 
 _BLOCK = 8_192  # points whose temporary arrays stay in the cache
 
+QUADRATIC_POWERS = ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2))  # of x₁ and x₂, for `bayes_quadratic`'s weights
+
 Values = Mapping[str, float]
 Points = tuple[Floats, Floats, Array]  # x, y and the position of each point's class
 
@@ -30,6 +32,13 @@ class Draws(NamedTuple):
     v: Floats
     e: Floats  # standard normal
     f: Floats
+
+    @classmethod
+    def of(cls, row: Array, uniform: np.random.Generator, normal: np.random.Generator) -> "Draws":
+        """Draw the numbers of these points from two streams, one point after another."""
+        u, v = uniform.random((len(row), 2)).T
+        e, f = normal.standard_normal((len(row), 2)).T
+        return cls(row, u, v, e, f)
 
 
 @dataclass(frozen=True)
@@ -148,10 +157,10 @@ def _noise(default: float) -> Parameter:
 def _class_parameters(label: str, mean: float) -> tuple[Parameter, ...]:
     key = label.lower()
     return (
-        Parameter(f"{key}_mean_x", f"{label}: mean x₁", mean, -5.0, 5.0, 0.1),
-        Parameter(f"{key}_mean_y", f"{label}: mean x₂", mean, -5.0, 5.0, 0.1),
-        Parameter(f"{key}_spread_x", f"{label}: spread x₁", 1.0, 0.1, 4.0, 0.05),
-        Parameter(f"{key}_spread_y", f"{label}: spread x₂", 1.0, 0.1, 4.0, 0.05),
+        Parameter(f"{key}_mean_x", f"{label}: mean of x₁", mean, -5.0, 5.0, 0.1),
+        Parameter(f"{key}_mean_y", f"{label}: mean of x₂", mean, -5.0, 5.0, 0.1),
+        Parameter(f"{key}_spread_x", f"{label}: SD of x₁", 1.0, 0.1, 4.0, 0.05),
+        Parameter(f"{key}_spread_y", f"{label}: SD of x₂", 1.0, 0.1, 4.0, 0.05),
         Parameter(f"{key}_correlation", f"{label}: correlation", 0.0, -0.95, 0.95, 0.05),
     )
 
@@ -282,8 +291,7 @@ def generate(settings: GeneratorSettings) -> Dataset:
     uniform, normal = np.random.default_rng(int(values["seed"])).spawn(2)
     x, y, label = np.empty(count), np.empty(count), np.empty(count, dtype=np.int32)
     for block in batch_slices(count, _BLOCK):
-        rows = np.arange(*block.indices(count))
-        draws = Draws(rows, *uniform.random((len(rows), 2)).T, *normal.standard_normal((len(rows), 2)).T)
+        draws = Draws.of(np.arange(*block.indices(count)), uniform, normal)
         x[block], y[block], label[block] = generator.place(draws, values)
     x_name, y_name = ("x", "y") if generator.regression else ("x₁", "x₂")
     classes = Column("class", label, generator.labels)
