@@ -61,6 +61,8 @@ class FitStatistics:
 
 @dataclass(frozen=True)
 class CoefficientTable:
+    """A row for each weight, and what the headings and the notes of the table need."""
+
     rows: tuple[Coefficient, ...]
     level: float
     statistic_name: str  # "t" or "z"
@@ -83,10 +85,10 @@ def why_no_inference(result: Result, what: str = "p-values") -> str:
 
     `what` names, in the plural, what cannot be given without them.
     """
-    return result.message if result.shown is None else _obstacle(result, result.shown).format(what=what)
+    return result.message if result.shown is None else _reason_pattern(result, result.shown).format(what=what)
 
 
-def _obstacle(result: Result, fit: FittedModel) -> str:
+def _reason_pattern(result: Result, fit: FittedModel) -> str:
     if fit is not result.fit or result.provisional:
         return "There are no {what}, because the line on show is not the finished fit."
     if fit.solution.uncertainty is not None:
@@ -205,8 +207,8 @@ def _total_sum_of_squares(y: Floats, weights: Floats | None) -> float:
 
 def _log_binomial_coefficients(result: Result) -> float:
     """Σ log C(trials, successes), which R's log-likelihood includes. It is 0 where a row is one case."""
-    weights, problem = result.scene.specification.row_weights, result.rows.train
-    if weights is None or weights.kind != "trials" or problem.counts is None:
+    problem = result.rows.train
+    if not result.scene.specification.trials or problem.counts is None:
         return 0.0
     trials = np.bincount(result.rows.in_table[result.rows.in_training], problem.counts)
     return _summed_log_factorials(trials) - _summed_log_factorials(problem.counts)

@@ -33,7 +33,7 @@ _CONVERTED = re.compile(r"0\d+|\d{16,}|\d+([/:-]\d+)+")  # a spreadsheet would c
 
 
 @dataclass(frozen=True)
-class Heading:
+class GradeItem:
     """A task or a question, as a column of the class table."""
 
     step: int  # counting from 0
@@ -76,7 +76,7 @@ class MarkedFile:
 class ClassTable:
     """The marks of every file in a folder."""
 
-    headings: tuple[Heading, ...]
+    headings: tuple[GradeItem, ...]
     rows: tuple[MarkedFile, ...]
 
     @property
@@ -160,12 +160,12 @@ def mark_files(
     return ClassTable(tuple(_headings(lesson)), tuple(rows))
 
 
-def _headings(lesson: Project) -> Iterator[Heading]:
+def _headings(lesson: Project) -> Iterator[GradeItem]:
     for place, step in enumerate(lesson.steps):
         if step.task is not None:
-            yield Heading(place, "task", step.task.prompt or goal_of(step.task), True)
+            yield GradeItem(place, "task", step.task.prompt or goal_of(step.task), True)
         for number, question in enumerate(step.questions, start=1):
-            yield Heading(place, f"question {number}", question.prompt, question.is_judged)
+            yield GradeItem(place, f"question {number}", question.prompt, question.is_judged)
 
 
 def _time_allowed(step: Step, on_progress: ProgressCallback) -> float:

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from linviz.analysis.coefficient_text import Field, coefficient_fields
 from linviz.analysis.coefficients import coefficient_table
+from linviz.analysis.exported_table import exported_columns
 from linviz.analysis.latex import equation_as_latex
-from linviz.analysis.predictions import exported_columns
 from linviz.analysis.result import Result, analyse
 from linviz.analysis.summary import heading, named_outcome
 from linviz.data.errors import DataError

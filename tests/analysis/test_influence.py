@@ -8,8 +8,8 @@ from scipy import stats
 from sklearn.calibration import calibration_curve
 from statsmodels.stats.proportion import proportion_confint
 
+from linviz.analysis.exported_table import exported_columns
 from linviz.analysis.influence import fit_without, influence, why_no_influence
-from linviz.analysis.predictions import exported_columns
 from linviz.analysis.quantities import QUANTITIES
 from linviz.analysis.result import analyse
 from linviz.analysis.views.scores import ScoresCalculator

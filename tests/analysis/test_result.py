@@ -8,9 +8,9 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
 from linviz.analysis.comparison import Comparison
+from linviz.analysis.exported_table import prediction_columns
 from linviz.analysis.my_line import objectives, with_line_through, with_scaled_line
 from linviz.analysis.pins import pin_of, pinned_predictor
-from linviz.analysis.predictions import prediction_columns
 from linviz.analysis.result import Pipeline, analyse
 from linviz.data.generators import GeneratorSettings
 from linviz.scene import class_edits, edits

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from linviz.analysis.comparison import Comparison
+from linviz.analysis.exported_table import exported_columns, prediction_columns
 from linviz.analysis.notes import REASONS
 from linviz.analysis.pins import pin_of
-from linviz.analysis.predictions import exported_columns, prediction_columns
 from linviz.analysis.programs import program
 from linviz.analysis.report import as_json, as_text
 from linviz.analysis.result import analyse

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linviz.analysis.marking import ClassTable, Heading, Mark, MarkedFile
+from linviz.analysis.marking import ClassTable, GradeItem, Mark, MarkedFile
 from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.tasks import attempt
 from linviz.gui.widgets import GOOD, MUTED, WARNING, Label, ems, tooltip, with_accessible_text
@@ -169,5 +169,5 @@ def _outcome(mark: Mark) -> str:
     return {True: "Right.", False: "Not right.", None: ""}[mark.right]
 
 
-def _details(heading: Heading, mark: Mark) -> str:
+def _details(heading: GradeItem, mark: Mark) -> str:
     return f"{heading.prompt}\n\n" + f"{_outcome(mark)} {mark.text[:10_000]}".strip()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QSh
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from linviz.analysis.cache import LastValueCache
-from linviz.analysis.predictions import prediction_columns
+from linviz.analysis.exported_table import prediction_columns
 from linviz.arrays import Ints
 from linviz.data.dataset import Column
 from linviz.gui.appearance import Appearance
