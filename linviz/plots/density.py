@@ -12,6 +12,15 @@ from linviz.scene.display import ClassStyle
 _BLOCK = 32_768  # points whose temporary arrays stay in the cache
 
 
+def _relative(weights: Floats) -> Floats:
+    """Row weights in units of their median, within the range of float32. A gap or a 0 counts as usual."""
+    drawn = weights > 0
+    if not drawn.any():
+        return np.ones(len(weights))
+    relative: Floats = np.where(drawn, weights / np.median(weights[drawn]), 1.0).clip(1e-9, 1e9)
+    return relative
+
+
 class Density:
     """Draws many points as a two-dimensional histogram.
 
@@ -48,9 +57,11 @@ class Density:
     def count(self) -> int:
         return int(np.count_nonzero(self.in_view))
 
-    def paint(self) -> None:
-        """Paint each cell in the mean colour of its points, the more opaque the more it holds."""
-        counts = np.bincount(self._bins, minlength=self._outside)[: self._outside].astype(np.float32)
+    def paint(self, weights: Floats | None = None) -> None:
+        """Paint each cell in the mean colour of its points, the more opaque the more they weigh."""
+        if weights is not None:
+            weights = _relative(weights)
+        counts = np.bincount(self._bins, weights, minlength=self._outside)[: self._outside].astype(np.float32)
         solid = self._painter.style.solid
         palette = np.array(
             [(*to_rgb(solid(class_style.colour)), 1) for class_style in self._looks], dtype=np.float32
@@ -59,7 +70,7 @@ class Density:
         filled = np.flatnonzero(sums[:, 3])
         totals = sums[filled, 3:]
         rgba = sums[filled] / totals
-        rgba[:, 3:] = 0.55 + 0.45 * np.log(totals) / np.log(totals.max() + 1)
+        rgba[:, 3:] = 0.55 + 0.45 * np.log(np.maximum(totals, 1)) / np.log(totals.max() + 1)
         packed = np.zeros(len(sums), dtype=np.uint32)
         packed[filled] = (rgba * 255).astype(np.uint8).view(np.uint32).ravel()
         self._painter.cover(packed.reshape(self._shape).repeat(self._cell, axis=1), self._cell)

@@ -80,9 +80,10 @@ class PlaneState:
                 [-1 if code is None else code for code in result.output_class_codes], dtype=np.int32
             )
             painted = self.per_row(result, codes[y_pred], -1)
-        weights = scene.specification.row_weights
-        scales = marker_scales(None if weights is None else scene.data[weights.column].numbers)
-        points = Points(*self._positions(), scene.codes, scene.class_styles, hollow, painted, scales)
+        weighting = scene.specification.row_weights
+        weights = None if weighting is None else scene.data[weighting.column].numbers
+        scales = marker_scales(weights)
+        points = Points(*self._positions(), scene.codes, scene.class_styles, hollow, painted, scales, weights)
         return points.with_excluded(unused_rows(scene))
 
     def _positions(self) -> tuple[Floats, Floats]:

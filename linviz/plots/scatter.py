@@ -35,6 +35,7 @@ class Points:
     hollow: Mask | None = None
     painted: Ints | None = None  # the class that gives each its colour, where that is not its own
     scales: Floats | None = None  # of each marker's diameter
+    weights: Floats | None = None  # the row weights that those show
 
     def __len__(self) -> int:
         return len(self.x)
@@ -59,7 +60,8 @@ class Points:
         return replace(self, codes=marked(self.codes), styles=(*self.styles, EXCLUDED), painted=painted)
 
     def _arrays(self) -> dict[str, Array | None]:
-        return {name: getattr(self, name) for name in ("x", "y", "codes", "hollow", "painted", "scales")}
+        names = "x", "y", "codes", "hollow", "painted", "scales", "weights"
+        return {name: getattr(self, name) for name in names}
 
     def take(self, rows: Ints | Mask | slice) -> Points:
         return replace(self, **{name: a if a is None else a[rows] for name, a in self._arrays().items()})  # type: ignore[arg-type]
@@ -135,7 +137,7 @@ def _paint_points(painter: Painter, points: Points, size: float, left_out: Ints 
         density = Density(painter, (points.classless_style, *points.styles), points.x, points.y, painted + 1)
         density.leave_out(left_out)
         if density.count > MAX_MARKERS:
-            density.paint()
+            density.paint(points.weights)
             return
         points = points.take(density.in_view)
     elif len(left_out):
