@@ -8,6 +8,7 @@ import numpy as np
 
 from linviz.analysis.cache import LastValueCache
 from linviz.analysis.coefficient_text import format_level
+from linviz.analysis.coefficients import why_no_inference
 from linviz.analysis.numbers import number
 from linviz.analysis.predictions import Predictions, predict, predicts_median
 from linviz.analysis.readout import format_rounded
@@ -29,6 +30,7 @@ from linviz.scene.held import HeldRange
 from linviz.scene.positions import span_around
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Variable
+from linviz.solver.class_intervals import probability_intervals
 from linviz.wording import plural, quoted, shorten
 
 MAX_PANELS = 12
@@ -147,10 +149,10 @@ class EffectsCalculator(ViewCalculator[EffectsData]):
             on_progress(len(effects) / MAX_PANELS)
             value = scene.held_values[name]
             axis = _widened(axes[name], value, earlier.get(feature))
-            predictions = predict(result, _along(result, point, axis))
+            predictions = _predict(result, _along(result, point, axis))
             effects.append(Effect(feature, axis, axis.coordinate(value), predictions))
 
-        prediction, outcome = predict(result, point), _outcome(scene)
+        prediction, outcome = _predict(result, point), _outcome(scene)
         span = _vertical_span(result, effects, prediction)
         self._last = EffectsData(
             result,
@@ -162,6 +164,16 @@ class EffectsCalculator(ViewCalculator[EffectsData]):
             outcome,
         )
         return self._last
+
+
+def _predict(result: Result, X: Floats) -> Predictions:
+    """Predict, with an interval for each class's probability too, which is affordable at a few points."""
+    predictions = predict(result, X)
+    if not predictions.fit.per_class or why_no_inference(result):
+        return predictions
+    return replace(
+        predictions, interval=probability_intervals(predictions.fit, X, result.scene.display.level)
+    )
 
 
 def _axis(result: Result, name: str) -> Axis:
@@ -237,6 +249,8 @@ def _headline(result: Result, prediction: Predictions, outcome: Column | None) -
 
 def _intervals(scene: Scene, prediction: Predictions, outcome: Column | None) -> list[str]:
     level, sentences = format_level(scene.display.level), []
+    if prediction.fit.per_class:
+        return [f"The bands are {level} confidence intervals."] if prediction.interval else []
     for pattern, interval in (
         ("{} confidence interval: {} to {}.", prediction.interval),
         ("{} prediction interval: {} to {}.", prediction.prediction_interval),

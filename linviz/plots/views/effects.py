@@ -181,12 +181,14 @@ class EffectsPlot(ViewPlot[EffectsData]):
         for interval, strength in ((predictions.prediction_interval, 0.07), (predictions.interval, 0.2)):
             if interval is None:
                 continue
-            low, high = (panel.at(xs, end) for end in interval)
-            if is_curve:
-                panel.fill_between(low, high, style.foreground, strength)
-            else:
-                width = min(7.0, 0.6 * panel.box.width / panel.point / len(xs))
-                panel.line(segments(low, high), style.foreground, width, alpha=strength)
+            lows, highs = (end.reshape(len(xs), -1).T for end in interval)
+            for ends, colour in zip(zip(lows, highs, strict=True), colours, strict=True):
+                low, high = (panel.at(xs, end) for end in ends)
+                if is_curve:
+                    panel.fill_between(low, high, colour, strength)
+                else:
+                    width = min(7.0, 0.6 * panel.box.width / panel.point / len(xs))
+                    panel.line(segments(low, high), colour, width, alpha=strength)
         curves, here = predictions.values.reshape(len(xs), -1).T, view_data.prediction.values.ravel()
         for curve, value, colour in zip(curves, here, colours, strict=True):
             if is_curve:

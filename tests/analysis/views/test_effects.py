@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from statsmodels.discrete.discrete_model import MNLogit
+from statsmodels.tools.numdiff import approx_fprime
 
 from linviz.analysis.quantities import QUANTITIES
 from linviz.analysis.result import analyse
@@ -88,3 +90,20 @@ def test_of_two_hundred_features_only_those_near_the_current_one_are_worked_out(
 def test_a_task_can_ask_for_the_prediction_at_the_held_values():
     result = analyse(sample("Three students").with_held("Hours", 4.0))
     assert QUANTITIES["held-prediction"].of(result) == pytest.approx(0.870, abs=5e-4)
+
+
+def test_each_of_three_classes_has_the_interval_that_statsmodels_covariance_gives():
+    scene = mixed_scene("group ~ a + b", "logistic")
+    X = np.column_stack([np.ones(len(scene.data)), scene.data["a"].values, scene.data["b"].values])
+    peer = MNLogit(scene.data["group"].values, X).fit(disp=0)
+
+    def log_odds(parameters):
+        odds = np.exp([0, *(parameters.reshape(2, 3) @ X.mean(axis=0))])
+        return np.log(odds / (odds.sum() - odds))
+
+    estimate = peer.params.T.ravel()
+    slopes = approx_fprime(estimate, log_odds, centered=True)
+    reach = 1.959964 * np.sqrt(np.diag(slopes @ peer.cov_params() @ slopes.T))
+    expected = 1 / (1 + np.exp(-log_odds(estimate) - np.outer([-1, 1], reach)))
+    assert np.concatenate(effects_of(scene).prediction.interval) == pytest.approx(expected, abs=1e-6)
+    assert effects_of(scene.with_settings(l2=1.0)).prediction.interval is None
