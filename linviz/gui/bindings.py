@@ -61,14 +61,15 @@ def _undo_text(label: str) -> str:
 class Bindings(QObject):
     """Keeps controls and the document's scene in step, in both directions.
 
-    A control is touched only when its own value changes, so a drag costs the panels next to nothing.
+    A control is touched only when its own value changes. While points are being dragged, it is not even
+    checked until the release, unless it `follows_rows`.
     """
 
-    def __init__(self, owner: QObject, document: Document) -> None:
+    def __init__(self, owner: QObject, document: Document, follows_rows: bool = False) -> None:
         super().__init__(owner)
         self.document = document
         self._followers: list[list[Any]] = []
-        document.scene_changed.connect(self._update)
+        (document.scene_changed if follows_rows else document.choices_changed).connect(self._update)
         document.refused.connect(self._restore)
 
     def follow(self, get_value: Getter[T], show: Callable[[T], object]) -> None:

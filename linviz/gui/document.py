@@ -40,6 +40,7 @@ class Document(QObject):
 
     workspace_changed = Signal()  # another project, lesson or step is open
     scene_changed = Signal()
+    choices_changed = Signal()  # with it, but for the moves of a gesture that change only the table
     committed = Signal()  # the history, the name or the saved state may have changed
     result_changed = Signal()
     result_dropped = Signal()  # there is none until a long fit ends, or the next step is fitted
@@ -129,8 +130,10 @@ class Document(QObject):
         """Show where a gesture has got to. `commit` or `cancel_gesture` ends it."""
         if self._is_held_back(scene):
             return
-        self.workspace.page.preview, self.dragged = (self._as_next(scene), dragged)
-        self._emit_scene_changed()
+        page, scene = self.workspace.page, self._as_next(scene)
+        only_data = page.preview is not None and scene.differs_only_in_data(page.preview)
+        page.preview, self.dragged = scene, dragged
+        self._emit_scene_changed(only_data)
 
     def commit(self, scene: Scene, text: str, merge_id: Hashable = None) -> None:
         """Make `scene` current as one undo step. Quick repeats with the same `merge_id` count as one."""
@@ -260,10 +263,12 @@ class Document(QObject):
         self.select(self.selected)  # the id of a deleted row may be given to a later one
         self.committed.emit()
 
-    def _emit_scene_changed(self) -> None:
+    def _emit_scene_changed(self, only_data: bool = False) -> None:
         if self.step is not None and fit_key(self.scene) != self._requested:
             self.step = None
             self.step_changed.emit()
+        if not only_data:
+            self.choices_changed.emit()
         self.scene_changed.emit()
         self._request()  # last, so that the worker and the panels do not take turns at the GIL
 

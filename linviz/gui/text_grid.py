@@ -49,6 +49,8 @@ class TextGrid(QAbstractScrollArea):
 
     def set_rows(self, headings: Sequence[str], rows: Sequence[GridRow]) -> None:
         """Show other rows. While the shape stays, columns only widen, so that live numbers do not jitter."""
+        if (headings, rows) == (self.headings, self.rows):
+            return
         same_shape = (headings, len(rows)) == (self.headings, len(self.rows))
         same_names = {row.cells[0] for row in rows} == {row.cells[0] for row in self.rows}
         self.headings, self.rows = headings, rows

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+from collections.abc import Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QMargins, QModelIndex, QPersistentModelIndex, QRect, Qt
@@ -104,6 +105,32 @@ class Label(QLabel):
         self.setText(text)
         if self.isHidden() == bool(text) or not text:
             self.setVisible(bool(text))
+
+
+class LabelStack(QWidget):
+    """Wrapped labels, one beneath another. A new text reaches the outer layout only if the height changes.
+
+    While it `keeps_height` it only grows, so that what is beneath it does not bounce.
+    """
+
+    def __init__(self, labels: Sequence[Label], spacing: int) -> None:
+        super().__init__()
+        self._labels, self._spacing = labels, spacing
+        self.keeps_height = False
+        for label in labels:
+            label.setParent(self)
+
+    def place_labels(self) -> None:
+        top, width = 0, self.width()
+        for label in self._labels:
+            if not label.isHidden():
+                height = label.heightForWidth(width)
+                label.setGeometry(0, top, width, height)
+                top += height + self._spacing
+        self.setFixedHeight(max(top - self._spacing, self.height() if self.keeps_height else 0))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.place_labels()
 
 
 class FittedLabel(Label):

@@ -17,7 +17,7 @@ from linviz.scene.display import COLOURS, ClassStyle
 MAX_DECORATED = 2_000  # past this, rings and perpendiculars would hide the points
 MOST_RESIDUALS = 500  # past this, their lines merge into a grey haze
 MAX_MARKERS = 10_000
-_MAX_UNCACHED = 250  # a kept layer gains nothing on fewer markers
+_MAX_UNCACHED = 250  # fewer are kept only while some are dragged
 _MAX_HALOS = 3_000
 UNLABELLED = ClassStyle("", "#8a9099", "o")
 EXCLUDED = ClassStyle("excluded", UNLABELLED.colour, "X")
@@ -111,7 +111,7 @@ class ScatterLayer:
         Without `keep` no picture is kept, which is quicker while every point moves.
         """
         size = marker_size(len(points)) * scale
-        if len(points) <= _MAX_UNCACHED or not (keep and painter.on_pixels):
+        if (len(points) <= _MAX_UNCACHED and not len(dragged)) or not (keep and painter.on_pixels):
             _paint_points(painter, points, size)
             return
         key = painter.geometry, size

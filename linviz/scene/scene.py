@@ -275,6 +275,9 @@ class Scene:
         free = (pair for pair in zip(COLOURS, SHAPES, strict=True) if pair[1] not in shapes)
         return tuple(chosen.get(name) or ClassStyle(name, *next(free)) for name in self.classes)
 
+    def differs_only_in_data(self, other: Scene) -> bool:
+        return replace(self, data=other.data) == other
+
     def with_display(self, **display: Any) -> Scene:
         return replace(self, display=replace(self.display, **display))
 

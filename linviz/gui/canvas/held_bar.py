@@ -25,7 +25,7 @@ class HeldControl(QWidget):
     def __init__(self, document: Document, columns: tuple[str, ...]) -> None:
         super().__init__()
         self._document, self.column = document, columns[0]
-        self._bind = Bindings(self, document)
+        self._bind = Bindings(self, document, follows_rows=True)
         self.slider, self.input = Slider(0, _NOTCHES), HeldInput(document, self)
         self.slider.setMaximumWidth(ems(16))
         self.name: QWidget

@@ -39,7 +39,7 @@ class ClassBar(QWidget):
         for button in (*self.chips, self._add):
             layout.addWidget(button)
         layout.addStretch(1)
-        bind = Bindings(self, document)
+        bind = Bindings(self, document, follows_rows=True)
         bind.follow(lambda scene: (scene.class_styles, scene.offered_codes), lambda _: self._update_chips())
         bind.follow(lambda scene: scene.class_counts.tolist(), lambda _: self._update_texts())
         document.active_class_changed.connect(self._mark_active)

@@ -12,18 +12,17 @@ from linviz.gui.document import Document
 from linviz.gui.links import Links
 from linviz.gui.popups import add_choice, pop_up_below, popup_menu
 from linviz.gui.text_grid import TextGrid
-from linviz.gui.widgets import MUTED, Label, with_accessible_text, without_margins
+from linviz.gui.widgets import MUTED, Label, LabelStack, with_accessible_text, without_margins
 
 _LONGEST_IN_LARGE_TYPE = 70
 _LONGEST_SHOWN = 4000  # characters of an equation; the whole of it can be copied
 _MOST_ROWS = 9
 
 
-class EquationLabels(QWidget):
+class EquationLabels(LabelStack):
     """The equation, in large type while it is short, and the boundary beneath it."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__()
         self._document = document
         tip = "The model's score, in the units of your data."
         self._large, self._small = (with_accessible_text(Label(scale=s), "Equation", tip) for s in (1.2, 1.0))
@@ -31,9 +30,7 @@ class EquationLabels(QWidget):
         self._boundary = with_accessible_text(
             Label(tone=MUTED), "Boundary", "Where the score equals the threshold."
         )
-        layout = without_margins(QVBoxLayout(self), 3)
-        for label in (self._large, self._small, self._key, self._boundary):
-            layout.addWidget(label)
+        super().__init__((self._large, self._small, self._key, self._boundary), spacing=3)
         self._small.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
     def refresh(self) -> None:
@@ -48,6 +45,8 @@ class EquationLabels(QWidget):
         self._boundary.set_text(summary.boundary_text if equation else "")
         if self.isHidden() == bool(equation):
             self.setVisible(bool(equation))
+        self.keeps_height = self._document.in_gesture
+        self.place_labels()
 
 
 class CoefficientsPanel(QWidget):

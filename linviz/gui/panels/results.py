@@ -115,10 +115,9 @@ class ResultsPanel(SidePanel):
         )
         if tone != self._status.foregroundRole():
             self._status.setForegroundRole(tone)
-        # The short provisional sentence keeps the room of the last, so that nothing below moves in a drag.
-        self._status.setMinimumHeight(
-            self._status.height() if result and result.provisional and self._status.text() else 0
-        )
+        # A short sentence keeps the room of the last, so that nothing below bounces in a drag.
+        is_passing = self._document.in_gesture or (result is not None and result.provisional)
+        self._status.setMinimumHeight(self._status.height() if is_passing and self._status.text() else 0)
         self._status.set_text(f"✓ {summary.status}" if tone is GOOD else summary.status)
         self._figures.set_text(summary.figures)
         if not (self._is_steady and self._test_figures.isHidden()):  # else there is no room for them yet
