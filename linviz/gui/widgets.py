@@ -6,7 +6,7 @@ import html
 from collections.abc import Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QMargins, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtCore import QEvent, QMargins, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QPalette, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QLayout, QSizePolicy, QWidget
 
@@ -141,10 +141,12 @@ class FittedLabel(Label):
 
     def set_text(self, text: str) -> None:
         self.setText(text)
-        self.setFixedSize(self.sizeHint())
+        self.setFixedSize(self.fontMetrics().size(0, text) + QSize(2, 0))
 
-    def follow_font(self) -> None:
-        self.set_text(self.text())
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.set_text(self.text())
 
 
 class ElidedLabel(Label):
