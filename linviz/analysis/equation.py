@@ -118,9 +118,9 @@ class Equation:
             feature = self.feature_map.variables.index(variable)
             centre, scale = self.centring[0][feature], self.centring[1][feature]
             extra = max(0, int(np.log10(abs(centre) / scale + 1)))
-            shift = notation.number(abs(centre), min(17, self.digits + extra + 2))
+            shift = _without_trailing_zeros(abs(centre), min(17, self.digits + extra + 2), notation)
             sign = "+" if centre < 0 else notation.minus
-            unit = notation.number(scale, self.digits + 2)
+            unit = _without_trailing_zeros(scale, self.digits + 2, notation)
             lines.append(f"{notation.factor(symbol)} = ({notation.factor(variable)} {sign} {shift}) / {unit}")
         return lines
 
@@ -150,6 +150,11 @@ class Equation:
             return f"{names[0]} = {linear_sum([offset / weights[0]], [''], self.digits + 1, notation)}"
         values, terms = [-weights[0] / weights[1], offset / weights[1]], [self._terms(notation)[0], ""]
         return f"{names[1]} = {linear_sum(values, terms, self.digits + 1, notation)}"
+
+
+def _without_trailing_zeros(value: float, digits: int, notation: Notation) -> str:
+    significant = f"{value:.{digits - 1}e}".partition("e")[0].replace(".", "").rstrip("0")
+    return notation.number(value, max(len(significant), 1))
 
 
 def _centred_symbols(feature_map: FeatureMap) -> dict[Variable, Variable]:
