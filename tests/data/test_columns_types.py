@@ -156,9 +156,10 @@ def test_quantities_need_no_header(separator):
 @pytest.mark.parametrize(
     "cells", ["1 hour|2 hours|3 hours", "18 to 24|25 to 34|18 to 24", "1 - No|2 - Yes|1 - No"]
 )
-def test_spaces_beside_numbers_do_not_part_the_cells_of_a_regular_table(separator, name, cells):
+@pytest.mark.parametrize("title", ["", "Our survey\n"])
+def test_spaces_beside_numbers_do_not_part_the_cells_of_a_regular_table(separator, name, cells, title):
     rows = [("n", name), *zip("123", cells.split("|"), strict=True)]
-    data = read_text("\n".join(map(separator.join, rows))).data
+    data = read_text(title + "\n".join(map(separator.join, rows))).data
     assert data.names == ("n", name)
     assert data["n"].values.tolist() == [1, 2, 3]
 
@@ -166,3 +167,8 @@ def test_spaces_beside_numbers_do_not_part_the_cells_of_a_regular_table(separato
 def test_every_value_of_a_declared_category_is_a_level():
     table = read_text("x,site\n1,99\n2,1\n3,2\n4,99\n5,3\n", ReadOptions(types=(("site", "category"),)))
     assert table.data["site"].labels == ("1", "2", "3", "99")
+
+
+def test_a_comma_in_each_row_of_a_spaced_table_parts_no_cells():
+    data = read_text("a 1,5 u\nb 2,5 v\nc 3,5 u\n").data
+    assert [shown(column) for column in data.columns] == ["a|b|c", "1.5|2.5|3.5", "u|v|u"]

@@ -50,16 +50,21 @@ def sniff_separator(text: str) -> str:
 
 
 def _splits_like_header(lines: list[str], separator: str) -> bool:
-    """Whether the first line is names with only this separator, and the others have as many cells.
+    """Whether most lines have as many cells as a header above them that holds no other separator.
 
     Spaces then part no cells, even where they would leave more numbers, as in "18 to 24".
     """
-    if len(lines) < 2 or [each for each in _SEPARATORS[:-1] if each in lines[0].strip()] != [separator]:
+    rows = [row for row, _ in split_rows("\n".join(lines), separator) if len(row) > 1]
+    width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
+    has_spaced_row = any(separator not in line and _is_spaced_numbers(line) for line in lines)
+    if count < 2 or 2 * count <= len(lines) or has_spaced_row:
         return False
-    names, *rows = (row for row, _ in split_rows("\n".join(lines), separator))
-    return (
-        len(names) > 1 and not any(map(detect_format, names)) and all(len(row) == len(names) for row in rows)
-    )
+    regular = [" ".join(row) for row in rows if len(row) == width]
+    return any(map(_is_only_words, regular[:2]))  # a title may have as many cells
+
+
+def _is_only_words(text: str) -> bool:
+    return not any(each in text for each in _SEPARATORS[:-1]) and not any(map(detect_format, text.split()))
 
 
 def _splits_into_quantities(lines: list[str], separator: str) -> bool:
