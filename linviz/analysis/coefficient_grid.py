@@ -8,7 +8,7 @@ import numpy as np
 
 from linviz.analysis.coefficient_text import Field, format_level, format_p
 from linviz.analysis.coefficients import Coefficient, CoefficientTable, coefficient_table
-from linviz.analysis.feature_map import variable_name
+from linviz.analysis.feature_map import term_name
 from linviz.analysis.notation import is_symbol
 from linviz.analysis.numbers import number
 from linviz.analysis.result import Result
@@ -69,10 +69,10 @@ def _grouped_name(result: Result, row: Coefficient) -> tuple[str, str]:
     assert result.shown is not None
     feature_map, factors = result.rows.feature_map, result.shown.basis.monomials.terms[row.position]
     ((feature, level),) = (factor for factor in factors if factor.level != NUMERIC)
-    name, levels = " × ".join(map(variable_name, row.term)), feature_map.levels[feature]
-    if len(feature_map.monomials_of[row.term]) == len(levels):
-        return levels[level], name
-    return levels[level], f"{name}, against {levels[feature_map.reference(feature)]}"
+    name, label = term_name(row.term), feature_map.levels[feature][level]
+    if feature_map.keeps_every_level(row.term):
+        return label, name
+    return label, f"{name}, against {feature_map.reference_level(feature_map.variables[feature])}"
 
 
 def _interval(row: Coefficient) -> str:

@@ -146,9 +146,9 @@ def _references(result: Result, fit: FittedModel) -> Iterator[tuple[str, str]]:
     if fit.per_class:
         yield result.scene.target or "", fit.output_classes[0]
     feature_map = result.rows.feature_map
-    for feature, (variable, levels) in enumerate(zip(feature_map.variables, feature_map.levels, strict=True)):
-        if levels and len(feature_map.monomials_of.get((variable,), ())) < len(levels):
-            yield variable.column, levels[feature_map.reference(feature)]
+    for variable, levels in zip(feature_map.variables, feature_map.levels, strict=True):
+        if levels and not feature_map.keeps_every_level((variable,)):
+            yield variable.column, feature_map.reference_level(variable)
 
 
 def _is_exact(result: Result, fit: FittedModel) -> bool:

@@ -8,14 +8,14 @@ from functools import partial
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QComboBox
 
-from linviz.analysis.feature_map import variable_name
+from linviz.analysis.feature_map import term_name, variable_name
 from linviz.data.column_selection import looks_like_classes
 from linviz.gui.dialogs.messages import show_dialog
 from linviz.gui.document import Document
 from linviz.gui.expression_edit import ExpressionEdit
 from linviz.gui.inputs import ComboBox
 from linviz.gui.links import Links
-from linviz.gui.panels.terms import TermList, term_name
+from linviz.gui.panels.terms import TermList
 from linviz.gui.sections import Section, caption
 from linviz.gui.widgets import WARNING, Label, row, with_accessible_text
 from linviz.scene.formula import format_formula

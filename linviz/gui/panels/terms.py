@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linviz.analysis.feature_map import variable_name
+from linviz.analysis.feature_map import term_name, variable_name
 from linviz.gui.document import Document
 from linviz.gui.popups import pop_up_below
 from linviz.gui.sections import paint_name_and_state
@@ -33,11 +33,6 @@ from linviz.wording import plural, shorten
 
 _ROWS_IN_VIEW = 4.5  # half a row shows that the list scrolls
 _SPACING = 3
-
-
-def term_name(term: Term) -> str:
-    """Write a term as it is shown, such as log(wt) × am."""
-    return " × ".join(map(variable_name, term))
 
 
 def _levels(scene: Scene, name: str) -> tuple[str, ...]:
