@@ -1,7 +1,7 @@
-"""Newton's method on many samples at once, for squared error and the two-class log loss.
+"""Many fits of one design at once: of resamples, or under many penalties.
 
-All samples share the whitened coordinates of the original problem, in which their Hessians are near the
-identity. This is only the easy case: a sample that is ill-conditioned or slow to converge is left
+All fits share the whitened coordinates of the original problem, in which their Hessians are near the
+identity. This is only the easy case: a fit that is ill-conditioned or slow to converge is left
 unsettled, for `solve` and its safeguards.
 """
 
@@ -13,20 +13,24 @@ from linviz.arrays import Array, Floats, Ints, Mask
 from linviz.progress import Progress
 from linviz.solver.design import Design
 from linviz.solver.fitted_model import FittedModel
-from linviz.solver.losses import LOG, SQUARED, SQUARED_PER_CLASS, log_loss_derivatives
-from linviz.solver.newton import CLEAR_MARGIN, STEP_TOLERANCE
+from linviz.solver.losses import LOG, SQUARED, SQUARED_PER_CLASS, steepened_least_squares
+from linviz.solver.newton_step import CLEAR_MARGIN, descends, is_last, log_loss_sums, newton_step
 from linviz.solver.problem import Problem
+from linviz.solver.proximal_steps import ProximalSteps
 from linviz.solver.samples import Samples
+from linviz.solver.stacked_points import StackedPoints, row_sums
 from linviz.solver.whitening import Whitening, whiten
 
 _MAX_TERMS = 40  # beyond these sizes a single fit's overhead no longer matters
 _MAX_PRODUCTS = 1 << 22
+_BATCH_CELLS = 1 << 16  # fits times rows; a batch's arrays stay in the processor's cache
 _MAX_CONDITION = 1e8  # of a Hessian; it leaves the weights about eight digits
+_MAX_LASSO_CONDITION = 1e3  # of the raw terms, whose normal equations the lasso solves
 _MAX_STEPS = 30
 
 
 class BatchSolution(NamedTuple):
-    """Arrays with the samples on their first axis. Only those of `solved` samples mean anything."""
+    """Arrays with the fits on their first axis. Only those of `solved` fits mean anything."""
 
     coefficients: Floats  # (B, p + 1) or (B, K, p + 1), in the fit's basis
     parameters: Floats  # the same in the user's units
@@ -40,18 +44,32 @@ class _Optima(NamedTuple):
     inverse_hessian: Floats
     solved: Mask
     separated: Mask
+    removed: Mask | None = None  # (B, p): the weights that a lasso penalty sets to 0
+
+
+class _Move(NamedTuple):
+    """The last step of each fit, with what it takes to judge it at its end."""
+
+    step: Floats
+    max_change: Floats
+    decrement: Floats
+    rise: Floats  # of the lasso penalty
+
+
+def fits_per_batch(rows: int, size: int) -> int:
+    """How many fits of `size` coefficients to so many rows are solved at once."""
+    return max(_BATCH_CELLS // max(rows, size**2 // 4), 1)
 
 
 class BatchSolver:
-    """Refits one fit's model to variants of its problem."""
+    """Refits one fit's model to variants of its problem: squared error, or the two-class log loss."""
 
     def __init__(self, fit: FittedModel, problem: Problem, design: Design, whitening: Whitening) -> None:
         self._fit, self._problem, self._design, self._whitening = fit, problem, design, whitening
         self._settings = fit.model.effective(fit.settings)
         self._change = fit.basis.coefficients_from(design.basis)
         self._terms = design.basis.terms(problem.X)
-        self._points = whitening.transform.T @ self._terms
-        self._products = (self._points[:, None] * self._points).reshape(-1, len(problem.y))
+        self._points = StackedPoints(whitening.transform.T @ self._terms)
 
     @classmethod
     def of(cls, fit: FittedModel, problem: Problem) -> "BatchSolver | None":
@@ -59,8 +77,7 @@ class BatchSolver:
         settings, size = fit.model.effective(fit.settings), fit.basis.size
         if (
             fit.model.method not in ("least-squares", "logistic")
-            or fit.objective.loss not in (SQUARED, SQUARED_PER_CLASS, LOG)
-            or settings.l1
+            or fit.objective.loss not in ((LOG,) if settings.l1 else (SQUARED, SQUARED_PER_CLASS, LOG))
             or settings.optimizer != "exact"
             or size > _MAX_TERMS
             or size**2 * len(problem.y) > _MAX_PRODUCTS
@@ -71,30 +88,44 @@ class BatchSolver:
         whitening = whiten(design, settings.l2, settings.standardize)
         if design.has_far_points or not (whitening.full_rank and whitening.size):
             return None
+        if settings.l1:
+            to_lasso = _to_lasso(design, whitening)
+            if not np.linalg.cond(to_lasso.T / np.abs(to_lasso).max(axis=1)) < _MAX_LASSO_CONDITION:
+                return None
         return cls(fit, problem, design, whitening)
 
-    def solve(self, samples: Samples, with_covariance: bool = False) -> BatchSolution:
-        """Fit every sample. `with_covariance` is for unpenalised fits of a single score."""
+    def solve(
+        self,
+        samples: Samples,
+        with_covariance: bool = False,
+        *,
+        l1: Floats | None = None,
+        l2: Floats | None = None,
+    ) -> BatchSolution:
+        """Fit every sample. `with_covariance` is for unpenalised fits of a single score.
+
+        `l1` or `l2` gives each sample a penalty of its own, above 0, in place of the settings' one.
+        """
         fit, whitening, count = self._fit, self._whitening, len(samples)
         y = self._problem.y[None] if samples.y is None else samples.y
         terms, points = self._terms, self._points
         if samples.X is not None:
             terms = self._design.basis.terms(samples.X.reshape(-1, samples.X.shape[-1]))
             terms = terms.reshape(-1, *samples.X.shape[:2]).transpose(1, 0, 2)
-            points = whitening.transform.T @ terms
+            points = StackedPoints(whitening.transform.T @ terms)
         weights = self._row_weights(samples, y)
-        penalty = self._penalty(terms, weights)
+        lasso, ridge = self._penalties(terms, weights, l1, l2)
         level, dispersion = np.zeros((1, 1)), np.ones(1)
         if fit.objective.loss is LOG:
-            optima = self._logistic(points, np.where(y == fit.positive, 1.0, -1.0), weights, penalty)
+            optima = self._logistic(points, np.where(y == fit.positive, 1.0, -1.0), weights, lasso, ridge)
         else:
             targets = fit.targets(y.ravel()).reshape(*y.shape, -1).transpose(0, 2, 1)
             if self._settings.intercept:
                 level = targets.mean(axis=-1)
             targets = targets - level[..., None]
-            optima = self._least_squares(points, targets, weights, penalty)
+            optima = _least_squares(points, targets, weights, ridge)
             if with_covariance:
-                squares = np.vecdot(weights, np.square(targets - optima.theta @ points)[:, 0])
+                squares = np.vecdot(weights, np.square(targets[:, 0] - points.scores(optima.theta[:, 0])))
                 dispersion = squares / (self._problem.n_cases - whitening.size)
 
         def mapped(matrix: Floats) -> Floats:
@@ -102,12 +133,12 @@ class BatchSolver:
             values[..., -1] += level
             return values.reshape(count, *fit.solution.parameters.shape)
 
-        to_basis, covariance = self._change @ whitening.to_basis, None
+        to_basis, parameters, covariance = self._change @ whitening.to_basis, mapped(whitening.to_user), None
+        if optima.removed is not None:
+            parameters[:, :-1][optima.removed] = 0.0
         if with_covariance:
             covariance = to_basis @ optima.inverse_hessian @ to_basis.T * dispersion[:, None, None]
-        return BatchSolution(
-            mapped(to_basis), mapped(whitening.to_user), covariance, optima.solved, optima.separated
-        )
+        return BatchSolution(mapped(to_basis), parameters, covariance, optima.solved, optima.separated)
 
     def _row_weights(self, samples: Samples, y: Array) -> Floats:
         problem, coding = self._problem, self._fit.coding
@@ -120,81 +151,93 @@ class BatchSolver:
             weights = weights * [coding.balanced_weights(codes, row)[codes] for codes, row in pairs]
         return weights
 
-    def _penalty(self, terms: Floats, weights: Floats) -> Floats:
-        """Each sample's Hessian of the penalty. Standardising goes by the sample's own deviations."""
-        settings, whitening, design = self._settings, self._whitening, self._design
-        if not (settings.l2 and settings.standardize):
-            return np.broadcast_to(whitening.penalty, (len(weights), whitening.size, whitening.size))
-        raw = design.basis.from_user[:-1, :-1].T @ (terms[..., :-1, :] - design.means[:-1, None])
+    def _penalties(
+        self, terms: Floats, weights: Floats, l1: Floats | None, l2: Floats | None
+    ) -> tuple[Floats | None, Floats | None]:
+        """Each sample's lasso penalty on each weight and the Hessian of its ridge penalty, or None."""
+        settings, to_user = self._settings, self._whitening.to_user[:-1]
+        if l1 is None and l2 is None and not (settings.l1 or settings.l2):
+            return None, None
+        variances = (
+            self._variances(terms, weights) if settings.standardize else np.ones((len(weights), len(to_user)))
+        )
+        lasso = (settings.l1 if l1 is None else l1[:, None]) * np.sqrt(variances)
+        ridge = (settings.l2 if l2 is None else l2[:, None]) * variances
+        return lasso if lasso.any() else None, (to_user.T * ridge[:, None]) @ to_user if ridge.any() else None
+
+    def _variances(self, terms: Floats, weights: Floats) -> Floats:
+        """Each raw term's variance in each sample. A constant term gets NaN, and is left to `solve`."""
+        raw = self._design.basis.from_user[:-1, :-1].T @ (terms[..., :-1, :] - self._design.means[:-1, None])
         shares = weights / weights.sum(axis=1, keepdims=True)
-        squares = _row_sums(shares, np.square(raw))
-        variances = squares - np.square(_row_sums(shares, raw))
-        variances[~(variances > squares / _MAX_CONDITION)] = np.nan  # a constant term is left to `solve`
-        to_user = whitening.to_user[:-1]
-        hessians: Floats = settings.l2 * (to_user.T * variances[:, None]) @ to_user
-        return hessians
+        squares = row_sums(shares, np.square(raw))
+        variances = squares - np.square(row_sums(shares, raw))
+        return np.where(variances > squares / _MAX_CONDITION, variances, np.nan)
 
-    def _gram(self, points: Floats, weights: Floats) -> Floats:
-        """Σ v·zzᵀ for each sample. Where they share their points, that is one matrix product."""
-        if points.ndim == 2:
-            return _row_sums(weights, self._products).reshape(len(weights), len(points), len(points))
-        return (points * weights[:, None]) @ points.transpose(0, 2, 1)
-
-    def _least_squares(self, points: Floats, targets: Floats, weights: Floats, penalty: Floats) -> _Optima:
-        """On a quadratic, Newton's first step lands on the optimum."""
-        inverse, solved = _inverses(self._gram(points, weights) + penalty)
-        products = targets[:, :, None] * points.reshape(-1, 1, *points.shape[-2:])
-        products = products.reshape(len(products), -1, weights.shape[1])
-        moments = _row_sums(weights, products[0] if len(products) == 1 else products)
-        moments = moments.reshape(len(weights), -1, self._whitening.size)
-        return _Optima(moments @ inverse, inverse, solved, np.zeros_like(solved))
-
-    def _logistic(self, points: Floats, signs: Floats, weights: Floats, penalty: Floats) -> _Optima:
-        """Full steps from 0, until they are short enough to prove an optimum, or the classes separate."""
+    def _logistic(
+        self,
+        points: StackedPoints,
+        signs: Floats,
+        weights: Floats,
+        lasso: Floats | None,
+        ridge: Floats | None,
+    ) -> _Optima:
+        """Newton's steps, until they are short enough to prove an optimum, or the classes separate."""
         count, size = len(weights), self._whitening.size
-        theta, inverses = np.zeros((count, size)), np.zeros((count, size, size))
-        solved, separated = np.zeros((2, count), dtype=bool)
-        longest_row = np.sqrt(np.square(points).sum(axis=-2).max())
-        signs = np.broadcast_to(signs, weights.shape)
+        theta = 2 * steepened_least_squares(points @ (weights * signs), self._design.total_weight)
+        inverses, (solved, separated) = np.zeros((count, size, size)), np.zeros((2, count), dtype=bool)
+        proximal = None if lasso is None else ProximalSteps(_to_lasso(self._design, self._whitening), lasso)
+        signs, longest_row = np.broadcast_to(signs, weights.shape), points.longest
         moving: Ints = np.arange(count)
+        last = _Move(np.zeros((count, size)), np.full(count, np.inf), np.zeros(count), np.zeros(count))
         for _ in range(_MAX_STEPS):
             here = theta[moving]
-            margins = here @ points if points.ndim == 2 else (here[:, None] @ points)[:, 0]
+            margins = points.scores(here)
             margins *= signs
-            if not self._settings.l2:
+            if lasso is None and ridge is None:
                 separated[moving] = ~((margins <= CLEAR_MARGIN) & (weights > 0)).any(axis=1)
-            slopes, curvatures = log_loss_derivatives(margins, signs, weights)
-            inverse, regular = _inverses(self._gram(points, curvatures) + penalty)
-            step = np.vecdot(
-                inverse, (_row_sums(slopes, points) - np.vecdot(penalty, here[:, None]))[:, None]
-            )
-            theta[moving], inverses[moving] = here + step, inverse
-            solved[moving] = regular & (np.vecdot(step, step) < (STEP_TOLERANCE / longest_row) ** 2)
-            going_on = regular & ~(solved | separated)[moving]
+            downhill, hessian = log_loss_sums(points, margins, signs, weights)
+            if ridge is not None:
+                downhill, hessian = (
+                    downhill - np.vecdot(ridge[moving], here[:, None]),
+                    hessian + ridge[moving],
+                )
+            step, rise = newton_step(downhill, hessian, _MAX_CONDITION, 1.0), np.zeros(len(moving))
+            if proximal:
+                step, rise = proximal.instead_of(step, moving, here, downhill, hessian)
+            change = np.sqrt(np.vecdot(step.direction, step.direction)) * longest_row
+            move = _Move(step.direction, change, step.decrement, rise)
+            kept = descends(last.max_change, last.decrement, last.rise - np.vecdot(downhill, last.step))
+            solved[moving] = kept & step.regular & is_last(change, last.max_change)
+            theta[moving], inverses[moving] = here + step.direction, step.inverse_hessian
+            if not kept.all():  # half of the last step is taken back instead
+                theta[moving[~kept]] = (here - last.step / 2)[~kept]
+                for new, old in zip(move, last, strict=True):
+                    new[~kept] = old[~kept] / 2
+            going_on, last = (step.regular | ~kept) & ~(solved | separated)[moving], move
             if not going_on.any():
                 break
             if not going_on.all():
-                signs, weights, penalty = signs[going_on], weights[going_on], penalty[going_on]
-                moving = moving[going_on]
-                points = points if points.ndim == 2 else points[going_on]
-        return _Optima(theta[:, None], inverses, solved & ~separated, separated)
+                moving, points, signs, weights = (
+                    moving[going_on],
+                    points[going_on],
+                    signs[going_on],
+                    weights[going_on],
+                )
+                last = _Move(*(part[going_on] for part in move))
+        removed = proximal.removed[:, : len(self._terms) - 1] if proximal else None
+        return _Optima(theta[:, None], inverses, solved & ~separated, separated, removed)
 
 
-def _row_sums(weights: Floats, values: Floats) -> Floats:
-    """Σ v·value over the rows, for (B, n) weights and (m, n) or (B, m, n) values."""
-    return weights @ values.T if values.ndim == 2 else np.vecdot(values, weights[:, None])
+def _least_squares(points: StackedPoints, targets: Floats, weights: Floats, ridge: Floats | None) -> _Optima:
+    """On a quadratic, Newton's first step from 0 lands on the optimum. Scores share their Hessian."""
+    hessian = points.gram(weights) if ridge is None else points.gram(weights) + ridge
+    moments = np.array([points.times(each) @ weights for each in targets.transpose(1, 0, 2)])
+    step = newton_step(moments, hessian, _MAX_CONDITION, 1.0)
+    return _Optima(
+        step.direction.transpose(1, 0, 2), step.inverse_hessian, step.regular, np.zeros_like(step.regular)
+    )
 
 
-def _inverses(matrices: Floats) -> tuple[Floats, Mask]:
-    """The inverses of (B, m, m) symmetric matrices, and which of them are well conditioned.
-
-    It applies the sweep operator to all at once, since NumPy's `inv` gives up on all if one is singular.
-    """
-    swept = matrices.transpose(1, 2, 0).copy()
-    scale = np.maximum(np.trace(swept), 1.0)  # a Hessian that has all but vanished is only rounding
-    for k in range(len(swept)):
-        reciprocal = 1 / swept[k, k]
-        row = swept[k] * reciprocal
-        swept -= swept[:, k, None] * row
-        swept[k], swept[:, k], swept[k, k] = row, row, -reciprocal
-    return -swept.transpose(2, 0, 1), np.abs(swept).max(axis=(0, 1)) * scale < _MAX_CONDITION
+def _to_lasso(design: Design, whitening: Whitening) -> Floats:
+    """The matrix from θ to the raw weights and then, if there is an intercept, the score at the centre."""
+    return np.vstack([whitening.to_user[:-1], whitening.to_basis[-1]])[: None if design.intercept else -1]

@@ -7,7 +7,7 @@ from itertools import islice, repeat
 
 import numpy as np
 
-from linviz.arrays import Floats, Ints
+from linviz.arrays import Floats, Ints, batch_slices
 from linviz.solver.basis import MAX_EXPONENT, Basis
 from linviz.solver.context import FitContext, Solution
 from linviz.solver.errors import SolverError
@@ -20,9 +20,13 @@ from linviz.solver.update_rules import update_rule
 from linviz.wording import plural
 
 _CHUNK_CELLS = 1 << 18  # the work between two reports of progress
-_MAX_CHUNK = 128
+_FIRST_CHUNK, _MAX_CHUNK = 16, 128  # steps; the first few give a provisional fit at once
+_GATHERED = 4096  # cases whose rows are picked out at once
 _MAX_SHUFFLED = 10_000_000  # cases that counts stand for
 _ARRIVED = 1e-6  # how near the optimum's scores, relative to the targets' spread, counts as there
+
+# The terms, the targets, the terms times the loss's rate, the penalty's rate, the decay and the first row.
+_Batch = tuple[Floats, Floats, Floats, Floats, Floats, int]
 
 
 def descend(context: FitContext, optimum: Solution) -> Solution:
@@ -53,10 +57,10 @@ def descend(context: FitContext, optimum: Solution) -> Solution:
         goal = None if optimum.status == "separable" else optimum.parameters
         return TrainingPath(recorded, parameters, coefficients, update_rows, optimum=goal)
 
-    overflowed = False
-    for done in range(0, total, chunk):
+    overflowed, length = False, min(_FIRST_CHUNK, chunk)
+    while (done := recorder.total_steps) < total:
         context.progress(done / total)
-        after, update_rows = zip(*islice(steps, min(chunk, total - done)), strict=True)
+        after, update_rows = zip(*islice(steps, min(length, total - done)), strict=True)
         states = np.array(after)
         finite = np.abs(states).reshape(len(states), -1).max(axis=1) <= largest
         overflowed = not finite.all()
@@ -65,6 +69,7 @@ def descend(context: FitContext, optimum: Solution) -> Solution:
         if overflowed:
             break
         context.progress.offer(lambda: _last_step(path_so_far()))
+        length = min(2 * length, chunk)
 
     path = path_so_far()
     if not (overflowed or _rose(context, path)):
@@ -141,20 +146,27 @@ def _steps(
         share = rate * size / count * penalised
         return rate, share, 1 - penalty.gradient(share)
 
-    def batches() -> Iterator[tuple[Floats, Floats, Floats, Floats, Floats, int]]:
+    def batches() -> Iterator[_Batch]:
         rate, share, decay = usual = rates(batch)
         if batch == count:
             yield from repeat((terms.T, targets, rate * row_weights[:, None] * terms, share, decay, 0))
         cases, case_weights = _cases(context, row_weights)
-        random = np.random.default_rng(settings.seed)
+        random, whole = np.random.default_rng(settings.seed), count - count % batch
+        remainder = rates(count - whole or batch)
+
+        def gathered(rows: Ints, rate: float, share: Floats, decay: Floats) -> Iterator[_Batch]:
+            """A batch for each row of `rows`."""
+            some = terms.take(rows, axis=0)
+            scaled = rate * some if case_weights is None else rate * case_weights[rows, None] * some
+            columns, wanted = some.transpose(0, 2, 1), targets.take(rows, axis=0)
+            return zip(columns, wanted, scaled, repeat(share), repeat(decay), rows[:, 0].tolist())
+
         while True:
             order = random.permutation(cases)
-            for first in range(0, count, batch):
-                rows = order[first : first + batch]
-                some = terms.take(rows, axis=0)
-                rate, share, decay = usual if len(rows) == batch else rates(len(rows))
-                scaled = rate * some if case_weights is None else rate * case_weights[rows, None] * some
-                yield some.T, targets.take(rows, axis=0), scaled, share, decay, int(rows[0])
+            for run in batch_slices(whole, batch * max(_GATHERED // batch, 1)):
+                yield from gathered(order[:whole][run].reshape(-1, batch), *usual)
+            if whole < count:
+                yield from gathered(order[None, whole:], *remainder)
 
     rule, smooth = update_rule(settings), penalty.is_smooth
     for columns, wanted, scaled, share, decay, row in batches():
@@ -162,10 +174,9 @@ def _steps(
         if rule is None:
             state = (state * decay if penalty.l2 else state) - change
         else:
-            direction, gain = rule((change + share * penalty.gradient(state)) / settings.learning_rate)
-            state, share = state - settings.learning_rate * direction, share * gain
+            state = state - rule(change + share * penalty.gradient(state) if penalty.l2 else change)
         if not smooth:
-            state = penalty.proximal(state, share)
+            state = penalty.proximal(state, share if rule is None else share * rule.gain)
         yield state, row
 
 

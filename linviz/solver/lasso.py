@@ -114,27 +114,35 @@ def _objective(residuals: Floats, weights: Floats, l1: Floats, l2: Floats) -> Fl
 
 
 def _guess(root: Floats, targets: Floats, l1: Floats, l2: Floats, start: Floats | None) -> Floats | None:
-    """Solve the normal equations, changing every doubtful sign at once (a primal-dual active-set method).
-
-    It usually ends at the optimum in a step or two, but may cycle or lose digits, so it needs the check.
-    """
-    gram, moments = root.T.dot(root), targets.dot(root)
+    """The answer of `guess_signs`, unless it found none or its terms cancel. It still needs the check."""
+    gram = root.T.dot(root)
     gram.flat[:: len(l2) + 1] += l2
-    diagonal, last = gram.diagonal(), b""
+    weights, settled = guess_signs(gram, targets.dot(root), l1, start)
+    cancels = np.square(weights).dot(gram.diagonal()) > _CANCELLING**2 * targets.dot(targets)
+    return weights if settled and not cancels else None
+
+
+def guess_signs(gram: Floats, moments: Floats, l1: Floats, start: Floats | None) -> tuple[Floats, Mask]:
+    """Minimise ½ wᵀ·gram·w − moments·w + Σ l1·|w|, and say whether the signs settled.
+
+    It solves the normal equations, and changes every doubtful sign at once (a primal-dual active-set method).
+    That usually ends in a step or two, but may cycle. The arrays may have a leading axis of several problems.
+    """
+    diagonal, identity = gram.diagonal(axis1=-2, axis2=-1), np.eye(l1.shape[-1])
+    slopes = last = np.full(moments.shape, np.nan)
     try:
-        weights = np.linalg.solve(gram, moments) if start is None else start
+        weights = np.linalg.solve(gram, moments[..., None])[..., 0] if start is None else start
         for _ in range(_GUESSES):
-            pulls = moments - gram.dot(weights) + diagonal * weights
-            active = np.abs(pulls) > l1
-            slopes = np.copysign(l1, pulls)[active]
-            if (pattern := active.tobytes() + slopes.tobytes()) == last:
-                cancels = np.square(weights).dot(diagonal) > _CANCELLING**2 * targets.dot(targets)
-                return None if cancels else weights
-            weights, last = np.zeros(len(l1)), pattern
-            weights[active] = np.linalg.solve(gram[active][:, active], moments[active] - slopes)
+            pulls = moments - np.vecdot(gram, weights[..., None, :]) + diagonal * weights
+            active = np.abs(pulls) >= l1
+            slopes, last = np.copysign(l1, pulls) * active, slopes
+            if not np.count_nonzero(slopes != last):
+                break
+            system = np.where(active[..., None] & active[..., None, :], gram, identity)
+            weights = np.linalg.solve(system, ((moments - slopes) * active)[..., None])[..., 0]
     except np.linalg.LinAlgError:
-        pass
-    return None
+        return moments * np.nan, np.zeros(moments.shape[:-1], dtype=bool)
+    return weights, (slopes == last).all(axis=-1)
 
 
 def _search(

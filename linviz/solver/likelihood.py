@@ -12,15 +12,15 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.cells import Block
 from linviz.solver.design import Blocks, Design
-from linviz.solver.linear_algebra import triangular_root, weighted_gram
+from linviz.solver.linear_algebra import least, triangular_root
 from linviz.solver.losses import (
     CROSS_ENTROPY,
     ONE,
-    log_loss_derivatives,
     softmax,
     softplus,
     steepened_least_squares,
 )
+from linviz.solver.newton_step import log_loss_sums
 from linviz.solver.postprocessing import solution_at
 from linviz.solver.whitening import Whitening
 
@@ -103,6 +103,16 @@ class Likelihood(ABC):
         root = self.penalty_root
         return np.zeros(len(theta)) if root is None else root.dot(theta).dot(root)
 
+    def _penalised(
+        self, theta: Floats, negative_gradient: Floats, hessian: Floats, least_margin: float
+    ) -> Derivatives:
+        """The objective's derivatives, from those of the summed loss."""
+        if self.penalty_root is None:
+            return Derivatives(negative_gradient, hessian, least_margin)
+        return Derivatives(
+            negative_gradient - self.penalty_gradient(theta), hessian + self.penalty, least_margin
+        )
+
     def initial_guess(self) -> Floats:
         """Where the search for the optimum starts."""
         return np.zeros(len(self.penalty))
@@ -150,19 +160,16 @@ class Binary(Likelihood):
         return float(loss + theta @ self.penalty_gradient(theta) / 2)
 
     def derivatives(self, theta: Floats) -> Derivatives:
-        negative_gradient, hessian, least = _ZERO, _ZERO, np.inf
-        weights = self.design.weights
+        sums, least_margin, weights = None, math.inf, self.design.weights
         for rows, block, margins in self._margins(theta, self._quick_blocks):
-            least = min(least, margins.item(margins.argmin()))
-            slopes, curvatures = log_loss_derivatives(
-                margins, self.targets[rows], None if weights is None else weights[rows]
+            least_margin = min(least_margin, least(margins))
+            more = log_loss_sums(
+                block, margins, self.targets[rows], None if weights is None else weights[rows]
             )
-            negative_gradient = negative_gradient + block @ slopes
-            hessian = hessian + weighted_gram(block, curvatures)
-        return Derivatives(
-            self._whitened(negative_gradient) - self.penalty_gradient(theta),
-            self.penalty + self._whitened(self._whitened(hessian).T),
-            least,
+            sums = more if sums is None else (sums[0] + more[0], sums[1] + more[1])
+        assert sums is not None
+        return self._penalised(
+            theta, self._whitened(sums[0]), self._whitened(self._whitened(sums[1]).T), least_margin
         )
 
     def negative_gradient(self, theta: Floats) -> tuple[Floats, bool]:
@@ -255,11 +262,8 @@ class Softmax(Likelihood):
         for _ in range(2):  # the columns, then the rows
             contrasted = (contrasts.T @ hessian.reshape(-1, classes, size)).reshape(-1, size)
             hessian = self._whitened(contrasted).reshape(len(hessian), -1).T
-        return Derivatives(
-            self.fold(self._whitened(negative_gradient)) - self.penalty_gradient(theta),
-            self.penalty + hessian,
-            math.log(least_odds) if least_odds > 0 else -math.inf,
-        )
+        least_margin = math.log(least_odds) if least_odds > 0 else -math.inf
+        return self._penalised(theta, self.fold(self._whitened(negative_gradient)), hessian, least_margin)
 
     def negative_gradient(self, theta: Floats) -> tuple[Floats, bool]:
         transform, separated = self.whitening.transform, True

@@ -1,15 +1,26 @@
 """Matrix products and factors that NumPy lacks, or is slow at for the shapes met here."""
 
 from collections.abc import Iterable
+from typing import Protocol
 
 import numpy as np
 
 from linviz.arrays import Floats
-from linviz.solver.cells import Block, SparseBlock
 
 _THIN_ROWS, _THIN_LENGTH = 9, 500
 _SMALL = 32  # rows, up to which a matrix's structure saves less than it costs to use
 _LEAST_PIVOT = 1e-2  # beside its column's length; below it, Cholesky's factor loses digits that QR keeps
+
+
+class ImplicitMatrix(Protocol):
+    """A (size, n) matrix of terms that is not held as one, and can only be multiplied."""
+
+    def __matmul__(self, values: Floats, /) -> Floats: ...
+
+    def gram(self, weights: Floats | None) -> Floats: ...
+
+
+Matrix = Floats | ImplicitMatrix
 
 
 def largest(values: Floats) -> float:
@@ -22,6 +33,11 @@ def least(values: Floats) -> float:
     return values.item(values.argmin())
 
 
+def squared_norm(matrix: Floats) -> float | Floats:
+    """The sum of the squared entries of a matrix, or of each of a stack of them."""
+    return float(np.vdot(matrix, matrix)) if matrix.ndim == 2 else np.einsum("bij,bij->b", matrix, matrix)
+
+
 def cross(left: Floats, right: Floats) -> Floats:
     """left·rightᵀ. For a few long rows, separate dot products beat BLAS's matrix product."""
     thin = len(left) <= _THIN_ROWS and left.shape[1] >= _THIN_LENGTH
@@ -29,9 +45,9 @@ def cross(left: Floats, right: Floats) -> Floats:
     return product
 
 
-def weighted_gram(block: Block, weights: Floats | None) -> Floats:
+def weighted_gram(block: Matrix, weights: Floats | None) -> Floats:
     """Σ v·ψψᵀ over a block's columns, for weights of at least 0. BLAS halves a symmetric product's work."""
-    if isinstance(block, SparseBlock):
+    if not isinstance(block, np.ndarray):
         return block.gram(weights)
     if weights is None:
         return cross(block, block)
@@ -65,11 +81,27 @@ def inverse_root(matrix: Floats) -> Floats:
 
 
 def positive_definite_inverse(matrix: Floats) -> Floats:
-    """The inverse of a symmetric matrix. It may raise LinAlgError unless the matrix is positive definite."""
+    """The inverse of a symmetric matrix, or of each of a stack of them.
+
+    Unless it is positive definite, a single matrix may raise LinAlgError, and one of a stack may give NaN.
+    """
+    if matrix.ndim > 2:
+        return _swept(matrix)
     if len(matrix) <= _SMALL:
         return np.asarray(np.linalg.inv(matrix))
     root = inverse_root(matrix)
     return cross(root, root)
+
+
+def _swept(matrices: Floats) -> Floats:
+    """Inverses by the sweep operator, since NumPy's `inv` gives up on all if one is singular."""
+    swept = matrices.transpose(1, 2, 0).copy()
+    for k in range(len(swept)):
+        reciprocal = 1 / swept[k, k]
+        row = swept[k] * reciprocal
+        swept -= swept[:, k, None] * row
+        swept[k], swept[:, k], swept[k, k] = row, row, -reciprocal
+    return -swept.transpose(2, 0, 1)
 
 
 def triangular_root(blocks: Iterable[Floats], size: int) -> Floats:

@@ -48,20 +48,11 @@ def softplus(z: Floats) -> Floats:
     return values
 
 
-def log_loss_derivatives(margins: Floats, signs: Floats, weights: Floats | None) -> tuple[Floats, Floats]:
-    """Each row's weighted −∂loss/∂z and ∂²loss/∂z², for one fit or a batch. It overwrites `margins`."""
-    wrong = np.exp(margins, out=margins)
-    wrong += ONE
-    np.divide(ONE, wrong, out=wrong)  # now the probability of the wrong class
-    weighted = wrong if weights is None else wrong * weights
-    slopes = weighted * signs
-    weighted -= weighted * wrong
-    return slopes, weighted
-
-
 def steepened_least_squares(moments: Floats, total_weight: float) -> Floats:
     """A classifier to start from: least squares on whitened terms and ±1, steepened as LDA would be."""
-    return moments / max(1 - float(moments.dot(moments)) / total_weight, 0.35)
+    unexplained = 1 - np.vecdot(moments, moments) / total_weight
+    steepened: Floats = (moments.T / np.maximum(unexplained, 0.35)).T
+    return steepened
 
 
 def summed_losses(

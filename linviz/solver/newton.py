@@ -16,17 +16,12 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.likelihood import Derivatives, Likelihood
-from linviz.solver.linear_algebra import positive_definite_inverse
+from linviz.solver.newton_step import CLEAR_MARGIN, STEP_TOLERANCE, NewtonStep, descends, is_last, newton_step
 from linviz.solver.quasi_newton import approach
-
-# A step that moves no score by more than this is the last: the error left is less than its square.
-STEP_TOLERANCE = 3e-6
-CLEAR_MARGIN = 1e-6
 
 _MAX_STEPS = 200
 _SINGULAR = 1e12  # the Hessian's condition number, on a whitened design
 _FLAT_DECREMENT = 1e-7  # the Newton decrement when the loss has levelled off
-ROUNDING_STEP = 1e-3  # steps this small that no longer shrink are rounding
 _EXTRAPOLATION = 3.0
 _TINY = 1e-150
 _FAINT_GAIN = 1e-12  # for each point
@@ -70,30 +65,29 @@ def iterates(
     """
     here = likelihood.derivatives(theta)
     last_change, patience = math.inf, Patience(likelihood)
+    # Points at the origin of a fit without intercept leave the whole Hessian free to vanish.
+    least_scale = 0.01 / likelihood.design.total_weight if detect_separation else _TINY
     for _ in range(_MAX_STEPS):
         if detect_separation and here.least_margin > CLEAR_MARGIN:
             yield Iterate(theta, "separated")
             return
-        # Points at the origin of a fit without intercept leave the whole Hessian free to vanish.
-        inverse, singular = _inverted(
-            here.hessian, 0.01 / likelihood.design.total_weight if detect_separation else _TINY
+        step, decrement, inverse, regular = newton_step(
+            here.negative_gradient, here.hessian, _SINGULAR, least_scale
         )
-        step = inverse.dot(here.negative_gradient)
-        decrement = here.negative_gradient.dot(step)
-        if singular and detect_separation and not decrement > _FLAT_DECREMENT:
+        if not regular:
+            step, decrement, inverse, regular = _step_by_eigenvalues(here, least_scale)
+        if detect_separation and not regular and not decrement > _FLAT_DECREMENT:
             yield Iterate(theta, "singular")
             return
         yield Iterate(theta, "moving")
         max_change = _max_change(likelihood, step, whitened)
-        if (max_change < tolerance or last_change / 2 < max_change < ROUNDING_STEP) and not (
-            singular and detect_separation
-        ):
+        if is_last(max_change, last_change, tolerance) and (regular or not detect_separation):
             # Taking the step leaves less than the share `max_change` of the gap.
             yield Iterate(
-                theta + step, "optimum", inverse, math.inf if singular else abs(decrement) * max_change
+                theta + step, "optimum", inverse, abs(decrement) * max_change if regular else math.inf
             )
             return
-        if singular and patience.runs_out(decrement):
+        if not regular and patience.runs_out(decrement):
             break
         if detect_separation and abs(max_change - last_change) < 0.03 * max_change:
             moved = _backtrack(
@@ -117,17 +111,13 @@ def minimise(likelihood: Likelihood, theta: Floats, *, detect_separation: bool) 
     return last
 
 
-def _inverted(hessian: Floats, least_scale: float) -> tuple[Floats, bool]:
-    """The inverse, and whether the Hessian is singular; if so its smallest eigenvalues are raised first."""
-    try:
-        inverse = positive_definite_inverse(hessian)
-        if np.vdot(inverse, inverse) * max(float(np.vdot(hessian, hessian)), least_scale**2) < _SINGULAR**2:
-            return inverse, False
-    except np.linalg.LinAlgError:
-        pass
-    values, vectors = np.linalg.eigh(np.nan_to_num(hessian))
+def _step_by_eigenvalues(here: Derivatives, least_scale: float) -> NewtonStep:
+    """The step for a Hessian that may be singular, with its smallest eigenvalues raised."""
+    values, vectors = np.linalg.eigh(np.nan_to_num(here.hessian))
     floor = max(values.item(-1), least_scale) / _SINGULAR
-    return (vectors / np.maximum(values, floor / 100)).dot(vectors.T), values.item(0) <= floor
+    inverse = (vectors / np.maximum(values, floor / 100)).dot(vectors.T)
+    step = inverse.dot(here.negative_gradient)
+    return NewtonStep(step, here.negative_gradient.dot(step), inverse, not values.item(0) <= floor)
 
 
 def _max_change(likelihood: Likelihood, step: Floats, whitened: bool) -> float:
@@ -144,8 +134,7 @@ def _backtrack(
     """Take the step, halved until the objective falls."""
     ahead = theta + step
     there = likelihood.derivatives(ahead)
-    # The objective is convex, so it need not be computed after a short step or one that ends about level.
-    if max_change < 0.5 or -there.negative_gradient.dot(step) <= (0.1 * decrement if max_change < 4 else 0.0):
+    if descends(max_change, float(decrement), -float(there.negative_gradient.dot(step))):
         return ahead, there
     before = likelihood.value(theta)
     # Where every point is far from the boundary the Hessian all but vanishes, and the step is absurd.

@@ -10,7 +10,8 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.likelihood import Likelihood
-from linviz.solver.newton import STEP_TOLERANCE, Iterate, Patience
+from linviz.solver.newton import Iterate, Patience
+from linviz.solver.newton_step import STEP_TOLERANCE
 
 _MAX_STEPS = 300
 _UNDERFLOW_MARGIN = 700.0  # past this margin a point's loss underflows

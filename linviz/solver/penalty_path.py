@@ -6,9 +6,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linviz.arrays import Floats, Mask
+from linviz.arrays import Floats, Mask, batch_slices
 from linviz.progress import Progress, ProgressCallback, ignore_progress, subtask_progress
 from linviz.solver.active_set import solve_active
+from linviz.solver.batch import BatchSolver, fits_per_batch
 from linviz.solver.context import FitContext, Solution
 from linviz.solver.design import Design
 from linviz.solver.errors import SolverError
@@ -23,6 +24,7 @@ from linviz.solver.penalty import Penalty
 from linviz.solver.postprocessing import verify_optimum
 from linviz.solver.problem import Problem
 from linviz.solver.roots import squared_error_root
+from linviz.solver.samples import Samples
 from linviz.solver.settings import Settings
 
 Strength = Literal["l1", "l2"]
@@ -80,7 +82,11 @@ def regularization_path(
             penalty = replace(objective.penalty, l1=settings.l1)
             parameters, converged = _squared_error_path(design, targets, penalty, option, values)
         else:
-            parameters, converged = _warm_started_fits(first, problem, settings, design, option, values)
+            parameters, converged = _fits_in_batches(first, problem, settings, design, option, values)
+            if (left := ~converged).any():
+                parameters[left], converged[left] = _warm_started_fits(
+                    first, problem, settings, design, option, values[left]
+                )
     return RegularizationPath(
         option, values, parameters.reshape(-1, *first.solution.parameters.shape), converged
     )
@@ -131,6 +137,28 @@ def _squared_error_path(
                 weights[index] = solve_active(root, wanted, value * l2, l1[None])[0][0]
     parameters[..., -1] += level
     return parameters, converged
+
+
+def _fits_in_batches(
+    first: FittedModel, problem: Problem, settings: Settings, design: Design, option: Strength, values: Floats
+) -> tuple[Floats, Mask]:
+    """The fits that a batch can settle, and which those are."""
+    parameters, solved = (
+        np.empty((len(values), *first.solution.parameters.shape)),
+        np.zeros(len(values), dtype=bool),
+    )
+    if not (len(values) and values.all()):
+        return parameters, solved
+    typical: dict[str, Any] = {option: float(values.min())}
+    if batch := BatchSolver.of(replace(first, settings=replace(settings, **typical)), problem):
+        for some in batch_slices(len(values), fits_per_batch(design.count, design.basis.size)):
+            design.progress(some.start / len(values))
+            counts = np.broadcast_to(
+                1.0 if problem.counts is None else problem.counts, (len(values[some]), design.count)
+            )
+            strengths: dict[str, Any] = {option: values[some]}
+            _, parameters[some], _, solved[some], _ = batch.solve(Samples(counts), **strengths)
+    return parameters, solved
 
 
 def _warm_started_fits(

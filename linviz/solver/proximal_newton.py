@@ -18,7 +18,7 @@ from linviz.solver.lasso_models import (
 )
 from linviz.solver.likelihood import Likelihood
 from linviz.solver.linear_algebra import cholesky_root
-from linviz.solver.newton import ROUNDING_STEP, STEP_TOLERANCE
+from linviz.solver.newton_step import is_last
 from linviz.solver.optimality import DualityGap
 from linviz.solver.postprocessing import with_absent_classes
 from linviz.solver.roots import in_raw_terms
@@ -84,7 +84,7 @@ def proximal_newton(context: FitContext, likelihood: Likelihood, start: Floats) 
         max_change = float(np.abs(likelihood.coefficients(step)).sum())  # bounds the change of any score
         if not design.has_far_points:
             max_change = min(max_change, math.sqrt(step.dot(step)) * design.longest_whitened_row)
-        if max_change < STEP_TOLERANCE or last_change / 2 < max_change < ROUNDING_STEP:
+        if is_last(max_change, last_change):
             tied = np.zeros_like(free)
             tied[free] = equicorrelated(root, found, l1)
             gain = float(step.dot(here.hessian).dot(step))

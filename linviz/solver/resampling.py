@@ -8,7 +8,7 @@ import numpy as np
 
 from linviz.arrays import Array, Floats, Mask, batch_slices
 from linviz.progress import Progress, ProgressCallback, ignore_progress, subtask_progress
-from linviz.solver.batch import BatchSolver
+from linviz.solver.batch import BatchSolver, fits_per_batch
 from linviz.solver.design import Design
 from linviz.solver.errors import SolverError
 from linviz.solver.fitted_model import FittedModel
@@ -19,7 +19,6 @@ from linviz.solver.whitening import whiten
 
 MAX_RESAMPLES = 1_000_000
 _MAX_RESULTS = 20_000_000  # resamples times weights
-_BATCH_CELLS = 1 << 16  # samples times rows; a batch's arrays stay in the processor's cache
 
 
 class Failure(IntEnum):
@@ -118,7 +117,7 @@ def iter_refits(
 
 def samples_per_batch(fit: FittedModel, problem: Problem) -> int:
     """How many samples are drawn and solved at once."""
-    return max(_BATCH_CELLS // max(drawn_per_sample(problem), fit.basis.size**2 // 4), 1)
+    return fits_per_batch(drawn_per_sample(problem), fit.basis.size)
 
 
 @np.errstate(all="ignore")
@@ -159,8 +158,11 @@ def _lost_groups(fit: FittedModel, problem: Problem, samples: Samples) -> Array:
         groupings.append((fit.y_true(problem.y), Failure.LOST_CLASS))
     for groups, failure in groupings:
         codes = groups.astype(np.intp)
-        drawn = np.array([np.bincount(codes, counts) for counts in samples.counts])
-        failures[~drawn[:, np.bincount(codes, weights) > 0].all(axis=1)] = failure
+        order, sizes = codes.argsort(kind="stable"), np.bincount(codes)
+        drawn = np.add.reduceat(
+            samples.counts.take(order, axis=1), (sizes.cumsum() - sizes)[sizes > 0], axis=1
+        )
+        failures[~drawn[:, np.bincount(codes, weights)[sizes > 0] > 0].all(axis=1)] = failure
     return failures
 
 

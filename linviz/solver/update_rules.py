@@ -1,9 +1,11 @@
 """Optimizers with a memory, as PyTorch defines them.
 
-A rule is called with each step's gradient in turn, and returns the step before the learning rate. It also
-returns its gain: what it multiplies a steady gradient by. The lasso's proximal step needs the same gain, or
-the two would balance away from the optimum.
+A rule is called with each step of plain gradient descent in turn, the learning rate times the gradient, and
+returns the step to take instead. Its `gain` is what it multiplies a steady step by. The lasso's proximal step
+needs the same gain, or the two would balance away from the optimum.
 """
+
+import math
 
 import numpy as np
 
@@ -17,31 +19,33 @@ class Momentum:
     """Polyak's heavy ball: `torch.optim.SGD` with `momentum`."""
 
     def __init__(self, momentum: float) -> None:
-        self._momentum = momentum
-        self._velocity = np.zeros(())
+        self._momentum, self._velocity = np.array(momentum), np.zeros(())
+        self.gain = 1 / (1 - momentum)
 
-    def __call__(self, gradient: Floats) -> tuple[Floats, Floats | float]:
-        self._velocity = self._momentum * self._velocity + gradient
-        return self._velocity, 1 / (1 - self._momentum)
+    def __call__(self, step: Floats) -> Floats:
+        self._velocity = self._momentum * self._velocity + step
+        return self._velocity
 
 
 class Adam:
     """Kingma and Ba's method: `torch.optim.Adam` with the momentum as β₁."""
 
-    def __init__(self, momentum: float) -> None:
-        self._beta_1, self._steps = momentum, 0
-        self._mean = self._mean_square = np.zeros(())
+    def __init__(self, momentum: float, learning_rate: float) -> None:
+        self._beta_1, self._rate, self._steps = momentum, learning_rate, 0
+        self._sum, self._sum_of_squares = Momentum(momentum), Momentum(ADAM_BETA_2)
+        self.gain = np.ones(())
 
-    def __call__(self, gradient: Floats) -> tuple[Floats, Floats | float]:
+    def __call__(self, step: Floats) -> Floats:
         self._steps += 1
-        self._mean = self._beta_1 * self._mean + (1 - self._beta_1) * gradient
-        self._mean_square = ADAM_BETA_2 * self._mean_square + (1 - ADAM_BETA_2) * gradient**2
-        size = np.sqrt(self._mean_square / (1 - ADAM_BETA_2**self._steps)) + ADAM_EPSILON
-        return self._mean / (1 - self._beta_1**self._steps) / size, 1 / size
+        gradient = step / self._rate
+        # A decaying sum over the sum of its factors is the moving average, corrected for its bias.
+        root = math.sqrt((1 - ADAM_BETA_2**self._steps) / (1 - ADAM_BETA_2))
+        self.gain = root / (np.sqrt(self._sum_of_squares(gradient * gradient)) + ADAM_EPSILON * root)
+        return self._sum(step) * self.gain * ((1 - self._beta_1) / (1 - self._beta_1**self._steps))
 
 
 def update_rule(settings: Settings) -> Momentum | Adam | None:
     """Make a fresh rule for the settings' optimizer; None if each step is the gradient itself."""
     if settings.optimizer == "momentum":
         return Momentum(settings.momentum)
-    return Adam(settings.momentum) if settings.optimizer == "adam" else None
+    return Adam(settings.momentum, settings.learning_rate) if settings.optimizer == "adam" else None

@@ -148,6 +148,16 @@ def test_a_path_equals_separate_fits(model, classes, option, others):
         assert [row[..., :-1].any() for row in path.parameters[:2]] == [False, True]
 
 
+@pytest.mark.parametrize("option", ["l1", "l2"])
+def test_a_logistic_path_is_solved_in_batches_with_exact_zeros(option, monkeypatch):
+    monkeypatch.delattr("linviz.solver.penalty_path._warm_started_fits")
+    problem = correlated(2)
+    path = regularization_path(problem, Settings(), option, count=30)
+    separate = [parameters(solve(problem, Settings(**{option: value}))) for value in path.strengths]
+    assert_allclose(path.parameters, separate, atol=1e-8)
+    assert (path.parameters == 0)[:, :-1].tolist() == np.equal(separate, 0)[:, :-1].tolist()
+
+
 def test_a_path_needs_points_and_a_penalty():
     with pytest.raises(SolverError, match="no option l1"):
         regularization_path(correlated(2), Settings("lda"))

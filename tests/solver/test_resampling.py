@@ -46,6 +46,8 @@ def no_single_fits(monkeypatch):
         ("least-squares", 2, {"targets": "plus-minus", "balance": True}),
         ("least-squares", 3, {}),
         ("logistic", 2, {}),
+        ("logistic", 2, {"l1": 3.0}),
+        ("logistic", 2, {"l1": 3.0, "l2": 0.5, "standardize": True}),
         ("logistic", 2, {"l2": 0.5, "standardize": True, "balance": True}),
         ("logistic", 3, {"positive": 1, "intercept": False}),
     ],

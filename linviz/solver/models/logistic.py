@@ -14,7 +14,8 @@ from linviz.solver.errors import SolverError
 from linviz.solver.likelihood import Likelihood, Softmax
 from linviz.solver.losses import CROSS_ENTROPY, LOG
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
-from linviz.solver.newton import CLEAR_MARGIN, Iterate, iterates, minimise
+from linviz.solver.newton import Iterate, iterates, minimise
+from linviz.solver.newton_step import CLEAR_MARGIN
 from linviz.solver.postprocessing import intercept_only, solution_at, with_absent_classes
 from linviz.solver.proximal_newton import log_loss_lasso, log_loss_lasso_steps
 from linviz.solver.row_space import solve_in_row_space
@@ -29,6 +30,7 @@ _FALLBACK_PENALTIES = [
 ]
 _TINY_PENALTY = 1e-12
 _MAX_START = 300.0  # coordinates beyond this are a worse start than none
+_BLURRED_COVARIANCE = 1e9  # in whitened coordinates; a Hessian this flat leaves it fewer than seven digits
 _MAX_SHOWN_STEPS = 25
 _WARM_STEPS = 12
 _WARM_TOLERANCE = 1e-3  # on a loose bound of the step: the error left in the weights is near 1e-8
@@ -93,9 +95,7 @@ def _smooth_optimum(context: FitContext) -> Solution:
     whitening, errors = likelihood.whitening, None
     warm_start: object = None if likelihood.design is context.design else _IllConditioned()
     if end.covariance is not None and not (settings.l2 or settings.balance):
-        errors = Uncertainty(
-            likelihood.through(whitening.to_user), likelihood.through(whitening.to_basis), end.covariance
-        )
+        errors = _uncertainty(likelihood, end.theta, end.covariance)
     if (
         whitening.well_conditioned
         and all(context.class_totals)
@@ -116,6 +116,16 @@ def _smooth_optimum(context: FitContext) -> Solution:
             context, solution, logs - logs.mean() if context.coding.per_class else logs[1] - logs[0]
         )
     return solution
+
+
+def _uncertainty(likelihood: Likelihood, theta: Floats, covariance: Floats) -> Uncertainty:
+    if np.vdot(covariance, covariance) > _BLURRED_COVARIANCE**2:  # the Hessian's root keeps twice the digits
+        inverse = np.linalg.inv(likelihood.hessian_root(theta))
+        covariance = inverse @ inverse.T
+    whitening = likelihood.whitening
+    return Uncertainty(
+        likelihood.through(whitening.to_user), likelihood.through(whitening.to_basis), covariance
+    )
 
 
 def _resumed_search(context: FitContext) -> SearchResult | None:
