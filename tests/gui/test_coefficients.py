@@ -4,9 +4,13 @@ from PySide6.QtWidgets import QApplication, QPushButton, QToolButton, QToolTip
 
 from linviz.analysis.coefficient_grid import GridRow
 from linviz.analysis.numbers import number
+from linviz.data.reading import ReadOptions
+from linviz.data.reading.source import Source
 from linviz.gui.dialogs.coefficients import CoefficientsDialog
 from linviz.gui.dialogs.predict import PredictDialog
 from linviz.gui.text_grid import TextGrid
+from linviz.progress import ignore_progress
+from linviz.scene.new_scenes import from_table
 from linviz.scene.question_edits import with_formula
 from tests.gui.looking import control, dialog, words
 from tests.scenes import blobs
@@ -142,3 +146,13 @@ def test_the_copied_table_names_its_outcome_and_reference_levels(qtbot, window, 
         .text()
         .startswith("term (outcome: log(c)) (reference: group = p)\testimate\t")
     )
+
+
+def test_rows_to_predict_are_read_with_the_tables_order_of_day_and_month(window, show):
+    source = Source("day,y\n01/02/2024,1\n02/02/2024,2\n03/02/2024,3\n", ReadOptions(dates="dmy"))
+    show(from_table(source.read(ignore_progress)))
+    window.document.workspace.source = source
+    window.exports.show_predictions()
+    predicting = dialog(window, PredictDialog)
+    predicting.predict("day\n04/02/2024\n")
+    assert predicting.model.index(0, 0).data() == "4.000"
