@@ -203,6 +203,9 @@ class Plot(Generic[T]):
                 side,
                 side,
             )
+        # A second line of ticks would run into the label, but for the last, where a date has its year.
+        lift = round(1.2 * self.em) if any("\n" in label for _, label in (frame.x_ticks or ())[:-1]) else 0
+        bottom, height = bottom + lift, max(8, height - lift)
         self.axes.set(xlim=frame.limits.x, ylim=frame.limits.y)
         self.axes.axison = frame.visible
         self._style_axis(self.axes.xaxis, x_name, frame.x_ticks, width / self.em, self.tick_counts[0])
@@ -213,7 +216,7 @@ class Plot(Generic[T]):
             narrower = max(8, width - more_left - more_right)
             width, height = narrower, max(8, round(height * narrower / width))  # equal scales stay equal
         self.axes.set_position(((left + more_left) / wide, bottom / high, width / wide, height / high))
-        self.axes.xaxis.set_label_coords(0.5, -(self.margins[1] - 1.6) * self.em / height)
+        self.axes.xaxis.set_label_coords(0.5, -((self.margins[1] - 1.6) * self.em + lift) / height)
         self.axes.yaxis.set_label_coords(-((self.margins[0] - 1.4) * self.em + more_left) / width, 0.5)
 
     def _tick_overhang(self, width: int, right_margin: float) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from functools import lru_cache
 
 import numpy as np
@@ -27,7 +28,7 @@ _SCALE_NAMES = {
 }
 _CALENDAR = (-719_000.0, 2_932_000.0)  # the days of the years 1 to 9999, which matplotlib can name
 _CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200)
-_LETTERS_IN_A_TICK = 12
+_LETTERS_IN_A_TICK = 10
 
 
 def axis_name(variable: Variable, name: str | None = None) -> str:
@@ -63,7 +64,13 @@ def _level_ticks(labels: tuple[str, ...], span: Span, count: int) -> Ticks:
     codes = range(max(0, math.ceil(span[0])), min(len(labels), math.floor(span[1]) + 1))
     codes = codes[:: math.ceil(len(codes) / (3 * count)) or 1]
     letters = max(4, _LETTERS_IN_A_TICK * count // max(1, len(codes)))
-    return tuple((code, shorten(printable(labels[code]), letters)) for code in codes)
+    return tuple((code, _in_two_lines(printable(labels[code]), letters)) for code in codes)
+
+
+def _in_two_lines(label: str, letters: int) -> str:
+    """Break a long label at a space, so that "General Motors" and "General Electric" still differ."""
+    first, *rest = textwrap.wrap(label, letters, break_long_words=False) or [label]
+    return "\n".join(shorten(line, letters) for line in (first, " ".join(rest)) if line)
 
 
 @lru_cache(maxsize=32)

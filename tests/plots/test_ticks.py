@@ -39,3 +39,9 @@ def test_any_view_has_ticks_only_inside_it(kind, transform, span):
 def test_an_axis_names_its_scale():
     assert axis_name(Variable("wt", "log")) == "wt (log scale)"
     assert axis_name(Variable("wt", power=2)) == "wt²"
+
+
+def test_long_levels_take_two_lines_so_that_they_differ():
+    firms = Column.of_codes("firm", range(3), ["General Electric", "General Motors", "Westinghouse"])
+    ticks = axis_ticks(firms, Variable("firm", categorical=True), (-0.5, 2.5), 3)
+    assert [label for _, label in ticks] == ["General\nElectric", "General\nMotors", "Westingho…"]
