@@ -104,15 +104,15 @@ def _interaction(result: Result, row: Coefficient, factors: list[tuple[Variable,
     return f"For {level}, the step from {start} to {end} differs by {weight} from that for {reference}."
 
 
-def yearly_slopes(result: Result) -> list[str]:
-    """Give the slope of each date for a year as well, since its weight is for a day."""
+def date_notes(result: Result) -> list[str]:
+    """Say what number each date stands for, and give its slope for a year as well as for a day."""
     fit, specification = result.shown, result.scene.specification
     dates = [v for v in specification.variables if v.is_plain and result.scene.data[v.column].kind == "date"]
-    if fit is None or not dates or fit.per_class:
+    if fit is None or not dates:
         return []
     terms = list(map(result.rows.feature_map.term_of, fit.basis.monomials.terms))
-    lines = []
-    for date in dates:
+    lines = [f"{quoted(date.column)} counts days from 1970-01-01." for date in dates]
+    for date in () if fit.per_class else dates:
         if [term for term in terms if any(v.column == date.column for v in term)] == [(date,)]:
             slope, name = fit.weights[terms.index((date,))] * DAYS_A_YEAR, quoted(date.column)
             outcome = specification.outcome

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from linviz.analysis.coefficient_grid import CoefficientGrid, coefficient_grid, shows_table
 from linviz.analysis.equation import Equation
 from linviz.analysis.feature_map import variable_name
-from linviz.analysis.interpretation import yearly_slopes
+from linviz.analysis.interpretation import date_notes
 from linviz.analysis.metrics import Metrics
 from linviz.analysis.my_line import objectives
 from linviz.analysis.notes import RowCounts, notes, row_counts, unseen_classes
@@ -28,8 +28,8 @@ class Summary:
     """The text that the panels show for a Result."""
 
     equation: str = ""
-    key: str = ""  # what centred features stand for, and a slope on dates for each year
-    yearly_slopes: tuple[str, ...] = ()
+    key: str = ""  # what centred features and dates stand for
+    date_notes: tuple[str, ...] = ()
     grid: CoefficientGrid | None = None  # the table of weights, while it takes the equation's place
     boundary: str = ""  # in its general form and, on a second line, solved for one feature
     status: str = ""
@@ -105,15 +105,15 @@ def summarise(result: Result) -> Summary:
     equation = Equation.of(result)
     if equation is None or result.evaluation is None:
         return Summary(status=result.message, counts=row_counts(result), notes=notes(result))
-    fit, slopes = equation.fit, tuple(yearly_slopes(result))
+    fit, dates = equation.fit, tuple(date_notes(result))
     scores = [equation.left_side()]
     if fit.per_class:
         scores = [f"z({shorten(name, 12)})" for name in distinct_parts(fit.output_classes)]
     text = "\n".join(f"{z} = {side}" for z, side in zip(scores, equation.right_sides(), strict=True))
     return Summary(
         equation=text,
-        key="\n".join([*equation.substitutions(), *slopes]),
-        yearly_slopes=slopes,
+        key="\n".join([*equation.substitutions(), *dates]),
+        date_notes=dates,
         grid=coefficient_grid(result) if shows_table(result, text) else None,
         boundary="\n".join(filter(None, [equation.general_form(), equation.slope_form()])),
         status=_status(result),

@@ -9,8 +9,10 @@ from linviz.analysis.latex import equation_as_latex
 from linviz.analysis.numbers import number, percent
 from linviz.analysis.result import analyse
 from linviz.analysis.summary import summarise
+from linviz.data.reading import read_text
 from linviz.scene.class_edits import rename_class
 from linviz.scene.edits import rename_column
+from linviz.scene.new_scenes import from_table
 from tests.scenes import blobs, sample, scene_of
 from tests.tables import mixed_scene
 
@@ -95,3 +97,10 @@ def test_the_equation_uses_the_columns_names():
 def test_a_power_in_a_columns_name_does_not_become_a_subscript():
     scene = rename_column(rename_column(mixed_scene("y ~ a + b"), "a", "x₁"), "b", "x²")
     assert re.findall(r"x\S", summarise(analyse(scene)).equation) == ["x₁", "x²"]
+
+
+def test_an_equation_on_dates_says_what_number_a_date_is():
+    scene = from_table(read_text("day,y\n2024-01-01,1.5\n2024-01-03,2.5\n2024-01-07,4.5\n"))
+    origin, slope = summarise(analyse(scene)).date_notes
+    assert origin == "“day” counts days from 1970-01-01."
+    assert slope == "The slope on “day” is 183 a year."

@@ -106,7 +106,7 @@ class CoefficientsPanel(QWidget):
             self.note.set_text("")
         elif key is None:
             self.note.set_text(
-                " ".join(filter(None, [*summary.yearly_slopes, summary.grid.table.why_no_inference]))
+                " ".join(filter(None, [*summary.date_notes, summary.grid.table.why_no_inference]))
             )
         else:
             self.note.set_text(interpret(result, summary.grid.table.rows[key]))

@@ -20,6 +20,8 @@ from linviz.gui.widgets import ems, with_accessible_text
 from linviz.scene.edits import type_cell
 
 _REFRESH_INTERVAL = 120  # milliseconds between refreshes while the plane is changing
+_MEASURED_ROWS = 20
+_WIDEST = 14  # ems
 
 
 def plain_table(view: QTableView) -> None:
@@ -45,6 +47,7 @@ class DataTable(QTableView):
         self._document, self._appearance = document, appearance
         self._order, self._predictions = LastValueCache[Ints | None](), LastValueCache[list[Column]]()
         self._selecting = False
+        self._fitted: list[str] = []  # the columns that the widths were set for
         self.columns = ColumnsModel(self)
         self.setModel(self.columns)
         plain_table(self)
@@ -125,7 +128,19 @@ class DataTable(QTableView):
         self.columns.editable, self.columns.exclusions = not scene.locked, scene.data.exclusions
         with QSignalBlocker(self.selectionModel()):
             self.columns.show(columns, predicted, self._row_order(columns, predicted))
+        self._fit_widths(columns)
         self._mark_selection()
+
+    def _fit_widths(self, columns: Sequence[Column]) -> None:
+        """When other columns come, widen each for its name and for the dates or text in its first rows."""
+        if (names := [column.name for column in columns]) == self._fitted:
+            return
+        self._fitted, header = names, self.horizontalHeader()
+        for place, column in enumerate(columns):
+            rows = range(0 if column.kind == "number" else min(len(column.values), _MEASURED_ROWS))
+            longest = max(column.name, *map(column.text, rows), "", key=len)
+            wanted = self.fontMetrics().horizontalAdvance(longest) + ems(1)
+            header.resizeSection(place, min(max(wanted, header.defaultSectionSize()), ems(_WIDEST)))
 
     def _prediction_columns(self) -> list[Column]:
         """Return the columns of predictions, which are blank while the next fit is on its way."""
