@@ -23,3 +23,9 @@ def test_the_command_says_what_it_guessed_and_what_else_it_could_have_picked(tmp
 def test_columns_that_were_named_get_no_note(tmp_path, capsys):
     assert notes(tmp_path, capsys, "--target", "ill", "--features", "a") == []
     assert notes(tmp_path, capsys, "--formula", "ill ~ a") == []
+
+
+def test_a_likelier_outcome_that_needs_a_regression_is_named(tmp_path, capsys):
+    (tmp_path / "t.csv").write_text(TABLE.replace("c,", "target,", 1))
+    assert fit_command([str(tmp_path / "t.csv")]) == 0
+    assert "numbers in “target”, give it as --target with --model regression" in capsys.readouterr().out

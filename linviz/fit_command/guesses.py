@@ -23,13 +23,18 @@ def guess_notes(scene: Scene, options: argparse.Namespace) -> list[str]:
     }
     if options.target is None:
         data, classifies = scene.data, scene.model.is_classifier and not scene.specification.trials
+        ranked = [name for name in rank_outcomes(data) if name == scene.target or name not in taken]
         others = [
             name
-            for name in rank_outcomes(data)
+            for name in ranked
             if name not in taken and (holds_classes(data[name]) if classifies else data[name].is_numeric)
         ]
         guess = f"No --target was given, so {quoted(scene.target)} is predicted."
         notes.append(f"{guess} It could also be {listed(others)}." if others else guess)
+        if classifies and ranked and not holds_classes(data[ranked[0]]) and ranked[0] != scene.target:
+            notes.append(
+                f"To predict the numbers in {quoted(ranked[0])}, give it as --target with --model regression."
+            )
     if options.features is None:
         taken.update(scene.features)
         others = [name for name in possible_features(scene.data, MAX_LEVELS) if name not in taken]
