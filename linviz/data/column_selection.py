@@ -98,10 +98,8 @@ def check_target(column: Column, regression: bool) -> None:
     if regression and not column.is_numeric:
         raise DataError(_with_reasons(f"{name} cannot be the target of a regression.", [column]))
     if not regression and _unique_classes(column) is None:
-        advice = " For a numeric target, use regression." if column.is_numeric else ""
-        raise DataError(
-            f"{name} has more than ten distinct values before any filter, too many for classes.{advice}"
-        )
+        advice = "For a numeric target, use regression." if column.is_numeric else "Filter some out first."
+        raise DataError(f"{name} has more than ten distinct values, too many for classes. {advice}")
 
 
 def choose_columns(
@@ -134,7 +132,8 @@ def choose_columns(
     if target is None:
         others = [column for column in free if column.name not in chosen]
         raise DataError(_with_reasons("Regression needs a second column of numbers.", others))
-    check_target(data[target], regression)
+    if regression:  # classes are counted later, among the rows that pass the filter
+        check_target(data[target], regression)
     return tuple(chosen), target
 
 

@@ -261,7 +261,7 @@ class MainWindow(QMainWindow):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if Qt.Key.Key_0 <= event.key() <= Qt.Key.Key_9:
-            self.document.pick_class((event.key() - Qt.Key.Key_1) % 10)
+            self.classes.pick((event.key() - Qt.Key.Key_1) % 10)
         elif event.key() == Qt.Key.Key_Escape and self.appearance.presenting:
             self.toggle_presenting()
         else:

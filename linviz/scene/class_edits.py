@@ -27,7 +27,7 @@ def _refuse_trials(scene: Scene) -> None:
 
 def _with_labels(scene: Scene, column: Column) -> Scene:
     """Classes are kept sorted, so their looks are written down before their positions change."""
-    check_class_count(column)
+    check_class_count(scene, column)
     return replace(
         scene.with_settings(start=None), data=scene.data.with_column(column), custom_styles=scene.class_styles
     )

@@ -148,7 +148,7 @@ def append_table(scene: Scene, table: Dataset) -> Scene:
             labels = [text if text in column.labels else column.label_like(text) or text for text in labels]
         both = column.with_codes(column.values, [*column.labels, *labels])
         if column.name == scene.class_column:
-            check_class_count(both)
+            check_class_count(scene, both)
         code = {label: place for place, label in enumerate(both.labels or ())}
         cells[added.name] = np.array([*(code[label] for label in labels), NO_LABEL])[added.values]
         data = data.with_column(both)
@@ -178,7 +178,7 @@ def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
         column = column.with_label(text)
         value = (column.labels or ()).index(text)
         if name == scene.class_column:
-            check_class_count(column)
+            check_class_count(scene, column)
     data = scene.data.with_column(column).with_cells(np.array([row]), {name: value})
     # A new class may sort before the others, which must keep their styles.
     return replace(scene, data=data, custom_styles=scene.class_styles)
@@ -221,7 +221,7 @@ def rename_column(scene: Scene, old: str, new: str) -> Scene:
     )
 
 
-def check_class_count(column: Column) -> None:
-    """Raise DataError if a column has too many classes."""
-    if len(column.labels or ()) > MAX_CLASSES:
+def check_class_count(scene: Scene, column: Column) -> None:
+    """Raise DataError if a column gains classes past the limit. One that is filtered may start with more."""
+    if len(column.labels or ()) > max(MAX_CLASSES, len(scene.classes)):
         raise DataError(f"“{column.name}” would have more than {MAX_CLASSES} classes, which is the limit.")

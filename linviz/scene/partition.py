@@ -16,6 +16,8 @@ from linviz.scene.cases import MAX_CASES, Cases, counted_cases, single_cases
 from linviz.scene.row_weights import TRIAL_CLASSES, value_refusal
 from linviz.scene.specification import Specification
 from linviz.scene.transforms import TRANSFORMS
+from linviz.solver import MAX_CLASSES
+from linviz.wording import quoted
 
 if TYPE_CHECKING:
     from linviz.scene.scene import Split
@@ -46,7 +48,7 @@ class Partition:
     split: Split
     counts: Column | None = None  # how many cases each row stands for
     successes: Column | None = None  # how many of those are successes
-    refusal: str = ""  # why the row weights cannot be used; each row then counts once
+    refusal: str = ""  # why no fit may use these rows; if their weights are why, each counts once
     drawn: Cases | None = None  # if the test set was drawn before some of its rows were set aside
 
     def __hash__(self) -> int:
@@ -113,6 +115,11 @@ class Partition:
         return np.bincount(codes + 1, minlength=len(self.label.counts) + 1)[1:]
 
     @cached_property
+    def codes_in_use(self) -> list[int]:
+        """The classes that have a row in use."""
+        return [] if self.label is None else np.unique(self.label.values[self.index]).tolist()
+
+    @cached_property
     def class_cases(self) -> Ints | None:
         """How many cases in use each class has; None unless the rows have counts or trials."""
         cases = self.cases
@@ -131,6 +138,10 @@ def partition(data: Dataset, specification: Specification, label: Column | None,
         if applies.any():
             states = states + (applies & (states == 0)) * np.int8(state)
     rows = _reused(_weighted(Partition(states, data.ids, label, split), data, specification))
+    if label is not None and len(label.labels or ()) > MAX_CLASSES and len(rows.codes_in_use) > MAX_CLASSES:
+        count = len(rows.codes_in_use)
+        refusal = f"{quoted(label.name)} would have {count} classes in use; the limit is {MAX_CLASSES}."
+        return replace(rows, refusal=refusal)
     categories = [data[variable.column] for variable in specification.variables if variable.categorical]
     return _without_unseen_levels(rows, categories) if categories else rows
 

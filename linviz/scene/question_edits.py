@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.data.column_selection import check_feature, check_target, check_unambiguous
-from linviz.data.dataset import Dataset
+from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.outcomes import holds_classes
 from linviz.scene.edits import check_class_count
@@ -74,18 +74,30 @@ def _typed_columns(scene: Scene, specification: Specification) -> Dataset:
         if not (outcome.is_plain and data.included[outcome.column].is_numeric):
             raise DataError(f"With trials, {quoted(outcome.column)} must hold plain counts of successes.")
         return data.with_column(data[outcome.column].as_numbers())
-    check_target(data.included[outcome.column], regression=not scene.model.is_classifier)
+    check_target(passing_rows(data, specification, outcome.column), regression=not scene.model.is_classifier)
     if not scene.model.is_classifier:
         return data.with_column(data[outcome.column].as_numbers())
     if not outcome.is_plain:
         raise DataError(f"The classes in {quoted(outcome.column)} cannot be transformed. Use a regression.")
     classes = data[outcome.column].as_classes()
-    check_class_count(classes)
+    if len(classes.labels or ()) > MAX_LEVELS:
+        raise DataError(
+            f"{quoted(outcome.column)} has more than {MAX_LEVELS} distinct values in the whole table, "
+            "too many for classes."
+        )
     return data.with_column(classes)
 
 
+def passing_rows(data: Dataset, specification: Specification, name: str) -> Column:
+    """Return a column's rows that are not excluded and that pass the filter."""
+    kept = data.exclusions == 0
+    if specification.where is not None:
+        kept &= specification.where.evaluate(data).passes
+    return data[name] if kept.all() else replace(data[name], values=data[name].values[kept])
+
+
 def check_rows(scene: Scene) -> None:
-    """Refuse impossible row weights, a filter that leaves no rows, and a category with too many levels."""
+    """Refuse impossible row weights, a filter that leaves no rows, and too many classes or levels."""
     specification, partition = scene.specification, scene.partition
     if partition.refusal:
         raise DataError(partition.refusal)
@@ -281,5 +293,5 @@ def with_colours(scene: Scene, name: str | None) -> Scene:
         if name == scene.target or name in numeric:
             raise DataError(f"{quoted(name)} is in use as a number, so it cannot colour the points.")
         data = data.with_column(data[name].as_classes())
-        check_class_count(data[name])
+        check_class_count(scene, data[name])
     return _following_plane(replace(scene.with_display(colour_by=name), data=data), scene)

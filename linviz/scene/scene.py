@@ -20,6 +20,8 @@ from linviz.scene.row_weights import TRIAL_CLASSES
 from linviz.scene.specification import Specification, Variable
 from linviz.solver import MAX_CLASSES, MODELS, Model, Settings, class_number
 
+_NOT_IN_USE = "#8a9099", "o"  # the colour and shape of a class that a filter leaves out
+
 
 @dataclass(frozen=True)
 class Split:
@@ -252,6 +254,8 @@ class Scene:
     @property
     def offered_codes(self) -> list[int]:
         """The classes that a click can add: not one that only excluded rows have, such as "Total"."""
+        if len(self.classes) > MAX_CLASSES:  # so a filter has picked some
+            return self.partition.codes_in_use[:MAX_CLASSES] or [0]
         every = list(range(len(self.classes)))
         if self.class_column is None or not len(self.excluded):
             return every
@@ -266,14 +270,17 @@ class Scene:
 
     @cached_property
     def class_styles(self) -> tuple[ClassStyle, ...]:
-        chosen = {
-            class_style.name: class_style
-            for class_style in self.custom_styles
-            if class_style.name in self.classes
+        """Each class's colour and shape. Where there are not enough for all, they go to those in use."""
+        names = self.classes
+        if len(names) > MAX_CLASSES:
+            names = tuple(names[code] for code in self.offered_codes)
+        styles = {
+            s.name: s for s in self.custom_styles if s.name in names and (s.colour, s.shape) != _NOT_IN_USE
         }
-        shapes = {class_style.shape for class_style in chosen.values()}
+        shapes = {class_style.shape for class_style in styles.values()}
         free = (pair for pair in zip(COLOURS, SHAPES, strict=True) if pair[1] not in shapes)
-        return tuple(chosen.get(name) or ClassStyle(name, *next(free)) for name in self.classes)
+        styles |= {name: ClassStyle(name, *next(free)) for name in names if name not in styles}
+        return tuple(styles.get(name) or ClassStyle(name, *_NOT_IN_USE) for name in self.classes)
 
     def differs_only_in_data(self, other: Scene) -> bool:
         return replace(self, data=other.data) == other

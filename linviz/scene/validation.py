@@ -8,7 +8,7 @@ from linviz.data.generators import values_of
 from linviz.scene.comparison_models import COMPARISON_MODELS
 from linviz.scene.display import MAX_FOLDS, MAX_SHOWN_RESAMPLES, SHAPES
 from linviz.scene.scene import PinnedLine, Scene
-from linviz.scene.specification import distinct_terms
+from linviz.scene.specification import MAX_LEVELS, distinct_terms
 from linviz.solver import MAX_TERMS, MODELS
 from linviz.solver.classes import sort_classes
 from linviz.solver.options import MAX_DEGREE
@@ -24,7 +24,7 @@ def validation_errors(scene: Scene) -> Iterator[str]:
     if scene.settings.model not in MODELS or not set(scene.compare) <= COMPARISON_MODELS.keys():
         yield "it names an unknown model"
     yield from _specification_errors(scene)
-    if scene.classes != sort_classes(set(scene.classes)) or len(scene.classes) > MAX_CLASSES:
+    if scene.classes != sort_classes(set(scene.classes)) or len(scene.classes) > MAX_LEVELS:
         yield "the classes are repeated, out of order or too many"
     if scene.generator_settings is not None:
         try:

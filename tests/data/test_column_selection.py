@@ -56,7 +56,6 @@ def test_defaults(header, wishes, features, target):
         ("name text", {}, "No column of numbers.*“name” holds text"),
         ("real two", {"features": ["two"], "target": "2"}, "both a feature and the target"),
         ("real two", {"features": ["real", "1"]}, "twice"),
-        ("real many", {"target": "many"}, "more than ten.*regression"),
         ("real text", {"regression": True}, "second column"),
         ("real text", {"regression": True, "target": "text"}, "holds text"),
         ("real two", {"target": "3"}, "no column “3”.*“real”, “two”"),

@@ -13,6 +13,7 @@ from linviz.gui.column_list import histogram
 from linviz.gui.dialogs.axes import AxesDialog
 from linviz.gui.dialogs.outcome import OutcomeDialog
 from linviz.gui.inputs import ComboBox
+from linviz.scene.display import COLOURS
 from linviz.scene.new_scenes import from_table
 from linviz.scene.question_edits import with_features, with_filter, with_outcome
 from linviz.scene.specification import Variable
@@ -249,12 +250,37 @@ def test_a_model_that_needs_another_outcome_says_which_it_took(window, opened):
     assert "The outcome is now “Lived”, not “Fare”." in window.status.hints.whole
 
 
-def test_too_many_classes_are_refused_with_word_that_a_filter_does_not_lessen_them(opened):
-    with pytest.raises(DataError, match="“Age” has more than ten distinct values before any filter"):
-        with_outcome(with_filter(opened.scene, "Age < 9"), "Age", classifies=True)
+def test_a_filter_lets_a_column_of_many_values_be_the_classes(window, mouse, opened, show, tmp_path):
+    with pytest.raises(DataError, match=r"“Age” has more than ten distinct values.*regression"):
+        with_outcome(opened.scene, "Age", classifies=True)
+    ages = np.unique(opened.scene.data["Age"].values)[-3:]
+    scene = with_outcome(with_filter(opened.scene, f"Age >= {ages[0]}"), "Age", classifies=True)
+    show(scene)
+    names = tuple(f"{age:.0f}" for age in ages)
+    assert window.document.result.shown.classes == names
+    assert [chip.accessibleName() for chip in window.classes.chips if chip.isVisible()] == [
+        f"Class {name}" for name in names
+    ]
+    assert [style.colour for style in scene.class_styles if style.name in names] == list(COLOURS[:3])
+    QTest.keyClick(window, Qt.Key.Key_2)
+    assert scene.classes[window.document.active_class] == names[1]
+    with pytest.raises(DataError, match="classes in use; the limit is 10"):
+        with_filter(scene, "")
+    window.files.saving.save_to(tmp_path / "ages.linviz", window.document.workspace)
+    assert window.open(tmp_path / "ages.linviz")
 
 
 def test_a_small_histogram_keeps_whole_numbers_even_and_far_values_apart():
     assert histogram(Column.of_numbers("year", np.repeat(np.arange(1935, 1955), 3))) == [1.0] * 10
     assert histogram(Column.of_numbers("size", [0.5, 1.5, 2.5, 160.5])) == [1.0, *[0.0] * 14, 1 / 3]
     assert histogram(Column.of_numbers("huge", [-1e308, 1e308])) == [1.0, *[0.0] * 14, 1.0]
+
+
+def test_the_table_has_room_for_a_whole_date(window, mouse, tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "when,y\n2024-01-02 10:30,1.5\n2024-01-03 11:00,2.5\n2024-01-05 09:15,2.25\n"
+    )
+    window.open(tmp_path / "a.csv")
+    window.commands["table"].trigger()
+    mouse.wait_until_idle()
+    assert window.table.columnWidth(0) > window.table.fontMetrics().horizontalAdvance("2024-01-02 10:30:00")

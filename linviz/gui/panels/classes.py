@@ -30,7 +30,7 @@ class ClassBar(QWidget):
         self._document, self._appearance = document, appearance
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         layout = without_margins(QHBoxLayout(self), 1)
-        self.chips = [self._chip(code) for code in range(MAX_CLASSES)]
+        self.chips = [self._chip(place) for place in range(MAX_CLASSES)]
         self._add = with_accessible_text(
             QToolButton(autoRaise=True), "Add a class", "Add another class of points."
         )
@@ -46,16 +46,26 @@ class ClassBar(QWidget):
         document.workspace_changed.connect(self._mark_active)
         appearance.changed.connect(self._update_chips)
 
-    def _chip(self, code: int) -> QToolButton:
+    def _chip(self, place: int) -> QToolButton:
         chip = QToolButton(autoRaise=True)
         chip.setCheckable(True)
         chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        chip.clicked.connect(partial(self._document.pick_class, code))
-        chip.customContextMenuRequested.connect(partial(self._show_context_menu, code))
+        chip.clicked.connect(partial(self.pick, place))
+        chip.customContextMenuRequested.connect(partial(self._show_context_menu, place))
         return chip
 
+    def pick(self, place: int) -> None:
+        """Make the class of one chip, counted from 0, the one that a click adds."""
+        if place < len(offered := self._document.scene.offered_codes):
+            self._document.pick_class(offered[place])
+
+    @property
+    def _names(self) -> tuple[str, ...]:
+        scene = self._document.scene
+        return tuple(scene.classes[code] for code in scene.offered_codes)
+
     def width_for_names(self) -> int:
-        return self._width_of([shorten(name, 12) for name in distinct_parts(self._document.scene.classes)])
+        return self._width_of([shorten(name, 12) for name in distinct_parts(self._names)])
 
     def _width_of(self, texts: list[str]) -> int:
         words = self.fontMetrics().horizontalAdvance("".join(texts))
@@ -73,9 +83,9 @@ class ClassBar(QWidget):
     @Slot()
     def _update_chips(self) -> None:
         styles, offered = self._document.scene.class_styles, self._document.scene.offered_codes
-        for code, chip in enumerate(self.chips):
-            chip.setVisible(code in offered)
-        for chip, style in zip(self.chips, styles, strict=False):
+        for place, chip in enumerate(self.chips):
+            chip.setVisible(place < len(offered))
+        for chip, style in zip(self.chips, (styles[code] for code in offered), strict=False):
             chip.setIcon(marker_icon(style.shape, self._appearance.style.solid(style.colour)))
         self._add.setVisible(len(styles) < MAX_CLASSES)
         self._update_texts()
@@ -83,16 +93,16 @@ class ClassBar(QWidget):
 
     def _update_texts(self) -> None:
         """Give the chips the fullest texts that there is room for."""
-        scene = self._document.scene
-        classes = list(zip(scene.classes, scene.class_counts.tolist(), strict=True))
+        scene, names = self._document.scene, self._names
+        classes = list(zip(names, scene.class_counts[scene.offered_codes].tolist(), strict=True))
         choices = (
             [f"{shorten(name, 20)} (n = {count:,})" for name, count in classes],
-            *([shorten(name, longest) for name in distinct_parts(scene.classes)] for longest in (20, 12, 7)),
+            *([shorten(name, longest) for name in distinct_parts(names)] for longest in (20, 12, 7)),
         )
         fitting = (texts for texts in choices if self._width_of(texts) <= self.width())
         texts = next(fitting, [""] * len(classes))
         styles = Qt.ToolButtonStyle
-        for code, (chip, text, (name, count)) in enumerate(zip(self.chips, texts, classes, strict=False)):
+        for place, (chip, text, (name, count)) in enumerate(zip(self.chips, texts, classes, strict=False)):
             chip.setText(escape_mnemonics(text))
             chip.setToolButtonStyle(styles.ToolButtonTextBesideIcon if text else styles.ToolButtonIconOnly)
             chip.setFixedSize(chip.sizeHint())  # a new count of the same width then needs no new layout
@@ -101,23 +111,23 @@ class ClassBar(QWidget):
                 "“{name}” has {count} point. Key {key} picks it; right-click edits.",
                 "“{name}” has {count} points. Key {key} picks it; right-click edits.",
                 name=name,
-                key=(code + 1) % 10,
+                key=(place + 1) % 10,
             )
             with_accessible_text(chip, f"Class {name}", tip)
 
     @Slot()
     def _mark_active(self) -> None:
-        for code, chip in enumerate(self.chips):
+        for code, chip in zip(self._document.scene.offered_codes, self.chips, strict=False):
             chip.setChecked(code == self._document.active_class)
 
-    def _show_context_menu(self, code: int, position: QPoint) -> None:
-        self._document.pick_class(code)
+    def _show_context_menu(self, place: int, position: QPoint) -> None:
+        self.pick(place)
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Rename…", self.rename_class)
         menu.addAction("Colour…", self.recolour_class)
         menu.addAction("Remove, with its points", self.remove_class)
-        menu.popup(self.chips[code].mapToGlobal(position))
+        menu.popup(self.chips[place].mapToGlobal(position))
 
     @Slot()
     def add_class(self) -> None:

@@ -130,7 +130,8 @@ def positive_classes(scene: Scene) -> list[tuple[object, str]]:
         automatic = f"{caption.format(shorten(present[-1]))} (auto)"
     else:
         automatic = "Automatic"
-    return [(None, automatic), *((name, caption.format(shorten(name))) for name in scene.classes)]
+    names = (scene.classes[code] for code in scene.offered_codes)
+    return [(None, automatic), *((name, caption.format(shorten(name))) for name in names)]
 
 
 class CurveSection(OptionsSection):

@@ -19,7 +19,7 @@ from linviz.gui.panels.terms import TermList
 from linviz.gui.sections import Section, caption
 from linviz.gui.widgets import WARNING, Label, row, with_accessible_text
 from linviz.scene.formula import format_formula
-from linviz.scene.question_edits import with_outcome, with_specification, with_typed_formula
+from linviz.scene.question_edits import passing_rows, with_outcome, with_specification, with_typed_formula
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Variable
 from linviz.scene.transforms import TRANSFORMS
@@ -46,7 +46,8 @@ def _scale(scene: Scene) -> str:
 def _scales(scene: Scene) -> list[tuple[object, str]]:
     if scene.target is None or not scene.data[scene.target].is_numeric:
         return []
-    scales = ["classes"] if looks_like_classes(scene.data[scene.target]) else []
+    may_classify = looks_like_classes(passing_rows(scene.data, scene.specification, scene.target))
+    scales = ["classes"] if may_classify or _scale(scene) == "classes" else []
     transforms = ((name, transform.pattern.format("y")) for name, transform in TRANSFORMS.items())
     return [*((name, name) for name in (*scales, "number")), *transforms]
 
