@@ -221,4 +221,6 @@ def _what_to_do(scene: Scene, rows: RowsInUse, fit: FittedModel) -> str:
         return "The training points need two classes. Hold out fewer points, or add some."
     if not len(rows) and rows.excluded:
         return "No row is in use. Include the excluded rows, or add points."
+    if not len(rows) and rows.left_out:
+        return "No row is in use, because each has a gap in one of the model's columns."
     return fit.message

@@ -141,3 +141,8 @@ def test_a_result_that_was_shown_is_freed_without_the_garbage_collector(line):
         assert reference() is None
     finally:
         gc.enable()
+
+
+def test_a_table_whose_rows_all_have_gaps_is_not_called_empty():
+    scene = scene_of([1.0, np.nan], [np.nan, 2.0], ["A", "B"])
+    assert "each has a gap" in analyse(scene).message
