@@ -17,7 +17,7 @@ from linviz.data.errors import DataError
 from linviz.progress import ProgressCallback, ignore_progress, subtask_progress
 from linviz.scene.display import MAX_FOLDS, Display
 from linviz.solver import MODELS, FittedModel, Settings, SolverError, solve
-from linviz.solver.leverage import NEARLY_ONE, Leverage
+from linviz.solver.leverage import NEARLY_ONE, residuals_and_leverages
 from linviz.solver.losses import SQUARED
 from linviz.wording import plural
 
@@ -118,6 +118,18 @@ def cross_validate(result: Result, on_progress: ProgressCallback = ignore_progre
     return validator.run(folds, scene.display.fold_seed, on_progress)
 
 
+def _moments(sums: Floats, repeats: Floats | None = None) -> Floats:
+    """Return what pooling needs of some folds' (4, k) sums, each of which stands for `repeats` folds.
+
+    That is their totals, the number of scored folds, and Σ weight², Σ weight·loss and Σ loss².
+    """
+    scored, weights, losses, _ = sums
+    repeated = sums if repeats is None else sums * repeats
+    scored_folds = np.count_nonzero(scored > 0) if repeats is None else repeats @ (scored > 0)
+    products = repeated[1] @ weights, repeated[1] @ losses, repeated[2] @ losses
+    return np.array([*repeated.sum(axis=1), scored_folds, *products])
+
+
 @dataclass
 class CrossValidator:
     """Cross-validates one setting of a model on the training rows. Any one thread may use it."""
@@ -134,13 +146,12 @@ class CrossValidator:
         train, fits = self.rows.train, count_fits(self.rows, self.settings, folds)
         self._check_size(fits)
         if folds == "all" or folds == train.n_cases:
-            repeats = np.ones(len(train.y)) if train.counts is None else train.counts
-            return self._pooled(self._leave_one_out(on_progress), repeats)
+            return self._pooled(self._leave_one_out(on_progress), train.n_cases)
         sums = [
             self._sums(fold, subtask_progress(on_progress, index / folds, (index + 1) / folds))
             for index, fold in enumerate(stratified_folds(train, folds, seed))
         ]
-        return self._pooled(np.array(sums), np.ones(folds))
+        return self._pooled(_moments(np.array(sums).T), folds)
 
     def _check_size(self, fits: int) -> None:
         train = self.rows.train
@@ -153,23 +164,26 @@ class CrossValidator:
             )
 
     def _leave_one_out(self, on_progress: ProgressCallback) -> Floats:
-        """Return the sums of one case of each point. Identical cases need only one fit."""
+        """Return the moments of the folds of one case each. Identical cases need only one fit."""
         train = self.rows.train
-        sums, points = np.zeros((len(train.y), 4)), np.arange(len(train.y))
+        moments, refitted = np.zeros(8), np.ones(len(train.y), dtype=bool)
         if has_closed_form(self.settings):
-            settings = self.settings.for_share(1 - 1 / train.n_cases)
+            settings, alone = self.settings.for_share(1 - 1 / train.n_cases), self.rows.alone_in_level
             self.warm = solve(train, settings, on_progress=on_progress)
-            leverages = Leverage(train, settings, on_progress).values
-            squares = np.square((train.y - self.warm.decision_function(train.X)) / (1 - leverages))
-            weights = np.ones(len(points)) if train.sample_weight is None else train.sample_weight
-            sums = np.column_stack([np.ones(len(points)), weights, weights * squares, weights * squares])
-            alone = self.rows.alone_in_level
-            sums[alone], points = 0, np.flatnonzero((leverages > NEARLY_ONE) & ~alone)
-            self._check_size(len(points))
+            for rows, residuals, leverages in residuals_and_leverages(self.warm, train, on_progress):
+                refitted[rows] = (leverages > NEARLY_ONE) & ~alone[rows]
+                sums = np.empty((4, len(residuals)))
+                sums[0], sums[1] = 1.0, 1.0 if train.sample_weight is None else train.sample_weight[rows]
+                sums[2:] = sums[1] * np.square(residuals / (1 - leverages))
+                sums[:, np.flatnonzero(refitted[rows] | alone[rows])] = 0.0
+                moments += _moments(sums, None if train.counts is None else train.counts[rows])
+            self._check_size(int(np.count_nonzero(refitted)))
+        points = np.flatnonzero(refitted)
+        sums = np.empty((4, len(points)))
         for index, point in enumerate(points.tolist()):
             progress = subtask_progress(on_progress, index / len(points), (index + 1) / len(points))
-            sums[point] = self._sums(Fold.of_one_case(point), progress)
-        return sums
+            sums[:, index] = self._sums(Fold.of_one_case(point), progress)
+        return moments + _moments(sums, None if train.counts is None else train.counts[points])
 
     def _sums(self, fold: Fold, on_progress: ProgressCallback) -> Floats:
         """Return a fold's scored cases, their weight, their summed loss and their summed squared error."""
@@ -204,14 +218,14 @@ class CrossValidator:
             return y_true, np.full_like(y_true, fit.y_true(split.train.y[:1])[0])
         return y_true, fit.predict_codes(scores, None if coding.per_class else self.threshold)
 
-    def _pooled(self, sums: Floats, repeats: Floats) -> CrossValidation:
-        """Pool the rows of `sums`, each of which stands for `repeats` folds."""
-        scored, weight, loss, squares = repeats @ sums
-        mean, scored_folds = loss / weight, repeats @ (sums[:, 0] > 0)
-        variance = repeats @ np.square(sums[:, 2] - mean * sums[:, 1]) * scored_folds / (scored_folds - 1)
+    def _pooled(self, moments: Floats, folds: int) -> CrossValidation:
+        scored, weight, loss, squares, scored_folds, weight_squared, weight_loss, loss_squared = moments
+        mean = loss / weight
+        scatter = max(loss_squared - 2 * mean * weight_loss + mean**2 * weight_squared, 0.0)
+        variance = scatter * scored_folds / (scored_folds - 1)
         return CrossValidation(
             self.scorer,
-            int(repeats.sum()),
+            folds,
             int(scored),
             self.rows.train.n_cases - int(scored),
             float(mean),

@@ -45,7 +45,7 @@ def _column_extremes(X: Floats) -> tuple[Floats, Floats]:
     if X.flags.c_contiguous and 2 < width < _FOLD <= len(X) // 8:
         whole = len(X) - len(X) % _FOLD
         runs, found = X[:whole].reshape(-1, _FOLD * width), [X[whole:]]
-        for some in batch_slices(len(runs), max(_CACHED_CELLS // runs.shape[1], _FOLD)):
+        for some in batch_slices(len(runs), max(_CACHED_CELLS // runs.shape[1], _FOLD // 2)):
             found += [pick.reduce(runs[some]).reshape(-1, width) for pick in (np.minimum, np.maximum)]
         X = np.concatenate(found)
     if width <= 2:

@@ -57,6 +57,7 @@ class Solution:
     gap: DualityGap | None = None  # None for a closed form, or a rule that seeks no optimum
     warm_start: object = None  # whatever helps the same model to start its next fit
     loss: Loss | None = None  # if it depends on the fit, and so is not the model's own
+    hat_transform: Floats | None = None  # of least squares: a point's hat value is v·‖transformᵀψ‖²
 
     def renumbered(self, rows: Ints) -> "Solution":
         """The solution of some `rows` of a problem, with its row numbers counted among all the rows."""

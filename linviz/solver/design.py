@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -17,6 +17,7 @@ from linviz.solver.monomials import Monomials
 
 _KEPT_CELLS = 1 << 19  # above this, rebuilding the terms on each pass is quicker than storing them
 _MANY_FEATURES = 12  # but from here a design that is no larger than X is worth storing
+_FEW_BLOCKS = 2
 _LONGEST = 1e10  # in whitened coordinates, where it leaves a margin about five digits
 _ALL = slice(None)
 
@@ -45,6 +46,11 @@ class Blocks(Generic[B]):
         for index, rows in enumerate(self._rows):
             self._progress()
             yield rows, self._block(index)
+
+    def once(self) -> Iterator[tuple[slice, B]]:
+        """A pass that is likely to be the only one. It keeps no long series, and so stays in the cache."""
+        keep = self._keep and len(self._rows) <= _FEW_BLOCKS
+        return iter(self if keep or self._kept else Blocks(self._rows, self._build, False, self._progress))
 
     def map(self, change: Callable[[slice, B], Floats]) -> "Blocks[Floats]":
         """Another matrix, each block of which is made from this one's rows and block."""
@@ -102,9 +108,12 @@ class Design:
         return 1.0 if self.weights is None else 1 / math.sqrt(min(self.weights.min(), 1.0))
 
     def first_pass(self) -> Iterator[tuple[slice, Block]]:
-        """The blocks, with the Gram matrix summed on the way, which saves building them twice."""
+        """The blocks, with the Gram matrix summed on the way, for a method that may need no other pass."""
+        return self._summing_gram(self.quick_blocks.once())
+
+    def _summing_gram(self, blocks: Iterable[tuple[slice, Block]]) -> Iterator[tuple[slice, Block]]:
         gram = None
-        for rows, block in self.quick_blocks:
+        for rows, block in blocks:
             part = weighted_gram(block, None if self.weights is None else self.weights[rows])
             gram = part if gram is None else np.add(gram, part, out=gram)
             yield rows, block
@@ -114,7 +123,7 @@ class Design:
     def gram(self) -> Floats:
         """Σ v·ψψᵀ over the points' terms ψ."""
         if self._gram is None:
-            deque(self.first_pass(), maxlen=0)
+            deque(self._summing_gram(self.quick_blocks), maxlen=0)
         assert self._gram is not None
         return self._gram
 

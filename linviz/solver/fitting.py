@@ -23,6 +23,7 @@ from linviz.solver.postprocessing import verify_optimum, with_absent_classes
 from linviz.solver.problem import Problem
 from linviz.solver.settings import Settings
 
+_BUFFER = 1024  # NumPy copies rows shorter than its buffer before it broadcasts, which triples the time
 _NO_WEIGHT = "Every row has a weight of 0, so there is nothing to fit."
 
 
@@ -97,6 +98,7 @@ def solve(
 
     progress = Progress(on_progress)
     with np.errstate(all="ignore"):
+        np.setbufsize(_BUFFER)  # until the end of this block
         design = Design(problem.X, problem.monomials(used.degree), used.intercept, progress, row_weights)
         earlier = None
         if (

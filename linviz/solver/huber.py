@@ -7,12 +7,13 @@ from the least-squares fit, never from an earlier fit. Once that slows down, New
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from linviz.arrays import Floats, Mask
-from linviz.solver.linear_algebra import cross
+from linviz.solver.linear_algebra import cross, largest, least, positive_definite_inverse, squared_norm
 from linviz.solver.selection import median_rows
 
 TUNING = 1.345  # δ in units of s: 95% as efficient as least squares where the errors are normal
@@ -26,7 +27,7 @@ _PATIENCE = 30  # or after this many steps, as when s is on its way to 0
 _SHORT_STEPS, _SHRINK = 12, 0.7  # Newton's first steps keep at least this share of δ
 _BALANCE = 1e-11  # the error allowed in each clipped residual, as a share of δ
 _ARITHMETIC = 5e-16  # and as a share of the fitted value
-_SINGULAR = 1e-13
+_WELL_CONDITIONED, _SINGULAR = 1e6, 1e-13
 
 
 class HuberFit(NamedTuple):
@@ -75,7 +76,7 @@ def fit_huber(
                 return problem.result(finished, True)
             next_try = step + 1 + step // 4
         ahead = problem.reweighted(here)
-        slow = np.abs(ahead.residuals - here.residuals).max() <= _SLOW * ahead.delta
+        slow = largest(np.abs(ahead.residuals - here.residuals)) <= _SLOW * ahead.delta
         here = ahead
     return problem.result(here, problem.is_fixed_point(here))
 
@@ -94,9 +95,11 @@ class _Problem:
         self.terms, self.targets, self.counts = terms, targets, counts
         self.rounding, self.callback = rounding, callback
         # A fit that tends to 0 has no size of its own to judge rounding by.
-        self.least_error = rounding * np.abs(targets[targets != 0]).min() if targets.any() else 0.0
+        nonzero = targets[targets != 0]
+        self.least_error = rounding * least(np.abs(nonzero)) if len(nonzero) else 0.0
         self.sizes = np.abs(terms)
-        self.sizes += self.sizes.mean(axis=1, keepdims=True)
+        self.sizes += np.add.reduce(self.sizes, axis=1, keepdims=True) / len(targets)
+        self.largest_errors = rounding * np.maximum.reduce(self.sizes, axis=1)
 
     def counted(self, values: Floats | Mask) -> Floats:
         return np.asarray(values, dtype=np.float64) if self.counts is None else values * self.counts
@@ -104,14 +107,16 @@ class _Problem:
     def errors(self, coefficients: Floats, rows: list[int] | slice = slice(None)) -> Floats:
         """The rounding in the residuals of rows near the fit."""
         errors: Floats = (self.rounding * np.abs(coefficients)).dot(self.sizes[:, rows])
-        return errors + float(self.least_error)
+        return errors + self.least_error
 
     def at(self, coefficients: Floats) -> _Iterate:
         residuals = self.targets - coefficients.dot(self.terms)
         distances = np.abs(residuals)
         middle = median_rows(distances, self.counts)
-        exact = (distances[middle] <= self.errors(coefficients, middle)).all()
-        delta = 0.0 if exact else _DELTA_PER_MEDIAN * float(distances[middle].sum()) / 2
+        low, high = map(distances.item, middle)
+        small = low <= np.abs(coefficients).dot(self.largest_errors) + self.least_error
+        exact = small and (distances[middle] <= self.errors(coefficients, middle)).all()
+        delta = 0.0 if exact else _DELTA_PER_MEDIAN * (low + high) / 2
         return _Iterate(coefficients, residuals, distances, middle, delta)
 
     def inliers(self, here: _Iterate) -> Mask:
@@ -126,6 +131,10 @@ class _Problem:
         """The weighted terms, the pseudo-inverse of their Gram matrix, and whether that has full rank."""
         weighted = self.terms * self.counted(weights)
         gram = cross(weighted, self.terms)
+        with suppress(np.linalg.LinAlgError):
+            inverse = positive_definite_inverse(gram)
+            if squared_norm(inverse) * squared_norm(gram) < _WELL_CONDITIONED**2:
+                return weighted, inverse, True
         units = np.where(gram.diagonal() > 0, gram.diagonal(), 1.0) ** -0.5
         # Not eigh, which can fail to converge where many eigenvalues are all but 1.
         vectors, values, _ = np.linalg.svd(gram * units * units[:, None])
@@ -180,7 +189,7 @@ class _Problem:
             if self.is_fixed_point(ahead):
                 return ahead
             if not short:
-                moves.append(float(np.abs(ahead.residuals - here.residuals).max()))
+                moves.append(largest(np.abs(ahead.residuals - here.residuals)))
                 if not moves[-1] < 0.9 * moves[-3]:
                     break
             here = ahead
@@ -190,7 +199,7 @@ class _Problem:
         """Whether the residuals, clipped at their own δ, are orthogonal to every term."""
         if not here.delta:
             return True
-        clipped = self.counted(here.residuals.clip(-here.delta, here.delta))
+        clipped = self.counted(np.minimum(np.maximum(here.residuals, -here.delta), here.delta))
         noise = (_ARITHMETIC * np.abs(here.coefficients)).dot(self.sizes)
         allowed = noise * (here.distances <= here.delta) + _BALANCE * here.delta
         return bool((np.abs(self.terms.dot(clipped)) <= self.sizes.dot(self.counted(allowed))).all())

@@ -12,6 +12,7 @@ import numpy as np
 
 from linviz.arrays import Floats, Mask
 from linviz.solver.active_set import solve_active
+from linviz.solver.linear_algebra import positive_definite_inverse
 
 _ROUNDING = 1e-14  # of a sum of products, relative to the sum of their sizes
 _ADMITTED = 1e-10  # how far a column's correlation must pass l1, relative to l1, for the search to try it
@@ -122,18 +123,23 @@ def _guess(root: Floats, targets: Floats, l1: Floats, l2: Floats, start: Floats 
     return weights if settled and not cancels else None
 
 
+@np.errstate(all="ignore")
 def guess_signs(gram: Floats, moments: Floats, l1: Floats, start: Floats | None) -> tuple[Floats, Mask]:
     """Minimise ½ wᵀ·gram·w − moments·w + Σ l1·|w|, and say whether the signs settled.
 
     It solves the normal equations, and changes every doubtful sign at once (a primal-dual active-set method).
     That usually ends in a step or two, but may cycle. The arrays may have a leading axis of several problems.
     """
-    diagonal, identity = gram.diagonal(axis1=-2, axis2=-1), np.eye(l1.shape[-1])
-    slopes = last = np.full(moments.shape, np.nan)
+    slopes = last = moments * np.nan
+    identity = np.eye(l1.shape[-1])
     try:
-        weights = np.linalg.solve(gram, moments[..., None])[..., 0] if start is None else start
+        inverse = positive_definite_inverse(gram)
+        weights = np.vecdot(inverse, moments[..., None, :]) if start is None else start
+        curvatures = np.reciprocal(
+            inverse.diagonal(axis1=-2, axis2=-1)
+        )  # along a weight, if the others follow
         for _ in range(_GUESSES):
-            pulls = moments - np.vecdot(gram, weights[..., None, :]) + diagonal * weights
+            pulls = moments - np.vecdot(gram, weights[..., None, :]) + curvatures * weights
             active = np.abs(pulls) >= l1
             slopes, last = np.copysign(l1, pulls) * active, slopes
             if not np.count_nonzero(slopes != last):
@@ -142,7 +148,7 @@ def guess_signs(gram: Floats, moments: Floats, l1: Floats, start: Floats | None)
             weights = np.linalg.solve(system, ((moments - slopes) * active)[..., None])[..., 0]
     except np.linalg.LinAlgError:
         return moments * np.nan, np.zeros(moments.shape[:-1], dtype=bool)
-    return weights, (slopes == last).all(axis=-1)
+    return np.asarray(weights, np.float64), np.logical_and.reduce(slopes == last, axis=-1)
 
 
 def _search(

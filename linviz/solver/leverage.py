@@ -1,10 +1,13 @@
 """How hard a point can pull a least-squares fit towards itself: the diagonal of the hat matrix."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from linviz.arrays import Floats
 from linviz.progress import Progress, ProgressCallback, ignore_progress
 from linviz.solver.design import Design
+from linviz.solver.fitted_model import FittedModel
 from linviz.solver.problem import Problem
 from linviz.solver.settings import Settings
 from linviz.solver.whitening import whiten, whiten_far
@@ -31,15 +34,31 @@ class Leverage:
             blocks = design.blocks.map(lambda _, block: whitening.transform.T @ block)
         self._basis, self._transform = design.basis, whitening.transform
         self.rank = whitening.size
-        squares = np.concatenate([np.square(block).sum(axis=0) for _, block in blocks])
-        self.values = np.minimum(_times_precision(squares, problem), 1.0)  # of the problem's own points
+        values = [_hat_values(block, problem.sample_weight, rows) for rows, block in blocks]
+        self.values = np.minimum(np.concatenate(values), 1.0)  # of the problem's own points
 
     @np.errstate(all="ignore")
     def of(self, others: Problem) -> Floats:
         """Return v·φᵀ(ΦᵀVΦ)⁻¹φ for points that were not fitted. It may exceed 1."""
-        coordinates = self._basis.evaluate(self._transform.T, others.X)
-        return _times_precision(np.square(coordinates).sum(axis=1), others)
+        return _hat_values(self._basis.evaluate(self._transform.T, others.X).T, others.sample_weight)
 
 
-def _times_precision(values: Floats, points: Problem) -> Floats:
-    return values if points.sample_weight is None else values * points.sample_weight
+def residuals_and_leverages(
+    fit: FittedModel, problem: Problem, on_progress: ProgressCallback = ignore_progress
+) -> Iterator[tuple[slice, Floats, Floats]]:
+    """Yield runs of a regression's own rows, with their residuals and hat values."""
+    transform = fit.solution.hat_transform
+    leverages = Leverage(problem, fit.settings, on_progress).values if transform is None else np.empty(0)
+    for rows in fit.basis.blocks(len(problem.y)):
+        on_progress(rows.start / len(problem.y))
+        terms = fit.basis.terms(problem.X[rows])
+        values = leverages[rows]
+        if transform is not None:
+            values = _hat_values(transform.T @ terms, problem.sample_weight, rows)
+        yield rows, problem.y[rows] - fit.solution.coefficients @ terms, values
+
+
+def _hat_values(points: Floats, precisions: Floats | None, rows: slice = slice(None)) -> Floats:
+    """The hat values of some rows, from their whitened (size, n) points."""
+    squares: Floats = np.einsum("ij,ij->j", points, points)
+    return squares if precisions is None else squares * precisions[rows]

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -39,8 +39,7 @@ class Derivatives(NamedTuple):
 class Likelihood(ABC):
     """The penalised log loss as a function of θ, a flat vector of whitened coordinates."""
 
-    penalty: Floats  # the Hessian of the penalty
-    penalty_root: Floats | None  # which holds the digits of a faint penalty beside a heavy one
+    size: int  # of θ
 
     def __init__(self, design: Design, whitening: Whitening, targets: Floats) -> None:
         self.design = design
@@ -78,8 +77,12 @@ class Likelihood(ABC):
         """The objective's gradient and Hessian, in one pass."""
 
     @abstractmethod
-    def negative_gradient(self, theta: Floats) -> tuple[Floats, bool]:
-        """The way downhill, from the blocks as they are, and whether every point is on its own side."""
+    def residual_sums(self, theta: Floats) -> tuple[Floats, bool]:
+        """Σ v·(target − probability)·ψ for each score, and whether every point is on its own side."""
+
+    @abstractmethod
+    def _for_each_score(self, matrix: Floats) -> Floats:
+        """Extend a matrix on one score's coordinates to the one that acts so on all of θ."""
 
     @abstractmethod
     def margins(self, theta: Floats) -> Floats:
@@ -95,27 +98,35 @@ class Likelihood(ABC):
 
     def hessian_root(self, theta: Floats) -> Floats:
         """The triangular root of the objective's Hessian."""
-        penalty = [] if self.penalty_root is None else [self.penalty_root.T]
+        root = self.whitening.penalty_root  # which holds the digits of a faint penalty beside a heavy one
+        penalty = [] if root is None else [self._for_each_score(root).T]
         return triangular_root(chain(self._hessian_factors(theta), penalty), len(theta))
 
     def penalty_gradient(self, theta: Floats) -> Floats:
         """The penalty's gradient."""
-        root = self.penalty_root
-        return np.zeros(len(theta)) if root is None else root.dot(theta).dot(root)
+        return self.whitening.penalty_gradient(theta.reshape(-1, self.whitening.size)).ravel()
+
+    @cached_property
+    def _penalty_hessian(self) -> Floats:
+        return self._for_each_score(self.whitening.penalty)
+
+    def negative_gradient(self, theta: Floats, residual_sums: Floats) -> Floats:
+        """The way downhill, without the Hessian."""
+        return self.fold(residual_sums.dot(self.whitening.transform)) - self.penalty_gradient(theta)
 
     def _penalised(
         self, theta: Floats, negative_gradient: Floats, hessian: Floats, least_margin: float
     ) -> Derivatives:
         """The objective's derivatives, from those of the summed loss."""
-        if self.penalty_root is None:
+        if self.whitening.penalty_root is None:
             return Derivatives(negative_gradient, hessian, least_margin)
         return Derivatives(
-            negative_gradient - self.penalty_gradient(theta), hessian + self.penalty, least_margin
+            negative_gradient - self.penalty_gradient(theta), hessian + self._penalty_hessian, least_margin
         )
 
     def initial_guess(self) -> Floats:
         """Where the search for the optimum starts."""
-        return np.zeros(len(self.penalty))
+        return np.zeros(self.size)
 
     def locate(self, coefficients: Floats) -> Floats:
         """θ for some coefficients in the design's basis."""
@@ -136,7 +147,7 @@ class Binary(Likelihood):
 
     def __init__(self, design: Design, whitening: Whitening, targets: Floats) -> None:
         super().__init__(design, whitening, targets)
-        self.penalty, self.penalty_root = whitening.penalty, whitening.penalty_root
+        self.size = whitening.size
 
     def unfold(self, theta: Floats) -> Floats:
         return theta
@@ -146,6 +157,9 @@ class Binary(Likelihood):
 
     def through(self, to_parameters: Floats) -> Floats:
         return to_parameters
+
+    def _for_each_score(self, matrix: Floats) -> Floats:
+        return matrix
 
     def initial_guess(self) -> Floats:
         """A guess from least squares, which saves about three steps."""
@@ -172,7 +186,7 @@ class Binary(Likelihood):
             theta, self._whitened(sums[0]), self._whitened(self._whitened(sums[1]).T), least_margin
         )
 
-    def negative_gradient(self, theta: Floats) -> tuple[Floats, bool]:
+    def residual_sums(self, theta: Floats) -> tuple[Floats, bool]:
         transform, separated = self.whitening.transform, True
         coefficients, sums = transform.dot(theta), np.zeros(len(transform))
         for rows, block in self.design.quick_blocks:
@@ -180,7 +194,7 @@ class Binary(Likelihood):
             margins = (coefficients @ block) * signs
             separated = separated and margins.min() > 0
             sums += block @ self.design.weighted(signs / (ONE + np.exp(margins)), rows)
-        return sums.dot(transform) - self.penalty_gradient(theta), separated
+        return sums, separated
 
     def margins(self, theta: Floats) -> Floats:
         return np.concatenate([margins for _, _, margins in self._margins(theta, self._quick_blocks)])[None]
@@ -215,10 +229,8 @@ class Softmax(Likelihood):
 
     def __init__(self, design: Design, whitening: Whitening, targets: Floats) -> None:
         super().__init__(design, whitening, targets)
-        self._contrasts = contrasts = _contrasts(targets.shape[1])
-        each, root = np.eye(contrasts.shape[1]), whitening.penalty_root
-        self.penalty = _kron(each, whitening.penalty)
-        self.penalty_root = None if root is None else _kron(each, root)
+        self._contrasts = _contrasts(targets.shape[1])
+        self.size = self._contrasts.shape[1] * whitening.size
 
     def unfold(self, theta: Floats) -> Floats:
         return self._contrasts @ theta.reshape(self._contrasts.shape[1], -1)
@@ -227,7 +239,10 @@ class Softmax(Likelihood):
         return (self._contrasts.T @ coordinates).ravel()
 
     def through(self, to_parameters: Floats) -> Floats:
-        return _kron(self._contrasts, to_parameters).reshape(len(self._contrasts), -1, len(self.penalty))
+        return _kron(self._contrasts, to_parameters).reshape(len(self._contrasts), -1, self.size)
+
+    def _for_each_score(self, matrix: Floats) -> Floats:
+        return _kron(np.eye(self._contrasts.shape[1]), matrix)
 
     def value(self, theta: Floats) -> float:
         loss = sum(
@@ -265,7 +280,7 @@ class Softmax(Likelihood):
         least_margin = math.log(least_odds) if least_odds > 0 else -math.inf
         return self._penalised(theta, self.fold(self._whitened(negative_gradient)), hessian, least_margin)
 
-    def negative_gradient(self, theta: Floats) -> tuple[Floats, bool]:
+    def residual_sums(self, theta: Floats) -> tuple[Floats, bool]:
         transform, separated = self.whitening.transform, True
         coefficients = self.unfold(theta).dot(transform.T)
         sums = np.zeros(coefficients.shape)
@@ -273,7 +288,7 @@ class Softmax(Likelihood):
             errors = self.targets[rows].T - softmax((coefficients @ block).T).T
             separated = separated and errors.max() < 0.5
             sums += (block @ self.design.weighted(errors, rows).T).T
-        return self.fold(sums.dot(transform)) - self.penalty_gradient(theta), separated
+        return sums, separated
 
     def margins(self, theta: Floats) -> Floats:
         return np.hstack(

@@ -9,6 +9,7 @@ from linviz.arrays import Floats
 
 _THIN_ROWS, _THIN_LENGTH = 9, 500
 _SMALL = 32  # rows, up to which a matrix's structure saves less than it costs to use
+_BLOCK_TO_ROOT = 6  # each QR factors the root again, so it waits for this many times as many columns
 _LEAST_PIVOT = 1e-2  # beside its column's length; below it, Cholesky's factor loses digits that QR keeps
 
 
@@ -106,10 +107,16 @@ def _swept(matrices: Floats) -> Floats:
 
 def triangular_root(blocks: Iterable[Floats], size: int) -> Floats:
     """R with RᵀR = Σ block·blockᵀ, by QR, which does not square the condition number."""
-    root = np.zeros((size, size))
+    waiting = [np.zeros((size, size))]  # the root so far, and the blocks that it lacks
     for block in blocks:
-        root = np.asarray(np.linalg.qr(np.hstack([root.T, block]).T, mode="r"))
-    return root
+        waiting.append(block)
+        if sum(each.shape[1] for each in waiting) >= _BLOCK_TO_ROOT * size:
+            waiting = [_root_of(waiting).T]
+    return _root_of(waiting) if len(waiting) > 1 else waiting[0].T
+
+
+def _root_of(blocks: list[Floats]) -> Floats:
+    return np.asarray(np.linalg.qr(np.hstack(blocks).T, mode="r"))
 
 
 def cholesky_root(matrix: Floats) -> Floats | None:

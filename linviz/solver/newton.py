@@ -17,6 +17,7 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.likelihood import Derivatives, Likelihood
 from linviz.solver.newton_step import CLEAR_MARGIN, STEP_TOLERANCE, NewtonStep, descends, is_last, newton_step
+from linviz.solver.optimality import DualityGap
 from linviz.solver.quasi_newton import approach
 
 _MAX_STEPS = 200
@@ -34,7 +35,7 @@ State = Literal["moving", "optimum", "separated", "singular", "stalled"]
 class Iterate(NamedTuple):
     theta: Floats
     state: State
-    covariance: Floats | None = None  # the inverse Hessian, at an optimum
+    covariance: Floats | None = None  # the inverse Hessian, at an optimum that Newton's method found
     excess: float = math.inf  # a bound on the duality gap
 
 
@@ -47,7 +48,7 @@ class Patience:
     def runs_out(self, decrement: float) -> bool:
         """Count a step with this Newton decrement."""
         self._faint_steps += bool(decrement < _FAINT_GAIN * self._likelihood.design.total_weight)
-        return self._faint_steps > max(_FAINT_STEPS, _FAINT_WORK / self._likelihood.penalty.size)
+        return self._faint_steps > max(_FAINT_STEPS, _FAINT_WORK / self._likelihood.size**2)
 
 
 def iterates(
@@ -103,10 +104,12 @@ def iterates(
 
 
 def minimise(likelihood: Likelihood, theta: Floats, *, detect_separation: bool) -> Iterate:
-    """The last of the iterates, with a start that is first improved by cheaper steps."""
-    theta = approach(
+    """The last of the iterates, unless the cheaper steps that improve their start prove an optimum."""
+    theta, excess = approach(
         likelihood, theta, STEP_TOLERANCE / likelihood.design.longest_whitened_row, detect_separation
     )
+    if DualityGap(excess, likelihood.design.total_weight).closed:
+        return Iterate(theta, "optimum", excess=excess)
     *_, last = iterates(likelihood, theta, detect_separation=detect_separation)
     return last
 

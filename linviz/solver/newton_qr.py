@@ -10,6 +10,7 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.likelihood import Likelihood
+from linviz.solver.linear_algebra import triangular_inverse
 from linviz.solver.newton import Iterate, Patience
 from linviz.solver.newton_step import STEP_TOLERANCE
 
@@ -23,7 +24,7 @@ def minimise_by_qr(likelihood: Likelihood, theta: Floats) -> Iterate:
     best, patience = Iterate(theta, "stalled"), Patience(likelihood)
     for _ in range(_MAX_STEPS):
         try:
-            inverse_root = np.linalg.inv(likelihood.hessian_root(theta))
+            inverse_root = triangular_inverse(likelihood.hessian_root(theta).T).T
         except np.linalg.LinAlgError:
             break
         scaled_gradient = likelihood.derivatives(theta).negative_gradient @ inverse_root

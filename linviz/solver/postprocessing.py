@@ -6,6 +6,7 @@ import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.context import FitContext, Solution, Uncertainty
+from linviz.solver.linear_algebra import largest
 from linviz.solver.optimality import DualityGap, open_gap_message
 from linviz.solver.whitening import Whitening
 
@@ -19,13 +20,21 @@ def solution_at(
     uncertainty: Uncertainty | None = None,
     warm_start: object = None,
     gap: DualityGap | None = None,
+    hat_transform: Floats | None = None,
 ) -> Solution:
     """The solution at some coordinates, raised by a level; `not-unique` if the design lacks a direction."""
     coefficients, parameters = coordinates.dot(whitening.to_basis.T), coordinates.dot(whitening.to_user.T)
     if level is not None:
         coefficients.T[-1] += level
         parameters.T[-1] += level
-    solution = Solution(coefficients, parameters, uncertainty=uncertainty, gap=gap, warm_start=warm_start)
+    solution = Solution(
+        coefficients,
+        parameters,
+        uncertainty=uncertainty,
+        gap=gap,
+        warm_start=warm_start,
+        hat_transform=hat_transform,
+    )
     return solution if whitening.unique else as_not_unique(solution)
 
 
@@ -54,7 +63,7 @@ def zero_rounding_errors(context: FitContext, solution: Solution) -> Solution:
     if context.settings.l2 or not context.settings.intercept:
         return solution
     sizes, to_user = np.abs(solution.coefficients), context.design.basis.to_user.T
-    negligible = sizes < _ROUNDING * sizes[..., :-1].max()
+    negligible = sizes < _ROUNDING * largest(sizes[..., :-1])
     if not (
         np.count_nonzero(negligible)
         or np.count_nonzero(np.abs(solution.parameters) < _ROUNDING * sizes.dot(np.abs(to_user)))
@@ -62,7 +71,7 @@ def zero_rounding_errors(context: FitContext, solution: Solution) -> Solution:
         return solution
     # A far point makes the highest terms' coefficients huge, and the others are not negligible for that.
     in_bulk = sizes * context.design.basis.bulk_sizes
-    negligible &= in_bulk < _ROUNDING * in_bulk[..., :-1].max()
+    negligible &= in_bulk < _ROUNDING * largest(in_bulk[..., :-1])
     coefficients = np.where(negligible, 0.0, solution.coefficients)
     parameters = coefficients.dot(to_user)
     parameters[np.abs(parameters) < _ROUNDING * np.abs(coefficients).dot(np.abs(to_user))] = 0.0

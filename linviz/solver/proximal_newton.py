@@ -161,7 +161,7 @@ def _from_basis(context: FitContext, likelihood: Likelihood) -> Floats:
         locate = design.gram.dot(whitening.transform)
     else:
         locate = design.root.T.dot(design.root.dot(whitening.transform))
-    return likelihood.through(locate).reshape(-1, len(likelihood.penalty)).T
+    return likelihood.through(locate).reshape(-1, likelihood.size).T
 
 
 def _log_loss_solution(context: FitContext, end: Step, gap: DualityGap) -> Solution:

@@ -1,6 +1,7 @@
 """L-BFGS, which brings a large problem near its optimum without ever forming a Hessian.
 
-It proves nothing. Newton's method goes on from where it ends, and then mostly needs a single step.
+Under a ridge penalty a short enough gradient proves the optimum. Otherwise Newton's method goes on from where
+it ends, and then mostly needs a single step.
 """
 
 import math
@@ -14,6 +15,8 @@ _FEW_PARAMETERS = 40  # up to here, a Hessian costs little more than a gradient
 _MAX_STEPS = 150
 _FIRST_SCALE = 4.0  # in whitened coordinates, the log loss curves by at most about 1/4
 _BACKTRACKS = 20
+_PROVED_ERROR = 1e-7  # of the weights, as a share of their length; the bound is loose, and the error far less
+_WITHIN_REACH = 1e-3  # from such a bound, more steps cost less than a Hessian
 
 
 class _InverseHessian:
@@ -41,22 +44,30 @@ class _InverseHessian:
         return product
 
 
-def approach(likelihood: Likelihood, start: Floats, tolerance: float, detect_separation: bool) -> Floats:
-    """A better start for Newton's method, whose first step from there should be below the tolerance.
+def approach(
+    likelihood: Likelihood, start: Floats, tolerance: float, detect_separation: bool
+) -> tuple[Floats, float]:
+    """A θ from which Newton's step should be below the tolerance, and its duality gap if that is known.
 
     With `detect_separation` there may be no optimum, and a search that does not settle is thrown away.
     """
     if len(start) <= _FEW_PARAMETERS:
-        return start
+        return start, math.inf
     steps = min(len(start), _MAX_STEPS)
     theta, inverse = start, _InverseHessian(len(start), steps)
-    downhill, _ = likelihood.negative_gradient(theta)
+    sums, _ = likelihood.residual_sums(theta)
+    downhill = likelihood.negative_gradient(theta, sums)
     for _ in range(steps):
         step = inverse.dot(downhill)
         if math.sqrt(step.dot(step)) < tolerance / 5:
-            return theta + step
+            error, excess = _ridge_bounds(likelihood, theta, sums)
+            if error < _PROVED_ERROR:
+                return theta, excess
+            if not error < _WITHIN_REACH:
+                return theta + step, math.inf
         for _ in range(_BACKTRACKS):
-            ahead, separated = likelihood.negative_gradient(theta + step)
+            sums, separated = likelihood.residual_sums(theta + step)
+            ahead = likelihood.negative_gradient(theta + step, sums)
             before, after = downhill.dot(step), ahead.dot(step)
             if after >= -0.5 * before:
                 break
@@ -67,8 +78,28 @@ def approach(likelihood: Likelihood, start: Floats, tolerance: float, detect_sep
             break
         theta = theta + step
         if separated and detect_separation:
-            return theta
+            return theta, math.inf
         inverse.update(step, downhill - ahead, before - after)
         downhill = ahead
         likelihood.offer(theta)
-    return start if detect_separation else theta
+    return start if detect_separation else theta, math.inf
+
+
+def _ridge_bounds(likelihood: Likelihood, theta: Floats, residual_sums: Floats) -> tuple[float, float]:
+    """Bounds on the weights' relative error and on the duality gap; inf with no ridge penalty.
+
+    The residuals are the multipliers. The objective curves at least as much as the penalty, so what they
+    leave unbalanced is worth half its square. The intercept's share is charged over the scores' size.
+    """
+    design, whitening = likelihood.design, likelihood.whitening
+    if whitening.strengths is None or whitening.penalty_root is None:
+        return math.inf, math.inf
+    sums, unpenalised = residual_sums.copy(), 0.0
+    if design.intercept:
+        sums[..., -1], unpenalised = 0.0, float(np.abs(residual_sums[..., -1]).sum())
+    weights = likelihood.unfold(theta).dot(whitening.penalty_root.T)
+    imbalance = np.linalg.norm(
+        design.basis.expansion.of_terms(sums)[..., :-1] / whitening.strengths - weights
+    )
+    reach = 1 + math.sqrt(theta.dot(theta) / design.total_weight)
+    return float(imbalance / np.linalg.norm(weights)), float(imbalance**2 / 2 + unpenalised * reach)

@@ -106,6 +106,7 @@ def _reduced_solution(context: FitContext, solve: Solver, solve_dual: DualSolver
             parameters=real.parameters,
             uncertainty=None,
             warm_start=None,
+            hat_transform=None,
         )
 
     progress = Progress(context.progress)

@@ -19,7 +19,8 @@ class Momentum:
     """Polyak's heavy ball: `torch.optim.SGD` with `momentum`."""
 
     def __init__(self, momentum: float) -> None:
-        self._momentum, self._velocity = np.array(momentum), np.zeros(())
+        self._momentum = np.array(momentum)
+        self._velocity: Floats = np.zeros(())
         self.gain = 1 / (1 - momentum)
 
     def __call__(self, step: Floats) -> Floats:
@@ -33,7 +34,7 @@ class Adam:
     def __init__(self, momentum: float, learning_rate: float) -> None:
         self._beta_1, self._rate, self._steps = momentum, learning_rate, 0
         self._sum, self._sum_of_squares = Momentum(momentum), Momentum(ADAM_BETA_2)
-        self.gain = np.ones(())
+        self.gain: Floats = np.ones(())
 
     def __call__(self, step: Floats) -> Floats:
         self._steps += 1

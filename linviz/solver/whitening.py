@@ -33,6 +33,7 @@ class Whitening:
     unique: bool = True
     well_conditioned: bool = False  # so nearly orthogonal that sums over ψ lose no digits that matter
     full_rank: bool = True  # no direction was dropped as rounding
+    strengths: Floats | None = None  # the penalty is ½‖strengths·w‖²; given only with the Cholesky factor
 
     @property
     def size(self) -> int:
@@ -118,6 +119,7 @@ def _by_cholesky(design: Design, gram: Floats, strengths: Floats | None) -> Whit
         transform,
         to_user,
         None if strengths is None else strengths * to_user[:-1],
+        strengths=None if strengths is None else strengths.ravel(),
         well_conditioned=condition < min(max(_WELL_CONDITIONED, len(total) ** 2), _WELL_CONDITIONED_AT_MOST),
     )
 

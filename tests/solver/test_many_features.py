@@ -148,6 +148,20 @@ def test_many_features_agree_with_scikit_learn(classes, l2):
     np.testing.assert_allclose(np.atleast_2d(found.weights), peer.coef_, atol=1e-8)
 
 
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("options", [{}, {"intercept": False}, {"standardize": True}], ids=str)
+def test_a_ridge_optimum_of_many_features_is_proved_without_a_hessian(monkeypatch, classes, options):
+    X, y = table(rows=300, columns=100, classes=classes)
+    expected = in_term_space(monkeypatch, lambda: fit(X, y, l2=5.0, **options))
+    monkeypatch.delattr("linviz.solver.newton.iterates")
+    assert_same(fit(X, y, l2=5.0, **options), expected, X)
+
+
+def test_a_faint_ridge_on_separable_classes_is_not_taken_for_proved(monkeypatch):
+    X, y = table(rows=70, columns=60)
+    assert_same(fit(X, y, l2=1e-7), in_term_space(monkeypatch, lambda: fit(X, y, l2=1e-7)), X)
+
+
 def test_one_separating_column_among_many_is_noticed():
     X, y = table(rows=600, columns=50)
     X[:, 0] = (np.arange(600) < 8) & (y == 1)

@@ -270,7 +270,7 @@ def _newton_steps(context: FitContext, optimum: Solution) -> Solution:
         else make_likelihood(context, whitening)
     )
     points = []
-    if len(likelihood.penalty):
+    if likelihood.size:
         start = context.start @ context.design.basis.from_user.T
         theta = likelihood.locate(start)
         if settings.l2:  # `locate` then only comes near, and the steps on show must begin at the start

@@ -119,7 +119,8 @@ def _optimum(context: FitContext) -> Solution:
         errors = Uncertainty(
             whitening.to_user, whitening.to_basis, np.eye(whitening.size) * variance, spare, variance
         )
-    solution = solution_at(coordinates, whitening, level, errors, gap=gap)
+    hat_transform = whitening.transform if whitening.well_conditioned else None
+    solution = solution_at(coordinates, whitening, level, errors, gap=gap, hat_transform=hat_transform)
     if explained <= 1e-12 * squares + 1e-28 * design.total_weight * np.vdot(
         level, level
     ) and design.is_unrelated(targets):
