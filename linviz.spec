@@ -52,10 +52,9 @@ archive = PYZ(analysis.pure)
 
 
 def executable(name, console=False):
-    icon = str(icons / "linviz.ico") if sys.platform == "win32" else None
-    return EXE(
-        archive, analysis.scripts, name=name, console=console, icon=icon, exclude_binaries=True, upx=False
-    )
+    # Windows has two programs, so their Python code goes into a file beside them.
+    windows = {"icon": str(icons / "linviz.ico"), "append_pkg": False} if sys.platform == "win32" else {}
+    return EXE(archive, analysis.scripts, name=name, console=console, exclude_binaries=True, upx=False, **windows)
 
 
 executables = [executable("linviz")]
@@ -118,5 +117,6 @@ else:
 if sys.platform == "win32":
     # A console tries .com before .exe, so `linviz fit` prints there, while shortcuts open no console.
     (bundle / "linviz-console.exe").rename(bundle / "linviz.com")
+    (bundle / "linviz-console.pkg").unlink()  # under its new name it reads linviz.pkg, which is the same
 if sys.platform == "linux":
     strip_symbols(bundle / "_internal")

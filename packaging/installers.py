@@ -17,7 +17,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 VERSION = runpy.run_path(str(ROOT / "linviz/__init__.py"))["__version__"]
 MEGABYTE = 1_000_000
-LINUX_MOST_UNPACKED, LINUX_MOST_DOWNLOADED = 240 * MEGABYTE, 75 * MEGABYTE
+MOST_UNPACKED, MOST_DOWNLOADED = 240 * MEGABYTE, 75 * MEGABYTE
 
 
 def run(*command: str | Path) -> str:
@@ -69,9 +69,7 @@ def linux(frozen: Path, dist: Path, scratch: Path) -> list[Path]:
     run("dpkg-deb", "--root-owner-group", "-Zxz", "--build", scratch, deb)
     run("tar", "--owner=0", "--group=0", "-I", "xz -T0", "-cf", archive, "-C", bundle.parent, "linviz")
 
-    print(f"{size / MEGABYTE:.1f} MB unpacked. Depends: {depends}")
-    if size > LINUX_MOST_UNPACKED or max(deb.stat().st_size, archive.stat().st_size) > LINUX_MOST_DOWNLOADED:
-        raise SystemExit("The build is larger than its limits. See packaging/trimming.py.")
+    print(f"Depends: {depends}")
     return [deb, archive]
 
 
@@ -127,8 +125,13 @@ def main() -> None:
         made = makers[options.system](options.frozen.resolve(), dist, Path(scratch))
     system = f"{options.system}-{platform.machine().lower()}"
     (dist / f"SHA256SUMS-{system}.txt").write_bytes(checksums(made).encode())
+    unpacked = size_of(options.frozen / "linviz")
+    print(f"{unpacked / MEGABYTE:.1f} MB  unpacked")
     for file in made:
         print(f"{file.stat().st_size / MEGABYTE:.1f} MB  dist/{file.name}")
+    is_too_large = unpacked > MOST_UNPACKED or any(file.stat().st_size > MOST_DOWNLOADED for file in made)
+    if is_too_large and options.system != "macos":  # whose size has never been measured
+        raise SystemExit("The build is larger than its limits. See packaging/trimming.py.")
 
 
 if __name__ == "__main__":
