@@ -20,7 +20,7 @@ MAX_EXPONENT = 140  # terms stay within 1e±140, so that sums of their squares s
 EPSILON = float(np.finfo(np.float64).eps)
 
 _HALF = np.array(0.5)  # quicker than a Python float, which NumPy converts on every call
-_CENTRE_SAMPLE = 200
+_CENTRE_SAMPLE, _WIDE_CENTRE_SAMPLE = 200, 64  # rows; the fewer with more features than the first
 _FAR_TERMS = 1e4  # a far point's terms are this many times a typical point's,
 _FAR_DEVIATIONS = 10.0  # and it lies at least this many median deviations from the centre
 _BLOCK_CELLS = 30_000  # a block of terms and its temporaries fit in the processor's cache
@@ -107,7 +107,8 @@ class Basis:
         The centre is a median, which an outlier does not move; the scale is a power of two, which
         divides exactly.
         """
-        samples = X[:: len(X) // _CENTRE_SAMPLE + 1].T.copy()
+        sampled = _CENTRE_SAMPLE if X.shape[1] <= _CENTRE_SAMPLE else _WIDE_CENTRE_SAMPLE
+        samples = X[:: len(X) // sampled + 1].T.copy()
         samples.sort()
         low, high = (samples[:, 0], samples[:, -1]) if len(X) == samples.shape[1] else _column_extremes(X)
         centres = np.where(monomials.shiftable, _middles(samples, len(X)), 0.0)
@@ -202,9 +203,14 @@ class Basis:
 
     def terms(self, X: Floats) -> Floats:
         """The terms of (n, d) points, as (size, n)."""
-        # Transposing a table of many features would cost more than the arithmetic.
-        by_point = X.flags.c_contiguous and _LONG_ROW <= X.shape[1] == self.size - 1
-        workspace = self.monomials.workspace(len(X), by_point)
+        if self.monomials.are_features and X.shape[1] >= _LONG_ROW and X.flags.c_contiguous:
+            # Transposing such a table would cost more than the arithmetic, so the points stay together.
+            points = np.empty((len(X), self.size))
+            np.subtract(X, self._centres, out=points[:, :-1])
+            points[:, -1] = 1.0
+            points *= np.append(np.reciprocal(self._scales), 1.0)
+            return points.T
+        workspace = self.monomials.workspace(len(X))
         for rows, features, levels in self.monomials.runs:
             part = workspace[rows]
             if levels is None:

@@ -34,7 +34,7 @@ def descend(context: FitContext, optimum: Solution) -> Solution:
     settings, count = context.settings, context.problem.n_cases
     batch = settings.batch_of(count)
     terms, targets, to_user = _descent_terms(context)
-    row_weights = context.design.weighted(np.ones(len(terms)))
+    row_weights = context.design.row_weights
     if batch == count and context.loss in (SQUARED, SQUARED_PER_CLASS):
         terms, targets = _compressed(context, terms, targets)
         row_weights = np.ones(len(terms))

@@ -89,6 +89,11 @@ class Design:
                 runs, lambda index: basis.sparse_terms(X[runs[index]], cells), keep, progress
             )
 
+    @property
+    def row_weights(self) -> Floats:
+        """Each row's weight, which is 1 if there are none."""
+        return np.ones(self.count) if self.weights is None else self.weights
+
     def weighted(self, values: Floats, rows: slice | Mask = _ALL) -> Floats:
         """Values with some rows on their last axis, times those rows' weights."""
         return values if self.weights is None else values * self.weights[rows]
@@ -243,6 +248,12 @@ class Design:
         floor = np.maximum(1e-7 * sizes, 1e-15 * np.abs(self.term_means))
         deviations: Floats = np.sqrt(np.where(variances > floor**2, variances, 0.0))
         return deviations
+
+    @property
+    def term_mean_squares(self) -> Floats:
+        """The mean square of each raw term, about its mean if there is an intercept."""
+        squares = np.square(self.term_deviations)
+        return squares if self.intercept else squares + np.square(self.term_means)
 
     @cached_property
     def term_scales(self) -> Floats:

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from linviz.arrays import Floats, Mask
 from linviz.solver.hinge_active_set import primal_active_set
-from linviz.solver.linear_algebra import least, positive_definite_inverse, triangular_root, weighted_gram
+from linviz.solver.linear_algebra import least, regular_inverse, triangular_root, weighted_gram
 from linviz.solver.losses import steepened_least_squares
 from linviz.solver.optimality import DualityGap
 
@@ -206,10 +205,8 @@ def _inverse(normal: Floats) -> Floats:
     """The inverse of the normal equations' matrix, with any eigenvalues that are rounding raised first."""
     units = normal.diagonal() ** -0.5
     scaled = normal * units * units[:, None]
-    with suppress(np.linalg.LinAlgError):
-        inverse = positive_definite_inverse(scaled)
-        if np.vdot(inverse, inverse) < _ILL_CONDITIONED**2:
-            return np.asarray(inverse * units * units[:, None])
+    if (inverse := regular_inverse(scaled, _ILL_CONDITIONED)) is not None:
+        return np.asarray(inverse * units * units[:, None])
     # Not eigh, which can fail to converge where many eigenvalues are all but 1.
     vectors, values, _ = np.linalg.svd(scaled)
     vectors *= units[:, None]

@@ -7,13 +7,12 @@ from the least-squares fit, never from an earlier fit. Once that slows down, New
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from linviz.arrays import Floats, Mask
-from linviz.solver.linear_algebra import cross, largest, least, positive_definite_inverse, squared_norm
+from linviz.solver.linear_algebra import cross, largest, least, regular_inverse
 from linviz.solver.selection import median_rows
 
 TUNING = 1.345  # δ in units of s: 95% as efficient as least squares where the errors are normal
@@ -131,10 +130,8 @@ class _Problem:
         """The weighted terms, the pseudo-inverse of their Gram matrix, and whether that has full rank."""
         weighted = self.terms * self.counted(weights)
         gram = cross(weighted, self.terms)
-        with suppress(np.linalg.LinAlgError):
-            inverse = positive_definite_inverse(gram)
-            if squared_norm(inverse) * squared_norm(gram) < _WELL_CONDITIONED**2:
-                return weighted, inverse, True
+        if (inverse := regular_inverse(gram, _WELL_CONDITIONED)) is not None:
+            return weighted, inverse, True
         units = np.where(gram.diagonal() > 0, gram.diagonal(), 1.0) ** -0.5
         # Not eigh, which can fail to converge where many eigenvalues are all but 1.
         vectors, values, _ = np.linalg.svd(gram * units * units[:, None])

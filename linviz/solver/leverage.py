@@ -10,7 +10,7 @@ from linviz.solver.design import Design
 from linviz.solver.fitted_model import FittedModel
 from linviz.solver.problem import Problem
 from linviz.solver.settings import Settings
-from linviz.solver.whitening import whiten, whiten_far
+from linviz.solver.whitening import whiten_points
 
 NEARLY_ONE = 1 - 1e-4  # above this leverage, 1 − h has too few digits to divide by
 
@@ -27,11 +27,7 @@ class Leverage:
     ) -> None:
         monomials, progress = problem.monomials(settings.degree), Progress(on_progress)
         design = Design(problem.X, monomials, settings.intercept, progress, problem.row_weights)
-        if design.has_far_points:
-            whitening, blocks = whiten_far(design, settings.l2, settings.standardize)
-        else:
-            whitening = whiten(design, settings.l2, settings.standardize)
-            blocks = design.blocks.map(lambda _, block: whitening.transform.T @ block)
+        whitening, blocks = whiten_points(design, settings.l2, settings.standardize)
         self._basis, self._transform = design.basis, whitening.transform
         self.rank = whitening.size
         values = [_hat_values(block, problem.sample_weight, rows) for rows, block in blocks]

@@ -13,13 +13,7 @@ from linviz.arrays import Floats
 from linviz.solver.cells import Block
 from linviz.solver.design import Blocks, Design
 from linviz.solver.linear_algebra import least, triangular_root
-from linviz.solver.losses import (
-    CROSS_ENTROPY,
-    ONE,
-    softmax,
-    softplus,
-    steepened_least_squares,
-)
+from linviz.solver.losses import CROSS_ENTROPY, ONE, softmax, softplus, steepened_least_squares
 from linviz.solver.newton_step import log_loss_sums
 from linviz.solver.postprocessing import solution_at
 from linviz.solver.whitening import Whitening

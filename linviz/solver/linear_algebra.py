@@ -8,6 +8,7 @@ import numpy as np
 from linviz.arrays import Floats
 
 _THIN_ROWS, _THIN_LENGTH = 9, 500
+ROUGH_GRAM_SIZE = 200  # from here, `rough_gram` saves more than refining the solution costs
 _SMALL = 32  # rows, up to which a matrix's structure saves less than it costs to use
 _BLOCK_TO_ROOT = 6  # each QR factors the root again, so it waits for this many times as many columns
 _LEAST_PIVOT = 1e-2  # beside its column's length; below it, Cholesky's factor loses digits that QR keeps
@@ -58,6 +59,12 @@ def weighted_gram(block: Matrix, weights: Floats | None) -> Floats:
     return cross(scaled, scaled)
 
 
+def rough_gram(block: Floats) -> Floats:
+    """block·blockᵀ in single precision, which halves the time. It can only precondition a solution."""
+    single = block.astype(np.float32)
+    return (single @ single.T).astype(np.float64)
+
+
 def triangular_inverse(lower: Floats) -> Floats:
     """The inverse of a lower triangular matrix. NumPy has only the general one, which is far slower."""
     if len(lower) <= _SMALL:
@@ -92,6 +99,15 @@ def positive_definite_inverse(matrix: Floats) -> Floats:
         return np.asarray(np.linalg.inv(matrix))
     root = inverse_root(matrix)
     return cross(root, root)
+
+
+def regular_inverse(matrix: Floats, max_condition: float) -> Floats | None:
+    """The inverse of a symmetric matrix; None unless its condition number is below about the given one."""
+    try:
+        inverse = positive_definite_inverse(matrix)
+    except np.linalg.LinAlgError:
+        return None
+    return inverse if squared_norm(inverse) * squared_norm(matrix) < max_condition**2 else None
 
 
 def _swept(matrices: Floats) -> Floats:

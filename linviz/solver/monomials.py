@@ -103,6 +103,7 @@ class Monomials:
         self.terms = tuple(_expand(terms, degree))
         self.size = len(self.terms) + 1
         self.degree = max(map(len, self.terms), default=1)
+        self.are_features = self.terms == tuple((Factor(feature),) for feature in range(self.features))
         # Rows past the constant hold the partial products that are not terms themselves.
         self._rows = {term: row for row, term in enumerate([*self.terms, ()])}
         numeric = {f.feature for term in self.terms for f in term if f.level == NUMERIC}
@@ -165,12 +166,9 @@ class Monomials:
                 exponents[row, factor.feature] += 1
         return tuple(map(tuple, exponents.tolist()))
 
-    def workspace(self, count: int, by_point: bool = False) -> Floats:
-        """An array for `count` points, whose `factor_rows` the caller fills before calling `complete`.
-
-        With `by_point`, each point's values lie together in memory, and otherwise each term's.
-        """
-        return np.empty((len(self._rows), count), order="F" if by_point else "C")
+    def workspace(self, count: int) -> Floats:
+        """An array for `count` points, whose `factor_rows` the caller fills before calling `complete`."""
+        return np.empty((len(self._rows), count))
 
     def complete(self, workspace: Floats) -> Floats:
         """Multiply out the factors in a workspace, and return its (size, count) part that holds the terms."""
@@ -181,7 +179,7 @@ class Monomials:
 
     def _workspace_at(self, points: Floats) -> Floats:
         """The workspace of some (features, count) points, with every indicator taken as 1."""
-        workspace = self.workspace(points.shape[1], by_point=True)
+        workspace = self.workspace(points.shape[1])
         for rows, features, levels in self.runs:
             workspace[rows] = points[features] if levels is None else 1.0
         self.complete(workspace)

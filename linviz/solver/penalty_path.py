@@ -101,8 +101,7 @@ def _span(first: FittedModel, design: Design, targets: Floats, option: Strength)
         sizes = np.abs(design.moments(slopes).T @ design.basis.from_user[:, :-1]) / scales
         above, below = 1 + 1e-9, 1e-3
     else:
-        squares = design.term_deviations**2 + (0.0 if design.intercept else design.term_means**2)
-        sizes = loss.curvature * design.total_weight * squares / scales**2
+        sizes = loss.curvature * design.total_weight * design.term_mean_squares / scales**2
         above, below = 1e3, 1e-4
     sizes = sizes[sizes > 0] if sizes.any() else np.ones(1)
     high = float(np.clip(above * sizes.max(), _WEAKEST / _WIDEST, _STRONGEST))

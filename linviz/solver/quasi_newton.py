@@ -98,8 +98,8 @@ def _ridge_bounds(likelihood: Likelihood, theta: Floats, residual_sums: Floats) 
     if design.intercept:
         sums[..., -1], unpenalised = 0.0, float(np.abs(residual_sums[..., -1]).sum())
     weights = likelihood.unfold(theta).dot(whitening.penalty_root.T)
-    imbalance = np.linalg.norm(
-        design.basis.expansion.of_terms(sums)[..., :-1] / whitening.strengths - weights
-    )
+    pulls = design.basis.expansion.of_terms(sums)[..., :-1] / whitening.strengths
+    imbalance, length = np.linalg.norm(pulls - weights), np.linalg.norm(weights)
     reach = 1 + math.sqrt(theta.dot(theta) / design.total_weight)
-    return float(imbalance / np.linalg.norm(weights)), float(imbalance**2 / 2 + unpenalised * reach)
+    # The residuals that hold the intercept in place add up to about length² over a margin, or more.
+    return float((imbalance + unpenalised / length) / length), float(imbalance**2 / 2 + unpenalised * reach)

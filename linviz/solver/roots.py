@@ -26,7 +26,7 @@ def _centred_rows(design: Design, targets: Floats) -> tuple[Floats, Floats]:
     """A row for the means, and the design's own rows less those means."""
     root, level = np.zeros((design.count + 1, design.basis.size), order="F"), design.mean(targets)
     root[0, :-1], root[0, -1], root[1:, :-1] = design.term_means, 1.0, design.centred_terms
-    lengths = np.append(np.sqrt(design.total_weight), design.root_weighted(np.ones(design.count)))[:, None]
+    lengths = np.append(np.sqrt(design.total_weight), np.sqrt(design.row_weights))[:, None]
     return root * lengths, np.vstack([level, targets - level]) * lengths
 
 

@@ -19,7 +19,7 @@ class Momentum:
     """Polyak's heavy ball: `torch.optim.SGD` with `momentum`."""
 
     def __init__(self, momentum: float) -> None:
-        self._momentum = np.array(momentum)
+        self._momentum: Floats = np.array(momentum)
         self._velocity: Floats = np.zeros(())
         self.gain = 1 / (1 - momentum)
 

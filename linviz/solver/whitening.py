@@ -5,13 +5,14 @@ with here, once.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
 from linviz.arrays import Floats
 from linviz.solver.design import Blocks, Design
-from linviz.solver.linear_algebra import inverse_root, least
+from linviz.solver.linear_algebra import ROUGH_GRAM_SIZE, inverse_root, least, rough_gram
 from linviz.solver.monomials import NUMERIC
 
 _CHOLESKY_CONDITION = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
@@ -90,6 +91,21 @@ def whiten(
     return Whitening(transform, to_basis, to_user, orthonormal[rank:], full_rank=unpenalised.full_rank)
 
 
+def whiten_roughly(design: Design, l2: float) -> Whitening | None:
+    """A whitening under a ridge penalty that is good to a few digits; None unless that saves time."""
+    basis = design.basis
+    if (
+        design.is_wide
+        or basis.size < ROUGH_GRAM_SIZE
+        or not basis.monomials.are_features
+        or design.has_far_points
+    ):
+        return None
+    gram = reduce(np.add, (rough_gram(design.root_weighted(block, rows)) for rows, block in design.blocks))
+    whitening = _by_cholesky(design, gram, np.sqrt(l2))
+    return whitening and replace(whitening, well_conditioned=False)
+
+
 def _by_cholesky(design: Design, gram: Floats, strengths: Floats | None) -> Whitening | None:
     """The whitening under a penalty of ½‖strengths·w‖²; None if the Gram matrix has too few digits for it."""
     total, squares = gram, _term_squares(design, gram.diagonal())
@@ -137,13 +153,18 @@ def _by_svd(design: Design, root: Floats, free: Floats) -> tuple[Whitening, Floa
     return whitening, np.maximum(singular, noise)[:, None] * directions
 
 
-def whiten_far(
+def whiten_points(
     design: Design, l2: float = 0.0, standardize: bool = False
 ) -> tuple[Whitening, Blocks[Floats]]:
-    """Whiten a design with far points, and give each point's coordinates z.
+    """Whiten a design, and give each point's coordinates z."""
+    if design.has_far_points:
+        return _whiten_far(design, l2, standardize)
+    whitening = whiten(design, l2, standardize)
+    return whitening, design.blocks.map(lambda _, block: whitening.transform.T.dot(block))
 
-    A far point's z is read from the orthonormal factor, because in transformᵀψ its digits would cancel.
-    """
+
+def _whiten_far(design: Design, l2: float, standardize: bool) -> tuple[Whitening, Blocks[Floats]]:
+    """A far point's z is read from the orthonormal factor, because in transformᵀψ its digits would cancel."""
     shortened = design.shortened
     inner, far = whiten(shortened, l2, standardize), shortened.factors < 1
     free, to_basis, to_user = inner.transform, inner.to_basis, inner.to_user

@@ -101,6 +101,20 @@ def test_wide_ridge_agrees_with_scikit_learn():
     np.testing.assert_allclose(fit(X, y, "regression", l2=3).weights, Ridge(3).fit(X, y).coef_, atol=1e-11)
 
 
+@pytest.mark.parametrize("shape", [(500, 220), (220, 500)])
+@pytest.mark.parametrize("noise", [1.0, 0.01, 1e-4])
+@pytest.mark.parametrize("intercept", [True, False])
+def test_single_precision_costs_a_large_ridge_regression_no_digits(shape, noise, intercept):
+    random = np.random.default_rng(0)
+    X = noise * random.normal(size=shape) + random.normal(size=(shape[0], 1))
+    y, l2 = X[:, 0] + random.normal(size=shape[0]), noise**2
+    left, singular, right = np.linalg.svd(X - X.mean(axis=0) * intercept, full_matrices=False)
+    expected = ((y - y.mean() * intercept) @ left * singular / (singular**2 + l2)) @ right
+    found = fit(X, y, "regression", l2=l2, intercept=intercept)
+    assert found.status == "ok"
+    np.testing.assert_allclose(found.weights, expected, rtol=0, atol=1e-10 / noise * np.abs(expected).max())
+
+
 def test_with_no_penalty_the_standardised_weights_are_shortest():
     X, y = table(classes=0, spread=3)
     found = fit(X, y, "regression")

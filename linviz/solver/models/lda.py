@@ -16,7 +16,7 @@ from linviz.solver.postprocessing import (
     with_absent_classes,
     zero_rounding_errors,
 )
-from linviz.solver.whitening import whiten, whiten_far
+from linviz.solver.whitening import whiten, whiten_points
 
 # Both are shares of the points' total scatter in the same direction.
 _SINGULAR = 1e-13
@@ -30,7 +30,7 @@ def solve(context: FitContext) -> Solution:
     whitening, blocks = whiten(design), design.blocks
     transform = whitening.transform.T
     if not whitening.well_conditioned and design.has_far_points:
-        whitening, blocks = whiten_far(design)
+        whitening, blocks = whiten_points(design)
         transform = np.eye(whitening.size)
 
     def members(rows: slice) -> Floats:

@@ -1,7 +1,6 @@
 """Linear regression: min ½ Σ v·(z − y)² + penalty."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,18 +10,17 @@ from linviz.solver.cells import Block
 from linviz.solver.coding import Coding
 from linviz.solver.context import FitContext, Solution, Uncertainty
 from linviz.solver.descent import descend, retrace
+from linviz.solver.dual_ridge import dual_ridge
 from linviz.solver.lasso_models import squared_error_lasso
-from linviz.solver.linear_algebra import largest
 from linviz.solver.losses import SQUARED
 from linviz.solver.model import OPTIMIZERS, SMOOTH_OPTIONS, Model
 from linviz.solver.optimality import DualityGap
 from linviz.solver.postprocessing import intercept_only, solution_at, zero_rounding_errors
-from linviz.solver.row_space import PenalisedTerms, solve_in_row_space
-from linviz.solver.whitening import Whitening, whiten, whiten_far
+from linviz.solver.row_space import solve_in_row_space
+from linviz.solver.whitening import Whitening, whiten, whiten_points, whiten_roughly
 
 _MAX_STEPS = 5
-_FAINT = 1e-6  # fitted values that spread less than this share of the targets may be rounding
-_DUAL_ERROR = 1e-10
+_SETTLED = 1e-12  # a step that is this share of the fitted values ends their refinement
 
 
 class _Projection(NamedTuple):
@@ -38,7 +36,7 @@ def solve(context: FitContext) -> Solution:
     if context.penalty.l1:
         optimum = squared_error_lasso(context)
     else:
-        optimum = solve_in_row_space(context, _optimum, _dual_optimum)
+        optimum = solve_in_row_space(context, _optimum, dual_ridge)
     if context.settings.optimizer == "exact":
         return optimum
     if context.settings.optimizer == "newton":  # on a quadratic, its first step lands on the optimum
@@ -72,6 +70,10 @@ def _projection(context: FitContext) -> _Projection:
     """
     design, settings, targets = context.design, context.settings, context.targets
     level = design.mean(targets) if settings.intercept else np.zeros(context.shape[:-1])
+    if settings.l2 and not settings.standardize and (rough := whiten_roughly(design, settings.l2)):
+        found = _refined(context, rough, level, *_residual_sums(context, design.quick_blocks, level))
+        if found.gap.excess <= _SETTLED**2 * np.vdot(found.coordinates, found.coordinates):
+            return found
     moments, total = _residual_sums(context, design.first_pass(), level)
     whitening = whiten(design, settings.l2, settings.standardize)
     transform = whitening.transform
@@ -85,12 +87,22 @@ def _projection(context: FitContext) -> _Projection:
         return _Projection(whitening, level, coordinates, total - explained, gap)
     if design.has_far_points:
         return _far_projection(context)
+    return _refined(context, whitening, level, moments, total)
+
+
+def _refined(
+    context: FitContext, whitening: Whitening, level: Floats, moments: Floats, total: float
+) -> _Projection:
+    """Project the targets, whose moments and sum of squares these are, and then the residuals."""
+    transform, blocks = whitening.transform, context.design.quick_blocks
+    coordinates = moments.dot(transform)
+    explained = float(np.vdot(coordinates, coordinates))
     for _ in range(_MAX_STEPS):
-        moments, squares = _residual_sums(context, design.quick_blocks, level, coordinates.dot(transform.T))
+        moments, squares = _residual_sums(context, blocks, level, coordinates.dot(transform.T))
         step = moments.dot(transform) - whitening.penalty_gradient(coordinates)
         coordinates += step
         gain = float(np.vdot(step, step))
-        if gain <= 1e-24 * explained or (whitening.well_conditioned and squares > 1e-3 * gain):
+        if gain <= _SETTLED**2 * explained or (whitening.well_conditioned and squares > 1e-3 * gain):
             break
     return _Projection(whitening, level, coordinates, max(squares - gain, 0.0), DualityGap(gain, total))
 
@@ -98,7 +110,7 @@ def _projection(context: FitContext) -> _Projection:
 def _far_projection(context: FitContext) -> _Projection:
     """The same step, in coordinates that keep every point's digits."""
     design, settings = context.design, context.settings
-    whitening, points = whiten_far(design, settings.l2, settings.standardize)
+    whitening, points = whiten_points(design, settings.l2, settings.standardize)
     # Subtracting a mean that a far target has carried off would round the other targets away.
     level = (np.mean if context.coding.classes else np.median)(context.targets, axis=0) * settings.intercept
     coordinates, total = _residual_sums(context, points, level)
@@ -126,32 +138,6 @@ def _optimum(context: FitContext) -> Solution:
     ) and design.is_unrelated(targets):
         return intercept_only(context, solution, design.mean(targets))
     return zero_rounding_errors(context, solution)
-
-
-def _dual_optimum(context: FitContext, terms: PenalisedTerms) -> Solution | None:
-    """Ridge regression's weights combine the rows, each by its weighted residual over λ."""
-    design, targets, l2 = context.design, context.targets, context.penalty.l2
-    level = design.mean(targets) * design.intercept
-    centred, ridge = targets - level, l2 / design.weighted(np.ones(design.count))
-    system = terms.values @ terms.values.T
-    system.flat[:: design.count + 1] += ridge
-    try:
-        shares = np.linalg.solve(system, centred).T
-    except np.linalg.LinAlgError:
-        return None
-    weights, fitted = shares @ terms.values, centred.T - ridge * shares
-    solution = terms.solution(weights, level)
-    total = float(np.vdot(design.weighted(centred.T), centred.T))
-    if not np.vdot(design.weighted(fitted), fitted) > _FAINT**2 * total:  # the weights may be exactly 0
-        return None
-    # The residuals are multipliers that balance, and their gap is the squared error of the fitted values.
-    errors = weights @ terms.values.T - fitted
-    if not (
-        largest(np.abs(errors)) <= _DUAL_ERROR * largest(np.abs(fitted))
-        and terms.gives(solution, fitted + level[..., None])
-    ):
-        return None
-    return replace(solution, gap=DualityGap(float(np.vdot(design.weighted(errors), errors)) / 2, total))
 
 
 MODEL = Model(

@@ -18,7 +18,7 @@ from linviz.solver.quantile import fit_quantile
 from linviz.solver.robust_losses import check_loss, huber_loss
 from linviz.solver.selection import median_rows
 from linviz.solver.settings import Settings
-from linviz.solver.whitening import whiten, whiten_far
+from linviz.solver.whitening import whiten_points
 
 _BLUR = 1e-4  # the share of a fitted value that rounding may take
 _UNCONFIRMED = "The search ended before this fit could be confirmed as the best; a lower degree may help."
@@ -35,11 +35,7 @@ class _WhitenedProblem:
 
     def __init__(self, context: FitContext) -> None:
         self.context, design = context, context.design
-        if design.has_far_points:
-            self.whitening, blocks = whiten_far(design)
-        else:
-            self.whitening = whiten(design)
-            blocks = design.blocks.map(lambda _, block: self.whitening.transform.T.dot(block))
+        self.whitening, blocks = whiten_points(design)
         self.terms = np.empty((self.whitening.size, design.count))
         for rows, block in blocks:
             self.terms[:, rows] = block

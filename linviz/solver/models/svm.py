@@ -38,10 +38,7 @@ def solve(context: FitContext) -> Solution:
 
 def _optimum(context: FitContext) -> Solution:
     design = context.design
-    squares = (
-        design.term_deviations**2 if design.intercept else design.term_deviations**2 + design.term_means**2
-    )
-    cost = _cost_to_solve_at(context, float(squares.sum()) * design.total_weight)
+    cost = _cost_to_solve_at(context, float(design.term_mean_squares.sum()) * design.total_weight)
     found = _search(context, 1 / cost, shortened=design.has_far_points)
     if design.has_far_points and not found.gap.closed:  # the far points may be the ones that decide
         again = _search(context, 1 / cost, shortened=False)
@@ -52,7 +49,7 @@ def _optimum(context: FitContext) -> Solution:
 
 def _dual_optimum(context: FitContext, terms: PenalisedTerms) -> Solution | None:
     design, targets = context.design, context.targets
-    costs = design.weighted(np.ones(design.count))
+    costs = design.row_weights
     cost = _cost_to_solve_at(context, float(np.vecdot(terms.values, terms.values).dot(costs)))
     points, penalty = np.empty((design.count, design.basis.size)).T, np.full(design.basis.size, 1 / cost)
     np.multiply(terms.values.T, targets, out=points[:-1])
@@ -108,7 +105,7 @@ def _search(context: FitContext, l2: float, shortened: bool) -> _Candidate:
 
     warm = None if shortened else context.warm
     guess = None if warm is None else whitening.locate(design, warm) @ rotation
-    costs = design.weighted(np.ones(design.count))
+    costs = design.row_weights
     optimum = minimise_hinge(points, costs, penalty, guess, partial(context.progress.offer, best_so_far))
     margins = optimum.theta.dot(points)
     penalised = float(optimum.theta.dot(penalty * optimum.theta)) / 2
