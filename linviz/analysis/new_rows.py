@@ -9,7 +9,7 @@ from linviz.analysis.feature_map import variable_name
 from linviz.analysis.predictions import Predictions, as_columns, predict, predicts_median, renamed_apart
 from linviz.analysis.result import Result
 from linviz.arrays import Floats, Mask
-from linviz.data.column_selection import check_feature, find_column
+from linviz.data.column_selection import check_feature, find_namesake
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.reading.source import Source
@@ -68,13 +68,16 @@ class NewRows:
 
 
 def read_new_rows(source: Source, scene: Scene, on_progress: ProgressCallback = ignore_progress) -> Dataset:
-    """Read the rows to predict. With no header, they must have the features' columns in order."""
-    table = source.read(on_progress)
+    """Read the rows to predict. With no header, they must have the features' columns in order.
+
+    The features are read as the fitted ones were, and the other columns with no guesses.
+    """
+    like = tuple(scene.data[name] for name in scene.features)
+    table = replace(source, options=replace(source.options, like=like)).read(on_progress)
     if table.options.header or len(table.data.columns) != len(scene.features):
         return table.data
     note = f"The rows have no header, so their columns were taken as {listed(scene.features, 8)}."
-    columns = zip(table.data.columns, scene.features, strict=True)
-    return Dataset.of(replace(column, name=name, notes=(note,)) for column, name in columns)
+    return Dataset.of(replace(column, notes=(note, *column.notes)) for column in table.data.columns)
 
 
 def predict_new_rows(result: Result, table: Dataset) -> NewRows:
@@ -98,12 +101,9 @@ def predict_new_rows(result: Result, table: Dataset) -> NewRows:
 
 
 def _matching_column(table: Dataset, fitted: Column) -> Column:
-    """The table's column of the same name as a feature. A position is no match for a name."""
-    try:
-        name = find_column(table, fitted.name)
-    except DataError:
-        name = None
-    if name is None or (fitted.name.isdigit() and name != fitted.name):
+    """The table's column of the same name as a feature."""
+    name = find_namesake(table.names, fitted.name)
+    if name is None:
         names = listed(table.names, 20)
         raise DataError(f"The rows to predict have no column {quoted(fitted.name)}. They have {names}.")
     column = table[name]

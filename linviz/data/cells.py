@@ -54,6 +54,8 @@ _TO_PYTHON = {
     for mark, other in _OTHER.items()
 }
 _MAX_NUMBER_LENGTH = 400
+_OWN_SPELLING = re.compile(r"0[0-9]+|[0-9]{16,}")
+INEXACT = 2.0**53  # from here on, one float stands for several whole numbers
 
 
 class CellType(Enum):
@@ -99,6 +101,11 @@ def parse_numbers(texts: Sequence[str], number_format: NumberFormat, decimal: st
     cores = "\n".join([text[start:stop] for text in texts]).translate(_TO_PYTHON[mark]).split("\n")
     values = np.fromiter(map(float, cores), np.float64, len(cores))
     return -values if number_format.negative else values
+
+
+def has_own_spelling(text: str) -> bool:
+    """Whether the text is a whole number that a float may not write back: 01234, or over 15 digits."""
+    return _OWN_SPELLING.fullmatch(text) is not None
 
 
 def is_number_gap(text: str) -> bool:

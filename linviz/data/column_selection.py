@@ -33,6 +33,12 @@ def find_name(names: Sequence[str], requested: str) -> str:
     return found
 
 
+def find_namesake(names: Sequence[str], name: str) -> str | None:
+    """Find the one column that goes by another table's `name`, in any letter case."""
+    alike = [name] if name in names else [own for own in names if _casefold(own) == _casefold(name)]
+    return alike[0] if len(alike) == 1 else None
+
+
 def find_column(data: Dataset, requested: str) -> str:
     """Return the name of the column of `data` that the user means by `requested`."""
     return find_name(data.names, requested)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from enum import IntEnum
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linviz.arrays import Array, Floats, Ints, Mask, complement, positions_in
+from linviz.data.conventions import Conventions
 from linviz.data.errors import DataError
 from linviz.data.kinds import Kind, format_value, parse_value
 from linviz.solver.classes import class_number, sort_classes
@@ -50,6 +53,8 @@ class Column:
     guesses: tuple[str, ...] = ()  # those of `notes` that `ReadOptions.keep` reverses; not saved
     declared_kind: Kind = "number"  # what its values, or its labels, stand for; see `kind`
     ambiguity: str = ""  # why its dates are still text, such as an unknown order of day and month
+    spellings: Mapping[float, str] = field(default_factory=dict)  # such as 01234, for the number 1234
+    conventions: Conventions = field(default_factory=Conventions)
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -101,7 +106,7 @@ class Column:
         """Whether no value has a fraction. Dates then have no time of day."""
         return not (self.values > np.floor(self.values)).any()
 
-    @property
+    @cached_property
     def is_numeric(self) -> bool:
         """Whether it can be read as numbers, as dates and durations can. A declared category cannot."""
         if self.labels is None:
@@ -116,11 +121,11 @@ class Column:
 
     def format(self, value: float) -> str:
         """Write a value on the scale of `numbers` with all its digits, as a number, date or duration."""
-        return format_value(value, self.declared_kind)
+        return self.spellings.get(value) or format_value(value, self.declared_kind)
 
     def parse(self, text: str) -> float:
         """Parse a typed value on the scale of `numbers`. A gap gives NaN, and a slip a DataError."""
-        return parse_value(text, self.declared_kind)
+        return parse_value(text, self.declared_kind, self.conventions.durations)
 
     def _label_value(self, label: str) -> float | None:
         if self.declared_kind not in ("date", "duration"):
@@ -146,12 +151,21 @@ class Column:
     def label_like(self, text: str) -> str | None:
         """Find the label that differs from `text` at most in letter case, or in how a number is spelled."""
         wanted, number = text.casefold(), self._label_value(text)
-        alike = (
-            label
-            for label in self.labels or ()
-            if label.casefold() == wanted or (number is not None and self._label_value(label) == number)
-        )
-        return next(alike, None)
+
+        def is_same_number(label: str) -> bool:
+            if number is None or self._label_value(label) != number:
+                return False
+            return not (text.isdecimal() and label.isdecimal()) or Decimal(text) == Decimal(label)
+
+        labels = self.labels or ()
+        alike = (label for label in labels if label.casefold() == wanted or is_same_number(label))
+        return text if text in labels else next(alike, None)
+
+    def with_spellings(self, spellings: Mapping[float, str]) -> Column:
+        """Return the column of numbers with spellings for values that are about to enter it."""
+        is_new = ~np.isin(list(spellings), self.values)
+        added = dict(compress(spellings.items(), is_new))
+        return replace(self, spellings={**self.spellings, **added}) if added else self
 
     def with_codes(self, codes: ArrayLike, labels: Sequence[str]) -> Column:
         """Return the column with other cells, given as for `of_codes`. Its kind and its notes stay."""

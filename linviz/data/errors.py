@@ -11,3 +11,7 @@ class AmbiguousTable(DataError):
 
 class AmbiguousDates(AmbiguousTable):
     """A column in use holds dates whose order of day and month is unknown."""
+
+
+class UnlikeColumn(DataError):
+    """Further rows for a table hold something else than its column of the same name."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from linviz.data.cells import GAPS, parse_cell
 from linviz.data.dates import best_readings, format_dates, parse_compact_dates, resolution_of
-from linviz.data.durations import format_duration, guess_duration_format, parse_duration
+from linviz.data.durations import DurationFormat, format_duration, guess_duration_format, parse_duration
 from linviz.data.errors import DataError
 from linviz.solver.classes import number_name
 from linviz.wording import quoted
@@ -28,14 +28,17 @@ def format_value(value: float, kind: Kind) -> str:
 
 
 @lru_cache(maxsize=4_096)  # filters and labels are parsed again at each step of a drag
-def parse_value(text: str, kind: Kind) -> float:
-    """Parse a value that the user typed. A gap gives NaN, and anything else a DataError."""
+def parse_value(text: str, kind: Kind, durations: DurationFormat | None = None) -> float:
+    """Parse a value that the user typed. A gap gives NaN, and anything else a DataError.
+
+    `durations` says what 12:30 means.
+    """
     text = text.strip()
     if text in GAPS or kind not in ("date", "duration"):
         return parse_cell(text)
     if kind == "date":
         return _parse_date(text)
-    if math.isnan(seconds := parse_duration(text, guess_duration_format([text]) or "h:mm")):
+    if math.isnan(seconds := parse_duration(text, durations or guess_duration_format([text]) or "h:mm")):
         try:
             return parse_cell(text)
         except DataError:

@@ -60,7 +60,7 @@ def _formatter(column: Column) -> Callable[[slice], list[str]]:
     if column.kind == "date":  # all in one format, as other programs expect
         resolution = resolution_of(column.values)
         return lambda rows: format_dates(column.values[rows], resolution)
-    if column.kind == "duration":
+    if column.kind == "duration" or column.spellings:
         return lambda rows: list(map(column.format, column.values[rows].tolist()))
 
     def format_rows(rows: slice) -> list[str]:

@@ -33,7 +33,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
 
 def read_options(options: argparse.Namespace) -> ReadOptions:
     """Gather the arguments that say how to read a table."""
-    given = {f.name: value for f in fields(ReadOptions) if (value := getattr(options, f.name)) is not None}
+    given = {f.name: value for f in fields(ReadOptions) if (value := vars(options).get(f.name)) is not None}
     repeated: dict[str, Any] = {
         name: tuple(value) for name, value in given.items() if isinstance(value, list)
     }

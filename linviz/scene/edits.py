@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linviz.arrays import Array, Floats, Ints
+from linviz.data.cells import has_own_spelling
 from linviz.data.dataset import NO_LABEL, Column, Dataset, Exclusion, Origin
 from linviz.data.errors import DataError
 from linviz.scene.positions import class_heights, coordinates
@@ -141,11 +142,12 @@ def append_table(scene: Scene, table: Dataset) -> Scene:
         column = data[added.name]
         if column.labels is None:
             cells[added.name] = added.numbers
+            data = data.with_column(column.with_spellings(added.spellings))
             continue
         added = added.as_classes()
         labels = list(added.labels or ())
         if column.name == scene.class_column:  # "yes" joins the class "Yes", as it does when typed
-            labels = [text if text in column.labels else column.label_like(text) or text for text in labels]
+            labels = [column.label_like(text) or text for text in labels]
         both = column.with_codes(column.values, [*column.labels, *labels])
         if column.name == scene.class_column:
             check_class_count(scene, both)
@@ -171,6 +173,8 @@ def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
     value: float
     if column.labels is None:
         value = column.parse(text)
+        if column.kind == "number" and has_own_spelling(text):
+            column = column.with_spellings({value: text})
     elif not text:
         value = NO_LABEL
     else:

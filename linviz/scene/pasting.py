@@ -1,11 +1,10 @@
 """Pasted text as more rows for the open table."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from linviz.data.column_selection import check_unambiguous
+from linviz.data.column_selection import check_unambiguous, find_namesake
 from linviz.data.dataset import Column, Dataset
-from linviz.data.errors import DataError
+from linviz.data.errors import DataError, UnlikeColumn
 from linviz.data.kinds import Kind
 from linviz.data.reading import ReadOptions, Table, read_text
 from linviz.scene.scene import Scene
@@ -32,24 +31,21 @@ def read_rows(text: str, scene: Scene) -> PastedRows:
 
     Match columns by name, or by position if there is no header. A DataError says why they do not fit.
     """
-    headed = None
-    with suppress(DataError):  # a single row is no table with a header
-        headed = read_text(text, ReadOptions(header=True))
-    if headed is not None and any(_namesake(name, scene.data) for name in headed.data.names):
+    try:
+        headed = read_text(text, ReadOptions(header=True, like=scene.data.columns))
+    except UnlikeColumn:
+        raise
+    except DataError:  # a single row is no table with a header
+        return _by_position(text, scene.data)
+    if any(find_namesake(scene.data.names, name) for name in headed.data.names):
         return _by_name(headed, scene)
     return _by_position(text, scene.data)
-
-
-def _namesake(name: str, data: Dataset) -> str | None:
-    if name in data.names:
-        return name
-    return next((own for own in data.names if own.casefold() == name.casefold()), None)
 
 
 def _by_name(table: Table, scene: Scene) -> PastedRows:
     matched, unknown = dict[str, Column](), []
     for column in table.data.columns:
-        name = _namesake(column.name, scene.data)
+        name = find_namesake(scene.data.names, column.name)
         if name is None or name in matched or (name != column.name and name in table.data.names):
             unknown.append(column.name)
         else:
@@ -65,7 +61,7 @@ def _by_name(table: Table, scene: Scene) -> PastedRows:
 
 
 def _by_position(text: str, data: Dataset) -> PastedRows:
-    table = read_text(text, ReadOptions(header=False))
+    table = read_text(text, ReadOptions(header=False, like=data.columns))
     separator, width = table.options.separator, len(data.columns)
     first_line = text.lstrip("\r\n").partition("\n")[0]
     if len(table.data.columns) == width:
@@ -73,7 +69,8 @@ def _by_position(text: str, data: Dataset) -> PastedRows:
     elif separator and separator != " " and first_line.count(separator) == width - 1:
         # The reader drops an empty column that has no name, such as the outcome of rows to predict.
         names = {f"c{index}": name for index, name in enumerate(data.names)}
-        table = read_text(f"{separator.join(names)}\n{text}", ReadOptions(separator, header=True))
+        like = tuple(replace(data[own], name=name) for name, own in names.items())
+        table = read_text(f"{separator.join(names)}\n{text}", ReadOptions(separator, header=True, like=like))
         matched = {names.get(column.name, column.name): column for column in table.data.columns}
     else:
         matched = {}
@@ -106,9 +103,6 @@ def _of_same_kind(pasted: Column, own: Column) -> Column:
     if own.labels is not None or pasted.kind == own.kind or pasted.gaps.all():
         return pasted
     check_unambiguous(pasted)
-    if pasted.kind == "date" and pasted.guesses and own.kind == "number":  # such as 20240131
-        digits = [pasted.format(day).replace("-", "") or "nan" for day in pasted.numbers.tolist()]
-        return Column.of_numbers(pasted.name, list(map(float, digits)))
     raise _other_kind(pasted.kind, own)
 
 

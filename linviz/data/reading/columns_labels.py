@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linviz.data.cells import GAPS, unescape_cell
+from linviz.data.cells import GAPS, has_own_spelling, unescape_cell
 from linviz.data.dataset import NO_LABEL, Column
 from linviz.data.grid import Cells
 from linviz.solver.classes import class_number, number_name, sort_classes
@@ -24,7 +24,7 @@ def text_column(name: str, cells: Cells, *, merge: bool = True) -> Column:
     """Encode the cells as labels. With `merge`, spellings such as "Yes" and "yes" become one."""
     import pandas as pd
 
-    cells = _all_as_text(cells)
+    cells = all_as_text(cells)
     used = np.flatnonzero(cells.counts)
     positions, distinct = pd.factorize(np.concatenate([_GAP_TEXTS, cells.texts[used]]))
     positions = positions[len(GAPS) :]
@@ -69,7 +69,7 @@ def text_column(name: str, cells: Cells, *, merge: bool = True) -> Column:
     return Column(name, recode[cells.codes], labels, notes=(*notes, *guesses), guesses=tuple(guesses))
 
 
-def _all_as_text(cells: Cells) -> Cells:
+def all_as_text(cells: Cells) -> Cells:
     """Turn the numbers that the source has already parsed back into text."""
     parsed = ~np.isnan(cells.numbers)
     if not parsed.any():
@@ -106,10 +106,10 @@ def _gaps(texts: set[str]) -> set[str]:
 
 
 def _normalize(text: str) -> str:
-    """Drop what does not tell labels apart: spaces, a closing full stop, the spelling of a number."""
+    """Drop what does not tell labels apart: spaces, a closing full stop, the zeros of 1.0."""
     number = class_number(text)
     if number is not None:
-        return number_name(number)
+        return text if has_own_spelling(text) else number_name(number)
     if not text.isascii():
         # NFKC would also merge x² with x2, so only full-width letters are narrowed.
         text = "".join(unicodedata.normalize("NFKC", c) if "！" <= c <= "～" else c for c in text)

@@ -9,6 +9,7 @@ import numpy as np
 
 from linviz.arrays import Array, Floats, Ints, Mask
 from linviz.data.cells import NumberFormat, detect_format, is_number_gap, parse_numbers
+from linviz.data.conventions import Conventions
 from linviz.data.errors import AmbiguousTable
 from linviz.data.grid import NO_TEXT, Cells, Grid
 from linviz.progress import ProgressCallback, ignore_progress
@@ -16,6 +17,7 @@ from linviz.wording import quoted
 
 _BATCH = 20_000  # texts handled between two chances to cancel
 _DIGITS_TO_PATTERN = str.maketrans("012345678\1", "9999999990")
+_CUSTOMARY_MARKS: dict[str | None, set[str]] = {",": {"."}, ";": {","}}
 _LEADING_ZERO = re.compile(r"0(?<![\d.,' ’]0)|0(?<=\D 0)")
 
 
@@ -106,10 +108,11 @@ class TypeCounts:
 
 @dataclass(frozen=True)
 class DecimalRules:
-    """Settles 1,234 by the other numbers of its column, then of its table, then by the separator."""
+    """Settles 1,234 by the numbers of its column, then of its table, then by `usual` or the separator."""
 
     grid: Grid
     separator: str | None
+    usual: Conventions  # of the table that these rows belong with, if any
 
     def of_table(self, columns: Sequence[TypeCounts]) -> str | None:
         """Infer the table's decimal mark, or return None if nothing depends on it."""
@@ -146,9 +149,13 @@ class DecimalRules:
 
     def _guess_mark(self, counts: TypeCounts) -> str:
         """Guess the mark of a column of numbers like 1,234, in a table that gives no other hint."""
+        signs = self._ambiguous_marks(counts)
+        # Points between commas, or commas between semicolons: another program may have saved these rows.
+        is_customary = signs == _CUSTOMARY_MARKS.get(self.separator)
+        if self.usual.decimal and (self.separator == self.usual.separator or not is_customary):
+            return self.usual.decimal
         if self.separator == ",":
             return "."
-        signs = self._ambiguous_marks(counts)
         # Decimals all have three places, or else no trailing zeros: 950 beside 1,200 is neither.
         has_whole = counts.numbers > self._count_ambiguous(counts)
         texts = (text for group in counts.ambiguous for text in counts.cells.texts[group.codes])

@@ -1,5 +1,6 @@
 """Reading a column as dates or as durations."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,7 +9,8 @@ import numpy as np
 
 from linviz.arrays import Array, Floats
 from linviz.data.cells import is_number_gap
-from linviz.data.date_formats import DateOrder, looks_like_date
+from linviz.data.conventions import Conventions
+from linviz.data.date_formats import DATE_ORDERS, DateOrder, looks_like_date
 from linviz.data.dates import ParsedDates, best_readings, parse_compact_dates, parse_dates
 from linviz.data.durations import DURATION_FORMATS, DurationFormat, guess_duration_format, parse_duration
 from linviz.data.grid import Cells
@@ -17,6 +19,7 @@ from linviz.data.reading.options import ReadOptions
 from linviz.wording import listed, plural, quoted
 
 _SAMPLE = 50
+_MINUTES_AND_FRACTION = re.compile(r"\d+:\d\d[.,]\d+")
 _SPREADSHEET_EPOCH = 25_569  # 1970-01-01 as a spreadsheet counts days
 _LAST_SERIAL_NUMBER = 110_000  # about the year 2200
 _NO_END = 2_932_896  # 9999-12-31, which databases write for a date that has not come
@@ -32,12 +35,17 @@ class Times:
     notes: tuple[str, ...] = ()
     strays: tuple[str, ...] = ()  # the texts that were not understood
     ambiguity: str = ""  # if set, `values` is only one of the possible readings
+    dates: DateOrder | None = None  # the order of day and month, if any cell depends on it
+    durations: DurationFormat | None = None  # what 12:30 means, if the cells or the user tell
 
 
-def read_times(name: str, cells: Cells, options: ReadOptions, declared: Kind | None) -> Times | None:
+def read_times(
+    name: str, cells: Cells, options: ReadOptions, declared: Kind | None, usual: Conventions
+) -> Times | None:
     """Read the texts as dates or durations, or return None if too many cells are neither.
 
     In a column that is `declared` to be either, one such cell is enough, and the others become gaps.
+    `usual` settles what neither the cells nor the options do.
     """
     used = np.flatnonzero(cells.counts)
     texts = cells.texts[used]
@@ -50,9 +58,10 @@ def read_times(name: str, cells: Cells, options: ReadOptions, declared: Kind | N
     kind = declared or commoner
     if not shares.get(kind) or (not declared and (3 * shares[kind] < len(sample) or _are_seasons(sample))):
         return None
-    times = (
-        _dates(name, texts, options.dates) if kind == "date" else _durations(name, texts, options.durations)
-    )
+    if kind == "date":
+        times = _dates(name, texts, options.dates, usual.dates)
+    else:
+        times = _durations(name, texts, options.durations, usual.durations)
     strays = [code for code in used[np.isnan(times.values)].tolist() if not is_number_gap(cells.texts[code])]
     by_code = np.full(len(cells.texts) + 1, np.nan)
     by_code[used] = times.values
@@ -96,33 +105,46 @@ def _are_seasons(texts: list[str]) -> bool:
     )
 
 
-def _dates(name: str, texts: Array, chosen: DateOrder | None) -> Times:
-    """Parse dates in the order that their own cells settle, or else in the user's."""
+def _dates(name: str, texts: Array, chosen: DateOrder | None, usual: DateOrder | None) -> Times:
+    """Parse dates in the order that their own cells settle, or else in the user's or the usual one."""
     readings = best_readings(texts)
-    order = chosen if chosen in readings else next(iter(readings))
+    order = next(order for order in (chosen, usual, *readings) if order in readings)
+    notes = []
     reading = readings[order]
     ambiguity = _conflict(name, texts, reading, order)
     if chosen is not None and (ambiguity or len(readings) > 1):
         reading = readings[chosen] if chosen in readings else parse_dates(texts, chosen)
         order, ambiguity = chosen, ""
+    elif not ambiguity and len(readings) > 1 and order == usual:
+        notes.append(f"The dates in {quoted(name)} were read {DATE_ORDERS[order].lower()}, as in the table.")
     elif not ambiguity and len(readings) > 1:
         ambiguity = _two_readings(name, texts, list(readings.values()))
-    notes = []
     if reading.has_short_years:
         ends = (reduce(reading.days) for reduce in (np.nanmin, np.nanmax))
         first, last = (format_value(np.floor(day), "date") for day in ends)
         notes.append(f"{quoted(name)} has years of two digits, and was read as {first} to {last}.")
     if reading.has_offsets:
         notes.append(f"The times in {quoted(name)} were converted to UTC.")
+    step = max(1, len(texts) // _SAMPLE)
+    swapped = parse_dates(texts[::step], _swapped(order)).days
     return Times(
-        "date", reading.days, lambda more: parse_dates(more, order).days, tuple(notes), ambiguity=ambiguity
+        "date",
+        reading.days,
+        lambda more: parse_dates(more, order).days,
+        tuple(notes),
+        ambiguity=ambiguity,
+        dates=chosen if np.array_equal(swapped, reading.days[::step], equal_nan=True) else order,
     )
+
+
+def _swapped(order: DateOrder) -> DateOrder:
+    return "mdy" if order == "dmy" else "dmy"
 
 
 def _conflict(name: str, texts: Array, reading: ParsedDates, order: DateOrder) -> str:
     """Name a cell that is a date only with day and month the other way round, if there is one."""
     failed = texts[np.isnan(reading.days)]
-    swapped = failed[~np.isnan(parse_dates(failed, "mdy" if order == "dmy" else "dmy").days)]
+    swapped = failed[~np.isnan(parse_dates(failed, _swapped(order)).days)]
     if not len(swapped):
         return ""
     return (
@@ -141,15 +163,18 @@ def _two_readings(name: str, texts: Array, readings: list[ParsedDates]) -> str:
     )
 
 
-def _durations(name: str, texts: Array, chosen: DurationFormat | None) -> Times:
+def _durations(name: str, texts: Array, chosen: DurationFormat | None, usual: DurationFormat | None) -> Times:
     guess = guess_duration_format(set(texts.tolist()))
-    parse = partial(_parse_durations, two_parts=chosen or guess or "h:mm")
+    two_parts = chosen or usual or guess
+    parse = partial(_parse_durations, two_parts=two_parts or "h:mm")
     notes = []
-    if guess and not chosen:
+    if guess and two_parts and not chosen:
         notes.append(
-            f"In {quoted(name)}, times such as 12:30 were read as {DURATION_FORMATS[guess].lower()}."
+            f"In {quoted(name)}, times such as 12:30 were read as {DURATION_FORMATS[two_parts].lower()}."
         )
-    return Times("duration", parse(texts), parse, tuple(notes))
+    if two_parts is None and any(map(_MINUTES_AND_FRACTION.fullmatch, texts[:_SAMPLE].tolist())):
+        two_parts = "m:ss"  # for a later 3:41 beside these
+    return Times("duration", parse(texts), parse, tuple(notes), durations=two_parts)
 
 
 def _parse_durations(texts: Array, two_parts: DurationFormat) -> Floats:

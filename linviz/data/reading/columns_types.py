@@ -1,22 +1,23 @@
 """Deciding each column's kind, and converting its cells."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from linviz.arrays import Mask
 from linviz.data.cells import GAPS, parse_number, unescape_cell
-from linviz.data.column_selection import find_name
+from linviz.data.conventions import Conventions
 from linviz.data.dataset import NO_LABEL, Column
 from linviz.data.errors import AmbiguousDates, DataError
 from linviz.data.grid import NO_TEXT, Cells, Grid
 from linviz.data.identifiers import is_row_counter
-from linviz.data.kinds import Kind
 from linviz.data.reading.columns_labels import MAX_LABELS, text_column
+from linviz.data.reading.columns_missing import MissingCodes
 from linviz.data.reading.columns_numbers import DecimalRules, TypeCounts
-from linviz.data.reading.columns_sentinels import find_sentinels
+from linviz.data.reading.columns_requests import Request, requests_for
+from linviz.data.reading.columns_spellings import with_spellings
 from linviz.data.reading.columns_times import Times, numbers_as_dates, read_times
 from linviz.data.reading.options import ReadOptions
 from linviz.data.units import distinct_units, split_unit, strip_unit, units_in
@@ -38,20 +39,20 @@ def parse_columns(
     `guess` is the decimal mark that the top of the table suggested, where the user chose none.
     `excluded` marks rows, such as totals, that keep their values but have no say in how a column is read.
     """
-    keep = {find_name(tuple(names.values()), requested) for requested in options.keep}
-    types = {find_name(tuple(names.values()), requested): kind for requested, kind in options.types}
+    requests = requests_for(tuple(names.values()), options)
     if excluded is not None and (excluded.all() or not excluded.any()):
         excluded = None
     included = grid if excluded is None else grid.take(~excluded)
-    missing = _MissingCodes.of(options.missing, options.decimal or guess or ".")
+    missing = MissingCodes.of(options.missing, options.decimal or guess or ".")
     steps = np.linspace(0, 1, 2 * len(names) + 1).tolist()
     progress_steps = (subtask_progress(on_progress, start, stop) for start, stop in pairwise(steps))
     parsers = [
-        _ColumnParser(name, included.column(j), missing, name in keep, types.get(name), next(progress_steps))
+        _ColumnParser(name, included.column(j), missing, requests[name], next(progress_steps))
         for j, name in names.items()
     ]
-    rules = DecimalRules(included, options.separator)
-    decimal = options.decimal or guess or rules.of_table([parser.counts for parser in parsers]) or "."
+    rules = DecimalRules(included, options.separator, options.conventions)
+    found = options.decimal or guess or rules.of_table([parser.counts for parser in parsers])
+    decimal = found or "."
 
     columns = []
     for j, parser, step in zip(names, parsers, progress_steps, strict=True):
@@ -63,6 +64,10 @@ def parse_columns(
             mark = options.decimal or rules.of_column(parser.counts, decimal)
             column = parser.to_numeric(mark, step)
             _check_percentages(column, parser.counts, included)
+            if found:
+                conventions = replace(column.conventions, decimal=mark, separator=options.separator)
+                column = replace(column, conventions=conventions)
+            column = parser.with_spellings(column)
         else:
             column = parser.to_text()
         if excluded is not None:
@@ -72,77 +77,74 @@ def parse_columns(
     return columns, decimal
 
 
-@dataclass(frozen=True)
-class _MissingCodes:
-    """The cells that the user declared to be gaps, like `na_values` in pandas. 77 also matches 77.0."""
-
-    texts: frozenset[str]
-    numbers: tuple[float, ...]
-
-    @classmethod
-    def of(cls, codes: Sequence[str], decimal: str) -> "_MissingCodes":
-        texts = frozenset(code.strip() for code in codes)
-        numbers = (parse_number(text, decimal) for text in texts)
-        return cls(texts, tuple(number for number in numbers if number is not None))
-
-    def mask(self, cells: Cells) -> Cells:
-        """Empty the cells that hold a code as it was typed, or as a number that is already parsed."""
-        if not self.texts:
-            return cells
-        is_code = np.array([*(text in self.texts for text in cells.texts.tolist()), False])
-        numbers = np.where(np.isin(cells.numbers, self.numbers), np.nan, cells.numbers)
-        return Cells(numbers, np.where(is_code[cells.codes], NO_TEXT, cells.codes), cells.texts)
-
-
 class _ColumnParser:
-    """Converts the cells of one column. With `keep`, it guesses no gap code and merges no labels.
-
-    `declared` is the kind that the user chose for it, if any.
-    """
+    """Converts the cells of one column."""
 
     def __init__(
         self,
         name: str,
         cells: Cells,
-        missing: _MissingCodes,
-        keep: bool,
-        declared: Kind | None,
+        missing: MissingCodes,
+        request: Request,
         on_progress: ProgressCallback,
     ) -> None:
-        self._name, self._missing, self._keep, self._declared = name, missing, keep, declared
+        self._name, self._missing, self._request = name, missing, request
+        self._keep, self._declared = request.keep, request.kind
         self._cells = missing.mask(cells)
         self._declared_gaps = int(cells.filled.sum() - self._cells.filled.sum()) if missing.texts else 0
         bare, unit = strip_unit(self._cells)
         self.counts = TypeCounts(bare, on_progress)
         self._units = distinct_units([unit, *sorted({g.format.symbol for g in self.counts.groups})])
+        self._as_text = (request.is_spare or self._declared == "category") and bool(self.counts.words or unit)
 
     @property
     def is_numeric(self) -> bool:
         """Whether the cells are numbers in at most one unit. An empty column counts as numeric."""
         if self._declared == "number":
             return (self.counts.numbers > 0 and len(self._units) < 2) or not self._cells.filled.any()
-        if self._declared == "category" and self.counts.words:  # they are levels, not gaps
+        if self._as_text or (self._declared == "category" and self._units):  # words are no gaps here
             return False
         return (self.counts.is_numeric and len(self._units) < 2) or not self._cells.filled.any()
 
     def read_times(self, options: ReadOptions) -> Times | None:
         """Read the cells as dates or durations, if that is what they are."""
-        if self.counts.is_numeric or self._declared == "category":
+        if self.counts.is_numeric or self._as_text or self._declared == "category":
             return None
         declared = self._declared if self._declared in ("date", "duration") else None
-        return read_times(self._name, self._cells, options, declared)
+        return read_times(self._name, self._cells, options, declared, self._request.usual)
 
     def to_times(self, times: Times) -> Column:
         if times.ambiguity:  # the column stays text, and stops nothing until it is used
             text = text_column(self._name, self._cells, merge=False)
             return replace(text, notes=(times.ambiguity,), ambiguity=times.ambiguity)
         notes = (*self._declared_note(self._declared_gaps), *times.notes)
-        return Column(self._name, times.values, strays=times.strays, notes=notes, declared_kind=times.kind)
+        return Column(
+            self._name,
+            times.values,
+            strays=times.strays,
+            notes=notes,
+            declared_kind=times.kind,
+            conventions=Conventions(dates=times.dates, durations=times.durations),
+        )
+
+    def with_spellings(self, column: Column) -> Column:
+        """Remember how numbers such as 01234 were written, unless they are to be dates or durations."""
+        if self._declared in ("date", "duration"):
+            return column
+        return with_spellings(
+            column,
+            self._cells,
+            may_guess=not (self._keep or self._request.like) and self._declared != "category",
+            may_split=self._declared != "number",
+        )
 
     def with_final_kind(self, column: Column) -> Column:
         """Give a converted column the kind that the user chose, or make dates of numbers like 20240131."""
-        declared = self._declared
-        if declared is None and (self._keep or self._units or is_row_counter(column)):
+        declared, like = self._declared, self._request.like
+        conventions = replace(column.conventions, chosen_kind=declared, kept=self._keep)
+        column = replace(column, conventions=conventions)
+        is_number = self._units or (like is not None and like.kind == "number")
+        if declared is None and (self._keep or is_number or is_row_counter(column)):
             return column
         may_be_dates = declared in (None, "date") and column.kind == "number"
         if may_be_dates and (found := numbers_as_dates(self._name, column.numbers, declared=bool(declared))):
@@ -170,7 +172,7 @@ class _ColumnParser:
     def to_text(self) -> Column:
         column = text_column(self._name, self._cells, merge=not self._keep)
         notes = [*self._declared_note(self._declared_gaps), *column.notes]
-        if self._declared == "category":
+        if self._as_text or self._declared == "category":
             return replace(column, notes=tuple(notes))
         if self.counts.is_numeric:
             notes.append(f"{quoted(self._name)} was read as text: it mixes the units {listed(self._units)}.")
@@ -194,6 +196,7 @@ class _ColumnParser:
                 )
             )
         if self._units:
+            self._request.check_unit(self._units[0])
             notes.append(f"The numbers in {name} were read without their {listed(self._units)}.")
         if counts.ambiguous:
             row = counts.first_row(counts.ambiguous)
@@ -206,9 +209,9 @@ class _ColumnParser:
             values, declared = np.where(is_code, np.nan, values), declared + int(is_code.sum())
         notes += self._declared_note(declared)
 
-        guesses = []
+        guesses, codes = [], []
         may_guess = not self._keep and self._declared != "category"
-        if may_guess and (codes := find_sentinels(values, positive=not self._units)):
+        if may_guess and (codes := self._request.gap_codes(values, positive=not self._units)):
             is_code = np.isin(values, codes)
             values = np.where(is_code, np.nan, values)
             guesses.append(
@@ -226,6 +229,7 @@ class _ColumnParser:
             strays=tuple(self._words()[:5]),
             notes=(*notes, *guesses),
             guesses=tuple(guesses),
+            conventions=Conventions(unit=next(iter(self._units), None), gap_codes=tuple(codes)),
         )
 
     def _words(self) -> list[str]:

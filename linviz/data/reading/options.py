@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from linviz.data.dataset import Dataset
+from linviz.data.conventions import Conventions
+from linviz.data.dataset import Column, Dataset
 from linviz.data.date_formats import DateOrder
 from linviz.data.durations import DurationFormat
 from linviz.data.errors import DataError
@@ -46,6 +47,13 @@ class ReadOptions:
     dates: DateOrder | None = None  # for the columns whose own cells do not settle it
     durations: DurationFormat | None = None  # what 12:30 means
     types: tuple[tuple[str, Kind], ...] = ()  # columns whose kind is overruled
+    like: tuple[Column, ...] = ()  # another table's columns, whose conventions their namesakes here follow
+
+    @property
+    def conventions(self) -> Conventions:
+        """The conventions for numbers on which the columns of `like` agree."""
+        known = {c.conventions.decimal: c.conventions for c in self.like if c.conventions.decimal}
+        return known.popitem()[1] if len(known) == 1 else Conventions()
 
     @property
     def for_another_table(self) -> "ReadOptions":

@@ -6,7 +6,7 @@ import io
 import os
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from linviz.arrays import Mask
-from linviz.data.cells import GAPS, detect_format
+from linviz.data.cells import GAPS, INEXACT, detect_format, has_own_spelling
 from linviz.data.errors import DataError
 from linviz.data.grid import NO_TEXT, Cells, Grid
 from linviz.data.reading.options import check_limits
@@ -31,6 +31,27 @@ _THREADS = min(4, os.cpu_count() or 1)
 class _UnclosedQuote(Exception):
     def __init__(self, row: int) -> None:
         self.row = row
+
+
+def _holds_whole_numbers(series: pd.Series[Any]) -> bool:
+    """Whether pandas made whole numbers of a column. Those beyond 64 bits are Python's own."""
+    import pandas as pd
+
+    if series.dtype.kind not in "fiu":
+        return pd.api.types.infer_dtype(series) == "integer"
+    values = series.to_numpy()
+    return not any((part > np.floor(part)).any() for part in (values[:20], values))
+
+
+def _has_leading_zeros(chunk: str, delimiters: str) -> bool:
+    """Whether digits that start with 0 stand between two delimiters. A regular expression is far slower."""
+    data = np.frombuffer(f"\n{chunk}\n".encode(errors="replace"), np.uint8)
+    is_digit, ends = data - ord("0") < 10, list(delimiters.encode())
+    places = np.flatnonzero(~is_digit[:-2] & (data[1:-1] == ord("0")) & is_digit[2:])
+    places = places[np.isin(data[places], ends)] + 2
+    while len(places) and not np.isin(data[places], ends).any():
+        places = places[is_digit[places]] + 1
+    return len(places) > 0
 
 
 @dataclass
@@ -55,7 +76,7 @@ class ChunkParser:
             usable = not waiting and early.exception() is None
             waiting += chunk
             try:
-                frame = early.result() if usable else self._read_csv(waiting, line, self._width)
+                frame = early.result() if usable else self._parse(waiting, line, self._width)
             except _UnclosedQuote as error:  # a cell with a line break goes on in the next chunk
                 open_line = line + error.row
                 if len(waiting) - len(chunk) > _MAX_CELL_LENGTH:
@@ -77,12 +98,27 @@ class ChunkParser:
         with ThreadPoolExecutor(_THREADS, thread_name_prefix="linviz-reader") as threads:
             ahead = deque[tuple[str, Future["pd.DataFrame"]]]()
             for chunk in chunks:
-                ahead.append((chunk, threads.submit(self._read_csv, chunk, 0, self._width)))
+                ahead.append((chunk, threads.submit(self._parse, chunk, 0, self._width)))
                 if len(ahead) > _THREADS:
                     yield ahead.popleft()
             yield from ahead
 
-    def _read_csv(self, chunk: str, line: int, width: int, as_categories: bool = True) -> pd.DataFrame:
+    def _parse(self, chunk: str, line: int, width: int) -> pd.DataFrame:
+        """Parse a chunk, and leave as text the columns of numbers that have spellings of their own."""
+        frame = self._read_csv(chunk, line, width)
+        whole = [j for j in self.layout.numeric if j < frame.shape[1] and _holds_whole_numbers(frame[j])]
+        if not (whole and _has_leading_zeros(chunk, f"{self.separator}{self.quotechar} \t\n")):
+            whole = [j for j in whole if (np.abs(frame[j].to_numpy()[1:]) >= INEXACT).any()]
+        if whole:
+            written = self._read_csv(chunk, line, frame.shape[1], as_text=whole)
+            for j in whole:
+                if any(has_own_spelling(text.strip()) for text in written[j].dropna().unique().tolist()):
+                    frame[j] = written[j]
+        return frame
+
+    def _read_csv(
+        self, chunk: str, line: int, width: int, as_categories: bool = True, as_text: Sequence[int] = ()
+    ) -> pd.DataFrame:
         import pandas as pd
 
         if width > 20 and chunk.count("\n") * width > 20 * len(chunk) + 1_000_000:
@@ -102,7 +138,7 @@ class ChunkParser:
                 quotechar=self.quotechar,
                 decimal=decimal if decimal != self.separator else "\1",  # quoted ones are read as text
                 header=None,
-                dtype={j: "category" if j in categories else object for j in textual},
+                dtype={j: "category" if j in categories else object for j in textual.union(as_text)},
                 na_values=gaps,
                 keep_default_na=False,
                 skip_blank_lines=False,
@@ -120,7 +156,7 @@ class ChunkParser:
         # Categories that all spell numbers or booleans come back converted, and 007 must stay 007.
         if all(isinstance(text, str) for j in categories for text in frame[j].cat.categories[:1]):
             return frame
-        return self._read_csv(chunk, line, width, as_categories=False)
+        return self._read_csv(chunk, line, width, False, as_text)
 
     def _cells(self, series: pd.Series[Any]) -> Cells:
         import pandas as pd

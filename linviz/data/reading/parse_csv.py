@@ -83,7 +83,7 @@ def _open_plain(first: str, chunks: Iterator[str], options: ReadOptions) -> _Ope
     if decimal is None:
         rows = [row for row, _ in split[layout.data_start :]]
         head = Grid.of_rows(rows, range(layout.data_start + 1, len(split) + 1), layout.width)
-        decimal = DecimalRules(head, dialect.separator).of_table(
+        decimal = DecimalRules(head, dialect.separator, options.conventions).of_table(
             [TypeCounts(cells) for cells in head.columns]
         )
     offset = split[layout.data_start - 1][1] if layout.data_start else 0

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from linviz.data.cells import CellType, cell_type
+from linviz.data.column_selection import find_namesake
 from linviz.data.errors import DataError
 from linviz.data.reading.options import ReadOptions
 from linviz.data.reading.parse_separator import sniff_separator
@@ -28,7 +29,9 @@ class Dialect(NamedTuple):
 
 def sniff_dialect(top: str, options: ReadOptions, declared: str | None) -> Dialect:
     """Guess the dialect from the first lines. `declared` is the separator of a line such as sep=;."""
-    separator = options.separator or declared or sniff_separator(top)
+    names = [column.name for column in options.like]
+    is_one_column = find_namesake(names, top.strip().partition("\n")[0]) is not None
+    separator = options.separator or declared or ("\t" if is_one_column else sniff_separator(top))
     if not separator.isascii() or separator in "\"'\n\r\0":
         raise DataError(f"{separator!r} cannot be the separator.")
     delim_whitespace = separator == " " or (

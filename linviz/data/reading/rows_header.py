@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from linviz.data.cells import CellType, cell_type, parse_number
+from linviz.data.dataset import Column
 from linviz.data.errors import AmbiguousTable
 from linviz.data.grid import Row
 from linviz.data.reading.options import ReadOptions
 from linviz.data.reading.rows_head import Head, filled_cells, is_horizontal_rule
 from linviz.data.reading.rows_names import starts_with_row_names
 from linviz.data.reading.rows_years import find_header_of_years
+from linviz.data.units import is_date, split_unit
 from linviz.wording import plural, quoted
 
 HEAD_ROWS = 300
@@ -54,7 +56,8 @@ def find_layout(
         head, header_index, start = _chosen_header(rows, options.header_row, separator)
     else:
         head = Head(rows)
-        header_index, start = _guessed_header(head, options.header, separator)
+        is_data = options.header is None and _is_further_row(next(iter(head.rows.values())), options.like)
+        header_index, start = _guessed_header(head, False if is_data else options.header, separator)
     if header_index is not None:
         start = next((i for i in head.below(header_index) if i < start and _is_row_with_gaps(head, i)), start)
     skipped = [
@@ -77,6 +80,15 @@ def find_layout(
         return Layout(None, start, head.width, tuple(head.numeric), tuple(notes))
     names = _names(head, header_index, start, separator, first_cells_quoted, notes)
     return Layout(names, start, len(names), tuple(head.numeric), tuple(notes), header_row=header_index + 1)
+
+
+def _is_further_row(row: Row, like: Sequence[Column]) -> bool:
+    """Whether each cell holds a number, a date or a level, as its column of another table does."""
+    return len(row) == len(like) and all(
+        cell != column.name
+        and (cell_type(split_unit(cell)[0]) is CellType.NUMBER or is_date(cell) or column.label_like(cell))
+        for cell, column in zip(row, like, strict=True)
+    )
 
 
 def _chosen_header(rows: Sequence[Row], number: int, separator: str | None) -> tuple[Head, int, int]:

@@ -46,6 +46,8 @@ def assemble(
     if not kept:
         raise DataError("The table holds nothing but gaps.")
     names = _deduplicate_names([headers[j] for j in kept], has_header=layout.names is not None)
+    if layout.names is None and len(names) == len(options.like):
+        names = [column.name for column in options.like]
     columns, decimal = parse_columns(
         grid, dict(zip(kept, names, strict=True)), options, on_progress, guess, excluded
     )

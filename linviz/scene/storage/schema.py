@@ -15,6 +15,17 @@ StoredArray = str | list[int | float | None]  # a string is base64
 Tolerance = Annotated[float, Meta(ge=0)]
 
 
+class StoredConventions(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    decimal: Literal[".", ","] | None = None
+    separator: str | None = None
+    dates: Literal["dmy", "mdy", "ymd"] | None = None
+    durations: Literal["h:mm", "m:ss"] | None = None
+    unit: str | None = None
+    gap_codes: tuple[float, ...] = ()
+    chosen_kind: Literal["number", "category", "date", "duration"] | None = None
+    kept: bool = False
+
+
 class StoredColumn(Struct, frozen=True, kw_only=True):
     name: str
     values: StoredArray
@@ -23,6 +34,8 @@ class StoredColumn(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     kind: Literal["number", "category", "date", "duration"] = "number"
     ambiguity: str = ""
+    spellings: tuple[str, ...] = ()
+    conventions: StoredConventions = StoredConventions()
 
 
 class StoredTable(Struct, frozen=True, kw_only=True):

@@ -3,10 +3,13 @@
 import base64
 
 import numpy as np
+from msgspec import convert
 
 from linviz.arrays import Array
+from linviz.data.cells import has_own_spelling
+from linviz.data.conventions import Conventions
 from linviz.data.dataset import NO_LABEL, Column, Dataset, Exclusion, Origin
-from linviz.scene.storage.schema import StoredArray, StoredColumn, StoredTable
+from linviz.scene.storage.schema import StoredArray, StoredColumn, StoredConventions, StoredTable
 
 _MAX_LIST_LENGTH = 2000  # longer columns are base64: a million numbers as JSON would hold the GIL for long
 _FLOAT64, _INT32, _INT8 = "<f8", "<i4", "i1"
@@ -66,6 +69,8 @@ def _store_column(column: Column) -> StoredColumn:
         notes=column.notes,
         kind=column.declared_kind,
         ambiguity=column.ambiguity,
+        spellings=tuple(column.spellings.values()),
+        conventions=convert(column.conventions, StoredConventions, from_attributes=True),
     )
 
 
@@ -78,6 +83,8 @@ def _restore_column(stored: StoredColumn) -> Column:
             raise ValueError(f"column “{stored.name}” is a category without labels")
     elif ((values < NO_LABEL) | (values >= len(stored.labels))).any():
         raise ValueError(f"column “{stored.name}” points to a label that it lacks")
+    if not all(map(has_own_spelling, stored.spellings)):
+        raise ValueError(f"column “{stored.name}” has a spelling that is no whole number")
     return Column(
         name=stored.name,
         values=values,
@@ -86,6 +93,8 @@ def _restore_column(stored: StoredColumn) -> Column:
         notes=stored.notes,
         declared_kind=stored.kind,
         ambiguity=stored.ambiguity,
+        spellings={float(text): text for text in stored.spellings},
+        conventions=convert(stored.conventions, Conventions, from_attributes=True),
     )
 
 

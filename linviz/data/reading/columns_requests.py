@@ -1,0 +1,65 @@
+"""What the options ask of each column, by themselves or through another table's column of its name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linviz.arrays import Floats
+from linviz.data.column_selection import find_name, find_namesake
+from linviz.data.conventions import Conventions
+from linviz.data.dataset import Column
+from linviz.data.errors import UnlikeColumn
+from linviz.data.kinds import Kind
+from linviz.data.reading.columns_sentinels import find_sentinels
+from linviz.data.reading.options import ReadOptions
+from linviz.data.units import distinct_units
+from linviz.wording import quoted
+
+
+@dataclass(frozen=True)
+class Request:
+    """How to read one column."""
+
+    keep: bool = False  # guess no gap code or date, and merge no labels
+    kind: Kind | None = None
+    like: Column | None = None  # the column that these cells are further rows of
+    is_spare: bool = False  # nothing is computed from it, so all but plain numbers stay as they are written
+
+    @property
+    def usual(self) -> Conventions:
+        return Conventions() if self.like is None else self.like.conventions
+
+    def gap_codes(self, values: Floats, *, positive: bool) -> list[float]:
+        """Return the values that stand for a gap. A few further rows cannot tell, but their table can."""
+        codes = find_sentinels(values, positive=positive)
+        if self.like is None:
+            return codes
+        known = self.like.numbers
+        low, high = np.fmin.reduce(known, initial=np.inf), np.fmax.reduce(known, initial=-np.inf)
+        usual = (code for code in self.usual.gap_codes if code in values)
+        return sorted({*usual, *(code for code in codes if not low <= code <= high)})
+
+    def check_unit(self, unit: str) -> None:
+        """Refuse further rows in another unit than their table's."""
+        if self.like and self.usual.unit and len(distinct_units([self.usual.unit, unit])) > 1:
+            raise UnlikeColumn(
+                f"{quoted(self.like.name)} is in {quoted(self.usual.unit)} in the table but in "
+                f"{quoted(unit)} in these rows, and linviz converts no unit."
+            )
+
+
+def requests_for(names: Sequence[str], options: ReadOptions) -> dict[str, Request]:
+    """Return a request for each of a table's columns."""
+    like = {own: column for column in options.like if (own := find_namesake(names, column.name))}
+    requests = dict.fromkeys(names, Request(keep=bool(like), is_spare=bool(like)))
+    for name, column in like.items():
+        kind = "category" if column.kind == "category" else column.conventions.chosen_kind
+        requests[name] = Request(column.conventions.kept, kind, column)
+    for requested in options.keep:
+        name = find_name(names, requested)
+        requests[name] = replace(requests[name], keep=True)
+    for requested, kind in options.types:
+        name = find_name(names, requested)
+        requests[name] = replace(requests[name], kind=kind, is_spare=False)
+    return requests

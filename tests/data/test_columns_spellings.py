@@ -1,0 +1,86 @@
+import io
+
+import numpy as np
+import pytest
+from openpyxl import Workbook
+
+from linviz.data.reading import ReadOptions, read_table, read_text
+from linviz.data.writing import write_csv
+
+IDENTIFIERS = [
+    ["01234", "90210", "00501"],
+    ["007", "", "0"],
+    ["1234567890123456789", "1334567890123456789", "12"],
+    ["12345678901234567890", "12345678901234567891", "12345678901234567892"],
+    ["0123456789012345678901234", "7", "123456789012345678901234"],
+    ["9007199254740993", "9007199254740992", "1"],
+    ["01", "1", "001", "2"],
+    ["01", "1", "A", "B"],
+]
+
+
+def read(cells, separator=",", **options):
+    rows = "".join(f"{cell}{separator}{i}.5\n" for i, cell in enumerate(cells))
+    return read_text(f"code{separator}x\n{rows}", ReadOptions(**options)).data["code"]
+
+
+def written(column):
+    write_csv(stream := io.StringIO(), [column, column])
+    return [line.split(",")[0].replace("NA", "").replace("N/A", "") for line in stream.getvalue().split()[1:]]
+
+
+@pytest.mark.parametrize("cells", IDENTIFIERS)
+@pytest.mark.parametrize("types", [(), (("code", "category"),)])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_identifiers_are_written_as_they_were_read(cells, types, separator):
+    column = read(cells, separator, types=types)
+    assert written(column) == written(column.as_classes()) == cells
+
+
+@pytest.mark.parametrize("cells", IDENTIFIERS)
+def test_a_workbook_keeps_identifiers_in_text_cells_beside_numbers(cells, tmp_path):
+    book = Workbook()
+    book.active.append(["code", "x"])
+    for i, cell in enumerate(cells):
+        book.active.append([int(cell) if cell in ("90210", "1", "12") else cell, i + 0.5])
+    book.save(tmp_path / "book.xlsx")
+    assert written(read_table(tmp_path / "book.xlsx").data["code"]) == cells
+
+
+@pytest.mark.parametrize("last", ["01234", '"01234"', " 01234", "1234567890123456789"])
+def test_one_identifier_far_down_the_table_is_found(last):
+    column = read(["90210"] * 150_000 + [last])
+    assert (column.text(0), column.text(150_000)) == ("90210", last.strip('" '))
+
+
+@pytest.mark.parametrize(
+    "cells", [["01", "02", "12"], ["01", "1", "12"], ["007.5", "012", "100.0"], ["1" + "0" * 20, "3", "4"]]
+)
+def test_padded_quantities_are_numbers(cells):
+    column = read(cells)
+    assert (column.kind, column.numbers.tolist()) == ("number", list(map(float, cells)))
+
+
+def test_a_column_keeps_its_spellings_from_numbers_to_levels_and_back():
+    assert written(read(["01", "02", "12"]).as_classes().as_numbers()) == ["01", "02", "12"]
+
+
+def test_an_outcome_of_00_and_01_has_the_classes_0_and_1_unless_it_is_kept():
+    column = read(["00", "01", "1"])
+    assert column.as_classes().labels == ("0", "1")
+    assert column.guesses == ("In “code”, “00” and “01” were read as 0 and 1.",)
+    assert written(read(["00", "01", "01"], keep=("code",))) == ["00", "01", "01"]
+
+
+@pytest.mark.parametrize("cells", [["01", "1", "2"], ["12345678901234567890", "12345678901234567891", "2"]])
+def test_spellings_of_one_number_are_named_and_merge_on_request(cells):
+    (note,) = read(cells).notes
+    assert f"“{cells[0]}”" in note
+    assert f"“{cells[1]}”" in note
+    merged = read(cells, types=(("code", "number"),))
+    assert (merged.labels, len(np.unique(merged.values))) == (None, 2)
+
+
+def test_a_long_level_is_not_like_its_neighbour():
+    column = read(["12345678901234567890", "07", "A", "B"])
+    assert (column.label_like("12345678901234567891"), column.label_like("7")) == (None, "07")
