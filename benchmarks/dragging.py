@@ -88,6 +88,9 @@ SCENES = {name: partial(points, model=name) for name in MODELS}
 SCENES |= {f"logistic, {name}": partial(points, optimizer=name) for name in MODELS["logistic"].optimizers[1:]}
 SCENES |= {
     "logistic, degree 3, far point": partial(with_far_point, degree=3),
+    "huber, compared with least squares": lambda count: replace(
+        points(count, model="huber"), compare=("regression",)
+    ),
     "logistic, compared with all": lambda count: replace(
         points(count), compare=tuple(comparison_models_for(points(4)))
     ),

@@ -6,10 +6,10 @@ import math
 from dataclasses import replace
 from functools import lru_cache
 
-import contourpy
 import numpy as np
 
 from linviz.analysis.coefficients import why_no_inference
+from linviz.analysis.curves import contour_tracer
 from linviz.analysis.result import Result
 from linviz.analysis.slices import Slice
 from linviz.arrays import Array, Floats
@@ -68,8 +68,7 @@ def boundary_strip(
     errors = np.sqrt(np.square(grids[1:]).sum(axis=0))
     # Unlike its absolute value, z is smooth across the boundary, so a strip thinner than a cell survives.
     z, reach = (grids[0] - cutoff) / errors, critical_value(fit, level)
-    tracer = contourpy.contour_generator(z=z, fill_type=contourpy.FillType.ChunkCombinedCode)
-    vertices, codes = (chunks[0] for chunks in tracer.filled(-reach, reach))
+    vertices, codes = (chunks[0] for chunks in contour_tracer(z).filled(-reach, reach))
     if not isinstance(vertices, np.ndarray):
         return None
-    return np.array([limits.x[0], limits.y[0]]) + vertices / (count - 1) * limits.size, np.asarray(codes)
+    return np.array([limits.x[0], limits.y[0]]) + vertices * limits.size, np.asarray(codes)

@@ -1,6 +1,7 @@
 """Where a score surface meets its threshold, inside the part of the plane in view."""
 
 import math
+from functools import lru_cache
 from itertools import chain, combinations
 
 import contourpy
@@ -12,7 +13,7 @@ from linviz.scene.display import Limits, Span
 
 _CURVE_GRID = 160
 _CROSSING_SAMPLES = 600
-_NO_PATH = np.zeros((0, 2))
+_NO_PATH, _BREAK = np.zeros((0, 2)), np.full((1, 2), np.nan)
 # The unit square as half-planes a + b·u + c·v ≥ 0.
 _SQUARE = ((0.0, 1.0, 0.0), (1.0, -1.0, 0.0), (0.0, 0.0, 1.0), (1.0, 0.0, -1.0))
 
@@ -88,24 +89,37 @@ def _clipped(line: Plane, walls: list[Plane]) -> list[tuple[float, float]]:
     return [(u + start * du, v + start * dv), (u + end * du, v + end * dv), (math.nan, math.nan)]
 
 
+@lru_cache(maxsize=4)
+def _unit_lattice(count: int) -> tuple[Floats, ...]:
+    return tuple(np.meshgrid(*[np.linspace(0, 1, count)] * 2))
+
+
+def contour_tracer(heights: Floats) -> contourpy.ContourGenerator:
+    """Return a tracer of heights on a square lattice, which gives places in the unit square."""
+    line_type, fill_type = contourpy.LineType.ChunkCombinedNan, contourpy.FillType.ChunkCombinedCode
+    x, y = _unit_lattice(len(heights))
+    return contourpy.contour_generator(x, y, heights, line_type=line_type, fill_type=fill_type)
+
+
+def _level_line(heights: Floats, level: float) -> Floats:
+    path = contour_tracer(heights).lines(level)[0][0]
+    return np.concatenate([path, _BREAK]) if isinstance(path, np.ndarray) else _NO_PATH
+
+
 def _traced_borders(scores: Floats, cutoff: float) -> Floats:
-    """Each class's tie with the best of the later ones, where no earlier class leads."""
+    """Where a score meets the cutoff, or a class ties with the best later one and no earlier one leads."""
     if np.isinf(scores).any():
         return _NO_PATH
     if scores.ndim == 2:
-        scores = np.stack([scores, np.full_like(scores, cutoff)])
-    last = scores.shape[-1] - 1
+        return _level_line(scores, cutoff)
     pieces = [_NO_PATH]
     best_later = np.maximum.accumulate(scores[:0:-1])[::-1]
     best_earlier = np.full_like(scores[0], -np.inf)
     for own, later in zip(scores, best_later, strict=False):
-        tracer = contourpy.contour_generator(z=own - later, line_type=contourpy.LineType.ChunkCombinedNan)
-        path = tracer.lines(0.0)[0][0]
-        if isinstance(path, np.ndarray):
-            if len(scores) > 2:
-                columns, rows = np.nan_to_num(path).round().astype(int).T
-                path[best_earlier[rows, columns] > np.maximum(own, later)[rows, columns]] = np.nan
-            pieces += [path / last, np.full((1, 2), np.nan)]
+        path = _level_line(own - later, 0.0)
+        columns, rows = (np.nan_to_num(path) * (len(own) - 1)).round().astype(int).T
+        path[best_earlier[rows, columns] > np.maximum(own, later)[rows, columns]] = np.nan
+        pieces.append(path)
         best_earlier = np.maximum(best_earlier, own)
     return np.concatenate(pieces)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Slot
@@ -14,7 +16,7 @@ from linviz.progress import ProgressCallback
 if TYPE_CHECKING:
     from linviz.gui.document import Document
 
-_QUICK = 0.008  # seconds; lines that are fitted within this time follow every move
+_SHARE = 0.25
 
 
 class Comparer(QObject):
@@ -23,7 +25,7 @@ class Comparer(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document, self._comparison = document, Comparison()
-        self.worker = Worker(self)
+        self.worker, self._started = Worker(self), 0.0
         self._due = QTimer(self, singleShot=True)
         self._due.timeout.connect(self._compare)
 
@@ -37,16 +39,17 @@ class Comparer(QObject):
         self._comparison = Comparison()
 
     def request(self) -> None:
-        """Fit the lines soon. In a gesture slow ones get about half the time, to leave most frames free."""
-        latency = self.worker.latency
-        if not self._document.in_gesture or latency < _QUICK:
+        """Fit the lines soon. In a gesture they get a share of the time, to leave most frames free."""
+        due = self._started + min(self.worker.latency / _SHARE, GESTURE_GRACE_PERIOD)
+        if not self._document.in_gesture or (wait := due - time.monotonic()) <= 0:
             self._compare()
         elif not self._due.isActive():
-            self._due.start(round(1000 * min(2 * latency, GESTURE_GRACE_PERIOD)))
+            self._due.start(math.ceil(1000 * wait))
 
     @Slot()
     def _compare(self) -> None:
         self._due.stop()
+        self._started = time.monotonic()
         result = self._document.result
         if result is None or not has_others(result.scene):
             return

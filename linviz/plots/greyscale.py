@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
@@ -57,8 +58,8 @@ class GreyscalePainter(Painter):
         """A pale tone can fill a marker, but is too faint for a line or a word."""
         return self.style.foreground if colour in TONES else _grey(colour)
 
-    def _pen(self, colour: str | None, width: float, alpha: float = 1.0) -> GraphicsContextBase:
-        return super()._pen(colour and self._ink(colour), width, alpha)
+    def _pen(self, colour: str | None, *look: Any, **more: Any) -> GraphicsContextBase:
+        return super()._pen(colour and self._ink(colour), *look, **more)
 
     def line(
         self,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.transforms import Bbox
@@ -16,15 +17,23 @@ from linviz.scene.display import Limits
 from linviz.scene.scene import Scene
 from linviz.wording import shorten
 
-Place = Floats  # of a legend: its shares of the room to spare, across and up
-
+# As shares of the room to spare.
 _CORNERS = np.array([(0, 1), (1, 1), (1, 0), (0, 0)])
 _EDGES = np.array([place for side in (1, 0) for i in range(1, 8) for place in ((i / 8, side), (side, i / 8))])
-_ABOVE = np.array([0, np.inf])
 _BOLD_LINE = 1.7  # points; a fitted line is at least as wide
 _RIGHT = np.array([1.0, 0.0])
 _GAP = 1.2  # ems between the entries of a row
 _SHOW_BUTTON = 6.0  # ems that the window keeps at the right, above the axes
+
+
+class Place(NamedTuple):
+    """Where a legend is."""
+
+    shares: Floats  # of the room to spare, across and up
+    covers: bool  # whether there is something beneath it
+
+
+_ABOVE = Place(np.array([0, np.inf]), covers=False)
 
 
 @dataclass(frozen=True)
@@ -123,7 +132,7 @@ def paint_legend(
 
     It keeps clear of the markers and text painted so far, and of the pixels in `avoid`: in another corner,
     above the axes, or along an edge. Only where none of those has room does it cover any, and lets them show.
-    It returns its place. Given that as `kept`, it stays there, and lets show whatever has come beneath it.
+    It returns its place. Given that as `kept`, it stays there, and minds only `avoid`.
     """
     if painter.page_legend is not None:
         painter.page_legend += entries
@@ -132,26 +141,33 @@ def paint_legend(
         return None
     if kept is _ABOVE and _paint_in_top_margin(painter, entries, scale):
         return _ABOVE
-    if avoid is not None:
-        painter.keep_clear(avoid, 2)
     box, em, points = painter.box, painter.em * scale, painter.style.text_size * scale
     legend, padding = Legend(entries, points, painter.dpi, box.width - 2.1 * em), np.array([0.5, 0.3]) * em
-    size = legend.size + 2 * padding
-    places = np.vstack([corner, _CORNERS, _EDGES]) if kept is None or kept is _ABOVE else kept[None]
-    corners, best, covers = box.p0 + em / 2 + (box.size - size - em) * places, 0, True
-    bold = _BOLD_LINE * painter.point * painter.style.weight
-    for thinnest in (bold, np.inf) if len(places) > 1 else ():  # at a pinch, it covers a line
-        overlap = painter.obstacles.occupancy(box, em / 2, thinnest).overlap(corners, size)
-        best = int(overlap.argmin())
-        covers = bool(overlap[best])
-        if not covers and best <= len(_CORNERS):
-            break
-        if _paint_in_top_margin(painter, entries, scale):
-            return _ABOVE
-    painter.erase(corners[best], size, 0.82 if covers else 1.0)
-    legend.paint(painter, corners[best] + padding)
-    painter.obstacles.add_box(corners[best], size)
-    return np.asarray(places[best])
+    size, avoid = legend.size + 2 * padding, np.zeros((0, 2)) if avoid is None else avoid
+
+    def corners_at(shares: Floats) -> Floats:
+        return np.asarray(box.p0 + em / 2 + (box.size - size - em) * shares)
+
+    if kept is None or kept is _ABOVE:
+        painter.keep_clear(avoid, 2)
+        choices, bold = (
+            np.vstack([corner, _CORNERS, _EDGES]),
+            _BOLD_LINE * painter.point * painter.style.weight,
+        )
+        for thinnest in (bold, np.inf):  # at a pinch, it covers a line
+            overlap = painter.obstacles.occupancy(box, em / 2, thinnest).overlap(corners_at(choices), size)
+            best = overlap.argmin()
+            if not overlap[best] and best <= len(_CORNERS):
+                break
+            if _paint_in_top_margin(painter, entries, scale):
+                return _ABOVE
+        kept = Place(choices[best], covers=bool(overlap[best]))
+    low = corners_at(kept.shares)
+    covers = kept.covers or ((low < avoid) & (avoid < low + size)).all(axis=1).any()
+    painter.erase(low, size, 0.82 if covers else 1.0)
+    legend.paint(painter, low + padding)
+    painter.obstacles.add_box(low, size)
+    return kept
 
 
 def paint_legend_above(painter: Painter, entries: Sequence[LegendEntry]) -> None:

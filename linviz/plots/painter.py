@@ -7,10 +7,10 @@ stale. The same calls draw the screen, PNG, SVG and PDF.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -32,6 +32,8 @@ from linviz.scene.display import Limits
 
 if TYPE_CHECKING:
     from linviz.plots.legend import LegendEntry
+
+Extents = tuple[float, ...]  # left, bottom, right and top
 
 _FAR = 1e7  # pixels; Agg's coordinates overflow not far beyond this
 _IDENTITY = IdentityTransform()
@@ -55,6 +57,30 @@ def _marker(shape: str, pixels: float) -> Path:
     return marker.get_path().transformed(
         marker.get_transform() + Affine2D().scale(pixels * _SHAPE_SCALES.get(shape, 1))
     )
+
+
+def _new_pen(
+    make: Callable[[], GraphicsContextBase],
+    clip: Extents | None,
+    colour: str | None,
+    width: float,
+    alpha: float,
+    dashes: Sequence[float],
+    snap: bool | None,
+) -> GraphicsContextBase:
+    pen = make()
+    pen.set_clip_rectangle(None if clip is None else Bbox.from_extents(*clip))
+    pen.set_foreground(to_rgba(colour or "none", alpha), isRGBA=True)
+    pen.set_linewidth(width)
+    pen.set_joinstyle("round")
+    pen.set_snap(snap)
+    if dashes:
+        pen.set_dashes(0, [dash * width for dash in dashes])
+    return pen
+
+
+# Agg only reads a pen, so one can serve every frame. PDF's belong to their file.
+_kept_pen = lru_cache(maxsize=512)(partial(_new_pen, GraphicsContextBase))
 
 
 def segments(starts: Floats, ends: Floats) -> Floats:
@@ -83,7 +109,7 @@ class Painter:
     def _look_at(self, box: Bbox, view: Floats) -> None:
         """Map the corners of `view`, in data coordinates, to those of a box of pixels."""
         self.box: Any = box  # its corners are arrays, whatever the stubs say
-        self._clip: Bbox | None = box
+        self._clip: Extents | None = tuple(box.get_points().ravel().tolist())
         self._low, self._high = box.get_points()[:, :, None]
         self._origin, end = view[:, :, None]
         self._scale = (self._high - self._low) / (end - self._origin)
@@ -117,19 +143,22 @@ class Painter:
     @contextmanager
     def unclipped(self) -> Iterator[None]:
         """Lets what is drawn reach into the margins."""
-        self._clip = None
+        clip, self._clip = self._clip, None
         try:
             yield
         finally:
-            self._clip = self.box
+            self._clip = clip
 
-    def _pen(self, colour: str | None, width: float, alpha: float = 1.0) -> GraphicsContextBase:
-        pen = self.renderer.new_gc()
-        pen.set_clip_rectangle(self._clip)
-        pen.set_foreground(to_rgba(colour or "none", alpha), isRGBA=True)
-        pen.set_linewidth(width * self.style.weight if colour else 0)
-        pen.set_joinstyle("round")
-        return pen
+    def _pen(
+        self,
+        colour: str | None,
+        width: float,
+        alpha: float = 1.0,
+        dashes: Sequence[float] = (),
+        snap: bool | None = None,
+    ) -> GraphicsContextBase:
+        look = self._clip, colour, width * self.style.weight if colour else 0, alpha, tuple(dashes), snap
+        return _kept_pen(*look) if self.on_pixels else _new_pen(self.renderer.new_gc, *look)
 
     def line(
         self,
@@ -145,13 +174,10 @@ class Painter:
         Labels keep clear of it, unless it is part of the `backdrop`, as a grid is.
         """
         if len(pixels) > 1:
-            pen = self._pen(colour, width, alpha)
+            pen = self._pen(colour, width, alpha, dashes)
             if not backdrop:
                 self.obstacles.lines.append((pixels, pen.get_linewidth() * self.point / 2))
-            if dashes:
-                pen.set_dashes(0, [dash * pen.get_linewidth() for dash in dashes])
             self.renderer.draw_path(pen, Path(pixels.clip(-_FAR, _FAR)), _IDENTITY)
-            pen.restore()
 
     def fill(self, corners: Floats, colour: str, alpha: float = 1.0, edge: str | None = None) -> None:
         """Fill one polygon (m, 2), or several of one size (n, m, 2)."""
@@ -171,9 +197,7 @@ class Painter:
         self._fill_path(Path(vertices, codes), colour, alpha, None)
 
     def _fill_path(self, path: Path, colour: str, alpha: float, edge: str | None) -> None:
-        pen = self._pen(edge, 0.8)
-        self.renderer.draw_path(pen, path, _IDENTITY, to_rgba(colour, alpha))
-        pen.restore()
+        self.renderer.draw_path(self._pen(edge, 0.8), path, _IDENTITY, to_rgba(colour, alpha))
 
     def markers(
         self,
@@ -192,11 +216,9 @@ class Painter:
         pixels = pixels.compress(across & up, axis=0)
         if len(pixels):
             self.keep_clear(pixels, size * _SHAPE_SCALES.get(shape, 1) + edge_width)
-            pen = self._pen(edge, edge_width, alpha)
-            pen.set_snap(shape == "s")
+            pen = self._pen(edge, edge_width, alpha, snap=shape == "s")
             fill = to_rgba(face, alpha) if face else None
             self.renderer.draw_markers(pen, _marker(shape, reach), _IDENTITY, Path(pixels), _IDENTITY, fill)
-            pen.restore()
 
     def keep_clear(self, pixels: Floats, size: float) -> None:
         """Keep labels and the legend off markers of this size."""
@@ -233,9 +255,7 @@ class Painter:
             self.paste(tall.view(np.uint8).reshape(*tall.shape, 4), *self.box.p0)
 
     def paste(self, rgba: Array, x: float, y: float) -> None:
-        pen = self._pen(None, 0)
-        self.renderer.draw_image(pen, round(x), round(y), rgba)
-        pen.restore()
+        self.renderer.draw_image(self._pen(None, 0), round(x), round(y), rgba)
 
     def text_size(self, text: str, scale: float = 1.0) -> tuple[float, float]:
         return text_width(text, self.style.text_size * scale, self.dpi), LINE_HEIGHT * self.em * scale
@@ -259,7 +279,7 @@ class Painter:
         self.obstacles.add_box(corner, extent)
         if self.on_pixels:
             self.paste(text_image(text, size, colour, self.dpi), x, y)
-        elif self._clip is None or self._clip.padded(self.em).contains(x, y):
+        elif self._clip is None or self.box.padded(self.em).contains(x, y):
             set_text(self.renderer, x, y, text, size, colour, self.dpi)
 
     def label(

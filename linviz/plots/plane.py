@@ -171,7 +171,9 @@ class PlanePlot(Plot[PlaneState]):
         if (entries and kept is None) or painter.labels:  # a kept layer or a density passes the painter by
             some = points.take(slice(None, None, 1 + len(points) // (2 * MAX_MARKERS)))
             painter.keep_clear(painter.at(some.x, some.y), size)
-        self._legend_place = paint_legend(painter, entries, kept=kept)
+        moving = slice(None) if data.all_moving else data.dragged
+        avoid = painter.at(points.x[moving], points.y[moving]) if entries and kept else None
+        self._legend_place = paint_legend(painter, entries, avoid=avoid, kept=kept)
         if scene.display.view == "effects" and not data.standalone:
             overlays.paint_held_point(painter, data)
         self._paint_marks(painter, data)

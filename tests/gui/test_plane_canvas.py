@@ -379,12 +379,13 @@ def test_the_legend_stays_in_its_corner_until_the_point_is_released(mouse, show)
     scene = scene_of([4, 5, 6, 5, 4.5, 5.5], [4, 5, 4, 3, 3.5, 4.5], list("AAABBB"))
     show(replace(scene, compare=("lda",)).with_display(limits=Limits((0, 10), (0, 10))))
     plot = mouse.canvas.plot
-    corner = plot._legend_place.tolist()
+    corner = plot._legend_place.shares.tolist()
     beneath_it = tuple(np.interp(corner, (0, 1), (0.7, 9.3)))
     mouse.press((5, 5))
     mouse.move(beneath_it)
     mouse.wait_until_idle()
-    assert plot._legend_place.tolist() == corner
+    assert plot._legend_place.shares.tolist() == corner
+    assert not shows(mouse, beneath_it, PAPER, reach=1, tolerance=10)  # the point shows through
     mouse.release()
     mouse.wait_until_idle()
-    assert plot._legend_place.tolist() != corner
+    assert plot._legend_place.shares.tolist() != corner

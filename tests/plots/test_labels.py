@@ -86,7 +86,7 @@ def test_the_legend_hides_no_point_and_no_handle(plane_plot, monkeypatch):
         state = state_of(scene, standalone=True, marks=ToolOverlay(handles=True))
         with_legend = frame(plane_plot, state)
         with monkeypatch.context() as patch:
-            patch.setattr(plane, "paint_legend", lambda *arguments, kept: None)
+            patch.setattr(plane, "paint_legend", lambda *arguments, **options: None)
             without = frame(plane_plot, state)
         legend = (with_legend != without).any(axis=2)
         for ink in inks[:2]:  # its own markers
