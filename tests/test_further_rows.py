@@ -69,6 +69,10 @@ def test_what_was_decided_for_a_feature_settles_the_new_rows(predict, fitted, re
     assert bool(rows[0][-1]) == bool(read_as)
 
 
+def test_a_chosen_separator_parts_the_new_rows_too(predict):
+    assert predict(table("1|2|4", "^"), "z^x\na^3\n", "--separator", "^")[0][:2] == ["a", "3"]
+
+
 def test_a_fit_on_iso_dates_does_not_settle_day_and_month(predict):
     assert "could be" in predict(table("2024-01-13|2024-01-14|2024-03-15"), "x\n02/03/2024\n")
 

@@ -51,7 +51,8 @@ def _cell(column: Column, row: int) -> str:
 def _short_text(column: Column, value: float) -> str:
     """All the digits of a value that has few, as one that was typed does, and otherwise the first."""
     exact = column.format(value)
-    return exact if len(exact) <= _MOST_EXACT_LETTERS else format_rounded(column, value)
+    in_full = len(exact) <= _MOST_EXACT_LETTERS or value in column.spellings
+    return exact if in_full else format_rounded(column, value)
 
 
 def format_rounded(column: Column, value: float) -> str:

@@ -35,10 +35,12 @@ _GROUPING = _SPACES + "'’"
 _MINUS = "-−–‒－"
 _SIGN = f"[{_MINUS}+＋]"
 _CURRENCY = r"(?:(?:US|R|A|C)?\$|[€£¥￥₹₩₽₺]|EUR|USD|GBP|CHF|kr\.?|zł)"
+_INVISIBLE = "[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]*"  # copied along from web pages
 _NUMBER = re.compile(
-    rf"(?P<bracket>\()?(?P<sign>{_SIGN})?\s?(?:(?P<before>{_CURRENCY})\s?(?P<inner>{_SIGN})?)?"
-    rf"(?P<core>(?P<digits>[.,．]?\d(?:[\d.,．，{_GROUPING}]*[\d.．])?)(?:[eE][-+−]?\d+)?)"
-    rf"(?:\s?(?P<after>[%％]|{_CURRENCY}))?(?P<trailing>[-−])?(?(bracket)\))"
+    rf"{_INVISIBLE}(?:(?P<apart>{_CURRENCY})\s*(?=\())?"
+    rf"(?P<bracket>\()?(?P<sign>{_SIGN})?\s?(?:(?P<before>{_CURRENCY})\s*(?P<inner>{_SIGN})?)?"
+    rf"(?P<core>(?P<digits>[.,．]?\d(?:[\d.,．，{_GROUPING}]*[\d.．])?)(?:[eE][-+−]?\d+|[dD][-+]\d\d+)?)"
+    rf"(?:\s?(?P<after>[%％]|{_CURRENCY}))?(?P<trailing>[-−])?(?(bracket)\)){_INVISIBLE}"
 )
 _MARKS = {".": ".．", ",": ",，"}
 _OTHER = {".": ",", ",": "."}
@@ -50,7 +52,7 @@ _DIGITS = {
     for mark, other in _OTHER.items()
 }
 _TO_PYTHON = {
-    mark: str.maketrans(_MARKS[mark] + "−", "..-", _MARKS[other] + _GROUPING)
+    mark: str.maketrans(_MARKS[mark] + "−dD", "..-ee", _MARKS[other] + _GROUPING)
     for mark, other in _OTHER.items()
 }
 _MAX_NUMBER_LENGTH = 400
@@ -89,9 +91,8 @@ def detect_format(text: str) -> NumberFormat | None:
         return None
     negative = any(sign in f"({_MINUS}" for sign in signs)
     ambiguous = len(marks) == 2 and any(mark in digits for mark in ".,．，")
-    return NumberFormat(
-        *found.span("core"), negative, marks, ambiguous, found["before"] or found["after"] or ""
-    )
+    symbol = found["apart"] or found["before"] or found["after"] or ""
+    return NumberFormat(*found.span("core"), negative, marks, ambiguous, symbol)
 
 
 def parse_numbers(texts: Sequence[str], number_format: NumberFormat, decimal: str) -> Floats:

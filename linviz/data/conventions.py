@@ -12,7 +12,7 @@ class Conventions:
     """How a column's source wrote its values. None stands where neither the cells nor the user told."""
 
     decimal: str | None = None
-    separator: str | None = None  # of the text in which `decimal` was found
+    separator: str | None = None  # between the cells of its table
     dates: DateOrder | None = None
     durations: DurationFormat | None = None
     unit: str | None = None

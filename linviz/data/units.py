@@ -14,7 +14,7 @@ from linviz.data.grid import Cells
 
 _QUANTITY = re.compile(
     r"(?P<number>[-+−]?[.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?)(?P<space>\s*)"
-    r"(?P<unit>(?:[^\W\d_]|[°℃℉‰])(?:[^\W\d_]|[°/·^²³.]|(?<=[m^])[23]|(?<=°)\s){0,14})"
+    r"(?P<unit>(?:(?:sq|cu|fl)\.? )?(?:[^\W\d_]|[°℃℉‰])(?:[^\W\d_]|[°/·^²³.]|(?<=[m^])[23]|(?<=°)\s){0,14})"
 )
 # Without a space, 1a and 2B are more likely names, and 4th a rank.
 _NOT_A_UNIT = re.compile(r"[a-ce-fi-jn-ru-zA-IM-UX-Z]|st|nd|rd|th")

@@ -84,3 +84,18 @@ def test_spellings_of_one_number_are_named_and_merge_on_request(cells):
 def test_a_long_level_is_not_like_its_neighbour():
     column = read(["12345678901234567890", "07", "A", "B"])
     assert (column.label_like("12345678901234567891"), column.label_like("7")) == (None, "07")
+
+
+def test_a_workbook_keeps_the_zeros_that_its_number_format_shows(tmp_path):
+    book = Workbook()
+    for row, cells in enumerate([("x", "code"), (1.5, 1234), (2, 90210), (3, 501)], 2):
+        book.active.cell(row, 2, cells[0])
+        book.active.cell(row, 3, cells[1]).number_format = "00000"
+    book.save(tmp_path / "book.xlsx")
+    data = read_table(tmp_path / "book.xlsx").data
+    assert (written(data["code"]), written(data["x"])) == (["01234", "90210", "00501"], ["1.5", "2", "3"])
+
+
+@pytest.mark.parametrize("cell", ['="{}"', '"=""{}"""'])
+def test_a_formula_that_only_protects_the_zeros_is_its_text(cell):
+    assert written(read(map(cell.format, ["01234", "90210"]))) == ["01234", "90210"]

@@ -156,3 +156,14 @@ def test_rows_to_predict_are_read_with_the_tables_order_of_day_and_month(window,
     predicting = dialog(window, PredictDialog)
     predicting.predict("day\n04/02/2024\n")
     assert predicting.model.index(0, 0).data() == "4.000"
+
+
+def test_identifiers_of_rows_to_predict_are_shown_and_copied_whole(window, show):
+    show(from_table(Source("x,y\n1,1.5\n2,2.5\n4,4.6\n").read(ignore_progress)))
+    window.exports.show_predictions()
+    predicting = dialog(window, PredictDialog)
+    predicting.predict("zip\torder\tx\n01234\t1234567890123456789\t3\n")
+    last = predicting.model.columnCount() - 1
+    assert [predicting.model.index(0, last - n).data() for n in (2, 1)] == ["01234", "1234567890123456789"]
+    predicting.copy()
+    assert "\n01234\t1234567890123456789\t3\t" in QApplication.clipboard().text()

@@ -47,7 +47,8 @@ TABLE_SUFFIXES = (
 _UNDECIDED = ReadOptions()
 _LAST_HEADER_ROW = 10_000
 _OTHER_FORMATS = re.compile(
-    r'\s*(?:(?P<JSON>(?:\[\s*)?\{\s*")|(?P<HTML>(?i:<!doctype|<html|<table))|(?P<XML><\?xml)|(?P<PDF>%PDF-))'
+    r'\s*(?:(?P<JSON>(?:\[\s*)?\{\s*")|(?P<HTML>(?i:<!doctype|<html|<table))|(?P<XML><\?xml)|(?P<PDF>%PDF-)'
+    r"|(?P<RTF>\{\\rtf)|(?P<LaTeX>\\begin\{(?:table|tabular|longtable)))"
 )
 _SCALED_DISPLAY = re.compile(r"^ *(?:1\.0e[-+]\d+ \*|Columns 1 through \d+:?) *$", re.MULTILINE)
 

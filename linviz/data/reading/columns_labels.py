@@ -24,7 +24,7 @@ def text_column(name: str, cells: Cells, *, merge: bool = True) -> Column:
     """Encode the cells as labels. With `merge`, spellings such as "Yes" and "yes" become one."""
     import pandas as pd
 
-    cells = all_as_text(cells)
+    cells = _all_as_text(cells)
     used = np.flatnonzero(cells.counts)
     positions, distinct = pd.factorize(np.concatenate([_GAP_TEXTS, cells.texts[used]]))
     positions = positions[len(GAPS) :]
@@ -69,7 +69,7 @@ def text_column(name: str, cells: Cells, *, merge: bool = True) -> Column:
     return Column(name, recode[cells.codes], labels, notes=(*notes, *guesses), guesses=tuple(guesses))
 
 
-def all_as_text(cells: Cells) -> Cells:
+def _all_as_text(cells: Cells) -> Cells:
     """Turn the numbers that the source has already parsed back into text."""
     parsed = ~np.isnan(cells.numbers)
     if not parsed.any():

@@ -10,8 +10,9 @@ import numpy as np
 
 from linviz.data.cells import INEXACT, has_own_spelling
 from linviz.data.dataset import NO_LABEL, Column
-from linviz.data.grid import NO_TEXT, Cells
-from linviz.data.reading.columns_labels import MAX_LABELS, all_as_text
+from linviz.data.grid import Cells
+from linviz.data.reading.columns_labels import MAX_LABELS
+from linviz.solver.classes import number_name
 from linviz.wording import quoted
 
 _ZERO_AND_ONE = {"0", "1", "00", "01"}
@@ -23,40 +24,38 @@ def with_spellings(column: Column, cells: Cells, *, may_guess: bool, may_split: 
     With `may_split`, it gets labels where two spellings would be one number. With `may_guess`, a column of
     only 00 and 01 is taken for an outcome, which identifies nothing.
     """
-    values = column.values
+    import pandas as pd
+
     if not len(cells.texts) or not column.is_whole:
         return column
-    by_code = np.full(len(cells.texts) + 1, np.nan)
-    by_code[cells.codes[~column.gaps]] = values[~column.gaps]
-    by_code[NO_TEXT] = np.nan
-    used = np.flatnonzero(~np.isnan(by_code))
-    pairs = zip(by_code[used].tolist(), cells.texts[used].tolist(), strict=True)
-    numbers = {text: value for value, text in pairs if has_own_spelling(text)}
-    if not numbers:
+    values = column.values
+    positions, texts = pd.factorize(cells.texts)
+    own = np.fromiter(map(has_own_spelling, texts.tolist()), bool, len(texts))
+    is_spelled = np.append(own[positions], False)[cells.codes] & ~column.gaps
+    if not is_spelled.any():
         return column
+    spelled, used = pd.factorize(positions[cells.codes[is_spelled]])
+    numbers = {text: float(text) for text in texts[used].tolist()}
     if may_guess and numbers.keys() <= _ZERO_AND_ONE and np.unique(values[~column.gaps]).tolist() == [0, 1]:
         guess = f"In {quoted(column.name)}, “00” and “01” were read as 0 and 1."
         return replace(column, notes=(*column.notes, guess), guesses=(*column.guesses, guess))
 
     spellings = {value: text for text, value in numbers.items()}
-    cells = all_as_text(cells)
-    is_spelled = np.array([*(text in numbers for text in cells.texts.tolist()), False])[cells.codes]
     plain = np.unique(values[~is_spelled & ~column.gaps]).tolist()
     # A spreadsheet's cell may hold as a number what another holds as text.
-    rivals = {column.format(value): value for value in plain} | numbers
+    rivals = numbers | {number_name(value): value for value in plain}
     clashes = {value: text for text, value in rivals.items() if spellings.get(value, text) != text}
     column = replace(column, spellings={v: text for v, text in spellings.items() if v not in clashes})
     if not clashes or not may_split:
         return column
 
-    code_of = {text: code for code, text in enumerate(rivals)}
-    spelled = np.array([*(code_of.get(text, NO_LABEL) for text in cells.texts.tolist()), NO_LABEL])
-    unspelled = np.searchsorted(plain, values)  # they come first among the rivals
-    codes = np.where(column.gaps, NO_LABEL, np.where(is_spelled, spelled[cells.codes], unspelled))
-    if len(rivals) > MAX_LABELS:
-        column = replace(column, values=codes.astype(np.int32), labels=tuple(rivals))
+    labels = [*map(number_name, plain), *numbers]
+    codes = np.where(column.gaps, NO_LABEL, np.searchsorted(plain, values)).astype(np.int32)
+    codes[is_spelled] = len(plain) + spelled
+    if len(labels) == len(rivals) > MAX_LABELS:  # names, which are not worth sorting
+        column = replace(column, values=codes, labels=tuple(labels))
     else:
-        column = column.with_codes(codes, list(rivals))
+        column = column.with_codes(codes, labels)
     value = min(clashes)
     name, one, other = quoted(column.name), quoted(clashes[value]), quoted(spellings[value])
     if value < INEXACT:

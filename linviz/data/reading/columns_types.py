@@ -1,5 +1,6 @@
 """Deciding each column's kind, and converting its cells."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
@@ -24,6 +25,8 @@ from linviz.data.units import distinct_units, split_unit, strip_unit, units_in
 from linviz.progress import ProgressCallback, subtask_progress
 from linviz.solver.classes import number_name
 from linviz.wording import listed, plural, quoted
+
+_FRACTION = re.compile(r"\d[.,]\d")
 
 
 def parse_columns(
@@ -64,10 +67,8 @@ def parse_columns(
             mark = options.decimal or rules.of_column(parser.counts, decimal)
             column = parser.to_numeric(mark, step)
             _check_percentages(column, parser.counts, included)
-            if found:
-                conventions = replace(column.conventions, decimal=mark, separator=options.separator)
-                column = replace(column, conventions=conventions)
-            column = parser.with_spellings(column)
+            conventions = replace(column.conventions, decimal=found and mark, separator=options.separator)
+            column = parser.with_spellings(replace(column, conventions=conventions))
         else:
             column = parser.to_text()
         if excluded is not None:
@@ -174,11 +175,17 @@ class _ColumnParser:
         notes = [*self._declared_note(self._declared_gaps), *column.notes]
         if self._as_text or self._declared == "category":
             return replace(column, notes=tuple(notes))
+        labels = (column.labels or ())[:MAX_LABELS]
         if self.counts.is_numeric:
             notes.append(f"{quoted(self._name)} was read as text: it mixes the units {listed(self._units)}.")
         elif self.counts.numbers > self.counts.words:
             words = listed(self._words(), 3)
             notes.append(f"{quoted(self._name)} was read as text: too many cells are not numbers ({words}).")
+        elif 2 * len(dressed := list(filter(_FRACTION.search, labels))) > len(labels):
+            example = quoted(dressed[0])
+            notes.append(
+                f"{quoted(self._name)} was read as text: cells such as {example} are not plain numbers."
+            )
         return replace(column, notes=tuple(notes))
 
     def to_numeric(self, decimal: str, on_progress: ProgressCallback) -> Column:

@@ -42,14 +42,14 @@ def read_workbook(
     on_progress(0)
     book, sheets = _open(path)
     name = _sheet_name(sheets, options.sheet)
-    sheet = _load(path, book, name)
+    sheet, padding = _load(path, book, name)
     if options.sheet is None and len(sheets) > 1 and not _has_numbers(sheet):
         raise AmbiguousTable(
             f"The first sheet, {quoted(name)}, has no numbers. Choose from {listed(sheets[1:])}."
         )
     decided = replace(options, separator=None, encoding=None, sheet=name)
     try:
-        table = _read_sheet(sheet, decided, on_progress, max_rows)
+        table = _read_sheet(sheet, padding, decided, on_progress, max_rows)
     except DataError as error:
         if len(sheets) == 1:
             raise
@@ -85,23 +85,27 @@ def _open(path: Path) -> tuple[CalamineWorkbook, tuple[str, ...]]:
     return book, tuple(sheet.name for sheet in found)
 
 
-def _load(path: Path, book: CalamineWorkbook, name: str) -> CalamineSheet:
+def _load(path: Path, book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, dict[int, int]]:
+    """Return a sheet, and the digits that its zero-padded columns show."""
     from python_calamine import MergedCellsNotSupported
 
     from linviz.data.reading.open_used_range import check_used_range, check_xlsx_sheet
+    from linviz.data.reading.open_xlsx_parts import padded_columns
 
+    padding = {}
     with _as_data_error():
         is_archive = zipfile.is_zipfile(path)
         if is_archive:
             with zipfile.ZipFile(path) as archive:
                 check_xlsx_sheet(archive, name)
+                padding = padded_columns(archive, name)
         try:
             sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         except MergedCellsNotSupported:  # as in OpenDocument
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if not is_archive:  # an .xls is too small to exhaust the memory, but its empty cells take long to read
         check_used_range(sheet.height, sheet.width, 10 * path.stat().st_size)
-    return sheet
+    return sheet, padding
 
 
 @contextmanager
@@ -140,7 +144,11 @@ def _sheet_name(sheets: tuple[str, ...], wanted: str | None) -> str:
 
 
 def _read_sheet(
-    sheet: CalamineSheet, options: ReadOptions, on_progress: ProgressCallback, max_rows: int | None
+    sheet: CalamineSheet,
+    padding: dict[int, int],
+    options: ReadOptions,
+    on_progress: ProgressCallback,
+    max_rows: int | None,
 ) -> Table:
     from linviz.data.reading.table import assemble  # the window starts without it
 
@@ -160,7 +168,8 @@ def _read_sheet(
     parts = [Grid.of_rows([], [], layout.width)]
     while batch := list(islice(body, _BATCH_CELLS // sheet.width)):
         on_progress(0.3 + 0.5 * min(1, line / sheet.height))
-        part = Grid([_cells(values) for values in zip(*batch, strict=True)], line + np.arange(len(batch)))
+        columns = enumerate(zip(*batch, strict=True), sheet.start[1])
+        part = Grid([_cells(values, padding.get(j)) for j, values in columns], line + np.arange(len(batch)))
         parts.append(part.take(part.filled))
         line += len(batch)
     return assemble(Grid.joined(parts), layout, options, subtask_progress(on_progress, 0.8, 1))
@@ -186,7 +195,10 @@ def _fill_merged_cells(rows: Iterator[Sequence[object]], sheet: CalamineSheet) -
         yield [running[j][0] if j in running else value for j, value in enumerate(row)] if running else row
 
 
-def _cells(values: Sequence[object]) -> Cells:
+def _cells(values: Sequence[object], digits: int | None) -> Cells:
+    """Convert a column. With `digits`, whole numbers get the leading zeros that the sheet shows."""
+    if digits:
+        values = [text.zfill(digits) if (text := _text(value)).isdecimal() else value for value in values]
     numbers = np.array(
         [value if type(value) in (float, int) else np.nan for value in values], dtype=np.float64
     )

@@ -14,7 +14,7 @@ from linviz.data.reading.options import MAX_ROWS, ReadOptions, Table, check_limi
 from linviz.data.reading.parse_arff_orange import arff_as_csv, arff_layout, is_arff, orange_layout
 from linviz.data.reading.parse_chunks import ChunkParser
 from linviz.data.reading.parse_comments import COMMENT, CommentFilter
-from linviz.data.reading.parse_dialect import Dialect, has_quoted_lines, sniff_dialect, unquote_lines
+from linviz.data.reading.parse_dialect import Dialect, find_unwrappers, sniff_dialect
 from linviz.data.reading.parse_separator import sniff_separator, split_rows
 from linviz.data.reading.rows_head import used_length
 from linviz.data.reading.rows_header import HEAD_ROWS, Layout, find_layout, head_length
@@ -64,8 +64,8 @@ def _open_arff(first: str, chunks: Iterator[str], options: ReadOptions) -> _Open
 def _open_plain(first: str, chunks: Iterator[str], options: ReadOptions) -> _OpenTable:
     if declared := _SEP_LINE.match(first):
         first = first[declared.end() :]
-    if has_quoted_lines(_top(first)):
-        first, chunks = unquote_lines(first), map(unquote_lines, chunks)
+    for unwrap in find_unwrappers(_top(first)):
+        first, chunks = unwrap(first), map(unwrap, chunks)
     original = _top(first, head_length(options))
     # The plain lines show the columns, and the columns then show which of the other lines are data.
     sample = _plain_lines(original)

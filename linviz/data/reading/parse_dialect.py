@@ -1,18 +1,21 @@
 """Sniffing how a text is split into cells, and undoing the layout of tables that were typed by hand."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from linviz.data.cells import CellType, cell_type
 from linviz.data.column_selection import find_namesake
+from linviz.data.dataset import Column
 from linviz.data.errors import DataError
 from linviz.data.reading.options import ReadOptions
-from linviz.data.reading.parse_separator import sniff_separator
+from linviz.data.reading.parse_separator import SEPARATORS, sniff_separator
 
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;\t ])'[^\W\d][^'\n]*'(?:$|[,;\t ])", re.MULTILINE)
 _QUOTED_LINE = re.compile(r'^"((?:[^"\n]|"")*+)"$', re.MULTILINE)
+_TEXT_FORMULA = re.compile(r'(?<![^,;\t\n])(?:=("[^"\n]*")|"="("[^"\n]*")"")(?![^,;\t\n])')
+_BOX_LINES = str.maketrans(dict.fromkeys("│┃┆┌┬┐├┼┤└┴┘╞╪╡╭╮╰╯┏┳┓┡╇┩", "|") | dict.fromkeys("═━╌", "-"))
 _LIST_MARK = re.compile(r"^ *(?:[-*•]|\d+[.)]) +(?=[-+]?[\d.]+ *(?:[,;] |[|\t]))", re.MULTILINE)
 _EMPHASIS = re.compile(r"(?<![^|\n]) *(\*\*|__|`)([^|\n]+?)\1 *(?![^|\n])")  # around a whole cell
 _WIDE_SPACE = re.compile(r"(?<=\S)(?: {2,}| *\t[ \t]*)(?=\S)")
@@ -29,9 +32,7 @@ class Dialect(NamedTuple):
 
 def sniff_dialect(top: str, options: ReadOptions, declared: str | None) -> Dialect:
     """Guess the dialect from the first lines. `declared` is the separator of a line such as sep=;."""
-    names = [column.name for column in options.like]
-    is_one_column = find_namesake(names, top.strip().partition("\n")[0]) is not None
-    separator = options.separator or declared or ("\t" if is_one_column else sniff_separator(top))
+    separator = options.separator or declared or _separator_like(top, options.like) or sniff_separator(top)
     if not separator.isascii() or separator in "\"'\n\r\0":
         raise DataError(f"{separator!r} cannot be the separator.")
     delim_whitespace = separator == " " or (
@@ -43,13 +44,34 @@ def sniff_dialect(top: str, options: ReadOptions, declared: str | None) -> Diale
     return Dialect(separator, quote, delim_whitespace, normalize or str)
 
 
-def has_quoted_lines(top: str) -> bool:
+def _separator_like(top: str, like: Sequence[Column]) -> str | None:
+    """Tell the separator from a header that is one name of another table, or is parted as that table was."""
+    names, header = [column.name for column in like], top.strip().partition("\n")[0]
+    if find_namesake(names, header):
+        return "\t"
+    chosen = filter(
+        None, (c.conventions.separator for c in like if c.conventions.separator not in SEPARATORS)
+    )
+    return next((sign for sign in chosen if set(header.split(sign)) & set(names)), None)
+
+
+def find_unwrappers(top: str) -> list[Callable[[str], str]]:
+    """Return the functions that turn a text with these first lines into plain delimited text."""
+    found: list[Callable[[str], str]] = [_unquote_lines] if _has_quoted_lines(top) else []
+    if _TEXT_FORMULA.search(top):  # ="01234" stops a spreadsheet from dropping the zero
+        found.append(partial(_TEXT_FORMULA.sub, r"\1\2"))
+    if top.count("\n│") > 1:  # a table drawn in a terminal
+        found.append(lambda chunk: chunk.translate(_BOX_LINES))
+    return found
+
+
+def _has_quoted_lines(top: str) -> bool:
     """Whether each line is in quotes, as a spreadsheet saves a table that it opened as one column."""
     lines = top.strip("\n").split("\n")
     return re.search("[,;\t]", lines[0]) is not None and all(map(_QUOTED_LINE.fullmatch, lines))
 
 
-def unquote_lines(chunk: str) -> str:
+def _unquote_lines(chunk: str) -> str:
     return _QUOTED_LINE.sub(lambda line: line[1].replace('""', '"'), chunk)
 
 

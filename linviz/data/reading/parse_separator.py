@@ -11,7 +11,7 @@ from linviz.data.errors import DataError
 from linviz.data.grid import Row
 from linviz.data.units import split_unit
 
-_SEPARATORS = ("\t", ";", ",", "|", " ")  # the first wins a tie
+SEPARATORS = ("\t", ";", ",", "|", " ")  # the first wins a tie
 _DIGIT = re.compile(r"\d")
 _NUMBERED_LABEL = re.compile(r"[^\W\d]+ \d+")  # such as "group 1"
 _SAMPLE_LINES = 40
@@ -42,10 +42,10 @@ def sniff_separator(text: str) -> str:
         if below and all(below):
             return "\t"  # one named column, perhaps with decimal commas or dates
     top = [line[:2_000] for line in lines[:_SAMPLE_LINES]]
-    for separator in _SEPARATORS[:-1]:
+    for separator in SEPARATORS[:-1]:
         if _splits_like_header(top, separator) or _splits_into_quantities(top, separator):
             return separator
-    scores = {separator: _score(sample, separator) for separator in _SEPARATORS}
+    scores = {separator: _score(sample, separator) for separator in SEPARATORS}
     return max(scores, key=scores.__getitem__)
 
 
@@ -64,7 +64,7 @@ def _splits_like_header(lines: list[str], separator: str) -> bool:
 
 
 def _is_only_words(text: str) -> bool:
-    return not any(each in text for each in _SEPARATORS[:-1]) and not any(map(detect_format, text.split()))
+    return not any(each in text for each in SEPARATORS[:-1]) and not any(map(detect_format, text.split()))
 
 
 def _splits_into_quantities(lines: list[str], separator: str) -> bool:
@@ -112,4 +112,4 @@ def _is_spaced_numbers(line: str) -> bool:
 def _holds_separator(cell: str) -> bool:
     if _NUMBERED_LABEL.fullmatch(cell):
         return False
-    return any(detect_format(piece.strip()) for s in _SEPARATORS if s in cell for piece in cell.split(s))
+    return any(detect_format(piece.strip()) for s in SEPARATORS if s in cell for piece in cell.split(s))

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.arrays import Mask
-from linviz.data.cells import unescape_cell
+from linviz.data.cells import detect_format, unescape_cell
 from linviz.data.dataset import Column, Dataset, Exclusion
 from linviz.data.errors import AmbiguousTable, DataError
-from linviz.data.grid import Grid, Row
+from linviz.data.grid import Cells, Grid, Row
 from linviz.data.reading.columns_types import parse_columns
 from linviz.data.reading.options import ReadOptions, Table, check_limits
 from linviz.data.reading.rows_footer import find_rows
@@ -18,9 +18,10 @@ from linviz.data.reading.rows_head import used_length
 from linviz.data.reading.rows_header import HEAD_ROWS, Layout
 from linviz.data.units import is_date
 from linviz.progress import ProgressCallback
-from linviz.wording import plural
+from linviz.wording import plural, quoted
 
 _ROW_NAME_HEADERS = ("", "id", "index", "row.names", "unnamed: 0")
+_OTHER_SEPARATORS = ",;|^~&:，；"
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)?")
 
 
@@ -45,6 +46,8 @@ def assemble(
     kept = [j for j, header in enumerate(headers) if header or grid.column(j).filled.any()]
     if not kept:
         raise DataError("The table holds nothing but gaps.")
+    if len(kept) == 1:
+        _check_split(headers[kept[0]], grid.take(slice(HEAD_ROWS)).column(kept[0]), options.separator)
     names = _deduplicate_names([headers[j] for j in kept], has_header=layout.names is not None)
     if layout.names is None and len(names) == len(options.like):
         names = [column.name for column in options.like]
@@ -102,6 +105,21 @@ def _check_lengths(grid: Grid, layout: Layout, separator: str | None, excluded: 
     found = plural(length, "{count} cell", "{count} cells")
     wanted = plural(layout.width, "{count} column", "{count} columns")
     raise AmbiguousTable(f"Row {grid.lines[position]} has {found}, but the table has {wanted}. {cause}")
+
+
+def _check_split(header: str, cells: Cells, separator: str | None) -> None:
+    """Refuse a lone column whose name and cells all hold one sign equally often, between numbers."""
+    texts = [text for text in map(cells.text, range(len(cells.codes))) if text]
+    for sign in _OTHER_SEPARATORS:
+        alike = sign != separator and {text.count(sign) for text in texts} == {header.count(sign)} != {0}
+        if alike and not any(map(detect_format, texts)) and any(map(detect_format, texts[0].split(sign))):
+            if separator is None:
+                advice = "Split it with the spreadsheet's Text to Columns, or paste the rows into linviz."
+            elif sign.isascii():
+                advice = "Choose that as the separator."
+            else:
+                advice = "Replace it with a plain comma."
+            raise AmbiguousTable(f"Each row is one cell, with {quoted(sign)} between its values. {advice}")
 
 
 def _could_start_with_row_names(grid: Grid) -> bool:

@@ -82,7 +82,7 @@ class ColumnsModel(QAbstractTableModel):
                 return text.partition(".")[0] if column.kind == "date" else text  # to the second
             if self._is_computed(index):
                 return number(column.values[row], 4)
-            return text if len(text) <= 10 else f"{column.values[row]:.6g}"
+            return text if len(text) <= 10 or text.isdecimal() else f"{column.values[row]:.6g}"
         if role == _Role.TextAlignmentRole and self.columns[index.column()].labels is None:
             return _RIGHT
         if role == _Role.ForegroundRole and self.exclusions is not None:
