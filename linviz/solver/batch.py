@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linviz.arrays import Array, Floats, Ints, Mask
+from linviz.arrays import Array, Floats, Mask
 from linviz.progress import Progress
+from linviz.solver.batch_newton import MAX_CONDITION, ProximalSteps, least_squares, logistic
 from linviz.solver.design import Design
 from linviz.solver.fitted_model import FittedModel
-from linviz.solver.losses import LOG, SQUARED, SQUARED_PER_CLASS, steepened_least_squares
-from linviz.solver.newton_step import CLEAR_MARGIN, descends, is_last, log_loss_sums, newton_step
+from linviz.solver.losses import LOG, SQUARED, SQUARED_PER_CLASS
 from linviz.solver.problem import Problem
-from linviz.solver.proximal_steps import ProximalSteps
 from linviz.solver.samples import Samples
 from linviz.solver.stacked_points import StackedPoints, row_sums
 from linviz.solver.whitening import Whitening, whiten
@@ -24,9 +23,7 @@ from linviz.solver.whitening import Whitening, whiten
 _MAX_TERMS = 40  # beyond these sizes a single fit's overhead no longer matters
 _MAX_PRODUCTS = 1 << 22
 _BATCH_CELLS = 1 << 16  # fits times rows; a batch's arrays stay in the processor's cache
-_MAX_CONDITION = 1e8  # of a Hessian; it leaves the weights about eight digits
 _MAX_LASSO_CONDITION = 1e3  # of the raw terms, whose normal equations the lasso solves
-_MAX_STEPS = 30
 
 
 class BatchSolution(NamedTuple):
@@ -37,23 +34,6 @@ class BatchSolution(NamedTuple):
     covariance: Floats | None  # (B, p + 1, p + 1), of the coefficients
     solved: Mask
     separated: Mask
-
-
-class _Optima(NamedTuple):
-    theta: Floats  # (B, scores, size)
-    inverse_hessian: Floats
-    solved: Mask
-    separated: Mask
-    removed: Mask | None = None  # (B, p): the weights that a lasso penalty sets to 0
-
-
-class _Move(NamedTuple):
-    """The last step of each fit, with what it takes to judge it at its end."""
-
-    step: Floats
-    max_change: Floats
-    decrement: Floats
-    rise: Floats  # of the lasso penalty
 
 
 def fits_per_batch(rows: int, size: int) -> int:
@@ -115,15 +95,17 @@ class BatchSolver:
             points = StackedPoints(whitening.transform.T @ terms)
         weights = self._row_weights(samples, y)
         lasso, ridge = self._penalties(terms, weights, l1, l2)
+        proximal = None if lasso is None else ProximalSteps(_to_lasso(self._design, whitening), lasso)
         level, dispersion = np.zeros((1, 1)), np.ones(1)
         if fit.objective.loss is LOG:
-            optima = self._logistic(points, np.where(y == fit.positive, 1.0, -1.0), weights, lasso, ridge)
+            signs = np.where(y == fit.positive, 1.0, -1.0)
+            optima = logistic(points, signs, weights, self._design.total_weight, ridge, proximal)
         else:
             targets = fit.targets(y.ravel()).reshape(*y.shape, -1).transpose(0, 2, 1)
             if self._settings.intercept:
                 level = targets.mean(axis=-1)
             targets = targets - level[..., None]
-            optima = _least_squares(points, targets, weights, ridge)
+            optima = least_squares(points, targets, weights, ridge)
             if with_covariance:
                 squares = np.vecdot(weights, np.square(targets[:, 0] - points.scores(optima.theta[:, 0])))
                 dispersion = squares / (self._problem.n_cases - whitening.size)
@@ -134,8 +116,8 @@ class BatchSolver:
             return values.reshape(count, *fit.solution.parameters.shape)
 
         to_basis, parameters, covariance = self._change @ whitening.to_basis, mapped(whitening.to_user), None
-        if optima.removed is not None:
-            parameters[:, :-1][optima.removed] = 0.0
+        if proximal:
+            parameters[:, :-1][proximal.removed[:, : fit.basis.size - 1]] = 0.0
         if with_covariance:
             covariance = to_basis @ optima.inverse_hessian @ to_basis.T * dispersion[:, None, None]
         return BatchSolution(mapped(to_basis), parameters, covariance, optima.solved, optima.separated)
@@ -171,71 +153,7 @@ class BatchSolver:
         shares = weights / weights.sum(axis=1, keepdims=True)
         squares = row_sums(shares, np.square(raw))
         variances = squares - np.square(row_sums(shares, raw))
-        return np.where(variances > squares / _MAX_CONDITION, variances, np.nan)
-
-    def _logistic(
-        self,
-        points: StackedPoints,
-        signs: Floats,
-        weights: Floats,
-        lasso: Floats | None,
-        ridge: Floats | None,
-    ) -> _Optima:
-        """Newton's steps, until they are short enough to prove an optimum, or the classes separate."""
-        count, size = len(weights), self._whitening.size
-        theta = 2 * steepened_least_squares(points @ (weights * signs), self._design.total_weight)
-        inverses, (solved, separated) = np.zeros((count, size, size)), np.zeros((2, count), dtype=bool)
-        proximal = None if lasso is None else ProximalSteps(_to_lasso(self._design, self._whitening), lasso)
-        signs, longest_row = np.broadcast_to(signs, weights.shape), points.longest
-        moving: Ints = np.arange(count)
-        last = _Move(np.zeros((count, size)), np.full(count, np.inf), np.zeros(count), np.zeros(count))
-        for _ in range(_MAX_STEPS):
-            here = theta[moving]
-            margins = points.scores(here)
-            margins *= signs
-            if lasso is None and ridge is None:
-                separated[moving] = ~((margins <= CLEAR_MARGIN) & (weights > 0)).any(axis=1)
-            downhill, hessian = log_loss_sums(points, margins, signs, weights)
-            if ridge is not None:
-                downhill, hessian = (
-                    downhill - np.vecdot(ridge[moving], here[:, None]),
-                    hessian + ridge[moving],
-                )
-            step, rise = newton_step(downhill, hessian, _MAX_CONDITION, 1.0), np.zeros(len(moving))
-            if proximal:
-                step, rise = proximal.instead_of(step, moving, here, downhill, hessian)
-            change = np.sqrt(np.vecdot(step.direction, step.direction)) * longest_row
-            move = _Move(step.direction, change, step.decrement, rise)
-            kept = descends(last.max_change, last.decrement, last.rise - np.vecdot(downhill, last.step))
-            solved[moving] = kept & step.regular & is_last(change, last.max_change)
-            theta[moving], inverses[moving] = here + step.direction, step.inverse_hessian
-            if not kept.all():  # half of the last step is taken back instead
-                theta[moving[~kept]] = (here - last.step / 2)[~kept]
-                for new, old in zip(move, last, strict=True):
-                    new[~kept] = old[~kept] / 2
-            going_on, last = (step.regular | ~kept) & ~(solved | separated)[moving], move
-            if not going_on.any():
-                break
-            if not going_on.all():
-                moving, points, signs, weights = (
-                    moving[going_on],
-                    points[going_on],
-                    signs[going_on],
-                    weights[going_on],
-                )
-                last = _Move(*(part[going_on] for part in move))
-        removed = proximal.removed[:, : len(self._terms) - 1] if proximal else None
-        return _Optima(theta[:, None], inverses, solved & ~separated, separated, removed)
-
-
-def _least_squares(points: StackedPoints, targets: Floats, weights: Floats, ridge: Floats | None) -> _Optima:
-    """On a quadratic, Newton's first step from 0 lands on the optimum. Scores share their Hessian."""
-    hessian = points.gram(weights) if ridge is None else points.gram(weights) + ridge
-    moments = np.array([points.times(each) @ weights for each in targets.transpose(1, 0, 2)])
-    step = newton_step(moments, hessian, _MAX_CONDITION, 1.0)
-    return _Optima(
-        step.direction.transpose(1, 0, 2), step.inverse_hessian, step.regular, np.zeros_like(step.regular)
-    )
+        return np.where(variances > squares / MAX_CONDITION, variances, np.nan)
 
 
 def _to_lasso(design: Design, whitening: Whitening) -> Floats:

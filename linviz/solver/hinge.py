@@ -13,7 +13,7 @@ from linviz.solver.losses import steepened_least_squares
 from linviz.solver.optimality import DualityGap
 
 _DIRECT_POINTS = 2000
-_FEW_TERMS, _FEW_TERMS_FROM_GUESS = 6, 15
+_FEW_TERMS = 15
 _MAX_STEPS = 150
 _GAP = 1e-16  # relative to the objective
 _GOOD_GAP = 1e-9  # below this, a gap that no longer shrinks is rounding
@@ -123,7 +123,7 @@ def _minimise_directly(
     points: Floats, costs: Floats, penalty: Floats, guess: Floats | None, callback: Callable[[Floats], None]
 ) -> HingeSolution:
     """The optimum by an active-set method where that needs few steps, and otherwise by interior points."""
-    if len(points) <= (_FEW_TERMS if guess is None else _FEW_TERMS_FROM_GUESS):
+    if len(points) <= _FEW_TERMS:
         if guess is None:
             guess = steepened_least_squares(points.dot(costs), float(costs.sum()))
         if found := primal_active_set(points, costs, penalty, guess, callback):

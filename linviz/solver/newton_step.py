@@ -1,4 +1,4 @@
-"""One step of Newton's method, for one fit (`newton.py`) or for many at once (`batch.py`).
+"""One step of Newton's method, for one fit (`newton.py`) or for many at once (`batch_newton.py`).
 
 For many fits, every array has a leading axis, and every number or truth value is an array along that axis.
 """

@@ -17,6 +17,7 @@ class StackedPoints:
 
     def __init__(self, points: Floats) -> None:
         self._points, self._shared = points, points.ndim == 2
+        self.size: int = points.shape[-2]
 
     def __getitem__(self, fits: Mask) -> "StackedPoints":
         return self if self._shared else StackedPoints(self._points[fits])
@@ -49,7 +50,7 @@ class StackedPoints:
     @cached_property
     def _products(self) -> tuple[Floats, Ints]:
         """The product of each pair of coordinates, and the pair that each entry of a Gram matrix sums."""
-        size = len(self._points)
+        size = self.size
         pairs = [(row, column) for row in range(size) for column in range(row + 1)]
         rows, columns = np.array(pairs).T
         places = np.empty((size, size), dtype=np.intp)
