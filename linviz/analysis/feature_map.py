@@ -131,18 +131,20 @@ class FeatureMap:
 
     def names(self, monomials: Monomials) -> list[str]:
         """A name for each weight, such as log(wt), hp², species[Gentoo] or wt × am[1]."""
-        return [self._name(monomial) for monomial in monomials.terms]
-
-    def _name(self, monomial: Monomial) -> str:
-        factors = self.factors(monomial)
-        return " × ".join(
-            variable_name(v) if level is None else f"{v.column}[{level}]" for v, level in factors
-        )
+        return list(_names(self, monomials))
 
     def factors(self, monomial: Monomial) -> list[tuple[Variable, str | None]]:
         """The variables that a column of the design matrix multiplies, each category with its level."""
         levels = {self.variables[j]: self.levels[j][level] for j, level in monomial if level != NUMERIC}
         return [(variable, levels.get(variable)) for variable in self.term_of(monomial)]
+
+
+@lru_cache(maxsize=2)
+def _names(feature_map: FeatureMap, monomials: Monomials) -> tuple[str, ...]:
+    return tuple(
+        " × ".join(variable_name(v) if level is None else f"{v.column}[{level}]" for v, level in factors)
+        for factors in map(feature_map.factors, monomials.terms)
+    )
 
 
 def symbolic_names(monomials: Monomials) -> list[str]:

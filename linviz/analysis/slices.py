@@ -168,13 +168,14 @@ class Slice:
     def _factors(self, values: Mapping[int, Floats | float], count: int) -> Floats:
         """Each term's product over the features in `values`, with the others taken as 1."""
         basis = self.predictor.basis
+        centres, scales = basis.centres, basis.scales
         workspace = basis.monomials.workspace(count)
         workspace.fill(1.0)
         for (feature, level), row in basis.monomials.factor_rows.items():
             if feature not in values:
                 continue
             if level == NUMERIC:
-                workspace[row] = (values[feature] - basis.centres[feature]) / basis.scales[feature]
+                workspace[row] = (values[feature] - centres[feature]) / scales[feature]
             else:
                 workspace[row] = values[feature] == level
         return basis.monomials.complete(workspace)

@@ -43,6 +43,8 @@ class Variable:
 
     def apply(self, values: Floats) -> Floats:
         """Turn the column's numbers into the variable's. Outside the transform's domain they are NaN."""
+        if self.is_plain:
+            return values
         with np.errstate(all="ignore"):
             if self.transform is not None:
                 transform = TRANSFORMS[self.transform]
