@@ -43,13 +43,13 @@ def _holds_whole_numbers(series: pd.Series[Any]) -> bool:
     return not any((part > np.floor(part)).any() for part in (values[:20], values))
 
 
-def _has_leading_zeros(chunk: str, delimiters: str) -> bool:
-    """Whether digits that start with 0 stand between two delimiters. A regular expression is far slower."""
+def _has_leading_zeros(chunk: str, separator: str) -> bool:
+    """Whether digits that start with 0 may fill a cell. A regular expression is far slower."""
     data = np.frombuffer(f"\n{chunk}\n".encode(errors="replace"), np.uint8)
-    is_digit, ends = data - ord("0") < 10, list(delimiters.encode())
-    places = np.flatnonzero(~is_digit[:-2] & (data[1:-1] == ord("0")) & is_digit[2:])
-    places = places[np.isin(data[places], ends)] + 2
-    while len(places) and not np.isin(data[places], ends).any():
+    # Line ends, spaces and both quotes all come before the bracket in ASCII.
+    is_digit, is_end = data - ord("0") < 10, (data < ord("(")) | (data == ord(separator))
+    places = np.flatnonzero(is_end[:-2] & (data[1:-1] == ord("0")) & is_digit[2:]) + 2
+    while len(places) and not is_end[places].any():
         places = places[is_digit[places]] + 1
     return len(places) > 0
 
@@ -107,7 +107,7 @@ class ChunkParser:
         """Parse a chunk, and leave as text the columns of numbers that have spellings of their own."""
         frame = self._read_csv(chunk, line, width)
         whole = [j for j in self.layout.numeric if j < frame.shape[1] and _holds_whole_numbers(frame[j])]
-        if not (whole and _has_leading_zeros(chunk, f"{self.separator}{self.quotechar} \t\n")):
+        if not (whole and _has_leading_zeros(chunk, self.separator)):
             whole = [j for j in whole if (np.abs(frame[j].to_numpy()[1:]) >= INEXACT).any()]
         if whole:
             written = self._read_csv(chunk, line, frame.shape[1], as_text=whole)
