@@ -13,7 +13,8 @@ from linviz.scene.display import Limits, Span
 
 _CURVE_GRID = 160
 _CROSSING_SAMPLES = 600
-_NO_PATH, _BREAK = np.zeros((0, 2)), np.full((1, 2), np.nan)
+_NO_PATH = np.zeros((0, 2))
+BREAK = np.full((1, 2), np.nan)  # between the pieces of a path
 # The unit square as half-planes a + b·u + c·v ≥ 0.
 _SQUARE = ((0.0, 1.0, 0.0), (1.0, -1.0, 0.0), (0.0, 0.0, 1.0), (1.0, 0.0, -1.0))
 
@@ -103,7 +104,7 @@ def contour_tracer(heights: Floats) -> contourpy.ContourGenerator:
 
 def _level_line(heights: Floats, level: float) -> Floats:
     path = contour_tracer(heights).lines(level)[0][0]
-    return np.concatenate([path, _BREAK]) if isinstance(path, np.ndarray) else _NO_PATH
+    return np.concatenate([path, BREAK]) if isinstance(path, np.ndarray) else _NO_PATH
 
 
 def _traced_borders(scores: Floats, cutoff: float) -> Floats:

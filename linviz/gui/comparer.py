@@ -14,7 +14,7 @@ from linviz.gui.worker import Worker
 from linviz.progress import ProgressCallback
 
 if TYPE_CHECKING:
-    from linviz.gui.document import Document
+    from linviz.gui.live_fit import LiveFit
 
 _SHARE = 0.25
 
@@ -22,7 +22,7 @@ _SHARE = 0.25
 class Comparer(QObject):
     """Fits the compared lines of a Document's newest result. They arrive by the signals of `worker`."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: LiveFit) -> None:
         super().__init__(document)
         self._document, self._comparison = document, Comparison()
         self.worker, self._started = Worker(self), 0.0

@@ -2,38 +2,28 @@
 
 from __future__ import annotations
 
-import math
 import time
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer, Signal, Slot
+from PySide6.QtCore import QObject, Signal
 
 from linviz.analysis.adjustment import with_view_limits
-from linviz.analysis.cloud import Cloud
-from linviz.analysis.comparison import ComparedLine, has_others
-from linviz.analysis.result import Pipeline, Result, fit_key, question_key
-from linviz.analysis.summary import Summary
 from linviz.arrays import Ints
 from linviz.data.errors import DataError
-from linviz.gui.comparer import Comparer
-from linviz.gui.fit_job import GESTURE_GRACE_PERIOD, FitJob, Request
-from linviz.gui.worker import Worker
+from linviz.gui.live_fit import LiveFit, same_model
 from linviz.plots.scatter import NO_ROWS
 from linviz.scene.history import History
 from linviz.scene.new_scenes import blank
 from linviz.scene.scene import Scene
 from linviz.scene.workspace import Workspace
 
-AWAITS_GUESS = "The result appears once you have guessed."
-_STALE_AFTER = 400  # milliseconds for which the last result may stand in for one that is being fitted
 _RUN_GAP = 0.8  # seconds of quiet that end a run of wheel turns or key repeats
 
 
-class Document(QObject):
-    """Holds the open work, fits its scene on a worker, and signals every change.
+class Document(LiveFit):
+    """Holds the open work and the selection, makes every edit, and signals every change.
 
     GUI thread only. Panels ask it for a new Scene, and follow its signals.
     """
@@ -42,12 +32,7 @@ class Document(QObject):
     scene_changed = Signal()
     choices_changed = Signal()  # with it, but for the moves of a gesture that change only the table
     committed = Signal()  # the history, the name or the saved state may have changed
-    result_changed = Signal()
-    result_dropped = Signal()  # there is none until a long fit ends, or the next step is fitted
-    others_changed = Signal()
-    cloud_changed = Signal()
     selection_changed = Signal()
-    step_changed = Signal()
     active_class_changed = Signal()
     refused = Signal(str)
     warned = Signal(str)  # an edit was made, and did more than was asked
@@ -56,52 +41,22 @@ class Document(QObject):
         super().__init__(parent)
         self.own = Workspace.of_scene(blank())
         self.lesson: Workspace | None = None  # covers the user's own work while it is open
-        self._result: Result | None = None
-        self.summary = Summary()
-        self.others: tuple[ComparedLine, ...] = ()
-        self._cloud: Cloud | None = None
         self.dragged: Ints = NO_ROWS  # the rows that a gesture is changing
-        self.step: int | None = None  # the record of the training path on show; None is the end
-        self.fitter, self._comparer = Worker(self), Comparer(self)
-        self._pipeline = Pipeline()
         self._selected_ids: Ints = NO_ROWS
         # The table's ids, the selected ones, and their rows.
         self._selected_rows: tuple[Ints, Ints, Ints] = NO_ROWS, NO_ROWS, NO_ROWS
         self._active_class = ""
-        self._requested: object = None
-        self._job: FitJob | None = None
         self._last_commit = 0.0
-        self._stale = QTimer(self, singleShot=True, interval=_STALE_AFTER)
-        self._stale.timeout.connect(self._drop_stale_result)
-        for worker, take in ((self.fitter, self._take_result), (self._comparer.worker, self._take_others)):
-            worker.handed_over.connect(take)
-            worker.done.connect(take)
 
     @property
     def workspace(self) -> Workspace:
         return self.lesson or self.own
 
     @property
-    def scene(self) -> Scene:
-        return self.workspace.scene
-
-    @property
-    def in_gesture(self) -> bool:
-        return self.workspace.page.preview is not None
-
-    @property
     def withholds_best(self) -> bool:
         """Whether the views must not name or offer the best value, because a task may ask for it."""
         step = self.workspace.page.step
         return step.task is not None and not step.allowed.is_unrestricted
-
-    @property
-    def idle(self) -> bool:
-        return self.fitter.idle and self._comparer.idle
-
-    def close(self) -> None:
-        self.fitter.close()
-        self._comparer.worker.close()
 
     def open(self, workspace: Workspace) -> None:
         """Open a workspace. A lesson opens over the user's own work; anything else replaces it."""
@@ -114,12 +69,9 @@ class Document(QObject):
         for page in self.workspace.pages:
             page.preview = None
         self.workspace.index, self.workspace.furthest = index, max(index, self.workspace.furthest)
-        self.fitter.abandon()
-        self._comparer.reset()
-        self._pipeline = Pipeline()  # no fit of other work may stand in
-        self._result, self.summary, self.others = None, Summary(), ()
+        self._forget_fits()
         self.dragged = self._selected_ids = NO_ROWS
-        self._active_class, self._requested = "", None
+        self._active_class = ""
         self._emit_scene_changed()
         self.workspace_changed.emit()
         self.result_dropped.emit()
@@ -251,12 +203,6 @@ class Document(QObject):
             self._active_class = self.scene.classes[code]
             self.active_class_changed.emit()
 
-    def show_step(self, step: int | None) -> None:
-        if step != self.step:
-            self.step = step
-            self._request()
-            self.step_changed.emit()
-
     def _end_gesture(self) -> None:
         self.workspace.page.preview, self.dragged = None, NO_ROWS
         self._emit_scene_changed()
@@ -264,91 +210,8 @@ class Document(QObject):
         self.committed.emit()
 
     def _emit_scene_changed(self, only_data: bool = False) -> None:
-        if self.step is not None and fit_key(self.scene) != self._requested:
-            self.step = None
-            self.step_changed.emit()
+        self._end_playback_if_refitted()
         if not only_data:
             self.choices_changed.emit()
         self.scene_changed.emit()
         self._request()  # last, so that the worker and the panels do not take turns at the GIL
-
-    def _request(self) -> None:
-        request, key = Request(self.scene, self.step, self.in_gesture), fit_key(self.scene)
-        if self._job is not None and key == self._requested:
-            self._job.request = request
-            self.fitter.submit(self._job, math.inf)
-        else:
-            self._job, self._requested = FitJob(self.fitter, self._pipeline, request), key
-            self.fitter.submit(self._job, self.grace_period)
-        self._stale.start()
-
-    @Slot()
-    def _drop_stale_result(self) -> None:
-        outdated = self.result is None or fit_key(self.result.scene) != self._requested
-        if outdated and not self.fitter.idle and not self.in_gesture:
-            self._comparer.worker.abandon()
-            self._result, self.summary, self.others = None, Summary(status="Fitting…"), ()
-            self.result_dropped.emit()
-
-    @property
-    def grace_period(self) -> float:
-        """How long a job may run before it gives way to the next."""
-        return GESTURE_GRACE_PERIOD if self.in_gesture or self.step is not None else 0.0
-
-    @Slot(object)
-    def _take_result(self, outcome: tuple[Result, Summary]) -> None:
-        result, self.summary = outcome
-        if result.visible.status == "hidden" and self.workspace.page.awaits_guess:
-            result = replace(result, why_hidden=AWAITS_GUESS)
-            self.summary = replace(self.summary, status=AWAITS_GUESS)
-        if (
-            self.result is None
-            or not same_model(self.result.scene, result.scene)
-            or not has_others(result.scene)
-            or result.scene.display.line != self.result.scene.display.line
-        ):
-            self._comparer.worker.abandon()
-            self.others = ()
-        self._result = result
-        self.result_changed.emit()
-        if has_others(result.scene) and result is self._result:
-            self._comparer.request()
-
-    @Slot(object)
-    def _take_others(self, others: tuple[ComparedLine, ...]) -> None:
-        self.others = others
-        self.others_changed.emit()
-
-    @property
-    def result(self) -> Result | None:
-        """What may be shown of the newest result, which may be provisional or of an earlier scene."""
-        return None if self._result is None else self._result.visible
-
-    def show_cloud(self, cloud: Cloud | None) -> None:
-        """Put the Resample view's lines on the plane, or take them off."""
-        if cloud is not self._cloud:
-            self._cloud = cloud
-            self.cloud_changed.emit()
-
-    @property
-    def cloud(self) -> Cloud | None:
-        """Those lines, unless the fit is hidden or they answer another question than the scene now asks."""
-        cloud, result = self._cloud, self.current_result
-        if cloud is None or result is None or result.fit is None:
-            return None
-        return cloud if same_model(cloud.result.scene, self.scene) else None
-
-    @property
-    def current_result(self) -> Result | None:
-        """The newest result, unless it answers a different question than the scene now asks."""
-        return self.result if self.result is not None and same_model(self.result.scene, self.scene) else None
-
-    @property
-    def finished_result(self) -> Result | None:
-        """The newest result, even if hidden, unless it is provisional. Keep or judge only this."""
-        return None if self._result is None or self._result.provisional else self._result
-
-
-def same_model(one: Scene, other: Scene) -> bool:
-    """Return whether two scenes have the same specification, model and classes."""
-    return question_key(one) == question_key(other)

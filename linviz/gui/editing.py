@@ -14,12 +14,12 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.writing import as_tsv
+from linviz.gui.background import run_in_background
 from linviz.gui.dialogs.messages import Button, ask
 from linviz.gui.document import Document
 from linviz.gui.files import Files
 from linviz.gui.panels.table import DataTable
 from linviz.gui.popups import popup_menu
-from linviz.gui.tasks import run_task
 from linviz.gui.widgets import escape_mnemonics
 from linviz.scene import edits
 from linviz.wording import plural, quoted, shorten
@@ -99,7 +99,7 @@ class Editing(QObject):
         if self._document.has_selection:
             rows = rows[np.isin(rows, self._document.selected)]
         data = Dataset.of(replace(c, values=c.values[rows]) for c in self._document.scene.data.columns)
-        text = run_task(self._window, "Copying…", lambda _: as_tsv(data.columns), cancellable=False)
+        text = run_in_background(self._window, "Copying…", lambda _: as_tsv(data.columns), cancellable=False)
         self._copied = hash(text), data
         QApplication.clipboard().setText(text)
         self.status_message.emit(plural(len(data), "Copied {count} row.", "Copied {count} rows."))
@@ -139,14 +139,18 @@ class Editing(QObject):
         if not count:
             new_table()
             return
-        column = run_task(self._window, "Reading…", lambda _: _as_column(text, count), cancellable=False)
+        column = run_in_background(
+            self._window, "Reading…", lambda _: _as_column(text, count), cancellable=False
+        )
         if column is not None and len(column.values) == count and "\t" not in text.strip():
             self._add_column(column)
             return
         name = quoted(self._document.workspace.name)
         labels = {Button.Open: "Open as a new table"}
         try:
-            rows = run_task(self._window, "Reading…", lambda _: read_rows(text, scene), cancellable=False)
+            rows = run_in_background(
+                self._window, "Reading…", lambda _: read_rows(text, scene), cancellable=False
+            )
         except DataError as error:
             if column is not None:
                 self._add_column(column)

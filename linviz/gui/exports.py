@@ -19,10 +19,10 @@ from linviz.analysis.latex import equation_as_latex
 from linviz.analysis.result import Result, analyse
 from linviz.analysis.summary import heading, named_outcome
 from linviz.data.errors import DataError
+from linviz.gui.background import keep_painting, run_in_background, save_csv
 from linviz.gui.dialogs.messages import show_dialog, show_error
 from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
-from linviz.gui.tasks import keep_painting, run_task, save_csv
 from linviz.gui.worker import Cancelled
 from linviz.progress import ProgressCallback
 from linviz.scene.atomic import atomic_write
@@ -50,7 +50,9 @@ class Exports(QObject):
         scene, result = self._document.scene, self._document.finished_result
         try:
             if result is None or result.scene != scene:
-                result = run_task(self._window, "Fitting…", lambda on_progress: analyse(scene, on_progress))
+                result = run_in_background(
+                    self._window, "Fitting…", lambda on_progress: analyse(scene, on_progress)
+                )
             use(result)
         except DataError as error:
             show_error(self._window, str(error))
@@ -107,7 +109,7 @@ class Exports(QObject):
             get_registered_canvas_class(kind)  # imports the format's backend, which is slow for PDF
             return FigureExport.of(result, view, on_progress, options=options)
 
-        picture = run_task(self._window, "Preparing the figure…", prepare)
+        picture = run_in_background(self._window, "Preparing the figure…", prepare)
         self.busy.emit("Drawing the figure…")
         drawing = picture.draw()
         keep_painting()
@@ -131,7 +133,7 @@ class Exports(QObject):
                 with atomic_write(path) as stream:
                     stream.write(contents())
 
-            run_task(self._window, f"Writing {path.name}…", write, cancellable=False)
+            run_in_background(self._window, f"Writing {path.name}…", write, cancellable=False)
             self._report_figure(view, f"Exported {path.name}.")
 
         self.with_result(export)
@@ -139,7 +141,9 @@ class Exports(QObject):
     def copy_figure(self, view: str = "plane") -> None:
         def copy(result: Result) -> None:
             png = self._render(result, view, "png")
-            image = run_task(self._window, "Copying…", lambda _: QImage.fromData(png()), cancellable=False)
+            image = run_in_background(
+                self._window, "Copying…", lambda _: QImage.fromData(png()), cancellable=False
+            )
             QApplication.clipboard().setImage(image)
             self._report_figure(view, "Copied the figure.")
 

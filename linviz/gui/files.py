@@ -11,12 +11,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from linviz.data.errors import AmbiguousTable, DataError
+from linviz.gui.background import run_in_background
 from linviz.gui.dialogs.messages import Button, ask, show_dialog, show_error
 from linviz.gui.dialogs.paths import ask_to_open
 from linviz.gui.document import Document
 from linviz.gui.recovery import Recovery, RecoveryFile, orphaned_recovery_files
 from linviz.gui.saving import Saving, Then
-from linviz.gui.tasks import run_task
 from linviz.gui.user_files import remember_file
 from linviz.gui.worker import Cancelled
 from linviz.progress import ProgressCallback
@@ -55,7 +55,7 @@ class Files(QObject):
         self.open_workspace(Workspace.of_scene(blank(kind)))
 
     def open_sample(self, sample: Sample) -> None:
-        scene = run_task(
+        scene = run_in_background(
             self._window, f"Opening {sample.title}…", lambda _: sample.scene(), cancellable=False
         )
         scene = scene.with_display(line=self._document.scene.display.line)  # a class may be about to guess
@@ -82,7 +82,7 @@ class Files(QObject):
             workspace.checksum = as_read
             return workspace
 
-        read = partial(run_task, self._window, f"Opening {path.name}…", job, cancellable=False)
+        read = partial(run_in_background, self._window, f"Opening {path.name}…", job, cancellable=False)
         return self.load(read, asking, then=partial(remember_file, path))
 
     def load(
@@ -131,7 +131,7 @@ class Files(QObject):
             return _table_workspace(scene, source), then
 
         try:
-            opened = run_task(self._window, f"Opening {source.name}…", job)
+            opened = run_in_background(self._window, f"Opening {source.name}…", job)
         except AmbiguousTable as error:
             self._preview(source, str(error))
         except DataError as error:
@@ -161,7 +161,7 @@ class Files(QObject):
             if name == guess:
                 return
             try:
-                scene = run_task(
+                scene = run_in_background(
                     self._window,
                     f"Opening {source.name}…",
                     lambda _: predicting(table, name),
@@ -234,7 +234,7 @@ class Files(QObject):
             return Workspace(load_project(copy.path), copy.name)
 
         try:
-            workspace = run_task(self._window, f"Restoring {copy.name}…", job, cancellable=False)
+            workspace = run_in_background(self._window, f"Restoring {copy.name}…", job, cancellable=False)
         except DataError as error:
             show_error(self._window, str(error))
             return

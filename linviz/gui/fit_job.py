@@ -13,7 +13,7 @@ from linviz.scene.scene import Scene
 GESTURE_GRACE_PERIOD = 0.7  # seconds; a fit that always gave way to a moving mouse would never be seen
 
 
-class Request(NamedTuple):
+class FitRequest(NamedTuple):
     scene: Scene
     step: int | None
     in_gesture: bool
@@ -25,10 +25,10 @@ class FitJob:
     A threshold or a hand-placed line then follows the mouse while a long fit is still running.
     """
 
-    def __init__(self, worker: Worker, pipeline: Pipeline, request: Request) -> None:
+    def __init__(self, worker: Worker, pipeline: Pipeline, request: FitRequest) -> None:
         self._worker, self._pipeline, self.request = worker, pipeline, request
         self._provisional: Result | None = None
-        self._answered: Request | None = None  # the last request that was given a provisional Result
+        self._answered: FitRequest | None = None  # the last request that was given a provisional Result
 
     def __call__(self, on_progress: ProgressCallback) -> tuple[Result, Summary]:
         def report_progress(fraction: float) -> None:

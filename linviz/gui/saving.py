@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from linviz.data.errors import DataError
+from linviz.gui.background import run_in_background
 from linviz.gui.dialogs.messages import Button, ask
 from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.document import Document
-from linviz.gui.tasks import run_task
 from linviz.gui.user_files import remember_file
 from linviz.progress import ProgressCallback
 from linviz.scene.overwriting import checksum, protect_inputs, same_file
@@ -75,7 +75,9 @@ class Saving(QObject):
     def _changed_on_disk(self, path: Path, workspace: Workspace) -> bool:
         if workspace.path is None or not same_file(path, workspace.path):
             return False
-        now = run_task(self._window, f"Saving {path.name}…", lambda _: checksum(path), cancellable=False)
+        now = run_in_background(
+            self._window, f"Saving {path.name}…", lambda _: checksum(path), cancellable=False
+        )
         return now is not None and now != workspace.checksum  # a file that is gone has nothing to lose
 
     def _tables(self) -> list[Path]:
@@ -92,7 +94,9 @@ class Saving(QObject):
 
         try:
             protect_inputs(path, self._tables())
-            workspace.checksum = run_task(self._window, f"Saving {path.name}…", job, cancellable=False)
+            workspace.checksum = run_in_background(
+                self._window, f"Saving {path.name}…", job, cancellable=False
+            )
         except DataError as error:
             ask(
                 self._window,

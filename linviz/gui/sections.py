@@ -138,7 +138,7 @@ class _Heading(QToolButton):
             paint_name_and_state(painter, self, area, self.text(), state, "right" if folded else "down")
 
 
-class Column(QWidget):
+class PanelColumn(QWidget):
     """Widgets from the top down, for a scroll area. It takes whatever width it is given."""
 
     def __init__(self, spacing: int, margins: QMargins) -> None:
@@ -164,7 +164,7 @@ class SidePanel(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
-        self._column = Column(7, QMargins(10, 6, 10, 2))
+        self._column = PanelColumn(7, QMargins(10, 6, 10, 2))
         self.setWidget(self._column)
 
     def add(self, *widgets: QWidget) -> None:

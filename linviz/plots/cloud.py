@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.analysis.cloud import Cloud
-from linviz.analysis.curves import boundary, straight_boundaries
+from linviz.analysis.curves import BREAK, boundary, straight_boundaries
 from linviz.analysis.level_curves import level_curves
 from linviz.analysis.slices import Slice
 from linviz.arrays import Floats
@@ -27,7 +27,6 @@ from linviz.scene.scene import Scene
 _VIOLET, _GREEN = "#8a63d2", "#00876c"
 _SOURCES = {"bootstrap": "fits to resamples", "shuffle": "fits to shuffles", "truth": "fits to fresh samples"}
 _STROKES = 20
-_BREAK = np.full((1, 2), np.nan)
 _MOST_TRACED = 20  # boundaries that are curved, or among three or more classes
 _TRACING_GRID = 48
 _MOST_CURVES = 120  # over all levels or classes
@@ -69,7 +68,7 @@ def _paint_faint_lines(painter: Painter, cloud: Cloud, scene: Scene, limits: Lim
         alpha = min(0.5, 1.5 / len(paths) ** 0.5)
         # Lines darken only where separate strokes overlap, but a stroke for each would be slow.
         for start in range(min(_STROKES, len(paths))):
-            stroke = np.concatenate([part for path in paths[start::_STROKES] for part in (path, _BREAK)])
+            stroke = np.concatenate([part for path in paths[start::_STROKES] for part in (path, BREAK)])
             painter.line(painter.at(*stroke.T), colour, 0.9, alpha=alpha, backdrop=True)
 
 

@@ -21,7 +21,7 @@ from linviz.analysis.result import Result
 from linviz.analysis.summary import Summary, summarise
 from linviz.data.errors import DataError
 from linviz.plots.figure_options import FigureOptions
-from linviz.plots.page import Page, Paragraph
+from linviz.plots.page import FigurePage, TextBlock
 from linviz.plots.plane import PlanePlot
 from linviz.plots.plane_state import PlaneState
 from linviz.plots.plot import Plot
@@ -138,21 +138,23 @@ class FigureExport:
         figure, above = Figure(options.size, DPI), self._heading()
         while True:
             style = self._style(points)
-            page = Page(figure, style, above, entries, [Paragraph(notes, 0.85, muted=True)] if notes else [])
+            page = FigurePage(
+                figure, style, above, entries, [TextBlock(notes, 0.85, muted=True)] if notes else []
+            )
             if page.has_room or points <= _SMALLEST_TEXT:
                 break
             points = max(_SMALLEST_TEXT, round(0.92 * points, 1))
         return Drawing(figure, points, self._plot_on(page.add_to_figure(), style).axis_names)
 
-    def _heading(self) -> list[Paragraph]:
+    def _heading(self) -> list[TextBlock]:
         options, summary = self.options, self.summary
         lines = equation_lines(summary) if options.equation else []
         metrics = metrics_line(summary) if options.metrics else ""
         most = 4 if len(lines) <= 2 else 2 if len(lines) <= 4 else 1
         if lines and summary.fallback_penalty:
             lines.append(summary.fallback_penalty)
-        paragraphs = [Paragraph(options.title, 1.3), *(Paragraph(line, most_lines=most) for line in lines)]
-        return [paragraph for paragraph in (*paragraphs, Paragraph(metrics)) if paragraph.text.strip()]
+        paragraphs = [TextBlock(options.title, 1.3), *(TextBlock(line, most_lines=most) for line in lines)]
+        return [paragraph for paragraph in (*paragraphs, TextBlock(metrics)) if paragraph.text.strip()]
 
     def _style(self, points: float) -> Style:
         classes = [class_style.colour for class_style in self.result.scene.class_styles]

@@ -22,7 +22,7 @@ _NEAR, _FAR = (0.6, 0.85, 1.1), (1.4, 1.8, 2.3, 3.0)  # ems from the point to it
 
 
 @dataclass(frozen=True, eq=False)
-class Label:
+class Annotation:
     """A line of text, and the pixel that it names."""
 
     pixel: Floats

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from linviz.analysis.curves import boundary, crossings
+from linviz.analysis.curves import BREAK, boundary, crossings
 from linviz.analysis.level_curves import level_curves, level_slices
 from linviz.analysis.numbers import number
 from linviz.analysis.readout import format_rounded
@@ -23,7 +23,6 @@ from linviz.wording import shorten
 
 _MAX_NAMED_CROSSINGS = 3
 _CUT_SAMPLES = 400  # along a curve that is cut off at the bottom
-_BREAK = np.full((1, 2), np.nan)
 
 
 @np.errstate(all="ignore")
@@ -31,8 +30,8 @@ def model_path(scene: Scene, whole: Slice, cutoff: float, limits: Limits) -> Flo
     """The regression curves, or where the predicted class changes, as one path in data coordinates."""
     if not scene.model.is_classifier:
         curves = level_curves(whole, scene, limits.x)
-        pieces = [piece for c in curves for piece in (_BREAK, np.column_stack([c.xs, c.scores]))]
-        return np.concatenate([_BREAK, *pieces])[2:]
+        pieces = [piece for c in curves for piece in (BREAK, np.column_stack([c.xs, c.scores]))]
+        return np.concatenate([BREAK, *pieces])[2:]
     if scene.axes.y is not None:
         return boundary(whole, cutoff, limits)
     xs = _crossings(scene, whole, cutoff, limits.x)

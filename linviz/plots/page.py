@@ -22,7 +22,7 @@ _LEAST_SHARE = 0.5  # of the height, for the plot
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class TextBlock:
     """Text above or below the plot."""
 
     text: str
@@ -31,20 +31,20 @@ class Paragraph:
     most_lines: int | None = None  # after which it ends in an ellipsis
 
 
-class Page:
+class FigurePage:
     """Shares a figure's room among its text, its legend and its plot, so that none covers another."""
 
     def __init__(
         self,
         figure: Figure,
         style: Style,
-        above: Sequence[Paragraph],
+        above: Sequence[TextBlock],
         entries: Sequence[LegendEntry],
-        below: Sequence[Paragraph],
+        below: Sequence[TextBlock],
     ) -> None:
         self._figure, self._style = figure, style
         self._em = em = style.text_size * figure.dpi / 72
-        self._lines: list[tuple[float, str, Paragraph]] = []  # with the height of its top
+        self._lines: list[tuple[float, str, TextBlock]] = []  # with the height of its top
         (width, height), margin = figure.bbox.size, _MARGIN * em
         top = self._set(above, height - margin) if above else height - margin / 2
         bottom = -self._set(below, 0, measure_only=True) + margin / 2 if below else 0.0
@@ -61,7 +61,7 @@ class Page:
             self._legend_corner = np.array([margin, top])
         self._plot = right, bottom, top
 
-    def _set(self, paragraphs: Sequence[Paragraph], top: float, measure_only: bool = False) -> float:
+    def _set(self, paragraphs: Sequence[TextBlock], top: float, measure_only: bool = False) -> float:
         """Break paragraphs into lines from the height `top` down, and return the height at which they end."""
         width = self._figure.bbox.width / self._em - 2 * _MARGIN
         for paragraph in paragraphs:

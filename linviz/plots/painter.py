@@ -24,7 +24,7 @@ from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 from numpy.typing import ArrayLike
 
 from linviz.arrays import Array, Floats
-from linviz.plots.labels import Label
+from linviz.plots.labels import Annotation
 from linviz.plots.obstacles import Obstacles
 from linviz.plots.style import Style
 from linviz.plots.text import LINE_HEIGHT, set_text, text_image, text_width
@@ -102,7 +102,7 @@ class Painter:
         self.point = self.dpi / 72  # pixels in a point
         self.em = style.text_size * self.point
         self.obstacles = Obstacles()
-        self.labels: list[Label] = []  # waiting for the end of the frame
+        self.labels: list[Annotation] = []  # waiting for the end of the frame
         self.page_legend: list[LegendEntry] | None = None  # gathers the legend, if it goes outside the plot
         self._look_at(Bbox(axes.bbox.get_points().round(3)), axes.viewLim.get_points())
 
@@ -286,7 +286,7 @@ class Painter:
         self, pixel: Floats, text: str, colour: str | None = None, scale: float = 1.0, optional: bool = False
     ) -> None:
         """Name a point. The text is placed at the end of the frame, on a side where nothing crosses it."""
-        self.labels.append(Label(pixel, text, colour, scale, optional))
+        self.labels.append(Annotation(pixel, text, colour, scale, optional))
 
     def paragraph(self, text: str, middle: float = 0.5, scale: float = 1.0) -> None:
         """Draw muted text wrapped to the axes, centred at a share of their height."""

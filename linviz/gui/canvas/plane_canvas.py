@@ -47,7 +47,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self.setAccessibleName("Plane of points")
         self.setMinimumSize(200, 160)
         document.scene_changed.connect(self._on_scene)
-        document.workspace_changed.connect(self._on_work)
+        document.workspace_changed.connect(self._on_workspace)
         document.result_dropped.connect(self._refresh)
         document.others_changed.connect(self._on_other_lines)
         document.cloud_changed.connect(self._on_other_lines)
@@ -127,7 +127,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
         self.redraw_within(_WAIT_FOR_RESULT if self.document.in_gesture else 0)
 
     @Slot()
-    def _on_work(self) -> None:
+    def _on_workspace(self) -> None:
         self._gesture = self.keyboard.cursor = None
         self.update_plot()
         self.use_tool("line" if self.document.scene.my_line else "point")

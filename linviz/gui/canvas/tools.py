@@ -76,7 +76,7 @@ def pan(press: Press) -> Gesture:
     return Pan(press.document, press.pointer, press.plot.frame.limits)
 
 
-def _take_hold(press: Press, row: int) -> Gesture | None:
+def _grab(press: Press, row: int) -> Gesture | None:
     """Select a point, and move it together with any that are selected with it."""
     document, selected = press.document, press.document.selected
     if press.pointer.adding:
@@ -102,7 +102,7 @@ def _point(press: Press) -> Gesture | None:
 
             return MoveThreshold(document, pointer, result, on_level, add)
         if row is not None:
-            return _take_hold(press, row)
+            return _grab(press, row)
     document.select(NO_ROWS)
     return AddPoint(document, pointer, press.code) if document.may_change_points() else pan(press)
 
@@ -121,7 +121,7 @@ def _selecting(gesture: type[SelectBox]) -> Callable[[Press], Gesture | None]:
         crowded = len(press.document.scene.data) > MAX_DECORATED
         if row is None or (crowded and row not in press.document.selected):
             return gesture(press.document, press.pointer)
-        return _take_hold(press, row)
+        return _grab(press, row)
 
     return start_gesture
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, Signal, Slot
 from linviz.analysis.comparison import ComparedLine
 from linviz.analysis.influence import fit_without
 from linviz.analysis.readout import describe_row
-from linviz.gui.document import Document, same_model
+from linviz.gui.document import Document
+from linviz.gui.live_fit import same_model
 from linviz.gui.worker import Worker
 from linviz.progress import ProgressCallback
 from linviz.scene.scene import Scene

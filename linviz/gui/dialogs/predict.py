@@ -24,10 +24,10 @@ from linviz.data.errors import DataError
 from linviz.data.reading import TABLE_SUFFIXES, ReadOptions
 from linviz.data.reading.source import Source
 from linviz.data.writing import as_tsv
+from linviz.gui.background import run_in_background, save_csv
 from linviz.gui.dialogs.paths import ask_to_open, ask_to_write
 from linviz.gui.panels.table import plain_table
 from linviz.gui.panels.table_model import ColumnsModel
-from linviz.gui.tasks import run_task, save_csv
 from linviz.gui.widgets import MUTED, WARNING, Label, ems, with_accessible_text
 from linviz.gui.worker import Cancelled
 from linviz.progress import ProgressCallback
@@ -91,7 +91,7 @@ class PredictDialog(QDialog):
             return predict_new_rows(self._result, rows)
 
         try:
-            self._show(run_task(self, "Predicting…", job))
+            self._show(run_in_background(self, "Predicting…", job))
         except DataError as error:
             self._show(None, str(error))
         except Cancelled:
@@ -113,7 +113,7 @@ class PredictDialog(QDialog):
 
     def copy(self) -> None:
         if (new_rows := self.new_rows) is not None:
-            text = run_task(self, "Copying…", lambda _: as_tsv(new_rows.columns), cancellable=False)
+            text = run_in_background(self, "Copying…", lambda _: as_tsv(new_rows.columns), cancellable=False)
             QApplication.clipboard().setText(text)
 
     def _ask_to_save(self) -> None:

@@ -27,11 +27,11 @@ from linviz.data.errors import DataError
 from linviz.data.reading import ReadOptions, Table
 from linviz.data.reading.options import ENCODINGS
 from linviz.data.reading.source import Source
+from linviz.gui.background import run_in_background
 from linviz.gui.dialogs.preview_kinds import KindPicker
 from linviz.gui.dialogs.preview_parts import GuessList, PreviewModel
 from linviz.gui.inputs import ComboBox
 from linviz.gui.panels.table import plain_table
-from linviz.gui.tasks import run_task
 from linviz.gui.widgets import MUTED, WARNING, Label, ems, with_accessible_text
 from linviz.wording import plural, shorten
 
@@ -193,7 +193,7 @@ class PreviewDialog(QDialog):
         problem = self._problem if source == self._initial else ""
         max_rows = None if whole else _FIRST_ROWS
         try:
-            table = run_task(
+            table = run_in_background(
                 self, "Reading…", lambda on_progress: source.read(on_progress, max_rows), cancellable=False
             )
         except DataError as error:

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QPlainTex
 from linviz.analysis.programs import LANGUAGES, program
 from linviz.analysis.result import Result
 from linviz.data.errors import DataError
+from linviz.gui.background import attempt, run_in_background
 from linviz.gui.dialogs.paths import ask_to_write
 from linviz.gui.inputs import ComboBox
-from linviz.gui.tasks import attempt, run_task
 from linviz.gui.widgets import MUTED, Label, ems, with_accessible_text
 from linviz.scene.atomic import atomic_write_text
 
@@ -71,7 +71,9 @@ class ProgramDialog(QDialog):
         text, note, whole = "", "", False
         try:
             language = self.language.currentData()
-            code = run_task(self, "Writing…", lambda _: program(self._result, language, "data.csv"), False)
+            code = run_in_background(
+                self, "Writing…", lambda _: program(self._result, language, "data.csv"), False
+            )
             text, whole = code.text, code.table is None
             note = "" if whole else "The table is large, so Save puts it in a file beside the program."
         except DataError as error:

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from linviz.data.errors import DataError
 from linviz.gui.appearance import Appearance
+from linviz.gui.background import run_in_background
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.commands import Commands
 from linviz.gui.dialogs.messages import Button, ask, show_dialog, show_error
@@ -21,7 +22,6 @@ from linviz.gui.exports import Exports
 from linviz.gui.files import Files
 from linviz.gui.lessons.homework import Homework
 from linviz.gui.lessons.kept_progress import KeptProgress
-from linviz.gui.tasks import run_task
 from linviz.gui.widgets import without_margins
 from linviz.gui.worker import Cancelled
 from linviz.progress import ProgressCallback
@@ -273,7 +273,7 @@ class Lessons(QObject):
 
         def run(job: Callable[[ProgressCallback], T]) -> T:
             self._exports.busy.emit(f"Writing {path.name}…")
-            return run_task(self._window, f"Writing {path.name}…", job)
+            return run_in_background(self._window, f"Writing {path.name}…", job)
 
         try:
             write_handout(self._document.workspace.project(), path, run)

@@ -8,12 +8,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from linviz.data.errors import DataError
+from linviz.gui.background import attempt, run_in_background
 from linviz.gui.dialogs.messages import show_error
 from linviz.gui.dialogs.paths import ask_for_folder
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
 from linviz.gui.files import Files
-from linviz.gui.tasks import attempt, run_task
 from linviz.gui.worker import Cancelled
 from linviz.scene.homework import student_copy
 from linviz.scene.project import Project
@@ -45,7 +45,9 @@ class Homework:
 
         lesson, path = self._document.workspace.project(), self._document.workspace.path
         try:
-            table = run_task(self._window, "Marking…", partial(mark_files, lesson, hand_ins(folder), path))
+            table = run_in_background(
+                self._window, "Marking…", partial(mark_files, lesson, hand_ins(folder), path)
+            )
         except DataError as error:
             show_error(self._window, str(error))
         except Cancelled:
@@ -61,7 +63,7 @@ class Homework:
         from linviz.analysis.marking import load_hand_in
 
         def read() -> Workspace:
-            work = run_task(
+            work = run_in_background(
                 self._window, f"Opening {path.name}…", lambda _: load_hand_in(lesson, path), False
             )
             workspace = Workspace(work, f"{path.stem}, marked")

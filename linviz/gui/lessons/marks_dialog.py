@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from linviz.analysis.marking import ClassTable, GradeItem, Mark, MarkedFile
+from linviz.gui.background import attempt
 from linviz.gui.dialogs.paths import ask_to_write
-from linviz.gui.tasks import attempt
 from linviz.gui.widgets import GOOD, MUTED, WARNING, Label, ems, tooltip, with_accessible_text
 from linviz.progress import ProgressCallback
 from linviz.scene.atomic import atomic_write_text

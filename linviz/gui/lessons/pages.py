@@ -21,7 +21,7 @@ from linviz.gui.lessons.step_controls import StepControls
 from linviz.gui.lessons.step_numbers import StepNumbers
 from linviz.gui.lessons.task_card import TaskCard
 from linviz.gui.links import Link
-from linviz.gui.sections import Column
+from linviz.gui.sections import PanelColumn
 from linviz.gui.widgets import MUTED, WARNING, Label, ems
 from linviz.plots.named_colours import named_colours, other_lines
 from linviz.scene.lessons import shipped_lesson
@@ -31,7 +31,7 @@ _MAX_TITLE_LENGTH = 200
 _NESTING = 10
 
 
-class Page(Column):
+class Page(PanelColumn):
     """A title and a text, with whatever `add` puts beneath them."""
 
     def __init__(self, document: Document, appearance: Appearance, title: str, text: str) -> None:

@@ -15,7 +15,7 @@ from linviz.scene.workspace import OpenStep
 Verdicts = dict[int, TaskResult]  # by History.version, which no two attempts share
 
 
-class Progress(QObject):
+class LessonProgress(QObject):
     """Judges the tasks of the steps that are not open on a worker, each attempt once."""
 
     changed = Signal()

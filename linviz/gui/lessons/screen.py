@@ -24,7 +24,7 @@ from linviz.gui.document import Document
 from linviz.gui.exports import Exports
 from linviz.gui.flow import Flow
 from linviz.gui.lessons.pages import Page, RecapPage, StepPage
-from linviz.gui.lessons.progress import Progress
+from linviz.gui.lessons.progress import LessonProgress
 from linviz.gui.lessons.progress_dots import ProgressDots
 from linviz.gui.links import Link
 from linviz.gui.presenting.headline import Headline
@@ -61,7 +61,7 @@ class LessonScreen(QObject):
         self._shown: tuple[Workspace, bool] | None = None  # the lesson, and whether its step needs everything
         self._wants_all = self._arranged_for = False
         self._open_verdict: TaskResult | None = None
-        self.progress = Progress(self, document)
+        self.progress = LessonProgress(self, document)
         self.page: StepPage | RecapPage | None = None
         self.headline = Headline(document)
         self.column, self.footer = self._make_column(), self._make_footer()

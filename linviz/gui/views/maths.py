@@ -15,9 +15,9 @@ from linviz.analysis.result import Result
 from linviz.analysis.views.maths import MathsCalculator, MathsData
 from linviz.analysis.views.maths.page import Block, Paragraph, as_text
 from linviz.gui.appearance import Appearance
+from linviz.gui.background import run_in_background
 from linviz.gui.document import Document
 from linviz.gui.exports import Exports
-from linviz.gui.tasks import run_task
 from linviz.gui.views.maths_layout import Box, MathsLayout, typeset_ahead
 from linviz.gui.views.printout import Printout
 from linviz.gui.views.view import View
@@ -139,7 +139,9 @@ class MathsView(View[MathsData]):
     def _printout(self, result: Result) -> Printout:
         calculator = MathsCalculator()
         calculator.point = self._point(result)
-        return Printout(_blocks(run_task(self.window(), "Working it out…", partial(calculator.run, result))))
+        return Printout(
+            _blocks(run_in_background(self.window(), "Working it out…", partial(calculator.run, result)))
+        )
 
 
 VIEW = MathsView

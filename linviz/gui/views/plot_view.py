@@ -17,7 +17,8 @@ from linviz.gui.canvas.gesture import Gesture
 from linviz.gui.canvas.keyboard import ARROWS
 from linviz.gui.canvas.live_canvas import LiveCanvas
 from linviz.gui.canvas.pointer import Pointer
-from linviz.gui.document import Document, same_model
+from linviz.gui.document import Document
+from linviz.gui.live_fit import same_model
 from linviz.gui.views.view import View
 from linviz.gui.widgets import MUTED, Label, ems, tooltip, with_accessible_text
 from linviz.plots.scatter import NO_ROWS

@@ -145,9 +145,7 @@ class ResampleView(PlotView[ResampleData]):
             nearest = np.abs(sweep_positions(chart, values) - to.position[0]).argmin()
             return scene.with_settings(**{chart.option.name: values[nearest]})
 
-        return Drag(
-            document, pointer, name, using, lambda: document.commit(using(document.scene, pointer), name)
-        )
+        return Drag(document, pointer, name, using)
 
 
 VIEW = ResampleView

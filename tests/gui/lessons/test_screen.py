@@ -9,7 +9,7 @@ from linviz.analysis.comparison import Comparison
 from linviz.analysis.pins import pin_of
 from linviz.analysis.result import analyse
 from linviz.gui.dialogs.messages import Button
-from linviz.gui.document import AWAITS_GUESS
+from linviz.gui.live_fit import AWAITS_GUESS
 from linviz.plots.named_colours import other_lines
 from linviz.scene.exercises import Allowed
 from linviz.scene.homework import student_copy

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from linviz.gui.appearance import Appearance
+from linviz.gui.background import run_in_background
 from linviz.gui.dialogs.messages import Button, ask, show_error
 from linviz.gui.document import Document
 from linviz.gui.inputs import ComboBox, finish_typing
@@ -27,7 +28,6 @@ from linviz.gui.lessons.editor.fields import MarkdownEdit, form_layout, line_edi
 from linviz.gui.lessons.editor.sources import AddStepMenu
 from linviz.gui.lessons.editor.step_form import StepForm
 from linviz.gui.lessons.editor.task_form import Trial
-from linviz.gui.tasks import run_task
 from linviz.gui.widgets import ems, row, with_accessible_text
 from linviz.plots.named_colours import named_colours
 from linviz.scene.lessons import LESSONS, rewrite
@@ -135,7 +135,9 @@ class LessonEditor(QDialog):
         entry = self._entry(self.steps.currentRow())
         if entry.form is None:
             step, attempt = entry.page.step, entry.page.attempted.attempt
-            trial = run_task(self, "Fitting the step…", partial(Trial.of, step, attempt), cancellable=False)
+            trial = run_in_background(
+                self, "Fitting the step…", partial(Trial.of, step, attempt), cancellable=False
+            )
             entry.form = StepForm(self._appearance, step, attempt, trial)
             entry.form.title.textChanged.connect(self._number_steps)
             self.forms.addWidget(entry.form)

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 from linviz.data.generators import GENERATORS, GeneratorSettings
 from linviz.data.reading import TABLE_SUFFIXES
 from linviz.data.reading.source import Source
+from linviz.gui.background import attempt
 from linviz.gui.dialogs.paths import ask_to_open
 from linviz.gui.document import Document
-from linviz.gui.tasks import attempt
 from linviz.gui.widgets import escape_mnemonics
 from linviz.progress import ProgressCallback
 from linviz.scene.new_scenes import blank, from_generator, from_table

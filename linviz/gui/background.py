@@ -50,7 +50,7 @@ def _ends_unnoticed(future: Future[T]) -> bool:
     return future.done()
 
 
-def run_task(
+def run_in_background(
     parent: QWidget, title: str, job: Callable[[ProgressCallback], T], cancellable: bool = True
 ) -> T:
     """Run `job` on a thread behind a progress dialog, and return its value.
@@ -93,9 +93,9 @@ def run_task(
 def attempt(
     parent: QWidget, title: str, job: Callable[[ProgressCallback], object], cancellable: bool = True
 ) -> bool:
-    """Run `job` as `run_task` does, show the user any refusal, and return whether it finished."""
+    """Run `job` as `run_in_background` does, show the user any refusal, and return whether it finished."""
     try:
-        run_task(parent, title, job, cancellable)
+        run_in_background(parent, title, job, cancellable)
     except DataError as error:
         show_error(parent, str(error))
     except Cancelled:
