@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from linviz.arrays import Floats, batch_slices
-from linviz.solver.cells import Cells, SparseBlock, cells_for
+from linviz.solver.cells import CellStructure, SparseBlock, cells_for
 from linviz.solver.errors import SolverError
 from linviz.solver.linear_algebra import largest
 from linviz.solver.monomials import Monomials
@@ -220,11 +220,11 @@ class Basis:
                 np.equal(X.T[features], levels, out=part)
         return self.monomials.complete(workspace)
 
-    def sparse_blocks(self, rows: int, cells: Cells) -> list[slice]:
+    def sparse_blocks(self, rows: int, cells: CellStructure) -> list[slice]:
         """The same as `blocks`, for `sparse_terms`."""
         return batch_slices(rows, max(_CACHED_CELLS // cells.parts.size, 2 * cells.count))
 
-    def sparse_terms(self, X: Floats, cells: Cells) -> SparseBlock:
+    def sparse_terms(self, X: Floats, cells: CellStructure) -> SparseBlock:
         """The same as `terms`, in sparse form."""
         return SparseBlock(cells, cells.of_rows(X), Basis(self._centres, self._scales, cells.parts).terms(X))
 

@@ -21,7 +21,7 @@ _MAX_CELLS = 4000
 _TERMS_PER_PART = 2.5  # with fewer, dense terms are as quick
 
 
-class Cells:
+class CellStructure:
     """The cells of some monomials, and each term's indicator and numeric part."""
 
     def __init__(self, whole: Monomials) -> None:
@@ -67,7 +67,7 @@ class Cells:
         return cells.astype(np.intp)
 
 
-def cells_for(monomials: Monomials, rows: int) -> Cells | None:
+def cells_for(monomials: Monomials, rows: int) -> CellStructure | None:
     """The cells of some monomials, if the sparse form is the quicker for so many rows."""
     if rows <= _FEW_ROWS or not monomials.categorical:
         return None
@@ -76,7 +76,7 @@ def cells_for(monomials: Monomials, rows: int) -> Cells | None:
     return cells if few and monomials.size >= _TERMS_PER_PART * cells.parts.size else None
 
 
-_cells = lru_cache(maxsize=4)(Cells)
+_cells = lru_cache(maxsize=4)(CellStructure)
 
 
 class SparseBlock:
@@ -84,7 +84,7 @@ class SparseBlock:
 
     __array_ufunc__ = None  # makes NumPy leave `array @ block` to this class
 
-    def __init__(self, cells: Cells, cell_of: Ints, parts: Floats) -> None:
+    def __init__(self, cells: CellStructure, cell_of: Ints, parts: Floats) -> None:
         self._cells, self._cell_of, self._parts = cells, cell_of, parts
 
     def _cell_sums(self, left: Floats, right: Floats, varies: bool) -> Floats:

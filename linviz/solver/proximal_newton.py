@@ -29,7 +29,7 @@ _MAX_STEPS = 200
 _HALVINGS = 60
 
 
-class Step(NamedTuple):
+class ProximalIterate(NamedTuple):
     """Where one step of proximal Newton ended."""
 
     parameters: Floats  # (scores, size)
@@ -37,7 +37,7 @@ class Step(NamedTuple):
     tied: Mask | None = None
 
 
-def proximal_newton(context: FitContext, likelihood: Likelihood, start: Floats) -> Iterator[Step]:
+def proximal_newton(context: FitContext, likelihood: Likelihood, start: Floats) -> Iterator[ProximalIterate]:
     """Each step towards the least of an unpenalised likelihood plus the context's penalty.
 
     A step solves the lasso on the loss's quadratic model. As in `newton.py`, the slopes that it predicts are
@@ -88,7 +88,7 @@ def proximal_newton(context: FitContext, likelihood: Likelihood, start: Floats) 
             tied = np.zeros_like(free)
             tied[free] = equicorrelated(root, found, l1)
             gain = float(step.dot(here.hessian).dot(step))
-            yield Step(ahead, gain if found.converged else math.inf, tied)
+            yield ProximalIterate(ahead, gain if found.converged else math.inf, tied)
             return
         if not max_change < 0.5:  # a shorter step always descends
             before = value(parameters)
@@ -99,14 +99,14 @@ def proximal_newton(context: FitContext, likelihood: Likelihood, start: Floats) 
             else:
                 return
         parameters, last_change = ahead, max_change
-        yield Step(parameters)
+        yield ProximalIterate(parameters)
 
 
 def log_loss_lasso(context: FitContext) -> Solution:
     """The lasso or elastic net for logistic or softmax regression, on the classes that have rows."""
     design, totals = context.design, np.array(context.class_totals)
     scores = np.count_nonzero(totals) if context.coding.per_class else 1
-    end = Step(np.zeros((scores, design.basis.size)))
+    end = ProximalIterate(np.zeros((scores, design.basis.size)))
     likelihood, gap = _likelihood(context), DualityGap(math.inf, design.total_weight)
     if not likelihood.whitening.size:  # no intercept, and every point is at the origin
         return _log_loss_solution(context, end, DualityGap(0.0, design.total_weight))
@@ -164,7 +164,7 @@ def _from_basis(context: FitContext, likelihood: Likelihood) -> Floats:
     return likelihood.through(locate).reshape(-1, likelihood.size).T
 
 
-def _log_loss_solution(context: FitContext, end: Step, gap: DualityGap) -> Solution:
+def _log_loss_solution(context: FitContext, end: ProximalIterate, gap: DualityGap) -> Solution:
     unique = end.tied is None or is_unique(context, end.parameters, end.tied)
     if end.tied is not None and context.coding.per_class and not context.penalty.l2:
         # Adding one number to a term's weight in every class changes no probability.

@@ -27,7 +27,7 @@ _NO_CHOICE = Choice("")
 _NEW_QUESTION = Question("", "choice")
 
 
-class _ChoiceRow(Row):
+class _ChoiceFields(Row):
     def __init__(self, choice: Choice = _NO_CHOICE) -> None:
         super().__init__()
         self.text = line_edit(choice.text, "Choice", "A choice")
@@ -53,7 +53,7 @@ class _QuestionRow(Row):
         self.guess_first = check_box(question.guess_first, "Guess first", tip)
         self.prompt = text_edit(question.prompt, "Question", "What you ask.")
         choices = question.choices or (_NO_CHOICE, _NO_CHOICE)
-        self.choices = RowList(list(map(_ChoiceRow, choices)), "Choice", _ChoiceRow, 10)
+        self.choices = RowList(list(map(_ChoiceFields, choices)), "Choice", _ChoiceFields, 10)
         is_judged = question.value is not None or question.kind != "number"
         self.is_judged = check_box(is_judged, "Judge it", "Otherwise the number is only recorded.")
         self.value = number_box(question.value, "Right number", "The right answer.")
