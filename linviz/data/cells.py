@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from enum import Enum
 from typing import NamedTuple
 
@@ -56,7 +57,7 @@ _TO_PYTHON = {
     for mark, other in _OTHER.items()
 }
 _MAX_NUMBER_LENGTH = 400
-_OWN_SPELLING = re.compile(r"0[0-9]+|[0-9]{16,}")
+_OWN_SPELLING = re.compile(r"0[0-9]+|-?[0-9]{16,}|\+[0-9]{8,}")
 INEXACT = 2.0**53  # from here on, one float stands for several whole numbers
 
 
@@ -89,6 +90,8 @@ def detect_format(text: str) -> NumberFormat | None:
     signs = [sign for sign in found.group("bracket", "sign", "inner", "trailing") if sign]
     if not marks or len(signs) > 1:
         return None
+    if "." not in digits and "d" in found["core"].lower():  # Fortran writes a point, and 12D-10 is a name
+        return None
     negative = any(sign in f"({_MINUS}" for sign in signs)
     ambiguous = len(marks) == 2 and any(mark in digits for mark in ".,．，")
     symbol = found["apart"] or found["before"] or found["after"] or ""
@@ -105,8 +108,16 @@ def parse_numbers(texts: Sequence[str], number_format: NumberFormat, decimal: st
 
 
 def has_own_spelling(text: str) -> bool:
-    """Whether the text is a whole number that a float may not write back: 01234, or over 15 digits."""
+    """Whether the text is a whole number that a float may not write back.
+
+    It has a leading zero, over 15 digits, or the plus sign of a telephone number.
+    """
     return _OWN_SPELLING.fullmatch(text) is not None
+
+
+def differ_in_digits(one: str, other: str) -> bool:
+    """Whether two plain numbers differ, even if they are too long to differ as floats."""
+    return Decimal(one) != Decimal(other)
 
 
 def is_number_gap(text: str) -> bool:

@@ -5,19 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from enum import IntEnum
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linviz.arrays import Array, Floats, Ints, Mask, complement, positions_in
+from linviz.data.cells import differ_in_digits, has_own_spelling
 from linviz.data.conventions import Conventions
 from linviz.data.errors import DataError
 from linviz.data.kinds import Kind, format_value, parse_value
 from linviz.solver.classes import class_number, sort_classes
+from linviz.wording import quoted
 
 NO_LABEL = -1
 
@@ -146,7 +146,13 @@ class Column:
 
     def as_numbers(self) -> Column:
         """Return the column with its labels converted to the numbers that they spell."""
-        return self if self.labels is None else replace(self, values=self.numbers, labels=None)
+        if self.labels is None:
+            return self
+        spellings = {float(label): label for label in self.labels if has_own_spelling(label)}
+        for label in self.labels if spellings else ():  # 01 and 1 become one number, with neither's spelling
+            if (number := class_number(label)) is not None and spellings.get(number, label) != label:
+                del spellings[number]
+        return replace(self, values=self.numbers, labels=None, spellings=spellings)
 
     def label_like(self, text: str) -> str | None:
         """Find the label that differs from `text` at most in letter case, or in how a number is spelled."""
@@ -155,17 +161,36 @@ class Column:
         def is_same_number(label: str) -> bool:
             if number is None or self._label_value(label) != number:
                 return False
-            return not (text.isdecimal() and label.isdecimal()) or Decimal(text) == Decimal(label)
+            return not (has_own_spelling(text) and has_own_spelling(label) and differ_in_digits(text, label))
 
         labels = self.labels or ()
         alike = (label for label in labels if label.casefold() == wanted or is_same_number(label))
         return text if text in labels else next(alike, None)
 
-    def with_spellings(self, spellings: Mapping[float, str]) -> Column:
-        """Return the column of numbers with spellings for values that are about to enter it."""
-        is_new = ~np.isin(list(spellings), self.values)
-        added = dict(compress(spellings.items(), is_new))
-        return replace(self, spellings={**self.spellings, **added}) if added else self
+    def spellings_with(self, added: Column) -> Mapping[float, str]:
+        """Return the spellings for these numbers and `added` ones. A number that is here keeps its own.
+
+        Raises DataError for a long identifier that would turn into another.
+        """
+        if not (self.spellings or added.spellings):
+            return self.spellings
+        numbers, changes = np.unique(added.values[~added.gaps]), {}
+        for number, is_here in zip(numbers.tolist(), np.isin(numbers, self.values).tolist(), strict=True):
+            old, new = self.spellings.get(number), added.spellings.get(number)
+            if is_here and old and new and differ_in_digits(old, new):
+                raise DataError(
+                    f"{quoted(new)} and {quoted(old)} have too many digits to differ as numbers. "
+                    f"Open the table again with {quoted(self.name)} as a category."
+                )
+            if not is_here and old != new:
+                changes[number] = new or added.format(number)
+        if not changes:
+            return self.spellings
+        spellings = {**self.spellings, **changes}
+        for number, text in changes.items():
+            if not has_own_spelling(text):
+                del spellings[number]
+        return spellings
 
     def with_codes(self, codes: ArrayLike, labels: Sequence[str]) -> Column:
         """Return the column with other cells, given as for `of_codes`. Its kind and its notes stay."""

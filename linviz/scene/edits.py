@@ -142,7 +142,7 @@ def append_table(scene: Scene, table: Dataset) -> Scene:
         column = data[added.name]
         if column.labels is None:
             cells[added.name] = added.numbers
-            data = data.with_column(column.with_spellings(added.spellings))
+            data = data.with_column(replace(column, spellings=column.spellings_with(added.as_numbers())))
             continue
         added = added.as_classes()
         labels = list(added.labels or ())
@@ -173,8 +173,10 @@ def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
     value: float
     if column.labels is None:
         value = column.parse(text)
-        if column.kind == "number" and has_own_spelling(text):
-            column = column.with_spellings({value: text})
+        if column.kind == "number":
+            typed = Column(name, np.array([value]), spellings={value: text} if has_own_spelling(text) else {})
+            others = replace(column, values=np.delete(column.values, row))
+            column = replace(column, spellings=others.spellings_with(typed))
     elif not text:
         value = NO_LABEL
     else:

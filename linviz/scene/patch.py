@@ -11,6 +11,7 @@ from linviz.arrays import Array, Ints, bitwise_not_equal, complement
 from linviz.data.dataset import Column, Dataset
 
 _NO_ROWS = np.zeros(0, dtype=np.int32)
+_ENTRY_BYTES = 40  # of a label or a spelling, whose text the tables share
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,9 @@ class Patch:
         self._exclusions = _compare(align(source.exclusions), target.exclusions)
         self._deleted = target.deleted
         self._columns = []
+        shared = {id(texts) for column in source.columns for texts in (column.labels, column.spellings)}
+        own = (texts for c in target.columns for texts in (c.labels, c.spellings) if id(texts) not in shared)
+        self._entries = sum(len(texts or ()) for texts in own)
         for index, column in enumerate(target.columns):
             old = align(source.columns[index].values) if index < len(source.columns) else None
             empty_column = replace(column, values=np.empty(0, column.values.dtype))
@@ -50,7 +54,7 @@ class Patch:
         """The memory that the patch holds, roughly, in bytes."""
         changes = [self._ids, self._origins, self._exclusions, *(column.change for column in self._columns)]
         held = sum(c.values.nbytes + (0 if c.rows is None else c.rows.nbytes) + 500 for c in changes)
-        return held + self._removed.nbytes + self._inserted.nbytes
+        return held + self._removed.nbytes + self._inserted.nbytes + _ENTRY_BYTES * self._entries
 
     def apply(self, source: Dataset) -> Dataset:
         align = self._aligner(len(source))

@@ -5,6 +5,7 @@ An edit that cannot be made raises a DataError that names the cause, so the last
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.outcomes import holds_classes
 from linviz.scene.edits import check_class_count
-from linviz.scene.filters import Combination, Filter, parse_filter
+from linviz.scene.filters import Combination, Filter, Predicate, parse_filter
 from linviz.scene.formula import default_variable, parse_formula
 from linviz.scene.partition import RowState
 from linviz.scene.row_weights import model_refusal
@@ -152,9 +153,24 @@ def conditions_on(scene: Scene, name: str) -> tuple[Filter, ...]:
 def with_conditions(scene: Scene, name: str, conditions: Iterable[Filter]) -> Scene:
     """Replace the filter's conditions on one column, and keep its others."""
     parts = [part for part in _conjuncts(scene.specification.where) if part.columns != (name,)]
-    parts += [parse_filter(str(condition), scene.data) for condition in conditions]  # which checks them
+    for condition in conditions:
+        parts.append(parse_filter(str(condition), scene.data))  # which checks it
+        condition.changed(partial(_refuse_parting_one_number, scene.data[name]))
     where = Combination("and", tuple(parts)) if len(parts) > 1 else next(iter(parts), None)
     return with_specification(scene, replace(scene.specification, where=where))
+
+
+def _refuse_parting_one_number(column: Column, condition: Predicate) -> Predicate:
+    """A filter compares numbers, so it would keep or drop the levels 01 and 1 together."""
+    if column.labels is not None and column.is_numeric:
+        named = {column.parse(value): value for value in condition.values if value in column.labels}
+        for label in set(column.labels).difference(condition.values):
+            if twin := named.get(column.parse(label)):
+                raise DataError(
+                    f"{quoted(twin)} and {quoted(label)} are one number to a filter. "
+                    f"To part them, open the table again with {quoted(column.name)} as a category."
+                )
+    return condition
 
 
 def with_outcome(scene: Scene, name: str, classifies: bool | None = None) -> Scene:

@@ -43,3 +43,7 @@ def test_measurements_that_stay_text_have_a_note():
 def test_a_refusal_names_the_cause(text, cause):
     with pytest.raises(DataError, match=cause):
         read_text(text)
+
+
+def test_a_lone_column_of_times_may_have_a_colon_in_its_name():
+    assert read_text("lap (h:mm)\n2:00\n3:30\n").data["lap (h:mm)"].values.tolist() == [7200, 12600]

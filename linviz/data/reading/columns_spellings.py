@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.data.cells import INEXACT, has_own_spelling
+from linviz.data.cells import differ_in_digits, has_own_spelling
 from linviz.data.dataset import NO_LABEL, Column
 from linviz.data.grid import Cells
 from linviz.data.reading.columns_labels import MAX_LABELS
@@ -56,9 +56,10 @@ def with_spellings(column: Column, cells: Cells, *, may_guess: bool, may_split: 
         column = replace(column, values=codes, labels=tuple(labels))
     else:
         column = column.with_codes(codes, labels)
-    value = min(clashes)
+    too_long = next((v for v, text in clashes.items() if differ_in_digits(text, spellings[v])), None)
+    value = min(clashes) if too_long is None else too_long
     name, one, other = quoted(column.name), quoted(clashes[value]), quoted(spellings[value])
-    if value < INEXACT:
+    if too_long is None:
         note = f"In {name}, {one} and {other} are two levels but one number. The kind “number” merges them."
         return replace(column, notes=(*column.notes, note))
     note = f"{name} was read as a category: {one} and {other} have too many digits to differ as numbers."

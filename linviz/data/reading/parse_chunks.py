@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _MAX_CELL_LENGTH = 8_000_000
 _MAX_CATEGORIES = 1_000
+_TELEPHONE_NUMBER = re.compile(r"\+\d{8}")
 _THREADS = min(4, os.cpu_count() or 1)
 
 
@@ -107,7 +108,7 @@ class ChunkParser:
         """Parse a chunk, and leave as text the columns of numbers that have spellings of their own."""
         frame = self._read_csv(chunk, line, width)
         whole = [j for j in self.layout.numeric if j < frame.shape[1] and _holds_whole_numbers(frame[j])]
-        if not (whole and _has_leading_zeros(chunk, self.separator)):
+        if not (whole and (_has_leading_zeros(chunk, self.separator) or _TELEPHONE_NUMBER.search(chunk))):
             whole = [j for j in whole if (np.abs(frame[j].to_numpy()[1:]) >= INEXACT).any()]
         if whole:
             written = self._read_csv(chunk, line, frame.shape[1], as_text=whole)

@@ -110,9 +110,10 @@ def _check_lengths(grid: Grid, layout: Layout, separator: str | None, excluded: 
 def _check_split(header: str, cells: Cells, separator: str | None) -> None:
     """Refuse a lone column whose name and cells all hold one sign equally often, between numbers."""
     texts = [text for text in map(cells.text, range(len(cells.codes))) if text]
+    are_values = any(map(detect_format, texts)) or all(map(is_date, texts))
     for sign in _OTHER_SEPARATORS:
         alike = sign != separator and {text.count(sign) for text in texts} == {header.count(sign)} != {0}
-        if alike and not any(map(detect_format, texts)) and any(map(detect_format, texts[0].split(sign))):
+        if alike and not are_values and any(map(detect_format, texts[0].split(sign))):
             if separator is None:
                 advice = "Split it with the spreadsheet's Text to Columns, or paste the rows into linviz."
             elif sign.isascii():
