@@ -60,6 +60,16 @@ def predict(request, tmp_path, capsys):
         ("5 kg|5 lb|5 kg|5 lb", ("--type", "x=category"), "x\n5 kg", "5 kg"),
         ("New York|Rome|New York|Rome", (), "x\nNew York", "New York"),
         ("Oslo|Rome|Oslo|Rome", (), "Rome\nOslo", "Rome"),
+        ("1|2|77|4", ("--missing", "77"), "x;z\n77;a\n2;b", ""),
+        ("13/01/30|14/01/50|15/03/70", (), "x\n15/03/44", "1944-03-15"),
+        ("13/01/52|14/01/80|15/03/10", (), "x\n15/03/05\n15/03/53", "2005-03-15"),
+        ("M|m|M|m", (), "x\nm\nM\nM\nf", "m"),
+        ("Yes|No|Yes|No", (), "x\nno.", "No"),
+        ("NA|EU|AS|NA|EU|AS", (), "x\nNA", "'NA"),
+        ("NA|EU|AS|NA|EU|AS", (), "x;z\nNA;1", "'NA"),
+        ("+|-|+|-", (), "x;z\n-;1", "'-"),
+        ("5%|6%|8%", (), "x\n0.5\n7", "0.5"),
+        ("0.5%|0.6%|0.8%", (), "x\n0.7", "0.7"),
         ("01|1|01|1", ("--type", "x=category"), "x\n01", "01"),
     ],
 )
@@ -75,6 +85,22 @@ def test_a_chosen_separator_parts_the_new_rows_too(predict):
 
 def test_a_fit_on_iso_dates_does_not_settle_day_and_month(predict):
     assert "could be" in predict(table("2024-01-13|2024-01-14|2024-03-15"), "x\n02/03/2024\n")
+
+
+def test_shares_are_not_taken_for_percentages(predict):
+    assert "could be a share" in predict(table("5%|6%|8%"), "x\n0.05\n0.07\n")
+
+
+@pytest.mark.parametrize("new", ["2020\n3\n5\n", "2020;2019\n3;1\n5;2\n"])
+def test_a_header_of_numbers_is_known_by_the_features_names(predict, new):
+    rows = predict("id;2020;y\na;1.5;1\nb;2.5;2\nc;4.5;3\n", new, formula="y ~ `2020`")
+    assert [row[0] for row in rows] == ["3", "5"]
+
+
+def test_pasted_levels_join_those_of_any_category():
+    scene = predicting(read_text("a,b,x,y\nYes,Oslo,1,1.5\nNo,Rome,2,2.5\nYes,Rome,4,4.5\n"), "y")
+    data = edits.append_table(scene, read_rows("yes\trome\t3\t2\n", scene).data).data
+    assert (data["a"].labels, data["b"].labels) == (("No", "Yes"), ("Oslo", "Rome"))
 
 
 def test_rows_in_another_unit_are_refused(predict):
@@ -93,6 +119,7 @@ def test_rows_in_another_unit_are_refused(predict):
         "31.01.2024|01.02.2024",
         "12m|13m",
         "ab|AB|cd",
+        "01234|02222|Total",
     ],
 )
 def test_other_columns_come_back_as_they_were_written(predict, cells):

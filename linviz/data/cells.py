@@ -58,6 +58,7 @@ _TO_PYTHON = {
 }
 _MAX_NUMBER_LENGTH = 400
 _OWN_SPELLING = re.compile(r"0[0-9]+|-?[0-9]{16,}|\+[0-9]{8,}")
+PERCENT_SIGNS = ("%", "％")
 INEXACT = 2.0**53  # from here on, one float stands for several whole numbers
 
 

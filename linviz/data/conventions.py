@@ -14,8 +14,10 @@ class Conventions:
     decimal: str | None = None
     separator: str | None = None  # between the cells of its table
     dates: DateOrder | None = None
+    last_year: int | None = None  # the latest that a year of two digits can stand for
     durations: DurationFormat | None = None
     unit: str | None = None
     gap_codes: tuple[float, ...] = ()  # those that were guessed
+    missing: tuple[str, ...] = ()  # by `ReadOptions.missing`
     chosen_kind: Kind | None = None  # by `ReadOptions.types`
     kept: bool = False  # by `ReadOptions.keep`

@@ -27,8 +27,11 @@ class ParsedDates(NamedTuple):
     has_offsets: bool  # from UTC, to which those times were converted
 
 
-def parse_dates(texts: Array, order: DateOrder) -> ParsedDates:
-    """Parse dates in any mix of formats. `order` applies to those such as 01/02/2024."""
+def parse_dates(texts: Array, order: DateOrder, last_year: int | None = None) -> ParsedDates:
+    """Parse dates in any mix of formats. `order` applies to those such as 01/02/2024.
+
+    Years of two digits fall in the century up to `last_year`, if that is given.
+    """
     import pandas as pd
 
     moments = np.full(len(texts), "NaT", dtype="M8[us]")
@@ -53,11 +56,11 @@ def parse_dates(texts: Array, order: DateOrder) -> ParsedDates:
         is_short[done] = "%y" in found.text
         has_offsets |= "%z" in found.text and len(done) > 0
     if is_short.any():
-        moments[is_short] = _choose_centuries(moments[is_short])
+        moments[is_short] = _choose_centuries(moments[is_short], last_year)
     return ParsedDates(days_of(moments), bool(is_short.any()), has_offsets)
 
 
-def _choose_centuries(moments: Array) -> Array:
+def _choose_centuries(moments: Array, last_year: int | None) -> Array:
     """Place two-digit years as close together as they can lie, so that 68 and 69 stay neighbours."""
     import pandas as pd
 
@@ -65,11 +68,18 @@ def _choose_centuries(moments: Array) -> Array:
     years = index.year.to_numpy()
     distinct = np.unique(years % 100)
     last = distinct[np.diff(distinct, append=distinct[0] + 100).argmax()]
-    latest = _LATEST_SHORT_YEAR - (_LATEST_SHORT_YEAR - last) % 100
+    latest = last_year or _LATEST_SHORT_YEAR - (_LATEST_SHORT_YEAR - last) % 100
     shifts = latest - (latest - years) % 100 - years
     for shift in np.unique(shifts[shifts != 0]).tolist():
         moments[shifts == shift] = index[shifts == shift] + pd.DateOffset(years=shift)
     return moments
+
+
+def last_year_around(days: Floats) -> int:
+    """Return the last of the hundred years that lie around these dates, for further years of two digits."""
+    ends = np.array([np.nanmin(days), np.nanmax(days)])
+    first, last = (_moments(ends, "s").astype("M8[Y]").astype(int) + 1970).tolist()
+    return min(int(first + last) // 2 + 50, _LATEST_SHORT_YEAR)
 
 
 def best_readings(texts: Array) -> dict[DateOrder, ParsedDates]:

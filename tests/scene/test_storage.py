@@ -100,7 +100,7 @@ def full_project(count=12):
     scene = class_edits.recolour_class(class_edits.rename_class(scene, 1, 'it\'s "合格"'), 0, "#123456")
     row_numbers = Column("row", np.arange(float(count)), is_metadata=True, notes=("It counts the rows.",))
     row_numbers = replace(row_numbers, declared_kind="date", ambiguity="The day could be the month.")
-    conventions = Conventions(",", ";", "mdy", "m:ss", "kg", (-999.0,), "date", kept=True)
+    conventions = Conventions(",", ";", "mdy", 1999, "m:ss", "kg", (-999.0,), ("77",), "date", kept=True)
     row_numbers = replace(row_numbers, spellings={7.0: "007"}, conventions=conventions)
     data = scene.data.with_column(row_numbers).with_exclusion(np.array([3]), Exclusion.TOTAL)
     scene = replace(

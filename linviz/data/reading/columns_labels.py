@@ -20,8 +20,11 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\xad"))
 _GENOTYPE = re.compile(r"(?:([a-z])/?\1 ?)+", re.IGNORECASE)  # Aa, A/a, RrYy
 
 
-def text_column(name: str, cells: Cells, *, merge: bool = True) -> Column:
-    """Encode the cells as labels. With `merge`, spellings such as "Yes" and "yes" become one."""
+def text_column(name: str, cells: Cells, *, merge: bool = True, known: Sequence[str] = ()) -> Column:
+    """Encode the cells as labels. With `merge`, spellings such as "Yes" and "yes" become one.
+
+    `known` are the labels of the column that these cells follow. None of them is a gap, or merged away.
+    """
     import pandas as pd
 
     cells = _all_as_text(cells)
@@ -38,9 +41,9 @@ def text_column(name: str, cells: Cells, *, merge: bool = True) -> Column:
 
     counts = np.bincount(positions, cells.counts[used], len(distinct)).astype(int).tolist()
     tally = +Counter(dict(zip(distinct.tolist(), counts, strict=True)))
-    gaps = _gaps(set(tally))
+    gaps = _gaps(set(tally)).difference(known)
     texts = sorted(tally.keys() - gaps, key=lambda text: (-tally[text], text))
-    groups = _group_spellings(texts) if merge else [[text] for text in texts]
+    groups = _group_under(known, texts) if merge else [[text] for text in texts]
     # The commonest spelling names the label.
     label_of = {
         text: unicodedata.normalize("NFC", unescape_cell(group[0])) for group in groups for text in group
@@ -79,6 +82,15 @@ def _all_as_text(cells: Cells) -> Cells:
     codes[parsed] = len(cells.texts) + positions
     texts = np.array([*cells.texts, *map(number_name, distinct.tolist())], dtype=object)
     return Cells(np.full(len(codes), np.nan), codes, texts)
+
+
+def _group_under(known: Sequence[str], texts: Sequence[str]) -> list[list[str]]:
+    """Group the texts that spell one label, behind the known label that they spell if there is just one."""
+    labels, present, groups = set(known), set(texts), []
+    for group in _group_spellings([*known, *(text for text in texts if text not in labels)]):
+        parts = [[text] for text in group] if len(labels.intersection(group)) > 1 else [group]
+        groups += [part for part in parts if present.intersection(part)]
+    return groups
 
 
 def _group_spellings(texts: Sequence[str]) -> list[list[str]]:

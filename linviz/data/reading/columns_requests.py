@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linviz.arrays import Floats
+from linviz.data.cells import PERCENT_SIGNS
 from linviz.data.column_selection import find_name, find_namesake
 from linviz.data.conventions import Conventions
 from linviz.data.dataset import Column
 from linviz.data.errors import UnlikeColumn
 from linviz.data.kinds import Kind
+from linviz.data.reading.columns_labels import MAX_LABELS
 from linviz.data.reading.columns_sentinels import find_sentinels
 from linviz.data.reading.options import ReadOptions
 from linviz.data.units import distinct_units
@@ -30,6 +32,12 @@ class Request:
     def usual(self) -> Conventions:
         return Conventions() if self.like is None else self.like.conventions
 
+    @property
+    def known_labels(self) -> tuple[str, ...]:
+        """The labels of `like`, unless they are names, of which there are too many to compare."""
+        labels = () if self.like is None else self.like.labels or ()
+        return labels if len(labels) <= MAX_LABELS else ()
+
     def gap_codes(self, values: Floats, *, positive: bool) -> list[float]:
         """Return the values that stand for a gap. A few further rows cannot tell, but their table can."""
         codes = find_sentinels(values, positive=positive)
@@ -46,6 +54,16 @@ class Request:
             raise UnlikeColumn(
                 f"{quoted(self.like.name)} is in {quoted(self.usual.unit)} in the table but in "
                 f"{quoted(unit)} in these rows, and linviz converts no unit."
+            )
+
+    def check_not_shares(self, values: Floats) -> None:
+        """Refuse bare numbers that are all shares, as a workbook holds 5%, below a column of percentages."""
+        if self.like is None or self.usual.unit not in PERCENT_SIGNS or (np.abs(values) > 1).any():
+            return
+        if (fractions := values[values % 1 > 0]).size and (np.abs(self.like.numbers) > 1).any():
+            raise UnlikeColumn(
+                f"{quoted(self.like.name)} holds percentages in the table, but {fractions[0]:g} in these "
+                "rows has no % sign and could be a share. Write it as text with the sign."
             )
 
 

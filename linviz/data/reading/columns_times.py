@@ -11,7 +11,7 @@ from linviz.arrays import Array, Floats
 from linviz.data.cells import is_number_gap
 from linviz.data.conventions import Conventions
 from linviz.data.date_formats import DATE_ORDERS, DateOrder, looks_like_date
-from linviz.data.dates import ParsedDates, best_readings, parse_compact_dates, parse_dates
+from linviz.data.dates import ParsedDates, best_readings, last_year_around, parse_compact_dates, parse_dates
 from linviz.data.durations import DURATION_FORMATS, DurationFormat, guess_duration_format, parse_duration
 from linviz.data.grid import Cells
 from linviz.data.kinds import Kind, format_value
@@ -36,6 +36,7 @@ class Times:
     strays: tuple[str, ...] = ()  # the texts that were not understood
     ambiguity: str = ""  # if set, `values` is only one of the possible readings
     dates: DateOrder | None = None  # the order of day and month, if any cell depends on it
+    last_year: int | None = None  # for further years of two digits, if these have any
     durations: DurationFormat | None = None  # what 12:30 means, if the cells or the user tell
 
 
@@ -59,7 +60,7 @@ def read_times(
     if not shares.get(kind) or (not declared and (3 * shares[kind] < len(sample) or _are_seasons(sample))):
         return None
     if kind == "date":
-        times = _dates(name, texts, options.dates, usual.dates)
+        times = _dates(name, texts, options.dates, usual)
     else:
         times = _durations(name, texts, options.durations, usual.durations)
     strays = [code for code in used[np.isnan(times.values)].tolist() if not is_number_gap(cells.texts[code])]
@@ -105,35 +106,40 @@ def _are_seasons(texts: list[str]) -> bool:
     )
 
 
-def _dates(name: str, texts: Array, chosen: DateOrder | None, usual: DateOrder | None) -> Times:
+def _dates(name: str, texts: Array, chosen: DateOrder | None, usual: Conventions) -> Times:
     """Parse dates in the order that their own cells settle, or else in the user's or the usual one."""
     readings = best_readings(texts)
-    order = next(order for order in (chosen, usual, *readings) if order in readings)
+    order = next(order for order in (chosen, usual.dates, *readings) if order in readings)
     notes = []
     reading = readings[order]
     ambiguity = _conflict(name, texts, reading, order)
     if chosen is not None and (ambiguity or len(readings) > 1):
         reading = readings[chosen] if chosen in readings else parse_dates(texts, chosen)
         order, ambiguity = chosen, ""
-    elif not ambiguity and len(readings) > 1 and order == usual:
+    elif not ambiguity and len(readings) > 1 and order == usual.dates:
         notes.append(f"The dates in {quoted(name)} were read {DATE_ORDERS[order].lower()}, as in the table.")
     elif not ambiguity and len(readings) > 1:
         ambiguity = _two_readings(name, texts, list(readings.values()))
+    last_year = usual.last_year
     if reading.has_short_years:
+        if last_year:
+            reading = parse_dates(texts, order, last_year)
+        last_year = last_year or last_year_around(reading.days)
         ends = (reduce(reading.days) for reduce in (np.nanmin, np.nanmax))
         first, last = (format_value(np.floor(day), "date") for day in ends)
         notes.append(f"{quoted(name)} has years of two digits, and was read as {first} to {last}.")
     if reading.has_offsets:
         notes.append(f"The times in {quoted(name)} were converted to UTC.")
     step = max(1, len(texts) // _SAMPLE)
-    swapped = parse_dates(texts[::step], _swapped(order)).days
+    swapped = parse_dates(texts[::step], _swapped(order), last_year).days
     return Times(
         "date",
         reading.days,
-        lambda more: parse_dates(more, order).days,
+        lambda more: parse_dates(more, order, last_year).days,
         tuple(notes),
         ambiguity=ambiguity,
         dates=chosen if np.array_equal(swapped, reading.days[::step], equal_nan=True) else order,
+        last_year=last_year,
     )
 
 

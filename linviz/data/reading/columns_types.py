@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from linviz.arrays import Mask
-from linviz.data.cells import GAPS, parse_number, unescape_cell
+from linviz.data.cells import GAPS, PERCENT_SIGNS, parse_number, unescape_cell
 from linviz.data.conventions import Conventions
 from linviz.data.dataset import NO_LABEL, Column
 from linviz.data.errors import AmbiguousDates, DataError
@@ -46,11 +46,14 @@ def parse_columns(
     if excluded is not None and (excluded.all() or not excluded.any()):
         excluded = None
     included = grid if excluded is None else grid.take(~excluded)
-    missing = MissingCodes.of(options.missing, options.decimal or guess or ".")
+    missing = {
+        name: MissingCodes.of((*options.missing, *request.usual.missing), options.decimal or guess or ".")
+        for name, request in requests.items()
+    }
     steps = np.linspace(0, 1, 2 * len(names) + 1).tolist()
     progress_steps = (subtask_progress(on_progress, start, stop) for start, stop in pairwise(steps))
     parsers = [
-        _ColumnParser(name, included.column(j), missing, requests[name], next(progress_steps))
+        _ColumnParser(name, included.column(j), missing[name], requests[name], next(progress_steps))
         for j, name in names.items()
     ]
     rules = DecimalRules(included, options.separator, options.conventions)
@@ -58,7 +61,7 @@ def parse_columns(
     decimal = found or "."
 
     columns = []
-    for j, parser, step in zip(names, parsers, progress_steps, strict=True):
+    for (j, name), parser, step in zip(names.items(), parsers, progress_steps, strict=True):
         step(0)
         mark, times = decimal, parser.read_times(options)
         if times is not None:
@@ -72,8 +75,12 @@ def parse_columns(
         else:
             column = parser.to_text()
         if excluded is not None:
-            cells = missing.mask(grid.column(j).take(excluded))
+            cells = missing[name].mask(grid.column(j).take(excluded))
             column = _insert_excluded(column, cells, excluded, mark, times)
+            if (
+                requests[name].is_spare and (column.gaps[excluded] & cells.filled).any()
+            ):  # a word, as Total is
+                column = text_column(name, missing[name].mask(grid.column(j)), merge=False)
         columns.append(parser.with_final_kind(column))
     return columns, decimal
 
@@ -125,7 +132,7 @@ class _ColumnParser:
             strays=times.strays,
             notes=notes,
             declared_kind=times.kind,
-            conventions=Conventions(dates=times.dates, durations=times.durations),
+            conventions=Conventions(dates=times.dates, last_year=times.last_year, durations=times.durations),
         )
 
     def with_spellings(self, column: Column) -> Column:
@@ -142,7 +149,8 @@ class _ColumnParser:
     def with_final_kind(self, column: Column) -> Column:
         """Give a converted column the kind that the user chose, or make dates of numbers like 20240131."""
         declared, like = self._declared, self._request.like
-        conventions = replace(column.conventions, chosen_kind=declared, kept=self._keep)
+        missing = tuple(sorted(self._missing.texts))
+        conventions = replace(column.conventions, missing=missing, chosen_kind=declared, kept=self._keep)
         column = replace(column, conventions=conventions)
         is_number = self._units or (like is not None and like.kind == "number")
         if declared is None and (self._keep or is_number or is_row_counter(column)):
@@ -171,7 +179,7 @@ class _ColumnParser:
         raise DataError(f"{quoted(self._name)} cannot be read as {declared}s: it holds {example}.")
 
     def to_text(self) -> Column:
-        column = text_column(self._name, self._cells, merge=not self._keep)
+        column = text_column(self._name, self._cells, merge=not self._keep, known=self._request.known_labels)
         notes = [*self._declared_note(self._declared_gaps), *column.notes]
         if self._as_text or self._declared == "category":
             return replace(column, notes=tuple(notes))
@@ -205,6 +213,8 @@ class _ColumnParser:
         if self._units:
             self._request.check_unit(self._units[0])
             notes.append(f"The numbers in {name} were read without their {listed(self._units)}.")
+        else:
+            self._request.check_not_shares(values)
         if counts.ambiguous:
             row = counts.first_row(counts.ambiguous)
             if decimal not in (text := counts.cells.text(row)):
@@ -289,7 +299,7 @@ def _insert_excluded(
 
 def _check_percentages(column: Column, counts: TypeCounts, grid: Grid) -> None:
     """Refuse a bare 0.2 among percentages: 10% is read as 10, so it could be 0.2 or 20."""
-    if signed := [group.codes for group in counts.groups if group.format.symbol in ("%", "％")]:
+    if signed := [group.codes for group in counts.groups if group.format.symbol in PERCENT_SIGNS]:
         is_signed = np.isin(counts.cells.codes, np.concatenate(signed))
         fractions = ~is_signed & (column.values > 0) & (column.values < 1)
         if fractions.any():

@@ -56,8 +56,12 @@ def find_layout(
         head, header_index, start = _chosen_header(rows, options.header_row, separator)
     else:
         head = Head(rows)
-        is_data = options.header is None and _is_further_row(next(iter(head.rows.values())), options.like)
-        header_index, start = _guessed_header(head, False if is_data else options.header, separator)
+        top, row = next(iter(head.rows.items()))
+        if options.header is not False and len(row) == head.width and _has_names_of(row, options.like):
+            head, header_index, start = _chosen_header(rows, top + 1, separator)
+        else:
+            is_data = options.header is None and _is_further_row(row, options.like)
+            header_index, start = _guessed_header(head, False if is_data else options.header, separator)
     if header_index is not None:
         start = next((i for i in head.below(header_index) if i < start and _is_row_with_gaps(head, i)), start)
     skipped = [
@@ -80,6 +84,11 @@ def find_layout(
         return Layout(None, start, head.width, tuple(head.numeric), tuple(notes))
     names = _names(head, header_index, start, separator, first_cells_quoted, notes)
     return Layout(names, start, len(names), tuple(head.numeric), tuple(notes), header_row=header_index + 1)
+
+
+def _has_names_of(row: Row, like: Sequence[Column]) -> bool:
+    """Whether the row names every one of another table's columns, even if those names are numbers."""
+    return bool(like) and {column.name for column in like} <= set(row)
 
 
 def _is_further_row(row: Row, like: Sequence[Column]) -> bool:

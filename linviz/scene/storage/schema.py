@@ -19,9 +19,11 @@ class StoredConventions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     decimal: Literal[".", ","] | None = None
     separator: str | None = None
     dates: Literal["dmy", "mdy", "ymd"] | None = None
+    last_year: Annotated[int, Meta(ge=100, le=9999)] | None = None
     durations: Literal["h:mm", "m:ss"] | None = None
     unit: str | None = None
     gap_codes: tuple[float, ...] = ()
+    missing: tuple[str, ...] = ()
     chosen_kind: Literal["number", "category", "date", "duration"] | None = None
     kept: bool = False
 
