@@ -9,7 +9,7 @@ from linviz.scene.exercises import Allowed, Choice, Condition, Question, Task
 from linviz.scene.project_file import load_project, save_project
 from linviz.scene.samples import SAMPLES
 from tests.gui.looking import answer, dialog, words
-from tests.homework import homework
+from tests.homework import homework, with_step
 
 
 @pytest.fixture
@@ -169,3 +169,42 @@ def test_an_unknown_quantity_gives_a_line_and_survives_editing(open_lesson, proj
     editor.form.title.setText("New")
     editor.accept()
     assert (workspace.page.step.title, workspace.page.step.task) == ("New", strange.task)
+
+
+def test_the_editor_warns_when_the_new_start_solves_the_task(lesson, student, edit):
+    student.fill("Threshold", 1.6)
+    form = edit().form
+    for is_adopted, said in ((True, "solved before"), (False, "✓ Your solution")):
+        form.adopt.setChecked(is_adopted)
+        assert said in form.task.verdict.text()
+
+
+@pytest.fixture
+def with_show_me(open_lesson, project):
+    step = project.steps[0]
+    task = replace(step.task, solution=replace(step.scene, threshold=1.6))
+    return open_lesson(with_step(project, 0, task=task))
+
+
+def test_looking_around_is_not_taken_for_the_authors_solution(window, with_show_me, edit):
+    window.document.show("Look", jitter=True)
+    assert edit().form.task.verdict.text() == "✓ Your solution solves it."
+
+
+def test_the_editor_warns_of_a_show_me_that_no_longer_solves_the_task(with_show_me, student, edit):
+    student.fill("Threshold", 2.5)
+    form = edit().form.task
+    form.conditions.rows[0].comparison.setCurrentText("at least")
+    form.conditions.rows[0].value.setValue(5)
+    assert "saved for Show me does not" in form.verdict.text()
+    form.help.show_me.setCurrentText("The scene as I have changed it")
+    assert form.verdict.text() == "✓ Your solution solves it."
+
+
+@pytest.mark.parametrize("field", ["hints", "explanation"])
+def test_help_that_is_typed_before_the_task_is_not_dropped(lesson, edit, field):
+    editor = edit()
+    editor.steps.setCurrentRow(1)
+    getattr(editor.form.task.help, field).setPlainText("Typed")
+    editor.accept()
+    assert "Typed" in getattr(lesson.page.step.task, field)

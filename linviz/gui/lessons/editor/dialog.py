@@ -136,7 +136,7 @@ class LessonEditor(QDialog):
         if entry.form is None:
             step, attempt = entry.page.step, entry.page.attempted.attempt
             trial = run_in_background(
-                self, "Fitting the step…", partial(Trial.of, step, attempt), cancellable=False
+                self, "Fitting the step…", partial(Trial.of, entry.page), cancellable=False
             )
             entry.form = StepForm(self._appearance, step, attempt, trial)
             entry.form.title.textChanged.connect(self._number_steps)

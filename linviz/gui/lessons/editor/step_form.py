@@ -41,7 +41,7 @@ class StepForm(QTabWidget):
 
     def __init__(self, appearance: Appearance, step: Step, attempt: Scene | None, trial: Trial) -> None:
         super().__init__()
-        self._step, self._attempt = step, attempt
+        self._step, self._attempt, self._trial = step, attempt, trial
         self.title = line_edit(step.title, "Step title", "A few words above the text")
         colours = named_colours(step, attempt or step.scene, appearance.style)
         self.text = MarkdownEdit(appearance, step.text, "Step text", colours)
@@ -54,11 +54,11 @@ class StepForm(QTabWidget):
         self.addTab(_scrolling(self.task), "&Task")
         self.questions = QuestionsForm(step.questions, attempt)
         self.addTab(_scrolling(self.questions), "&Questions")
-        self.addTab(_scrolling(self._scene_form(trial)), "&Scene")
+        self.addTab(_scrolling(self._scene_form()), "&Scene")
         self._as_opened = self._filled_in()
 
-    def _scene_form(self, trial: Trial) -> QWidget:
-        step, page = self._step, QWidget()
+    def _scene_form(self) -> QWidget:
+        step, trial, page = self._step, self._trial, QWidget()
         self.adopt = check_box(
             False, "Start from the scene as it is now", "Else your changes are an attempt."
         )
@@ -84,6 +84,7 @@ class StepForm(QTabWidget):
     def _follow_start(self, is_adopted: bool) -> None:
         if is_adopted and self._attempt is not None and self._attempt.locked:
             self.lock.setChecked(True)
+        self.task.use_trial(self._trial.from_attempt() if is_adopted else self._trial)
 
     def _filled_in(self) -> Step:
         scene = (self._attempt if self.adopt.isChecked() else None) or self._step.scene

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import decimal
 from dataclasses import dataclass, replace
-from functools import partial
 
 from PySide6.QtCore import Signal, SignalInstance, Slot
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
@@ -32,29 +31,42 @@ from linviz.scene.changes import changes
 from linviz.scene.exercises import Allowed, Condition, Operator, Task
 from linviz.scene.project import Step
 from linviz.scene.scene import Scene
+from linviz.scene.workspace import OpenStep
 from linviz.solver import MODELS
 from linviz.wording import shorten
 
 _OPERATOR_TITLES: dict[Operator, str] = {"at most": "at most", "at least": "at least", "equal to": "equal to"}
+_STALE_SOLUTION = "Your solution solves it, but the one saved for Show me does not."
 _NO_SOLUTION = "To try the task, close the editor, solve the step in the window, and come back."
 
 
 @dataclass(frozen=True)
 class Trial:
-    """The fits that a task is tried on: of the step's start, and of the author's own solution."""
+    """The fits that a task is tried on."""
 
     start: Result
-    solution: Result | None
+    attempt: Result | None  # what the author has made of the start
+    saved: Result | None  # the task's Show me
     quantities: dict[str, dict[str, Quantity]]  # that suit the scene, by group
 
     @classmethod
-    def of(cls, step: Step, attempt: Scene | None, on_progress: ProgressCallback) -> Trial:
-        scene = attempt or (None if step.task is None else step.task.solution)
-        start, solution = (
-            analyse(step.scene, on_progress),
-            None if scene is None else analyse(scene, on_progress),
-        )
-        return cls(start, solution, suitable_quantities(solution or start))
+    def of(cls, page: OpenStep, on_progress: ProgressCallback) -> Trial:
+        def fitted(scene: Scene | None) -> Result | None:
+            return None if scene is None else analyse(scene, on_progress)
+
+        start, task = analyse(page.step.scene, on_progress), page.step.task
+        saved = fitted(None if task is None else task.solution)
+        # Looking around does not displace a saved solution, but a new task may ask for just that.
+        attempt = fitted(page.attempted.attempt if page.is_attempted or saved is None else None)
+        return cls(start, attempt, saved, suitable_quantities(attempt or saved or start))
+
+    @property
+    def solution(self) -> Result | None:
+        return self.attempt or self.saved
+
+    def from_attempt(self) -> Trial:
+        """Return the trial of the step once its start is the author's attempt."""
+        return replace(self, start=self.attempt or self.start, attempt=None)
 
 
 def quantity_title(quantity: Quantity) -> str:
@@ -63,7 +75,7 @@ def quantity_title(quantity: Quantity) -> str:
 
 
 class _ConditionRow(Row):
-    def __init__(self, trial: Trial, changed: SignalInstance, condition: Condition | None = None) -> None:
+    def __init__(self, trial: Trial, changed: SignalInstance, condition: Condition | None) -> None:
         super().__init__()
         self._trial = trial
         groups = {key: title for title, group in trial.quantities.items() for key in group}
@@ -153,8 +165,9 @@ class TaskForm(QWidget):
         task = step.task or Task("", ())
         self.has_task = check_box(step.task is not None, "Task", "Ask for something, and tick it when done.")
         self.prompt = text_edit(task.prompt, "Task prompt", "What the student is to do.")
-        condition_row = partial(_ConditionRow, trial, self.changed)
-        self.conditions = RowList(list(map(condition_row, task.conditions)), "Condition", condition_row, 10)
+        self.conditions = RowList(
+            list(map(self._condition_row, task.conditions)), "Condition", self._condition_row, 10
+        )
         self.verdict = Label(tone=MUTED)
         self.verdict.setFixedHeight(2 * self.verdict.fontMetrics().lineSpacing())
         tip = "The step has a control for each of these. Any other change voids the task."
@@ -173,24 +186,39 @@ class TaskForm(QWidget):
         form.addRow("Most points", row(self.max_points, self.as_mine))
         self.help.add_to(form)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.as_mine.setEnabled(trial.solution is not None)
         self.as_mine.clicked.connect(self._allow_mine)
-        self.prompt.textChanged.connect(lambda: self.has_task.setChecked(True))
+        for box in (
+            self.prompt,
+            self.help.hints,
+            self.help.explanation,
+        ):  # without a task, OK would drop these
+            box.textChanged.connect(lambda: self.has_task.setChecked(True))
         self.has_task.toggled.connect(self._begin_task)
         for signal in (
             self.changed,
             self.conditions.changed,
             self.allowed.itemChanged,
             self.max_points.valueChanged,
+            self.help.show_me.currentIndexChanged,
         ):
             signal.connect(self._try_task)
+        self.use_trial(trial)
+
+    def use_trial(self, trial: Trial) -> None:
+        """Try the task on these fits from now on."""
+        self._step, self._trial = replace(self._step, scene=trial.start.scene), trial
+        self.as_mine.setEnabled(trial.solution is not None)
         self._try_task()
+
+    def _condition_row(self, condition: Condition | None = None) -> _ConditionRow:
+        return _ConditionRow(self._trial, self.changed, condition)
 
     @Slot(bool)
     def _begin_task(self, is_wanted: bool) -> None:
         if is_wanted and not self.conditions.rows:
-            self.conditions.add(_ConditionRow(self._trial, self.changed))
-            self.help.show_me.set_value("now")
+            self.conditions.add(self._condition_row())
+            if self._trial.attempt is not None:
+                self.help.show_me.set_value("now")
             if not self.allowed.ticked():
                 self._allow_mine()
         self._try_task()
@@ -214,10 +242,14 @@ class TaskForm(QWidget):
             text = "The task is solved before the student has done anything."
         elif trial.solution is None:
             text, tone = _NO_SOLUTION, MUTED
-        elif (verdict := check(step, trial.solution)).solved:
-            text, tone = "✓ Your solution solves it.", GOOD
-        else:
+        elif not (verdict := check(step, trial.solution)).solved:
             text = f"Your solution does not solve it. {verdict.text}"
+        elif (
+            trial.saved and self.help.show_me.currentData() == "saved" and not check(step, trial.saved).solved
+        ):
+            text = _STALE_SOLUTION
+        else:
+            text, tone = "✓ Your solution solves it.", GOOD
         self.verdict.setForegroundRole(tone)
         self.verdict.setText(text)
 
