@@ -11,6 +11,7 @@ from linviz.analysis.tasks import check, goal_of
 from linviz.gui.typeset import escape_markdown
 from linviz.scene.exercises import Question
 from linviz.scene.project import Project, Step
+from linviz.scene.workspace import OpenStep
 
 _BLANK = escape_markdown("_" * 40)
 _MAX_ANSWER_LENGTH = 10_000
@@ -36,7 +37,7 @@ class FittedStep:
         verdict = check(self.step, self.attempt or self.start)
         if verdict.solved:
             return "✓ Solved"
-        if self.attempt is None:
+        if not (verdict.objections or OpenStep.of(self.step).is_attempted):
             return "Not tried"
         return "Not solved" if verdict.is_judged or verdict.objections else "Attempted"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,13 +13,22 @@ from linviz.gui.document import Document
 from linviz.gui.user_files import data_folder, preferences
 from linviz.scene.lessons import ShippedLesson
 from linviz.scene.project_file import SUFFIX, load_project, save_project
-from linviz.scene.workspace import Workspace
+from linviz.scene.workspace import OpenStep, Workspace
 
 _PAUSE = 1500  # milliseconds of quiet before the work is written
 
 
 def _path(name: str) -> Path:
     return data_folder() / "progress" / f"{name}{SUFFIX}"
+
+
+def attempt_key(page: OpenStep) -> Hashable:
+    """Return a value that no two attempts share. The version alone misses a task that is solved in a view."""
+    return page.history.version, page.work_in(page.history.scene).display
+
+
+def _work_on(lesson: Workspace) -> object:
+    return [(attempt_key(page), page.answers) for page in lesson.pages]
 
 
 class KeptProgress(QObject):
@@ -55,7 +65,7 @@ class KeptProgress(QObject):
         self.write()
         if self._lesson is not self._document.lesson:
             self._lesson = self._document.lesson
-            self._written = self._lesson and self._lesson.state
+            self._written = self._lesson and _work_on(self._lesson)
         if self._lesson is not None and self._lesson.keeps_progress:
             preferences().setValue(f"steps/{self._lesson.shipped_name}", self._lesson.index)
 
@@ -73,14 +83,14 @@ class KeptProgress(QObject):
         """Write the work on the lesson now, if there is anything new."""
         self._pause.stop()
         lesson = self._lesson
-        if lesson is None or not lesson.keeps_progress or lesson.state == self._written:
+        if lesson is None or not lesson.keeps_progress or _work_on(lesson) == self._written:
             return
         path = _path(lesson.shipped_name)
         with suppress(OSError):  # saving then says why
             path.parent.mkdir(parents=True, exist_ok=True)
         try:
             save_project(lesson.project(), path)
-            self._written = lesson.state
+            self._written = _work_on(lesson)
         except DataError as error:
             lesson.shipped_name = ""  # so that leaving asks to save it
             self.failed.emit(f"Your progress cannot be kept. {error}")

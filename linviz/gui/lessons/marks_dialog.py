@@ -26,7 +26,7 @@ from linviz.scene.atomic import atomic_write_text
 from linviz.wording import plural, shorten
 
 _FIRST_MARK = 3  # the columns before it hold the name, the file and the score
-_CELL_LENGTH = 120  # characters; the whole text is shown beneath the table
+_CELL_LENGTH, _DETAILS_LENGTH = 120, 10_000  # characters, in the table and beneath it
 
 
 class MarksDialog(QDialog):
@@ -170,4 +170,4 @@ def _outcome(mark: Mark) -> str:
 
 
 def _details(heading: GradeItem, mark: Mark) -> str:
-    return f"{heading.prompt}\n\n" + f"{_outcome(mark)} {mark.text[:10_000]}".strip()
+    return f"{heading.prompt}\n\n" + f"{_outcome(mark)} {mark.text[:_DETAILS_LENGTH]}".strip()

@@ -107,24 +107,20 @@ class StepPage(Page):
 class RecapPage(Page):
     """What the lesson taught, the steps that are left, and the way on."""
 
-    def __init__(
-        self, document: Document, appearance: Appearance, commands: Commands, done: Sequence[bool]
-    ) -> None:
+    def __init__(self, document: Document, appearance: Appearance, commands: Commands) -> None:
         workspace = document.workspace
         super().__init__(document, appearance, "Recap", workspace.recap)
-        left = [place for place, is_done in enumerate(done) if not is_done]
-        count = plural(len(left), "{count} step is still open:", "{count} steps are still open:")
-        self.summary = Label(count if left else "You have done every step.", MUTED)
+        self.summary, self._name_reminder = Label(tone=MUTED), Label(tone=WARNING)
         self.add(self.summary)
-        for place in left:
-            link = Link(f"Step {place + 1}", "Go back to this step.")
-            link.set_text(f"{place + 1}.  {shorten(workspace.pages[place].step.title or 'Untitled', 38)}")
+        self._links = [
+            Link(f"Step {place + 1}", "Go back to this step.") for place in range(len(workspace.pages))
+        ]
+        for place, link in enumerate(self._links):
             link.clicked.connect(partial(document.go_to_step, place))
             self._add_button(link)
+        self.add(self._name_reminder)
         if workspace.is_student_copy:
             self.add(Label("Save your work as a file, and hand that file in."))
-            if not workspace.student.strip():
-                self.add(Label("Type your name at the top first.", WARNING))
             self._add_command(main_button("Save my work", ""), commands, "save")
         elif (following := shipped_lesson(workspace.next_lesson)) is not None:
             self.add(Label(f"Next: {following.title}"))
@@ -134,6 +130,18 @@ class RecapPage(Page):
             afresh.set_text("Start afresh")
             self._add_command(afresh, commands, "start-afresh")
         self.colour_words()
+
+    def show_progress(self, done: Sequence[bool]) -> None:
+        """Lead to the steps that are not done, and ask for a missing name."""
+        workspace, left = self._document.workspace, done.count(False)
+        count = plural(left, "{count} step is still open:", "{count} steps are still open:")
+        self.summary.set_text(count if left else "You have done every step.")
+        for place, (link, page) in enumerate(zip(self._links, workspace.pages, strict=True)):
+            link.set_text(
+                "" if done[place] else f"{place + 1}.  {shorten(page.step.title or 'Untitled', 38)}"
+            )
+        needs_name = workspace.is_student_copy and not workspace.student.strip()
+        self._name_reminder.set_text("Type your name at the top before you save." if needs_name else "")
 
     def _add_button(self, button: QWidget) -> None:
         self.add(button, alignment=Qt.AlignmentFlag.AlignLeft)

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from PySide6.QtCore import QObject, Signal, Slot
 
 from linviz.analysis.answers import check_answer
 from linviz.analysis.result import analyse
 from linviz.analysis.tasks import TaskResult, check
 from linviz.gui.document import Document
+from linviz.gui.lessons.kept_progress import attempt_key
 from linviz.gui.worker import Worker
 from linviz.progress import ProgressCallback
 from linviz.scene.workspace import OpenStep
 
-Verdicts = dict[int, TaskResult]  # by History.version, which no two attempts share
+Verdicts = dict[Hashable, TaskResult]  # by `attempt_key`
 
 
 class LessonProgress(QObject):
-    """Judges the tasks of the steps that are not open on a worker, each attempt once."""
+    """Judges the tasks that have no card on show, on a worker, each attempt once."""
 
     changed = Signal()
 
@@ -26,14 +29,13 @@ class LessonProgress(QObject):
         self._verdicts: Verdicts = {}
         self.worker.done.connect(self._take)
 
-    def catch_up(self) -> None:
-        """Judge the attempts that have no verdict yet."""
-        workspace = self._document.workspace
+    def catch_up(self, but_for: OpenStep | None = None) -> None:
+        """Judge the attempts that have no verdict yet, but for that of a step whose card does it."""
         waiting = {
-            page.history.version: (page.step, page.history.scene)
-            for page in workspace.pages
-            if page is not workspace.page and page.step.task is not None and page.scene != page.step.scene
-            if page.history.version not in self._verdicts
+            key: (page.step, page.history.scene)
+            for page in self._document.workspace.pages
+            if page is not but_for and page.step.task is not None and page.scene != page.step.scene
+            if (key := attempt_key(page)) not in self._verdicts
         }
 
         def job(on_progress: ProgressCallback) -> Verdicts:
@@ -52,7 +54,7 @@ class LessonProgress(QObject):
         workspace = self._document.workspace
         return [
             _is_done(
-                page, open_verdict if page is workspace.page else self._verdicts.get(page.history.version)
+                page, self._verdicts.get(attempt_key(page), open_verdict if page is workspace.page else None)
             )
             and (place <= workspace.furthest or page.step.task is not None or bool(page.step.questions))
             for place, page in enumerate(workspace.pages)

@@ -164,12 +164,12 @@ class LessonScreen(QObject):
         page = StepPage(self._document, self._appearance, self._commands, self._exports)
         page.progressed.connect(self._show_progress)
         page.grew.connect(self._bring_into_view)
-        self.progress.catch_up()
+        self.progress.catch_up(but_for=workspace.page)
         self._use_page(page)
 
     def show_recap(self) -> None:
-        self._show_progress()
-        self._use_page(RecapPage(self._document, self._appearance, self._commands, self.dots.done))
+        self.progress.catch_up()
+        self._use_page(RecapPage(self._document, self._appearance, self._commands))
 
     def _use_page(self, page: StepPage | RecapPage) -> None:
         if self.page is not None:
@@ -203,6 +203,8 @@ class LessonScreen(QObject):
     @Slot()
     def _follow_work(self) -> None:
         if self._document.lesson is not None:
+            if self.at_recap:
+                self.progress.catch_up()
             self._show_progress()
             if self.shows_all != self._arranged_for:
                 self._arrange()
@@ -212,9 +214,10 @@ class LessonScreen(QObject):
         if (lesson := self._document.lesson) is not None:
             if isinstance(self.page, StepPage):
                 self._open_verdict = None if self.page.task is None else self.page.task.verdict
-            self.dots.show_progress(
-                self.progress.done(self._open_verdict), None if self.at_recap else lesson.index
-            )
+            done = self.progress.done(self._open_verdict)
+            self.dots.show_progress(done, None if self.at_recap else lesson.index)
+            if isinstance(self.page, RecapPage):
+                self.page.show_progress(done)
 
     @Slot(QWidget)
     def _bring_into_view(self, widget: QWidget) -> None:

@@ -130,3 +130,10 @@ def test_an_untouched_lesson_prints_as_a_worksheet(printed):
     assert printed(homework()) == printed(student_copy(homework()))
     assert "SECRET explanation" in printed(with_step(homework(), 0, answers=("Fall",)))
     assert "SECRET explanation" not in printed(with_step(homework(), 0, answers=("Rise",)))
+
+
+def test_the_handout_does_not_take_looking_around_for_an_attempt(printed):
+    copy = student_copy(homework())
+    step, solved = copy.steps[2], done_honestly().steps[2].attempt
+    for attempt, outcome in ((step.scene.with_display(jitter=True), "Not tried"), (solved, "Attempted")):
+        assert f"{outcome}." in printed(replace(copy, steps=(replace(step, attempt=attempt),)))

@@ -9,6 +9,7 @@ from linviz.analysis.comparison import Comparison
 from linviz.analysis.pins import pin_of
 from linviz.analysis.result import analyse
 from linviz.gui.dialogs.messages import Button
+from linviz.gui.links import Link
 from linviz.gui.live_fit import AWAITS_GUESS
 from linviz.plots.named_colours import other_lines
 from linviz.scene.exercises import Allowed
@@ -247,3 +248,43 @@ def test_a_result_that_waits_for_a_guess_says_so(window, open_lesson, student):
 def test_the_status_line_invites_only_what_the_step_allows(window, open_lesson, allowed, hints):
     open_lesson(Project((Step(blobs(), allowed=allowed, questions=(kit.free_text("Why?"),)),), "One"))
     assert window.status.hints.whole.split("      ") == hints
+
+
+def test_a_task_that_is_solved_in_a_view_alone_is_done_and_kept(window, student, run, make_window):
+    window.lessons.open(LESSONS[0])
+    document, place = window.document, 4
+    for turn in ((30.0, 0.0), (80.0, 0.0)):
+        document.go_to_step(place)
+        student.mouse.wait_until_idle()
+        for card in student.page.questions:
+            if not card.is_done:
+                student.answer_rightly(card)
+        document.show("Turn", turn=turn)
+        run("previous-step")
+    is_done = student.screen.dots.done[place]
+    assert window.close()
+    later = make_window()
+    later.lessons.open(LESSONS[0])
+    assert (is_done, later.document.workspace.pages[place].scene.display.turn) == (True, (80, 0))
+
+
+def test_the_recap_counts_tasks_that_are_judged_after_it_opens(window, open_lesson, project, student):
+    solved = replace(project.steps[0], attempt=replace(project.steps[0].scene, threshold=1.6))
+    open_lesson(replace(project, steps=(solved, solved)))
+    for _ in range(2):  # as a clicker would, with no time for a fit
+        window.commands["next-step"].trigger()
+    student.mouse.wait_until_idle()
+    assert (student.page.summary.text(), student.screen.dots.done) == (
+        "You have done every step.",
+        [True] * 2,
+    )
+    assert not [link for link in student.page.findChildren(Link) if link.isVisible() and "One" in link.text()]
+
+
+def test_the_recap_asks_for_a_name_until_there_is_one(window, open_lesson, project, student, run):
+    open_lesson(student_copy(project))
+    for _ in range(2):
+        run("next-step")
+    assert "Type your name" in words(student.page)
+    QTest.keyClicks(control(window, "Your name"), "A")
+    assert "Type your name" not in words(student.page)
