@@ -20,6 +20,8 @@ from linviz.solver.classes import class_number, sort_classes
 from linviz.wording import quoted
 
 NO_LABEL = -1
+# A column with more distinct texts holds names, not classes: they are neither merged nor sorted.
+MAX_LABELS = 1_000
 
 
 class Origin(IntEnum):
@@ -67,7 +69,11 @@ class Column:
     @classmethod
     def of_codes(cls, name: str, codes: ArrayLike, labels: Sequence[str]) -> Column:
         """Build a text column from positions in `labels`, which may come in any order and repeat."""
-        ordered = sort_classes(set(labels))
+        ordered = tuple(dict.fromkeys(labels))
+        if len(ordered) <= MAX_LABELS:
+            ordered = sort_classes(ordered)
+        elif len(ordered) == len(labels):
+            return cls(name, np.array(codes, dtype=np.int32), ordered)
         position = {label: code for code, label in enumerate(ordered)}
         recode = np.array([*(position[label] for label in labels), NO_LABEL], dtype=np.int32)
         return cls(name, recode[np.asarray(codes, dtype=np.intp)], ordered)

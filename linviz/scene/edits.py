@@ -173,7 +173,7 @@ def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
     value: float
     if column.labels is None:
         value = column.parse(text)
-        if column.kind == "number":
+        if column.kind == "number" and (column.spellings or has_own_spelling(text)):
             typed = Column(name, np.array([value]), spellings={value: text} if has_own_spelling(text) else {})
             others = replace(column, values=np.delete(column.values, row))
             column = replace(column, spellings=others.spellings_with(typed))

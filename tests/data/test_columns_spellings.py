@@ -103,3 +103,14 @@ def test_a_workbook_keeps_the_zeros_that_its_number_format_shows(tmp_path):
 @pytest.mark.parametrize("cell", ['="{}"', '"=""{}"""'])
 def test_a_formula_that_only_protects_the_zeros_is_its_text(cell):
     assert written(read(map(cell.format, ["01234", "90210"]))) == ["01234", "90210"]
+
+
+def test_the_kind_number_drops_the_spellings():
+    assert written(read(["01", "02", "12"], types=(("code", "number"),))) == ["1", "2", "12"]
+
+
+def test_a_new_name_among_thousands_goes_last_and_leaves_the_cells_alone():
+    column = read([f"n{i}" for i in range(2_000, 0, -1)])
+    longer = column.with_label("a")
+    assert longer.labels == (*column.labels, "a")
+    assert np.array_equal(longer.values, column.values)

@@ -8,13 +8,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from linviz.data.cells import GAPS, has_own_spelling, unescape_cell
-from linviz.data.dataset import NO_LABEL, Column
+from linviz.data.dataset import MAX_LABELS, NO_LABEL, Column
 from linviz.data.grid import Cells
 from linviz.solver.classes import class_number, number_name, sort_classes
 from linviz.wording import listed, plural, quoted
 
-# A column with more distinct texts holds names, not classes: they are neither merged nor sorted.
-MAX_LABELS = 1_000
 _GAP_TEXTS = np.array(sorted(GAPS), dtype=object)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\xad"))
 _GENOTYPE = re.compile(r"(?:([a-z])/?\1 ?)+", re.IGNORECASE)  # Aa, A/a, RrYy

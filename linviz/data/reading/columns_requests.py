@@ -9,10 +9,9 @@ from linviz.arrays import Floats
 from linviz.data.cells import PERCENT_SIGNS
 from linviz.data.column_selection import find_name, find_namesake
 from linviz.data.conventions import Conventions
-from linviz.data.dataset import Column
+from linviz.data.dataset import MAX_LABELS, Column
 from linviz.data.errors import UnlikeColumn
 from linviz.data.kinds import Kind
-from linviz.data.reading.columns_labels import MAX_LABELS
 from linviz.data.reading.columns_sentinels import find_sentinels
 from linviz.data.reading.options import ReadOptions
 from linviz.data.units import distinct_units

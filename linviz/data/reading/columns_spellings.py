@@ -11,18 +11,17 @@ import numpy as np
 from linviz.data.cells import differ_in_digits, has_own_spelling
 from linviz.data.dataset import NO_LABEL, Column
 from linviz.data.grid import Cells
-from linviz.data.reading.columns_labels import MAX_LABELS
 from linviz.solver.classes import number_name
 from linviz.wording import quoted
 
 _ZERO_AND_ONE = {"0", "1", "00", "01"}
 
 
-def with_spellings(column: Column, cells: Cells, *, may_guess: bool, may_split: bool) -> Column:
+def with_spellings(column: Column, cells: Cells, *, may_guess: bool) -> Column:
     """Give a column of numbers the spellings in its `cells`.
 
-    With `may_split`, it gets labels where two spellings would be one number. With `may_guess`, a column of
-    only 00 and 01 is taken for an outcome, which identifies nothing.
+    It gets labels where two spellings would be one number. With `may_guess`, a column of only 00 and 01 is
+    taken for an outcome, which identifies nothing.
     """
     import pandas as pd
 
@@ -45,17 +44,13 @@ def with_spellings(column: Column, cells: Cells, *, may_guess: bool, may_split: 
     # A spreadsheet's cell may hold as a number what another holds as text.
     rivals = numbers | {number_name(value): value for value in plain}
     clashes = {value: text for text, value in rivals.items() if spellings.get(value, text) != text}
-    column = replace(column, spellings={v: text for v, text in spellings.items() if v not in clashes})
-    if not clashes or not may_split:
-        return column
+    if not clashes:
+        return replace(column, spellings=spellings)
 
     labels = [*map(number_name, plain), *numbers]
     codes = np.where(column.gaps, NO_LABEL, np.searchsorted(plain, values)).astype(np.int32)
     codes[is_spelled] = len(plain) + spelled
-    if len(labels) == len(rivals) > MAX_LABELS:  # names, which are not worth sorting
-        column = replace(column, values=codes, labels=tuple(labels))
-    else:
-        column = column.with_codes(codes, labels)
+    column = column.with_codes(codes, labels)
     too_long = next((v for v, text in clashes.items() if differ_in_digits(text, spellings[v])), None)
     value = min(clashes) if too_long is None else too_long
     name, one, other = quoted(column.name), quoted(clashes[value]), quoted(spellings[value])

@@ -10,11 +10,11 @@ import numpy as np
 from linviz.arrays import Mask
 from linviz.data.cells import GAPS, PERCENT_SIGNS, parse_number, unescape_cell
 from linviz.data.conventions import Conventions
-from linviz.data.dataset import NO_LABEL, Column
+from linviz.data.dataset import MAX_LABELS, NO_LABEL, Column
 from linviz.data.errors import AmbiguousDates, DataError
 from linviz.data.grid import NO_TEXT, Cells, Grid
 from linviz.data.identifiers import is_row_counter
-from linviz.data.reading.columns_labels import MAX_LABELS, text_column
+from linviz.data.reading.columns_labels import text_column
 from linviz.data.reading.columns_missing import MissingCodes
 from linviz.data.reading.columns_numbers import DecimalRules, TypeCounts
 from linviz.data.reading.columns_requests import Request, requests_for
@@ -136,15 +136,11 @@ class _ColumnParser:
         )
 
     def with_spellings(self, column: Column) -> Column:
-        """Remember how numbers such as 01234 were written, unless they are to be dates or durations."""
-        if self._declared in ("date", "duration"):
+        """Remember how numbers such as 01234 were written, unless the user said that they are quantities."""
+        if self._declared not in (None, "category"):
             return column
-        return with_spellings(
-            column,
-            self._cells,
-            may_guess=not (self._keep or self._request.like) and self._declared != "category",
-            may_split=self._declared != "number",
-        )
+        may_guess = not (self._keep or self._request.like or self._declared)
+        return with_spellings(column, self._cells, may_guess=may_guess)
 
     def with_final_kind(self, column: Column) -> Column:
         """Give a converted column the kind that the user chose, or make dates of numbers like 20240131."""
@@ -292,8 +288,6 @@ def _insert_excluded(
         else code_of.setdefault(unescape_cell(text), len(code_of))
         for text in texts
     ]
-    if len(code_of) > MAX_LABELS:
-        return replace(column, values=values, labels=tuple(code_of))
     return column.with_codes(values, list(code_of))
 
 
