@@ -1,6 +1,6 @@
 """Small scenes that tests start from."""
 
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from linviz.scene.display import Display, Limits
 from linviz.scene.new_scenes import blank, from_generator
 from linviz.scene.samples import SAMPLES
 from linviz.scene.scene import Scene
-from linviz.scene.specification import Specification
+from linviz.scene.specification import RowWeights, Specification
+from linviz.solver import Settings
 
 PLANE = Limits((0.0, 10.0), (0.0, 10.0))
 
@@ -35,6 +36,18 @@ def blobs(count=40, classes="AB", seed=1, **settings):
         + np.random.default_rng(seed).normal(0, 1.2, (2, count))
     )
     return scene_of(x, y, [classes[code] for code in codes], **settings)
+
+
+def regression(x, y, **settings):
+    data = Dataset.of([Column.of_numbers("x", x), Column.of_numbers("y", y)])
+    return Scene(data, Specification.of_columns("y", ["x"]), Settings("regression", **settings))
+
+
+def weighted(scene, kind, values):
+    data = Dataset.of([*scene.data.columns, Column.of_numbers("k", values)])
+    return replace(
+        scene, data=data, specification=replace(scene.specification, row_weights=RowWeights(kind, "k"))
+    )
 
 
 def generated(name, /, **values):

@@ -1,7 +1,9 @@
 import csv
 import io
+import itertools
 import os
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -117,14 +119,18 @@ def test_a_file_that_cannot_be_marked_gets_a_row_that_says_so(mark, folder):
     assert honest[2:] == FULL_MARKS
 
 
-def test_a_file_that_is_slow_to_read_is_given_up(mark, monkeypatch):
-    monkeypatch.setattr(marking, "_SPARE_SECONDS", 0)
-    padded = replace(done_honestly(), steps=(*done_honestly().steps, *[Step(OUTLIER)] * 1000))
+@pytest.fixture
+def counting_clock(monkeypatch):
+    """Each report of progress takes 10 ms, on any machine."""
+    monkeypatch.setattr(marking, "time", SimpleNamespace(thread_time=itertools.count(step=0.01).__next__))
+
+
+def test_a_file_that_is_slow_to_read_is_given_up(mark, counting_clock):
+    padded = replace(done_honestly(), steps=(*done_honestly().steps, *[Step(OUTLIER)] * 200))
     assert "too large" in mark(padded)[1][2]
 
 
-def test_a_heavy_fit_holds_up_nothing_else(mark, monkeypatch):
-    monkeypatch.setattr(marking, "_SPARE_SECONDS", 0.1)
+def test_a_heavy_fit_holds_up_nothing_else(mark, counting_clock):
     heavy = FIFTEEN.with_settings(optimizer="sgd", epochs=10**6, learning_rate=1e-9)
     hand_in = with_step(done_honestly(), 1, attempt=heavy)
     assert mark(hand_in)[1][5] == "0"

@@ -8,8 +8,7 @@ from linviz.analysis.result import analyse
 from linviz.analysis.slices import Slice
 from linviz.cli import main
 from linviz.folders import RESOURCES
-from tests.analysis.test_cross_validation import regression
-from tests.scenes import PLANE, blobs, sample
+from tests.scenes import PLANE, blobs, regression, sample
 from tests.tables import mixed_scene
 
 XS = np.linspace(0, 10, 7)

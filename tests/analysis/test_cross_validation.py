@@ -15,13 +15,12 @@ from linviz.analysis.cross_validation import cross_validate
 from linviz.analysis.folds import stratified_folds
 from linviz.analysis.result import analyse
 from linviz.cli import main
-from linviz.data.dataset import Column, Dataset
+from linviz.data.dataset import Dataset
 from linviz.data.errors import DataError
 from linviz.folders import RESOURCES
-from linviz.scene.scene import Scene, Split
-from linviz.scene.specification import RowWeights, Specification
-from linviz.solver import MODELS, Problem, Settings, solve
-from tests.scenes import blobs, sample, scene_of
+from linviz.scene.scene import Split
+from linviz.solver import MODELS, Problem, solve
+from tests.scenes import blobs, regression, sample, scene_of, weighted
 from tests.tables import mixed_scene
 
 IRIS = str(RESOURCES / "samples" / "iris.csv")
@@ -35,18 +34,6 @@ def validated(scene, folds="all", seed=0):
 def splits(train, folds):
     every = np.arange(len(train.y))
     return [(np.setdiff1d(every, fold.points), fold.points) for fold in stratified_folds(train, folds, 0)]
-
-
-def weighted(scene, kind, values):
-    data = Dataset.of([*scene.data.columns, Column.of_numbers("k", values)])
-    return replace(
-        scene, data=data, specification=replace(scene.specification, row_weights=RowWeights(kind, "k"))
-    )
-
-
-def regression(x, y, **settings):
-    data = Dataset.of([Column.of_numbers("x", x), Column.of_numbers("y", y)])
-    return Scene(data, Specification.of_columns("y", ["x"]), Settings("regression", **settings))
 
 
 @pytest.mark.parametrize(("folds", "share"), [(5, 0.8), ("all", 29 / 30)])

@@ -14,8 +14,7 @@ from linviz.analysis.quantities import QUANTITIES
 from linviz.analysis.result import analyse
 from linviz.analysis.views.scores import ScoresCalculator
 from linviz.scene.scene import Split
-from tests.analysis.test_cross_validation import regression, weighted
-from tests.scenes import blobs, sample
+from tests.scenes import blobs, regression, sample, weighted
 from tests.tables import mixed_scene
 
 

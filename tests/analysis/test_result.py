@@ -12,11 +12,9 @@ from linviz.analysis.exported_table import prediction_columns
 from linviz.analysis.my_line import objectives, with_line_through, with_scaled_line
 from linviz.analysis.pins import pin_of, pinned_predictor
 from linviz.analysis.result import Pipeline, analyse
-from linviz.data.generators import GeneratorSettings
 from linviz.scene import class_edits, edits
-from linviz.scene.new_scenes import blank, from_generator
 from linviz.scene.scene import ManualLine, Split
-from tests.scenes import PLANE, blobs, sample, scene_of
+from tests.scenes import PLANE, blobs, generated, sample, scene_of
 
 
 def test_the_fifteen_points():
@@ -123,9 +121,7 @@ def test_a_pin_scores_as_its_fit_did(scene):
 
 
 def test_the_bayes_line_errs_as_often_as_it_says():
-    scene = from_generator(GeneratorSettings("gaussians", (("n", 100_000),)), blank()).with_display(
-        bayes=True
-    )
+    scene = generated("gaussians", n=100_000).with_display(bayes=True)
     (bayes,) = Comparison().others(analyse(scene))
     assert bayes.train / 1000 == pytest.approx(float(bayes.remark.split()[-1].rstrip("%")), abs=0.4)
 

@@ -9,14 +9,14 @@ from sklearn import metrics
 from linviz.analysis.quantities import QUANTITIES
 from linviz.analysis.result import analyse
 from linviz.analysis.tasks import check
-from linviz.data.generators import GeneratorSettings
 from linviz.folders import DOCS
 from linviz.scene.exercises import Condition, Task
-from linviz.scene.new_scenes import blank, from_generator
+from linviz.scene.new_scenes import blank
 from linviz.scene.project import Step
 from linviz.scene.samples import SAMPLES
 from linviz.scene.scene import ManualLine, Split
 from linviz.solver import MODELS
+from tests.scenes import generated
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +43,7 @@ def test_an_empty_plane_solves_nothing(kind):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_every_quantity_reads_on_every_kind_of_scene(model, fifteen):
-    iris, xor = SAMPLES[2].scene(), from_generator(GeneratorSettings("xor", (("noise", 0.0),)), blank())
+    iris, xor = SAMPLES[2].scene(), generated("xor", noise=0.0)
     for data in (fifteen, SAMPLES[1].scene(), iris, xor, replace(fifteen, split=Split(0.9, 1))):
         scene = data.with_settings(model=model, epochs=5)
         diverging = scene.with_settings(optimizer="gd", learning_rate=1e6, epochs=200)
@@ -55,7 +55,7 @@ def test_every_quantity_reads_on_every_kind_of_scene(model, fifteen):
 
 
 def test_counts_and_shares_agree_with_scikit_learn():
-    scene = replace(from_generator(GeneratorSettings("gaussians", (("share", 0.2),)), blank()), threshold=0.3)
+    scene = replace(generated("gaussians", share=0.2), threshold=0.3)
     y_true, y_pred = scene.codes, analyse(scene).y_pred
     (tn, fp), (fn, tp) = metrics.confusion_matrix(y_true, y_pred)
     expected = {
@@ -84,7 +84,7 @@ def test_lines_agree_with_the_worked_examples(fifteen):
 @pytest.mark.parametrize("positive", ["A", "B"])
 def test_disagreement_with_bayes_is_the_mass_between_the_lines(positive):
     sign = 1 if positive == "B" else -1
-    scene = from_generator(GeneratorSettings("gaussians"), blank()).with_settings(positive=positive)
+    scene = generated("gaussians").with_settings(positive=positive)
     sums = [NormalDist(mean, np.sqrt(2)) for mean in (-2, 2)]  # of x₁ + x₂, which Bayes cuts at 0
     between = 100 * np.mean([s.cdf(1) - s.cdf(0) for s in sums])
     assert value("bayes-gap", replace(scene, my_line=ManualLine((sign, sign), -sign))) == pytest.approx(

@@ -2,9 +2,12 @@
 
 import numpy as np
 from matplotlib.colors import to_rgb
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QLineEdit, QListView, QMessageBox, QWidget
 
+from linviz.gui.checking.scripted_mouse import wait_until
 from linviz.gui.sections import Section
 
 
@@ -34,6 +37,18 @@ def toggle_shown(window, name):
 def pick(window, name, value):
     box = control(window, name)
     box.setCurrentIndex(next(i for i in range(box.count()) if box.itemData(i) == value))
+
+
+def choose_from(menu, text):
+    """Pick an item of an open menu. The menu closes first, and may be gone afterwards."""
+    menu.setActiveAction(next(action for action in menu.actions() if action.text() == text))
+    QTest.keyClick(menu, Qt.Key.Key_Return)
+
+
+def activate(window):
+    """Shortcuts and the focus work only in the active window."""
+    window.activateWindow()
+    wait_until(window.isActiveWindow)
 
 
 def words(widget):

@@ -110,7 +110,7 @@ def test_the_table_is_copied_as_cells_html_markdown_and_latex(qtbot, window, mou
     for text, start in (("Copy Markdown", "| term (outcome: label) "), ("Copy LaTeX", r"\begin{tabular}")):
         next(button for button in details.findChildren(QPushButton) if button.text() == text).click()
         assert QApplication.clipboard().text().startswith(start)
-        assert "90" in QApplication.clipboard().text()
+        assert "90% low" in QApplication.clipboard().text().replace("\\", "")
 
 
 def test_pasted_rows_and_a_file_are_predicted_and_saved(window, show, tmp_path):

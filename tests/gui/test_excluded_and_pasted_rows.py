@@ -7,18 +7,17 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from linviz.analysis.result import analyse
 from linviz.analysis.views.maths.point import point_blocks
 from linviz.data.dataset import Column, Exclusion
+from linviz.gui.dialogs.messages import Button
 from linviz.plots.export import FigureExport
 from linviz.scene.edits import add_column, type_cell
 from linviz.scene.scene import Split
-from tests.gui.looking import answer, dialog, pick, words
+from tests.gui.looking import answer, choose_from, dialog, pick, words
 from tests.scenes import blobs, contents, scene_of
-
-Button = QMessageBox.StandardButton
 
 
 def with_total():
@@ -72,9 +71,7 @@ def test_selected_rows_are_excluded_and_included_from_the_menus(qtbot, window, m
     cells, place = window.table.viewport(), window.table.visualRect(window.table.columns.index(1, 0)).center()
     qtbot.mouseClick(cells, Qt.MouseButton.RightButton, pos=place)
     QApplication.sendEvent(cells, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place))
-    menu = QApplication.activePopupWidget()
-    next(action for action in menu.actions() if action.text() == "Include in the fit").trigger()
-    menu.close()
+    choose_from(QApplication.activePopupWidget(), "Include in the fit")
     assert not window.document.scene.data.exclusions.any()
 
 

@@ -12,15 +12,15 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QProgressDialog
 
 from linviz.gui.checking.scripted_mouse import ScriptedMouse
+from linviz.gui.dialogs.messages import Button
 from linviz.gui.dialogs.preview import PreviewDialog
 from linviz.gui.recovery import INTERVAL, orphaned_recovery_files
 from linviz.gui.user_files import recent_files
 from linviz.scene.class_edits import rename_class
 from linviz.scene.project_file import load_project
-from tests.gui.looking import answer, choose_file, control, dialog, pick, toggle_shown, words
+from tests.gui.looking import activate, answer, choose_file, control, dialog, pick, toggle_shown, words
 from tests.scenes import blobs, contents, scene_of
 
-Button = QMessageBox.StandardButton
 TABLE = "height,weight,age,sex\n160,55,30,f\n170,60,NA,f\n175,80,41,m\n168,75,25,m\n172,66,52,f\n"
 
 
@@ -280,8 +280,7 @@ def test_a_pasted_column_follows_the_sorted_table_and_may_have_decimal_commas(wi
 def test_keys_type_in_a_cell_and_save_takes_what_is_half_typed(qtbot, window, show, tmp_path):
     show(blobs(4).with_display(table=True))
     window.files.saving.save_to(tmp_path / "a.linviz", window.document.workspace)
-    window.activateWindow()
-    qtbot.waitUntil(window.isActiveWindow)
+    activate(window)
     window.table.setFocus()
     window.table.setCurrentIndex(window.table.columns.index(0, 0))
     for key in "-5":

@@ -6,12 +6,10 @@ from PySide6.QtCore import Qt
 
 from linviz.analysis.result import analyse
 from linviz.analysis.views.viewpoint import best_turn
-from linviz.data.generators import GeneratorSettings
 from linviz.gui import MainWindow
 from linviz.gui.sections import Section
-from linviz.scene.new_scenes import blank, from_generator
 from tests.gui.looking import control
-from tests.scenes import blobs
+from tests.scenes import blobs, generated
 from tests.tables import mixed_scene
 
 
@@ -58,7 +56,7 @@ def test_a_shortcut_is_not_typed_into_a_number_box(qtbot, window, show, name):
 
 @pytest.mark.parametrize("angle", range(0, 360, 40))
 def test_the_3d_view_never_opens_edge_on(angle):
-    result = analyse(from_generator(GeneratorSettings("separable", (("angle", angle),)), blank()))
+    result = analyse(generated("separable", angle=angle))
     fall_x, fall_y = -result.fit.weights * np.ptp(result.rows.used.X, axis=0)
     azimuth = np.radians(best_turn(result)[1])
     assert np.cos(azimuth - np.arctan2(fall_y, fall_x)) > np.cos(np.radians(70))

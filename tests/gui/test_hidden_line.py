@@ -11,7 +11,7 @@ from linviz.analysis.result import LINE_IS_HIDDEN, analyse
 from linviz.analysis.views import VIEWS
 from linviz.plots.export import FigureExport
 from linviz.scene.scene import ManualLine
-from tests.gui.looking import pixels, words
+from tests.gui.looking import activate, pixels, words
 from tests.scenes import blobs
 from tests.tables import mixed_scene
 
@@ -20,8 +20,7 @@ def test_one_key_hides_the_fit_and_brings_it_back(qtbot, window, mouse, show):
     show(replace(blobs(), compare=("lda",)))
     before = pixels(window.canvas)
     assert window.document.others
-    window.activateWindow()
-    qtbot.waitUntil(window.isActiveWindow)
+    activate(window)
     qtbot.keyClick(window.canvas, Qt.Key.Key_H)
     mouse.wait_until_idle()
     assert LINE_IS_HIDDEN in words(window.results)

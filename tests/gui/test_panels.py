@@ -20,7 +20,7 @@ from linviz.gui.checking.scripted_mouse import ScriptedMouse
 from linviz.gui.inputs import SpinBox
 from linviz.scene.samples import SAMPLES
 from linviz.scene.specification import Specification
-from tests.gui.looking import control, dialog, pick, pixels, unfold_all, words
+from tests.gui.looking import activate, control, dialog, pick, pixels, unfold_all, words
 from tests.scenes import blobs, sample, scene_of
 
 
@@ -229,8 +229,7 @@ def test_the_threshold_is_reset_when_the_classes_change_the_targets(window, show
 
 def test_undo_reaches_the_scene_from_a_number_box(qtbot, window, show):
     show(blobs())
-    window.activateWindow()
-    qtbot.waitUntil(window.isActiveWindow)
+    activate(window)
     box = control(window, "Threshold")
     box.setFocus()
     box.selectAll()

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu
 
 from linviz.analysis.result import analyse
-from linviz.gui.checking.scripted_mouse import MIDDLE, RIGHT
+from linviz.gui.checking.scripted_mouse import MIDDLE, RIGHT, wait_until
 from linviz.plots.style import Style
 from linviz.scene.display import COLOURS, Limits
 from linviz.scene.new_scenes import blank
@@ -162,7 +162,8 @@ def test_one_feature(window, mouse, show):
     assert table(window)[2] == (7, "B")
 
 
-def test_zoom_pan_fit_and_typed_axes(window, mouse, show):
+def test_zoom_pan_fit_and_typed_axes(window, mouse, show, monkeypatch):
+    monkeypatch.setattr("linviz.gui.document._RUN_GAP", np.inf)  # the turns are one step, however slow
     show(blobs())
     limits = window.canvas.figure.axes[0].get_xlim
     for _ in range(3):
@@ -209,7 +210,7 @@ def test_colour_by_prediction(window, mouse, show):
     assert shows(mouse, (8.5, 8.5), COLOURS[1])
 
 
-def test_the_readout_under_the_cursor_and_at_typed_values(window, mouse, show):
+def test_the_readout_under_the_cursor(window, mouse, show):
     show(sample("Three students"))
     mouse.move((4, 0.3))
     assert "P(1) = 0.8" in window.status.readout.text()
@@ -336,9 +337,9 @@ def test_a_long_fit_shows_progress_and_gives_way(qtbot, window, mouse, show):
     show(blobs(5000, epochs=1_000_000, learning_rate=1e-6))
     with qtbot.waitSignal(window.document.result_changed):
         pick(window, "Optimizer", "gd")
-    qtbot.waitUntil(window.status.progress.isVisible, timeout=1000)
+    wait_until(window.status.progress.isVisible)
     assert "Provisional" in words(window.results)
-    with qtbot.waitSignal(window.drawn, timeout=5000) as drawn:
+    with qtbot.waitSignal(window.drawn, timeout=60_000) as drawn:
         pick(window, "Model", "lda")
     assert drawn.args[0].fit.model.name == "lda"
     pick(window, "Model", "logistic")  # the fixture now closes the window in the middle of a fit

@@ -14,23 +14,13 @@ from linviz.analysis.refit_series import RefitSeries
 from linviz.analysis.result import analyse
 from linviz.analysis.truth import Truth
 from linviz.analysis.views.resample import ResampleCalculator, charts
-from linviz.data.dataset import Column, Dataset
 from linviz.progress import ignore_progress
-from linviz.scene.question_edits import with_row_weights
-from linviz.scene.scene import Scene
-from linviz.scene.specification import RowWeights, Specification
-from linviz.solver import Settings
-from tests.scenes import blobs, generated, scene_of
+from tests.scenes import blobs, generated, regression, scene_of, weighted
 
 
 def view(scene, **options):
     scene = scene.with_display(**{f"resample_{name}": value for name, value in options.items()})
     return ResampleCalculator().complete(analyse(scene))
-
-
-def table(x, y, **others):
-    columns = [Column.of_numbers(name, values) for name, values in {"x": x, "y": y, **others}.items()]
-    return Scene(Dataset.of(columns), Specification.of_columns("y", ["x"]), Settings("regression"))
 
 
 def test_the_range_is_that_of_the_command_line():
@@ -102,12 +92,10 @@ def test_ties_and_failures_count_against_significance():
 
 def test_counts_are_shuffled_as_cases_and_precision_weights_not_at_all():
     x, y, n = np.arange(6.0), np.array([1, 3, 2, 2, 4, 3.0]), np.array([1, 2, 3, 1, 2, 3])
-    counted = view(with_row_weights(table(x, y, n=n), RowWeights("counts", "n")), source="shuffle")
-    repeated = view(table(x.repeat(n), y.repeat(n)), source="shuffle")
+    counted = view(weighted(regression(x, y), "counts", n), source="shuffle")
+    repeated = view(regression(x.repeat(n), y.repeat(n)), source="shuffle")
     np.testing.assert_allclose(counted.chart.values, repeated.chart.values, atol=1e-12)
-    assert "precision" in view(
-        with_row_weights(table(x, y, n=n), RowWeights("weights", "n")), source="shuffle"
-    )
+    assert "precision" in view(weighted(regression(x, y), "weights", n), source="shuffle")
 
 
 @pytest.mark.parametrize(

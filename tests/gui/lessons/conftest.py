@@ -45,9 +45,5 @@ def student(window):
 
 
 @pytest.fixture
-def run(window, mouse):
-    def run(command):
-        window.commands[command].trigger()
-        mouse.wait_until_idle()
-
-    return run
+def run(student):
+    return student.do

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QRadioButton
 
-from linviz.gui.checking.scripted_mouse import ScriptedMouse
+from linviz.gui.checking.scripted_mouse import ScriptedMouse, wait_until
 from tests.gui.looking import control
 
 
@@ -55,11 +55,7 @@ class Student:
 
     def assert_in_view(self, widget):
         """Check that the column has scrolled so that none of a widget is cut off."""
-        for _ in range(100):
-            if widget.isHidden() or widget.visibleRegion().boundingRect() == widget.rect():
-                return
-            QTest.qWait(5)
-        raise AssertionError(f"{widget.accessibleName()} is out of view in {self.page.title.text()}")
+        wait_until(lambda: widget.isHidden() or widget.visibleRegion().boundingRect() == widget.rect(), 10)
 
     def solve_step(self):
         """Make the guesses, have the task's solution shown, and answer the other questions."""

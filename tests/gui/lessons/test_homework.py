@@ -3,30 +3,25 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from linviz.cli import main
 from linviz.gui.lessons import handout
 from linviz.gui.lessons.marks_dialog import MarksDialog
 from linviz.scene.homework import student_copy
 from linviz.scene.project_file import load_project, save_project
-from tests.gui.looking import dialog, words
+from tests.gui.looking import choose_file, dialog, words
 from tests.homework import OUTLIER, done_honestly, homework, with_step
 
 
 @pytest.fixture
-def key(window, mouse, tmp_path):
-    save_project(homework(), tmp_path / "key.linviz")
-    assert window.open(tmp_path / "key.linviz")
-    mouse.wait_until_idle()
-    return tmp_path / "key.linviz"
+def key(open_lesson):
+    return open_lesson(homework()).path
 
 
 def choose(window, command, path):
     window.commands[command].trigger()
-    box = dialog(window, QFileDialog)
-    box.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-    box.accept()
+    choose_file(window, path)
 
 
 @pytest.fixture
@@ -57,10 +52,8 @@ def test_a_student_gets_a_copy_and_saves_a_name_and_answers(window, mouse, key, 
 
 def test_the_copy_never_replaces_the_teachers_file(window, key):
     window.commands["export-a-students-copy"].trigger()
-    box = dialog(window, QFileDialog)
-    box.setOption(QFileDialog.Option.DontConfirmOverwrite)
-    box.findChild(QLineEdit, "fileNameEdit").setText(str(key))
-    box.accept()
+    dialog(window, QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
+    choose_file(window, key)
     assert "would replace" in dialog(window, QMessageBox).text()
     assert not load_project(key).is_student_copy
 

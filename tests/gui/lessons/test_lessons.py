@@ -14,7 +14,7 @@ from linviz.scene.project import Project, Step
 from linviz.scene.project_file import load_project
 from linviz.scene.workspace import Workspace
 from tests.gui.lessons.conftest import NO_ERRORS
-from tests.gui.looking import answer, control, dialog, words
+from tests.gui.looking import activate, answer, control, dialog, words
 
 
 def test_a_lesson_leaves_the_users_own_work_as_it_was(window, mouse, run):
@@ -46,11 +46,10 @@ def test_the_tick_follows_edits_reset_and_undo(window, lesson, student, run):
 
 
 @pytest.mark.parametrize("presenting", [False, True])
-def test_page_keys_change_steps_and_keep_each_attempt(qtbot, window, mouse, lesson, presenting):
+def test_page_keys_change_steps_and_keep_each_attempt(window, mouse, lesson, presenting):
     if presenting:
         window.toggle_presenting()
-    window.activateWindow()
-    qtbot.waitUntil(window.isActiveWindow)
+    activate(window)
     mouse.wait_until_idle()
     box = control(window, "Threshold")
     box.setFocus()

@@ -20,7 +20,7 @@ from linviz.scene.project_file import load_project
 from linviz.scene.workspace import Workspace
 from scripts.lessons import kit
 from tests.gui.lessons.student import Student
-from tests.gui.looking import answer, control, dialog, words
+from tests.gui.looking import activate, answer, control, dialog, words
 from tests.homework import BY_HAND, OUTLIER, done_honestly, homework, with_step
 from tests.scenes import blobs
 
@@ -92,10 +92,9 @@ def test_a_number_is_checked_and_can_be_shown(open_lesson, student, run):
     assert (card.status.text(), work.page.answers) == ("✓ Right", ("0.12",))
 
 
-def test_a_question_is_answered_from_the_keyboard(qtbot, window, open_lesson, student, run):
+def test_a_question_is_answered_from_the_keyboard(window, open_lesson, student, run):
     work = open_lesson(homework())
-    window.activateWindow()
-    qtbot.waitUntil(window.isActiveWindow)
+    activate(window)
     window.canvas.setFocus()
     run("go-to-the-text")
     for key in (Qt.Key.Key_Tab, Qt.Key.Key_Down, Qt.Key.Key_Space, Qt.Key.Key_Return):
@@ -182,11 +181,10 @@ def test_other_lines_are_named_in_the_order_in_which_they_are_drawn():
     assert "LDA" in drawn["compared:lda"]
 
 
-def test_tab_goes_from_a_steps_picker_to_the_buttons(qtbot, window, open_lesson):
+def test_tab_goes_from_a_steps_picker_to_the_buttons(window, open_lesson):
     step = Step(blobs(), allowed=Allowed(("settings.model",)))
     open_lesson(Project((step, step), "Models"))
-    window.activateWindow()
-    qtbot.waitUntil(window.isActiveWindow)
+    activate(window)
     control(window, "Model").setFocus()
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
     assert window.focusWidget().text() == "Next"

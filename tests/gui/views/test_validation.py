@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from linviz.data.reading import read_table
 from linviz.folders import RESOURCES
 from linviz.scene.new_scenes import blank, from_table
-from tests.gui.looking import pixels
+from tests.gui.looking import activate, pixels
 from tests.scenes import blobs, sample
 from tests.tables import mixed_scene
 
@@ -32,10 +32,9 @@ def test_the_penalty_in_use_is_on_the_chart(open_view, strength):
     assert "0" in [label for _, label in view.plot.frame.x_ticks]
 
 
-def test_hold_out_stays_under_the_hand(window, mouse, show, qtbot):
+def test_hold_out_stays_under_the_hand(window, mouse, show):
     window.resize(1280, 700)
-    with qtbot.waitActive(window):
-        window.activateWindow()
+    activate(window)
     show(blobs(60).with_display(view="test"))
     slider = window.views.current.share
     start, place = QPoint(6, slider.height() // 2), (slider.mapTo(window, QPoint()), slider.size())

@@ -12,6 +12,7 @@ from linviz.gui.formulas import formula_picture
 from linviz.scene.project import Project, Step
 from linviz.scene.workspace import Workspace
 from linviz.solver import MODELS
+from tests.gui.looking import choose_from
 from tests.scenes import blobs, sample
 
 _VARIANTS = ({}, {"l2": 1.0, "degree": 2}, {"reduction": "sum"}, {"l2": 1.0, "reduction": "sum"})
@@ -91,9 +92,7 @@ def test_the_export_menu_copies_the_view_on_show(window, open_view, qtbot):
     open_view(blobs(), "compare")
     QApplication.clipboard().clear()
     click(qtbot, window.views.export_button)
-    menu = window.views.export_button.findChild(QMenu)
-    next(action for action in menu.actions() if action.text() == "Copy figure").trigger()
-    menu.close()
+    choose_from(window.views.export_button.findChild(QMenu), "Copy figure")
     assert not QApplication.clipboard().image().isNull()
 
 
