@@ -14,7 +14,7 @@ from linviz.analysis.numbers import to_subscript, to_superscript
 from linviz.arrays import Floats, Ints
 from linviz.data.dataset import Column, Dataset
 from linviz.scene.scene import Scene
-from linviz.scene.specification import Term, Variable
+from linviz.scene.specification import Term, Variable, reference_level
 from linviz.scene.transforms import TRANSFORMS
 from linviz.solver import MAX_TERMS, SolverError
 from linviz.solver.monomials import NUMERIC, Factor, Monomial, Monomials, Terms
@@ -63,13 +63,12 @@ class FeatureMap:
 
     def reference(self, feature: int) -> int:
         """The position of the level that a category's other levels are compared with."""
-        chosen, levels = dict(self.references).get(self.variables[feature].column), self.levels[feature]
-        return levels.index(chosen) if chosen in levels else 0
+        levels = self.levels[feature]
+        return levels.index(self.reference_level(self.variables[feature])) if levels else 0
 
     def reference_level(self, variable: Variable) -> str:
         """The name of a category's reference level."""
-        feature = self.variables.index(variable)
-        return self.levels[feature][self.reference(feature)]
+        return reference_level(self.references, variable.column, self.levels[self.variables.index(variable)])
 
     def keeps_every_level(self, term: Term) -> bool:
         """Whether the term is the first category of a model with no intercept to stand for its reference."""

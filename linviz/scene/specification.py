@@ -180,6 +180,12 @@ class Specification:
         return replace(self, references=references, where=where)
 
 
+def reference_level(references: Iterable[tuple[str, str]], column: str, levels: tuple[str, ...]) -> str:
+    """Return a category's reference level: the chosen one if it is among `levels`, or else the first."""
+    chosen = dict(references).get(column)
+    return chosen if chosen in levels else levels[0]
+
+
 def distinct_terms(terms: Iterable[Term]) -> tuple[Term, ...]:
     """Keep the first of the terms that have the same variables, and each variable of a term once."""
     distinct: dict[frozenset[Variable], Term] = {}

@@ -33,6 +33,7 @@ from linviz.scene.display import Limits
 from linviz.scene.positions import coordinates as column_coordinates
 from linviz.scene.scene import Scene
 from linviz.scene.specification import Variable
+from linviz.solver.huber import NORMAL_MAD
 from linviz.solver.leverage import Leverage
 from linviz.wording import plural, quoted, shorten
 
@@ -96,7 +97,7 @@ def _residuals_on_loss(result: Result, scored: ScoredRows, drawn_rows: Ints) -> 
     limits = Limits(across, round_span(np.append(losses, [0.0, 6.0]), 0.05))
     beyond = np.count_nonzero(np.abs(residuals) == _MOST_SCALES)
     caption = join_sentences(
-        f"s = median |residual| / 0.6745 = {number(scale)}.",
+        f"s = median |residual| / {NORMAL_MAD} = {number(scale)}.",
         sample_note(len(drawn_rows), len(result.rows)),
         f"{beyond:,} beyond ±{_MOST_SCALES:g} s, drawn there." if beyond else "",
     )

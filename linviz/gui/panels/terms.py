@@ -27,7 +27,7 @@ from linviz.gui.sections import paint_name_and_state
 from linviz.gui.widgets import ems, escape_mnemonics, with_accessible_text, without_margins
 from linviz.scene import question_edits as edits
 from linviz.scene.scene import Scene
-from linviz.scene.specification import Term, Variable
+from linviz.scene.specification import Term, Variable, reference_level
 from linviz.scene.transforms import TRANSFORMS
 from linviz.wording import plural, shorten
 
@@ -104,11 +104,10 @@ class TermMenu(QMenu):
 
     def _add_references(self, menu: QMenu, name: str) -> None:
         levels = _levels(self._scene, name)
-        chosen = dict(self._scene.specification.references).get(name)
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         for level in levels:
             edit = partial(edits.with_reference, name=name, level=level)
-            is_reference = level == (chosen if chosen in levels else levels[0])
+            is_reference = level == reference_level(self._scene.specification.references, name, levels)
             self._add(menu, shorten(level, 40), "Change reference level", edit, is_reference)
 
 

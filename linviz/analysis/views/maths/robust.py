@@ -10,7 +10,7 @@ from linviz.analysis.views.robustness import exact_residuals
 from linviz.arrays import Floats
 from linviz.progress import ProgressCallback
 from linviz.solver import FittedModel, Problem
-from linviz.solver.huber import TUNING
+from linviz.solver.huber import NORMAL_MAD, TUNING
 from linviz.solver.robust_losses import CheckLoss, HuberLoss
 
 
@@ -35,8 +35,8 @@ def huber(
     return [
         Heading("Iteratively reweighted least squares"),
         (r"r = y - X \theta =", matrix(residuals)),
-        (r"s = \frac{\text{median} |r|}{0.6745} =", scalar(loss.delta / TUNING)),
-        (r"\delta = 1.345\,s =", scalar(loss.delta)),
+        (rf"s = \frac{{\text{{median}} |r|}}{{{NORMAL_MAD}}} =", scalar(loss.delta / TUNING)),
+        (rf"\delta = {TUNING}\,s =", scalar(loss.delta)),
         (r"u_i = \min(1, \delta / |r_i|) =", matrix(weights)),
         (r"X^\top W X =", matrix(weighted @ X), r"X^\top W y =", matrix(weighted @ points.y)),
         (r"\theta = (X^\top W X)^+ X^\top W y =", matrix(as_column(fit, fit.solution.parameters))),

@@ -11,6 +11,7 @@ from linviz.analysis.views.maths.terms import as_column, design_matrix
 from linviz.analysis.views.training import loss_title, record_on_show
 from linviz.arrays import Floats
 from linviz.solver import FittedModel, TrainingPath, gradient, training_losses
+from linviz.solver.update_rules import ADAM_BETA_2
 
 _BATCH = "g", "g is the gradient on this step's few points alone."
 # What each optimizer multiplies by the learning rate, if not ∇J, and a note on it.
@@ -27,8 +28,8 @@ _STATE_UPDATES: dict[str, list[Block]] = {
     "momentum": [(r"v \leftarrow \beta v + \nabla J",)],
     "adam": [
         (r"m \leftarrow \beta m + (1 - \beta) \nabla J",),
-        (r"s \leftarrow 0.999\,s + 0.001\,(\nabla J)^2",),
-        (r"d = \frac{m / (1 - \beta^t)}{\sqrt{s / (1 - 0.999^t)} + 10^{-8}}",),
+        (rf"s \leftarrow {ADAM_BETA_2}\,s + {1 - ADAM_BETA_2:g}\,(\nabla J)^2",),
+        (rf"d = \frac{{m / (1 - \beta^t)}}{{\sqrt{{s / (1 - {ADAM_BETA_2}^t)}} + 10^{{-8}}}}",),
     ],
 }
 
