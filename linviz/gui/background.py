@@ -69,7 +69,7 @@ def run_in_background(
             if cancellable:
                 dialog.canceled.connect(running_job.abandon)
             else:
-                dialog.setCancelButtonText("")
+                dialog.setCancelButton(None)
             loop, timer = QEventLoop(), QTimer(interval=25)
 
             def check() -> None:

@@ -139,15 +139,7 @@ def test_a_read_only_project_is_saved_under_another_name(window, path):
 
 @pytest.mark.parametrize(
     "dismiss",
-    [
-        pytest.param(
-            lambda box: QTest.keyClick(box, Qt.Key.Key_Escape),
-            marks=pytest.mark.xfail(
-                reason="The dialog keeps a blank Cancel button, whose key is Esc.", strict=True
-            ),
-        ),
-        lambda box: box.close(),
-    ],
+    [lambda box: QTest.keyClick(box, Qt.Key.Key_Escape), lambda box: box.close()],
     ids=["Esc", "close"],
 )
 def test_the_window_takes_no_edit_that_a_slow_save_would_miss(window, path, monkeypatch, dismiss):
