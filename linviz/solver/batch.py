@@ -68,10 +68,8 @@ class BatchSolver:
         whitening = whiten(design, settings.l2, settings.standardize)
         if design.has_far_points or not (whitening.full_rank and whitening.size):
             return None
-        if settings.l1:
-            to_lasso = _to_lasso(design, whitening)
-            if not np.linalg.cond(to_lasso.T / np.abs(to_lasso).max(axis=1)) < _MAX_LASSO_CONDITION:
-                return None
+        if settings.l1 and not np.linalg.cond(_to_lasso(design, whitening)[0]) < _MAX_LASSO_CONDITION:
+            return None
         return cls(fit, problem, design, whitening)
 
     def solve(
@@ -95,7 +93,10 @@ class BatchSolver:
             points = StackedPoints(whitening.transform.T @ terms)
         weights = self._row_weights(samples, y)
         lasso, ridge = self._penalties(terms, weights, l1, l2)
-        proximal = None if lasso is None else ProximalSteps(_to_lasso(self._design, whitening), lasso)
+        proximal = None
+        if lasso is not None:
+            to_lasso, units = _to_lasso(self._design, whitening)
+            proximal = ProximalSteps(to_lasso, lasso * units[: lasso.shape[1]])
         level, dispersion = np.zeros((1, 1)), np.ones(1)
         if fit.objective.loss is LOG:
             signs = np.where(y == fit.positive, 1.0, -1.0)
@@ -156,6 +157,11 @@ class BatchSolver:
         return np.where(variances > squares / MAX_CONDITION, variances, np.nan)
 
 
-def _to_lasso(design: Design, whitening: Whitening) -> Floats:
-    """The matrix from θ to the raw weights and then, if there is an intercept, the score at the centre."""
-    return np.vstack([whitening.to_user[:-1], whitening.to_basis[-1]])[: None if design.intercept else -1]
+def _to_lasso(design: Design, whitening: Whitening) -> tuple[Floats, Floats]:
+    """The matrix from θ to the raw weights and any intercept's score at the centre, and the unit of each.
+
+    The units make its rows alike in size. Otherwise elimination would pick its pivots by the terms' units.
+    """
+    matrix = np.vstack([whitening.to_user[:-1], whitening.to_basis[-1]])[: None if design.intercept else -1]
+    units = np.abs(matrix).max(axis=1)
+    return matrix / units[:, None], units

@@ -158,6 +158,17 @@ def test_a_logistic_path_is_solved_in_batches_with_exact_zeros(option, monkeypat
     assert (path.parameters == 0)[:, :-1].tolist() == np.equal(separate, 0)[:, :-1].tolist()
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_logistic_path_in_batches_does_not_depend_on_the_units(seed):
+    X, y = blobs(seed=seed)
+    settings, strengths = Settings(degree=3, standardize=True), [8.0, 2.0, 0.5]
+    small, large = (
+        regularization_path(Problem(X * each, y, ("a", "b")), settings, "l1", strengths) for each in (1, 1e6)
+    )
+    assert large.converged.all()
+    assert_allclose(large.parameters[:, -1], small.parameters[:, -1], atol=1e-7)
+
+
 def test_a_path_needs_points_and_a_penalty():
     with pytest.raises(SolverError, match="no option l1"):
         regularization_path(correlated(2), Settings("lda"))
