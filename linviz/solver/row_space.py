@@ -130,6 +130,8 @@ def _reduced_context(context: FitContext, coordinates: Floats, progress: Progres
         coordinates, problem.monomials(1), context.design.intercept, progress, context.design.weights
     )
     design.term_scales = np.ones(coordinates.shape[1])  # any standardising is done
+    # No point is far, though the rounding in a triangular factor's zeros can make its other entries seem so.
+    design.basis.bulk = design.basis
     return replace(
         context,
         problem=problem,

@@ -28,10 +28,10 @@ class Whitening:
     """
 
     transform: Floats
-    to_basis: Floats
-    to_user: Floats
+    to_basis: Floats  # from a to coefficients; unlike `transform`, it keeps what only the penalty decides
+    to_user: Floats  # from a to the weights and the intercept
     penalty_root: Floats | None = None
-    unique: bool = True
+    unique: bool = True  # the points and the penalty leave no weight free
     well_conditioned: bool = False  # so nearly orthogonal that sums over ψ lose no digits that matter
     full_rank: bool = True  # no direction was dropped as rounding
     strengths: Floats | None = None  # the penalty is ½‖strengths·w‖²; given only with the Cholesky factor
@@ -167,17 +167,19 @@ def _whiten_far(design: Design, l2: float, standardize: bool) -> tuple[Whitening
     """A far point's z is read from the orthonormal factor, because in transformᵀψ its digits would cancel."""
     shortened = design.shortened
     inner, far = whiten(shortened, l2, standardize), shortened.factors < 1
-    free, to_basis, to_user = inner.transform, inner.to_basis, inner.to_user
+    # The inner transform is accurate only on the shortened rows, and a far row would magnify its rounding.
+    free, to_user = inner.to_basis, inner.to_user
     penalty_root = np.empty((0, inner.size)) if inner.penalty_root is None else inner.penalty_root
     if inner.full_rank and not l2:  # terms that are not mixed keep the small ones of a far point
-        free = to_basis = _free_directions(shortened, shortened.gram.diagonal())
+        free = _free_directions(shortened, shortened.gram.diagonal())
         to_user = _to_user(design, free)
     root_weights = design.root_weighted(np.ones(np.count_nonzero(far)), far)[:, None]
     rows = np.vstack([design.basis.terms(design.X[far]).T * root_weights, design.root_of(~far)]) @ free
     orthonormal, inverse = _pivoted_qr(np.vstack([rows, penalty_root]))
+    transform = free @ inverse
     whitening = Whitening(
-        free @ inverse,
-        to_basis @ inverse,
+        transform,
+        transform,
         to_user @ inverse,
         orthonormal[len(rows) :] if l2 else None,
         inner.unique,
@@ -186,7 +188,7 @@ def _whiten_far(design: Design, l2: float, standardize: bool) -> tuple[Whitening
     places, far_points = np.cumsum(far) - 1, orthonormal[: len(root_weights)] / root_weights
 
     def coordinates(some: slice, block: Floats) -> Floats:
-        points: Floats = whitening.transform.T @ block
+        points: Floats = transform.T @ block
         points[:, far[some]] = far_points[places[some][far[some]]].T
         return points
 

@@ -92,6 +92,16 @@ def test_a_far_point_on_the_line_keeps_the_intercept(far):
     assert_allclose(parameters(result), exact_least_squares(x, y, result.powers), rtol=1e-12)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_ridge_on_similar_columns_that_are_all_but_zero_in_most_rows(seed):
+    random = np.random.default_rng(seed)
+    X, y = random.normal(size=(30, 1)) + 1e-6 * random.normal(size=(30, 4)), random.normal(size=30)
+    X[:, 2:] *= np.where(random.random((30, 2)) < 0.15, 1.0, 1e-15)
+    result = fit_arrays(X, y, "regression", l2=1e-6)
+    assert result.status == "ok"
+    assert_agrees(result, exact_least_squares(X, y, result.powers, l2=1e-6))
+
+
 def test_a_score_that_is_lost_in_rounding_is_not_called_ok():
     X, y = with_far_points(0, 1e9, count=30)
     result = fit_arrays(X, y, "regression", degree=3)

@@ -115,6 +115,21 @@ def test_single_precision_costs_a_large_ridge_regression_no_digits(shape, noise,
     np.testing.assert_allclose(found.weights, expected, rtol=0, atol=1e-10 / noise * np.abs(expected).max())
 
 
+def test_row_weights_below_single_precision_change_nothing():
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(260, 205)), random.normal(size=260)
+    found = fit(X, y, "regression", l2=1e-80, intercept=False, sample_weight=np.full(260, 1e-50))
+    assert_same(found, fit(X, y, "regression", intercept=False), X)
+
+
+def test_repeated_rows_are_not_taken_for_far_points_in_the_rows_space(monkeypatch, reductions):
+    X, y = table()
+    X[-4:] = X[:4]
+    monkeypatch.delattr("linviz.solver.design.Design.shortened")
+    found = fit(X, y, "regression", l2=1e-10, counts=10 ** (np.arange(24) % 7))
+    assert (found.status, reductions) == ("ok", [True])
+
+
 def test_with_no_penalty_the_standardised_weights_are_shortest():
     X, y = table(classes=0, spread=3)
     found = fit(X, y, "regression")

@@ -72,7 +72,8 @@ def _projection(context: FitContext) -> _Projection:
     level = design.mean(targets) if settings.intercept else np.zeros(context.shape[:-1])
     if settings.l2 and not settings.standardize and (rough := whiten_roughly(design, settings.l2)):
         found = _refined(context, rough, level, *_residual_sums(context, design.quick_blocks, level))
-        if found.gap.excess <= _SETTLED**2 * np.vdot(found.coordinates, found.coordinates):
+        # Where single precision underflows, the refinement can run off to infinity.
+        if found.gap.excess <= _SETTLED**2 * np.vdot(found.coordinates, found.coordinates) < np.inf:
             return found
     moments, total = _residual_sums(context, design.first_pass(), level)
     whitening = whiten(design, settings.l2, settings.standardize)
