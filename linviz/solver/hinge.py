@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from linviz.arrays import Floats, Mask
 from linviz.solver.hinge_active_set import primal_active_set
-from linviz.solver.linear_algebra import least, regular_inverse, triangular_root, weighted_gram
+from linviz.solver.linear_algebra import cross, inverse_root, least, triangular_root, weighted_gram
 from linviz.solver.losses import steepened_least_squares
 from linviz.solver.optimality import DualityGap
 
@@ -20,7 +21,7 @@ _GOOD_GAP = 1e-9  # below this, a gap that no longer shrinks is rounding
 _TO_BOUNDARY = 0.995
 _ON_MARGIN = 1e-9
 _NEAR_MARGIN = 1e-4
-_ILL_CONDITIONED = 1e14
+_JITTERS = (0.0, 1e-15, 1e-14, 1e-13, 1e-12)
 _REPAIRS = 5
 _ROUNDING = 1e-13  # of a margin, as a share of its terms
 
@@ -183,6 +184,8 @@ def _interior_point(
         weights = 1 / (ratios[0] + ratios[1])
         weighted = points * weights
         inverse = _inverse(curvature + weighted_gram(points, weights))
+        if inverse is None:
+            break
         wanted = np.zeros_like(primal)  # each product of a variable and its multiplier, over the multiplier
         for predicting in (True, False):
             residual = 1 - margins + wanted[0] - wanted[1]
@@ -201,16 +204,16 @@ def _interior_point(
     return HingeSolution(_polished(best, points, costs, penalty), multipliers)
 
 
-def _inverse(normal: Floats) -> Floats:
-    """The inverse of the normal equations' matrix, with any eigenvalues that are rounding raised first."""
-    units = normal.diagonal() ** -0.5
-    scaled = normal * units * units[:, None]
-    if (inverse := regular_inverse(scaled, _ILL_CONDITIONED)) is not None:
-        return np.asarray(inverse * units * units[:, None])
-    # Not eigh, which can fail to converge where many eigenvalues are all but 1.
-    vectors, values, _ = np.linalg.svd(scaled)
-    vectors *= units[:, None]
-    return np.asarray((vectors / np.maximum(values, 1e-16)).dot(vectors.T))
+def _inverse(normal: Floats) -> Floats | None:
+    """The inverse of the normal equations' matrix, with its diagonal raised if rounding leaves it indefinite.
+
+    LAPACK's eigenvalue and SVD routines can fail to converge here, as many eigenvalues are all but 1.
+    """
+    for jitter in _JITTERS:
+        with suppress(np.linalg.LinAlgError):
+            root = inverse_root(normal + np.diag(jitter * normal.diagonal()))
+            return cross(root, root)
+    return None
 
 
 def _polished(theta: Floats, points: Floats, costs: Floats, penalty: Floats) -> Floats:

@@ -8,9 +8,10 @@ from scipy.stats import multivariate_normal
 from sklearn.svm import SVC
 
 from linviz.progress import Progress
-from linviz.solver import Problem, training_errors
+from linviz.solver import Problem, hinge, training_errors
 from linviz.solver.from_arrays import fit_arrays
 from linviz.solver.pocket import fewest_errors
+from tests.solver.precise import precise_optimum
 from tests.solver.samples import blobs, parameters
 
 
@@ -149,6 +150,24 @@ def test_svm_in_huge_units_finds_the_widest_margin():
         fit_arrays(X, y, "svm", cost=1e4).decision_function(X),
         atol=1e-7,
     )
+
+
+@pytest.mark.parametrize(("degree", "unit"), [(4, 1e4), (5, 1e3)])
+def test_svm_at_a_high_degree_in_large_units_finds_the_widest_margin(degree, unit):
+    X, y = blobs(30, gap=3.0)
+    X = (X + 6) * unit
+    result = fit_arrays(X, y, "svm", degree=degree)
+    # The reference needs an objective that is not tiny, and a hard margin is the same under this penalty.
+    expected = precise_optimum(X, y, result.powers, hinge=True, l2=0.1 / (result.weights @ result.weights))
+    assert result.status == "ok"
+    assert np.linalg.norm(result.weights - expected[:-1]) < 1e-6 * np.linalg.norm(expected[:-1])
+
+
+def test_the_interior_point_method_needs_no_eigenvalues_of_a_singular_matrix(monkeypatch):
+    monkeypatch.delattr(np.linalg, "svd")
+    monkeypatch.delattr(np.linalg, "eigh")
+    singular = np.ones((3, 3))
+    assert_allclose(singular @ hinge._inverse(singular) @ np.ones(3), 1.0, rtol=0.5)
 
 
 def test_svm_has_no_boundary_when_a_small_class_is_surrounded():

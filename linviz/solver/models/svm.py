@@ -15,6 +15,7 @@ from linviz.solver.hinge_active_set import dual_active_set
 from linviz.solver.losses import HINGE
 from linviz.solver.model import Model
 from linviz.solver.optimality import DualityGap
+from linviz.solver.penalty import Penalty
 from linviz.solver.postprocessing import intercept_only, solution_at
 from linviz.solver.row_space import PenalisedTerms, solve_in_row_space
 from linviz.solver.whitening import Whitening, whiten
@@ -22,6 +23,7 @@ from linviz.solver.whitening import Whitening, whiten
 _ON_MARGIN = 1e-6
 _NEAR_MARGIN = 0.01  # an iterate keeps its support vectors a little outside the margins
 _MAX_STRETCH = 1e12  # past this, coordinates that suit far points hold no digits of the others
+_MAX_RAISES = 6
 _NO_GAIN = 1e-13  # weights that lower the objective by a smaller share than this are rounding
 
 
@@ -37,17 +39,41 @@ def solve(context: FitContext) -> Solution:
 
 
 def _optimum(context: FitContext) -> Solution:
+    """The optimum on the terms themselves. If rounding hides its penalty, a stronger one may stand in."""
     design = context.design
     cost = _cost_to_solve_at(context, float(design.term_mean_squares.sum()) * design.total_weight)
-    found = _search(context, 1 / cost, shortened=design.has_far_points)
-    if design.has_far_points and not found.gap.closed:  # the far points may be the ones that decide
-        again = _search(context, 1 / cost, shortened=False)
-        if again.gap.closed or again.objective < found.objective:
-            found = again
+    l2 = 1 / cost
+    found = _best_search(context, l2)
+    for _ in range(_MAX_RAISES):
+        if found.gap.closed or not 2 * l2 < (raised := _hard_margin_penalty(context, found)) < math.inf:
+            break
+        l2, found = raised, _best_search(context, raised)
     return _finished(context, found, cost)
 
 
+def _hard_margin_penalty(context: FitContext, found: _Candidate) -> float:
+    """A penalty up to which the optimum stays the same, if a candidate separates the classes; otherwise 0.
+
+    Rounding can hide a faint penalty, though it alone picks among the lines that separate. The multipliers of
+    a hard margin add up to λ‖w‖², so they stay below the rows' costs for as long as that does.
+    """
+    margin, weights = max(found.margins.min(), 0.0), found.solution.parameters[:-1]
+    return float(context.design.row_weights.min() / 2 * margin**2 / weights.dot(weights))
+
+
+def _best_search(context: FitContext, l2: float) -> _Candidate:
+    """The optimum under a penalty. With far points, that may take a second search."""
+    has_far_points = context.design.has_far_points
+    found = _search(context, l2, shortened=has_far_points)
+    if has_far_points and not found.gap.closed:  # the far points may be the ones that decide
+        again = _search(context, l2, shortened=False)
+        if again.gap.closed or again.objective < found.objective:
+            return again
+    return found
+
+
 def _dual_optimum(context: FitContext, terms: PenalisedTerms) -> Solution | None:
+    """The optimum from the rows' inner products; None if that search does not end or fails its check."""
     design, targets = context.design, context.targets
     costs = design.row_weights
     cost = _cost_to_solve_at(context, float(np.vecdot(terms.values, terms.values).dot(costs)))
@@ -111,10 +137,11 @@ def _search(context: FitContext, l2: float, shortened: bool) -> _Candidate:
     penalised = float(optimum.theta.dot(penalty * optimum.theta)) / 2
     objective = penalised + float(costs.dot(np.maximum(1 - margins, 0)))
     solution = solution_at(rotation @ optimum.theta, whitening)
+    # The gap is that of the whitened penalty, whose faintest parts are rounding.
+    misjudged = abs(float(Penalty(l2=l2).values(solution.parameters[:-1]).sum()) - penalised)
     if not design.has_far_points:
-        return _Candidate(
-            solution, margins, objective, optimum.gap or duality_gap(points, costs, penalty, optimum)
-        )
+        excess, scale = optimum.gap or duality_gap(points, costs, penalty, optimum)
+        return _Candidate(solution, margins, objective, DualityGap(excess + misjudged, scale))
 
     stretch = 1.0 if shortened else 1 / design.shortened.factors.min()
     excess, scale = duality_gap(
@@ -125,7 +152,7 @@ def _search(context: FitContext, l2: float, shortened: bool) -> _Candidate:
     scores = design.basis.evaluate(solution.coefficients, design.X)
     shown = penalised + float(costs.dot(HINGE.value(scores, context.targets)))
     # A wide margin makes the objective tiny, so the blur is judged beside one point's loss at least.
-    gap = DualityGap(excess, scale).as_shown((shown - objective) * min(scale, 1.0))
+    gap = DualityGap(excess + misjudged, scale).as_shown((shown - objective) * min(scale, 1.0))
     return _Candidate(solution, margins, shown, gap)
 
 
