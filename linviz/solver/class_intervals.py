@@ -5,6 +5,7 @@ import numpy as np
 from linviz.arrays import Floats
 from linviz.solver.fitted_model import FittedModel
 from linviz.solver.inference import critical_value, require_uncertainty
+from linviz.solver.losses import sigmoid
 
 
 @np.errstate(all="ignore")
@@ -21,4 +22,4 @@ def probability_intervals(fit: FittedModel, X: Floats, level: float) -> tuple[Fl
     gradients = slopes @ (fit.basis.terms(X).T @ uncertainty.to_basis).swapaxes(0, 1)
     errors = np.sqrt(np.abs(np.vecdot(gradients @ uncertainty.covariance, gradients)))
     log_odds, reach = scores - rest, critical_value(fit, level) * errors
-    return 1 / (1 + np.exp(reach - log_odds)), 1 / (1 + np.exp(-reach - log_odds))
+    return sigmoid(log_odds - reach), sigmoid(log_odds + reach)

@@ -148,8 +148,8 @@ def _fits_in_batches(
     )
     if not (len(values) and values.all()):
         return parameters, solved
-    typical: dict[str, Any] = {option: float(values.min())}
-    if batch := BatchSolver.of(replace(first, settings=replace(settings, **typical)), problem):
+    weakest: dict[str, Any] = {option: float(values.min())}
+    if batch := BatchSolver.of(replace(first, settings=replace(settings, **weakest)), problem):
         for some in batch_slices(len(values), fits_per_batch(design.count, design.basis.size)):
             design.progress(some.start / len(values))
             counts = np.broadcast_to(
