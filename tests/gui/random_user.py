@@ -73,7 +73,8 @@ class RandomUser(RandomControls):
         return QPointF(self.dice.uniform(0, canvas.width()), self.dice.uniform(0, canvas.height()))
 
     def _canvas(self):
-        canvases = self.visible(LiveCanvas)
+        # One that was just shown has no size until the next layout, and no real mouse can be over it.
+        canvases = [canvas for canvas in self.visible(LiveCanvas) if not canvas.rect().isEmpty()]
         return self.dice.choice(
             canvases + canvases.count(self.window.canvas) * [self.window.canvas] or [None]
         )

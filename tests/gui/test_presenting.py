@@ -1,10 +1,13 @@
 """A lecture from the presenting screen alone."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QSlider
 
 from linviz.scene.project import Project, Step
+from linviz.scene.scene import ManualLine, Split
 from linviz.scene.workspace import Workspace
 from tests.gui.looking import control, dialog, pick, words
 from tests.scenes import blobs
@@ -142,3 +145,11 @@ def test_a_lesson_has_only_the_controls_that_its_step_asks_for(window, mouse, pr
     assert not window.controls.isVisible()
     window.commands["next-step"].trigger()
     assert control(window.lessons.screen.page, "Model").isVisible()
+
+
+def test_my_line_is_scored_on_the_test_set_when_every_row_is_held_out(window, present):
+    scene = replace(blobs(4).with_settings(model="regression"), split=Split(0.9))
+    present(replace(scene, my_line=ManualLine((0.5,), 1.0)))
+    assert window.document.result.train is None
+    assert "test R²" in words(window.presenting.headline)
+    assert "training" not in words(window.presenting.headline)

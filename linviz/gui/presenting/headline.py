@@ -72,8 +72,10 @@ def _remark(result: Result | None, summary: Summary) -> str:
 
 def _key_numbers(result: Result | None, summary: Summary) -> Figures:
     if summary.test_figures:
-        (train, name), (test, _) = summary.figures[0], summary.test_figures[0]
-        return (train, f"training {name}"), (test, f"test {name}")
+        # The user's own line has test figures even if every row is held out.
+        training = [(value, f"training {name}") for value, name in summary.figures[:1]]
+        value, name = summary.test_figures[0]
+        return *training, (value, f"test {name}")
     if result is None or not len(result.rows):
         return ()
     if result.scene.model.is_classifier and summary.figures:
