@@ -23,7 +23,7 @@ from linviz.solver.optimality import DualityGap
 from linviz.solver.postprocessing import with_absent_classes
 from linviz.solver.roots import in_raw_terms
 from linviz.solver.search import make_likelihood
-from linviz.solver.whitening import whiten
+from linviz.solver.whitening import Whitening, whiten
 
 _MAX_STEPS = 200
 _HALVINGS = 60
@@ -88,7 +88,10 @@ def proximal_newton(context: FitContext, likelihood: Likelihood, start: Floats) 
             tied = np.zeros_like(free)
             tied[free] = equicorrelated(root, found, l1)
             gain = float(step.dot(here.hessian).dot(step))
-            yield ProximalIterate(ahead, gain if found.converged else math.inf, tied)
+            gap = DualityGap(gain if found.converged else math.inf, design.total_weight)
+            if design.has_far_points:  # their scores magnify the rounding in θ
+                gap = gap.as_shown(abs(_loss_as_shown(context, ahead) - likelihood.value(theta_of(ahead))))
+            yield ProximalIterate(ahead, gap.excess, tied)
             return
         if not max_change < 0.5:  # a shorter step always descends
             before = value(parameters)
@@ -100,6 +103,14 @@ def proximal_newton(context: FitContext, likelihood: Likelihood, start: Floats) 
                 return
         parameters, last_change = ahead, max_change
         yield ProximalIterate(parameters)
+
+
+def _loss_as_shown(context: FitContext, parameters: Floats) -> float:
+    """The summed loss of some (scores, size) parameters, without going through whitened coordinates."""
+    basis = context.design.basis
+    identity = np.eye(basis.size)
+    likelihood = make_likelihood(context, Whitening(identity, identity, basis.to_user, well_conditioned=True))
+    return likelihood.value(likelihood.fold(basis.expansion.of_coefficients(parameters)).ravel())
 
 
 def log_loss_lasso(context: FitContext) -> Solution:

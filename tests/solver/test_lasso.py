@@ -114,6 +114,15 @@ def test_separable_classes_have_a_lasso_optimum(l1, classes):
     assert_stationary(fit, problem, 1e-5 * l1)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_columns_that_differ_only_at_a_far_point_give_the_optimum_or_stop(seed):
+    problem = correlated(2, count=14, seed=seed)
+    problem.X[:, 1] = -0.07 * problem.X[:, 0]
+    problem.X[2, 0] *= 1e8
+    fit = solve(problem, Settings(l1=0.5, standardize=True))
+    assert fit.status == "stopped" or np.abs(gradient(fit, problem)).max() * 14 < 0.51
+
+
 def test_a_far_point_on_its_own_side_changes_nothing():
     problem, settings = correlated(2), Settings(l1=2.0)
     wanted = solve(problem, settings)
