@@ -12,6 +12,7 @@ from linviz.arrays import Floats
 from linviz.scene.display import Limits, Span
 
 _CURVE_GRID = 160
+_ROUGH_GRID = 48
 _CROSSING_SAMPLES = 600
 _NO_PATH = np.zeros((0, 2))
 BREAK = np.full((1, 2), np.nan)  # between the pieces of a path
@@ -22,14 +23,29 @@ Plane = tuple[float, float, float]
 
 
 @np.errstate(all="ignore")
-def boundary(surface: Slice, cutoff: float, limits: Limits, grid: int = _CURVE_GRID) -> Floats:
+def boundary(surface: Slice, cutoff: float, limits: Limits) -> Floats:
     """Trace the borders between predicted classes as one (m, 2) path, whose pieces are parted by NaN."""
+    return _borders(_scores(surface, limits, _CURVE_GRID), surface.is_linear, cutoff, limits)
+
+
+@np.errstate(all="ignore")
+def rough_boundaries(surfaces: Slice, cutoff: float, limits: Limits) -> list[Floats]:
+    """The same paths on a coarser lattice, for a slice with the coefficients of several fits."""
+    return [
+        _borders(scores, surfaces.is_linear, cutoff, limits)
+        for scores in _scores(surfaces, limits, _ROUGH_GRID)
+    ]
+
+
+def _scores(surface: Slice, limits: Limits, grid: int) -> Floats:
+    """The scores on a lattice across the view. A linear slice needs only its corners."""
     if surface.is_linear:
-        path = _straight_borders(surface.grid(np.array(limits.x), np.array(limits.y)), cutoff)
-    else:
-        path = _traced_borders(
-            surface.grid(np.linspace(*limits.x, grid), np.linspace(*limits.y, grid)), cutoff
-        )
+        return surface.grid(np.array(limits.x), np.array(limits.y))
+    return surface.grid(np.linspace(*limits.x, grid), np.linspace(*limits.y, grid))
+
+
+def _borders(scores: Floats, straight: bool, cutoff: float, limits: Limits) -> Floats:
+    path = _straight_borders(scores, cutoff) if straight else _traced_borders(scores, cutoff)
     placed: Floats = path * limits.size + (limits.x[0], limits.y[0])
     return placed
 

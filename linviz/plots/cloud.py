@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.analysis.cloud import Cloud
-from linviz.analysis.curves import BREAK, boundary, straight_boundaries
+from linviz.analysis.curves import BREAK, boundary, rough_boundaries, straight_boundaries
 from linviz.analysis.level_curves import level_curves
 from linviz.analysis.slices import Slice
 from linviz.arrays import Floats
@@ -28,7 +28,6 @@ _VIOLET, _GREEN = "#8a63d2", "#00876c"
 _SOURCES = {"bootstrap": "fits to resamples", "shuffle": "fits to shuffles", "truth": "fits to fresh samples"}
 _STROKES = 20
 _MOST_TRACED = 20  # boundaries that are curved, or among three or more classes
-_TRACING_GRID = 48
 _MOST_CURVES = 120  # over all levels or classes
 _MOST_LABELLED = 60
 TRUTH_DASHES = (3.0, 1.6)
@@ -84,8 +83,8 @@ def _paths(
     if len(scene.feature_axes) == 2:
         if whole.is_linear and not fit.per_class:
             return [(violet, list(straight_boundaries(whole, result.cutoff, limits)))]
-        each = (replace(whole, predictor=cloud.predictor(row)) for row in coefficients[:_MOST_TRACED])
-        return [(violet, [boundary(one, result.cutoff, limits, _TRACING_GRID) for one in each])]
+        traced = replace(whole, predictor=cloud.predictor(coefficients[:_MOST_TRACED]))
+        return [(violet, rough_boundaries(traced, result.cutoff, limits))]
     curves, groups = level_curves(whole, scene, limits.x), []
     for curve in curves:
         some = coefficients[: max(_MOST_CURVES // (len(curves) * np.size(fit.intercept)), 3)]

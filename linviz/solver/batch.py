@@ -14,7 +14,7 @@ from linviz.progress import Progress
 from linviz.solver.batch_newton import MAX_CONDITION, ProximalSteps, least_squares, logistic
 from linviz.solver.design import Design
 from linviz.solver.fitted_model import FittedModel
-from linviz.solver.losses import LOG, SQUARED, SQUARED_PER_CLASS
+from linviz.solver.losses import LOG, SQUARED, SQUARED_PER_CLASS, steepened_least_squares
 from linviz.solver.problem import Problem
 from linviz.solver.samples import Samples
 from linviz.solver.stacked_points import StackedPoints, row_sums
@@ -97,10 +97,16 @@ class BatchSolver:
         if lasso is not None:
             to_lasso, units = _to_lasso(self._design, whitening)
             proximal = ProximalSteps(to_lasso, lasso * units[: lasso.shape[1]])
-        level, dispersion = np.zeros((1, 1)), np.ones(1)
+        level, dispersion, to_basis = np.zeros((1, 1)), np.ones(1), self._change @ whitening.to_basis
         if fit.objective.loss is LOG:
             signs = np.where(y == fit.positive, 1.0, -1.0)
-            optima = logistic(points, signs, weights, self._design.total_weight, ridge, proximal)
+            start: Array
+            if samples.y is None and l1 is None and l2 is None and fit.status == "ok":
+                # The optima of resamples lie around the original's.
+                start = np.linalg.lstsq(to_basis, fit.solution.coefficients)[0]
+            else:
+                start = 2 * steepened_least_squares(points @ (weights * signs), self._design.total_weight)
+            optima = logistic(points, signs, weights, start, ridge, proximal)
         else:
             targets = fit.targets(y.ravel()).reshape(*y.shape, -1).transpose(0, 2, 1)
             if self._settings.intercept:
@@ -116,7 +122,7 @@ class BatchSolver:
             values[..., -1] += level
             return values.reshape(count, *fit.solution.parameters.shape)
 
-        to_basis, parameters, covariance = self._change @ whitening.to_basis, mapped(whitening.to_user), None
+        parameters, covariance = mapped(whitening.to_user), None
         if proximal:
             parameters[:, :-1][proximal.removed[:, : fit.basis.size - 1]] = 0.0
         if with_covariance:

@@ -9,7 +9,6 @@ import numpy as np
 
 from linviz.arrays import Floats, Ints, Mask
 from linviz.solver.lasso import guess_signs
-from linviz.solver.losses import steepened_least_squares
 from linviz.solver.newton_step import CLEAR_MARGIN, NewtonStep, descends, is_last, log_loss_sums, newton_step
 from linviz.solver.stacked_points import StackedPoints
 
@@ -70,13 +69,13 @@ def logistic(
     points: StackedPoints,
     signs: Floats,
     weights: Floats,
-    total_weight: float,
+    start: Floats,
     ridge: Floats | None,
     proximal: ProximalSteps | None,
 ) -> Optima:
     """Newton's steps, until they are short enough to prove an optimum, or the classes separate."""
     count, size = len(weights), points.size
-    theta = 2 * steepened_least_squares(points @ (weights * signs), total_weight)
+    theta = np.broadcast_to(start, (count, size)).copy()
     inverses, (solved, separated) = np.zeros((count, size, size)), np.zeros((2, count), dtype=bool)
     signs, longest_row = np.broadcast_to(signs, weights.shape), points.longest
     moving: Ints = np.arange(count)

@@ -52,9 +52,9 @@ def bootstrap_sampler(problem: Problem, seed: int) -> Sampler:
         if row_of_case is not None:
             drawn = row_of_case[drawn]
         drawn += rows * np.arange(count)[:, None]
-        return Samples(
-            np.bincount(drawn.ravel(), minlength=count * rows).reshape(count, rows).astype(np.float64)
-        )
+        counts = np.zeros((count, rows))
+        np.add.at(counts.ravel(), drawn.ravel(), 1.0)
+        return Samples(counts)
 
     return draw
 

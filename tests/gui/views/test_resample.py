@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from linviz.analysis.curves import straight_boundaries
+from linviz.analysis.curves import boundary, rough_boundaries, straight_boundaries
 from linviz.analysis.result import analyse
 from linviz.analysis.slices import Slice
 from linviz.analysis.views.resample import ResampleCalculator
@@ -85,6 +85,19 @@ def test_straight_boundaries_lie_on_the_cutoff_and_cross_the_view():
     for index, ends in enumerate(straight_boundaries(lines, 0.3, PLANE)):
         np.testing.assert_allclose(lines.decision_function(ends)[:, index], 0.3)
         assert not ((ends > 0) & (ends < 10)).all(axis=1).any()
+
+
+@pytest.mark.parametrize(
+    "scene", [blobs(degree=2, l2=1.0), blobs(60, "ABC", l2=1.0), blobs(60, "ABC", degree=2, l2=1.0)]
+)
+def test_each_rough_boundary_follows_that_of_its_own_refit(scene):
+    cloud = ResampleCalculator().complete(analyse(scene.with_display(resample_count=5))).cloud
+    paths = rough_boundaries(Slice.through(cloud.predictor(cloud.coefficients), scene), 0.3, PLANE)
+    assert len(paths) == 5
+    for path, coefficients in zip(paths, cloud.coefficients, strict=True):
+        fine = boundary(Slice.through(cloud.predictor(coefficients), scene), 0.3, PLANE)
+        rough, fine = (each[~np.isnan(each).any(axis=1)] for each in (path, fine))
+        assert np.linalg.norm(rough[:, None] - fine, axis=-1).min(axis=1).max() < 0.25
 
 
 @pytest.mark.parametrize("source", ["bootstrap", "shuffle"])
