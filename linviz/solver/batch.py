@@ -100,10 +100,9 @@ class BatchSolver:
         level, dispersion, to_basis = np.zeros((1, 1)), np.ones(1), self._change @ whitening.to_basis
         if fit.objective.loss is LOG:
             signs = np.where(y == fit.positive, 1.0, -1.0)
-            start: Array
             if samples.y is None and l1 is None and l2 is None and fit.status == "ok":
                 # The optima of resamples lie around the original's.
-                start = np.linalg.lstsq(to_basis, fit.solution.coefficients)[0]
+                start: Array = np.linalg.lstsq(to_basis, fit.solution.coefficients)[0]
             else:
                 start = 2 * steepened_least_squares(points @ (weights * signs), self._design.total_weight)
             optima = logistic(points, signs, weights, start, ridge, proximal)
