@@ -31,11 +31,12 @@ HEAVY = {
     "markdown_it",
     "matplotlib.pyplot",
     "msgspec",
+    "numpy.random",
 }
 # Of these packages, the first screen needs only the modules that are named.
 WANTED_LATER = {
     "linviz.data.reading": set(),
-    "linviz.gui.dialogs": {"help", "messages", "paths"},
+    "linviz.gui.dialogs": {"messages", "paths"},
     "linviz.gui.lessons": {"actions", "homework", "kept_progress"},
     "linviz.gui.presenting": set(),
     "linviz.gui.views": {

@@ -4,6 +4,8 @@ Each point is a function of its own random draws and the parameters. The draws d
 point's position alone, so a slider moves the same points and a larger n only adds more.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -34,7 +36,7 @@ class Draws(NamedTuple):
     f: Floats
 
     @classmethod
-    def of(cls, row: Array, uniform: np.random.Generator, normal: np.random.Generator) -> "Draws":
+    def of(cls, row: Array, uniform: np.random.Generator, normal: np.random.Generator) -> Draws:
         """Draw the numbers of these points from two streams, one point after another."""
         u, v = uniform.random((len(row), 2)).T
         e, f = normal.standard_normal((len(row), 2)).T

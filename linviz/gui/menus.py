@@ -16,7 +16,6 @@ from linviz.gui.bindings import FIT_SHOWN, Bindings, toggle_fit_shown
 from linviz.gui.canvas.plane_canvas import PlaneCanvas
 from linviz.gui.canvas.tools import TOOLS
 from linviz.gui.commands import Commands
-from linviz.gui.dialogs.help import show_about, show_manual, show_shortcuts
 from linviz.gui.document import Document
 from linviz.gui.editing import Editing
 from linviz.gui.exports import Exports
@@ -240,10 +239,24 @@ def _lessons(parts: WindowParts, menu: QMenu) -> None:
 
 def _help(parts: WindowParts, menu: QMenu) -> None:
     add, commands = parts.commands.add, parts.commands
-    guide = partial(show_manual, parts.window, "user-guide.md", "linviz user guide")
+
+    def manual(file_name: str, title: str) -> None:
+        from linviz.gui.dialogs.help import show_manual
+
+        show_manual(parts.window, file_name, title)
+
+    def shortcuts() -> None:
+        from linviz.gui.dialogs.help import show_shortcuts
+
+        show_shortcuts(parts.window, commands)
+
+    def about() -> None:
+        from linviz.gui.dialogs.help import show_about
+
+        show_about(parts.window)
+
+    guide = partial(manual, "user-guide.md", "linviz user guide")
     add(menu, "user-guide", "User &guide", guide, [Key.HelpContents, "F1"])
-    add(menu, "glossary", "G&lossary", partial(show_manual, parts.window, "glossary.md", "linviz glossary"))
-    shortcuts = partial(show_shortcuts, parts.window, commands)
+    add(menu, "glossary", "G&lossary", partial(manual, "glossary.md", "linviz glossary"))
     add(menu, "keyboard-shortcuts", "&Keyboard shortcuts", shortcuts, ["?"])
-    about = add(menu, "about-linviz", "&About linviz", partial(show_about, parts.window))
-    about.setMenuRole(QAction.MenuRole.AboutRole)
+    add(menu, "about-linviz", "&About linviz", about).setMenuRole(QAction.MenuRole.AboutRole)
