@@ -12,5 +12,7 @@ def skip_unused_import_work() -> None:
     # PySide's import hook reads the source of every later module, to serve `from __feature__ import`.
     import_module("PySide6")
     vars(builtins)["__import__"] = getattr(builtins, "__orig_import__", builtins.__import__)
-    # matplotlib writes a table of properties into the docstring of each kind of artist.
-    vars(import_module("matplotlib.artist"))["kwdoc"] = lambda artist: ""
+    # matplotlib lists the properties of each kind of artist in docstrings, and in the signature of its `set`.
+    artist = import_module("matplotlib.artist")
+    vars(artist)["kwdoc"] = lambda artist: ""
+    artist.Artist._update_set_signature_and_docstring = lambda: None

@@ -64,12 +64,16 @@ def test_the_window_starts_without_the_heavy_libraries_and_then_collects_garbage
 def test_starting_skips_what_pyside_and_matplotlib_do_for_programmers():
     program = (
         "from linviz.quick_imports import skip_unused_import_work; skip_unused_import_work();"
-        "import linviz.gui, matplotlib.lines; print(__import__.__name__, matplotlib.lines.Line2D.set.__doc__)"
+        "import inspect, linviz.gui; from matplotlib.lines import Line2D;"
+        "line = Line2D([], []); line.set(linewidth=7);"
+        "print(__import__.__name__, line.get_linewidth(), inspect.signature(line.set), line.__init__.__doc__)"
     )
-    hook, docstring = subprocess.check_output([sys.executable, "-c", program], text=True).split(maxsplit=1)
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    hook, width, signature, docstring = printed.split(maxsplit=3)
 
     assert hook != "__feature_import__"
-    assert "drawstyle" not in docstring
+    assert (width, signature) == ("7.0", "(**kwargs)")
+    assert "markevery" not in docstring
 
 
 def test_it_opens_the_file_that_it_is_given(tmp_path):
