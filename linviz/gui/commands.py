@@ -29,6 +29,7 @@ class Commands(QObject):
         super().__init__(window)
         self._window, self._appearance = window, appearance
         self._actions: dict[str, QAction] = {}
+        self._names: dict[QAction, str] = {}  # for use outside the menus; a caption such as Undo's changes
         self._icons: dict[str, list[QAction]] = {}
         self._foreground = ""
         appearance.changed.connect(self.paint_icons)
@@ -36,9 +37,9 @@ class Commands(QObject):
     def __getitem__(self, command_id: str) -> QAction:
         return self._actions[command_id]
 
-    def with_shortcuts(self) -> list[QAction]:
-        """Return the actions that have a keyboard shortcut, in the order of the menus."""
-        return [action for action in self._actions.values() if action.shortcuts()]
+    def shortcuts(self) -> list[tuple[str, str]]:
+        """Return each keyboard shortcut with the name of its command, in the order of the menus."""
+        return [(shortcut_name(action), name) for action, name in self._names.items() if action.shortcuts()]
 
     def add(
         self,
@@ -69,8 +70,11 @@ class Commands(QObject):
         key = f" ({shortcut_name(action)})" if shortcuts else ""
         action.setToolTip(tooltip(f"{plain_text(action)}{key}. {tip}".strip()))
         self._window.addAction(action)  # its keys then work while the menu bar is hidden
+        self._names[action] = plain_text(action)
         if menu is not None:
             menu.addAction(action)
+            if isinstance(menu.parent(), QMenu):
+                self._names[action] = f"{plain_text(menu.menuAction())} › {plain_text(action)}"
         if icon:
             self.set_icon(action, icon)
         return action

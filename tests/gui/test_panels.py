@@ -187,6 +187,12 @@ def test_help(window, command, text):
     assert text in dialog(window).findChild(QTextBrowser).toPlainText()
 
 
+def test_a_shortcut_is_named_with_its_submenu_and_without_the_last_edit(window, mouse):
+    mouse.click((3, 3))
+    assert window.commands["undo"].text() != "&Undo"
+    assert {"Undo", "New › Two features"} <= {name for _, name in window.commands.shortcuts()}
+
+
 @pytest.mark.parametrize(
     ("link", "heading"), [("Save and export", "Save and export"), ("Residuals", "Scores and Residuals")]
 )

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QTextBrows
 from linviz import __version__
 from linviz.folders import DOCS
 from linviz.gui.canvas.keyboard import KEYS
-from linviz.gui.commands import Commands, plain_text
+from linviz.gui.commands import Commands
 from linviz.gui.dialogs.messages import fit_to_screen, message_box, show_dialog
 from linviz.gui.icons import application_icon
-from linviz.gui.key_names import shortcut_name, with_native_keys
+from linviz.gui.key_names import with_native_keys
 from linviz.gui.widgets import ems
 
 
@@ -87,9 +87,8 @@ def show_manual(parent: QWidget, file_name: str, title: str) -> None:
 def show_shortcuts(parent: QWidget, commands: Commands) -> None:
     """Open a dialog that lists the keyboard shortcuts."""
     on_plane = [("1 to 9, 0", "Pick a class"), *((with_native_keys(key), what) for key, what in KEYS)]
-    everywhere = [(shortcut_name(action), plain_text(action)) for action in commands.with_shortcuts()]
     sheet = ""
-    for heading, keys in (("On the plane", on_plane), ("Anywhere", everywhere)):
+    for heading, keys in (("On the plane", on_plane), ("Anywhere", commands.shortcuts())):
         rows = (
             f"<tr><td width=170><b>{html.escape(key)}</b></td><td>{html.escape(what)}</td></tr>"
             for key, what in keys
