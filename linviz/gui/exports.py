@@ -39,7 +39,7 @@ class Exports(QObject):
     """Carries out the commands that export or copy figures, predictions, equations and programs."""
 
     status_message = Signal(str)
-    busy = Signal(str)  # matplotlib is about to hold this thread
+    busy = Signal(str, float)  # what is about to hold this thread, and the fraction of it that is done
 
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__(window)
@@ -110,10 +110,14 @@ class Exports(QObject):
             return FigureExport.of(result, view, on_progress, options=options)
 
         picture = run_in_background(self._window, "Preparing the figure…", prepare)
-        self.busy.emit("Drawing the figure…")
-        drawing = picture.draw()
-        keep_painting()
+        self._report_drawing(0.0)
+        drawing = picture.draw(self._report_drawing)
+        self._report_drawing(0.0)
         return drawing.render(kind)
+
+    def _report_drawing(self, fraction: float) -> None:
+        self.busy.emit("Drawing the figure…", fraction)
+        keep_painting()
 
     def _figure_options(self, view: str) -> FigureOptions:
         from linviz.gui.figure_preferences import remembered_options

@@ -22,9 +22,11 @@ from linviz.analysis.summary import Summary, summarise
 from linviz.data.errors import DataError
 from linviz.plots.figure_options import FigureOptions
 from linviz.plots.page import FigurePage, TextBlock
+from linviz.plots.painter import MARKER_BATCH
 from linviz.plots.plane import PlanePlot
 from linviz.plots.plane_state import PlaneState
 from linviz.plots.plot import Plot
+from linviz.plots.scatter import MAX_MARKERS
 from linviz.plots.style import Style
 from linviz.plots.views import plot_of
 from linviz.plots.views.view_plot import ViewState
@@ -124,8 +126,11 @@ class FigureExport:
         data = ViewState(plot.calculator().complete(result, on_progress), standalone=True)
         return cls(plot, data, result, summarise(result), options)
 
-    def draw(self) -> Drawing:
-        """Lay the figure out, with text as large as was asked for and as leaves room for the plot."""
+    def draw(self, on_progress: ProgressCallback = ignore_progress) -> Drawing:
+        """Lay the figure out, with text as large as was asked for and as leaves room for the plot.
+
+        `on_progress` hears how many of the points `Drawing.render` has drawn.
+        """
         options, points = self.options, self.options.points
         draft = self._plot_on(
             Figure(options.size, _DRAFT_DPI), self._style(min(points, 3 * min(options.size)))
@@ -144,7 +149,9 @@ class FigureExport:
             if page.has_room or points <= _SMALLEST_TEXT:
                 break
             points = max(_SMALLEST_TEXT, round(0.92 * points, 1))
-        return Drawing(figure, points, self._plot_on(page.add_to_figure(), style).axis_names)
+        plot = self._plot_on(page.add_to_figure(), style)
+        plot.on_markers = _marker_progress(on_progress, min(len(self.result.scene.data), MAX_MARKERS))
+        return Drawing(figure, points, plot.axis_names)
 
     def _heading(self) -> list[TextBlock]:
         options, summary = self.options, self.summary
@@ -178,6 +185,20 @@ class FigureExport:
         image = self.draw().image(file_format(path))
         with atomic_write(path) as stream:
             stream.write(image)
+
+
+def _marker_progress(on_progress: ProgressCallback, total: int) -> Callable[[int], None]:
+    """Turn the sizes of batches of markers into progress, reported about once for each full batch."""
+    drawn = reported = 0
+
+    def count(markers: int) -> None:
+        nonlocal drawn, reported
+        drawn += markers
+        if drawn - reported >= MARKER_BATCH:
+            reported = drawn
+            on_progress(drawn / max(total, drawn))
+
+    return count
 
 
 def _cloud(result: Result, on_progress: ProgressCallback) -> Cloud | None:

@@ -23,7 +23,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 from numpy.typing import ArrayLike
 
-from linviz.arrays import Array, Floats
+from linviz.arrays import Array, Floats, batch_slices
 from linviz.plots.labels import Annotation
 from linviz.plots.obstacles import Obstacles
 from linviz.plots.style import Style
@@ -37,6 +37,7 @@ Extents = tuple[float, ...]  # left, bottom, right and top
 
 _FAR = 1e7  # pixels; Agg's coordinates overflow not far beyond this
 _IDENTITY = IdentityTransform()
+MARKER_BATCH = 1_500  # an SVG file takes about 30 ms for so many
 # Evens out how large the shapes look.
 _SHAPE_SCALES = {
     "s": 0.88,
@@ -104,6 +105,7 @@ class Painter:
         self.obstacles = Obstacles()
         self.labels: list[Annotation] = []  # waiting for the end of the frame
         self.page_legend: list[LegendEntry] | None = None  # gathers the legend, if it goes outside the plot
+        self.on_markers: Callable[[int], None] | None = None  # hears the size of each batch once it is drawn
         self._look_at(Bbox(axes.bbox.get_points().round(3)), axes.viewLim.get_points())
 
     def _look_at(self, box: Bbox, view: Floats) -> None:
@@ -217,8 +219,11 @@ class Painter:
         if len(pixels):
             self.keep_clear(pixels, size * _SHAPE_SCALES.get(shape, 1) + edge_width)
             pen = self._pen(edge, edge_width, alpha, snap=shape == "s")
-            fill = to_rgba(face, alpha) if face else None
-            self.renderer.draw_markers(pen, _marker(shape, reach), _IDENTITY, Path(pixels), _IDENTITY, fill)
+            marker, fill = _marker(shape, reach), to_rgba(face, alpha) if face else None
+            for some in batch_slices(len(pixels), MARKER_BATCH):
+                self.renderer.draw_markers(pen, marker, _IDENTITY, Path(pixels[some]), _IDENTITY, fill)
+                if self.on_markers is not None:
+                    self.on_markers(len(pixels[some]))
 
     def keep_clear(self, pixels: Floats, size: float) -> None:
         """Keep labels and the legend off markers of this size."""

@@ -76,6 +76,7 @@ class Plot(Generic[T]):
         self.data: T | None = None
         self.frame = BARE
         self.page_legend: list[LegendEntry] | None = None  # an export sets it, and paints the legend itself
+        self.on_markers: Callable[[int], None] | None = None  # an export sets it, to report its progress
         self._background: object = None
         self._laid_out: object = None
         figure.set_facecolor(style.background)
@@ -151,7 +152,7 @@ class Plot(Generic[T]):
         if self.data is not None:
             with np.errstate(all="ignore"):  # far from the data a curve may overflow; it is then not drawn
                 painter = painter_for(renderer, self.axes, self.style)
-                painter.page_legend = self.page_legend
+                painter.page_legend, painter.on_markers = self.page_legend, self.on_markers
                 self.paint_grid(painter)
                 self.paint(painter, self.data)
                 paint_labels(painter)

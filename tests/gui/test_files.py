@@ -239,6 +239,17 @@ def test_the_figure_is_exported(window, show, tmp_path, suffix, start):
     assert (tmp_path / f"a.{suffix}").read_bytes().startswith(start)
 
 
+@pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])
+def test_the_progress_bar_moves_while_a_figure_of_many_points_is_drawn(window, show, tmp_path, suffix):
+    show(blobs(8000))
+    values = []
+    window.status.progress.valueChanged.connect(values.append)
+    window.exports.figure(tmp_path / f"a.{suffix}")
+    assert len(values) > 3
+    assert values[-4:] == sorted(values[-4:])
+    assert values[-1] > 80
+
+
 def test_the_clipboard_takes_the_figure_the_equation_and_the_program(window, show):
     show(blobs())
     window.commands["copy-figure"].trigger()

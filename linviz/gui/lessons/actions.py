@@ -272,7 +272,7 @@ class Lessons(QObject):
         from linviz.gui.lessons.handout import write_handout  # not needed at the start
 
         def run(job: Callable[[ProgressCallback], T]) -> T:
-            self._exports.busy.emit(f"Writing {path.name}…")
+            self._exports.busy.emit(f"Writing {path.name}…", 0.0)
             return run_in_background(self._window, f"Writing {path.name}…", job)
 
         try:

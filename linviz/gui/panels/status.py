@@ -152,12 +152,12 @@ class StatusBar(QStatusBar):
             np.count_nonzero((x < limits.x[0]) | (x > limits.x[1]) | (y < limits.y[0]) | (y > limits.y[1]))
         )
 
-    @Slot(str)
-    def show_busy(self, text: str) -> None:
+    @Slot(str, float)
+    def show_busy(self, text: str, fraction: float) -> None:
         """Paint a message and a progress bar now, before work that will block the GUI thread."""
         self.show_message(text)
         self.progress.setFormat("Drawing…")
-        self.progress.setValue(50)
+        self.progress.setValue(round(100 * fraction))
         self.progress.show()
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.repaint()
