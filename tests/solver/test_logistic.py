@@ -48,7 +48,7 @@ def test_a_penalty_agrees_with_scikit_learn(classes, intercept, standardize):
     )
 
 
-def test_separable_classes_get_the_stand_in_penalty_that_is_named():
+def test_separable_classes_get_the_fallback_penalty_that_is_named():
     X, y = blobs(gap=6)
     result = fit_arrays(X, y)
     terms = StandardScaler().fit_transform(X)
@@ -59,7 +59,7 @@ def test_separable_classes_get_the_stand_in_penalty_that_is_named():
 
 
 @pytest.mark.parametrize("gap", [1e-2, 1e-5, 1e-8])
-def test_a_narrow_gap_lowers_the_stand_in_until_all_points_are_right(gap):
+def test_a_narrow_gap_lowers_the_fallback_until_all_points_are_right(gap):
     x, y = [0, 1, 2, 2.5, 2.9, 3, 3 + gap, 9], [0, 0, 0, 0, 0, 0, 1, 1]
     result = fit_arrays(x, y)
     assert result.status == "separable"
@@ -140,7 +140,7 @@ def test_an_earlier_fit_does_not_hide_columns_that_became_collinear():
     assert fit_arrays(X, y, warm=earlier).status == "not-unique"
 
 
-def test_a_warm_fit_equals_a_cold_one_under_a_faint_stand_in():
+def test_a_warm_fit_equals_a_cold_one_under_a_faint_fallback():
     random = np.random.default_rng(0)
     y = np.arange(120) % 2
     X = random.normal(size=(120, 2)) * [3, 7] + np.outer(y, [6, 10]) + [40, 190]
