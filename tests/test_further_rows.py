@@ -69,6 +69,7 @@ def predict(request, tmp_path, capsys):
         ("NA|EU|AS|NA|EU|AS", (), "x;z\nNA;1", "'NA"),
         ("+|-|+|-", (), "x;z\n-;1", "'-"),
         ("5%|6%|8%", (), "x\n0.5\n7", "0.5"),
+        ("29|11|40", (), "x\n25%", "25"),
         ("0.5%|0.6%|0.8%", (), "x\n0.7", "0.7"),
         ("01|1|01|1", ("--type", "x=category"), "x\n01", "01"),
     ],
@@ -89,6 +90,11 @@ def test_a_fit_on_iso_dates_does_not_settle_day_and_month(predict):
 
 def test_shares_are_not_taken_for_percentages(predict):
     assert "could be a share" in predict(table("5%|6%|8%"), "x\n0.05\n0.07\n")
+
+
+@pytest.mark.parametrize(("fitted", "new"), [("0.29|0.11|0.4", "1.2%"), ("1.05|1.2|0.98", "110%")])
+def test_percentages_are_not_taken_for_shares(predict, fitted, new):
+    assert "seems to hold shares" in predict(table(fitted), f"x\n{new}\n")
 
 
 @pytest.mark.parametrize("new", ["2020\n3\n5\n", "2020;2019\n3;1\n5;2\n"])

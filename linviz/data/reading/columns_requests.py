@@ -55,6 +55,17 @@ class Request:
                 f"{quoted(unit)} in these rows, and linviz converts no unit."
             )
 
+    def check_not_percentages(self, unit: str, values: Floats) -> None:
+        """Refuse percentages below a column that has no unit and could hold shares, as a workbook's does."""
+        if self.like is None or self.usual.unit or unit not in PERCENT_SIGNS:
+            return
+        known, new = (np.abs(each[np.abs(each) > 0]) for each in (self.like.numbers, values))
+        if known.size and new.size and np.median(known) <= max(1.0, np.median(new) / 10):
+            raise UnlikeColumn(
+                f"{quoted(self.like.name)} has a % sign in these rows, but the table seems to hold shares, "
+                "as a workbook holds 5% as 0.05. Write the numbers as the table does, without the sign."
+            )
+
     def check_not_shares(self, values: Floats) -> None:
         """Refuse bare numbers that are all shares, as a workbook holds 5%, below a column of percentages."""
         if self.like is None or self.usual.unit not in PERCENT_SIGNS or (np.abs(values) > 1).any():

@@ -208,6 +208,7 @@ class _ColumnParser:
             )
         if self._units:
             self._request.check_unit(self._units[0])
+            self._request.check_not_percentages(self._units[0], values)
             notes.append(f"The numbers in {name} were read without their {listed(self._units)}.")
         else:
             self._request.check_not_shares(values)
