@@ -20,8 +20,8 @@ def interpret(result: Result, row: Coefficient) -> str:
     feature_map, monomials = result.rows.feature_map, result.shown.basis.monomials
     if not row.term:
         return (
-            f"The intercept is {_score_name(result, row)} where every term is 0: each number at 0, and "
-            "each category at its reference level. That may lie far from the data."
+            f"The intercept is {_score_name(result, row)} where every term is 0, which for a category is "
+            "its reference level. That may lie far from the data."
         )
     factors = feature_map.factors(monomials.terms[row.position])
     if len(factors) > 1:
@@ -38,8 +38,11 @@ def interpret(result: Result, row: Coefficient) -> str:
         return f"This is {_score_name(result, row)} for {quoted(level)} where every other term is 0."
     comparison, step = _comparison(result, variable, level)
     sentences = [comparison, _difference(result, row, row.estimate * step)]
-    if partners := list(dict.fromkeys(v.column for term in sharing for v in term if v != variable)):
-        sentences.append(f"This holds only at 0, or at the reference level, of {listed(partners)}.")
+    partners = dict.fromkeys(v for term in sharing for v in term if v != variable)
+    if numbers := [variable_name(v) for v in partners if not v.categorical]:
+        sentences.append(f"This holds only with {listed(numbers)} at 0.")
+    if categories := [v.column for v in partners if v.categorical]:
+        sentences.append(f"This holds only at the reference level of {listed(categories)}.")
     return " ".join(sentences)
 
 

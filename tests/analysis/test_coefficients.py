@@ -277,7 +277,8 @@ def test_each_weight_gets_a_sentence_in_the_datas_units():
     assert "first “p”, then “q”" in level
     (main, _, product, _), (slope, *_) = sentences(scene_for("c ~ a * h", "logistic"))
     assert f"{np.exp(slope):.2f} times the odds of “1” against “0”" in main
-    assert "only at 0, or at the reference level, of “h”" in main
+    assert "only at the reference level of “h”" in main
+    assert "only with “log(a)” at 0" in sentences(scene_for("y ~ log(a) * h"))[0][1]
     assert product.startswith("For “yes”, the slope of “a” differs by")
     assert "cannot be read alone" in sentences(scene_for("y ~ a + a^2"))[0][0]
 
