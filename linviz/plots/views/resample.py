@@ -121,8 +121,12 @@ class ResamplePlot(ViewPlot[ResampleData]):
         ticks = MaxNLocator(max(int(bins), 12), steps=[1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10]).tick_values(
             left, right
         )
-        edges = np.asarray(ticks)
-        counts, step = np.histogram(values, edges)[0], edges[1] - edges[0]
+        edges, step = np.asarray(ticks), ticks[1] - ticks[0]
+        # The lasso's exact zeros get a bar that is centred on 0, and not the first positive one.
+        overhang = step / 2 if np.count_nonzero(values == 0) > 1 else 0.0
+        if overhang:
+            edges = np.append(edges[0] - overhang, edges + overhang)
+        counts = np.histogram(values, edges)[0]
         expected = None if chart.curve is None else chart.curve[:, 1] * step * max(len(values), 1)
         peak = 0.0 if expected is None else min(float(expected.max()), 1.5 * counts.max() + _LEAST_HEIGHT)
         unit = 0.96 / max(counts.max(), peak, _LEAST_HEIGHT)
@@ -136,7 +140,9 @@ class ResamplePlot(ViewPlot[ResampleData]):
         starts, stops = edges[:-1], edges[1:] - gap
         paint_bars(starts, stops, counts, blend(style.background, colour, 0.38))
         for low, high in _emphasised(chart):
-            paint_bars(np.maximum(starts, low), np.minimum(stops, high), counts, colour)
+            paint_bars(
+                np.maximum(starts, low or -overhang), np.minimum(stops, high or overhang), counts, colour
+            )
         if chart.curve is not None and expected is not None:
             curve = painter.at(chart.curve[:, 0], expected * unit)
             painter.line(curve, style.background, 3.4, alpha=0.7)

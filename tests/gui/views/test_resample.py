@@ -12,7 +12,7 @@ from linviz.fit_command import fit_command
 from linviz.plots.export import FigureExport
 from linviz.plots.figure_options import FigureOptions
 from tests.gui.looking import pixels
-from tests.scenes import PLANE, blobs, generated, scene_of
+from tests.scenes import PLANE, blobs, generated, regression, scene_of
 from tests.tables import mixed_scene
 
 
@@ -128,3 +128,14 @@ def test_the_command_line_plots_the_view(tmp_path):
     for seed in "12":
         assert fit_command([*words, str(tmp_path / f"{seed}.png"), "--seed", seed]) == 0
     assert (tmp_path / "1.png").read_bytes() != (tmp_path / "2.png").read_bytes()
+
+
+def test_the_lassos_exact_zeros_stand_in_a_bar_that_is_centred_on_zero(open_view, monkeypatch):
+    random, binned, histogram = np.random.default_rng(0), [], np.histogram
+    monkeypatch.setattr(
+        np, "histogram", lambda values, edges: binned.append(edges) or histogram(values, edges)
+    )
+    x = random.uniform(0, 10, 40)
+    opened, _ = open_view(regression(x, 5 - 0.1 * x + random.normal(size=40), l1=25.0), "resample")
+    assert (opened.view_data.chart.values == 0).mean() > 0.1
+    assert np.abs(binned[-1][1:] + binned[-1][:-1]).min() < 1e-12
