@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -145,20 +145,26 @@ class Bindings(QObject):
         slider.sliderReleased.connect(lambda: self.document.commit(self.document.scene, name))
 
     def log_slider(
-        self, name: str, tip: str, field: Field, decades: tuple[int, int], zero: bool = False
+        self, name: str, tip: str, field: Field, get_decades: Getter[Sequence[int]], zero: bool = False
     ) -> QWidget:
         """Make a logarithmic slider beside a number box. With `zero`, the far left is exactly 0."""
         get_value, set_value = field
-        first, last = (decade * _NOTCHES_PER_DECADE for decade in decades)
-        slider = with_accessible_text(Slider(first - zero, last), f"{name} slider", tip)
+        low, high = get_decades(self.document.scene)
+        slider = Slider(low * _NOTCHES_PER_DECADE - zero, high * _NOTCHES_PER_DECADE)
+        with_accessible_text(slider, f"{name} slider", tip)
 
         def value_at(notch: int) -> float:
-            return 0.0 if notch < first else float(f"{10 ** (notch / _NOTCHES_PER_DECADE):.2g}")
+            is_zero = zero and notch == slider.minimum()
+            return 0.0 if is_zero else float(f"{10 ** (notch / _NOTCHES_PER_DECADE):.2g}")
+
+        def place(state: tuple[float, Sequence[int]]) -> None:
+            value, (first, last) = state
+            with QSignalBlocker(slider):
+                slider.setRange(first * _NOTCHES_PER_DECADE - zero, last * _NOTCHES_PER_DECADE)
+            slider.set_position(math.log10(value) * _NOTCHES_PER_DECADE if value else -math.inf)
 
         box = self.number(name, tip, field, SpinBox(0 if zero else 1e-12, 1e12))
-        self.follow(
-            get_value, lambda v: slider.set_position(math.log10(v) * _NOTCHES_PER_DECADE if v else -math.inf)
-        )
+        self.follow(lambda scene: (get_value(scene), get_decades(scene)), place)
         self.follow(get_value, lambda v: box.setSingleStep(10.0 ** math.floor(math.log10(v or 0.1) - 0.01)))
         self.slide(slider, _undo_text(name), lambda scene, notch: set_value(scene, value_at(notch)))
         return row(slider, box)

@@ -27,6 +27,7 @@ from linviz.analysis.views.calculator import (
 from linviz.arrays import Floats, Mask
 from linviz.data.errors import DataError
 from linviz.progress import ProgressCallback
+from linviz.scene.penalty_range import range_shift
 from linviz.scene.scene import Scene
 from linviz.solver import OPTIONS, FittedModel, Option, Settings, SolverError, solve
 
@@ -69,9 +70,10 @@ def _sweepable(scene: Scene) -> list[Option]:
 def _swept_values(scene: Scene, option: Option) -> tuple[float, ...]:
     """Return the option's usual values, with 0 for a penalty that can be off, and the one in use."""
     features = sum(not variable.categorical for variable in scene.specification.variables)
+    scale = 10 ** range_shift(scene, option.name)
     values = {
         v
-        for v in (0.0, *option.sweep)
+        for v in (0.0, *(round(usual * scale, 6) for usual in option.sweep))
         if v in option.values
         and (option.name != "degree" or v == 1 or math.comb(features + int(v), features) <= _MAX_TERMS)
     }
