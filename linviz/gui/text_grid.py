@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import html
+import math
 from collections.abc import Sequence
+from statistics import median
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
@@ -17,6 +19,7 @@ _LEFT, _RIGHT = (
 )
 _GAP = 0.7  # ems between columns
 _FEWEST_ROWS = 4
+_OUTSIZE = 1.4  # times the median length of the cells in a column
 
 
 def _indent(row: GridRow) -> int:
@@ -26,7 +29,8 @@ def _indent(row: GridRow) -> int:
 class TextGrid(QAbstractScrollArea):
     """Headings over rows. The first column takes the spare room, and the others are aligned to the right.
 
-    A name that has no room beside its numbers gets a line of its own above them.
+    A name that has no room beside its numbers gets a line of its own above them. Before it comes to
+    that, a cell that is far longer than the rest of its column takes room from its own row alone.
     """
 
     selection_changed = Signal()
@@ -41,6 +45,7 @@ class TextGrid(QAbstractScrollArea):
         self._lines: list[GridRow] = []
         self._long_names: set[str] = set()
         self._widths: list[int] = []
+        self._longest: list[float] = []  # for each column, the letters of a cell that may widen it
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -71,10 +76,21 @@ class TextGrid(QAbstractScrollArea):
         """Give each column the width of its longest cell, and find the names that then have no room."""
         numbered = [row for row in self.rows if len(row.cells) > 1]
         _, *columns = zip(self.headings, *(row.cells for row in numbered), strict=True)
-        self._widths = [self._width_of(max(cells, key=len)) for cells in columns]
         advance, width = self.fontMetrics().horizontalAdvance, self.viewport().width()
-        widest = {row.cells[0]: row for row in sorted(numbered, key=lambda row: len(row.cells[1]))}
-        self._long_names = {name for name, row in widest.items() if advance(name) > self._room(row, width)}
+        widest = {row.cells[0]: row for row in sorted(numbered, key=lambda row: len("".join(row.cells)))}
+        for outsize in (math.inf, _OUTSIZE):
+            self._longest = [
+                max(len(cells[0]), outsize * (median(map(len, cells)) or 1)) for cells in columns
+            ]
+            self._widths = [
+                self._width_of(max((cell for cell in cells if len(cell) <= longest), key=len))
+                for cells, longest in zip(columns, self._longest, strict=True)
+            ]
+            self._long_names = {
+                name for name, row in widest.items() if advance(name) > self._room(row, width)
+            }
+            if not self._long_names:
+                break
 
     def _break_lines(self) -> None:
         count, self._lines = len(self._lines), []
@@ -90,6 +106,13 @@ class TextGrid(QAbstractScrollArea):
 
     def _width_of(self, cell: str) -> int:
         return self.fontMetrics().horizontalAdvance(cell) + ems(_GAP)
+
+    def _widths_in(self, row: GridRow) -> list[int]:
+        """The pixels that each of the row's numbers takes: its column's, or more if it is outsize."""
+        return [
+            width if len(cell) <= longest else max(width, self._width_of(cell))
+            for cell, width, longest in zip(row.cells[1:], self._widths, self._longest, strict=False)
+        ]
 
     @property
     def _row_height(self) -> int:
@@ -120,7 +143,8 @@ class TextGrid(QAbstractScrollArea):
         shown = [GridRow(tuple(self.headings)), *self._lines[first : first + self._rows_in_view + 1]]
         for row in shown:
             for column, cell in enumerate(row.cells[1:]):
-                self._widths[column] = max(self._widths[column], self._width_of(cell))
+                if len(cell) <= self._longest[column]:
+                    self._widths[column] = max(self._widths[column], self._width_of(cell))
         with QPainter(self.viewport()) as painter:
             for line, row in enumerate(shown):
                 self._paint_row(painter, row, QRect(0, line * height, self.viewport().width(), height))
@@ -135,13 +159,13 @@ class TextGrid(QAbstractScrollArea):
         painter.setPen(self.palette().color(MUTED if row.key is None else PLAIN))
         name = self._name_in(row, box.width())
         painter.drawText(box.adjusted(_indent(row), 0, 0, 0), _LEFT, name)
-        for cell, width in reversed(list(zip(row.cells[1:], self._widths, strict=False))):
+        for cell, width in reversed(list(zip(row.cells[1:], self._widths_in(row), strict=True))):
             painter.drawText(box, _RIGHT, cell)
             box.setRight(box.right() - width)
 
     def _room(self, row: GridRow, width: int) -> int:
         """The pixels that the row's name has before it would run into its own number."""
-        numbers = sum(self._widths[1:]) + self._width_of(row.cells[1]) if len(row.cells) > 1 else 0
+        numbers = sum(self._widths_in(row)[1:]) + self._width_of(row.cells[1]) if len(row.cells) > 1 else 0
         return width - _indent(row) - numbers
 
     def _name_in(self, row: GridRow, width: int) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -15,6 +16,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator, ScalarFormatter
 
+from linviz.analysis.numbers import MINUS, to_superscript
 from linviz.plots.greyscale import GreyscalePainter
 from linviz.plots.labels import paint_labels
 from linviz.plots.legend import LegendEntry
@@ -42,6 +44,16 @@ class AxesSpec:
 
 
 BARE = AxesSpec(Limits((0.0, 1.0), (0.0, 1.0)), visible=False)
+
+
+class _PowerOfTenFormatter(ScalarFormatter):
+    """Writes the factor at the end of an axis as ×10⁵ and not as 1e5, without matplotlib's slow mathtext."""
+
+    def get_offset(self) -> str:
+        def power(match: re.Match[str]) -> str:
+            return "×10" + to_superscript(int(match[1].replace(MINUS, "-")))
+
+        return re.sub(rf"(?:^1)?e({MINUS}?\d+)", power, super().get_offset())
 
 
 class Live(Artist):
@@ -247,7 +259,7 @@ class Plot(Generic[T]):
         axis.set_label_text(name, color=self.style.foreground, fontproperties=font, parse_math=False)
         axis.get_offset_text().set(color=self.style.muted, size=self.style.text_size * 0.9)
         if ticks is None:
-            formatter = ScalarFormatter()
+            formatter = _PowerOfTenFormatter()
             formatter.set_powerlimits((-3, 5))
             axis.set_major_locator(MaxNLocator(count, steps=[1, 2, 5, 10], min_n_ticks=min(count, 4)))
             axis.set_major_formatter(formatter)

@@ -84,6 +84,17 @@ def test_a_name_may_reach_its_own_number_and_a_longer_one_has_a_line_and_a_toolt
     assert grid.height() > 4 * grid.fontMetrics().height()  # the headings, and three lines
 
 
+def test_one_long_interval_does_not_push_every_name_onto_a_line_of_its_own(qtbot):
+    grid = TextGrid(20)
+    qtbot.addWidget(grid)
+    rows = [GridRow((name, "0.5", "0.1 to 0.9"), key) for key, name in enumerate(["North", "South", "West"])]
+    outsize = GridRow(("date", "−3.7×10⁻⁵", "−5.1×10⁻⁵ to −2.4×10⁻⁵"), 3)
+    grid.set_rows(("term", "weight", "interval"), [*rows, outsize])
+    grid.resize(grid.fontMetrics().horizontalAdvance("   ".join(outsize.cells[1:])), 400)
+    grid.show()
+    assert [line.cells[0] for line in grid._lines] == ["North", "South", "West", "date", ""]
+
+
 def test_a_long_table_gives_up_rows_before_the_panel_scrolls(qtbot, window, show):
     show(mixed_scene("y ~ a * b * group"))
     grid, bar = window.results.coefficients.grid, window.results.verticalScrollBar()

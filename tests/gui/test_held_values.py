@@ -119,3 +119,14 @@ def test_the_limits_of_a_log_axis_are_typed_in_the_original_units(window, mouse,
         box.lineEdit().setText(text)
     axes.accept()
     assert window.document.scene.display.limits.x == pytest.approx(np.log([0.5, 200]))
+
+
+def test_the_sliders_regain_their_length_after_presenting(qtbot, window, mouse, show):
+    show(mixed_scene("y ~ a + b + c"))
+    slider = control(window, "b slider")
+    size, length = window.size(), slider.width()
+    for _ in range(2):
+        window.commands["present"].trigger()
+        mouse.wait_until_idle()
+    window.resize(size)
+    qtbot.waitUntil(lambda: slider.width() == length)

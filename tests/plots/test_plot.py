@@ -1,14 +1,19 @@
 import numpy as np
+import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from linviz.plots.plot import BARE, Plot
+from linviz.plots.plot import BARE, AxesSpec, Plot
 from linviz.plots.style import Style
+from linviz.scene.display import Limits
 
 
 class Blank(Plot):
     def frame_for(self, data):
         return BARE
+
+    def paint(self, painter, data):
+        pass
 
 
 def test_a_frame_wipes_the_last_one_up_to_the_edges():
@@ -21,3 +26,15 @@ def test_a_frame_wipes_the_last_one_up_to_the_edges():
     pixels[:] = 0
     plot.draw_frame()
     assert np.array_equal(canvas.buffer_rgba(), clean)
+
+
+@pytest.mark.parametrize(
+    ("span", "factor"),
+    [((0, 7e5), "×10⁵"), ((0, 3e-6), "×10⁻⁶"), ((1.7e9, 1.7e9 + 9), "+1.7×10⁹"), ((0, 9), "")],
+)
+def test_an_axis_writes_its_factor_as_a_power_of_ten(span, factor):
+    plot = Blank(FigureCanvasAgg(Figure()).figure, Style())
+    plot.frame_for = lambda limits: AxesSpec(limits, "x", "y")
+    plot.show(Limits(span, (0, 1)))
+    plot.draw_frame()
+    assert plot.axes.xaxis.get_offset_text().get_text() == factor

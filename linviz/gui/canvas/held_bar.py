@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
@@ -121,12 +122,19 @@ class HeldBar(QWidget):
         for place, widget in enumerate([*self.controls, self.adjust]):
             self._grid.removeWidget(widget)
             self._grid.addWidget(widget, *divmod(place, across))
+        for control in self.controls:
+            control.name.setMinimumWidth(0)  # a label's size hint is never less than this
         for place in range(3):
             controls = self.controls[place::across] if place < across else []
             self._grid.setColumnStretch(place, 1 if controls else 0)
             widest = max((control.name.sizeHint().width() for control in controls), default=0)
             for control in controls:
                 control.name.setMinimumWidth(widest)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._across = 0
+            self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

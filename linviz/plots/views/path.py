@@ -93,7 +93,10 @@ class PathPlot(ViewPlot[PathData]):
 def _short_name(name: str, letters: int) -> str:
     """Shorten a weight's name. A category's column gives way before its level, which tells weights apart."""
     column, bracket, level = name.partition("[")
-    return shorten(shorten(column, max(2, letters - len(bracket + level))) + bracket + level, letters)
+    room = letters - len(bracket + level)
+    if level and room < min(len(column), 4):
+        return shorten(level.replace("]", "", 1), letters)
+    return shorten(column, room) + bracket + level
 
 
 def _spread(heights: Floats, gap: float, low: float, high: float) -> Floats:
