@@ -124,7 +124,8 @@ class Comparison:
                         fit, provisional = refitter.first_fit(rows, settings, on_progress)
                     else:
                         fit, provisional = refitter.fit(rows, settings, on_progress), False
-                    lines.append(_of_fit(candidate.title_at(settings), fit, result, None, provisional))
+                    title = candidate.title_beside(scene.settings)
+                    lines.append(_of_fit(title, fit, result, None, provisional))
                 except SolverError:
                     lines.append(ComparedLine(candidate.title, None, remark="too large to fit"))
         lines += pins

@@ -19,9 +19,14 @@ class ComparisonModel:
         shared = {name: getattr(primary, name) for name in self.shared - MODELS[primary.model].options}
         return replace(self.settings, degree=primary.degree, positive=primary.positive, **shared)
 
-    def title_at(self, settings: Settings) -> str:
-        """Return the title, with the τ of a quantile line."""
-        return f"{self.title}, τ = {settings.quantile:g}" if "quantile" in self.shared else self.title
+    def title_beside(self, primary: Settings) -> str:
+        """Return the title, with the τ of a quantile line, or what sets it apart from the primary model."""
+        if "quantile" in self.shared:
+            return f"{self.title}, τ = {self.beside(primary).quantile:g}"
+        if self.title != MODELS[primary.model].title:
+            return self.title
+        is_penalised = any(getattr(primary, name) for name in MODELS[primary.model].options & {"l1", "l2"})
+        return f"{self.title}, no penalty" if is_penalised else f"{self.title}, default settings"
 
 
 COMPARISON_MODELS = {
