@@ -55,6 +55,16 @@ def test_saving_a_lesson_keeps_all_of_it(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["threshold"] == 0.3
 
 
+@pytest.mark.parametrize(("options", "is_jittered"), [((), True), (("--no-jitter",), False)])
+def test_a_figure_of_ratings_is_jittered_and_says_so(tmp_path, options, is_jittered):
+    ratings, figure = tmp_path / "ratings.csv", tmp_path / "a.svg"
+    ratings.write_text(
+        "a,b,y\n" + "".join(f"{i % 3},{i % 4},{'no' if i % 5 else 'yes'}\n" for i in range(60))
+    )
+    assert fit(ratings, "--plot", figure, *options) == 0
+    assert ("The points are jittered." in figure.read_text(encoding="utf-8")) == is_jittered
+
+
 def test_a_project_is_updated_in_place_by_save_alone(tmp_path):
     path = tmp_path / "a.linviz"
     save_project(Project((Step(blobs()),)), path)

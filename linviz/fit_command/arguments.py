@@ -139,6 +139,11 @@ def _parser() -> argparse.ArgumentParser:
         choices=("none", "confidence", "prediction", "both"),
         help="on the plane (default for a table: confidence)",
     )
+    add(
+        "--jitter",
+        action=argparse.BooleanOptionalAction,
+        help="draw coinciding points a little apart (default: where most would be hidden)",
+    )
     add("--hide-line", action="store_true", help="leave out the fit, and all that would give it away")
     return parser
 

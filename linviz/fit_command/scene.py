@@ -77,6 +77,8 @@ def _with_display(scene: Scene, options: argparse.Namespace) -> Scene:
     if options.bands is not None:
         confidence, prediction = (options.bands in (kind, "both") for kind in ("confidence", "prediction"))
         scene = scene.with_display(confidence_band=confidence, prediction_band=prediction)
+    if options.jitter is not None:
+        scene = scene.with_display(jitter=options.jitter)
     if options.folds == "all":
         scene = scene.with_display(validation="leave-one-out")
     elif options.folds is not None:

@@ -79,7 +79,11 @@ class PlanePlot(Plot[PlaneState]):
         return () if self.data is None else tuple(self.data.scene.axes.columns)
 
     def captions(self) -> list[str]:
-        return [f"{describe_held(self.data.scene)}."] if self.data and self.data.scene.held_columns else []
+        if self.data is None:
+            return []
+        scene = self.data.scene
+        held = [f"{describe_held(scene)}."] if scene.held_columns else []
+        return [*held, "The points are jittered."] if scene.display.jitter else held
 
     def frame_for(self, data: PlaneState) -> AxesSpec:
         scene, limits, axis = data.scene, data.limits, data.scene.axes.x
@@ -167,6 +171,8 @@ class PlanePlot(Plot[PlaneState]):
             self._paint_held_values(painter, scene)
         if result is not None and result.provisional and not result.is_manual:
             self._paint_provisional_mark(painter)
+        if scene.display.jitter and not self.on_page:
+            entries.append(LegendEntry.heading("points jittered"))
         kept = self._legend_place if data.in_gesture else None  # or it would hop about under the hand
         if (entries and kept is None) or painter.labels:  # a kept layer or a density passes the painter by
             some = points.take(slice(None, None, 1 + len(points) // (2 * MAX_MARKERS)))

@@ -13,6 +13,7 @@ HEIGHT_SPAN = (-0.2, 1.2)
 _ROW_HEIGHT, _MAX_ROWS_HEIGHT = 0.12, 0.7
 _MARGIN = 0.07
 _LEVEL_MARGIN = 0.6
+_FEW_POINTS, _SAMPLE = 20, 500
 
 
 def has_class_rows(scene: Scene) -> bool:
@@ -73,6 +74,15 @@ def coordinates(scene: Scene, variable: Variable, rows: Ints | slice = slice(Non
     if variable.categorical:
         return np.where(column.gaps[rows], np.nan, column.values[rows])
     return variable.apply(column.numbers[rows])
+
+
+def points_coincide(scene: Scene) -> bool:
+    """Whether most points would be hidden beneath others, as answers on two rating scales are."""
+    x, y, rows = scene.axes.x, scene.axes.y, scene.partition.in_table
+    if y is None or x.categorical or scene.is_adjusted or len(rows) < _FEW_POINTS:
+        return False
+    rows = rows[:: 1 + len(rows) // _SAMPLE]
+    return len(np.unique(coordinates(scene, x, rows) + 1j * coordinates(scene, y, rows))) < len(rows) / 2
 
 
 def positions(scene: Scene) -> tuple[Floats, Floats]:

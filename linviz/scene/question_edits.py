@@ -17,6 +17,7 @@ from linviz.scene.edits import check_class_count
 from linviz.scene.filters import Combination, Filter, Predicate, parse_filter
 from linviz.scene.formula import default_variable, parse_formula
 from linviz.scene.partition import RowState
+from linviz.scene.positions import points_coincide
 from linviz.scene.row_weights import model_refusal
 from linviz.scene.scene import Scene
 from linviz.scene.specification import MAX_LEVELS, RowWeights, Specification, Term, Variable
@@ -38,11 +39,12 @@ def with_specification(scene: Scene, specification: Specification) -> Scene:
 
 
 def _following_plane(scene: Scene, old: Scene) -> Scene:
-    """Drop the styles, limits and pinned lines that were those of other classes or other axes."""
+    """Drop the styles, limits, jitter and pinned lines that were those of other classes or other axes."""
     if (scene.class_column, scene.specification.trials) != (old.class_column, old.specification.trials):
         scene = replace(scene.with_settings(positive=None), custom_styles=(), threshold=None)
     if scene.axes != old.axes:
-        scene = replace(scene.with_display(limits=None), pins=())
+        jitter = points_coincide(scene) or (old.display.jitter and not points_coincide(old))
+        scene = replace(scene.with_display(limits=None, jitter=jitter), pins=())
     return scene
 
 

@@ -168,3 +168,20 @@ def test_a_generators_slider_works_after_its_outcome_has_become_a_category():
     scene = question_edits.with_formula(scene, "z ~ C(y)")
     scene = from_generator(GeneratorSettings("noisy-line", (("seed", 2),)), scene)
     assert analyse(scene).formula == "y ~ x"
+
+
+def test_jitter_comes_on_for_axes_that_would_hide_most_points_and_goes_with_them():
+    scene = mixed_scene("label ~ a + b", "logistic", count=200)
+    for name in ("first", "second"):
+        ratings = np.random.default_rng(len(name)).integers(1, 6, 200)
+        scene = replace(scene, data=scene.data.with_column(Column.of_numbers(name, ratings)))
+    rated = question_edits.with_formula(scene, "label ~ first + second")
+    assert (scene.display.jitter, rated.display.jitter) == (False, True)
+    assert not question_edits.with_formula(rated, "label ~ a + b").display.jitter
+    assert question_edits.with_formula(scene.with_display(jitter=True), "label ~ b + c").display.jitter
+
+
+def test_a_model_compared_with_itself_is_named_apart():
+    scene = replace(blobs(l2=3.0), compare=("logistic", "scikit-learn"))
+    titles = [line.title for line in Comparison().others(analyse(scene))]
+    assert titles == ["Logistic regression, no penalty", "LogisticRegression() defaults"]
