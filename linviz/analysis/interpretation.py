@@ -39,8 +39,10 @@ def interpret(result: Result, row: Coefficient) -> str:
     comparison, step = _comparison(result, variable, level)
     sentences = [comparison, _difference(result, row, row.estimate * step)]
     partners = dict.fromkeys(v for term in sharing for v in term if v != variable)
-    if numbers := [variable_name(v) for v in partners if not v.categorical]:
+    if numbers := [variable_name(v) for v in partners if not (v.categorical or _is_date(result, v))]:
         sentences.append(f"This holds only with {listed(numbers)} at 0.")
+    if dates := [v.column for v in partners if _is_date(result, v)]:
+        sentences.append(f"This holds only with {listed(dates)} at 1970-01-01.")
     if categories := [v.column for v in partners if v.categorical]:
         sentences.append(f"This holds only at the reference level of {listed(categories)}.")
     return " ".join(sentences)
@@ -59,7 +61,7 @@ def _comparison(result: Result, variable: Variable, level: str | None) -> tuple[
     if variable.power == 1 and variable.transform in ("log", "log10"):
         step = float(variable.apply(np.array(2.0)))
         return f"Take two rows that differ only in {name}, which is twice as large in the second.", step
-    if variable.is_plain and result.scene.data[variable.column].kind == "date":
+    if _is_date(result, variable):
         return f"Take two rows that differ only in {name}, which is a year later in the second.", DAYS_A_YEAR
     name = quoted(variable_name(variable))
     return f"Take two rows that differ only in {name}, which is 1 higher in the second.", 1.0
@@ -71,15 +73,25 @@ def _difference(result: Result, row: Coefficient, change: float) -> str:
     assert fit is not None
     if fit.model.scale == "probability":
         one, other = row.class_name or fit.output_classes[1], fit.output_classes[0]
-        ratio = number(math.exp(min(change, 700)))
+        ratio = _ratio(math.exp(min(change, 700)))
         return f"The second has {ratio} times the odds of {quoted(one)} against {quoted(other)}."
     if outcome is not None and outcome.transform in ("log", "log10"):
-        ratio = number(float(outcome.invert(np.array(change))))
+        ratio = _ratio(float(outcome.invert(np.array(change))))
         return f"For the second, the predicted {quoted(outcome.column)} is {ratio} times as large."
     score, size = _score_name(result, row), number(abs(change))
     if change < 0:
         return f"For the second, {score} is {size} lower."
     return f"For the second, {score} is {size} higher."
+
+
+def _ratio(value: float) -> str:
+    """A ratio, with two digits of how far it is from 1."""
+    distance = abs(value - 1)
+    return number(value, min(2 - math.floor(math.log10(distance)), 12) if 0 < distance < 0.1 else 3)
+
+
+def _is_date(result: Result, variable: Variable) -> bool:
+    return variable.is_plain and result.scene.data[variable.column].kind == "date"
 
 
 def _score_name(result: Result, row: Coefficient) -> str:
@@ -96,11 +108,17 @@ def _score_name(result: Result, row: Coefficient) -> str:
 def _interaction(result: Result, row: Coefficient, factors: list[tuple[Variable, str | None]]) -> str:
     if len(factors) > 2:
         return "This weight says how the interaction of two of these features differs with the others."
-    (first, first_level), (second, level) = sorted(factors, key=lambda factor: factor[1] is not None)
+    (first, first_level), (second, level) = sorted(
+        factors, key=lambda factor: (factor[1] is not None, _is_date(result, factor[0]))
+    )
     weight, name = number(row.estimate), quoted(variable_name(first))
+    if level is None and _is_date(result, second):
+        return f"Where {quoted(second.column)} is a day later, the slope of {name} differs by {weight}."
     if level is None:
         return f"Where {quoted(variable_name(second))} is 1 higher, the slope of {name} differs by {weight}."
     level, reference = quoted(level), _reference(result, second)
+    if _is_date(result, first):
+        return f"For {level}, the slope of {name} differs by {weight} a day from that for {reference}."
     if first_level is None:
         return f"For {level}, the slope of {name} differs by {weight} from that for {reference}."
     start, end = _reference(result, first), quoted(first_level)
@@ -110,7 +128,7 @@ def _interaction(result: Result, row: Coefficient, factors: list[tuple[Variable,
 def date_notes(result: Result) -> list[str]:
     """Say what number each date stands for, and give its slope for a year as well as for a day."""
     fit, specification = result.shown, result.scene.specification
-    dates = [v for v in specification.variables if v.is_plain and result.scene.data[v.column].kind == "date"]
+    dates = [v for v in specification.variables if _is_date(result, v)]
     if fit is None or not dates:
         return []
     terms = list(map(result.rows.feature_map.term_of, fit.basis.monomials.terms))

@@ -151,6 +151,8 @@ class ScoredRows:
         unexplained = _sum_of_squares(y, self.scores[part], weights)
         total = _sum_of_squares(y, np.broadcast_to(mean, y.shape), weights)
         r_squared = 1 - unexplained / total if total and y.min() < y.max() else None
+        if r_squared is not None and abs(r_squared) < 1e-13:  # the mean itself, but for rounding
+            r_squared = 0.0
         rmse = math.sqrt(unexplained / (len(y) if weights is None else weights.sum()))
         count = len(y) if self.counts is None else int(self.counts[part].sum())
         return Metrics(count, self.summed_losses[index], None, r_squared, rmse)

@@ -1,5 +1,6 @@
 """Formulas, coefficient tables and predictions against statsmodels."""
 
+import re
 from dataclasses import astuple, replace
 
 import numpy as np
@@ -281,6 +282,17 @@ def test_each_weight_gets_a_sentence_in_the_datas_units():
     assert "only with “log(a)” at 0" in sentences(scene_for("y ~ log(a) * h"))[0][1]
     assert product.startswith("For “yes”, the slope of “a” differs by")
     assert "cannot be read alone" in sentences(scene_for("y ~ a + a^2"))[0][0]
+
+
+def test_a_sentence_keeps_the_digits_of_a_ratio_near_one_and_the_unit_of_a_date():
+    days = pd.date_range("2020-01-01", periods=len(FRAME))
+    data = FRAME.assign(large=FRAME.a * 1000, sold=days.strftime("%Y-%m-%d"))
+    result = analyse(scene_for("log(y) ~ sold * large", data=data))
+    _, main, product, _ = (interpret(result, row) for row in coefficient_table(result).rows)
+    ratio = float(re.search(r"is (\S+) times", main)[1])
+    assert ratio - 1 == pytest.approx(np.expm1(result.fit.weights[1]), rel=0.05)
+    assert "with “sold” at 1970-01-01" in main
+    assert product.startswith("Where “sold” is a day later, the slope of “large”")
 
 
 def test_names_stay_text_in_every_form_of_the_table():
