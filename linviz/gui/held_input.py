@@ -53,7 +53,8 @@ class HeldInput(QWidget):
                 self.levels.set_items(((level, shorten(level, 24)) for level in levels), value)
         elif self._shown != value:
             self._shown = value
-            self.box.setText(format_held(scene, name))
+            text = format_held(scene, name)
+            self.box.setText(f"{value:.4g}" if "×" in text else text)  # 5e-06 can be edited, and 5×10⁻⁶ not
             self.box.setCursorPosition(0)
         self.box.setHidden(isinstance(value, str))
         self.levels.setVisible(isinstance(value, str))

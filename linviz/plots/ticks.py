@@ -42,7 +42,10 @@ def axis_ticks(column: Column, variable: Variable, span: Span, count: int) -> Ti
     """Return about `count` ticks over a span of the variable's values, or None for plain round numbers."""
     if column.labels is not None:
         return _level_ticks(column.labels, span, count)
-    return _number_ticks(column.kind, variable, span, count)
+    ticks = _number_ticks(column.kind, variable, span, count)
+    if ticks and variable.transform == "inverse" and span[0] < 0 < span[1] and not (column.numbers < 0).any():
+        return tuple(tick for tick in ticks if tick[0] > 0)  # the margin reaches past infinity
+    return ticks
 
 
 @lru_cache(maxsize=32)

@@ -130,3 +130,11 @@ def test_the_sliders_regain_their_length_after_presenting(qtbot, window, mouse, 
         mouse.wait_until_idle()
     window.resize(size)
     qtbot.waitUntil(lambda: slider.width() == length)
+
+
+def test_a_tiny_held_value_is_shown_whole_and_can_be_typed_back(window, show):
+    scene = mixed_scene("y ~ a + b")
+    show(replace(scene, data=scene.data.with_column(Column.of_numbers("b", scene.data["b"].values * -1e-9))))
+    box, scene = control(window, "b held at"), window.document.scene
+    assert scene.data["b"].parse(box.text()) == pytest.approx(scene.held_values["b"], rel=1e-3)
+    assert box.fontMetrics().horizontalAdvance(box.text()) < box.width() - 8

@@ -36,6 +36,11 @@ def test_any_view_has_ticks_only_inside_it(kind, transform, span):
     assert all(span[0] <= place <= span[1] for place, _ in ticks(span, transform, kind) or ())
 
 
+def test_a_reciprocal_axis_of_positive_values_has_no_negative_tick():
+    found = axis_ticks(Column.of_numbers("x", [1.0, 50.0]), Variable("x", "inverse"), (-0.3, 1.1), 8)
+    assert min(place for place, _ in found) > 0
+
+
 def test_an_axis_names_its_scale():
     assert axis_name(Variable("wt", "log")) == "wt (log scale)"
     assert axis_name(Variable("wt", power=2)) == "wt²"

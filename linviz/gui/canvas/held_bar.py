@@ -65,8 +65,11 @@ class HeldControl(QWidget):
         self.input.show_feature(self.column)
         self.slider.setHidden(isinstance(value, str))
         if not isinstance(value, str):
-            self.slider.set_position(self._range(scene).share_at(value) * _NOTCHES)
-            self.input.box.setFixedWidth(ems(5 if scene.data[self.column].kind == "number" else 7.5))
+            held, column = self._range(scene), scene.data[self.column]
+            self.slider.set_position(held.share_at(value) * _NOTCHES)
+            # By the range and not the value, so that the slider keeps its length under the hand.
+            is_short = column.kind == "number" and 1e-2 <= max(abs(held.low), abs(held.high)) < 1e6
+            self.input.box.setFixedWidth(ems(5 if is_short else 7.5))
 
     def _range(self, scene: Scene) -> HeldRange:
         variable = next(v for v in scene.specification.variables if v.column == self.column)
