@@ -79,10 +79,11 @@ def coordinates(scene: Scene, variable: Variable, rows: Ints | slice = slice(Non
 def points_coincide(scene: Scene) -> bool:
     """Whether most points would be hidden beneath others, as answers on two rating scales are."""
     x, y, rows = scene.axes.x, scene.axes.y, scene.partition.in_table
-    if y is None or x.categorical or scene.is_adjusted or len(rows) < _FEW_POINTS:
+    rows, is_counted = np.unique(rows[:: 1 + len(rows) // _SAMPLE]), scene.partition.counts is not None
+    if y is None or x.categorical or scene.is_adjusted or (len(rows) < _FEW_POINTS and not is_counted):
         return False
-    rows = rows[:: 1 + len(rows) // _SAMPLE]
-    return len(np.unique(coordinates(scene, x, rows) + 1j * coordinates(scene, y, rows))) < len(rows) / 2
+    places = np.unique(coordinates(scene, x, rows) + 1j * coordinates(scene, y, rows))
+    return len(places) < len(rows) * (0.75 if is_counted else 0.5)  # counts leave a row for each class
 
 
 def positions(scene: Scene) -> tuple[Floats, Floats]:

@@ -43,8 +43,10 @@ def _following_plane(scene: Scene, old: Scene) -> Scene:
     if (scene.class_column, scene.specification.trials) != (old.class_column, old.specification.trials):
         scene = replace(scene.with_settings(positive=None), custom_styles=(), threshold=None)
     if scene.axes != old.axes:
-        jitter = points_coincide(scene) or (old.display.jitter and not points_coincide(old))
-        scene = replace(scene.with_display(limits=None, jitter=jitter), pins=())
+        scene = replace(scene.with_display(limits=None), pins=())
+    if (scene.axes, scene.specification.row_weights) != (old.axes, old.specification.row_weights):
+        was_chosen = old.display.jitter and not points_coincide(old)
+        scene = scene.with_display(jitter=was_chosen or points_coincide(scene))
     return scene
 
 

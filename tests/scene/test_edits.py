@@ -14,7 +14,7 @@ from linviz.scene.filters import parse_filter
 from linviz.scene.new_scenes import from_generator
 from linviz.scene.positions import class_at_height, class_heights, limits_around_data
 from linviz.scene.scene import ManualLine
-from linviz.scene.specification import Variable
+from linviz.scene.specification import RowWeights, Variable
 from tests.scenes import blobs, sample, scene_of
 from tests.tables import mixed_scene
 
@@ -179,6 +179,12 @@ def test_jitter_comes_on_for_axes_that_would_hide_most_points_and_goes_with_them
     assert (scene.display.jitter, rated.display.jitter) == (False, True)
     assert not question_edits.with_formula(rated, "label ~ a + b").display.jitter
     assert question_edits.with_formula(scene.with_display(jitter=True), "label ~ b + c").display.jitter
+
+
+def test_jitter_parts_the_classes_of_a_table_of_counts():
+    scene = scene_of([1, 1, 2, 2, 3], [1, 1, 1, 1, 2], "ABABA")
+    scene = replace(scene, data=scene.data.with_column(Column.of_numbers("n", [19, 22, 17, 15, 3])))
+    assert question_edits.with_row_weights(scene, RowWeights("counts", "n")).display.jitter
 
 
 def test_a_model_compared_with_itself_is_named_apart():
