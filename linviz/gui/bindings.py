@@ -163,7 +163,7 @@ class Bindings(QObject):
                 slider.setRange(first * _NOTCHES_PER_DECADE - zero, last * _NOTCHES_PER_DECADE)
             slider.set_position(math.log10(value) * _NOTCHES_PER_DECADE if value else -math.inf)
 
-        box = self.number(name, tip, field, SpinBox(0 if zero else 1e-12, 1e12))
+        box = self.number(name, tip, field, SpinBox(0, 1e20) if zero else SpinBox(1e-12, 1e12))
         self.follow(lambda scene: (get_value(scene), get_decades(scene)), place)
         self.follow(get_value, lambda v: box.setSingleStep(10.0 ** math.floor(math.log10(v or 0.1) - 0.01)))
         self.slide(slider, _undo_text(name), lambda scene, notch: set_value(scene, value_at(notch)))

@@ -102,7 +102,8 @@ class Option:
             raise SolverError(f"The option {self.name} must be {self.values}, not {value!r}.")
 
 
-def _powers_of_ten(first: int, last: int) -> tuple[float, ...]:
+def powers_of_ten(first: int, last: int) -> tuple[float, ...]:
+    """One value for each exponent from `first` to `last`."""
     return tuple(10.0**power for power in range(first, last + 1))
 
 
@@ -146,7 +147,7 @@ _ROWS = (
         Real(0, 1e20, decades=(-4, 4)),
         "The lasso (L1) penalty adds λ‖w‖₁ to the summed loss, which sets some weights to exactly zero.",
         metavar="LAMBDA",
-        sweep=_powers_of_ten(-4, 4),
+        sweep=powers_of_ten(-4, 4),
         share_power=1,
     ),
     Option(
@@ -156,7 +157,7 @@ _ROWS = (
         Real(0, 1e20, decades=(-4, 4)),
         "The ridge (L2) penalty adds (λ/2)‖w‖² to the summed loss, which pulls the weights towards zero.",
         metavar="LAMBDA",
-        sweep=_powers_of_ten(-4, 4),
+        sweep=powers_of_ten(-4, 4),
         share_power=1,
     ),
     Option(
@@ -166,7 +167,7 @@ _ROWS = (
         Real(1e-20, 1e20, decades=(-3, 4)),
         "The cost of a point inside the margin. A small C buys a wider margin with more of them.",
         metavar="C",
-        sweep=_powers_of_ten(-3, 4),
+        sweep=powers_of_ten(-3, 4),
         share_power=-1,
     ),
     Option(

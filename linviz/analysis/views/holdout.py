@@ -13,6 +13,7 @@ import numpy as np
 from linviz.analysis.cache import LastValueCache
 from linviz.analysis.cross_validation import CrossValidation, CrossValidator, Folds, chosen_folds, count_fits
 from linviz.analysis.metrics import Evaluation, ScoredRows
+from linviz.analysis.penalty_range import offered_decades
 from linviz.analysis.result import Result
 from linviz.analysis.rows import RowsInUse
 from linviz.analysis.scoring import Scorer
@@ -27,9 +28,9 @@ from linviz.analysis.views.calculator import (
 from linviz.arrays import Floats, Mask
 from linviz.data.errors import DataError
 from linviz.progress import ProgressCallback
-from linviz.scene.penalty_range import range_shift
 from linviz.scene.scene import Scene
 from linviz.solver import OPTIONS, FittedModel, Option, Settings, SolverError, solve
+from linviz.solver.options import powers_of_ten
 
 MAX_POINTS = 20_000
 _MAX_TERMS = 300
@@ -70,10 +71,10 @@ def _sweepable(scene: Scene) -> list[Option]:
 def _swept_values(scene: Scene, option: Option) -> tuple[float, ...]:
     """Return the option's usual values, with 0 for a penalty that can be off, and the one in use."""
     features = sum(not variable.categorical for variable in scene.specification.variables)
-    scale = 10 ** range_shift(scene, option.name)
+    sweep = option.sweep if option.name == "degree" else powers_of_ten(*offered_decades(scene, option))
     values = {
         v
-        for v in (0.0, *(round(usual * scale, 6) for usual in option.sweep))
+        for v in (0.0, *sweep)
         if v in option.values
         and (option.name != "degree" or v == 1 or math.comb(features + int(v), features) <= _MAX_TERMS)
     }

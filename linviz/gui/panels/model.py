@@ -8,6 +8,7 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from linviz.analysis.penalty_range import offered_decades
 from linviz.gui.bindings import Bindings, setting
 from linviz.gui.document import Document
 from linviz.gui.group_headings import GroupHeadings
@@ -15,7 +16,6 @@ from linviz.gui.inputs import ComboBox, SpinBox
 from linviz.gui.sections import Section
 from linviz.gui.widgets import MUTED, Label, row, with_accessible_text
 from linviz.scene.comparison_models import shared_options
-from linviz.scene.penalty_range import range_shift
 from linviz.scene.scene import Scene
 from linviz.solver import MODELS
 from linviz.solver.classes import class_number
@@ -71,15 +71,8 @@ def option_control(bind: Bindings, option: Option) -> QWidget:
     if isinstance(values, Choices):
         return bind.choice(*described, partial(suitable_choices, option.name))
     if isinstance(values, Real) and values.decades:
-        return bind.log_slider(
-            *described, partial(_decades, option.name, values.decades), zero=values.low == 0
-        )
+        return bind.log_slider(*described, partial(offered_decades, option=option), zero=values.low == 0)
     return bind.number(*described, SpinBox(values.low, min(values.high, _LARGEST_IN_BOX), values.step))
-
-
-def _decades(option: str, usual: tuple[int, int], scene: Scene) -> tuple[int, int]:
-    shift = range_shift(scene, option)
-    return usual[0] + shift, usual[1] + shift
 
 
 def suitable_choices(option: str, scene: Scene) -> list[tuple[object, str]]:
