@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linviz.arrays import Array, Floats, Ints, Mask, complement, positions_in
-from linviz.data.cells import differ_in_digits, has_own_spelling
+from linviz.data.cells import PERCENT_SIGNS, differ_in_digits, has_own_spelling
 from linviz.data.conventions import Conventions
 from linviz.data.errors import DataError
 from linviz.data.kinds import Kind, format_value, parse_value
@@ -131,7 +131,20 @@ class Column:
 
     def parse(self, text: str) -> float:
         """Parse a typed value on the scale of `numbers`. A gap gives NaN, and a slip a DataError."""
-        return parse_value(text, self.declared_kind, self.conventions.durations)
+        value = parse_value(text, self.declared_kind, self.conventions.durations)
+        if any(sign in text for sign in PERCENT_SIGNS) and self.seems_shares_beside(np.array([value])):
+            raise DataError(
+                f"{quoted(self.name)} seems to hold shares, as a workbook holds 5% as 0.05. "
+                "Type the number as the table has it, without the % sign."
+            )
+        return value
+
+    def seems_shares_beside(self, percentages: Floats) -> bool:
+        """Whether the column has no unit, and is so small that 5% would be 0.05 in it."""
+        own, new = (np.abs(each[np.abs(each) > 0]) for each in (self.numbers, percentages))
+        if self.conventions.unit or not own.size or not new.size:
+            return False
+        return bool(np.median(own) <= max(1.0, np.median(new) / 10))
 
     def _label_value(self, label: str) -> float | None:
         if self.declared_kind not in ("date", "duration"):

@@ -13,6 +13,7 @@ import numpy as np
 from linviz.arrays import Mask
 from linviz.data.dataset import Column, Dataset
 from linviz.data.errors import DataError
+from linviz.data.kinds import parse_value
 from linviz.scene.tokenizer import Token, TokenStream, written_name
 from linviz.wording import listed, quoted
 
@@ -100,9 +101,9 @@ Filter = Predicate | Combination
 
 
 def _number(column: Column, value: str) -> float:
-    """A typed value on the column's scale, or NaN if it spells nothing on that scale."""
-    try:
-        return column.parse(value)
+    """A filter's value on the column's scale, or NaN if it spells nothing on that scale."""
+    try:  # Not `column.parse`, which may refuse a value because of the rows that are there now.
+        return parse_value(value, column.declared_kind, column.conventions.durations)
     except DataError:
         return np.nan
 

@@ -66,6 +66,17 @@ def test_typed_cells():
         edits.type_cell(scene, 0, "u", "twelve")
 
 
+def test_a_typed_percentage_is_not_taken_for_a_hundred_times_the_share():
+    shares, percentages = (scene_of(u, [1, 2, 3], "AAB") for u in ([0.29, 0.11, 0.4], [29, 11, 40]))
+    assert edits.type_cell(percentages, 0, "u", "25%").data["u"].values[0] == 25
+    with pytest.raises(DataError, match="seems to hold shares"):
+        edits.type_cell(shares, 0, "u", "25%")
+    with pytest.raises(DataError, match="seems to hold shares"):
+        parse_filter('u < "25%"', shares.data)
+    saved = parse_filter('u < "25%"', shares.data, check_values=False)
+    assert saved.evaluate(shares.data).passes.all()
+
+
 def test_picking_the_other_axis_swaps_them():
     scene = question_edits.with_axes(blobs(), Variable("v"), Variable("u"))
     assert (scene.axes.columns, scene.display.limits) == (("v", "u"), None)

@@ -57,10 +57,7 @@ class Request:
 
     def check_not_percentages(self, unit: str, values: Floats) -> None:
         """Refuse percentages below a column that has no unit and could hold shares, as a workbook's does."""
-        if self.like is None or self.usual.unit or unit not in PERCENT_SIGNS:
-            return
-        known, new = (np.abs(each[np.abs(each) > 0]) for each in (self.like.numbers, values))
-        if known.size and new.size and np.median(known) <= max(1.0, np.median(new) / 10):
+        if self.like and unit in PERCENT_SIGNS and self.like.seems_shares_beside(values):
             raise UnlikeColumn(
                 f"{quoted(self.like.name)} has a % sign in these rows, but the table seems to hold shares, "
                 "as a workbook holds 5% as 0.05. Write the numbers as the table does, without the sign."
