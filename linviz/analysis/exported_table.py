@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linviz.analysis.feature_map import variable_name
 from linviz.analysis.influence import influence, why_no_influence
 from linviz.analysis.notes import REASONS, hand_edits
 from linviz.analysis.predictions import as_columns, finite_column, predict, renamed_apart
@@ -23,6 +24,12 @@ def _hand_edit_columns(scene: Scene) -> list[Column]:
     )
 
 
+def _residual_name(scene: Scene) -> str:
+    """Name a transformed outcome, since the predictions beside its residuals are in the table's units."""
+    outcome = scene.specification.outcome
+    return "residual" if outcome is None or outcome.is_plain else f"residual of {variable_name(outcome)}"
+
+
 def prediction_columns(result: Result, intervals: bool = False) -> list[Column]:
     """Why a row is excluded, the prediction for every row that has all its features, and the row's set."""
     scene, rows, columns = result.scene, result.rows, []
@@ -34,7 +41,7 @@ def prediction_columns(result: Result, intervals: bool = False) -> list[Column]:
         predictions = predict(result, rows.feature_map.transform(scene.data), intervals)
         columns += as_columns(result, predictions)
         if predictions.codes is None:
-            columns.append(finite_column("residual", positions(scene)[1] - predictions.scores))
+            columns.append(finite_column(_residual_name(scene), positions(scene)[1] - predictions.scores))
         if rows.held_out is not None:
             part = rows.to_table_rows(rows.held_out.astype(np.int32), NO_LABEL)
             columns.append(Column("set", part, ("training", "test")))

@@ -23,6 +23,7 @@ from linviz.scene.positions import limits_around_data
 from linviz.scene.scene import Split
 from linviz.solver import MODELS
 from tests.scenes import blobs, scene_of
+from tests.tables import mixed_scene
 
 
 def typed(scene, name, cells):
@@ -193,6 +194,12 @@ def test_a_blank_outcome_gets_a_fitted_value_and_no_residual():
     columns = computed(scene)
     assert columns["predicted v"].values == pytest.approx([2, 4, 6, 8, 10])
     assert columns["residual"].values == pytest.approx([0, 0, 0, np.nan, -10], nan_ok=True, abs=1e-9)
+
+
+def test_a_residual_on_a_log_scale_says_so():
+    columns = computed(mixed_scene("log(y) ~ a"))
+    ratios = mixed_scene("log(y) ~ a").data["y"].values / columns["predicted y"].values
+    assert columns["residual of log(y)"].values == pytest.approx(np.log(ratios), nan_ok=True)
 
 
 def test_the_export_names_excluded_rows_even_with_no_fit():
