@@ -26,7 +26,7 @@ from linviz.analysis.views.robustness import (
     scale_of,
     weight_caption,
 )
-from linviz.analysis.views.scores_data import ScoresData
+from linviz.analysis.views.scores_data import MAX_RINGS, ScoresData
 from linviz.arrays import Floats, Ints
 from linviz.progress import ProgressCallback
 from linviz.scene.display import Limits
@@ -156,7 +156,7 @@ def _residuals(result: Result, scored: ScoredRows, drawn_rows: Ints, leverage: L
         span = float(xs.min()) - 0.5, float(xs.max()) + 0.5
     flagged = drawn_rows[leverages[drawn_rows] > 2 * leverage.rank / rows.train.n_cases]
     caption = join_sentences(gaps, sample_note(len(drawn_rows), int(np.isfinite(across).sum())))
-    if len(flagged) and not caption:
+    if 0 < len(flagged) <= MAX_RINGS and not caption:
         caption = "Rings: over twice the mean leverage."
     limits, names = Limits(span, _residual_span(scored, drawn_rows, residuals)), (name, "residual y − ŷ")
     return ScoresData(

@@ -15,6 +15,8 @@ from linviz.scene.specification import Variable
 
 Coordinates = Callable[[Ints], tuple[Floats, Floats]]
 
+MAX_RINGS = 40  # more would hide the points
+
 
 def nowhere(rows: Ints) -> tuple[Floats, Floats]:
     """Give no place to any row, for a picture that draws no points."""

@@ -8,7 +8,7 @@ from linviz.analysis.numbers import MINUS, number
 from linviz.analysis.summary import distinct_parts
 from linviz.analysis.views.robustness import huber_delta, residual_loss_curves, robust_weights
 from linviz.analysis.views.scores import ScoresCalculator, loss_curves
-from linviz.analysis.views.scores_data import ScoresData
+from linviz.analysis.views.scores_data import MAX_RINGS, ScoresData
 from linviz.arrays import Floats, Ints
 from linviz.plots.jitter import spread_over_level
 from linviz.plots.legend import LegendEntry, paint_legend
@@ -21,7 +21,7 @@ from linviz.plots.views.view_plot import ViewPlot, rectangle
 from linviz.wording import shorten
 
 _SAMPLES = 240
-_MAX_STEMS, _MAX_RINGS = 200, 40
+_MAX_STEMS = 200
 _ANGLE_TICKS = tuple((angle, f"{angle}°") for angle in range(0, 361, 90))
 _LEGEND_PLACES = {
     "loss": (1.0, 1.0),
@@ -85,7 +85,7 @@ class ScoresPlot(ViewPlot[ScoresData]):
             entries = self._draw_delta(painter, view_data) + entries
         with painter.unclipped():
             self.paint_points(painter, result, view_data.drawn_rows, pixels, size)
-            if len(view_data.flagged) <= _MAX_RINGS:
+            if len(view_data.flagged) <= MAX_RINGS:
                 rings = painter.at(*self._coordinates(view_data, view_data.flagged))
                 painter.markers(rings, "o", size * 1.8, None, self.style.foreground, size / 9)
             self.paint_selection(

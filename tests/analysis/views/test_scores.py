@@ -6,7 +6,8 @@ from sklearn.linear_model import LogisticRegression
 from linviz.analysis.result import analyse
 from linviz.analysis.views.calculator import MAX_DRAWN_POINTS
 from linviz.analysis.views.scores import ScoresCalculator, loss_curves
-from tests.scenes import blobs, sample, scene_of
+from linviz.analysis.views.scores_data import MAX_RINGS
+from tests.scenes import blobs, regression, sample, scene_of
 
 
 def placed(scene):
@@ -59,6 +60,14 @@ def test_residuals_and_leverage_agree_with_statsmodels(degree, intercept):
     reference = sm.OLS(points.y, points.X ** np.arange(not intercept, degree + 1)).fit()
     assert residuals == pytest.approx(reference.resid)
     assert leverages == pytest.approx(reference.get_influence().hat_matrix_diag)
+
+
+@pytest.mark.parametrize(("far", "are_drawn"), [(MAX_RINGS, True), (MAX_RINGS + 1, False)])
+def test_the_caption_speaks_of_rings_only_while_they_are_drawn(far, are_drawn):
+    x = np.r_[np.linspace(0, 1, 300), np.full(far, 50)]
+    view_data, *_ = placed(regression(x, np.sin(x)))
+    assert len(view_data.flagged) == far
+    assert ("Rings" in view_data.caption) == are_drawn
 
 
 def test_the_lone_point_of_anscombes_fourth_set_is_ringed():
