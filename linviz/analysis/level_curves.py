@@ -33,11 +33,11 @@ class LevelCurve:
 def level_slices(whole: Slice, scene: Scene) -> dict[int | None, Slice]:
     """The slice at each fitted level of the scene's group column, by the level's code.
 
-    A model that does not read that column has one slice, under None.
+    A model that has no level of that column has one slice, under None.
     """
     feature_map, name = whole.predictor.feature_map, scene.group_column
     for variable, levels in zip(feature_map.variables, feature_map.levels, strict=True):
-        if variable.column == name:
+        if variable.column == name and levels:
             labels = enumerate(scene.data[variable.column].labels or ())
             return {code: whole.holding(variable.column, label) for code, label in labels if label in levels}
     return {None: whole}

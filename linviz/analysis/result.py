@@ -186,13 +186,12 @@ class Pipeline:
         manual = _placed_by_hand(scene, rows, fit)
         step = None if step is None or fit.path is None or manual else min(step, len(fit.path.steps) - 1)
         shown = manual or (fit if step is None else fit.at(step))
+        message = fit.message if fit.is_fitted else _what_to_do(scene, rows, fit)
         if not shown.is_fitted:
-            return Result(
-                scene, rows, fit, None, None, _what_to_do(scene, rows, fit), provisional=provisional
-            )
+            return Result(scene, rows, fit, None, None, message, provisional=provisional)
         scored = self._scored.get((rows, shown), lambda: ScoredRows.of(shown, rows))
         evaluation = self._evaluation.get((scored, scene.threshold), lambda: scored.at(scene.threshold))
-        return Result(scene, rows, fit, shown, evaluation, fit.message, step, manual is not None, provisional)
+        return Result(scene, rows, fit, shown, evaluation, message, step, manual is not None, provisional)
 
 
 def analyse(scene: Scene, on_progress: ProgressCallback = ignore_progress) -> Result:
