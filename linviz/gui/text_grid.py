@@ -141,10 +141,11 @@ class TextGrid(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         first, height = self.verticalScrollBar().value(), self._row_height
         shown = [GridRow(tuple(self.headings)), *self._lines[first : first + self._rows_in_view + 1]]
+        advance, gap = self.fontMetrics().horizontalAdvance, ems(_GAP)
         for row in shown:
             for column, cell in enumerate(row.cells[1:]):
                 if len(cell) <= self._longest[column]:
-                    self._widths[column] = max(self._widths[column], self._width_of(cell))
+                    self._widths[column] = max(self._widths[column], advance(cell) + gap)
         with QPainter(self.viewport()) as painter:
             for line, row in enumerate(shown):
                 self._paint_row(painter, row, QRect(0, line * height, self.viewport().width(), height))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -27,14 +28,22 @@ class Layer:
         alpha = (ink >> 24) + (ink >> 31)  # from 0 to 256
         self._ink, self._transparency = _scaled(ink | np.uint32(0xFF000000), alpha), 256 - alpha
 
-    def paste(self, painter: Painter) -> None:
-        """Lay it over an opaque picture of the size that it was painted for."""
+    def paste(self, painter: Painter, rise: int = 0) -> None:
+        """Lay it over an opaque picture of the size that it was painted for.
+
+        It can `rise` by some pixels, and then loses what leaves the axes.
+        """
         assert isinstance(painter.renderer, RendererAgg)
-        pixels = _pixels_of(painter.renderer)
-        blended = _scaled(pixels.take(self._inked), self._transparency)
-        blended += self._ink
+        pixels, inked, part = _pixels_of(painter.renderer), self._inked, slice(None)
+        if rise:
+            width, height = map(int, painter.renderer.get_canvas_width_height())
+            top, bottom = (math.floor(height - y + 0.5) + rise for y in (painter.box.y1, painter.box.y0))
+            part = slice(*inked.searchsorted([top * width, (bottom + 1) * width]))  # as Agg clips markers
+            inked = inked[part] - rise * width
+        blended = _scaled(pixels.take(inked), self._transparency[part])
+        blended += self._ink[part]
         blended |= np.uint32(0xFF000000)
-        pixels[self._inked] = blended
+        pixels[inked] = blended
 
 
 def _pixels_of(renderer: RendererAgg) -> Array:

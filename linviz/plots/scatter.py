@@ -82,6 +82,15 @@ class Points:
                 return False
         return True
 
+    def rise_above(self, other: Points, tolerance: float) -> float | None:
+        """How far these are above the other points, or None if that is not all that differs."""
+        if not len(self) or len(self) != len(other) or not replace(self, y=other.y).matches(other, NO_ROWS):
+            return None
+        rises = self.y - other.y
+        low, high = np.fmin.reduce(rises), np.fmax.reduce(rises)
+        is_even = high - low <= tolerance and np.array_equal(np.isnan(self.y), np.isnan(other.y))
+        return float(low) if is_even else None
+
 
 def marker_size(count: int) -> float:
     """Return the size of a marker, which shrinks as the points grow in number."""
@@ -103,14 +112,12 @@ class ScatterLayer:
     def __init__(self) -> None:
         self._kept: tuple[object, Points, Ints, Layer] | None = None
 
-    def paint(
-        self, painter: Painter, points: Points, dragged: Ints = NO_ROWS, scale: float = 1.0, keep: bool = True
-    ) -> None:
+    def paint(self, painter: Painter, points: Points, dragged: Ints, keep: bool) -> None:
         """Paint the points. `dragged` are the rows that a gesture is changing.
 
-        Without `keep` no picture is kept, which is quicker while every point moves.
+        Without `keep` no picture is kept, which is quicker for a figure that is drawn once.
         """
-        size = marker_size(len(points)) * scale
+        size = marker_size(len(points))
         if (len(points) <= _MAX_UNCACHED and not len(dragged)) or not (keep and painter.on_pixels):
             _paint_points(painter, points, size)
             return
@@ -129,6 +136,44 @@ class ScatterLayer:
         _, kept, left_out, layer = self._kept
         serves = np.array_equal(left_out, dragged[dragged < len(kept)]) and points.matches(kept, dragged)
         return layer if serves else None
+
+
+class RisingScatterLayer:
+    """Paints points that all move in a gesture. While they rise or fall as one, a kept picture moves.
+
+    That is what adjusted points do when a held value changes. They may be a pixel off until it ends.
+    """
+
+    def __init__(self) -> None:
+        self._start: tuple[object, Points] | None = None
+        self._kept: tuple[Layer, Ints] | None = None  # the picture, and the rows that it leaves out
+
+    def forget(self) -> None:
+        self._start = self._kept = None
+
+    def paint(self, painter: Painter, points: Points) -> None:
+        size, rise = marker_size(len(points)), None
+        per_pixel = np.diff(painter.axes.get_ylim())[0] / painter.box.height
+        if self._start is not None and self._start[0] == painter.geometry and len(points) <= MAX_MARKERS:
+            rise = points.rise_above(self._start[1], per_pixel / 10)
+        if rise is None or self._start is None or abs(rise) > per_pixel * painter.box.height:
+            self._start, self._kept = (painter.geometry, points), None
+            _paint_points(painter, points, size)
+            return
+        if self._kept is None:
+            self._kept = _picture_of_whole_markers(painter, self._start[1], size)
+        layer, cut_off = self._kept
+        layer.paste(painter, round(rise / per_pixel))
+        rest = points.take(cut_off)
+        paint_markers(painter, painter.at(rest.x, rest.y), rest, size)
+
+
+def _picture_of_whole_markers(painter: Painter, points: Points, size: float) -> tuple[Layer, Ints]:
+    """Return a picture of the points, and the rows that it leaves out because the top or bottom cuts them."""
+    reach = size * painter.style.weight * painter.point * (1.0 if points.scales is None else points.scales)
+    heights = painter.at(points.x, points.y)[:, 1]
+    cut_off = np.flatnonzero((heights - reach < painter.box.y0) | (heights + reach > painter.box.y1))
+    return Layer(painter, lambda own: _paint_points(own, points, size, cut_off)), cut_off
 
 
 def _paint_points(painter: Painter, points: Points, size: float, left_out: Ints = NO_ROWS) -> None:

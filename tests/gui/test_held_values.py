@@ -138,3 +138,17 @@ def test_a_tiny_held_value_is_shown_whole_and_can_be_typed_back(window, show):
     box, scene = control(window, "b held at"), window.document.scene
     assert scene.data["b"].parse(box.text()) == pytest.approx(scene.held_values["b"], rel=1e-3)
     assert box.fontMetrics().horizontalAdvance(box.text()) < box.width() - 8
+
+
+def test_the_points_are_drawn_afresh_once_a_held_value_is_let_go(window, mouse, show):
+    show(mixed_scene("y ~ a + b"))
+    slider = control(window, "b slider")
+    slider.setSliderDown(True)
+    for share in (0.3, 0.4, 0.47):
+        slider.setValue(round(share * slider.maximum()))
+        mouse.wait_until_idle()
+    slider.setSliderDown(False)
+    mouse.wait_until_idle()
+    released, scene = window.canvas.grab().toImage(), window.document.scene
+    show(scene)
+    assert window.canvas.grab().toImage() == released

@@ -1,11 +1,15 @@
 """A kept layer against painting afresh."""
 
+from dataclasses import replace
+
 import numpy as np
+import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from linviz.plots.layers import Layer
 from linviz.plots.painter import Painter
+from linviz.plots.scatter import Points, RisingScatterLayer
 from linviz.plots.style import Style
 
 
@@ -27,3 +31,45 @@ def test_a_layer_looks_like_what_was_painted_on_it():
     direct, pasted = frame(paint), frame(lambda painter: Layer(painter, paint).paste(painter))
     assert np.abs(direct - frame(lambda painter: None)).max() > 100
     assert np.abs(direct - pasted).max() <= 4
+
+
+def after_frames(*frames):
+    """The last of several frames of one gesture, and how many markers were drawn for it."""
+    layer = RisingScatterLayer()
+    for points in frames:
+        counts = []
+
+        def draw(painter, points=points, counts=counts):
+            painter.on_markers = counts.append
+            layer.paint(painter, points)
+
+        picture = frame(draw)
+    return picture, sum(counts)
+
+
+def lattice():
+    """Points that do not overlap and reach past the axes, with one gap."""
+    x, y = (axis.ravel() for axis in np.meshgrid(np.arange(0, 1.1, 0.1), np.arange(-0.513, 1.5, 0.1)))
+    y[100] = np.nan
+    return Points(x, y, np.full(len(x), -1), ())
+
+
+@pytest.mark.parametrize("pixels", [37, -52, 0])
+def test_points_that_rise_as_one_are_moved_and_not_drawn_again(pixels):
+    start, pixel = lattice(), 1 / (237 * 0.77)  # the axes take that share of the figure's height
+    end = replace(start, y=start.y + pixels * pixel)
+    moved, redrawn = after_frames(start, replace(start, y=start.y + 0.1), end)
+    fresh, drawn = after_frames(end)
+    assert np.abs(moved - fresh).max() <= 4
+    assert redrawn < drawn / 2
+
+
+@pytest.mark.parametrize("change", ["tilt", "gap", "sideways"])
+def test_points_that_move_in_any_other_way_are_drawn_afresh(change):
+    start = lattice()
+    end = {
+        "tilt": replace(start, y=start.y + 0.02 * start.x),
+        "gap": replace(start, y=np.where(np.arange(len(start)) == 104, np.nan, start.y + 0.1)),
+        "sideways": replace(start, x=start.x + 0.03),
+    }[change]
+    assert (after_frames(start, start, end)[0] == after_frames(end)[0]).all()
