@@ -37,7 +37,7 @@ def _cells(
 ) -> dict[str, ArrayLike]:
     """The cells that put points at some coordinates and in a class. `rows` are those that will take them."""
     cells: dict[str, ArrayLike] = {}
-    if scene.class_column is not None and code is not None:
+    if scene.class_column is not None and scene.classes and code is not None:
         cells[scene.class_column] = code
     if scene.specification.trials and scene.target and code is not None:  # every trial gets that outcome
         trials = 1 if rows is None else scene.data[scene.specification.trials].numbers[rows]

@@ -6,7 +6,7 @@ import pytest
 from linviz.analysis.comparison import Comparison
 from linviz.analysis.pins import pin_of
 from linviz.analysis.result import analyse
-from linviz.data.dataset import Column, Dataset
+from linviz.data.dataset import NO_LABEL, Column, Dataset
 from linviz.data.errors import DataError
 from linviz.data.generators import GeneratorSettings
 from linviz.scene import class_edits, edits, question_edits
@@ -202,3 +202,11 @@ def test_a_model_compared_with_itself_is_named_apart():
     scene = replace(blobs(l2=3.0), compare=("logistic", "scikit-learn"))
     titles = [line.title for line in Comparison().others(analyse(scene))]
     assert titles == ["Logistic regression, no penalty", "LogisticRegression() defaults"]
+
+
+def test_a_new_point_has_a_gap_in_a_category_that_has_no_level():
+    scene = mixed_scene("y ~ a + group")
+    empty = Column("group", np.full(len(scene.data), NO_LABEL, dtype=np.int32), ())
+    scene = replace(scene, data=scene.data.with_column(empty))
+    assert scene.class_column == "group"
+    assert edits.add_points(scene, 1.0, 2.0, 0).data["group"].text(len(scene.data)) == ""
