@@ -248,7 +248,8 @@ class Painter:
     def cover(self, wide: Array, cell: int = 1, opaque: bool = False) -> None:
         """Cover the axes with rows of packed RGBA pixels from the bottom up, each `cell` times."""
         if opaque and isinstance(self.renderer, RendererAgg):  # nothing to blend, so no need for draw_image
-            left, bottom, right, top = map(round, self.box.extents.tolist())
+            # Rounding halves to even could give a row more than `image_shape` has.
+            left, bottom, right, top = (math.floor(edge + 0.5) for edge in self.box.extents.tolist())
             screen = np.asarray(self.renderer.buffer_rgba()).view(np.uint32)[::-1, :, 0][
                 bottom:top, left:right
             ]

@@ -3,6 +3,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from linviz.plots.painter import Painter
 from linviz.plots.plot import BARE, AxesSpec, Plot
 from linviz.plots.style import Style
 from linviz.scene.display import Limits
@@ -38,3 +39,11 @@ def test_an_axis_writes_its_factor_as_a_power_of_ten(span, factor):
     plot.show(Limits(span, (0, 1)))
     plot.draw_frame()
     assert plot.axes.xaxis.get_offset_text().get_text() == factor
+
+
+def test_an_opaque_picture_covers_axes_whose_edges_lie_between_pixels():
+    canvas = FigureCanvasAgg(Figure((1, 1), dpi=100))
+    axes = canvas.figure.add_axes((0.105, 0.105, 0.51, 0.51))
+    painter = Painter(canvas.get_renderer(), axes, Style())
+    painter.cover(np.full(painter.image_shape(), 0xFF0000FF, dtype=np.uint32), opaque=True)
+    assert np.count_nonzero(np.asarray(canvas.buffer_rgba()).view(np.uint32) == 0xFF0000FF) == 51 * 51
