@@ -39,6 +39,8 @@ class Checks:
             and document.scene.display.resample_count > MOST_RESAMPLES
         ):
             document.show("Draw fewer", resample_count=MOST_RESAMPLES)
+        if document.scene.display.validation == "leave-one-out" and len(document.scene.data) > 100:
+            document.show("Use folds", validation="k-fold")  # thousands of barely separable fits take minutes
         self.user.mouse.wait_until_idle()
         result, fresh = document.result, Pipeline().run(document.scene, document.step).visible
         assert result.scene == document.scene
