@@ -8,7 +8,7 @@ from scipy.stats import multivariate_normal
 from sklearn.svm import SVC
 
 from linviz.progress import Progress
-from linviz.solver import Problem, hinge, training_errors
+from linviz.solver import Problem, Settings, hinge, solve, training_errors
 from linviz.solver.from_arrays import fit_arrays
 from linviz.solver.pocket import fewest_errors
 from tests.solver.precise import precise_optimum
@@ -183,3 +183,12 @@ def test_svm_on_a_grid_has_clear_weights_or_none(cost):
         X, y = random.integers(4, size=(9, 2)), np.append([0, 1], random.random(7) < 0.35)
         weights = np.abs(fit_arrays(X, y, "svm", cost=cost).weights)
         assert ((weights < 1e-9) | (weights > 0.05)).all()
+
+
+def test_a_large_svm_first_offers_the_fit_of_a_sample_and_ends_where_it_would_have(monkeypatch):
+    monkeypatch.setattr("linviz.solver.models.svm._MANY_CELLS", 100)
+    problem, settings, offers = Problem(*blobs(5000), ("a", "b")), Settings("svm"), []
+    fit = solve(problem, settings, on_offer=lambda make: offers.append(make()))
+    of_sample = [offer for offer in offers if offer.support_vectors is None]
+    assert of_sample[-1].objective_value(problem) == pytest.approx(fit.objective_value(problem), rel=0.02)
+    assert (fit.weights == solve(problem, settings).weights).all()

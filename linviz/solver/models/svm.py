@@ -24,6 +24,8 @@ _ON_MARGIN = 1e-6
 _NEAR_MARGIN = 0.01  # an iterate keeps its support vectors a little outside the margins
 _MAX_STRETCH = 1e12  # past this, coordinates that suit far points hold no digits of the others
 _MAX_RAISES = 6
+_MANY_CELLS = 3_000_000  # terms × points
+_SAMPLE = 1000
 _NO_GAIN = 1e-13  # weights that lower the objective by a smaller share than this are rounding
 
 
@@ -121,6 +123,8 @@ def _search(context: FitContext, l2: float, shortened: bool) -> _Candidate:
     rotation, penalty = _principal_penalties(whitening)
     transform = (whitening.transform @ rotation).T
     capped = design.capped(transform.T) if shortened else None
+    if context.progress.on_offer and capped is None and design.count * whitening.size > _MANY_CELLS:
+        _offer_fit_of_sample(context, whitening, rotation, penalty)
     points = np.empty((whitening.size, design.count))
     for rows, block in (capped or design).blocks:
         points[:, rows] = transform.dot(block) * context.targets[rows]
@@ -154,6 +158,18 @@ def _search(context: FitContext, l2: float, shortened: bool) -> _Candidate:
     # A wide margin makes the objective tiny, so the blur is judged beside one point's loss at least.
     gap = DualityGap(excess + misjudged, scale).as_shown((shown - objective) * min(scale, 1.0))
     return _Candidate(solution, margins, shown, gap)
+
+
+def _offer_fit_of_sample(
+    context: FitContext, whitening: Whitening, rotation: Floats, penalty: Floats
+) -> None:
+    """Offer the iterates for a few of the points, since merely laying out all their terms takes a while."""
+    design = context.design
+    rows = np.random.default_rng(0).integers(design.count, size=min(_SAMPLE, design.count))
+    points = (whitening.transform @ rotation).T @ design.basis.terms(design.X[rows]) * context.targets[rows]
+    costs = design.row_weights[rows]
+    offer = partial(context.progress.offer, lambda theta: solution_at(rotation @ theta, whitening))
+    minimise_hinge(points, costs, penalty * costs.sum() / design.total_weight, None, offer)
 
 
 def _principal_penalties(whitening: Whitening) -> tuple[Floats, Floats]:
