@@ -63,8 +63,15 @@ class TextGrid(QAbstractScrollArea):
             self.selected = None
         if not (same_shape and same_names):
             self._measure()
+        before = self._lines
         self._break_lines()
-        self.viewport().update()
+        if self._widen_columns() or not (same_shape and same_names) or len(before) != len(self._lines):
+            self.viewport().update()
+            return
+        first = self.verticalScrollBar().value()
+        for line, (old, new) in enumerate(zip(before[first:], self._lines_in_view(), strict=False), start=1):
+            if old != new:  # a drag among many points changes few digits
+                self.viewport().update(self._box_of(line))
 
     def take_spare_height(self, pixels: int) -> None:
         """Show as many more rows as fit in these pixels or, if they are negative, as many fewer."""
@@ -138,17 +145,31 @@ class TextGrid(QAbstractScrollArea):
         self.verticalScrollBar().setRange(0, max(0, len(self._lines) - self._rows_in_view))
         self.verticalScrollBar().setPageStep(self._rows_in_view)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        first, height = self.verticalScrollBar().value(), self._row_height
-        shown = [GridRow(tuple(self.headings)), *self._lines[first : first + self._rows_in_view + 1]]
-        advance, gap = self.fontMetrics().horizontalAdvance, ems(_GAP)
-        for row in shown:
-            for column, cell in enumerate(row.cells[1:]):
+    def _lines_in_view(self) -> list[GridRow]:
+        first = self.verticalScrollBar().value()
+        return self._lines[first : first + self._rows_in_view + 1]
+
+    def _box_of(self, line: int) -> QRect:
+        height = self._row_height
+        return QRect(0, line * height, self.viewport().width(), height)
+
+    def _widen_columns(self) -> bool:
+        """Make room for the cells in view, and return whether any column grew."""
+        before, advance, gap = list(self._widths), self.fontMetrics().horizontalAdvance, ems(_GAP)
+        for cells in (self.headings, *(row.cells for row in self._lines_in_view())):
+            for column, cell in enumerate(cells[1:]):
                 if len(cell) <= self._longest[column]:
                     self._widths[column] = max(self._widths[column], advance(cell) + gap)
+        return self._widths != before
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        height, region = self._row_height, event.region()
+        if region.intersects(self._box_of(0)):  # all of it, as after a scroll that may bring wider cells
+            self._widen_columns()
         with QPainter(self.viewport()) as painter:
-            for line, row in enumerate(shown):
-                self._paint_row(painter, row, QRect(0, line * height, self.viewport().width(), height))
+            for line, row in enumerate([GridRow(tuple(self.headings)), *self._lines_in_view()]):
+                if region.intersects(box := self._box_of(line)):
+                    self._paint_row(painter, row, box)
             painter.setPen(self.palette().color(QPalette.ColorRole.Mid))
             painter.drawLine(0, height - 1, self.viewport().width(), height - 1)
 

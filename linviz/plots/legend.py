@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.transforms import Bbox
 
-from linviz.arrays import Floats
+from linviz.arrays import Array, Floats
 from linviz.plots.painter import Painter
 from linviz.plots.style import Style
 from linviz.plots.text import LINE_HEIGHT, elided, text_width
@@ -31,6 +31,7 @@ class Place(NamedTuple):
 
     shares: Floats  # of the room to spare, across and up
     covers: bool  # whether there is something beneath it
+    picture: tuple[object, Array] | None = None  # its pixels, and all that decides them
 
 
 _ABOVE = Place(np.array([0, np.inf]), covers=False)
@@ -132,7 +133,7 @@ def paint_legend(
 
     It keeps clear of the markers and text painted so far, and of the pixels in `avoid`: in another corner,
     above the axes, or along an edge. Only where none of those has room does it cover any, and lets them show.
-    It returns its place. Given that as `kept`, it stays there, and minds only `avoid`.
+    It returns its place. Given that as `kept`, it stays there, minds only `avoid`, and is painted quickly.
     """
     if painter.page_legend is not None:
         painter.page_legend += entries
@@ -164,10 +165,16 @@ def paint_legend(
         kept = Place(choices[best], covers=bool(overlap[best]))
     low = corners_at(kept.shares)
     covers = kept.covers or ((low < avoid) & (avoid < low + size)).all(axis=1).any()
+    painter.obstacles.add_box(low, size)
+    key = tuple(entries), painter.geometry, scale
+    if not covers and kept.picture is not None and kept.picture[0] == key:
+        painter.pixels_in(low, low + size)[:] = kept.picture[1]
+        return kept
     painter.erase(low, size, 0.82 if covers else 1.0)
     legend.paint(painter, low + padding)
-    painter.obstacles.add_box(low, size)
-    return kept
+    if covers or not painter.on_pixels:
+        return kept
+    return kept._replace(picture=(key, painter.pixels_in(low, low + size).copy()))
 
 
 def paint_legend_above(painter: Painter, entries: Sequence[LegendEntry]) -> None:

@@ -245,14 +245,17 @@ class Painter:
         width, height = (self.box.size * self.renderer.get_image_magnification() / cell).tolist()
         return max(1, math.ceil(height)), max(1, math.ceil(width))
 
+    def pixels_in(self, low: Floats, high: Floats) -> Array:
+        """The packed RGBA pixels between two corners, from the bottom up. Writing to them paints."""
+        assert isinstance(self.renderer, RendererAgg)
+        # Rounding halves to even could give a row more than `image_shape` has.
+        left, bottom, right, top = (max(0, math.floor(edge + 0.5)) for edge in (*low, *high))
+        return np.asarray(self.renderer.buffer_rgba()).view(np.uint32)[::-1, :, 0][bottom:top, left:right]
+
     def cover(self, wide: Array, cell: int = 1, opaque: bool = False) -> None:
         """Cover the axes with rows of packed RGBA pixels from the bottom up, each `cell` times."""
-        if opaque and isinstance(self.renderer, RendererAgg):  # nothing to blend, so no need for draw_image
-            # Rounding halves to even could give a row more than `image_shape` has.
-            left, bottom, right, top = (math.floor(edge + 0.5) for edge in self.box.extents.tolist())
-            screen = np.asarray(self.renderer.buffer_rgba()).view(np.uint32)[::-1, :, 0][
-                bottom:top, left:right
-            ]
+        if opaque and self.on_pixels:  # nothing to blend, so no need for draw_image
+            screen = self.pixels_in(self.box.p0, self.box.p1)
             for offset in range(cell):
                 rows = screen[offset::cell]
                 rows[:] = wide[: len(rows), : rows.shape[1]]

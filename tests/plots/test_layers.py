@@ -8,6 +8,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from linviz.plots.layers import Layer
+from linviz.plots.legend import LegendEntry, paint_legend
 from linviz.plots.painter import Painter
 from linviz.plots.scatter import Points, RisingScatterLayer
 from linviz.plots.style import Style
@@ -73,3 +74,19 @@ def test_points_that_move_in_any_other_way_are_drawn_afresh(change):
         "sideways": replace(start, x=start.x + 0.03),
     }[change]
     assert (after_frames(start, start, end)[0] == after_frames(end)[0]).all()
+
+
+@pytest.mark.parametrize("last_text", ["setosa", "virginica"])
+def test_a_legend_that_stays_in_place_looks_as_if_painted_afresh(last_text):
+    places = []
+
+    def legend(text, ground, kept=None):
+        def draw(painter):
+            painter.fill(painter.at([0, 1, 1, 0], [0, 0, 1, 1]), ground)
+            places.append(paint_legend(painter, [LegendEntry(text, "#0b5fa5", shape="o")], kept=kept))
+
+        return frame(draw)
+
+    legend("setosa", "#ff0000")
+    assert places[0].picture is not None
+    assert (legend(last_text, "#00ff00", places[0]) == legend(last_text, "#00ff00")).all()
