@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import html
 import math
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -113,6 +115,18 @@ def _parser() -> MarkdownIt:
     return parser
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A long collection would count against the time limits, and get a sound formula refused."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class TypesetDocument(QTextDocument):
     """A text document of Markdown and LaTeX formulas.
 
@@ -146,7 +160,8 @@ class TypesetDocument(QTextDocument):
         env: dict[str, Any] = {"outlines": [], "spent": 0, "deadline": deadline, "refused": False}
         self.things = set()
         env |= {"colours": self.colours, "things": self.things}
-        body = _parser().render(markdown.replace(_SLOT, ""), env).strip()
+        with _without_garbage_collection():
+            body = _parser().render(markdown.replace(_SLOT, ""), env).strip()
         if env["refused"]:
             body += f"<p><i>{_REFUSAL}</i></p>"
         em = QFontInfo(self.defaultFont()).pixelSize()

@@ -1,3 +1,7 @@
+import gc
+import sys
+import time
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QFontMetrics, QImage, QTextCursor, QTextDocument
@@ -141,3 +145,23 @@ def test_no_text_loads_a_file_or_makes_a_link(view, tmp_path, template):
 def test_escaped_text_shows_as_it_is(view, text):
     view.set_markdown(escape_markdown(text))
     assert view.toPlainText() == text
+
+
+def test_a_long_garbage_collection_does_not_count_against_a_formula(view):
+    collected = []
+
+    def collect_slowly(*_):
+        if sys.getprofile() is not None and not collected:  # a formula is being timed
+            collected.append(time.thread_time())
+            while time.thread_time() < collected[0] + 1:
+                pass
+
+    thresholds = gc.get_threshold()
+    gc.callbacks.append(collect_slowly)
+    gc.set_threshold(50)
+    try:
+        view.set_markdown(r"$q_{17} + 1$ $q_{18} + 1$")
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.callbacks.remove(collect_slowly)
+    assert view.toPlainText().split() == [FORMULA, FORMULA]
