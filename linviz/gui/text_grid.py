@@ -155,11 +155,11 @@ class TextGrid(QAbstractScrollArea):
 
     def _widen_columns(self) -> bool:
         """Make room for the cells in view, and return whether any column grew."""
-        before, advance, gap = list(self._widths), self.fontMetrics().horizontalAdvance, ems(_GAP)
+        before = list(self._widths)
         for cells in (self.headings, *(row.cells for row in self._lines_in_view())):
             for column, cell in enumerate(cells[1:]):
                 if len(cell) <= self._longest[column]:
-                    self._widths[column] = max(self._widths[column], advance(cell) + gap)
+                    self._widths[column] = max(self._widths[column], self._width_of(cell))
         return self._widths != before
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -25,7 +25,7 @@ _NEAR_MARGIN = 0.01  # an iterate keeps its support vectors a little outside the
 _MAX_STRETCH = 1e12  # past this, coordinates that suit far points hold no digits of the others
 _MAX_RAISES = 6
 _MANY_CELLS = 3_000_000  # terms × points
-_SAMPLE = 1000
+_SAMPLE_SIZE = 1000
 _NO_GAIN = 1e-13  # weights that lower the objective by a smaller share than this are rounding
 
 
@@ -165,7 +165,7 @@ def _offer_fit_of_sample(
 ) -> None:
     """Offer the iterates for a few of the points, since merely laying out all their terms takes a while."""
     design = context.design
-    rows = np.random.default_rng(0).integers(design.count, size=min(_SAMPLE, design.count))
+    rows = np.random.default_rng(0).integers(design.count, size=min(_SAMPLE_SIZE, design.count))
     points = (whitening.transform @ rotation).T @ design.basis.terms(design.X[rows]) * context.targets[rows]
     costs = design.row_weights[rows]
     offer = partial(context.progress.offer, lambda theta: solution_at(rotation @ theta, whitening))
