@@ -16,11 +16,11 @@ from harness import (
     LONE_POINT,
     circle,
     drag_frames,
-    empty_axes_frame,
     open_window,
     points,
     print_table,
-    recipe_frame,
+    race,
+    recipe,
     show,
     spread,
     until_drawn,
@@ -34,10 +34,9 @@ from linviz.scene.edits import change_points
 from linviz.scene.positions import limits_around_data
 from linviz.scene.scene import Split
 from linviz.scene.specification import Specification
-from linviz.scene.workspace import Workspace
 from linviz.solver import MODELS
 
-MOVES = 60
+MOVES = 24
 
 
 def point(mouse, moves=MOVES):
@@ -50,7 +49,7 @@ def threshold(mouse, moves=MOVES):
     return drag_frames(mouse, tuple(start), circle((0, 0), 0.8, moves))
 
 
-def with_tool(tool, start, radius, mouse, moves=MOVES // 2):
+def with_tool(tool, start, radius, mouse, moves=MOVES):
     document = mouse.window.document
     before = document.scene
     mouse.canvas.use_tool(tool)
@@ -113,20 +112,13 @@ def chosen(cases, options):
     }
 
 
-def timed(mouse, scene, gesture):
-    show(mouse, scene)
-    return gesture(mouse)
-
-
 def main(mouse, options):
     def row(count):
         scene = points(count)
-        frames = [timed(mouse, scene, gesture) for gesture in (point, threshold)]
-        recipe = recipe_frame(mouse, scene)
-        cells = (cell for f in frames for cell in (spread(f), f"{recipe / np.median(f):.1f}×"))
-        return f"{count:,}", f"{recipe:,.0f}", *cells
+        races = (race(mouse, scene, gesture, recipe(scene)) for gesture in (point, threshold))
+        return f"{count:,}", *(cell for each in races for cell in each.cells)
 
-    heading = ("points", "recipe, ms", "point, ms", "faster", "threshold, ms", "faster")
+    heading = ("points", "recipe, ms", "point, ms", "faster", "recipe, ms", "threshold, ms", "faster")
     print_table(heading, map(row, options.points or (100, 1_000, 10_000, 100_000, 1_000_000)))
 
 
@@ -137,12 +129,13 @@ def bands(mouse, options):
         scene = points(count)
         return replace(scene, specification=Specification.of_columns("class", "a"))
 
-    def row(name, count, make):
-        scene, recipe = make(count), recipe_frame(mouse, points(count))
-        show(mouse, scene.with_display(confidence_band=True, prediction_band=True))
+    def sideways(mouse):
         start = mouse.canvas.plot.data.points.x[0], mouse.canvas.plot.data.points.y[0]
-        frames = drag_frames(mouse, start, start + circle((0, 0), 1, MOVES) * (0.5, 0.05))
-        return name, f"{count:,}", f"{recipe:,.0f}", spread(frames), f"{recipe / np.median(frames):.1f}×"
+        return drag_frames(mouse, start, start + circle((0, 0), 1, MOVES) * (0.5, 0.05))
+
+    def row(name, count, make):
+        scene = make(count).with_display(confidence_band=True, prediction_band=True)
+        return name, f"{count:,}", *race(mouse, scene, sideways, recipe(points(count))).cells
 
     cases = {"boundary": points, "sigmoid": one_feature, "regression": partial(points, model="regression")}
     counts = options.points or (100, 10_000)
@@ -152,25 +145,13 @@ def bands(mouse, options):
 
 def gestures(mouse, options):
     """How many times faster than the recipe each gesture of each model is."""
-    window = mouse.window
-
-    def rest(seconds):
-        """Until the window is idle, or has a boundary and has had that long."""
-        end = time.perf_counter() + seconds
-        wait_until(lambda: window.idle or (time.perf_counter() > end and window.document.result is not None))
 
     def row(name, count, make):
-        """The recipe is timed for each row, since a machine's speed can drift within a minute."""
-        recipe, scene = recipe_frame(mouse, points(count), seconds=0.5), make(count)
-        window.document.open(Workspace.of_scene(scene))
-        rest(0.5)
-        cells = []
+        scene, draw, cells = make(count), recipe(points(count)), []
         for key, gesture in GESTURES.items():
             applies = key != "threshold" or scene.model.is_classifier
-            faster = recipe / np.median(gesture(mouse, moves=12)) if applies else None
-            cells.append(f"{faster:.1f}×" if faster else "")
-            rest(0.05)
-        return f"{len(scene.data):,}", name, *cells
+            cells.append(race(mouse, scene, partial(gesture, moves=12), draw).cells[-1] if applies else "")
+        return f"{count:,}", name, *cells
 
     counts = options.points or (100, 10_000)
     rows = (row(name, count, make) for count in counts for name, make in chosen(SCENES, options).items())
@@ -200,12 +181,11 @@ def axes(mouse, options):
     """Panning and zooming, against a draw of empty axes."""
 
     def row(count):
-        frames = [timed(mouse, points(count), g) for g in (partial(with_tool, "pan", (0, 0), 1.0), zoom)]
-        empty = empty_axes_frame(mouse)
-        cells = (cell for f in frames for cell in (spread(f), f"{np.median(f) / empty:.2f}"))
-        return f"{count:,}", f"{empty:.1f}", *cells
+        moves = partial(with_tool, "pan", (0, 0), 1.0), zoom
+        races = (race(mouse, points(count), gesture, lambda axes: None) for gesture in moves)
+        return f"{count:,}", *(cell for each in races for cell in each.cells)
 
-    heading = ("points", "empty axes, ms", "pan, ms", "of that", "zoom, ms", "of that")
+    heading = ("points", "empty axes, ms", "pan, ms", "faster", "empty axes, ms", "zoom, ms", "faster")
     print_table(heading, map(row, options.points or (100, 10_000, 1_000_000)))
 
 
@@ -213,7 +193,8 @@ def heavy(mouse, options):
     """The boundary follows as it can; the point under the mouse must not wait for it."""
 
     def row(name, scene):
-        boundary = timed(mouse, scene, point)
+        show(mouse, scene)
+        boundary = point(mouse)
         show(mouse, scene)
         mouse.press(LONE_POINT)
         moves = []
@@ -235,23 +216,24 @@ def heavy(mouse, options):
 
 
 def views(mouse, options):
-    recipe = recipe_frame(mouse, points(1000))
-
     def row(name):
-        cells = []
+        cells, intervals = [], []
+
+        def watched(mouse):
+            painted, view = [], mouse.window.views.view_stack.view(name)
+            connection = view.painted.connect(lambda: painted.append(time.perf_counter()))
+            frames = point(mouse, 2 * MOVES)
+            view.painted.disconnect(connection)
+            intervals.extend(np.diff(painted))
+            return frames
+
         for large in (False, True):
             # The Training view needs a training path; Newton's method has a short one.
             scene = points(1000, optimizer="newton" if name == "training" else "exact")
-            show(
-                mouse,
-                replace(scene.with_display(view=name, large=large), split=Split(0.3 * (name == "test"))),
-            )
-            painted = []
-            view = mouse.window.views.view_stack.view(name)
-            connection = view.painted.connect(lambda painted=painted: painted.append(time.perf_counter()))
-            frames = point(mouse)
-            view.painted.disconnect(connection)
-            cells += [f"{recipe / np.median(frames):.1f}×", f"{1 / np.median(np.diff(painted)):.0f}"]
+            scene = replace(scene.with_display(view=name, large=large), split=Split(0.3 * (name == "test")))
+            intervals.clear()
+            faster = race(mouse, scene, watched, recipe(points(1000))).cells[-1]
+            cells += [faster, f"{1 / np.median(intervals):.0f}"]
         return name, *cells
 
     heading = (

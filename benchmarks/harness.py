@@ -5,7 +5,7 @@ import os
 import tempfile
 import time
 from contextlib import contextmanager
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
@@ -22,6 +22,9 @@ from linviz.scene.specification import Specification
 from linviz.scene.workspace import Workspace
 
 LONE_POINT = (4.5, -4.5)  # the first row: away from the crowd and the boundary, so that a press takes it
+_TURNS = 5
+_LONGEST_RACE = 20.0  # seconds, after which no turn begins
+_LONGEST_WAIT = 0.5  # seconds; a gesture need not wait for the end of a long fit
 
 
 def points(count, classes=2, seed=2027, **settings):
@@ -59,10 +62,12 @@ def open_window():
             application.processEvents()
 
 
-def show(mouse, scene, **changes):
-    mouse.window.document.open(Workspace.of_scene(replace(scene, **changes)))
-    mouse.wait_until_idle()
-    mouse.wait_until_idle()
+def show(mouse, scene, seconds=60.0):
+    """Open a scene, and wait until the window is idle, or has a boundary and has had that long."""
+    window, end = mouse.window, time.perf_counter() + seconds
+    window.document.open(Workspace.of_scene(scene))
+    for _ in range(2):
+        wait_until(lambda: window.idle or (time.perf_counter() > end and window.document.result is not None))
 
 
 def until_drawn(window, act, timeout=20.0):
@@ -134,13 +139,39 @@ def drag_frames(mouse, start, places, seconds=1.5):
     return edits or frames
 
 
-def median_draw(size, draw, seconds):
+class Race(NamedTuple):
+    frames: list[float]  # linviz's, in milliseconds
+    peer: float  # the peer's median frame
+    ratio: float  # how many times as fast linviz is
+
+    @property
+    def cells(self):
+        return f"{self.peer:,.1f}", spread(self.frames), f"{self.ratio:.1f}×"
+
+
+def race(mouse, scene, gesture, draw):
+    """A gesture in a scene and a peer that draws on axes take turns, and the median turn's ratio counts.
+
+    A shared machine's speed can halve from one second to the next, so only neighbours can be compared.
+    """
+    frames, peers, ratios, end = [], [], [], time.perf_counter() + _LONGEST_RACE
+    while len(ratios) < _TURNS and time.perf_counter() < end:
+        show(mouse, scene, _LONGEST_WAIT)
+        ours = gesture(mouse)
+        show(mouse, points(4, model="lda"))  # no fit may go on beside the peer
+        peers.append(_peer_frame(mouse.canvas.size(), draw))
+        ratios.append(peers[-1] / np.median(ours))
+        frames += ours
+    return Race(frames, np.median(peers), np.median(ratios))
+
+
+def _peer_frame(size, draw):
     canvas = FigureCanvasQTAgg(Figure())
     canvas.resize(size)
     canvas.show()
     axes, frames = canvas.figure.add_subplot(), []
     QApplication.processEvents()
-    while len(frames) < 25 and sum(frames) < seconds:
+    while len(frames) < 4 and sum(frames) < 1.5:
         start = time.perf_counter()
         draw(axes)
         canvas.draw()
@@ -150,8 +181,8 @@ def median_draw(size, draw, seconds):
     return 1000 * float(np.median(frames[1:] or frames))
 
 
-def recipe_frame(mouse, scene, seconds=1.5):
-    """The median time of scikit-learn's fit, DecisionBoundaryDisplay, scatter and a full draw."""
+def recipe(scene):
+    """scikit-learn's fit, DecisionBoundaryDisplay and scatter."""
     from sklearn.inspection import DecisionBoundaryDisplay  # the memory benchmark must not count it
     from sklearn.linear_model import LogisticRegression
 
@@ -165,11 +196,7 @@ def recipe_frame(mouse, scene, seconds=1.5):
         axes.scatter(X[:, 0], X[:, 1], c=y, edgecolors="k")
 
     LogisticRegression().fit(X[:100], y[:100])  # a recipe so slow that it runs once must not pay for imports
-    return median_draw(mouse.canvas.size(), draw, seconds)
-
-
-def empty_axes_frame(mouse):
-    return median_draw(mouse.canvas.size(), lambda axes: None, 1.0)
+    return draw
 
 
 def spread(frames):

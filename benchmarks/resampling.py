@@ -16,9 +16,9 @@ from harness import (
     open_window,
     points,
     print_table,
-    recipe_frame,
+    race,
+    recipe,
     show,
-    spread,
 )
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -66,11 +66,11 @@ def fitting_row(model, count):
 def dragging_row(mouse, name, scene):
     """Drag the lone point with bands and Resample on, flat out and then at a mouse's pace."""
     scene = scene.with_display(view="resample", confidence_band=True, prediction_band=True)
-    show(mouse, scene)
-    mouse.wait_until_idle()
     window, places = mouse.window, circle(LONE_POINT, 0.4, 250)
-    frames = drag_frames(mouse, LONE_POINT, places)
-    mouse.wait_until_idle()
+    flat_out = race(
+        mouse, scene, lambda mouse: drag_frames(mouse, LONE_POINT, places[:50]), recipe(points(100))
+    )
+    show(mouse, scene)
 
     view, complete = window.views.current, []
 
@@ -93,8 +93,7 @@ def dragging_row(mouse, name, scene):
     pace.stop()
     view.painted.disconnect(count_if_complete)
     mouse.release()
-    ratio = recipe_frame(mouse, points(100)) / np.median(frames)
-    return name, spread(frames), f"{ratio:.1f}x", f"{rate:.0f}"
+    return name, *flat_out.cells, f"{rate:.0f}"
 
 
 def main():
@@ -108,8 +107,9 @@ def main():
     }
     heading = [
         "drag at 100 points",
+        "recipe, ms",
         "frame, ms",
-        "recipe (target 4x)",
+        "faster (target 4x)",
         "whole histograms a second (target 20)",
     ]
     with open_window() as mouse:

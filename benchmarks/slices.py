@@ -11,19 +11,17 @@ from harness import (
     LONE_POINT,
     circle,
     drag_frames,
-    median_draw,
     open_window,
     points,
     print_table,
-    show,
-    spread,
+    race,
     until_drawn,
 )
 
 from linviz.data.dataset import Column
 from linviz.scene.question_edits import with_formula, with_outcome
 
-MOVES = 120
+MOVES = 30
 NUMBERS = "abcd"
 
 
@@ -42,8 +40,8 @@ def five_features(count, regression):
     return with_formula(scene, f"{outcome} ~ a + b + c + d + group")
 
 
-def recipe_frame(mouse, scene):
-    """The median time of scikit-learn's fit, its predictions over the slice, scatter and a full draw."""
+def recipe(scene):
+    """scikit-learn's fit, its predictions over the slice, and scatter."""
     from sklearn.linear_model import LinearRegression, LogisticRegression
 
     data, group = scene.data, scene.data["group"].values
@@ -70,7 +68,7 @@ def recipe_frame(mouse, scene):
         axes.clear()
         (classifier if scene.model.is_classifier else regression)(axes)
 
-    return median_draw(mouse.canvas.size(), draw, 3.0)
+    return draw
 
 
 def point(mouse):
@@ -90,17 +88,13 @@ def held_value(mouse):
 
 
 def row(mouse, count, regression):
-    scene, cells = five_features(count, regression), []
-    recipe = recipe_frame(mouse, scene)
-    for gesture in (point, held_value):
-        show(mouse, scene)
-        frames = gesture(mouse)
-        cells += [spread(frames), f"{recipe / np.median(frames):.1f}×"]
-    return scene.model.title, f"{count:,}", f"{recipe:,.0f}", *cells
+    scene = five_features(count, regression)
+    races = (race(mouse, scene, gesture, recipe(scene)) for gesture in (point, held_value))
+    return scene.model.title, f"{count:,}", *(cell for each in races for cell in each.cells)
 
 
 if __name__ == "__main__":
     with open_window() as mouse:
-        heading = ("model", "points", "recipe, ms", "point, ms", "faster", "held value, ms", "faster")
+        heading = ("model", "points", "recipe, ms", "point, ms", "faster", "recipe, ms", "held, ms", "faster")
         cases = ((count, regression) for regression in (False, True) for count in (1_000, 10_000))
         print_table(heading, (row(mouse, *case) for case in cases))
