@@ -11,6 +11,7 @@ from functools import reduce
 import numpy as np
 
 from linviz.arrays import Floats
+from linviz.solver.basis import EPSILON
 from linviz.solver.design import Blocks, Design
 from linviz.solver.linear_algebra import ROUGH_GRAM_SIZE, inverse_root, least, rough_gram
 from linviz.solver.monomials import NUMERIC
@@ -18,6 +19,7 @@ from linviz.solver.monomials import NUMERIC
 _CHOLESKY_CONDITION = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
 _WELL_CONDITIONED = 100.0  # for up to ten terms; the estimate is at least their number, so it grows with it
 _WELL_CONDITIONED_AT_MOST = 5000.0
+_LEANING = 1e-3  # the share of the scores that may come from the terms' rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,17 +78,24 @@ def whiten(
         return whitening
 
     root, free = design.root if root is None else root, _free_directions(design, gram.diagonal())
-    unpenalised, data = _by_svd(design, np.pad(root, ((0, max(len(gram) - len(root), 0)), (0, 0))), free)
+    unpenalised, blurred, rounding = _by_svd(
+        design, np.pad(root, ((0, max(len(gram) - len(root), 0)), (0, 0))), free
+    )
     if not l2:
         return unpenalised
     penalised = strengths * _to_user(design, free)[:-1]
-    orthonormal, inverse = _pivoted_qr(np.vstack([data, penalised]))
+    rank = unpenalised.size
+    # The penalty alone decides what the points leave free, unless it would then lean on their rounding.
+    for data in (blurred[:rank], blurred):
+        orthonormal, inverse = _pivoted_qr(np.vstack([data, penalised]))
+        coefficients = inverse @ orthonormal[:rank].T  # of the fit to each direction that the points span
+        if np.abs(rounding @ coefficients).max(initial=0.0) < _LEANING:
+            break
     to_basis = free @ inverse
     to_user = _to_user(design, to_basis)
     # A heavily penalised weight is a difference of large coefficients; the factor holds it directly.
     cancels = (np.abs(penalised) @ np.abs(inverse)).max(axis=1) > 1
     to_user[:-1][cancels] = (orthonormal[len(data) :] / strengths)[cancels]
-    rank = unpenalised.size
     transform = unpenalised.transform @ orthonormal[:rank]
     return Whitening(transform, to_basis, to_user, orthonormal[rank:], full_rank=unpenalised.full_rank)
 
@@ -140,17 +149,18 @@ def _by_cholesky(design: Design, gram: Floats, strengths: Floats | None) -> Whit
     )
 
 
-def _by_svd(design: Design, root: Floats, free: Floats) -> tuple[Whitening, Floats]:
-    """The whitening with no penalty, and a root of the Gram matrix in the free directions.
+def _by_svd(design: Design, root: Floats, free: Floats) -> tuple[Whitening, Floats, Floats]:
+    """The whitening with no penalty, a root of the Gram matrix in the free directions, and what it drops.
 
-    That root gives the directions that are lost in the data's rounding as much, or they would seem free.
+    That root's last rows raise the dropped directions to the noise level, or they would seem free.
     """
     _, singular, directions = np.linalg.svd(root.dot(free), full_matrices=False)
     noise = design.tolerance * max(singular[0], 1.0)
     rank = int((singular > noise).sum())
     transform, full = free.dot(directions[:rank].T) / singular[:rank], rank == free.shape[1]
     whitening = Whitening(transform, transform, _to_user(design, transform), unique=full, full_rank=full)
-    return whitening, np.maximum(singular, noise)[:, None] * directions
+    dropped = np.maximum(singular[rank:], EPSILON * singular[0])[:, None] * directions[rank:]
+    return whitening, np.maximum(singular, noise)[:, None] * directions, dropped
 
 
 def whiten_points(
@@ -173,13 +183,14 @@ def _whiten_far(design: Design, l2: float, standardize: bool) -> tuple[Whitening
     if inner.full_rank and not l2:  # terms that are not mixed keep the small ones of a far point
         free = _free_directions(shortened, shortened.gram.diagonal())
         to_user = _to_user(design, free)
+    scoring = free if inner.full_rank else inner.transform  # without what only the penalty decides
     root_weights = design.root_weighted(np.ones(np.count_nonzero(far)), far)[:, None]
-    rows = np.vstack([design.basis.terms(design.X[far]).T * root_weights, design.root_of(~far)]) @ free
+    rows = np.vstack([design.basis.terms(design.X[far]).T * root_weights, design.root_of(~far)]) @ scoring
     orthonormal, inverse = _pivoted_qr(np.vstack([rows, penalty_root]))
-    transform = free @ inverse
+    transform = scoring @ inverse
     whitening = Whitening(
         transform,
-        transform,
+        free @ inverse,
         to_user @ inverse,
         orthonormal[len(rows) :] if l2 else None,
         inner.unique,

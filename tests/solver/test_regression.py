@@ -153,3 +153,29 @@ def test_one_hot_targets_give_each_class_a_score(classes, options):
     assert result.default_threshold is None
     assert_allclose(parameters(result), np.column_stack([peer.coef_, peer.intercept_]))
     assert_array_equal(result.predict(X), peer.predict(X).argmax(axis=1))
+
+
+@pytest.mark.parametrize(
+    ("x", "degree", "intercept"),
+    [
+        ([55.4, 179.0, 266.2, 283.7, 291.2, 312.0, 619.8, 791.4], 10, True),
+        ([-4214.5, -3573.2, -3222.4, 145.9, 253.9, 4766.0], 8, False),
+        ([11.1, 88.7, 89.8, 92.7, 94.6], 10, True),  # the first is far from the others
+    ],
+)
+def test_a_faint_ridge_penalty_decides_the_curve_between_too_few_points(x, degree, intercept):
+    X, y = np.array(x)[:, None], np.random.default_rng(0).normal(size=len(x))
+    result = fit_arrays(X, y, "regression", degree=degree, l2=1e-4, intercept=intercept)
+    *weights, level = exact_least_squares(X, y, result.powers, l2=1e-4, intercept=intercept)
+    between = np.linspace(min(x), max(x), 50)
+    expected = np.polyval([*weights[::-1], level], between)
+    assert_allclose(result.decision_function(between[:, None]), expected, atol=1e-6 * np.abs(expected).max())
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_ridge_on_more_huge_features_than_rows(seed):
+    random = np.random.default_rng(seed)
+    X, y = random.normal(size=(3, 4)) * 10.0 ** random.integers(10, 16, size=4), random.normal(size=3)
+    result, sizes = fit_arrays(X, y, "regression", l2=1e-3), [*np.abs(X).max(axis=0), 1]
+    expected = np.multiply(exact_least_squares(X, y, result.powers, l2=1e-3), sizes)
+    assert_allclose(parameters(result) * sizes, expected, atol=1e-8)
