@@ -19,10 +19,10 @@ _UNDERFLOW_MARGIN = 700.0  # past this margin a point's loss underflows
 _HALVINGS = 60
 
 
-def minimise_by_qr(likelihood: Likelihood, theta: Floats) -> Iterate:
+def minimise_by_qr(likelihood: Likelihood, theta: Floats, max_steps: int | None = None) -> Iterate:
     """The optimum, which must be finite, or the point at which the search stalled."""
     best, patience = Iterate(theta, "stalled"), Patience(likelihood)
-    for _ in range(_MAX_STEPS):
+    for _ in range(max_steps or _MAX_STEPS):
         try:
             inverse_root = triangular_inverse(likelihood.hessian_root(theta).T).T
         except np.linalg.LinAlgError:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linviz.arrays import Floats
 from linviz.solver.context import FitContext
 from linviz.solver.design import Design
 from linviz.solver.likelihood import Binary, Likelihood, Softmax
@@ -63,7 +64,7 @@ def refine(context: FitContext, plain: SearchResult, l2: float, standardize: boo
         if not l2:
             found = _rewhitened(context, found)
         if l2 or found.end.state == "optimum":
-            found = _refine_by_qr(context, found)
+            found = search_by_qr(context, found.likelihood.whitening, found.end.theta)
         if found.proved:
             return found
         tried.append(found)
@@ -110,14 +111,14 @@ def _rewhitened(context: FitContext, found: SearchResult) -> SearchResult:
     return SearchResult(likelihood, end)
 
 
-def _refine_by_qr(context: FitContext, found: SearchResult) -> SearchResult:
-    """The optimum of the real points, which is known to exist, from the coordinates of an earlier search."""
-    whitening = replace(found.likelihood.whitening, well_conditioned=False)
+def search_by_qr(
+    context: FitContext, whitening: Whitening, start: Floats, max_steps: int | None = None
+) -> SearchResult:
+    """The optimum of the real points, from where an earlier search ended. Its gap tells if it is one."""
+    whitening = replace(whitening, well_conditioned=False)
     capped = context.design.capped(whitening.transform)
     likelihood = make_likelihood(context, whitening, capped)
-    end = minimise_by_qr(
-        likelihood, min(np.zeros_like(found.end.theta), found.end.theta, key=likelihood.value)
-    )
+    end = minimise_by_qr(likelihood, min(np.zeros_like(start), start, key=likelihood.value), max_steps)
     # Capping a point moves the dual bound by at most the entropy of its probabilities.
     far = capped.factors < 1
     margins = np.minimum(likelihood.margins(end.theta)[:, far], FARTHEST_LOGIT)

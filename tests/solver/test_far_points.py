@@ -150,6 +150,28 @@ def test_a_point_dragged_out_and_back_gives_the_cold_fits(model, classes, degree
         assert_agrees(dragged, parameters(cold))
 
 
+@seeded
+@given(seed=seeds, reach=reaches, classes=st.integers(2, 3), options=penalties)
+def test_a_near_point_dragged_beside_a_far_one_gives_the_cold_fits(seed, reach, classes, options):
+    X, y = with_far_points(seed, reach[1], classes=classes)
+    dragged, options = None, options | {"degree": reach[0]}
+    for move in np.random.default_rng(seed).normal(size=(4, 2)) / 3:
+        X[0] += move
+        dragged, cold = fit_arrays(X, y, warm=dragged, **options), fit_arrays(X, y, **options)
+        assert dragged.status == cold.status
+        assert_agrees(dragged, parameters(cold))
+
+
+@pytest.mark.parametrize("degree", [1, 3])
+def test_a_drag_that_separates_the_classes_beside_a_far_point_is_noticed(degree):
+    x = np.array([*range(-20, 0), *range(1, 21), 1e9, -10.5, 10.5, -15.5, 15.5])
+    y = np.array([0] * 20 + [1] * 21 + [1, 0, 1, 0])
+    overlapping = fit_arrays(x[:, None], y, degree=degree)
+    x[-4:] *= -1
+    assert overlapping.status == "ok"
+    assert fit_arrays(x[:, None], y, degree=degree, warm=overlapping).status == "separable"
+
+
 @pytest.mark.parametrize(("degree", "distance"), [(1, 1e9), (1, 1e20), (3, 999.0), (3, 1e9)])
 def test_separable_classes_stay_separable_with_a_far_point(degree, distance):
     X, y = blobs(30, gap=6)

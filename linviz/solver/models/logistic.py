@@ -19,7 +19,7 @@ from linviz.solver.newton_step import CLEAR_MARGIN
 from linviz.solver.postprocessing import intercept_only, solution_at, with_absent_classes
 from linviz.solver.proximal_newton import log_loss_lasso, log_loss_lasso_steps
 from linviz.solver.row_space import solve_in_row_space
-from linviz.solver.search import SEPARATED_MARGIN, SearchResult, make_likelihood, refine
+from linviz.solver.search import SEPARATED_MARGIN, SearchResult, make_likelihood, refine, search_by_qr
 from linviz.solver.settings import Settings
 from linviz.solver.whitening import Whitening, whiten
 
@@ -40,10 +40,7 @@ class _Optimum(NamedTuple):
     settings: Settings
     whitening: Whitening
     theta: Floats
-
-
-class _IllConditioned:
-    """Plain Newton proved nothing, and is unlikely to after a small edit."""
+    by_qr: bool  # plain Newton proved nothing, and is unlikely to after a small edit
 
 
 class _FallbackFits(NamedTuple):
@@ -93,15 +90,15 @@ def _smooth_optimum(context: FitContext) -> Solution:
         return with_absent_classes(context, _fallback_fit(context, likelihood, end))
 
     whitening, errors = likelihood.whitening, None
-    warm_start: object = None if likelihood.design is context.design else _IllConditioned()
+    warm_start, by_qr = None, likelihood.design is not context.design
     if end.covariance is not None and not (settings.l2 or settings.balance):
         errors = _uncertainty(likelihood, end.theta, end.covariance)
     if (
-        whitening.well_conditioned
+        (whitening.well_conditioned or (by_qr and whitening.full_rank))
         and all(context.class_totals)
         and not (settings.l2 and settings.standardize)
     ):
-        warm_start = _Optimum(settings, whitening, end.theta)
+        warm_start = _Optimum(settings, whitening, end.theta, by_qr)
     solution = with_absent_classes(
         context, solution_at(likelihood.unfold(end.theta), whitening, None, errors, warm_start, found.gap)
     )
@@ -139,20 +136,24 @@ def _resumed_search(context: FitContext) -> SearchResult | None:
         and basis.same_as(context.design.basis)
     ):
         return None
-    likelihood = make_likelihood(context, warm_start.whitening)
-    run = iterates(
-        likelihood,
-        warm_start.theta,
-        detect_separation=not context.settings.l2,
-        tolerance=_WARM_TOLERANCE,
-        whitened=False,
-    )
-    *_, end = islice(run, _WARM_STEPS)
+    if warm_start.by_qr:
+        found = search_by_qr(context, warm_start.whitening, warm_start.theta, _WARM_STEPS)
+    else:
+        likelihood = make_likelihood(context, warm_start.whitening)
+        run = iterates(
+            likelihood,
+            warm_start.theta,
+            detect_separation=not context.settings.l2,
+            tolerance=_WARM_TOLERANCE,
+            whitened=False,
+        )
+        *_, end = islice(run, _WARM_STEPS)
+        found = SearchResult(likelihood, end)
     # A modest inverse Hessian shows that the old coordinates still suit the points.
-    if end.covariance is None or not np.vdot(end.covariance, end.covariance) < 1e12:
-        return None
-    found = SearchResult(likelihood, end)
-    return found if found.proved else None
+    covariance = found.end.covariance
+    return (
+        found if covariance is not None and np.vdot(covariance, covariance) < 1e12 and found.proved else None
+    )
 
 
 def _warm_end(context: FitContext, likelihood: Likelihood) -> Iterate | None:
@@ -172,11 +173,8 @@ def _warm_end(context: FitContext, likelihood: Likelihood) -> Iterate | None:
 
 def _search(context: FitContext, likelihood: Likelihood) -> SearchResult:
     settings = context.settings
-    if (
-        context.earlier
-        and isinstance(context.earlier[1].warm_start, _IllConditioned)
-        and context.design.has_far_points
-    ):
+    warm_start = context.earlier and context.earlier[1].warm_start
+    if isinstance(warm_start, _Optimum) and warm_start.by_qr and context.design.has_far_points:
         skipped = SearchResult(likelihood, Iterate(likelihood.initial_guess(), "stalled"))
         if (found := refine(context, skipped, settings.l2, settings.standardize)).proved:
             return found
