@@ -65,4 +65,4 @@ class Comparer(QObject):
                 worker.pause()
             return comparison.others(result, on_progress)
 
-        worker.submit(job, self._document.grace_period)
+        self._document.submit(worker, job)

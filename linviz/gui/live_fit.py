@@ -13,12 +13,14 @@ from linviz.analysis.result import Pipeline, Result, fit_key, question_key
 from linviz.analysis.summary import Summary
 from linviz.gui.comparer import Comparer
 from linviz.gui.fit_job import GESTURE_GRACE_PERIOD, FitJob, FitRequest
-from linviz.gui.worker import Worker
+from linviz.gui.worker import Job, Worker
 from linviz.scene.scene import Scene
 from linviz.scene.workspace import Workspace
 
 AWAITS_GUESS = "The result appears once you have guessed."
 _STALE_AFTER = 400  # milliseconds for which the last result may stand in for one that is being fitted
+_FEW_POINTS = 2_000
+_TURN = 0.012  # seconds
 
 
 class LiveFit(QObject):
@@ -89,10 +91,10 @@ class LiveFit(QObject):
         request, key = FitRequest(self.scene, self.step, self.in_gesture), fit_key(self.scene)
         if self._job is not None and key == self._requested:
             self._job.request = request
-            self.fitter.submit(self._job, math.inf)
+            self.submit(self.fitter, self._job, math.inf)
         else:
             self._job, self._requested = FitJob(self.fitter, self._pipeline, request), key
-            self.fitter.submit(self._job, self.grace_period)
+            self.submit(self.fitter, self._job)
         self._stale.start()
 
     @Slot()
@@ -103,10 +105,23 @@ class LiveFit(QObject):
             self._result, self.summary, self.others = None, Summary(status="Fitting…"), ()
             self.result_dropped.emit()
 
+    def submit(self, worker: Worker, job: Job, grace_period: float | None = None) -> None:
+        """Run the fit, or a job that follows from it, at the least cost to a gesture's frames.
+
+        Among few points a job is all short NumPy calls. Threads that pass the GIL between those take longer
+        together than in turn, so the job gets a moment to itself.
+        """
+        if grace_period is None:
+            grace_period = GESTURE_GRACE_PERIOD if self.in_gesture or self.step is not None else 0.0
+        worker.submit(job, grace_period)
+        if self.in_gesture and len(self.scene.data) <= _FEW_POINTS:
+            worker.wait(_TURN)
+
     @property
-    def grace_period(self) -> float:
-        """How long a job may run before it gives way to the next."""
-        return GESTURE_GRACE_PERIOD if self.in_gesture or self.step is not None else 0.0
+    def latency(self) -> float:
+        """How many seconds the scene's result is likely to take. A slow fit is not waited for twice."""
+        is_fitted = self._result is not None and fit_key(self._result.scene) == fit_key(self.scene)
+        return 0.0 if is_fitted else self.fitter.latency
 
     @Slot(object)
     def _take_result(self, outcome: tuple[Result, Summary]) -> None:

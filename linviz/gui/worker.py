@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 from threadpoolctl import threadpool_limits
@@ -48,7 +48,7 @@ class RunningJob:
         self.grace_period = math.inf  # seconds from its start
         self.wanted = True
         self.handed_over_after: float | None = None  # seconds until its first provisional answer
-        self.woken = threading.Event()
+        self.woken, self.answered = threading.Event(), threading.Event()
 
     @property
     def age(self) -> float:
@@ -113,8 +113,13 @@ class Worker(QObject):
             self._waiting = job
             self.running_job.give_way(grace_period)
             return
-        self.running_job = RunningJob()
-        self._thread.submit(job, self.running_job.on_progress).add_done_callback(self._report)
+        running = self.running_job = RunningJob()
+        self._thread.submit(job, running.on_progress).add_done_callback(partial(self._report, running))
+
+    def wait(self, seconds: float) -> None:
+        """Block until the job in flight has something to show, or is that old."""
+        if (job := self.running_job) is not None and job.age < seconds:
+            job.answered.wait(seconds - job.age)
 
     def hand_over(self, answer: object) -> None:
         """Report a provisional answer. Only the running job calls this."""
@@ -123,6 +128,7 @@ class Worker(QObject):
         job.handed_over_after = job.latency
         with suppress(RuntimeError):  # as in `_report`
             self._handed.emit(job, answer)
+        job.answered.set()
 
     def pause(self, unless: Callable[[], bool] = lambda: False) -> None:
         """Wait until the mouse is still or another job is submitted. Only the running job calls this.
@@ -148,9 +154,10 @@ class Worker(QObject):
         self._closed = True
         self._thread.shutdown()
 
-    def _report(self, future: Future[object]) -> None:
+    def _report(self, job: RunningJob, future: Future[object]) -> None:
         with suppress(RuntimeError):  # a script may destroy the window without closing it
             self._finished.emit(future)
+        job.answered.set()
 
     @Slot(object, object)
     def _pass_on(self, job: RunningJob, answer: object) -> None:

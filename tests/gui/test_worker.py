@@ -37,3 +37,15 @@ def test_a_job_gives_way_to_the_next(worker):
     worker.submit(lambda on_progress: "next")
     wait_until(lambda: worker.idle)
     assert worker.results == ["next"]
+
+
+def test_waiting_ends_with_the_first_answer_or_at_the_deadline(worker):
+    began, go, end = threading.Event(), threading.Event(), threading.Event()
+    worker.submit(lambda on_progress: (began.set(), go.wait(), worker.hand_over("so far"), end.wait()))
+    began.wait()
+    worker.wait(0.001)
+    assert worker.running_job.handed_over_after is None
+    go.set()
+    worker.wait(600)
+    assert worker.running_job.handed_over_after is not None
+    end.set()

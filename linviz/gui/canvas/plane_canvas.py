@@ -116,7 +116,7 @@ class PlaneCanvas(LiveCanvas[PlanePlot]):
     @Slot()
     def _on_scene(self) -> None:
         """The point does not wait for a result that is likely to be late."""
-        expected = self.document.fitter.latency
+        expected = self.document.latency
         self.redraw_within(0 if 1000 * expected > 1.5 * _WAIT_FOR_RESULT else _WAIT_FOR_RESULT)
 
     @Slot()

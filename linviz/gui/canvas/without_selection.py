@@ -58,7 +58,7 @@ class WithoutSelection(QObject):
             return result.scene, (ComparedLine(f"Without {shorten(name)}", predictor),)
 
         if not result.provisional:
-            self.worker.submit(job, document.grace_period)
+            document.submit(self.worker, job)
 
     @Slot(object)
     def _take(self, outcome: tuple[Scene, tuple[ComparedLine, ...]]) -> None:

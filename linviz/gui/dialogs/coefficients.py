@@ -128,7 +128,7 @@ class CoefficientsDialog(QDialog):
     @Slot()
     def _request(self) -> None:
         if (result := self._document.result) is not None:
-            self.worker.submit(lambda on_progress: _report(result, on_progress), self._document.grace_period)
+            self._document.submit(self.worker, lambda on_progress: _report(result, on_progress))
 
     @Slot(object)
     def _show(self, report: _Report) -> None:

@@ -85,7 +85,7 @@ class View(QWidget, Generic[F]):
             now, max(self._last_update + self.update_interval, now - self.update_interval / 2)
         )
         if (result := self.document.result) is not None:
-            self.worker.submit(self.job(result), self.document.grace_period)
+            self.document.submit(self.worker, self.job(result))
 
     @Slot(object)
     def set_view_data(self, view_data: F | str) -> None:
