@@ -10,7 +10,7 @@ from linviz.analysis.truth import Truth
 from linviz.arrays import Floats
 from linviz.solver.samples import Samples
 
-MAX_LINES = 80
+MAX_LINES = 50
 
 
 @dataclass(frozen=True, eq=False)

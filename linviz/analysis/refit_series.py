@@ -10,6 +10,7 @@ from functools import partial
 from linviz.analysis.result import Result
 from linviz.analysis.truth import Truth
 from linviz.analysis.views.calculator import NotApplicable, require_fit
+from linviz.arrays import Floats
 from linviz.progress import ProgressCallback, ignore_progress
 from linviz.scene.display import ResampleSource
 from linviz.solver import FittedModel, Problem
@@ -52,6 +53,7 @@ class RefitSeries:
     make_sampler: Callable[[], Sampler]
     with_covariance: bool = False
     refits: Refits | None = None
+    _warm: Floats | None = None  # coefficients of the same draws before an edit
     _running: tuple[int, Iterator[Refits]] | None = None  # the count that it works towards
     _on_progress: ProgressCallback = ignore_progress
 
@@ -76,6 +78,17 @@ class RefitSeries:
             )
         return cls(fit, problem, partial(truth.sampler, seed), covariance)
 
+    def start_from(self, earlier: RefitSeries) -> None:
+        """Begin each fit where that of the same draw ended before an edit, which halves the steps."""
+        fit, before = self.fit, earlier.fit
+        if (
+            earlier.refits is not None
+            and len(earlier.problem.y) == len(self.problem.y)
+            and (before.model, before.coding) == (fit.model, fit.coding)
+            and before.basis.monomials == fit.basis.monomials
+        ):
+            self._warm = earlier.refits.coefficients @ fit.basis.coefficients_from(before.basis).T
+
     def __len__(self) -> int:
         return 0 if self.refits is None else len(self.refits)
 
@@ -86,12 +99,11 @@ class RefitSeries:
         done, running, self._running = len(self), self._running, None  # a cancelled iterator is spent
         if done < count and (running is None or running[0] != count):
             sampler = self._sampler_after(done)
-            running = (
-                count,
-                iter_refits(
-                    self.fit, self.problem, sampler, count - done, self._report, self.with_covariance
-                ),
+            warm = self._warm[done:count] if self._warm is not None and len(self._warm) >= count else None
+            rest = iter_refits(
+                self.fit, self.problem, sampler, count - done, self._report, self.with_covariance, warm
             )
+            running = count, rest
         try:
             while running is not None and done < count:
                 parts.append(next(running[1]))

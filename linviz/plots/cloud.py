@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from linviz.analysis.cloud import Cloud
-from linviz.analysis.curves import BREAK, boundary, rough_boundaries, straight_boundaries
+from linviz.analysis.curves import boundary, rough_boundaries, straight_boundaries
 from linviz.analysis.level_curves import level_curves
 from linviz.analysis.slices import Slice
 from linviz.arrays import Floats
@@ -26,7 +26,6 @@ from linviz.scene.scene import Scene
 
 _VIOLET, _GREEN = "#8a63d2", "#00876c"
 _SOURCES = {"bootstrap": "fits to resamples", "shuffle": "fits to shuffles", "truth": "fits to fresh samples"}
-_STROKES = 20
 _MOST_TRACED = 20  # boundaries that are curved, or among three or more classes
 _MOST_CURVES = 120  # over all levels or classes
 _MOST_LABELLED = 60
@@ -65,10 +64,10 @@ class CloudLayer:
 def _paint_faint_lines(painter: Painter, cloud: Cloud, scene: Scene, limits: Limits) -> None:
     for colour, paths in _paths(cloud, cloud.coefficients, scene, limits, painter.style):
         alpha = min(0.5, 1.5 / len(paths) ** 0.5)
-        # Lines darken only where separate strokes overlap, but a stroke for each would be slow.
-        for start in range(min(_STROKES, len(paths))):
-            stroke = np.concatenate([part for path in paths[start::_STROKES] for part in (path, BREAK)])
-            painter.line(painter.at(*stroke.T), colour, 0.9, alpha=alpha, backdrop=True)
+        pixels, start = painter.at(*np.concatenate(paths).T), 0
+        for path in paths:  # apart, so that they darken where they overlap
+            painter.line(pixels[start : start + len(path)], colour, 0.9, alpha=alpha, backdrop=True)
+            start += len(path)
 
 
 def _paths(

@@ -22,7 +22,7 @@ from linviz.solver.whitening import Whitening, whiten
 
 _MAX_TERMS = 40  # beyond these sizes a single fit's overhead no longer matters
 _MAX_PRODUCTS = 1 << 22
-_BATCH_CELLS = 1 << 16  # fits times rows; a batch's arrays stay in the processor's cache
+_BATCH_CELLS = 1 << 17  # fits times rows; a batch's arrays stay in the processor's cache
 _MAX_LASSO_CONDITION = 1e3  # of the raw terms, whose normal equations the lasso solves
 
 
@@ -79,10 +79,12 @@ class BatchSolver:
         *,
         l1: Floats | None = None,
         l2: Floats | None = None,
+        warm: Floats | None = None,
     ) -> BatchSolution:
         """Fit every sample. `with_covariance` is for unpenalised fits of a single score.
 
         `l1` or `l2` gives each sample a penalty of its own, above 0, in place of the settings' one.
+        `warm` has coefficients near each sample's optimum, or NaN.
         """
         fit, whitening, count = self._fit, self._whitening, len(samples)
         y = self._problem.y[None] if samples.y is None else samples.y
@@ -105,6 +107,8 @@ class BatchSolver:
                 start: Array = np.linalg.lstsq(to_basis, fit.solution.coefficients)[0]
             else:
                 start = 2 * steepened_least_squares(points @ (weights * signs), self._design.total_weight)
+            if warm is not None:
+                start = np.where(np.isnan(warm), start, warm @ np.linalg.pinv(to_basis).T)
             optima = logistic(points, signs, weights, start, ridge, proximal)
         else:
             targets = fit.targets(y.ravel()).reshape(*y.shape, -1).transpose(0, 2, 1)

@@ -88,10 +88,12 @@ def iter_refits(
     count: int,
     on_progress: ProgressCallback = ignore_progress,
     with_covariance: bool = False,
+    warm: Floats | None = None,
 ) -> Iterator[Refits]:
     """Yield the same fits a few at a time, as they are found. Only one batch of samples is in memory.
 
     `with_covariance` is for a fit of a single score that has a covariance itself.
+    `warm` has coefficients near each sample's optimum, or NaN. It only saves time.
     """
     most = min(MAX_RESAMPLES, _MAX_RESULTS // fit.solution.parameters.size)
     if isinstance(count, bool) or not isinstance(count, int | np.integer) or not 1 <= count <= most:
@@ -102,7 +104,8 @@ def iter_refits(
     for part in batch_slices(count, length):
         on_progress(part.start / count)
         samples = sampler(min(length, count - part.start))
-        refits, settled = _solve_together(fit, problem, samples, batch, with_covariance)
+        starts = None if warm is None else warm[part]
+        refits, settled = _solve_together(fit, problem, samples, batch, with_covariance, starts)
         done = 0
         for index in np.flatnonzero(~settled).tolist():
             progress = subtask_progress(
@@ -122,7 +125,12 @@ def samples_per_batch(fit: FittedModel, problem: Problem) -> int:
 
 @np.errstate(all="ignore")
 def _solve_together(
-    fit: FittedModel, problem: Problem, samples: Samples, batch: BatchSolver | None, with_covariance: bool
+    fit: FittedModel,
+    problem: Problem,
+    samples: Samples,
+    batch: BatchSolver | None,
+    with_covariance: bool,
+    warm: Floats | None,
 ) -> tuple[Refits, Mask]:
     """The fits as far as a batch gets them, and which samples that settles."""
     failures = _lost_groups(fit, problem, samples)
@@ -131,7 +139,9 @@ def _solve_together(
         covariance = np.empty((len(samples), fit.basis.size, fit.basis.size)) if with_covariance else None
         solved = np.zeros(len(samples), dtype=bool)
     else:
-        coefficients, parameters, covariance, solved, separated = batch.solve(samples, with_covariance)
+        coefficients, parameters, covariance, solved, separated = batch.solve(
+            samples, with_covariance, warm=warm
+        )
         failures[separated & (failures == 0)] = Failure.SEPARABLE
     failed = failures > 0
     for values in (coefficients, parameters, covariance):

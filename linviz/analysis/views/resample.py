@@ -85,6 +85,8 @@ class ResampleCalculator(ViewCalculator[ResampleData]):
         if series is not earlier and len(series.problem.y) * fit.basis.size**2 > _LARGE:
             self.unfinished = not in_gesture
             raise NotApplicable("Fitting the first sample…")
+        if series is not earlier and earlier is not None and in_gesture:
+            series.start_from(earlier)
         refits = series.advance(count, _SLICE, on_progress)
         self.unfinished = len(refits) < count
 

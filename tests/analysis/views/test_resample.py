@@ -15,6 +15,7 @@ from linviz.analysis.result import analyse
 from linviz.analysis.truth import Truth
 from linviz.analysis.views.resample import ResampleCalculator, charts
 from linviz.progress import ignore_progress
+from linviz.scene.edits import change_points
 from tests.scenes import blobs, generated, regression, scene_of, weighted
 
 
@@ -176,3 +177,18 @@ def test_a_provisional_fit_is_not_resampled_but_a_drag_keeps_the_last_lines():
     finished, provisional = calculator.complete(result), replace(result, provisional=True)
     assert calculator.run(provisional, in_gesture=True) is finished
     assert "when the fit has finished" in calculator.run(provisional)
+
+
+@pytest.mark.parametrize("source", ["bootstrap", "shuffle"])
+@pytest.mark.parametrize("settings", [{}, {"degree": 2, "l2": 0.1}, {"l1": 0.5}], ids=str)
+def test_refits_in_a_drag_are_those_found_afresh(source, settings):
+    scene = blobs(**settings).with_display(resample_source=source, resample_count=200)
+    calculator = ResampleCalculator()
+    calculator.complete(analyse(scene))
+    for place in (4.0, 4.2, 12.0, -3.0):
+        result = analyse(change_points(scene, np.array([0]), np.array([place]), np.array([place])))
+        dragged = calculator.run(result, in_gesture=True)
+        while calculator.unfinished:
+            dragged = calculator.run(result, in_gesture=True)
+        afresh = ResampleCalculator().complete(result)
+        np.testing.assert_allclose(dragged.chart.values, afresh.chart.values, rtol=1e-6, atol=1e-9)
