@@ -90,11 +90,24 @@ class Likelihood(ABC):
     def _hessian_factors(self, theta: Floats) -> Iterator[Floats]:
         """Blocks B such that the summed loss has the Hessian Σ B·Bᵀ."""
 
+    @abstractmethod
+    def margin_gradients(self) -> Floats:
+        """The gradient of each point's margin against each other class, as (classes − 1, n, size)."""
+
+    @property
+    def _points(self) -> Floats:
+        """The (n, size) points in whitened coordinates."""
+        return self._whitened(np.hstack([block for _, block in self._blocks]).T)
+
+    @cached_property
+    def penalty_factors(self) -> list[Floats]:
+        """Blocks B that give the penalty's Hessian as Σ B·Bᵀ, and keep the digits of a faint penalty."""
+        root = self.whitening.penalty_root
+        return [] if root is None else [self._for_each_score(root).T]
+
     def hessian_root(self, theta: Floats) -> Floats:
         """The triangular root of the objective's Hessian."""
-        root = self.whitening.penalty_root  # which holds the digits of a faint penalty beside a heavy one
-        penalty = [] if root is None else [self._for_each_score(root).T]
-        return triangular_root(chain(self._hessian_factors(theta), penalty), len(theta))
+        return triangular_root(chain(self._hessian_factors(theta), self.penalty_factors), len(theta))
 
     def penalty_gradient(self, theta: Floats) -> Floats:
         """The penalty's gradient."""
@@ -192,6 +205,9 @@ class Binary(Likelihood):
 
     def margins(self, theta: Floats) -> Floats:
         return np.concatenate([margins for _, _, margins in self._margins(theta, self._quick_blocks)])[None]
+
+    def margin_gradients(self) -> Floats:
+        return (self._points * self.targets[:, None])[None]
 
     def _hessian_factors(self, theta: Floats) -> Iterator[Floats]:
         for rows, block, margins in self._margins(theta, self._blocks):
@@ -291,6 +307,11 @@ class Softmax(Likelihood):
                 for rows, _, scores in self._scores(theta)
             ]
         )
+
+    def margin_gradients(self) -> Floats:
+        own, classes = self.targets.argmax(axis=1), len(self._contrasts)
+        leads = self._contrasts[own] - self._contrasts[(own + np.arange(1, classes)[:, None]) % classes]
+        return np.reshape(leads[..., None] * self._points[:, None], (classes - 1, len(own), self.size))
 
     def _hessian_factors(self, theta: Floats) -> Iterator[Floats]:
         for rows, block, scores in self._scores(theta):

@@ -15,6 +15,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from linviz.arrays import Floats
+from linviz.solver import interior_point
 from linviz.solver.likelihood import Derivatives, Likelihood
 from linviz.solver.newton_step import CLEAR_MARGIN, STEP_TOLERANCE, NewtonStep, descends, is_last, newton_step
 from linviz.solver.optimality import DualityGap
@@ -28,6 +29,7 @@ _TINY = 1e-150
 _FAINT_GAIN = 1e-12  # for each point
 _FAINT_WORK = 1e7  # steps of a faint gain, times the Hessian's entries
 _FAINT_STEPS = 20
+_INEXACT_WORK = 1e6  # inexact steps times the Hessian's entries, after which a barrier is the quicker way
 
 State = Literal["moving", "optimum", "separated", "singular", "stalled"]
 
@@ -37,6 +39,7 @@ class Iterate(NamedTuple):
     state: State
     covariance: Floats | None = None  # the inverse Hessian, at an optimum that Newton's method found
     excess: float = math.inf  # a bound on the duality gap
+    regular: bool = True  # whether the Hessian here has the digits for an exact step
 
 
 class Patience:
@@ -80,7 +83,7 @@ def iterates(
         if detect_separation and not regular and not decrement > _FLAT_DECREMENT:
             yield Iterate(theta, "singular")
             return
-        yield Iterate(theta, "moving")
+        yield Iterate(theta, "moving", regular=regular)
         max_change = _max_change(likelihood, step, whitened)
         if is_last(max_change, last_change, tolerance) and (regular or not detect_separation):
             # Taking the step leaves less than the share `max_change` of the gap.
@@ -104,13 +107,22 @@ def iterates(
 
 
 def minimise(likelihood: Likelihood, theta: Floats, *, detect_separation: bool) -> Iterate:
-    """The last of the iterates, unless the cheaper steps that improve their start prove an optimum."""
+    """The last of the iterates, unless the cheaper steps that improve their start prove an optimum.
+
+    Where a faint penalty stalls them, it is the end of an interior-point method, which proves nothing.
+    """
     theta, excess = approach(
         likelihood, theta, STEP_TOLERANCE / likelihood.design.longest_whitened_row, detect_separation
     )
     if DualityGap(excess, likelihood.design.total_weight).closed:
         return Iterate(theta, "optimum", excess=excess)
-    *_, last = iterates(likelihood, theta, detect_separation=detect_separation)
+    inexact = 0
+    for last in iterates(likelihood, theta, detect_separation=detect_separation):
+        inexact += not last.regular
+        is_stuck = last.state == "stalled" or inexact * likelihood.size**2 > _INEXACT_WORK
+        if is_stuck and interior_point.suits(likelihood):
+            found = interior_point.minimise_by_barrier(likelihood, theta)
+            return Iterate(min(found, last.theta, key=likelihood.value), "stalled")
     return last
 
 

@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linviz.solver import hinge, hinge_active_set, newton, newton_qr
+from linviz.solver import hinge, hinge_active_set, interior_point, newton, newton_qr
 from linviz.solver.from_arrays import fit_arrays
 from tests.solver.precise import exact_terms, precise_optimum, solved, with_far_points
 from tests.solver.samples import blobs, exact_least_squares, parameters
@@ -189,7 +189,7 @@ def test_the_centred_form_suits_the_bulk_of_the_points():
 
 @pytest.mark.parametrize(("model", "options"), [("svm", {}), ("logistic", {"l2": 1.0})])
 def test_a_search_that_is_cut_short_is_stopped(monkeypatch, model, options):
-    for module in (hinge, newton, newton_qr):
+    for module in (hinge, interior_point, newton, newton_qr):
         monkeypatch.setattr(module, "_MAX_STEPS", 1)
     monkeypatch.setattr(hinge_active_set, "_STEPS_PER_TERM", 0)
     result = fit_arrays(*blobs(), model, **options)

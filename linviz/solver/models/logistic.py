@@ -46,6 +46,7 @@ class _Optimum(NamedTuple):
 class _FallbackFits(NamedTuple):
     separating: Floats  # coefficients that showed the separation
     coefficients: list[Floats]  # the fit under each penalty that was tried
+    exact: bool  # whether Newton's method ended at each one's optimum
 
 
 def solve(context: FitContext) -> Solution:
@@ -53,10 +54,10 @@ def solve(context: FitContext) -> Solution:
         raise SolverError(
             f"Softmax would need {np.prod(context.shape):,} weights; the limit is {MAX_SOFTMAX_WEIGHTS:,}."
         )
-    if context.earlier is not None and _has_tiny_fallback(context.earlier[1]):
+    if context.earlier is not None and _has_faint_fallback(context.earlier[1]):
         context = replace(context, earlier=None)
     optimum = _optimum(context)
-    if context.earlier is not None and _has_tiny_fallback(optimum):
+    if context.earlier is not None and _has_faint_fallback(optimum):
         optimum = _optimum(replace(context, earlier=None))
     if context.settings.optimizer == "exact":
         return optimum
@@ -65,9 +66,12 @@ def solve(context: FitContext) -> Solution:
     return descend(context, optimum)
 
 
-def _has_tiny_fallback(solution: Solution) -> bool:
+def _has_faint_fallback(solution: Solution) -> bool:
     """Under so faint a fallback, rounding decides where a search ends, so it must always start afresh."""
-    return solution.fallback_penalty is not None and solution.fallback_penalty < _TINY_PENALTY
+    fits = solution.warm_start
+    return solution.fallback_penalty is not None and (
+        solution.fallback_penalty < _TINY_PENALTY or (isinstance(fits, _FallbackFits) and not fits.exact)
+    )
 
 
 def _optimum(context: FitContext) -> Solution:
@@ -197,6 +201,7 @@ def _fallback_fit(context: FitContext, unpenalised: Likelihood, end: Iterate) ->
     guess = separating if whole and np.abs(end.theta).max() < _MAX_START else None
     tried: list[Solution] = []
     misplaced: list[int] = []
+    exact = True
     for index, strength in enumerate(_FALLBACK_PENALTIES):
         context.progress(index / len(_FALLBACK_PENALTIES))
         likelihood = make_likelihood(context, whiten(context.design, strength, standardize=True))
@@ -204,7 +209,7 @@ def _fallback_fit(context: FitContext, unpenalised: Likelihood, end: Iterate) ->
         found = SearchResult(likelihood, _penalised_optimum(likelihood, warm, guess))
         if context.design.has_far_points:
             found = refine(context, found, strength, standardize=True)
-        likelihood, theta = found.likelihood, found.end.theta
+        likelihood, theta, exact = found.likelihood, found.end.theta, exact and found.end.state == "optimum"
         tried.append(solution_at(likelihood.unfold(theta), likelihood.whitening))
         misplaced.append(int(np.count_nonzero(separable & ~(likelihood.margins(theta) > CLEAR_MARGIN))))
         if not misplaced[-1]:
@@ -215,7 +220,7 @@ def _fallback_fit(context: FitContext, unpenalised: Likelihood, end: Iterate) ->
     solution, strength = tried[best], _FALLBACK_PENALTIES[best]
     # A whole separation is proved again at once from the fit itself, which keeps clear of the points.
     warm_start = _FallbackFits(
-        solution.coefficients if whole else separating, [each.coefficients for each in tried]
+        solution.coefficients if whole else separating, [each.coefficients for each in tried], exact
     )
     return replace(
         solution,
