@@ -24,22 +24,25 @@ COUNTS = (10_000, 100_000, 1_000_000)
 SECONDS = 2  # of repeats; a slower job runs once
 
 
-def cost(job):
-    times = []
-    while sum(times) < SECONDS and len(times) < 9:
-        start = time.perf_counter()
+def costs(jobs):
+    """The least milliseconds and the peak megabytes of one job at each size. The sizes take turns."""
+    times = [[] for _ in jobs]
+    while sum(times[-1]) < SECONDS and len(times[-1]) < 9:
+        for job, own in zip(jobs, times, strict=True):
+            start = time.perf_counter()
+            job()
+            own.append(time.perf_counter() - start)
+    for job, own in zip(jobs, times, strict=True):
+        tracemalloc.start()
         job()
-        times.append(time.perf_counter() - start)
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return 1000 * min(times), peak / 1e6
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        yield 1000 * min(own), peak / 1e6
 
 
 def jobs(count, folder):
     """Each fit takes the road of `linviz fit`: rows, solver and scores."""
-    scene, table, project = points(count, seed=11), folder / "table.csv", folder / "project.linviz"
+    scene, table, project = points(count, seed=11), folder / f"{count}.csv", folder / f"{count}.linviz"
     fits = {name: scene.with_settings(model=name) for name in MODELS if name != "perceptron"} | {
         "perceptron, 1 pass": scene.with_settings(model="perceptron", epochs=1),
         "logistic, 100 steps of descent": scene.with_settings(optimizer="gd", epochs=100),
@@ -70,6 +73,6 @@ def row(name, costs):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(1, "blas"):
-        columns = [{name: cost(job) for name, job in jobs(count, Path(folder)).items()} for count in COUNTS]
-    heading = ("job", "ms at a million", "each tenfold step", "MB at a million", "each tenfold step")
-    print_table(heading, (row(name, [column[name] for column in columns]) for name in columns[0]))
+        sizes = [jobs(count, Path(folder)) for count in COUNTS]
+        heading = ("job", "ms at a million", "each tenfold step", "MB at a million", "each tenfold step")
+        print_table(heading, (row(name, costs([size[name] for size in sizes])) for name in sizes[0]))
