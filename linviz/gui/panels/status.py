@@ -147,10 +147,10 @@ class StatusBar(QStatusBar):
     def _count_out_of_view(self) -> int:
         scene, result = self._document.scene, self._document.current_result
         limits = self._canvas.plot.frame_for(PlaneState(scene, result)).limits
-        x, y = (np.delete(places, unused_rows(scene)) for places in adjusted_positions(scene, result))
-        return int(
-            np.count_nonzero((x < limits.x[0]) | (x > limits.x[1]) | (y < limits.y[0]) | (y > limits.y[1]))
-        )
+        x, y = adjusted_positions(scene, result)
+        outside = (x < limits.x[0]) | (x > limits.x[1]) | (y < limits.y[0]) | (y > limits.y[1])
+        outside[unused_rows(scene)] = False
+        return int(np.count_nonzero(outside))
 
     @Slot(str, float)
     def show_busy(self, text: str, fraction: float) -> None:
