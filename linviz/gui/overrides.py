@@ -1,30 +1,37 @@
-"""Keeps an error in an event handler from crashing the program."""
+"""Keeps an error in an override of a Qt method from crashing the program. Importing it does that.
 
+Python 3.11 makes no exception object for an error from C, such as an IndexError, until something catches it.
+PySide reads that object when the error leaves an override, and crashes if there is none.
+"""
+
+import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from types import FunctionType
+from typing import Any
 
-C = TypeVar("C", bound=type)
+from PySide6.QtCore import QObject
 
 
-def reporting_errors(widget_class: C) -> C:
-    """Let any error in a class's event handlers reach `sys.excepthook`.
-
-    Python 3.11 makes no exception object for an error from C, such as an IndexError, until something catches
-    it. PySide reads that object when the error leaves an override, and crashes if there is none.
-    """
-    for name, method in list(vars(widget_class).items()):
-        if name == "event" or name.endswith("Event"):
-            setattr(widget_class, name, _reraising(method))
-    return widget_class
+def _guard_overrides(subclass: type[QObject], **keywords: Any) -> None:
+    super(QObject, subclass).__init_subclass__(**keywords)
+    if subclass.__module__.startswith("linviz."):
+        qt_class = next(base for base in subclass.__mro__ if base.__module__.startswith("PySide6."))
+        for name, method in list(vars(subclass).items()):
+            if isinstance(method, FunctionType) and not name.startswith("_") and hasattr(qt_class, name):
+                setattr(subclass, name, _reraising(method))
 
 
 def _reraising(method: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(method)
-    def call(*arguments: Any) -> Any:
+    def call(*arguments: Any, **keywords: Any) -> Any:
         try:
-            return method(*arguments)
+            return method(*arguments, **keywords)
         except Exception:
             raise
 
     return call
+
+
+if sys.version_info < (3, 12):
+    QObject.__init_subclass__ = classmethod(_guard_overrides)  # type: ignore[assignment, arg-type]

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QSizePolicy
 
 from linviz.gui.appearance import Appearance
 from linviz.gui.canvas.pointer import Pointer
-from linviz.gui.overrides import reporting_errors
 from linviz.plots.plot import Plot
 
 P = TypeVar("P", bound=Plot[Any])
@@ -22,7 +21,6 @@ def _pass_on(error: Exception) -> None:
     raise error
 
 
-@reporting_errors
 class LiveCanvas(FigureCanvasQTAgg, Generic[P]):
     """A Qt canvas for one Plot, which paints a frame on request and keeps its axes between frames."""
 

@@ -19,7 +19,6 @@ from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.canvas.tools import TOOLS, Press, may_place_line, pan
 from linviz.gui.canvas.without_selection import WithoutSelection
 from linviz.gui.document import Document
-from linviz.gui.overrides import reporting_errors
 from linviz.plots.plane import PlanePlot, needs_equal_scales
 from linviz.plots.plane_state import PlaneState, ToolOverlay
 
@@ -28,7 +27,6 @@ _WAIT_FOR_RESULT = 16
 _ZOOM_PER_NOTCH = 0.85
 
 
-@reporting_errors
 class PlaneCanvas(LiveCanvas[PlanePlot]):
     """Shows the plane, and starts a gesture of the current tool at each mouse press."""
 

@@ -19,7 +19,6 @@ from linviz.gui.canvas.live_canvas import LiveCanvas
 from linviz.gui.canvas.pointer import Pointer
 from linviz.gui.document import Document
 from linviz.gui.live_fit import same_model
-from linviz.gui.overrides import reporting_errors
 from linviz.gui.views.view import View
 from linviz.gui.widgets import MUTED, Label, ems, tooltip, with_accessible_text
 from linviz.plots.scatter import NO_ROWS
@@ -58,7 +57,6 @@ class Drag(Gesture):
             self._click()
 
 
-@reporting_errors
 class _Canvas(LiveCanvas[Any]):
     pressed = Signal(object)  # a Pointer
     moved = Signal(object)
