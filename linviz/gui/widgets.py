@@ -132,6 +132,21 @@ class LabelStack(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.place_labels()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self.place_labels()
+
+
+class SteadyLabel(LabelStack):
+    """One wrapped label whose text changes in every frame of a drag."""
+
+    def __init__(self, label: Label) -> None:
+        super().__init__([label], spacing=0)
+
+    def set_text(self, text: str) -> None:
+        self._labels[0].set_text(text)
+        self.place_labels()
+
 
 class FittedLabel(Label):
     """One line whose size is fixed to its text, so that a new text of that size leaves the layout alone."""

@@ -37,7 +37,6 @@ from linviz.plots.scatter import (
     MAX_DECORATED,
     MAX_MARKERS,
     MOST_RESIDUALS,
-    RisingScatterLayer,
     ScatterLayer,
     marker_size,
     paint_halos,
@@ -69,7 +68,7 @@ class PlanePlot(Plot[PlaneState]):
 
     def __init__(self, figure: Figure, style: Style) -> None:
         super().__init__(figure, style)
-        self._scatter, self._moving_scatter, self._cloud = ScatterLayer(), RisingScatterLayer(), CloudLayer()
+        self._scatter, self._cloud = ScatterLayer(), CloudLayer()
         self._legend_place: Place | None = None
         self._other_paths = LastValueCache[list[Floats]]()
 
@@ -159,10 +158,9 @@ class PlanePlot(Plot[PlaneState]):
             selected = points.take(data.selected)
             paint_halos(painter, painter.at(selected.x, selected.y), size, selected.scales)
         if data.all_moving and painter.on_pixels:
-            self._moving_scatter.paint(painter, points)
+            self._scatter.paint_rising(painter, points)
         else:
-            self._moving_scatter.forget()
-            self._scatter.paint(painter, points, data.dragged, keep=not self.on_page)
+            self._scatter.paint(painter, points, data.dragged, data.in_gesture, keep=not self.on_page)
         if line_on_top:
             entries += self._paint_lines(painter, data, path)
             self._paint_handles(painter, data, None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from linviz.scene.display import COLOURS, ClassStyle
 MAX_DECORATED = 2_000  # past this, rings and perpendiculars would hide the points
 MOST_RESIDUALS = 500  # past this, their lines merge into a grey haze
 MAX_MARKERS = 10_000
-_MAX_UNCACHED = 250  # fewer are kept only while some are dragged
+_MAX_UNCACHED = 250  # fewer are kept only in a gesture
 _MAX_HALOS = 3_000
 UNLABELLED = ClassStyle("", "#8a9099", "o")
 EXCLUDED = ClassStyle("excluded", UNLABELLED.colour, "X")
@@ -106,63 +107,70 @@ def paint_halos(painter: Painter, pixels: Floats, size: float, scales: Floats | 
         painter.markers(pixels[rows][::every], "o", size * scale * 1.6 + 5, painter.style.accent, alpha=0.45)
 
 
+class _Frame(NamedTuple):
+    """The points of an earlier frame, and their picture once one has been needed."""
+
+    geometry: object
+    points: Points
+    left_out: Ints  # of the picture
+    layer: Layer | None = None
+
+    def serves(self, geometry: object, points: Points, dragged: Ints) -> bool:
+        """Whether another frame differs only in its dragged points."""
+        return (
+            geometry == self.geometry
+            and np.array_equal(self.left_out, dragged[dragged < len(self.points)])
+            and points.matches(self.points, dragged)
+        )
+
+
 class ScatterLayer:
     """Keeps a picture of the points that stand still, so that a frame draws only those that move."""
 
     def __init__(self) -> None:
-        self._kept: tuple[object, Points, Ints, Layer] | None = None
+        self._still: _Frame | None = None
+        self._rising: _Frame | None = None
 
-    def paint(self, painter: Painter, points: Points, dragged: Ints, keep: bool) -> None:
+    def paint(self, painter: Painter, points: Points, dragged: Ints, in_gesture: bool, keep: bool) -> None:
         """Paint the points. `dragged` are the rows that a gesture is changing.
 
         Without `keep` no picture is kept, which is quicker for a figure that is drawn once.
         """
-        size = marker_size(len(points))
-        if (len(points) <= _MAX_UNCACHED and not len(dragged)) or not (keep and painter.on_pixels):
+        size, still, self._rising = marker_size(len(points)), self._still, None
+        is_quick = len(points) <= _MAX_UNCACHED and not len(dragged)
+        if (is_quick and not in_gesture) or not (keep and painter.on_pixels):
             _paint_points(painter, points, size)
             return
-        key = painter.geometry, size
-        layer = self._kept_layer(key, points, dragged) or Layer(
-            painter, lambda own: _paint_points(own, points, size, dragged)
-        )
-        self._kept = key, points, dragged, layer  # the next frame may have these very arrays
+        geometry = painter.geometry, size
+        stands_still = still is not None and still.serves(geometry, points, dragged)
+        layer = still.layer if still is not None and stands_still else None
+        if layer is None and (stands_still or not is_quick):
+            layer = Layer(painter, lambda own: _paint_points(own, points, size, dragged))
+        self._still = _Frame(geometry, points, dragged, layer)  # the next frame may have these very arrays
+        if layer is None:
+            _paint_points(painter, points, size)
+            return
         layer.paste(painter)
         if len(dragged):
             _paint_points(painter, points.take(dragged), max(size, 6.5) if len(dragged) == 1 else size)
 
-    def _kept_layer(self, key: object, points: Points, dragged: Ints) -> Layer | None:
-        if self._kept is None or self._kept[0] != key:
-            return None
-        _, kept, left_out, layer = self._kept
-        serves = np.array_equal(left_out, dragged[dragged < len(kept)]) and points.matches(kept, dragged)
-        return layer if serves else None
+    def paint_rising(self, painter: Painter, points: Points) -> None:
+        """Paint points that all move in a gesture. While they rise or fall as one, a kept picture moves.
 
-
-class RisingScatterLayer:
-    """Paints points that all move in a gesture. While they rise or fall as one, a kept picture moves.
-
-    That is what adjusted points do when a held value changes. They may be a pixel off until it ends.
-    """
-
-    def __init__(self) -> None:
-        self._start: tuple[object, Points] | None = None
-        self._kept: tuple[Layer, Ints] | None = None  # the picture, and the rows that it leaves out
-
-    def forget(self) -> None:
-        self._start = self._kept = None
-
-    def paint(self, painter: Painter, points: Points) -> None:
-        size, rise = marker_size(len(points)), None
+        That is what adjusted points do when a held value changes. They may be a pixel off until it ends.
+        """
+        size, start, rise = marker_size(len(points)), self._rising, None
         per_pixel = np.diff(painter.axes.get_ylim())[0] / painter.box.height
-        if self._start is not None and self._start[0] == painter.geometry and len(points) <= MAX_MARKERS:
-            rise = points.rise_above(self._start[1], per_pixel / 10)
-        if rise is None or self._start is None or abs(rise) > per_pixel * painter.box.height:
-            self._start, self._kept = (painter.geometry, points), None
+        if start is not None and start.geometry == painter.geometry and len(points) <= MAX_MARKERS:
+            rise = points.rise_above(start.points, per_pixel / 10)
+        if rise is None or start is None or abs(rise) > per_pixel * painter.box.height:
+            self._rising = _Frame(painter.geometry, points, NO_ROWS)
             _paint_points(painter, points, size)
             return
-        if self._kept is None:
-            self._kept = _picture_of_whole_markers(painter, self._start[1], size)
-        layer, cut_off = self._kept
+        layer, cut_off = start.layer, start.left_out
+        if layer is None:
+            layer, cut_off = _picture_of_whole_markers(painter, start.points, size)
+            self._rising = start._replace(left_out=cut_off, layer=layer)
         layer.paste(painter, round(rise / per_pixel))
         rest = points.take(cut_off)
         paint_markers(painter, painter.at(rest.x, rest.y), rest, size)

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from linviz.plots.layers import Layer
 from linviz.plots.legend import LegendEntry, paint_legend
 from linviz.plots.painter import Painter
-from linviz.plots.scatter import Points, RisingScatterLayer
+from linviz.plots.scatter import NO_ROWS, Points, ScatterLayer
 from linviz.plots.style import Style
 
 
@@ -34,15 +34,18 @@ def test_a_layer_looks_like_what_was_painted_on_it():
     assert np.abs(direct - pasted).max() <= 4
 
 
-def after_frames(*frames):
+def after_frames(*frames, rising=True):
     """The last of several frames of one gesture, and how many markers were drawn for it."""
-    layer = RisingScatterLayer()
+    layer = ScatterLayer()
     for points in frames:
         counts = []
 
         def draw(painter, points=points, counts=counts):
             painter.on_markers = counts.append
-            layer.paint(painter, points)
+            if rising:
+                layer.paint_rising(painter, points)
+            else:
+                layer.paint(painter, points, NO_ROWS, in_gesture=True, keep=True)
 
         picture = frame(draw)
     return picture, sum(counts)
@@ -74,6 +77,16 @@ def test_points_that_move_in_any_other_way_are_drawn_afresh(change):
         "sideways": replace(start, x=start.x + 0.03),
     }[change]
     assert (after_frames(start, start, end)[0] == after_frames(end)[0]).all()
+
+
+def test_a_few_points_are_kept_while_a_gesture_leaves_them_alone():
+    start = lattice()
+    fewer = start.take(slice(110, None))
+    (kept, redrawn), (fresh, drawn) = (after_frames(*[start] * count, rising=False) for count in (3, 1))
+    assert np.abs(kept - fresh).max() <= 4
+    assert redrawn == 0 < drawn
+    erased = after_frames(start, start, fewer, rising=False)[0]
+    assert (erased == after_frames(fewer, rising=False)[0]).all()
 
 
 @pytest.mark.parametrize("last_text", ["setosa", "virginica"])

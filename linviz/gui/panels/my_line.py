@@ -16,7 +16,7 @@ from linviz.gui.bindings import FIT_SHOWN, Bindings
 from linviz.gui.document import Document
 from linviz.gui.inputs import Slider, SpinBox
 from linviz.gui.sections import Section
-from linviz.gui.widgets import Label, with_accessible_text
+from linviz.gui.widgets import Label, SteadyLabel, with_accessible_text
 from linviz.scene.scene import ManualLine, Scene
 
 _TYPED_WEIGHTS = 2
@@ -79,11 +79,8 @@ class MyLineSection(Section):
             self._add_objectives_and_buttons(bind)
 
     def _add_objectives_and_buttons(self, bind: Bindings) -> None:
-        self._objectives = with_accessible_text(
-            Label(),
-            "Objectives of my line",
-            "d is a point's distance from the line, and y is +1 or −1 by its class.",
-        )
+        tip = "d is a point's distance from the line, and y is +1 or −1 by its class."
+        self._objectives = SteadyLabel(with_accessible_text(Label(), "Objectives of my line", tip))
         self.add(self._objectives)
         self._document.result_changed.connect(self._show_objectives)
         self.add(bind.check("Reveal the best fit", "Draw the model's own line beside yours.", FIT_SHOWN))

@@ -12,7 +12,7 @@ from linviz.gui.bindings import Bindings, setting
 from linviz.gui.document import Document
 from linviz.gui.inputs import Slider, SpinBox
 from linviz.gui.panels.model import OptionsSection, positive_classes
-from linviz.gui.widgets import MUTED, Label, with_accessible_text, without_margins
+from linviz.gui.widgets import MUTED, Label, SteadyLabel, with_accessible_text, without_margins
 from linviz.scene.scene import Scene
 from linviz.scene.validation import MAX_WEIGHT
 
@@ -80,7 +80,7 @@ class ThresholdSection(OptionsSection):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Threshold", "Where the model's output is cut into two classes.")
-        self._document, self._rule = document, Label(tone=MUTED)
+        self._document, self._rule = document, SteadyLabel(Label(tone=MUTED))
         self.add(ThresholdControl(document))
         self.add(self._rule)
         tip = "The class that high scores stand for. With three or more, it is set against all the others."
@@ -91,4 +91,4 @@ class ThresholdSection(OptionsSection):
 
     @Slot()
     def _show_rule(self) -> None:
-        self._rule.setText(self._document.summary.rule or _NO_LINE)
+        self._rule.set_text(self._document.summary.rule or _NO_LINE)
