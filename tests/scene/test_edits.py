@@ -52,6 +52,16 @@ def test_there_are_at_most_ten_classes():
         class_edits.add_class(blobs(20, "ABCDEFGHIJ"), "K")
 
 
+def test_a_feature_that_colours_the_points_takes_an_eleventh_level():
+    scene = blobs(60, "ABCDEFGHIJ", model="regression")
+    x, y, group = scene.data.names
+    scene = question_edits.with_formula(scene, f"{y} ~ {x} + {group}")
+    assert scene.class_column == group
+    typed = edits.type_cell(scene, 0, group, "K")
+    assert (typed.class_column, analyse(typed).status) == (None, "ok")
+    assert len(analyse(typed).fit.weights) == 11
+
+
 def test_a_table_without_classes_gets_a_class_column():
     scene = class_edits.add_class(sample("Anscombe's quartet I"), "B")
     assert scene.class_counts.tolist() == [11, 0]
