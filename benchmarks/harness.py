@@ -157,9 +157,9 @@ def race(mouse, scene, gesture, draw):
     frames, peers, ratios, end = [], [], [], time.perf_counter() + _LONGEST_RACE
     while len(ratios) < _TURNS and time.perf_counter() < end:
         show(mouse, scene, _LONGEST_WAIT)
-        ours = gesture(mouse)
+        ours, size = gesture(mouse), mouse.canvas.size()
         show(mouse, points(4, model="lda"))  # no fit may go on beside the peer
-        peers.append(_peer_frame(mouse.canvas.size(), draw))
+        peers.append(_peer_frame(size, draw))
         ratios.append(peers[-1] / np.median(ours))
         frames += ours
     return Race(frames, np.median(peers), np.median(ratios))

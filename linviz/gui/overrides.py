@@ -1,7 +1,8 @@
-"""Keeps an error in an override of a Qt method from crashing the program. Importing it does that.
+"""Keeps an error in an override of a Qt method from crashing the program.
 
 Python 3.11 makes no exception object for an error from C, such as an IndexError, until something catches it.
-PySide reads that object when the error leaves an override, and crashes if there is none.
+PySide reads that object when the error leaves an override, and crashes if there is none. So importing this
+module hooks `QObject.__init_subclass__`, which then wraps each of linviz's overrides.
 """
 
 import sys

@@ -117,7 +117,7 @@ class Worker(QObject):
         self._thread.submit(job, running.on_progress).add_done_callback(partial(self._report, running))
 
     def wait(self, seconds: float) -> None:
-        """Block until the job in flight has something to show, or is that old."""
+        """Block until the job in flight has something to show, or has run for `seconds`."""
         if (job := self.running_job) is not None and job.age < seconds:
             job.answered.wait(seconds - job.age)
 

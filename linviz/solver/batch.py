@@ -108,7 +108,8 @@ class BatchSolver:
             else:
                 start = 2 * steepened_least_squares(points @ (weights * signs), self._design.total_weight)
             if warm is not None:
-                start = np.where(np.isnan(warm), start, warm @ np.linalg.pinv(to_basis).T)
+                nearer = warm @ np.linalg.pinv(to_basis).T
+                start = np.where(np.isnan(nearer), start, nearer)
             optima = logistic(points, signs, weights, start, ridge, proximal)
         else:
             targets = fit.targets(y.ravel()).reshape(*y.shape, -1).transpose(0, 2, 1)

@@ -23,11 +23,14 @@ def wait_until(condition: Callable[[], object], seconds: float = 60) -> None:
     """Run the event loop, asleep between events, until `condition` holds."""
     deadline, alarm = QDeadlineTimer(round(seconds * 1000)), QTimer(interval=20)
     alarm.start()
-    QApplication.processEvents()
-    while not condition():
-        if deadline.hasExpired():
-            raise TimeoutError(f"The window was still busy after {seconds} seconds.")
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    try:
+        QApplication.processEvents()
+        while not condition():
+            if deadline.hasExpired():
+                raise TimeoutError(f"The window was still busy after {seconds} seconds.")
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    finally:
+        alarm.stop()  # a traceback can keep it until another thread collects it
 
 
 class ScriptedMouse:
