@@ -61,11 +61,11 @@ def _power_of_two_above(values: Floats) -> Floats:
     return powers
 
 
-def _middles(samples: Floats, rounded: bool) -> Floats:
-    """Each sorted row's median, or a round number near it, which stays put through small edits."""
+def _middles(samples: Floats, count: int) -> Floats:
+    """Each sorted row's median; or of many values, a round number near it, which stays put as one moves."""
     last = samples.shape[1] - 1
     medians: Floats = samples[:, last // 2] * _HALF + samples[:, last - last // 2] * _HALF
-    if not rounded:
+    if last + 1 == count:
         return medians
     spreads = samples[:, last - last // 4] / 8 - samples[:, last // 4] / 8
     units = _power_of_two_above(spreads)
@@ -111,8 +111,7 @@ class Basis:
         samples = X[:: len(X) // sampled + 1].T.copy()
         samples.sort()
         low, high = (samples[:, 0], samples[:, -1]) if len(X) == samples.shape[1] else _column_extremes(X)
-        is_costly = len(X) > samples.shape[1] or monomials.degree > 1  # to fit afresh in a new basis
-        centres = np.where(monomials.shiftable, _middles(samples, rounded=is_costly), 0.0)
+        centres = np.where(monomials.shiftable, _middles(samples, len(X)), 0.0)
         reaches = np.maximum(high - centres, centres - low)
         if categorical := list(monomials.categorical):
             samples[categorical], reaches[categorical] = 0.0, 0.5  # for a scale of 1

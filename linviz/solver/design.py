@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from linviz.arrays import Floats, Mask
+from linviz.arrays import Floats, Mask, batch_slices
 from linviz.progress import Progress
 from linviz.solver.basis import Basis
 from linviz.solver.cells import Block, cells_for
@@ -136,6 +136,16 @@ class Design:
     def is_wide(self) -> bool:
         """Whether there are more terms than rows, so that the Gram matrix is larger than the design."""
         return self.count < self.basis.size - 1
+
+    def has_at_most(self, points: int) -> bool:
+        """Whether there are no more distinct points. With no intercept, one at the origin does not count."""
+        seen: set[bytes] = set()
+        for rows in batch_slices(self.count, 10_000):
+            some = self.X[rows] + 0.0  # which turns −0 into 0
+            seen.update(row.tobytes() for row in np.unique(some, axis=0) if self.intercept or row.any())
+            if len(seen) > points:
+                return False
+        return True
 
     @cached_property
     def terms(self) -> Floats:

@@ -85,12 +85,9 @@ def whiten(
         return unpenalised
     penalised = strengths * _to_user(design, free)[:-1]
     rank = unpenalised.size
-    # The penalty alone decides what the points leave free, unless it would then lean on their rounding.
-    for data in (blurred[:rank], blurred):
-        orthonormal, inverse = _pivoted_qr(np.vstack([data, penalised]))
-        coefficients = inverse @ orthonormal[:rank].T  # of the fit to each direction that the points span
-        if np.abs(rounding @ coefficients).max(initial=0.0) < _LEANING:
-            break
+    factors = _in_row_space(design, blurred[:rank], penalised, rounding)
+    data = blurred if factors is None else blurred[:rank]
+    orthonormal, inverse = factors or _pivoted_qr(np.vstack([blurred, penalised]))
     to_basis = free @ inverse
     to_user = _to_user(design, to_basis)
     # A heavily penalised weight is a difference of large coefficients; the factor holds it directly.
@@ -98,6 +95,23 @@ def whiten(
     to_user[:-1][cancels] = (orthonormal[len(data) :] / strengths)[cancels]
     transform = unpenalised.transform @ orthonormal[:rank]
     return Whitening(transform, to_basis, to_user, orthonormal[rank:], full_rank=unpenalised.full_rank)
+
+
+def _in_row_space(
+    design: Design, data: Floats, penalised: Floats, rounding: Floats
+) -> tuple[Floats, Floats] | None:
+    """The factors of `_pivoted_qr` for just the weights that a penalty picks among too few distinct points.
+
+    None if the rank is lost in another way, or if those weights would lean on the terms' rounding.
+    """
+    if not (len(rounding) and len(data) and design.has_at_most(len(data))):
+        return None
+    orthonormal, inverse = _pivoted_qr(np.vstack([data, penalised]))
+    fits = orthonormal[: len(data)].T  # the coordinates of the fit to each direction that the points span
+    if not np.abs(rounding @ inverse @ fits).max() < _LEANING:
+        return None
+    spanning = fits @ _pivoted_qr(fits)[1]
+    return orthonormal @ spanning, inverse @ spanning
 
 
 def whiten_roughly(design: Design, l2: float) -> Whitening | None:
@@ -150,9 +164,10 @@ def _by_cholesky(design: Design, gram: Floats, strengths: Floats | None) -> Whit
 
 
 def _by_svd(design: Design, root: Floats, free: Floats) -> tuple[Whitening, Floats, Floats]:
-    """The whitening with no penalty, a root of the Gram matrix in the free directions, and what it drops.
+    """The whitening with no penalty, a root of the Gram matrix in the free directions, and its rounding.
 
-    That root's last rows raise the dropped directions to the noise level, or they would seem free.
+    The root's last rows raise the dropped directions to the noise level, or they would seem free.
+    The rounding has a row for each of those directions, at the size that it has in the data.
     """
     _, singular, directions = np.linalg.svd(root.dot(free), full_matrices=False)
     noise = design.tolerance * max(singular[0], 1.0)
@@ -183,14 +198,13 @@ def _whiten_far(design: Design, l2: float, standardize: bool) -> tuple[Whitening
     if inner.full_rank and not l2:  # terms that are not mixed keep the small ones of a far point
         free = _free_directions(shortened, shortened.gram.diagonal())
         to_user = _to_user(design, free)
-    scoring = free if inner.full_rank else inner.transform  # without what only the penalty decides
     root_weights = design.root_weighted(np.ones(np.count_nonzero(far)), far)[:, None]
-    rows = np.vstack([design.basis.terms(design.X[far]).T * root_weights, design.root_of(~far)]) @ scoring
+    rows = np.vstack([design.basis.terms(design.X[far]).T * root_weights, design.root_of(~far)]) @ free
     orthonormal, inverse = _pivoted_qr(np.vstack([rows, penalty_root]))
-    transform = scoring @ inverse
+    transform = free @ inverse
     whitening = Whitening(
         transform,
-        free @ inverse,
+        transform,
         to_user @ inverse,
         orthonormal[len(rows) :] if l2 else None,
         inner.unique,

@@ -179,3 +179,17 @@ def test_ridge_on_more_huge_features_than_rows(seed):
     result, sizes = fit_arrays(X, y, "regression", l2=1e-3), [*np.abs(X).max(axis=0), 1]
     expected = np.multiply(exact_least_squares(X, y, result.powers, l2=1e-3), sizes)
     assert_allclose(parameters(result) * sizes, expected, atol=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_ridge_shares_a_weight_evenly_among_copies_of_a_huge_term(seed):
+    X = np.random.default_rng(seed).integers(-50, 50, (12, 2)) * 1e6
+    result = fit_arrays(X[:, [0, 1, 0]], np.arange(12.0) % 5, "regression", degree=2, l2=1.0)
+    squares = [w for w, power in zip(result.weights, result.powers, strict=True) if power[0] + power[2] == 2]
+    assert_allclose(squares, [squares[0]] * 3, rtol=1e-5)
+
+
+def test_ridge_on_repeated_years_and_a_far_one_passes_through_it():
+    x = np.array([1990, 2000, 2010, 2020] * 3 + [128000.0])[:, None]
+    result = fit_arrays(x, np.arange(13.0) % 5, "regression", degree=5, l2=1.0)
+    assert result.decision_function(x[-1:]) == pytest.approx(2, abs=0.2)
