@@ -53,6 +53,10 @@ class Whitening:
         root = self.penalty_root
         return np.zeros(coordinates.shape) if root is None else coordinates.dot(root.T).dot(root)
 
+    def changed_by(self, change: Floats) -> "Whitening":
+        """The same coordinates in another basis, given the matrix that takes coefficients there."""
+        return replace(self, transform=change @ self.transform, to_basis=change @ self.to_basis)
+
     def locate(self, design: Design, coefficients: Floats) -> Floats:
         """Coordinates with about the scores of some coefficients, to start a search from."""
         fitted: Floats = coefficients.dot(design.gram).dot(self.transform)

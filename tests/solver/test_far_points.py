@@ -155,7 +155,7 @@ def test_a_point_dragged_out_and_back_gives_the_cold_fits(model, classes, degree
 def test_a_near_point_dragged_beside_a_far_one_gives_the_cold_fits(seed, reach, classes, options):
     X, y = with_far_points(seed, reach[1], classes=classes)
     dragged, options = None, options | {"degree": reach[0]}
-    for move in np.random.default_rng(seed).normal(size=(4, 2)) / 3:
+    for move in np.random.default_rng(seed).normal(size=(4, 2)):
         X[0] += move
         dragged, cold = fit_arrays(X, y, warm=dragged, **options), fit_arrays(X, y, **options)
         assert dragged.status == cold.status

@@ -134,14 +134,13 @@ def _resumed_search(context: FitContext) -> SearchResult | None:
     if context.earlier is None or not all(context.class_totals):
         return None
     basis, warm_start = context.earlier[0], context.earlier[1].warm_start
-    if not (
-        isinstance(warm_start, _Optimum)
-        and warm_start.settings == context.settings
-        and basis.same_as(context.design.basis)
-    ):
+    if not (isinstance(warm_start, _Optimum) and warm_start.settings == context.settings):
         return None
-    if warm_start.by_qr:
-        found = search_by_qr(context, warm_start.whitening, warm_start.theta, _WARM_STEPS)
+    if warm_start.by_qr and basis.scales == context.design.basis.scales:
+        whitening = warm_start.whitening.changed_by(context.design.basis.coefficients_from(basis))
+        found = search_by_qr(context, whitening, warm_start.theta, _WARM_STEPS)
+    elif not basis.same_as(context.design.basis):
+        return None
     else:
         likelihood = make_likelihood(context, warm_start.whitening)
         run = iterates(

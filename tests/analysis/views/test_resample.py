@@ -180,7 +180,9 @@ def test_a_provisional_fit_is_not_resampled_but_a_drag_keeps_the_last_lines():
 
 
 @pytest.mark.parametrize("source", ["bootstrap", "shuffle"])
-@pytest.mark.parametrize("settings", [{}, {"degree": 2, "l2": 0.1}, {"l1": 0.5}, {"intercept": False}], ids=str)
+@pytest.mark.parametrize(
+    "settings", [{}, {"degree": 2, "l2": 0.1}, {"l1": 0.5}, {"intercept": False}], ids=str
+)
 def test_refits_in_a_drag_are_those_found_afresh(source, settings):
     scene = blobs(**settings).with_display(resample_source=source, resample_count=200)
     calculator = ResampleCalculator()
