@@ -22,7 +22,7 @@ from linviz.solver.whitening import Whitening, whiten
 
 _MAX_TERMS = 40  # beyond these sizes a single fit's overhead no longer matters
 _MAX_PRODUCTS = 1 << 22
-_BATCH_CELLS = 1 << 17  # fits times rows; a batch's arrays stay in the processor's cache
+_BATCH_CELLS = 1 << 16  # fits times rows; a batch's arrays stay in the processor's cache
 _MAX_LASSO_CONDITION = 1e3  # of the raw terms, whose normal equations the lasso solves
 
 
