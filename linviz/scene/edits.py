@@ -149,7 +149,7 @@ def append_table(scene: Scene, table: Dataset) -> Scene:
         if column.name == scene.class_column:  # "yes" joins the class "Yes", as it does when typed
             labels = [column.label_like(text) or text for text in labels]
         both = column.with_codes(column.values, [*column.labels, *labels])
-        if column.name == scene.class_column and column.name not in scene.features:
+        if _has_class_limit(scene, column.name):
             check_class_count(scene, both)
         code = {label: place for place, label in enumerate(both.labels or ())}
         cells[added.name] = np.array([*(code[label] for label in labels), NO_LABEL])[added.values]
@@ -183,7 +183,7 @@ def type_cell(scene: Scene, row: int, name: str, text: str) -> Scene:
         text = column.label_like(text) or text
         column = column.with_label(text)
         value = (column.labels or ()).index(text)
-        if name == scene.class_column and name not in scene.features:  # a feature only loses its colours
+        if _has_class_limit(scene, name):
             check_class_count(scene, column)
     data = scene.data.with_column(column).with_cells(np.array([row]), {name: value})
     # A new class may sort before the others, which must keep their styles.
@@ -225,6 +225,11 @@ def rename_column(scene: Scene, old: str, new: str) -> Scene:
         data=scene.data.with_column(replace(scene.data[old], name=new), old),
         specification=scene.specification.with_column_renamed(old, new),
     )
+
+
+def _has_class_limit(scene: Scene, name: str) -> bool:
+    """Whether a column holds the classes. A feature that colours the points would only lose its colours."""
+    return name == scene.class_column and name not in scene.features
 
 
 def check_class_count(scene: Scene, column: Column) -> None:

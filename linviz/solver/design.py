@@ -137,7 +137,7 @@ class Design:
         """Whether there are more terms than rows, so that the Gram matrix is larger than the design."""
         return self.count < self.basis.size - 1
 
-    def has_at_most(self, points: int) -> bool:
+    def has_at_most_distinct(self, points: int) -> bool:
         """Whether there are no more distinct points. With no intercept, one at the origin does not count."""
         seen: set[bytes] = set()
         for rows in batch_slices(self.count, 10_000):

@@ -19,7 +19,7 @@ from linviz.solver.monomials import NUMERIC
 _CHOLESKY_CONDITION = 1e6  # up to here the Gram matrix is accurate enough, and no QR is needed
 _WELL_CONDITIONED = 100.0  # for up to ten terms; the estimate is at least their number, so it grows with it
 _WELL_CONDITIONED_AT_MOST = 5000.0
-_LEANING = 1e-3  # the share of the scores that may come from the terms' rounding
+_MAX_ROUNDING = 1e-3  # the share of the scores that may come from the terms' rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,13 +90,12 @@ def whiten(
     penalised = strengths * _to_user(design, free)[:-1]
     rank = unpenalised.size
     factors = _in_row_space(design, blurred[:rank], penalised, rounding)
-    data = blurred if factors is None else blurred[:rank]
     orthonormal, inverse = factors or _pivoted_qr(np.vstack([blurred, penalised]))
     to_basis = free @ inverse
     to_user = _to_user(design, to_basis)
     # A heavily penalised weight is a difference of large coefficients; the factor holds it directly.
     cancels = (np.abs(penalised) @ np.abs(inverse)).max(axis=1) > 1
-    to_user[:-1][cancels] = (orthonormal[len(data) :] / strengths)[cancels]
+    to_user[:-1][cancels] = (orthonormal[len(orthonormal) - len(penalised) :] / strengths)[cancels]
     transform = unpenalised.transform @ orthonormal[:rank]
     return Whitening(transform, to_basis, to_user, orthonormal[rank:], full_rank=unpenalised.full_rank)
 
@@ -108,11 +107,11 @@ def _in_row_space(
 
     None if the rank is lost in another way, or if those weights would lean on the terms' rounding.
     """
-    if not (len(rounding) and len(data) and design.has_at_most(len(data))):
+    if not (len(rounding) and len(data) and design.has_at_most_distinct(len(data))):
         return None
     orthonormal, inverse = _pivoted_qr(np.vstack([data, penalised]))
     fits = orthonormal[: len(data)].T  # the coordinates of the fit to each direction that the points span
-    if not np.abs(rounding @ inverse @ fits).max() < _LEANING:
+    if not np.abs(rounding @ inverse @ fits).max() < _MAX_ROUNDING:
         return None
     spanning = fits @ _pivoted_qr(fits)[1]
     return orthonormal @ spanning, inverse @ spanning
